@@ -1,0 +1,229 @@
+//! What the schema cannot check: how the parts of an arena fit together.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use tickpit_protocol::{
+    AgentStats, ObjectKind, Terrain, ZoneKind,
+    input::{Key, Mistake, check_printable, quote, unknown},
+    space::{DVec2, STEP_SECONDS, tile_at},
+};
+
+use crate::{ArenaFile, BotEntry, MAX_UNITS, Map, arena::DEFAULT_LOOK};
+
+const MAX_NAME_CHARACTERS: usize = 64;
+
+pub(crate) fn check(file: &ArenaFile, map: Option<&Map>, mistakes: &mut Vec<Mistake>) {
+    let mut check = Check { file, mistakes };
+    check.settings();
+    check.head_count();
+    check.teams();
+    check.seats();
+    check.ids();
+    check.energies();
+    if let Some(map) = map {
+        check.places(map);
+        check.objectives(map);
+    }
+}
+
+struct Check<'a> {
+    file: &'a ArenaFile,
+    mistakes: &'a mut Vec<Mistake>,
+}
+
+fn field(list: &str, index: usize, name: &str) -> [Key; 3] {
+    [list.into(), index.into(), name.into()]
+}
+
+impl Check<'_> {
+    fn report(&mut self, path: impl IntoIterator<Item = Key>, message: impl Into<String>) {
+        self.mistakes.push(Mistake::at(path, message));
+    }
+
+    fn name(&mut self, path: impl IntoIterator<Item = Key>, name: &str) {
+        if !(1..=MAX_NAME_CHARACTERS).contains(&name.chars().count()) {
+            self.report(path, format!("use a name of 1 to {MAX_NAME_CHARACTERS} characters"));
+        } else if let Err(message) = check_printable(name) {
+            self.report(path, message);
+        }
+    }
+
+    fn settings(&mut self) {
+        let file = self.file;
+        if let Some(name) = &file.name {
+            self.name(["name".into()], name);
+        }
+        let steps = file.turn_seconds.map(|seconds| seconds / STEP_SECONDS);
+        if let Some(steps) = steps.filter(|steps| (steps - steps.round()).abs() > 1e-6) {
+            let nearest = steps.round() * STEP_SECONDS;
+            let message = format!("a turn is a multiple of {STEP_SECONDS} s; try {nearest:.2}");
+            self.report(["turnSeconds".into()], message);
+        }
+        if let Some(look) = file.look.as_deref().filter(|&look| look != DEFAULT_LOOK) {
+            self.report(["look".into()], unknown("look", look, [DEFAULT_LOOK].into_iter()));
+        }
+    }
+
+    fn head_count(&mut self) {
+        let players = self.file.max_players();
+        let bots: u32 = self.file.bots.iter().map(BotEntry::count).sum();
+        if let Some(least) = self.file.min_players.filter(|&least| least > players) {
+            let message =
+                format!("{least} is more than `maxPlayers`, which is {players}; lower it");
+            self.report(["minPlayers".into()], message);
+        }
+        if players + bots > MAX_UNITS {
+            let message = format!(
+                "{bots} bots and {players} players are over the limit of {MAX_UNITS} units; \
+                 use fewer bots or lower `maxPlayers`"
+            );
+            self.report(["bots".into()], message);
+        }
+        if players + bots == 0 {
+            self.report(["maxPlayers".into()], "nobody could play; raise it or add `bots`");
+        }
+        if self.file.seats.len() > players as usize {
+            let message = format!("is less than the {} `seats`; raise it", self.file.seats.len());
+            self.report(["maxPlayers".into()], message);
+        }
+    }
+
+    fn teams(&mut self) {
+        let file = self.file;
+        for (index, team) in file.teams.iter().enumerate() {
+            self.name(["teams".into(), index.into()], team);
+            if file.teams[..index].contains(team) {
+                let message = format!("{} is listed twice; remove one", quote(team));
+                self.report(["teams".into(), index.into()], message);
+            }
+        }
+        self.team_names("seats", file.seats.iter().map(|seat| &seat.team));
+        self.team_names("spawns", file.spawns.iter().map(|spawn| &spawn.team));
+        self.team_names("zones", file.zones.iter().map(|zone| &zone.team));
+        self.team_names("objects", file.objects.iter().map(|object| &object.team));
+        self.team_names("bots", file.bots.iter().map(|bot| &bot.team));
+    }
+
+    fn team_names<'a>(&mut self, list: &str, teams: impl Iterator<Item = &'a Option<Arc<str>>>) {
+        let declared = &self.file.teams;
+        for (index, team) in teams.enumerate() {
+            let Some(team) = team else { continue };
+            if declared.is_empty() {
+                self.name(field(list, index, "team"), team);
+            } else if !declared.contains(team) {
+                let message = unknown("team", team, declared.iter().map(|team| &**team));
+                self.report(field(list, index, "team"), message + " Or add it to `teams`.");
+            }
+        }
+    }
+
+    fn seats(&mut self) {
+        let mut taken = BTreeSet::new();
+        for (index, seat) in self.file.seats.iter().enumerate() {
+            if let Err(message) = check_printable(&seat.gaii) {
+                self.report(field("seats", index, "gaii"), message);
+            } else if !taken.insert(&seat.gaii) {
+                let message = format!("{} has two seats; rename one", quote(&seat.gaii));
+                self.report(field("seats", index, "gaii"), message);
+            }
+        }
+    }
+
+    fn ids(&mut self) {
+        let file = self.file;
+        self.distinct("zones", file.zones.iter().enumerate().map(|(index, zone)| zone.id(index)));
+        self.distinct("objects", file.objects.iter().map(|object| object.id()));
+    }
+
+    fn distinct(&mut self, list: &str, ids: impl Iterator<Item = Arc<str>>) {
+        let mut taken = BTreeSet::new();
+        for (index, id) in ids.enumerate() {
+            self.name(field(list, index, "id"), &id);
+            if id.strip_prefix("player-").is_some_and(|number| number.parse::<u32>().is_ok()) {
+                let message = format!("{} is a player's id; choose another", quote(&id));
+                self.report(field(list, index, "id"), message);
+            } else if !taken.insert(id.clone()) {
+                let message = format!("{} is used twice; give each its own `id`", quote(&id));
+                self.report(field(list, index, "id"), message);
+            }
+        }
+    }
+
+    fn energies(&mut self) {
+        let most = AgentStats::default().patched(&self.file.agent_stats).max_energy;
+        for (index, spawn) in self.file.spawns.iter().enumerate() {
+            if let Some(energy) = spawn.energy.filter(|&energy| energy > most) {
+                let message =
+                    format!("{energy} is over `agentStats.maxEnergy`; use at most {most}");
+                self.report(field("spawns", index, "energy"), message);
+            }
+        }
+        for (index, object) in self.file.objects.iter().enumerate() {
+            if object.energy.is_some() && object.kind != ObjectKind::EnergyCell {
+                let message = "only an `energy-cell` holds energy; remove it";
+                self.report(field("objects", index, "energy"), message);
+            }
+        }
+    }
+
+    fn places(&mut self, map: &Map) {
+        let file = self.file;
+        for (index, spawn) in file.spawns.iter().enumerate() {
+            self.place(map, "spawns", index, spawn.position());
+        }
+        for (index, object) in file.objects.iter().enumerate() {
+            self.place(map, "objects", index, object.position());
+        }
+        for (index, zone) in file.zones.iter().enumerate() {
+            // A zone may mark a gap: only bodies need a floor.
+            if map.ground(tile_at(zone.position())).terrain != Terrain::Gap {
+                self.place(map, "zones", index, zone.position());
+            }
+        }
+        if !map.tiles().any(|tile| map.is_standable(tile)) {
+            let message = "the map has no tile to stand on; add some floor with `.`";
+            self.report(["map".into(), "rows".into()], message);
+        }
+    }
+
+    fn place(&mut self, map: &Map, list: &str, index: usize, at: DVec2) {
+        let tile = tile_at(at);
+        let fault = if map.index(tile).is_none() {
+            format!("outside the {} x {} map", map.width(), map.height())
+        } else if map.is_standable(tile) {
+            return;
+        } else {
+            format!("in a {}", map.ground(tile).terrain)
+        };
+        let message = format!("({}, {}) is {fault}; move it onto a floor tile", at.x, at.y);
+        self.report([list.into(), index.into()], message);
+    }
+
+    fn objectives(&mut self, map: &Map) {
+        let file = self.file;
+        let mut reached = vec![false; map.tile_count()];
+        for start in file.spawns.iter().map(|spawn| tile_at(spawn.position())) {
+            if map.is_standable(start) && map.index(start).is_some_and(|index| !reached[index]) {
+                for index in map.reachable_from(start).filter_map(|tile| map.index(tile)) {
+                    reached[index] = true;
+                }
+            }
+        }
+        if !reached.contains(&true) {
+            return;
+        }
+        for (index, zone) in file.zones.iter().enumerate() {
+            let centre = tile_at(zone.position());
+            if zone.kind == ZoneKind::Marker || map.ground(centre).terrain.is_solid() {
+                continue;
+            }
+            let inside = |tile: tickpit_protocol::space::IVec2| {
+                tile == centre || tile.as_dvec2().distance(zone.position()) <= zone.radius_meters()
+            };
+            if !map.tiles().zip(&reached).any(|(tile, &reached)| reached && inside(tile)) {
+                let message = "no spawn has a way to this zone; open a path or move it";
+                self.report(["zones".into(), index.into()], message);
+            }
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! From the bytes of a file to an arena, or to all of its mistakes at once.
+
+use std::{fmt, sync::LazyLock};
+
+use serde::Deserialize;
+use serde_json::Value;
+use tickpit_protocol::{
+    Error, ErrorCode,
+    input::{Key, Mistake, Shape, Spelling, fold},
+};
+use toml::de::{DeTable, DeValue};
+
+use crate::{Arena, ArenaFile, check, locate, rows};
+
+const MAX_PROBLEMS: usize = 100;
+
+static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<ArenaFile>);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Toml,
+    Json,
+}
+
+/// An arena file that has been parsed, and not yet checked.
+#[derive(Debug, Clone)]
+pub struct Document {
+    value: Value,
+    /// What line numbers are counted in.
+    source: (String, Format),
+}
+
+/// One mistake in a file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Problem {
+    pub line: Option<usize>,
+    pub mistake: Mistake,
+}
+
+/// All the mistakes in a file, in the order of its lines. Never empty.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Problems(pub Vec<Problem>);
+
+impl Document {
+    /// Parses a file. With no format given, a text that opens with `{` is JSON and any other TOML.
+    pub fn parse(bytes: &[u8], format: Option<Format>) -> Result<Self, Problems> {
+        let text = decode(bytes)?.replace("\r\n", "\n");
+        let guess = if text.trim_start().starts_with('{') { Format::Json } else { Format::Toml };
+        let format = format.unwrap_or(guess);
+        let value = match format {
+            Format::Json => serde_json::from_str(&text).map_err(|cause| {
+                Problems::unreadable(Some(cause.line()), format!("this is not JSON: {cause}"))
+            })?,
+            Format::Toml => {
+                let table = DeTable::parse(&text).map_err(|cause| {
+                    let line = cause.span().map(|span| locate::line_at(&text, span.start));
+                    Problems::unreadable(line, format!("this is not TOML: {}", cause.message()))
+                })?;
+                json_of(&DeValue::Table(table.into_inner()))
+            }
+        };
+        Ok(Self { value, source: (text, format) })
+    }
+
+    /// Takes out the `template` key, which names the arena that this one overrides.
+    pub fn take_template(&mut self) -> Option<Value> {
+        self.value.as_object_mut()?.remove("template").filter(|name| !name.is_null())
+    }
+
+    /// Lays this document over another. Objects merge, `null` removes, and all else replaces.
+    #[must_use]
+    pub fn over(self, template: &Self) -> Self {
+        let mut value = template.value.clone();
+        merge(&mut value, self.value);
+        Self { value, source: self.source }
+    }
+
+    /// Checks the file. `default_name` serves when it has no `name`.
+    pub fn arena(&self, default_name: &str) -> Result<Arena, Problems> {
+        let mut value = self.value.clone();
+        let mut mistakes = SHAPE.conform(&mut value, Spelling::Loose);
+        let file = ArenaFile::deserialize(value)
+            .map_err(|cause| Problems::unreadable(None, cause.to_string()))?;
+
+        let mut misfits = Vec::new();
+        let map = rows::build(&file.map, &mut misfits);
+        check::check(&file, map.as_ref(), &mut misfits);
+        misfits.retain(|misfit| !mistakes.iter().any(|cause| follows_from(misfit, cause)));
+        mistakes.append(&mut misfits);
+
+        match map {
+            Some(map) if mistakes.is_empty() => Ok(Arena::new(file, map, default_name)),
+            _ => Err(self.locate(mistakes)),
+        }
+    }
+
+    fn locate(&self, mut mistakes: Vec<Mistake>) -> Problems {
+        mistakes.truncate(MAX_PROBLEMS);
+        let (text, format) = &self.source;
+        let lines = locate::lines(text, *format, mistakes.iter().map(|mistake| &*mistake.path));
+        let mut problems: Vec<_> = lines
+            .into_iter()
+            .zip(mistakes)
+            .map(|(line, mistake)| Problem { line, mistake })
+            .collect();
+        problems.sort_by_key(|problem| problem.line);
+        Problems(problems)
+    }
+}
+
+/// Whether a misfit may come from the stand-in that took the place of a wrong value.
+fn follows_from(misfit: &Mistake, cause: &Mistake) -> bool {
+    let is =
+        |key: Option<&Key>, name: &str| matches!(key, Some(Key::Name(key)) if fold(key) == name);
+    let place = ["x", "y"].iter().any(|axis| is(cause.path.last(), axis));
+    let depth = cause.path.len() - usize::from(place);
+    let same = |(a, b): (&Key, &Key)| match (a, b) {
+        (Key::Name(a), Key::Name(b)) => fold(a) == fold(b),
+        _ => a == b,
+    };
+    misfit.path.len() >= depth && misfit.path.iter().zip(&cause.path[..depth]).all(same)
+}
+
+/// Reads UTF-8, or the UTF-16 that Notepad and PowerShell write.
+fn decode(bytes: &[u8]) -> Result<String, Problems> {
+    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        String::from_utf16(&units).map_err(|_| None)
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => wide(bytes, u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => wide(bytes, u16::from_be_bytes),
+        _ => str::from_utf8(bytes).map(str::to_owned).map_err(|cause| {
+            Some(bytes[..cause.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count() + 1)
+        }),
+    };
+    let text = text.map_err(|line| {
+        Problems::unreadable(
+            line,
+            "this is not UTF-8 or UTF-16 text; save the file as UTF-8".into(),
+        )
+    })?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+/// What JSON has no value for, such as `inf` or a date, becomes text and is refused as such.
+fn json_of(value: &DeValue<'_>) -> Value {
+    match value {
+        DeValue::String(text) => text.as_ref().into(),
+        DeValue::Boolean(flag) => (*flag).into(),
+        DeValue::Datetime(date) => date.to_string().into(),
+        DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix())
+            .ok()
+            .and_then(serde_json::Number::from_i128)
+            .map_or_else(|| integer.as_str().into(), Value::Number),
+        DeValue::Float(float) => (float.as_str().parse().ok())
+            .and_then(serde_json::Number::from_f64)
+            .map_or_else(|| float.as_str().into(), Value::Number),
+        DeValue::Array(items) => items.iter().map(|item| json_of(item.get_ref())).collect(),
+        DeValue::Table(table) => table
+            .iter()
+            .map(|(key, value)| (key.get_ref().as_ref(), json_of(value.get_ref())))
+            .collect(),
+    }
+}
+
+fn merge(base: &mut Value, over: Value) {
+    match (base, over) {
+        (Value::Object(base), Value::Object(over)) => {
+            let written: Vec<_> = base.keys().map(|key| (fold(key), key.clone())).collect();
+            for (key, value) in over {
+                // One-character keys are a legend's, where case counts.
+                let folded = Some(fold(&key)).filter(|_| key.chars().count() > 1);
+                let twin = written.iter().find(|(name, _)| Some(name) == folded.as_ref());
+                let key = twin.map_or(key, |(_, key)| key.clone());
+                merge(base.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (base, over) => *base = over,
+    }
+}
+
+impl Problems {
+    fn unreadable(line: Option<usize>, message: String) -> Self {
+        Self(vec![Problem { line, mistake: Mistake::at([], message) }])
+    }
+
+    /// One line for each mistake, as `FILE:LINE: key: cause; mend`.
+    pub fn in_file(&self, file: &str) -> String {
+        let line = |problem: &Problem| match problem.line {
+            Some(line) => format!("{file}:{line}: {}", problem.mistake),
+            None => format!("{file}: {}", problem.mistake),
+        };
+        self.0.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, problem) in self.0.iter().enumerate() {
+            if index > 0 {
+                writeln!(f)?;
+            }
+            if let Some(line) = problem.line {
+                write!(f, "line {line}: ")?;
+            }
+            write!(f, "{}", problem.mistake)?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Problems {}
+
+impl From<Problems> for Error {
+    fn from(problems: Problems) -> Self {
+        let field = problems.0.first().map(|problem| problem.mistake.field());
+        Self {
+            code: ErrorCode::InvalidArena,
+            message: problems.to_string(),
+            field: field.filter(|field| !field.is_empty()),
+        }
+    }
+}

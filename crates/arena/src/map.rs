@@ -1,0 +1,129 @@
+//! The tile grid.
+
+use std::collections::BTreeMap;
+
+use pathfinding::prelude::bfs_reach;
+use tickpit_protocol::{Ground, MapView, Terrain, space::IVec2};
+
+/// One value of a byte stays free, for a unit's memory to mark the tiles it has not seen.
+const MAX_KINDS: usize = 255;
+
+const OUTSIDE: Ground = Ground { terrain: Terrain::Wall, elevation_meters: 0.0 };
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Map {
+    size: IVec2,
+    /// Row by row, each tile's index in the palette.
+    cells: Vec<u8>,
+    palette: Vec<(char, Ground)>,
+}
+
+impl Map {
+    pub(crate) fn new(width: usize, cells: Vec<u8>, palette: Vec<(char, Ground)>) -> Self {
+        Self { size: IVec2::new(width as i32, (cells.len() / width) as i32), cells, palette }
+    }
+
+    pub fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    pub fn width(&self) -> u32 {
+        self.size.x as u32
+    }
+
+    pub fn height(&self) -> u32 {
+        self.size.y as u32
+    }
+
+    pub fn tile_count(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// A tile's place in row order, if it is on the map.
+    #[inline]
+    pub fn index(&self, tile: IVec2) -> Option<usize> {
+        let inside = (tile.x as u32) < self.width() && (tile.y as u32) < self.height();
+        inside.then(|| (tile.y * self.size.x + tile.x) as usize)
+    }
+
+    pub fn tile(&self, index: usize) -> IVec2 {
+        IVec2::new(index as i32 % self.size.x, index as i32 / self.size.x)
+    }
+
+    /// Every tile, in row order.
+    pub fn tiles(&self) -> impl Iterator<Item = IVec2> + '_ {
+        (0..self.cells.len()).map(|index| self.tile(index))
+    }
+
+    /// What a tile is. All that lies outside the map is wall.
+    #[inline]
+    pub fn ground(&self, tile: IVec2) -> Ground {
+        self.index(tile).map_or(OUTSIDE, |index| self.ground_of_kind(self.cells[index]))
+    }
+
+    /// A small number that stands for what the tile at this index is.
+    #[inline]
+    pub fn kind(&self, index: usize) -> u8 {
+        self.cells[index]
+    }
+
+    #[inline]
+    pub fn ground_of_kind(&self, kind: u8) -> Ground {
+        self.palette[usize::from(kind)].1
+    }
+
+    /// Changes a tile inside the outer ring. Gives false, and changes nothing, for any other tile
+    /// or when the map already has as many kinds of ground as it can tell apart.
+    pub fn set_ground(&mut self, tile: IVec2, ground: Ground) -> bool {
+        let inner = tile.cmpgt(IVec2::ZERO).all() && tile.cmplt(self.size - 1).all();
+        let Some(index) = self.index(tile).filter(|_| inner) else { return false };
+        let known = self.palette.iter().position(|(_, known)| *known == ground);
+        let kind = known.unwrap_or(self.palette.len());
+        if kind >= MAX_KINDS {
+            return false;
+        }
+        if known.is_none() {
+            let standard = Some(ground.glyph()).filter(|&c| Ground::from_glyph(c) == Some(ground));
+            let unused = |glyph: &char| self.palette.iter().all(|(used, _)| used != glyph);
+            let glyph = standard.into_iter().chain('A'..='Z').chain('\u{c0}'..).find(unused);
+            self.palette.push((glyph.unwrap_or(ground.glyph()), ground));
+        }
+        self.cells[index] = kind as u8;
+        true
+    }
+
+    /// Each kind of ground on the map, once.
+    pub fn grounds(&self) -> impl Iterator<Item = Ground> + '_ {
+        self.palette.iter().map(|(_, ground)| *ground)
+    }
+
+    /// Whether a body can rest on the tile.
+    pub fn is_standable(&self, tile: IVec2) -> bool {
+        let terrain = self.ground(tile).terrain;
+        !terrain.is_solid() && terrain != Terrain::Gap
+    }
+
+    /// The side neighbours that a unit on this tile can drive onto, drops included.
+    pub fn exits(&self, tile: IVec2) -> impl Iterator<Item = IVec2> + use<'_> {
+        let z = self.ground(tile).elevation_meters;
+        let sides = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|side| tile + side);
+        sides
+            .into_iter()
+            .filter(move |&next| self.is_standable(next) && !self.ground(next).stops_body_at(z))
+    }
+
+    /// The tiles that a unit can drive to, nearest first, starting with its own.
+    pub fn reachable_from(&self, start: IVec2) -> impl Iterator<Item = IVec2> + '_ {
+        bfs_reach(start, |&tile| self.exits(tile))
+    }
+
+    /// The map as its author wrote it.
+    pub fn view(&self) -> MapView {
+        let glyph = |&kind: &u8| self.palette[usize::from(kind)].0;
+        let rows =
+            self.cells.chunks(self.size.x as usize).map(|row| row.iter().map(glyph).collect());
+        let legend: BTreeMap<_, _> =
+            self.palette.iter().map(|(glyph, ground)| (glyph.to_string(), *ground)).collect();
+        MapView { width: self.width(), height: self.height(), rows: rows.collect(), legend }
+    }
+}

@@ -1,0 +1,191 @@
+//! The bodies of HTTP requests and replies.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{
+    AgentStatsPatch, Clock, CommandId, Error, Frame, MatchResult, ModeName, State, TowParamsPatch,
+    WorldView, wire_enum,
+};
+
+/// A reply that went well.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Reply<T> {
+    /// Always true.
+    pub ok: bool,
+    pub data: T,
+}
+
+/// A refusal.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Refusal {
+    /// Always false.
+    pub ok: bool,
+    pub error: Error,
+}
+
+wire_enum! {
+    /// A house bot.
+    BotKind {
+        Idle = "idle",
+        Wanderer = "wanderer",
+        Sentry = "sentry",
+        Hunter = "hunter",
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct PlayRequest {
+    /// The player's name: printable characters.
+    #[schema(min_length = 1, max_length = 128)]
+    pub gaii: String,
+    /// Without one, a duel against a house bot starts at once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub template: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(min_length = 1, max_length = 64)]
+    pub team: Option<String>,
+    /// The house bot to duel, when there is no `template`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opponent: Option<BotKind>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct JoinRequest {
+    /// The player's name: printable characters.
+    #[schema(min_length = 1, max_length = 128)]
+    pub gaii: String,
+    /// Without one, the player joins the arena's smallest team, if it has teams.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(min_length = 1, max_length = 64)]
+    pub team: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join_code: Option<String>,
+}
+
+/// A seat, and all that its player needs to play.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Joined {
+    pub arena_id: Arc<str>,
+    pub player_id: Arc<str>,
+    pub gaii: Arc<str>,
+    pub team: Option<Arc<str>>,
+    /// Shown only here. Send it as `Authorization: Bearer`.
+    pub token: String,
+    /// Carries the token, so a WebSocket client needs nothing else.
+    pub stream_url: String,
+    pub frame_url: String,
+    pub actions_url: String,
+    /// From `POST /api/play`: a page that shows what this seat sees, and can do nothing else.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub watch_url: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Created {
+    pub arena_id: Arc<str>,
+    /// Shown only here. It sees through fog: keep it from the players.
+    pub spectator_token: String,
+    /// The reserved seats, when the arena has `seats`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seats: Option<Vec<Joined>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ArenaSummary {
+    pub arena_id: Arc<str>,
+    pub name: String,
+    pub mode: ModeName,
+    pub clock: Clock,
+    pub state: State,
+    pub max_players: u32,
+    pub players: Vec<PlayerSummary>,
+    /// How much game time an overloaded server has lost against the wall clock.
+    pub slowed_seconds: f64,
+    /// Once the match has ended. A private arena shows it only to its own token holders.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<MatchResult>,
+    /// For the host only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// For the host only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state_hash: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PlayerSummary {
+    pub player_id: Arc<str>,
+    pub gaii: Arc<str>,
+    pub team: Option<Arc<str>>,
+    /// The kind, when a house bot has the seat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bot: Option<BotKind>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct TemplateSummary {
+    pub name: String,
+    pub description: String,
+    pub mode: ModeName,
+    pub scenario: bool,
+    pub clock: Clock,
+    pub max_players: u32,
+    pub teams: Vec<Arc<str>>,
+    pub map_width: u32,
+    pub map_height: u32,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ArenaPatch {
+    #[serde(default)]
+    pub agent_stats: AgentStatsPatch,
+    #[serde(default)]
+    pub tow_params: TowParamsPatch,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct StepRequest {
+    /// 1 when absent.
+    #[schema(minimum = 1, maximum = 12000)]
+    pub steps: Option<u32>,
+}
+
+/// The unit that spectators follow.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Spectated {
+    pub player_id: Arc<str>,
+}
+
+/// The command is queued. Its results come in a frame.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Queued {
+    pub command_id: CommandId,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct FrameReply {
+    pub frame: Frame,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct WorldReply {
+    pub world: WorldView,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Health {
+    pub status: String,
+    pub version: String,
+}

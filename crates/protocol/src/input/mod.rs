@@ -1,0 +1,140 @@
+//! Reading what people and programs send.
+//!
+//! A value is held against the schema of its Rust type before it is deserialised. So the OpenAPI
+//! document and the reader cannot disagree, and a refusal can name the field and the mend.
+
+mod conform;
+mod shape;
+mod wording;
+
+use std::{fmt, sync::LazyLock};
+
+pub use conform::Spelling;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+pub use shape::Shape;
+pub use wording::{check_printable, fold, quote, unknown};
+
+use crate::{
+    ArenaPatch, ClientMessage, Command, Error, ErrorCode, JoinRequest, PlayRequest, Spectated,
+    StepRequest,
+};
+
+/// One step of the way into a document.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Key {
+    Name(String),
+    Index(usize),
+}
+
+impl From<&str> for Key {
+    fn from(name: &str) -> Self {
+        Self::Name(name.to_owned())
+    }
+}
+
+impl From<usize> for Key {
+    fn from(index: usize) -> Self {
+        Self::Index(index)
+    }
+}
+
+/// One thing wrong with a document: where, what, and how to mend it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Mistake {
+    pub path: Vec<Key>,
+    pub message: String,
+}
+
+impl Mistake {
+    pub fn at(path: impl IntoIterator<Item = Key>, message: impl Into<String>) -> Self {
+        Self { path: path.into_iter().collect(), message: message.into() }
+    }
+
+    /// The path as people write it, such as `actions[0].type`.
+    pub fn field(&self) -> String {
+        let mut field = String::new();
+        for key in &self.path {
+            match key {
+                Key::Index(index) => field += &format!("[{index}]"),
+                Key::Name(name) if field.is_empty() => field += &wording::excerpt(name),
+                Key::Name(name) => field += &format!(".{}", wording::excerpt(name)),
+            }
+        }
+        field
+    }
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.path.is_empty() {
+            return f.write_str(&self.message);
+        }
+        write!(f, "{}: {}", self.field(), self.message)
+    }
+}
+
+impl From<Mistake> for Error {
+    fn from(mistake: Mistake) -> Self {
+        Self {
+            code: ErrorCode::InvalidRequest,
+            message: mistake.to_string(),
+            field: (!mistake.path.is_empty()).then(|| mistake.field()),
+        }
+    }
+}
+
+/// Parses JSON text. An empty text is `{}`, and a byte-order mark is passed over.
+pub fn parse_json(text: &[u8]) -> Result<Value, Error> {
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    if text.trim_ascii().is_empty() {
+        return Ok(Value::Object(serde_json::Map::new()));
+    }
+    serde_json::from_slice(text).map_err(|cause| {
+        if !cause.to_string().starts_with("number out of range") {
+            let mend = "check its quotes, commas and brackets";
+            return ErrorCode::MalformedJson.because(format!("this is not JSON ({cause}); {mend}"));
+        }
+        // Tracking the path costs time, so only a text that already failed pays for it.
+        let mut parser = serde_json::Deserializer::from_slice(text);
+        let failure = serde_path_to_error::deserialize::<_, Value>(&mut parser).err();
+        let field = failure.map(|failure| failure.path().to_string()).unwrap_or_default();
+        let message = format!("{field}: this number is too large to be finite; send a smaller one");
+        ErrorCode::InvalidRequest.because(message).in_field(field)
+    })
+}
+
+/// A request body.
+pub trait Input: DeserializeOwned {
+    fn shape() -> &'static Shape;
+
+    fn from_json(mut value: Value) -> Result<Self, Error> {
+        let mut mistakes = Self::shape().conform(&mut value, Spelling::Exact).into_iter();
+        if let Some(first) = mistakes.next() {
+            let mut error = Error::from(first);
+            for other in mistakes.take(4) {
+                error.message += &format!(" Also, {other}");
+            }
+            return Err(error);
+        }
+        Self::deserialize(value)
+            .map_err(|cause| ErrorCode::InvalidRequest.because(cause.to_string()))
+    }
+
+    fn from_text(text: &[u8]) -> Result<Self, Error> {
+        Self::from_json(parse_json(text)?)
+    }
+}
+
+macro_rules! inputs {
+    ($($body:ty),+) => {$(
+        impl Input for $body {
+            fn shape() -> &'static Shape {
+                static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<$body>);
+                &SHAPE
+            }
+        }
+    )+};
+}
+
+inputs!(Command, ClientMessage, JoinRequest, PlayRequest, ArenaPatch, StepRequest, Spectated);

@@ -1,0 +1,74 @@
+//! The words of a refusal: near names, and safe quotations of what was sent.
+
+const MAX_QUOTED_CHARACTERS: usize = 48;
+const MAX_LISTED_NAMES: usize = 16;
+
+/// A name with its case and separators taken out, so that `max_players` equals `maxPlayers`.
+pub fn fold(name: &str) -> String {
+    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
+}
+
+/// The start of a text, safe to print on a terminal.
+pub(super) fn excerpt(text: &str) -> String {
+    let mut excerpt = String::new();
+    for (index, character) in text.chars().enumerate() {
+        if index == MAX_QUOTED_CHARACTERS {
+            return excerpt + "...";
+        }
+        if is_printable(character) {
+            excerpt.push(character);
+        } else {
+            excerpt.extend(character.escape_default());
+        }
+    }
+    excerpt
+}
+
+/// The start of a text, in backticks and safe to print on a terminal.
+pub fn quote(text: &str) -> String {
+    format!("`{}`", excerpt(text))
+}
+
+fn is_printable(character: char) -> bool {
+    // Line separators and direction overrides would garble the text around a name.
+    !character.is_control()
+        && !matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Refuses a name that could not be shown as it is.
+pub fn check_printable(name: &str) -> Result<(), String> {
+    match name.chars().find(|&character| !is_printable(character)) {
+        Some(character) => Err(format!(
+            "holds the control character {}; use printable characters only",
+            character.escape_unicode()
+        )),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn nearest<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let written = fold(&excerpt(written));
+    known
+        .map(|name| (strsim::jaro_winkler(&written, &fold(name)), name))
+        .filter(|(likeness, _)| *likeness > 0.75)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
+}
+
+/// Says that a name is not known, with the nearest one or else the whole list.
+pub fn unknown<'a>(
+    what: &str,
+    written: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> String {
+    let opening = format!("unknown {what} {}", quote(written));
+    if let Some(name) = nearest(written, known.clone()) {
+        return format!("{opening}; did you mean `{name}`?");
+    }
+    let names: Vec<_> = known.collect();
+    match names.len() {
+        0 => format!("{opening}; remove it, as there are none here."),
+        1..=MAX_LISTED_NAMES => format!("{opening}; use one of {}.", names.join(", ")),
+        _ => format!("{opening}; use one of {}, ...", names[..MAX_LISTED_NAMES].join(", ")),
+    }
+}

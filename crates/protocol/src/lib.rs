@@ -1,0 +1,70 @@
+//! The wire types of tickpit: commands, frames, results and errors, and how to read them.
+//!
+//! Every name here is a contract with outside programs. Add fields; never rename or remove one.
+//! No rule of the game belongs in this crate.
+
+mod action;
+mod api;
+mod error;
+mod frame;
+pub mod input;
+mod observation;
+mod result;
+pub mod space;
+mod stats;
+mod stream;
+mod tile;
+mod world;
+
+pub use action::*;
+pub use api::*;
+pub use error::*;
+pub use frame::*;
+pub use observation::*;
+pub use result::*;
+pub use space::{Point, Position};
+pub use stats::*;
+pub use stream::*;
+pub use tile::*;
+pub use world::*;
+
+/// Declares a field-less enum together with each variant's name on the wire.
+macro_rules! wire_enum {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $wire:tt,)+ }) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+        $(#[$meta])*
+        pub enum $name {
+            $($(#[$doc])* #[serde(rename = $wire)] $variant,)+
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// The name on the wire.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $wire,)+
+                }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = String;
+
+            fn from_str(text: &str) -> Result<Self, String> {
+                let known = Self::ALL.iter().copied();
+                known.clone().find(|value| value.name() == text).ok_or_else(|| {
+                    $crate::input::unknown("value", text, known.map(Self::name))
+                })
+            }
+        }
+    };
+}
+pub(crate) use wire_enum;

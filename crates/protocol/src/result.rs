@@ -1,0 +1,66 @@
+//! How a match ended.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{ModeName, wire_enum};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct MatchResult {
+    pub session_id: Arc<str>,
+    pub name: String,
+    pub mode: ModeName,
+    pub seed: u64,
+    pub reason: EndReason,
+    pub ticks: u64,
+    pub state_hash: String,
+    /// The player ids of the winning side. Empty for a draw.
+    pub winners: Vec<Arc<str>>,
+    /// Every player, best first.
+    pub ranking: Vec<Standing>,
+}
+
+wire_enum! {
+    EndReason {
+        Elimination = "elimination",
+        TimeLimit = "time-limit",
+        Aborted = "aborted",
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Standing {
+    /// 1 is best. Teammates, and sides that tie, share a rank.
+    pub rank: u32,
+    pub player_id: Arc<str>,
+    pub gaii: Arc<str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<Arc<str>>,
+    pub score: f64,
+    pub eliminations: u32,
+    pub damage_dealt: f64,
+    pub damage_taken: f64,
+    pub alive: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub down_reason: Option<DownReason>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub down_tick: Option<u64>,
+}
+
+wire_enum! {
+    /// Why a unit went down.
+    DownReason {
+        Shot = "shot",
+        Siphoned = "siphoned",
+        Hazard = "hazard",
+        RiftWall = "rift-wall",
+        Heat = "heat",
+        Fell = "fell",
+        OutOfBounds = "out-of-bounds",
+        Withdrew = "withdrew",
+    }
+}

@@ -1,0 +1,213 @@
+//! Executing commands: one file for each action.
+//!
+//! Each command is checked, charged and applied to its own unit in written order. Whatever touches
+//! anything else is noted as a claim, and the claims resolve together afterwards. So every command
+//! is judged against the same world, and seat order gives no edge.
+
+mod aim;
+mod attempt;
+mod defend;
+mod drone;
+mod hack;
+mod movement;
+mod project;
+mod recover;
+mod release;
+mod scan;
+mod signal;
+mod siphon;
+mod tow;
+
+use attempt::{Attempt, Claims, Refusal};
+use tickpit_protocol::{
+    Action, ActionCost, ActionDebug, ActionResult, ActionType, CommandId, Outcome, space::round3,
+};
+
+use crate::{
+    Execute, UnitId, World,
+    log::{Answer, Handling},
+    mechanics::StunToll,
+    world::Stage,
+};
+
+impl World {
+    pub(crate) fn execute(&mut self, inputs: &[Execute]) {
+        let mut claims = Claims::default();
+        for input in inputs {
+            let answer = if self.units[input.unit].is_up() {
+                self.run_command(input, &mut claims)
+            } else {
+                self.turn_away(input)
+            };
+            self.log.answers.push(answer);
+        }
+        self.deliver_signals(claims.signals);
+        self.settle_ropes(&claims.releases, claims.tows);
+        self.share_cells(claims.cell_draws);
+        self.land_blows();
+        self.retire_the_spent();
+        for unit in claims.withdrawals {
+            self.withdraw(unit);
+        }
+    }
+
+    /// Answers a command that no step will run: in the lobby, for a unit that is down, or after
+    /// the end. It uses up no stun, and only an allowed `withdraw` has any effect.
+    pub fn answer_unplayed(&mut self, input: &Execute) {
+        self.log.clear();
+        let answer = self.turn_away(input);
+        let withdraws = answer.results.iter().any(|result| result.success);
+        self.log.answers.push(answer);
+        if withdraws {
+            self.withdraw(input.unit);
+        }
+    }
+
+    /// Whether a command from this unit would wait for a step.
+    pub fn is_playing(&self, unit: UnitId) -> bool {
+        self.stage == Stage::Live && self.units[unit].is_up()
+    }
+
+    /// Why the unit may not take an action now, if it may not.
+    pub(crate) fn prohibition(&self, unit: UnitId, action: ActionType) -> Option<&'static str> {
+        use ActionType::{Defend, Kick, Project, Siphon, Withdraw};
+        match (self.stage, action) {
+            (Stage::Ended(_), _) => Some("the match has ended"),
+            _ if !self.units[unit].is_up() => Some("your unit is down"),
+            (_, Withdraw) => None,
+            (Stage::Lobby, _) => Some("the match has not started; wait for the phase `live`"),
+            (_, Project | Defend | Siphon) if !self.arena.combat => {
+                Some("combat is off in this arena")
+            }
+            (_, Kick) => Some("this mode has no kicking"),
+            _ => None,
+        }
+    }
+
+    fn turn_away(&self, input: &Execute) -> Answer {
+        let result = |action: &Action| {
+            let action = action.action_type();
+            let (outcome, why) = match self.prohibition(input.unit, action) {
+                None if action == ActionType::Withdraw => (Outcome::Ok, None),
+                why => (Outcome::NotAllowed, why.map(String::from)),
+            };
+            action_result(input.command_id, action, outcome, 0.0, why)
+        };
+        Answer {
+            unit: input.unit,
+            command_id: input.command_id,
+            results: input.actions.iter().map(result).collect(),
+            handling: Handling::TurnedAway,
+        }
+    }
+
+    fn run_command(&mut self, input: &Execute, claims: &mut Claims) -> Answer {
+        let Execute { unit, command_id, ref actions } = *input;
+        let toll = self.units[unit].stun.take_execute();
+        let mut results = Vec::with_capacity(actions.len());
+        let mut cost = 0.0;
+        if let StunToll::Discarded { .. } = toll {
+            results.extend(actions.first().map(|first| {
+                action_result(command_id, first.action_type(), Outcome::FullStunned, 0.0, None)
+            }));
+        } else {
+            let mut attempt = Attempt::new(self, claims, unit, toll.effectiveness());
+            for action in actions {
+                let (outcome, paid, message) = attempt.make(action);
+                cost += paid;
+                results.push(action_result(
+                    command_id,
+                    action.action_type(),
+                    outcome,
+                    paid,
+                    message,
+                ));
+            }
+        }
+
+        let reserve = self.units[unit].energy.reserve();
+        let costs = results.iter().map(|result: &ActionResult| ActionCost {
+            action_type: result.action_type,
+            cost: result.energy_cost,
+        });
+        self.units[unit].last_action = Some(ActionDebug {
+            command_id,
+            total_cost: round3(cost),
+            reserve_after: round3(reserve),
+            actions: costs.collect(),
+        });
+        let handling = match toll {
+            StunToll::Discarded { remaining } => Handling::Discarded { remaining },
+            StunToll::Halved { remaining } => {
+                Handling::Ran { cost, reserve, stun_remaining: Some(remaining) }
+            }
+            StunToll::None => Handling::Ran { cost, reserve, stun_remaining: None },
+        };
+        Answer { unit, command_id, results, handling }
+    }
+
+    /// The result of an action that ran in this step, for a claim to complete.
+    fn result_mut(&mut self, unit: UnitId, action: ActionType) -> Option<&mut ActionResult> {
+        let answer = self.log.answers.iter_mut().find(|answer| answer.unit == unit)?;
+        answer.results.iter_mut().find(|result| result.action_type == action)
+    }
+}
+
+impl Attempt<'_> {
+    fn dispatch(&mut self, action: &Action) -> Result<(), Refusal> {
+        match *action {
+            Action::Move {
+                heading_degrees,
+                ref waypoints,
+                speed_meters_per_second,
+                duration_seconds,
+            } => self.drive(
+                heading_degrees,
+                waypoints.as_deref(),
+                speed_meters_per_second,
+                duration_seconds,
+            ),
+            Action::Aim { heading_degrees } => self.aim(heading_degrees),
+            Action::Scan { arc_degrees, range_meters, duration_seconds, heading_degrees } => {
+                self.scan(arc_degrees, range_meters, duration_seconds, heading_degrees)
+            }
+            Action::Project { energy_amount } => self.project(energy_amount),
+            Action::Defend { energy_amount, duration_seconds } => {
+                self.defend(energy_amount, duration_seconds)
+            }
+            Action::Siphon { ref target_id, energy_amount } => {
+                self.siphon(target_id, energy_amount)
+            }
+            Action::Recover => self.recover(),
+            Action::Tow { ref target_id } => self.tow(target_id),
+            Action::Hack { ref target_id } => self.hack(target_id),
+            Action::Release { what } => self.release(what),
+            Action::Signal { ref message, position } => self.signal(message, position),
+            Action::Drone { target, ref drone_id } => self.drone(target, drone_id.as_deref()),
+            Action::Withdraw => {
+                self.claims.withdrawals.push(self.actor);
+                Ok(())
+            }
+            // No mode allows a kick, so none gets past `prohibition`.
+            Action::Wait | Action::Kick { .. } => Ok(()),
+        }
+    }
+}
+
+fn action_result(
+    command_id: CommandId,
+    action_type: ActionType,
+    outcome: Outcome,
+    cost: f64,
+    message: Option<String>,
+) -> ActionResult {
+    ActionResult {
+        command_id,
+        action_type,
+        success: outcome == Outcome::Ok,
+        outcome,
+        energy_cost: round3(cost),
+        message,
+        actuator_feedback: None,
+    }
+}

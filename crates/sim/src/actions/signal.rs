@@ -1,0 +1,39 @@
+//! `signal`: a message to each living teammate, and to whoever taps one of the team's corpses.
+
+use std::sync::Arc;
+
+use tickpit_protocol::{Point, Signal};
+
+use super::attempt::{Attempt, Refusal};
+use crate::{UnitId, World, log::Happening, unit::Unit};
+
+impl Attempt<'_> {
+    pub(super) fn signal(
+        &mut self,
+        message: &Arc<str>,
+        position: Option<Point>,
+    ) -> Result<(), Refusal> {
+        let position = self.clamp_to_map("position", position.as_slice()).pop().map(Point::rounded);
+        let from_id = self.unit().id.clone();
+        let signal = Signal { from_id, tick: self.world.tick, message: message.clone(), position };
+        self.claims.signals.push((self.actor, signal));
+        Ok(())
+    }
+}
+
+impl World {
+    pub(super) fn deliver_signals(&mut self, signals: Vec<(UnitId, Signal)>) {
+        for (sender, signal) in signals {
+            let Some(team) = &self.units[sender].team else { continue };
+            let those = |hears: &dyn Fn(&Unit) -> bool| {
+                let others = self.units.iter().enumerate().filter(|&(id, _)| id != sender);
+                others.filter(|(_, unit)| unit.is_up() && hears(unit)).map(|(id, _)| id).collect()
+            };
+            let teammates = those(&|unit| unit.team.as_ref() == Some(team));
+            let eavesdroppers = those(&|unit| {
+                unit.hack.is_some_and(|prop| self.props[prop].team.as_ref() == Some(team))
+            });
+            self.log.happenings.push(Happening::Signalled { signal, teammates, eavesdroppers });
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! `siphon`: draws energy from a unit, which is a blow, or from an energy cell.
+
+use tickpit_protocol::{ObjectKind, Outcome, space::ticks};
+
+use super::attempt::{Attempt, Refusal, refuse};
+use crate::{
+    UnitId, World,
+    body::BodyId,
+    log::Happening,
+    mechanics::{Blow, BlowKind},
+    prop::PropId,
+};
+
+const MAX_AMOUNT: f64 = 10.0;
+const COOLDOWN_SECONDS: f64 = 1.0;
+
+impl Attempt<'_> {
+    pub(super) fn siphon(&mut self, target_id: &str, asked: f64) -> Result<(), Refusal> {
+        let amount = self.combat_amount(asked, MAX_AMOUNT);
+        let ready_tick = self.unit().weapon.siphon_ready_tick;
+        self.require_cooled(ready_tick)?;
+        let target = self.find_target(target_id)?;
+        match target {
+            BodyId::Unit(victim) if !self.world.can_harm(self.actor, victim) => {
+                return refuse(Outcome::NotAllowed, "that is a teammate, and friendly fire is off");
+            }
+            BodyId::Prop(prop) if self.world.props[prop].kind != ObjectKind::EnergyCell => {
+                return refuse(
+                    Outcome::NoTarget,
+                    "only a living unit or an energy cell holds energy",
+                );
+            }
+            _ => self.require_within(target, self.stats().siphon_range_meters)?,
+        }
+
+        let attacker = self.actor;
+        match target {
+            BodyId::Unit(victim) => {
+                self.world.blows.push(Blow { victim, attacker, amount, kind: BlowKind::Siphon });
+            }
+            BodyId::Prop(cell) => self.claims.cell_draws.push((cell, attacker, amount)),
+        }
+        let ready_tick = self.world.tick + ticks(COOLDOWN_SECONDS);
+        let weapon = &mut self.unit().weapon;
+        weapon.siphon_ready_tick = ready_tick;
+        weapon.last_amounts.1 = amount;
+        Ok(())
+    }
+}
+
+impl World {
+    /// A unit takes no more than it has room for. A cell that cannot serve all gives each its share.
+    pub(super) fn share_cells(&mut self, mut draws: Vec<(PropId, UnitId, f64)>) {
+        let max_energy = self.arena.agent_stats.max_energy;
+        for (_, unit, amount) in &mut draws {
+            *amount = amount.min(max_energy - self.units[*unit].energy.reserve()).max(0.0);
+        }
+        draws.sort_by(|a, b| a.0.cmp(&b.0).then(a.2.total_cmp(&b.2)));
+        for draws in draws.chunk_by(|a, b| a.0 == b.0) {
+            let cell = &mut self.props[draws[0].0];
+            let wanted: f64 = draws.iter().map(|draw| draw.2).sum();
+            let served = if wanted > cell.energy { cell.energy / wanted } else { 1.0 };
+            cell.energy = (cell.energy - wanted).max(0.0);
+            for &(cell, unit, amount) in draws {
+                let gained = self.units[unit].energy.gain(amount * served, max_energy);
+                self.log.happenings.push(Happening::DrewFromCell { unit, cell, gained });
+            }
+        }
+    }
+}

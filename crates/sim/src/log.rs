@@ -1,0 +1,100 @@
+//! What the latest change to the world brought about, before any fog.
+
+use std::sync::Arc;
+
+use tickpit_protocol::{ActionResult, CommandId, EndReason, Signal, Tether};
+
+use crate::{UnitId, prop::PropId};
+
+#[derive(Default)]
+pub(crate) struct Log {
+    pub answers: Vec<Answer>,
+    pub happenings: Vec<Happening>,
+}
+
+impl Log {
+    pub fn clear(&mut self) {
+        self.answers.clear();
+        self.happenings.clear();
+    }
+}
+
+/// How one command went.
+pub(crate) struct Answer {
+    pub unit: UnitId,
+    pub command_id: CommandId,
+    pub results: Vec<ActionResult>,
+    pub handling: Handling,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Handling {
+    /// Not an execute: the unit is down, or the match is not being played.
+    TurnedAway,
+    /// Lost to a full stun, of which this much is left.
+    Discarded {
+        remaining: u32,
+    },
+    Ran {
+        cost: f64,
+        reserve: f64,
+        stun_remaining: Option<u32>,
+    },
+}
+
+pub(crate) enum Happening {
+    Started,
+    Ended(EndReason),
+    Shot {
+        victim: UnitId,
+        attacker: UnitId,
+        tick: u64,
+        damage: f64,
+        absorbed: f64,
+        from_degrees: f64,
+    },
+    Siphoned {
+        victim: UnitId,
+        attacker: UnitId,
+        amount: f64,
+        absorbed: f64,
+        gained: f64,
+    },
+    DrewFromCell {
+        unit: UnitId,
+        cell: PropId,
+        gained: f64,
+    },
+    Overheated {
+        unit: UnitId,
+    },
+    HitWall {
+        unit: UnitId,
+        speed: f64,
+        stun: u32,
+    },
+    Landed {
+        unit: UnitId,
+        meters: f64,
+        stun: u32,
+    },
+    TetherEnded {
+        unit: UnitId,
+        tether: Tether,
+        prop: PropId,
+        why: &'static str,
+    },
+    DroneLost {
+        owner: UnitId,
+        name: Arc<str>,
+        destroyed: bool,
+    },
+    Signalled {
+        signal: Signal,
+        teammates: Vec<UnitId>,
+        eavesdroppers: Vec<UnitId>,
+    },
+    WentDown {
+        unit: UnitId,
+    },
+}

@@ -1,0 +1,109 @@
+//! Damage. All the blows of one moment land together, so seat order gives no edge.
+
+use tickpit_protocol::{DownReason, Tether};
+
+use crate::{UnitId, World, log::Happening};
+
+/// Each this much damage past the shield stuns for one execute.
+const DAMAGE_PER_STUN: f64 = 5.0;
+
+const TOW_BREAKING_DAMAGE: f64 = 10.0;
+const SIPHON_YIELD: f64 = 0.5;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Shield {
+    /// How much more it can absorb.
+    pub energy: f64,
+    pub until_tick: u64,
+}
+
+impl Shield {
+    pub fn is_up(self) -> bool {
+        self.energy > 0.0
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Blow {
+    pub victim: UnitId,
+    pub attacker: UnitId,
+    pub amount: f64,
+    pub kind: BlowKind,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum BlowKind {
+    Shot { from_degrees: f64 },
+    Siphon,
+}
+
+/// One blow's part in what its victim's shield and reserve lost.
+struct Toll {
+    blow: Blow,
+    absorbed: f64,
+    lost: f64,
+}
+
+impl World {
+    pub(crate) fn can_harm(&self, attacker: UnitId, victim: UnitId) -> bool {
+        let allies = self.units[attacker].is_ally_of(&self.units[victim]);
+        attacker != victim && (!allies || self.arena.friendly_fire)
+    }
+
+    pub(crate) fn land_blows(&mut self) {
+        let mut blows = std::mem::take(&mut self.blows);
+        blows.sort_by(|a, b| a.victim.cmp(&b.victim).then(a.amount.total_cmp(&b.amount)));
+        let mut tolls = Vec::new();
+        for volley in blows.chunk_by(|a, b| a.victim == b.victim) {
+            let victim = &mut self.units[volley[0].victim];
+            let total: f64 = volley.iter().map(|blow| blow.amount).sum();
+            let absorbed = victim.shield.energy.min(total);
+            victim.shield.energy -= absorbed;
+            let cause = match volley[0].kind {
+                BlowKind::Shot { .. } => DownReason::Shot,
+                BlowKind::Siphon => DownReason::Siphoned,
+            };
+            let lost = victim.energy.wound(total - absorbed, cause);
+            tolls.extend(volley.iter().map(|&blow| {
+                let share = if total > 0.0 { blow.amount / total } else { 0.0 };
+                Toll { blow, absorbed: absorbed * share, lost: lost * share }
+            }));
+        }
+        // Only now, so that a siphon's gain cannot save a unit emptied in the same moment.
+        for toll in tolls {
+            self.follow_through(&toll);
+        }
+    }
+
+    fn follow_through(&mut self, &Toll { blow, absorbed, lost }: &Toll) {
+        let Blow { victim, attacker, amount, kind } = blow;
+        let tick = self.tick;
+        self.units[victim].last_hit_tick = Some(tick);
+        if amount > 0.0 && !self.units[attacker].is_ally_of(&self.units[victim]) {
+            self.units[attacker].record.damage_dealt += lost;
+            match &mut self.units[victim].last_attack {
+                Some((when, attackers)) if *when == tick => {
+                    attackers.retain(|&other| other != attacker);
+                    attackers.push(attacker);
+                }
+                earlier => *earlier = Some((tick, vec![attacker])),
+            }
+        }
+        let happening = match kind {
+            BlowKind::Shot { from_degrees } => {
+                let executes = ((amount - absorbed) / DAMAGE_PER_STUN - 1e-9).ceil() as u32;
+                self.units[victim].stun.raise_partial(executes.max(1));
+                Happening::Shot { victim, attacker, tick, damage: amount, absorbed, from_degrees }
+            }
+            BlowKind::Siphon => {
+                let max_energy = self.arena.agent_stats.max_energy;
+                let gained = self.units[attacker].energy.gain(lost * SIPHON_YIELD, max_energy);
+                Happening::Siphoned { victim, attacker, amount, absorbed, gained }
+            }
+        };
+        self.log.happenings.push(happening);
+        if amount >= TOW_BREAKING_DAMAGE {
+            self.end_tether(victim, Tether::Tow, "you were hit");
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The reserve: fuel, ammunition and health at once. Only damage and drains can empty it.
+
+use tickpit_protocol::{DownReason, EnergyLedger};
+
+/// The motor, a tow and a hack leave this much.
+const LAST_RESERVE: f64 = 1.0;
+
+/// Less than this is what rounding leaves of an empty reserve.
+const EMPTY: f64 = 1e-9;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Energy {
+    reserve: f64,
+    ledger: EnergyLedger,
+    /// What emptied the reserve, once something has.
+    spent_by: Option<DownReason>,
+}
+
+impl Energy {
+    pub fn new(reserve: f64) -> Self {
+        Self {
+            reserve,
+            ledger: EnergyLedger { initial: reserve, ..Default::default() },
+            spent_by: None,
+        }
+    }
+
+    pub fn reserve(&self) -> f64 {
+        self.reserve
+    }
+
+    pub fn ledger(&self) -> EnergyLedger {
+        self.ledger
+    }
+
+    pub fn spent_by(&self) -> Option<DownReason> {
+        self.spent_by
+    }
+
+    /// Pays for an action, unless that would leave nothing.
+    pub fn pay(&mut self, cost: f64) -> bool {
+        let affordable = cost == 0.0 || self.reserve - cost > EMPTY;
+        if affordable {
+            self.reserve -= cost;
+            self.ledger.actions += cost;
+        }
+        affordable
+    }
+
+    /// Whether something with this running cost can work at all.
+    pub fn can_run(&self, cost_per_second: f64) -> bool {
+        cost_per_second == 0.0 || self.reserve > LAST_RESERVE + EMPTY
+    }
+
+    /// Draws a running cost as far as the reserve allows, and gives what it drew.
+    pub fn draw(&mut self, need: f64) -> f64 {
+        let drawn = need.min(self.reserve - LAST_RESERVE).max(0.0);
+        self.reserve -= drawn;
+        self.ledger.running += drawn;
+        drawn
+    }
+
+    /// Gives what was gained. Nothing brings back an emptied reserve.
+    pub fn gain(&mut self, amount: f64, max_energy: f64) -> f64 {
+        let room = if self.spent_by.is_some() { 0.0 } else { max_energy - self.reserve };
+        let gained = amount.min(room).max(0.0);
+        self.reserve += gained;
+        self.ledger.gained += gained;
+        gained
+    }
+
+    /// Takes an enemy's damage, and gives what the reserve lost.
+    pub fn wound(&mut self, amount: f64, cause: DownReason) -> f64 {
+        let lost = self.lose(amount, cause);
+        self.ledger.damage += lost;
+        lost
+    }
+
+    pub fn drain(&mut self, amount: f64, cause: DownReason) {
+        self.ledger.drained += self.lose(amount, cause);
+    }
+
+    pub fn cap(&mut self, max_energy: f64) {
+        let excess = (self.reserve - max_energy).max(0.0);
+        self.reserve -= excess;
+        self.ledger.drained += excess;
+    }
+
+    fn lose(&mut self, amount: f64, cause: DownReason) -> f64 {
+        let lost = if self.reserve - amount > EMPTY { amount } else { self.reserve };
+        self.reserve -= lost;
+        if self.reserve == 0.0 {
+            self.spent_by.get_or_insert(cause);
+        }
+        lost
+    }
+}

@@ -1,0 +1,28 @@
+//! What happens tick by tick, whatever the players ask: one file for each mechanic.
+
+mod damage;
+mod drones;
+mod elimination;
+mod energy;
+mod heat;
+mod height;
+mod impacts;
+mod motion;
+mod motor;
+mod route;
+mod shots;
+mod stun;
+mod tethers;
+mod torso;
+mod upkeep;
+
+pub(crate) use damage::{Blow, BlowKind, Shield};
+pub(crate) use drones::Drone;
+pub(crate) use energy::Energy;
+pub(crate) use impacts::Contact;
+pub(crate) use motor::{Course, Drive, Motor, grip};
+pub(crate) use route::Route;
+pub(crate) use shots::{Shot, Weapon};
+pub(crate) use stun::{Stun, StunToll};
+pub(crate) use tethers::Tow;
+pub(crate) use torso::Torso;

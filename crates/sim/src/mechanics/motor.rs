@@ -1,0 +1,126 @@
+//! The motor: from the move in force to an acceleration, its cost and its heat.
+
+use tickpit_arena::Arena;
+use tickpit_protocol::{
+    ActuatorFeedback, ActuatorStatus, Obstacle, Terrain,
+    space::{DVec2, TICK_SECONDS, heading, round3, tile_at},
+};
+
+use super::{
+    Route,
+    heat::{Heat, Thermals},
+};
+use crate::{World, body::Body, unit::Unit};
+
+const SLICK_GRIP: f64 = 0.25;
+const RUBBLE_SPEED: f64 = 0.5;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Motor {
+    pub drive: Option<Drive>,
+    pub heat: Heat,
+    pub facing_degrees: f64,
+    pub status: ActuatorStatus,
+    /// The velocity that it tried for in the latest tick.
+    pub target: DVec2,
+    pub blocked_by: Option<Obstacle>,
+    /// What the latest move has met so far, even if only for a tick.
+    pub met: Option<Obstacle>,
+}
+
+/// A move in force.
+#[derive(Debug, Clone)]
+pub(crate) struct Drive {
+    pub course: Course,
+    pub speed: f64,
+    pub until_tick: u64,
+    pub blocked_ticks: u64,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Course {
+    Heading(DVec2),
+    Route(Route),
+}
+
+/// The share of normal acceleration and braking that a terrain allows.
+pub(crate) fn grip(terrain: Terrain) -> f64 {
+    if terrain == Terrain::Slick { SLICK_GRIP } else { 1.0 }
+}
+
+impl Motor {
+    pub fn facing(facing_degrees: f64) -> Self {
+        Self { facing_degrees, ..Self::default() }
+    }
+
+    pub fn feedback(&self, velocity: DVec2) -> ActuatorFeedback {
+        ActuatorFeedback {
+            status: if self.blocked_by.is_some() { ActuatorStatus::Blocked } else { self.status },
+            requested: round3(self.drive.as_ref().map_or(0.0, |drive| drive.speed)),
+            achieved: round3(velocity.length()),
+            blocked: self.blocked_by.is_some(),
+            blocked_by: self.blocked_by,
+        }
+    }
+
+    /// The velocity that the move in force asks for, if there is one.
+    fn steer(&mut self, body: &Body, top_speed: f64, acceleration: f64) -> Option<DVec2> {
+        let drive = self.drive.as_mut()?;
+        let speed = drive.speed.min(top_speed);
+        match &mut drive.course {
+            Course::Heading(direction) => Some(*direction * speed),
+            Course::Route(route) => {
+                let target = route.steer(body, speed, acceleration);
+                match target {
+                    Some(_) => self.facing_degrees = heading(route.leg()),
+                    None => self.drive = None,
+                }
+                target
+            }
+        }
+    }
+}
+
+impl World {
+    pub(crate) fn drive_motors(&mut self) {
+        for unit in self.units.iter_mut().filter(|unit| unit.is_up()) {
+            unit.motor.drive.take_if(|drive| self.tick > drive.until_tick);
+            let terrain = self.map.ground(tile_at(unit.body.position)).terrain;
+            unit.motor.target = DVec2::ZERO;
+            unit.motor.status = if unit.body.is_grounded() {
+                drive(unit, terrain, &self.arena)
+            } else {
+                ActuatorStatus::Disabled
+            };
+        }
+    }
+}
+
+fn drive(unit: &mut Unit, terrain: Terrain, arena: &Arena) -> ActuatorStatus {
+    let stats = &arena.agent_stats;
+    let Unit { body, motor, energy, .. } = unit;
+    let braking = stats.max_acceleration * grip(terrain);
+    let strength = braking * Thermals::of_motor(stats).derate(motor.heat);
+    let top_speed = stats.max_speed_meters_per_second
+        * if terrain == Terrain::Rubble { RUBBLE_SPEED } else { 1.0 }
+        * if unit.tow.is_some() { arena.tow_params.speed_factor } else { 1.0 };
+    let drag = stats.drag * body.velocity;
+
+    let powered = energy.can_run(stats.motor_energy_cost);
+    let Some(target) = motor.steer(body, top_speed, strength).filter(|_| powered) else {
+        let coasting = body.velocity - drag * TICK_SECONDS;
+        body.velocity = coasting - coasting.clamp_length_max(braking * TICK_SECONDS);
+        return if powered { ActuatorStatus::Idle } else { ActuatorStatus::Disabled };
+    };
+
+    let asked = (target - body.velocity) / TICK_SECONDS + drag;
+    let mut applied = asked.clamp_length_max(strength);
+    let cost = stats.motor_energy_cost * applied.length() / stats.max_acceleration * TICK_SECONDS;
+    motor.heat.energy_used = energy.draw(cost);
+    if cost > 0.0 {
+        applied *= motor.heat.energy_used / cost;
+    }
+    body.velocity += (applied - drag) * TICK_SECONDS;
+    motor.target = target;
+    if asked.length() > strength { ActuatorStatus::Saturated } else { ActuatorStatus::Active }
+}

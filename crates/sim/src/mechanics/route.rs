@@ -1,0 +1,91 @@
+//! Steering through waypoints: straight legs, slowing for corners, stopping at the last.
+
+use tickpit_protocol::space::{DVec2, TICK_SECONDS};
+
+use crate::body::Body;
+
+/// How far a corner may carry the unit off its next leg. A default unit has 0.1 m to spare on each
+/// side of a corridor one tile wide.
+const OVERSHOOT_METERS: f64 = 0.04;
+
+/// Braking plans on this share of the motor, and leaves the rest for holding the line.
+const BRAKING_SHARE: f64 = 0.7;
+
+const ARRIVAL_METERS: f64 = 0.02;
+
+/// How fast a sideways error is steered out, in m/s for each metre.
+const CORRECTION_RATE: f64 = 6.0;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Route {
+    /// The legs still to drive, the current one last.
+    legs: Vec<Leg>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Leg {
+    end: DVec2,
+    direction: DVec2,
+    /// The speed allowed at the end, as the distance needed to brake from it. In that form it holds
+    /// for any acceleration.
+    exit_meters: f64,
+}
+
+impl Route {
+    pub fn new(start: DVec2, waypoints: impl Iterator<Item = DVec2>) -> Self {
+        let mut points = vec![start];
+        for point in waypoints {
+            if points.last().is_some_and(|last| last.distance(point) > ARRIVAL_METERS) {
+                points.push(point);
+            }
+        }
+        let mut legs: Vec<Leg> = Vec::new();
+        for pair in points.windows(2).rev() {
+            let (end, direction) = (pair[1], (pair[1] - pair[0]).normalize());
+            let exit_meters = legs.last().map_or(0.0, |next| {
+                let ahead = direction.dot(next.direction) > 0.0;
+                let sideways = if ahead { direction.perp_dot(next.direction) } else { 1.0 };
+                let for_the_corner = OVERSHOOT_METERS / (sideways * sideways).max(1e-9);
+                for_the_corner.min(next.exit_meters + end.distance(next.end))
+            });
+            legs.push(Leg { end, direction, exit_meters });
+        }
+        Self { legs }
+    }
+
+    /// The waypoints not yet reached, the next one first.
+    pub fn ahead(&self) -> impl Iterator<Item = DVec2> + '_ {
+        self.legs.iter().rev().map(|leg| leg.end)
+    }
+
+    /// The direction of the current leg.
+    pub fn leg(&self) -> DVec2 {
+        self.legs.last().map_or(DVec2::ZERO, |leg| leg.direction)
+    }
+
+    /// The velocity to try for, or none once the last waypoint is reached.
+    pub fn steer(&mut self, body: &Body, speed: f64, acceleration: f64) -> Option<DVec2> {
+        loop {
+            let leg = *self.legs.last()?;
+            let to_end = leg.end - body.position;
+            let along = to_end.dot(leg.direction);
+            let aside = to_end - leg.direction * along;
+            let slack = if self.legs.len() == 1 { 2.0 * ARRIVAL_METERS } else { 0.25 };
+            if along <= ARRIVAL_METERS && aside.length() <= slack {
+                self.legs.pop();
+                continue;
+            }
+            let stoppable = |meters: f64| (2.0 * BRAKING_SHARE * acceleration * meters).sqrt();
+            let mut forward = stoppable(leg.exit_meters + along.abs()).min(speed);
+            // Asking for all of it at once would leave the motor nothing to finish the corner with.
+            let within_reach =
+                body.velocity.dot(leg.direction).max(0.0) + 2.0 * acceleration * TICK_SECONDS;
+            forward = forward.min(within_reach);
+            if self.legs.len() == 1 || along < 0.0 {
+                forward = forward.min(along.abs() / TICK_SECONDS).copysign(along);
+            }
+            let correction = (aside * CORRECTION_RATE).clamp_length_max(stoppable(aside.length()));
+            return Some((leg.direction * forward + correction).clamp_length_max(speed));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The weapon, and projectiles in flight. A shot is a point that flies level; it pushes nothing.
+
+use tickpit_protocol::{
+    AgentStats, SHOT_CLEARANCE_METERS,
+    space::{DVec2, TICK_SECONDS, direction, first_blocked, heading},
+};
+
+use super::{Blow, BlowKind, drones::DRONE_RADIUS_METERS};
+use crate::{UnitId, World, body::BodyId, view::Aliases};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Weapon {
+    pub heat: f64,
+    pub overheated: bool,
+    pub ready_tick: u64,
+    pub siphon_ready_tick: u64,
+    /// A shot that is paid for, and waits for the torso's turn to end.
+    pub held_damage: Option<f64>,
+    /// The `energyAmount` of the last combat action: as asked, and as carried out.
+    pub last_amounts: (f64, f64),
+}
+
+impl Weapon {
+    /// Gives true if this overheats it.
+    pub fn warm(&mut self, amount: f64, stats: &AgentStats) -> bool {
+        self.heat += amount;
+        let threshold = stats.project_overheat_threshold;
+        self.overheated = threshold > 0.0 && self.heat >= threshold - 1e-9;
+        self.overheated
+    }
+
+    pub fn cool(&mut self, stats: &AgentStats) {
+        self.heat = (self.heat - stats.project_cooling_rate * TICK_SECONDS).max(0.0);
+        let threshold = stats.project_overheat_threshold;
+        self.overheated &= threshold > 0.0 && self.heat > threshold / 2.0 + 1e-9;
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Shot {
+    pub serial: u64,
+    pub owner: UnitId,
+    pub position: DVec2,
+    pub velocity: DVec2,
+    pub z: f64,
+    pub damage: f64,
+    pub range_left_meters: f64,
+    pub aliases: Aliases,
+}
+
+enum Stop {
+    Terrain,
+    Body(BodyId),
+    Drone(usize),
+}
+
+impl World {
+    pub(crate) fn fire(&mut self, owner: UnitId, damage: f64) {
+        let (unit, stats) = (&self.units[owner], &self.arena.agent_stats);
+        self.launches += 1;
+        self.shots.push(Shot {
+            serial: self.launches,
+            owner,
+            position: unit.body.position,
+            velocity: direction(unit.torso.facing_degrees)
+                * stats.projectile_speed_meters_per_second,
+            z: unit.body.z,
+            damage,
+            range_left_meters: stats.projectile_range_meters,
+            aliases: Aliases::default(),
+        });
+    }
+
+    pub(crate) fn fire_held_shot(&mut self, unit: UnitId) {
+        if let Some(damage) = self.units[unit].weapon.held_damage.take() {
+            self.fire(unit, damage);
+        }
+    }
+
+    pub(crate) fn fly_shots(&mut self) {
+        let mut shots = std::mem::take(&mut self.shots);
+        shots.retain_mut(|shot| {
+            let travel = (shot.velocity * TICK_SECONDS).clamp_length_max(shot.range_left_meters);
+            match self.first_stop(shot, travel) {
+                None => {
+                    shot.position += travel;
+                    shot.range_left_meters -= travel.length();
+                    return shot.range_left_meters > 1e-9;
+                }
+                Some(Stop::Body(BodyId::Unit(victim))) if self.can_harm(shot.owner, victim) => {
+                    let kind = BlowKind::Shot { from_degrees: heading(-shot.velocity) };
+                    self.blows.push(Blow {
+                        victim,
+                        attacker: shot.owner,
+                        amount: shot.damage,
+                        kind,
+                    });
+                }
+                Some(Stop::Drone(drone)) => self.drones[drone].destroyed = true,
+                Some(Stop::Terrain | Stop::Body(_)) => {}
+            }
+            false
+        });
+        self.shots = shots;
+        self.land_blows();
+        self.clear_lost_drones();
+    }
+
+    fn first_stop(&self, shot: &Shot, travel: DVec2) -> Option<Stop> {
+        let stops = |tile| self.map.ground(tile).stops_shot_from(shot.z);
+        let terrain = first_blocked(shot.position, shot.position + travel, stops);
+        let meets = |from: DVec2, to: DVec2, radius_meters| {
+            entry_fraction(shot.position - from, travel - (to - from), radius_meters)
+        };
+        let bodies = self
+            .bodies()
+            .filter(|(id, _)| *id != BodyId::Unit(shot.owner))
+            .filter(|(_, body)| body.z <= shot.z + SHOT_CLEARANCE_METERS + 1e-9)
+            .filter_map(|(id, body)| {
+                Some((
+                    meets(body.previous_position, body.position, body.radius_meters)?,
+                    Stop::Body(id),
+                ))
+            });
+        let drones = self.drones.iter().enumerate().filter_map(|(index, drone)| {
+            let from = drone.position - drone.velocity * TICK_SECONDS;
+            let fraction = meets(from, drone.position, DRONE_RADIUS_METERS)?;
+            self.can_harm(shot.owner, drone.owner).then_some((fraction, Stop::Drone(index)))
+        });
+        // Of two bodies met at the same instant the place decides, never the seat.
+        let place = |stop: &Stop| match stop {
+            Stop::Body(id) => self.body(*id).position.to_array().map(f64::to_bits),
+            Stop::Drone(index) => self.drones[*index].position.to_array().map(f64::to_bits),
+            Stop::Terrain => [0; 2],
+        };
+        (terrain.map(|fraction| (fraction, Stop::Terrain)).into_iter().chain(bodies).chain(drones))
+            .min_by(|a, b| a.0.total_cmp(&b.0).then_with(|| place(&a.1).cmp(&place(&b.1))))
+            .map(|(_, stop)| stop)
+    }
+}
+
+/// How far along `travel` a point at `start` first comes within `radius` of the origin.
+fn entry_fraction(start: DVec2, travel: DVec2, radius: f64) -> Option<f64> {
+    let outside = start.length_squared() - radius * radius;
+    if outside <= 0.0 {
+        return Some(0.0);
+    }
+    let closing = -start.dot(travel);
+    let discriminant = closing * closing - travel.length_squared() * outside;
+    if closing <= 0.0 || discriminant < 0.0 {
+        return None;
+    }
+    Some(outside / (closing + discriminant.sqrt())).filter(|&fraction| fraction <= 1.0)
+}

@@ -1,0 +1,55 @@
+//! The two stun counters. They count executes: time does not clear them.
+
+const MAX_EXECUTES: u32 = 6;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Stun {
+    pub full: u32,
+    pub partial: u32,
+}
+
+/// What stun does to one execute, with the count that is left afterwards.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum StunToll {
+    None,
+    Halved { remaining: u32 },
+    Discarded { remaining: u32 },
+}
+
+impl Stun {
+    pub fn is_stunned(self) -> bool {
+        self.full > 0 || self.partial > 0
+    }
+
+    /// A trigger never adds: the counter becomes the greater of the two. Gives the new count.
+    pub fn raise_full(&mut self, executes: u32) -> u32 {
+        self.full = self.full.max(executes.min(MAX_EXECUTES));
+        self.full
+    }
+
+    pub fn raise_partial(&mut self, executes: u32) {
+        self.partial = self.partial.max(executes.min(MAX_EXECUTES));
+    }
+
+    pub fn take_execute(&mut self) -> StunToll {
+        if self.full > 0 {
+            self.full -= 1;
+            StunToll::Discarded { remaining: self.full }
+        } else if self.partial > 0 {
+            self.partial -= 1;
+            StunToll::Halved { remaining: self.partial }
+        } else {
+            StunToll::None
+        }
+    }
+}
+
+impl StunToll {
+    pub fn effectiveness(self) -> f64 {
+        match self {
+            Self::None => 1.0,
+            Self::Halved { .. } => 0.5,
+            Self::Discarded { .. } => 0.0,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Tows and hacks while they last: what they cost, and all the ways they end.
+
+use tickpit_protocol::{Tether, space::TICK_SECONDS};
+
+use crate::{UnitId, World, log::Happening, physics::RopeHandle, prop::PropId};
+
+/// A rope starts as long as the way to its load, and is wound in at this rate, not with a jerk.
+const WINCH_METERS_PER_SECOND: f64 = 2.0;
+
+const HACK_COST_PER_SECOND: f64 = 0.5;
+
+/// A hack holds out to this many times the range at which it can begin.
+const HACK_SLACK: f64 = 1.5;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Tow {
+    pub prop: PropId,
+    pub length_meters: f64,
+    rope: RopeHandle,
+}
+
+impl World {
+    pub(crate) fn begin_tow(&mut self, unit: UnitId, prop: PropId) {
+        let (body, load) = (&self.units[unit].body, &self.props[prop].body);
+        let length_meters = body.position.distance(load.position).max(self.rope_length(unit, prop));
+        if let Some(rope) = self.physics.tie(body, load, length_meters) {
+            self.units[unit].tow = Some(Tow { prop, length_meters, rope });
+            self.props[prop].towed_by = Some(unit);
+        }
+    }
+
+    /// Never so short that it would pull the two bodies into each other.
+    fn rope_length(&self, unit: UnitId, prop: PropId) -> f64 {
+        let touching = self.units[unit].body.radius_meters + self.props[prop].body.radius_meters;
+        self.arena.tow_params.rope_length_meters.max(touching + 0.05)
+    }
+
+    /// Ends the tether if the unit has it, and gives the prop that it held.
+    pub(crate) fn drop_tether(&mut self, unit: UnitId, tether: Tether) -> Option<PropId> {
+        match tether {
+            Tether::Hack => self.units[unit].hack.take(),
+            Tether::Tow => {
+                let tow = self.units[unit].tow.take()?;
+                self.physics.untie(tow.rope);
+                self.props[tow.prop].towed_by = None;
+                Some(tow.prop)
+            }
+        }
+    }
+
+    /// As `drop_tether`, and tells the player why.
+    pub(crate) fn end_tether(&mut self, unit: UnitId, tether: Tether, why: &'static str) {
+        if let Some(prop) = self.drop_tether(unit, tether) {
+            self.log.happenings.push(Happening::TetherEnded { unit, tether, prop, why });
+        }
+    }
+
+    pub(crate) fn cut_tethers_to(&mut self, prop: PropId) {
+        if let Some(unit) = self.props[prop].towed_by {
+            self.end_tether(unit, Tether::Tow, "it is gone");
+        }
+        for unit in 0..self.units.len() {
+            if self.units[unit].hack == Some(prop) {
+                self.end_tether(unit, Tether::Hack, "it is gone");
+            }
+        }
+    }
+
+    pub(crate) fn hold_tethers(&mut self) {
+        for unit in 0..self.units.len() {
+            if let Err(why) = self.hold_tow(unit) {
+                self.end_tether(unit, Tether::Tow, why);
+            }
+            if let Err(why) = self.hold_hack(unit) {
+                self.end_tether(unit, Tether::Hack, why);
+            }
+        }
+    }
+
+    fn hold_tow(&mut self, unit: UnitId) -> Result<(), &'static str> {
+        let Some(Tow { prop, length_meters, rope }) = self.units[unit].tow else { return Ok(()) };
+        if !self.units[unit].body.is_grounded() {
+            return Err("you fell");
+        }
+        if !self.props[prop].body.is_grounded() {
+            return Err("it fell");
+        }
+        self.keep_running(unit, self.arena.tow_params.energy_cost_per_second)?;
+        let wound = (length_meters - WINCH_METERS_PER_SECOND * TICK_SECONDS)
+            .max(self.rope_length(unit, prop));
+        if wound != length_meters {
+            self.physics.set_rope_length(rope, wound);
+            self.units[unit].tow = Some(Tow { prop, length_meters: wound, rope });
+        }
+        Ok(())
+    }
+
+    fn hold_hack(&mut self, unit: UnitId) -> Result<(), &'static str> {
+        let Some(prop) = self.units[unit].hack else { return Ok(()) };
+        let distance = self.units[unit].body.position.distance(self.props[prop].body.position);
+        if distance >= HACK_SLACK * self.arena.agent_stats.hack_range_meters {
+            return Err("it is out of range");
+        }
+        self.keep_running(unit, HACK_COST_PER_SECOND)
+    }
+
+    fn keep_running(&mut self, unit: UnitId, cost_per_second: f64) -> Result<(), &'static str> {
+        let energy = &mut self.units[unit].energy;
+        if !energy.can_run(cost_per_second) {
+            return Err("your reserve is too low");
+        }
+        energy.draw(cost_per_second * TICK_SECONDS);
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! The torso: it turns toward the heading of the last aim, whichever way the legs go.
+
+use tickpit_protocol::{
+    ActuatorFeedback, ActuatorStatus,
+    space::{TICK_SECONDS, reduce_degrees, round_degrees, turn_between},
+};
+
+use super::heat::{Heat, Thermals};
+use crate::World;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Torso {
+    pub facing_degrees: f64,
+    /// Set while it turns.
+    pub target_degrees: Option<f64>,
+    pub heat: Heat,
+    turned_this_tick: bool,
+}
+
+impl Torso {
+    pub fn facing(facing_degrees: f64) -> Self {
+        Self { facing_degrees, ..Self::default() }
+    }
+
+    pub fn feedback(&self) -> ActuatorFeedback {
+        ActuatorFeedback {
+            status: match (self.target_degrees, self.turned_this_tick) {
+                (Some(_), _) => ActuatorStatus::Saturated,
+                (None, true) => ActuatorStatus::Active,
+                (None, false) => ActuatorStatus::Idle,
+            },
+            requested: round_degrees(self.target_degrees.unwrap_or(self.facing_degrees)),
+            achieved: round_degrees(self.facing_degrees),
+            ..ActuatorFeedback::default()
+        }
+    }
+}
+
+impl World {
+    pub(crate) fn turn_torsos(&mut self) {
+        let rate = self.arena.agent_stats.max_aim_degrees_per_second;
+        let thermals = Thermals::of_aim(&self.arena.agent_stats);
+        for unit in 0..self.units.len() {
+            let torso = &mut self.units[unit].torso;
+            torso.turned_this_tick = torso.target_degrees.is_some();
+            let Some(target) = torso.target_degrees else { continue };
+            let reach = rate * thermals.derate(torso.heat) * TICK_SECONDS;
+            let turn = turn_between(torso.facing_degrees, target);
+            if turn.abs() > reach + 1e-9 {
+                torso.facing_degrees = reduce_degrees(torso.facing_degrees + reach.copysign(turn));
+            } else {
+                torso.facing_degrees = target;
+                torso.target_degrees = None;
+                self.fire_held_shot(unit);
+            }
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! The only module that names rapier. It moves discs among walls and holds ropes; height, terrain
+//! and every rule stay outside.
+
+mod hooks;
+mod outline;
+
+use hooks::{Hooks, OUTLINE, Slot, slot_of};
+use rapier2d::prelude::*;
+use tickpit_arena::Map;
+use tickpit_protocol::space::{DVec2, TICK_SECONDS};
+
+use crate::body::{Body, BodyId};
+
+/// How far ahead a moving body looks for contacts: more than any body travels in a tick, so that
+/// it is stopped at a wall's face and not inside it.
+const LOOK_AHEAD_METERS: f32 = 2.0;
+const MAX_SPEED_METERS_PER_SECOND: f32 = 100.0;
+
+/// Softer than a contact, so that a rope across a wall stretches and does not pull its ends into it.
+const ROPE_HERTZ: f32 = 8.0;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct BodyHandle(RigidBodyHandle, ColliderHandle);
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct RopeHandle(ImpulseJointHandle);
+
+pub(crate) struct Physics {
+    world: PhysicsWorld,
+    /// Rapier's origin is the map's centre, so its `f32` rounds alike on both sides of a mirror.
+    origin: DVec2,
+    /// The map's floor heights, lowest first. A body's level is how many of them it can step onto.
+    floors: Vec<tickpit_protocol::Ground>,
+    /// For each level, the outline of walls and higher floors, traced when a body first needs it.
+    outlines: Vec<Option<ColliderHandle>>,
+    slots: Vec<Slot>,
+}
+
+impl Physics {
+    pub fn new(map: &Map) -> Self {
+        let mut world = PhysicsWorld { gravity: Vector::ZERO, ..PhysicsWorld::default() };
+        world.integration_parameters.dt = TICK_SECONDS as f32;
+        world.integration_parameters.normalized_max_linear_velocity = MAX_SPEED_METERS_PER_SECOND;
+        let origin = (map.size() - 1).as_dvec2() / 2.0;
+        let mut physics =
+            Self { world, origin, floors: Vec::new(), outlines: Vec::new(), slots: Vec::new() };
+        physics.retrace(map);
+        physics
+    }
+
+    /// Forgets the outlines, after the map has changed.
+    pub fn retrace(&mut self, map: &Map) {
+        for outline in self.outlines.drain(..).flatten() {
+            self.world.remove_collider(outline);
+        }
+        self.floors = map.grounds().filter(|ground| !ground.terrain.is_solid()).collect();
+        self.floors.sort_by(|a, b| a.elevation_meters.total_cmp(&b.elevation_meters));
+        self.floors.dedup_by_key(|floor| floor.elevation_meters);
+        self.outlines = vec![None; self.floors.len() + 1];
+    }
+
+    pub fn add(&mut self, id: BodyId, body: &mut Body, bounce: f64) {
+        let rigid_body = RigidBodyBuilder::dynamic()
+            .translation(narrow(body.position - self.origin))
+            .lock_rotations()
+            .can_sleep(false)
+            .soft_ccd_prediction(LOOK_AHEAD_METERS);
+        let collider = ColliderBuilder::ball(body.radius_meters as f32)
+            .mass(body.mass_kg as f32)
+            .friction(0.0)
+            .restitution(bounce as f32)
+            .restitution_combine_rule(CoefficientCombineRule::Max)
+            .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS)
+            .user_data(self.slots.len() as u128);
+        let (rigid_body, collider) = self.world.insert(rigid_body, collider);
+        body.handle = Some(BodyHandle(rigid_body, collider));
+        self.slots.push(self.slot(id, body));
+    }
+
+    pub fn remove(&mut self, body: &mut Body) {
+        if let Some(BodyHandle(rigid_body, _)) = body.handle.take() {
+            self.world.remove_body(rigid_body);
+        }
+    }
+
+    /// Takes on a body's new radius and mass.
+    pub fn reshape(&mut self, body: &Body) {
+        let Some(BodyHandle(_, collider)) = body.handle else { return };
+        let collider = &mut self.world.colliders[collider];
+        collider.set_shape(SharedShape::ball(body.radius_meters as f32));
+        collider.set_mass(body.mass_kg as f32);
+    }
+
+    pub fn tie(&mut self, one: &Body, other: &Body, length_meters: f64) -> Option<RopeHandle> {
+        let rope = RopeJointBuilder::new(length_meters as f32)
+            .softness(SpringCoefficients::new(ROPE_HERTZ, 1.0));
+        Some(RopeHandle(self.world.insert_impulse_joint(one.handle?.0, other.handle?.0, rope)))
+    }
+
+    pub fn set_rope_length(&mut self, rope: RopeHandle, length_meters: f64) {
+        if let Some(joint) = self.world.impulse_joints.get_mut(rope.0, true) {
+            joint.data.set_limits(JointAxis::LinX, [0.0, length_meters as f32]);
+        }
+    }
+
+    pub fn untie(&mut self, rope: RopeHandle) {
+        self.world.remove_impulse_joint(rope.0);
+    }
+
+    fn slot(&self, id: BodyId, body: &Body) -> Slot {
+        let footing_z = body.footing_z();
+        Slot {
+            id,
+            level: self.floors.partition_point(|floor| !floor.stops_body_at(footing_z)),
+            z: body.z,
+            footing_z,
+            travel: body.velocity * TICK_SECONDS,
+            radius_meters: body.radius_meters,
+            overhang_meters: body.overhang_meters,
+        }
+    }
+
+    /// Hands rapier a body's state for the coming tick.
+    pub fn push(&mut self, map: &Map, id: BodyId, body: &Body) {
+        let Some(BodyHandle(rigid_body, collider)) = body.handle else { return };
+        let slot = self.slot(id, body);
+        self.slots[self.world.colliders[collider].user_data as usize] = slot;
+        self.trace_outline(map, slot.level, slot.footing_z);
+        if slot.overhang_meters > 0.0 {
+            self.trace_outline(map, self.floors.len(), f64::MAX);
+        }
+        let rigid_body = &mut self.world.bodies[rigid_body];
+        let position = narrow(body.position - self.origin);
+        if rigid_body.translation() != position {
+            rigid_body.set_translation(position, true);
+        }
+        rigid_body.set_linvel(narrow(body.velocity), true);
+    }
+
+    fn trace_outline(&mut self, map: &Map, level: usize, footing_z: f64) {
+        if self.outlines[level].is_some() {
+            return;
+        }
+        let segments = outline::trace(map.size(), |tile| map.ground(tile).stops_body_at(footing_z));
+        if segments.is_empty() {
+            return;
+        }
+        let ends = segments.as_flattened().iter().map(|&end| narrow(end - self.origin)).collect();
+        let pairs = (0..segments.len() as u32).map(|index| [2 * index, 2 * index + 1]).collect();
+        let collider = ColliderBuilder::polyline(ends, Some(pairs))
+            .friction(0.0)
+            .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS)
+            .user_data(OUTLINE | level as u128);
+        self.outlines[level] = Some(self.world.insert_collider(collider, None));
+    }
+
+    pub fn advance(&mut self, map: &Map) {
+        let hooks =
+            Hooks { map, origin: self.origin, slots: &self.slots, top_level: self.floors.len() };
+        self.world.step_with_events(&hooks, &());
+    }
+
+    /// Reads back where the tick left a body.
+    pub fn pull(&self, body: &mut Body) {
+        let Some(BodyHandle(rigid_body, _)) = body.handle else { return };
+        let rigid_body = &self.world.bodies[rigid_body];
+        body.position = widen(rigid_body.translation()) + self.origin;
+        body.velocity = widen(rigid_body.linvel());
+    }
+
+    /// The pairs of bodies that are close enough to be touching, and some that are not.
+    pub fn neighbours(&self) -> impl Iterator<Item = (BodyId, BodyId)> + '_ {
+        let id = |collider| Some(slot_of(&self.slots, self.world.colliders.get(collider)?)?.id);
+        let pairs = self.world.narrow_phase.contact_pairs();
+        pairs.filter_map(move |pair| Some((id(pair.collider1)?, id(pair.collider2)?)))
+    }
+}
+
+fn narrow(vector: DVec2) -> Vector {
+    Vector::new(vector.x as f32, vector.y as f32)
+}
+
+fn widen(vector: Vector) -> DVec2 {
+    DVec2::new(f64::from(vector.x), f64::from(vector.y))
+}

@@ -1,0 +1,95 @@
+//! Corpses and objects: bodies with no will of their own.
+
+use std::sync::Arc;
+
+use tickpit_arena::ObjectEntry;
+use tickpit_protocol::{
+    ObjectKind, Obstacle, TowParams,
+    space::{TICK_SECONDS, tile_at},
+};
+
+use crate::{
+    UnitId, World,
+    body::{Body, BodyId},
+    mechanics::grip,
+};
+
+const CELL_ENERGY: f64 = 50.0;
+const BALL_BOUNCE: f64 = 0.8;
+
+// In m/s². With the default motor, a unit can just push a crate and can tow the heaviest load.
+const SLIDING_FRICTION: f64 = 2.5;
+const ROLLING_FRICTION: f64 = 1.0;
+
+pub(crate) type PropId = usize;
+
+pub(crate) struct Prop {
+    pub id: Arc<str>,
+    pub kind: ObjectKind,
+    pub team: Option<Arc<str>>,
+    pub body: Body,
+    pub energy: f64,
+    pub towed_by: Option<UnitId>,
+}
+
+impl Prop {
+    pub fn is_corpse(&self) -> bool {
+        self.kind == ObjectKind::Corpse
+    }
+
+    pub fn is_towable(&self, tow: &TowParams) -> bool {
+        !matches!(self.kind, ObjectKind::Crate | ObjectKind::Ball)
+            && self.body.mass_kg <= tow.max_mass_kg
+    }
+
+    pub fn obstacle(&self) -> Obstacle {
+        if self.is_corpse() { Obstacle::Corpse } else { Obstacle::Object }
+    }
+}
+
+impl World {
+    pub(crate) fn place_object(&mut self, entry: &ObjectEntry) {
+        let stats = &self.arena.agent_stats;
+        let (radius_meters, mass_kg, bounce) = match entry.kind {
+            ObjectKind::Crate => (0.45, 250.0, 0.0),
+            ObjectKind::TowTarget => (0.35, 60.0, 0.0),
+            ObjectKind::EnergyCell => (0.25, 20.0, 0.0),
+            ObjectKind::Ball => (0.3, 5.0, BALL_BOUNCE),
+            ObjectKind::Corpse => (stats.body_radius_meters, stats.mass_kg, 0.0),
+        };
+        let mut body = Body::at_rest(
+            entry.position(),
+            self.map.ground(tile_at(entry.position())).elevation_meters,
+            entry.radius_meters.unwrap_or(radius_meters),
+            entry.mass_kg.unwrap_or(mass_kg),
+        );
+        self.physics.add(BodyId::Prop(self.props.len()), &mut body, bounce);
+        let is_cell = entry.kind == ObjectKind::EnergyCell;
+        self.props.push(Prop {
+            id: entry.id(),
+            kind: entry.kind,
+            team: entry.team.clone(),
+            body,
+            energy: if is_cell { entry.energy.unwrap_or(CELL_ENERGY) } else { 0.0 },
+            towed_by: None,
+        });
+    }
+
+    /// Takes a prop out of play, ending any tow or hack on it.
+    pub(crate) fn remove_prop(&mut self, prop: PropId) {
+        self.cut_tethers_to(prop);
+        self.physics.remove(&mut self.props[prop].body);
+    }
+
+    pub(crate) fn slow_props(&mut self) {
+        for prop in &mut self.props {
+            let body = &mut prop.body;
+            if body.is_in_play() && body.is_grounded() {
+                let rolls = prop.kind == ObjectKind::Ball;
+                let friction = if rolls { ROLLING_FRICTION } else { SLIDING_FRICTION };
+                let grip = grip(self.map.ground(tile_at(body.position)).terrain);
+                body.velocity -= body.velocity.clamp_length_max(friction * grip * TICK_SECONDS);
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The whole step, on one screen.
+
+use tickpit_protocol::{Action, CommandId, space::TICKS_PER_STEP};
+
+use crate::{UnitId, World, world::Stage};
+
+/// One player's command for one step.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Execute {
+    pub unit: UnitId,
+    pub command_id: CommandId,
+    pub actions: Vec<Action>,
+}
+
+impl World {
+    /// Runs one step, with at most one command for each unit. Does nothing unless the match is live.
+    pub fn step(&mut self, inputs: &[Execute]) {
+        self.step_observed(inputs, |_| {});
+    }
+
+    /// As [`World::step`], showing the world to `observer` after each tick.
+    pub fn step_observed(&mut self, inputs: &[Execute], mut observer: impl FnMut(&Self)) {
+        self.log.clear();
+        if self.stage != Stage::Live {
+            return;
+        }
+        self.execute(inputs);
+        for _ in 0..TICKS_PER_STEP {
+            self.tick += 1;
+            self.drive_motors();
+            self.turn_torsos();
+            self.slow_props();
+            self.move_bodies();
+            self.resolve_impacts();
+            self.fly_drones();
+            self.fly_shots();
+            self.settle_heights();
+            self.hold_tethers();
+            self.drain_and_cool();
+            self.retire_the_spent();
+            observer(self);
+        }
+        self.report_moves();
+        self.update_sight();
+        self.judge();
+    }
+}

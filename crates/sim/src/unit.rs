@@ -1,0 +1,89 @@
+//! A player's unit.
+
+use std::sync::Arc;
+
+use tickpit_protocol::{ActionDebug, ContactFeedback, DownReason};
+
+use crate::{
+    body::Body,
+    mechanics::{Contact, Energy, Motor, Shield, Stun, Torso, Tow, Weapon},
+    modes::SideId,
+    prop::PropId,
+    view::{Scan, Sight},
+};
+
+/// A unit's place in the order of joining, counted from 0.
+pub type UnitId = usize;
+
+pub(crate) struct Unit {
+    pub id: Arc<str>,
+    pub gaii: Arc<str>,
+    pub team: Option<Arc<str>>,
+    pub side: SideId,
+    pub origin: Origin,
+    pub down: Option<Down>,
+    pub presence: Presence,
+    pub body: Body,
+    pub contacts: Vec<Contact>,
+    pub energy: Energy,
+    pub motor: Motor,
+    pub torso: Torso,
+    pub weapon: Weapon,
+    pub shield: Shield,
+    pub stun: Stun,
+    pub scan: Option<Scan>,
+    pub sight: Sight,
+    pub recovering: bool,
+    pub tow: Option<Tow>,
+    pub hack: Option<PropId>,
+    pub last_hit_tick: Option<u64>,
+    /// The enemies whose damage landed last, and when: they get the credit if it goes down soon.
+    pub last_attack: Option<(u64, Vec<UnitId>)>,
+    pub record: Record,
+    pub last_action: Option<ActionDebug>,
+    pub last_contact: Option<ContactFeedback>,
+}
+
+/// Where a unit came in.
+#[derive(Debug, Clone)]
+pub(crate) struct Origin {
+    pub spawn: tickpit_arena::Spawn,
+    /// The spawn's index in the arena, unless it was generated.
+    pub listed_as: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Presence {
+    Here,
+    /// Withdrew from the match. It keeps its place in the ranking.
+    Left,
+    /// Left the lobby: the match knows nothing of it.
+    NeverPlayed,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Down {
+    pub reason: DownReason,
+    pub tick: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Record {
+    pub eliminations: u32,
+    /// What enemies' reserves lost to it.
+    pub damage_dealt: f64,
+}
+
+impl Unit {
+    pub fn is_up(&self) -> bool {
+        self.down.is_none()
+    }
+
+    pub fn has_played(&self) -> bool {
+        self.presence != Presence::NeverPlayed
+    }
+
+    pub fn is_ally_of(&self, other: &Self) -> bool {
+        self.side == other.side
+    }
+}

@@ -1,0 +1,102 @@
+//! A unit's memory of the map: each tile as it last saw it.
+
+use tickpit_arena::Map;
+use tickpit_protocol::{Tile, UNKNOWN_GLYPH, space::IVec2};
+
+use crate::{UnitId, World};
+
+#[derive(Debug, Default)]
+pub(super) struct KnownMap {
+    /// For each tile, its kind plus one; 0 for a tile never seen.
+    kinds: Vec<u8>,
+    /// Tile indexes, in the order of discovery.
+    discovered: Vec<u32>,
+    /// The latest tiles that were seen to have changed.
+    revised: Vec<u32>,
+    /// How many earlier revisions were dropped to bound that list.
+    revisions_dropped: usize,
+}
+
+/// How much of a unit's memory a client has been sent. The default is nothing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct TileCursor {
+    discovered: usize,
+    revisions: usize,
+}
+
+impl TileCursor {
+    /// Whether all that happened since `earlier` is that more tiles were discovered.
+    pub fn only_adds_to(self, earlier: Self) -> bool {
+        self.revisions == earlier.revisions || earlier.discovered == 0
+    }
+}
+
+impl KnownMap {
+    /// Remembers a tile. `is_in_view` is asked only when the tile would be news.
+    #[inline]
+    pub fn learn(&mut self, map: &Map, tile: IVec2, is_in_view: impl FnOnce() -> bool) {
+        let Some(index) = map.index(tile) else { return };
+        let kind = map.kind(index) + 1;
+        if self.kinds.get(index) != Some(&kind) && is_in_view() {
+            self.record(map, index, kind);
+        }
+    }
+
+    fn record(&mut self, map: &Map, index: usize, kind: u8) {
+        if self.kinds.is_empty() {
+            self.kinds = vec![0; map.tile_count()];
+        }
+        if std::mem::replace(&mut self.kinds[index], kind) == 0 {
+            self.discovered.push(index as u32);
+            return;
+        }
+        if self.revised.len() >= map.tile_count() {
+            self.revisions_dropped += std::mem::take(&mut self.revised).len();
+        }
+        self.revised.push(index as u32);
+    }
+}
+
+impl World {
+    pub fn tile_cursor(&self, unit: UnitId) -> TileCursor {
+        let known = &self.units[unit].sight.known;
+        TileCursor {
+            discovered: known.discovered.len(),
+            revisions: known.revisions_dropped + known.revised.len(),
+        }
+    }
+
+    /// The tiles that the unit has discovered or seen change since the cursor, each once, by row.
+    pub fn tiles_since(&self, unit: UnitId, cursor: TileCursor) -> Vec<Tile> {
+        let known = &self.units[unit].sight.known;
+        let mut indexes = match cursor.revisions.checked_sub(known.revisions_dropped) {
+            Some(seen) => [&known.discovered[cursor.discovered..], &known.revised[seen..]].concat(),
+            None => known.discovered.clone(),
+        };
+        indexes.sort_unstable();
+        indexes.dedup();
+        let tile = |index: u32| {
+            let at = self.map.tile(index as usize);
+            let ground = self.map.ground_of_kind(known.kinds[index as usize] - 1);
+            Tile {
+                x: at.x,
+                y: at.y,
+                terrain: ground.terrain,
+                blocks_movement: ground.terrain.is_solid(),
+                elevation_meters: Some(ground.elevation_meters).filter(|&meters| meters != 0.0),
+                owner_id: None,
+            }
+        };
+        indexes.into_iter().map(tile).collect()
+    }
+
+    /// The unit's known map in the standard map characters.
+    pub fn known_rows(&self, unit: UnitId) -> Vec<String> {
+        let glyphs: Vec<_> = [UNKNOWN_GLYPH]
+            .into_iter()
+            .chain(self.map.grounds().map(|ground| ground.glyph()))
+            .collect();
+        let rows = self.units[unit].sight.known.kinds.chunks(self.map.width() as usize);
+        rows.map(|row| row.iter().map(|&kind| glyphs[usize::from(kind)]).collect()).collect()
+    }
+}

@@ -1,0 +1,19 @@
+//! Sight, and the one filter that turns a world into what a player is told.
+//!
+//! Fog lives here and nowhere else. Two worlds that differ only in what a player cannot see must
+//! give that player the same frames, down to ids and the order of lists.
+
+mod aliases;
+mod entities;
+mod known_map;
+mod news;
+mod observe;
+mod own_unit;
+mod shadowcast;
+mod sight;
+mod spectator;
+
+pub(crate) use aliases::{Aliases, drone_name};
+pub use known_map::TileCursor;
+pub use news::Notice;
+pub(crate) use sight::{Scan, Sight};

@@ -1,0 +1,151 @@
+//! A player's observation: select what the unit perceives, and describe just that.
+
+use tickpit_protocol::{
+    ActionType, ArenaView, ContactPoint, Contacts, FrameOptions, Observation, Player, Point,
+    Position, Projectile, Teammate, VisiblePlayer, Zone,
+    space::{heading, round_degrees, round3},
+};
+
+use super::aliases::{drone_name, shot_name};
+use crate::{UnitId, World, body::BodyId, prop::Prop, unit::Unit};
+
+impl World {
+    /// What the unit perceives now. The lists that are delivered once, and the tiles, are left
+    /// empty: what a client has already been sent is for the session to know.
+    pub fn observe(&self, id: UnitId, options: FrameOptions) -> Observation {
+        let unit = &self.units[id];
+        let others = || {
+            self.units.iter().enumerate().filter(move |&(other, unit)| other != id && unit.is_up())
+        };
+        let in_sight = |prop: &&Prop| prop.body.is_in_play() && self.sees(id, prop.body.position);
+        let tower = |prop: &Prop| self.recognise(id, BodyId::Unit(prop.towed_by?));
+        let (corpses, objects): (Vec<_>, Vec<_>) =
+            self.props.iter().filter(in_sight).partition(|prop| prop.is_corpse());
+        let mut visible_corpses: Vec<_> =
+            corpses.into_iter().map(|prop| prop.as_corpse(tower(prop))).collect();
+        // Otherwise they would come in the order of dying, which may have been hidden.
+        visible_corpses.sort_by(|a, b| a.id.cmp(&b.id));
+        Observation {
+            arena: ArenaView {
+                allowed_actions: (ActionType::ALL.iter().copied())
+                    .filter(|&action| self.prohibition(id, action).is_none())
+                    .collect(),
+                mode_params: self.scoreboard(),
+                world_zones: self
+                    .zones
+                    .iter()
+                    .filter(|zone| self.notices(id, zone))
+                    .cloned()
+                    .collect(),
+            },
+            me: self.own_view(unit, options),
+            visible_players: others()
+                .filter(|(_, other)| self.sees(id, other.body.position))
+                .map(|(_, other)| self.visible_player(id, other))
+                .collect(),
+            visible_corpses,
+            visible_projectiles: self.visible_shots(id),
+            visible_drones: self.visible_drones(id),
+            visible_objects: (objects.into_iter())
+                .map(|prop| prop.as_object(tower(prop), &self.arena.tow_params))
+                .collect(),
+            contacts: self.contacts(id),
+            capabilities: self.capabilities(unit),
+            teammates: others()
+                .filter(|(_, other)| unit.is_up() && other.is_ally_of(unit))
+                .map(|(_, other)| teammate(other))
+                .collect(),
+            intercepted_signals: unit.hack.map(|_| Vec::new()),
+            action_results: Vec::new(),
+            earlier_action_results: Vec::new(),
+            events: Vec::new(),
+            incoming_hits: Vec::new(),
+            team_signals: Vec::new(),
+            map: None,
+            visible_tiles: Vec::new(),
+        }
+    }
+
+    fn notices(&self, id: UnitId, zone: &Zone) -> bool {
+        let (unit, centre) = (&self.units[id], zone.position.xy());
+        let stands_in_it =
+            unit.is_up() && unit.body.position.distance(centre) <= zone.radius_meters;
+        stands_in_it || self.sees(id, centre)
+    }
+
+    fn visible_player(&self, observer: UnitId, other: &Unit) -> VisiblePlayer {
+        let offset = other.body.position - self.units[observer].body.position;
+        VisiblePlayer {
+            distance_meters: round3(offset.length()),
+            bearing_degrees: round_degrees(heading(offset)),
+            player: Player {
+                id: other.id.clone(),
+                gaii: other.gaii.clone(),
+                team: other.team.clone(),
+                position: other.body.reported_position(),
+                velocity: Point::rounded(other.body.velocity),
+                movement_facing_degrees: round_degrees(other.motor.facing_degrees),
+                torso_facing_degrees: round_degrees(other.torso.facing_degrees),
+                body_radius_meters: round3(other.body.radius_meters),
+                shielded: other.shield.is_up(),
+                towing_id: other
+                    .tow
+                    .as_ref()
+                    .and_then(|tow| self.recognise(observer, BodyId::Prop(tow.prop))),
+            },
+        }
+    }
+
+    fn visible_shots(&self, id: UnitId) -> Vec<Projectile> {
+        let numbered = self.shots.iter().filter_map(|shot| Some((shot.aliases.of(id)?, shot)));
+        in_order(numbered.filter(|(_, shot)| self.sees(id, shot.position)), |number, shot| {
+            Projectile {
+                id: shot_name(number),
+                position: Position::rounded(shot.position, shot.z),
+                velocity: Point::rounded(shot.velocity),
+                own: shot.owner == id,
+            }
+        })
+    }
+
+    fn visible_drones(&self, id: UnitId) -> Vec<tickpit_protocol::Drone> {
+        let numbered = self.drones.iter().filter_map(|drone| Some((drone.aliases.of(id)?, drone)));
+        let visible =
+            numbered.filter(|(_, drone)| drone.owner == id || self.sees(id, drone.position));
+        in_order(visible, |number, drone| self.drone_view(drone, drone_name(number)))
+    }
+
+    fn contacts(&self, id: UnitId) -> Contacts {
+        let unit = &self.units[id];
+        let points = unit.contacts.iter().map(|contact| ContactPoint {
+            kind: contact.kind,
+            normal_degrees: round_degrees(heading(contact.normal)),
+            id: contact.with.and_then(|body| self.recognise(id, body)),
+        });
+        Contacts {
+            touching: !unit.contacts.is_empty(),
+            grounded: unit.body.is_grounded(),
+            points: points.collect(),
+        }
+    }
+}
+
+fn teammate(unit: &Unit) -> Teammate {
+    Teammate {
+        id: unit.id.clone(),
+        gaii: unit.gaii.clone(),
+        position: unit.body.reported_position(),
+        torso_facing_degrees: round_degrees(unit.torso.facing_degrees),
+        energy_reserve: round3(unit.energy.reserve()),
+    }
+}
+
+/// Describes things in the order of the observer's own numbers for them.
+fn in_order<T, View>(
+    numbered: impl Iterator<Item = (u64, T)>,
+    describe: impl Fn(u64, T) -> View,
+) -> Vec<View> {
+    let mut numbered: Vec<_> = numbered.collect();
+    numbered.sort_by_key(|(number, _)| *number);
+    numbered.into_iter().map(|(number, thing)| describe(number, thing)).collect()
+}

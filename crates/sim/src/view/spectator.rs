@@ -1,0 +1,74 @@
+//! The world with no fog, for spectators. No player's route may call this.
+
+use tickpit_protocol::{
+    EnergyLedger, FrameOptions, Point, Position, ProjectileView, State, UnitView, WorldView,
+    space::{round_degrees, round3},
+};
+
+use super::aliases::{drone_name, shot_name};
+use crate::{World, prop::Prop, unit::Unit};
+
+impl World {
+    /// Rises whenever a tile changes.
+    pub fn map_revision(&self) -> u64 {
+        self.map_revision
+    }
+
+    /// Everything but the map, under the session's `state`.
+    pub fn spectate(&self, state: State) -> WorldView {
+        let props = |corpses: bool| {
+            self.props
+                .iter()
+                .filter(move |prop| prop.body.is_in_play() && prop.is_corpse() == corpses)
+        };
+        let tower = |prop: &Prop| prop.towed_by.map(|unit| self.units[unit].id.clone());
+        let projectiles = self.shots.iter().map(|shot| ProjectileView {
+            id: shot_name(shot.serial),
+            owner_id: self.units[shot.owner].id.clone(),
+            position: Position::rounded(shot.position, shot.z),
+            velocity: Point::rounded(shot.velocity),
+            damage: round3(shot.damage),
+        });
+        WorldView {
+            state,
+            spectated_player_id: None,
+            map: None,
+            mode_params: self.scoreboard(),
+            units: self
+                .units
+                .iter()
+                .filter(|unit| unit.has_played())
+                .map(|unit| self.unit_view(unit))
+                .collect(),
+            corpses: props(true).map(|prop| prop.as_corpse(tower(prop))).collect(),
+            projectiles: projectiles.collect(),
+            drones: self
+                .drones
+                .iter()
+                .map(|drone| self.drone_view(drone, drone_name(drone.serial)))
+                .collect(),
+            objects: props(false)
+                .map(|prop| prop.as_object(tower(prop), &self.arena.tow_params))
+                .collect(),
+            zones: self.zones.clone(),
+        }
+    }
+
+    fn unit_view(&self, unit: &Unit) -> UnitView {
+        let all_detail =
+            FrameOptions { action_debug: true, contact_feedback: true, ..Default::default() };
+        let EnergyLedger { initial, gained, actions, running, damage, drained } =
+            unit.energy.ledger();
+        let [initial, gained, actions, running, damage, drained] =
+            [initial, gained, actions, running, damage, drained].map(round3);
+        UnitView {
+            me: self.own_view(unit, all_detail),
+            motor_heat: round3(unit.motor.heat.level),
+            aim_heat: round3(unit.torso.heat.level),
+            vision_heading_degrees: round_degrees(self.cone(unit).heading_degrees),
+            body_radius_meters: round3(unit.body.radius_meters),
+            energy_ledger: EnergyLedger { initial, gained, actions, running, damage, drained },
+            down_reason: unit.down.map(|down| down.reason),
+        }
+    }
+}

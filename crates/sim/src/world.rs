@@ -1,0 +1,223 @@
+//! The state of one match, and the changes that a host makes to it between steps.
+
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use tickpit_arena::{Arena, Map};
+use tickpit_protocol::{
+    ArenaPatch, EndReason, Ground, Position, Zone,
+    space::{IVec2, ticks, tile_at},
+};
+
+use crate::{
+    body::{Body, BodyId},
+    log::{Happening, Log},
+    mechanics::{Blow, Drone, Shot},
+    modes::{self, Mode, Side},
+    physics::Physics,
+    prop::Prop,
+    unit::Unit,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Lobby,
+    Live,
+    Ended(EndReason),
+}
+
+/// What a draw from the seeded generator is for.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Draw {
+    Spawn = 1,
+    TowContest = 2,
+}
+
+pub struct World {
+    pub(crate) arena: Arc<Arena>,
+    pub(crate) mode: &'static dyn Mode,
+    pub(crate) seed: u64,
+    pub(crate) tick: u64,
+    pub(crate) stage: Stage,
+    pub(crate) map: Map,
+    /// Rises whenever a tile changes.
+    pub(crate) map_revision: u64,
+    pub(crate) zones: Vec<Zone>,
+    pub(crate) sides: Vec<Side>,
+    /// Units and props are never removed, so an index is an identity.
+    pub(crate) units: Vec<Unit>,
+    pub(crate) props: Vec<Prop>,
+    pub(crate) shots: Vec<Shot>,
+    pub(crate) drones: Vec<Drone>,
+    /// How many shots and drones there have been. Only spectators see these numbers.
+    pub(crate) launches: u64,
+    /// Damage that has been dealt in this tick and has yet to land.
+    pub(crate) blows: Vec<Blow>,
+    pub(crate) physics: Physics,
+    pub(crate) log: Log,
+}
+
+impl World {
+    /// An arena in its lobby, with its objects placed and nobody in it.
+    pub fn new(arena: Arc<Arena>, seed: u64) -> Self {
+        let layout = Arc::clone(&arena.layout);
+        let zones = layout.zones.iter().enumerate().map(|(index, zone)| Zone {
+            id: zone.id(index),
+            kind: zone.kind,
+            position: Position {
+                x: zone.x,
+                y: zone.y,
+                z: layout.map.ground(tile_at(zone.position())).elevation_meters,
+            },
+            radius_meters: zone.radius_meters(),
+            team: zone.team.clone(),
+            order: zone.order,
+            holder: None,
+            contested: None,
+        });
+        let mut world = Self {
+            mode: modes::named(arena.mode),
+            arena,
+            seed,
+            tick: 0,
+            stage: Stage::Lobby,
+            map: layout.map.clone(),
+            map_revision: 0,
+            zones: zones.collect(),
+            sides: Vec::new(),
+            units: Vec::new(),
+            props: Vec::new(),
+            shots: Vec::new(),
+            drones: Vec::new(),
+            launches: 0,
+            blows: Vec::new(),
+            physics: Physics::new(&layout.map),
+            log: Log::default(),
+        };
+        for object in &layout.objects {
+            world.place_object(object);
+        }
+        world
+    }
+
+    pub fn arena(&self) -> &Arc<Arena> {
+        &self.arena
+    }
+
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.stage != Stage::Lobby
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(self.stage, Stage::Ended(_))
+    }
+
+    /// Whether the mode lets a player join a match that has started.
+    pub fn admits_latecomers(&self) -> bool {
+        self.mode.admits_latecomers()
+    }
+
+    /// Leaves the lobby.
+    pub fn start(&mut self) {
+        self.log.clear();
+        if self.stage == Stage::Lobby {
+            self.stage = Stage::Live;
+            self.log.happenings.push(Happening::Started);
+        }
+    }
+
+    /// Ends the match with no winner.
+    pub fn abort(&mut self) {
+        self.log.clear();
+        if !self.has_ended() {
+            self.end(EndReason::Aborted);
+        }
+    }
+
+    pub(crate) fn end(&mut self, reason: EndReason) {
+        self.stage = Stage::Ended(reason);
+        self.log.happenings.push(Happening::Ended(reason));
+    }
+
+    /// Changes `agentStats` and `towParams` for every unit at once.
+    pub fn reconfigure(&mut self, patch: &ArenaPatch) {
+        self.log.clear();
+        self.arena = Arc::new(self.arena.patched(patch));
+        let stats = self.arena.agent_stats;
+        for unit in self.units.iter_mut().filter(|unit| unit.is_up()) {
+            unit.energy.cap(stats.max_energy);
+            unit.body.radius_meters = stats.body_radius_meters;
+            unit.body.mass_kg = stats.mass_kg;
+            self.physics.reshape(&unit.body);
+        }
+        self.update_sight();
+    }
+
+    /// Changes a tile inside the outer ring; gives false if the map cannot take the change.
+    /// A body that the new tile would bury moves to the nearest place that holds it.
+    pub fn set_tile(&mut self, tile: IVec2, ground: Ground) -> bool {
+        self.log.clear();
+        if !self.map.set_ground(tile, ground) {
+            return false;
+        }
+        self.map_revision += 1;
+        self.physics.retrace(&self.map);
+        let buried = |body: &Body| tile_at(body.position) == tile && ground.terrain.is_solid();
+        let buried: Vec<_> =
+            self.bodies().filter(|(_, body)| buried(body)).map(|(id, _)| id).collect();
+        for id in buried {
+            let place = self.room_near(tile.as_dvec2(), self.body(id).radius_meters);
+            let floor = self.map.ground(tile_at(place)).elevation_meters;
+            self.body_mut(id).put(place, floor);
+        }
+        self.update_sight();
+        true
+    }
+
+    pub(crate) fn time_limit_ticks(&self) -> u64 {
+        ticks(self.arena.time_limit_seconds)
+    }
+
+    /// The match's seeded generator. Each draw has a stream of its own, so that what happens in
+    /// one corner of the map cannot change the luck in another.
+    pub(crate) fn dice(&self, draw: Draw, subject: usize) -> ChaCha8Rng {
+        let words = [self.seed, self.tick, draw as u64, subject as u64].map(u64::to_le_bytes);
+        let mut key = [0; 32];
+        key.copy_from_slice(words.as_flattened());
+        ChaCha8Rng::from_seed(key)
+    }
+
+    /// Every body that is in play: units that are up, corpses and objects.
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = (BodyId, &Body)> {
+        let units = self.units.iter().enumerate().map(|(id, unit)| (BodyId::Unit(id), &unit.body));
+        let props = self.props.iter().enumerate().map(|(id, prop)| (BodyId::Prop(id), &prop.body));
+        units.chain(props).filter(|(_, body)| body.is_in_play())
+    }
+
+    pub(crate) fn body(&self, id: BodyId) -> &Body {
+        match id {
+            BodyId::Unit(unit) => &self.units[unit].body,
+            BodyId::Prop(prop) => &self.props[prop].body,
+        }
+    }
+
+    pub(crate) fn body_mut(&mut self, id: BodyId) -> &mut Body {
+        match id {
+            BodyId::Unit(unit) => &mut self.units[unit].body,
+            BodyId::Prop(prop) => &mut self.props[prop].body,
+        }
+    }
+}

@@ -1,0 +1,35 @@
+use crate::random_play::{RandomMatch, UNITS};
+
+/// The hash after 20 seconds of random play. A watched match has every view of it taken each tick.
+fn final_hash(seed: u64, watched: bool) -> String {
+    let mut game = RandomMatch::new(seed);
+    for _ in 0..400 {
+        let inputs = game.next_inputs();
+        game.pit.world.step_observed(&inputs, |world| {
+            if watched {
+                crate::pit::spectate(world);
+                world.state_hash();
+            }
+        });
+        if watched {
+            game.pit.collect_mail();
+            (0..UNITS).for_each(|unit| _ = game.pit.frame(unit));
+        }
+    }
+    game.pit.world.state_hash()
+}
+
+#[test]
+fn watching_a_match_never_changes_it() {
+    for seed in 10..13 {
+        assert_eq!(final_hash(seed, true), final_hash(seed, false), "seed {seed}");
+    }
+}
+
+/// `.ci/run` runs this in the debug and the release profile. A change to the rules changes these
+/// hashes; nothing else may.
+#[test]
+fn a_seed_and_inputs_give_one_hash_in_every_profile() {
+    let recorded = ["1398fdc3b906374c", "abc62368385fc772", "6d2fde66f1421bb1"];
+    assert_eq!([1, 2, 3].map(|seed| final_hash(seed, false)), recorded);
+}

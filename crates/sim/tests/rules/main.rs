@@ -1,0 +1,18 @@
+//! The rules, each tested as it reads: a few lines of map, a few commands, and the frame expected.
+
+mod checkers;
+mod combat;
+mod determinism;
+mod energy;
+mod fairness;
+mod fog;
+mod heat;
+mod height;
+mod modes;
+mod movement;
+mod pit;
+mod random_play;
+mod stun;
+mod teamwork;
+mod tow;
+mod vision;
