@@ -1,6 +1,6 @@
 //! From the bytes of a file to an arena, or to all of its mistakes at once.
 
-use std::{fmt, sync::LazyLock};
+use std::{fmt, path::Path, sync::LazyLock};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -40,6 +40,17 @@ pub struct Problem {
 /// All the mistakes in a file, in the order of its lines. Never empty.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Problems(pub Vec<Problem>);
+
+impl Format {
+    /// The format that a file's extension names.
+    pub fn of(file: &Path) -> Option<Self> {
+        match file.extension()?.to_ascii_lowercase().to_str()? {
+            "toml" => Some(Self::Toml),
+            "json" => Some(Self::Json),
+            _ => None,
+        }
+    }
+}
 
 impl Document {
     /// Parses a file. With no format given, a text that opens with `{` is JSON and any other TOML.

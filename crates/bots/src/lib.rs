@@ -1,1 +1,146 @@
+//! House bots: frames in, commands out.
+//!
+//! This crate cannot name the simulation, so a bot knows just what any player knows. Given the same
+//! seed and frames, a bot gives the same commands on every machine.
 
+mod atlas;
+mod fighting;
+mod gunnery;
+mod hunter;
+mod navigation;
+mod orders;
+mod patrol;
+mod sense;
+mod sentry;
+mod wanderer;
+
+use std::sync::Arc;
+
+use atlas::Atlas;
+use orders::Orders;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use sense::Sense;
+use tickpit_protocol::{
+    Action, Baseline, BotKind, Frame, IncomingHit, Phase, Signal,
+    space::{seconds, ticks},
+};
+
+/// Off the lockstep clock a bot acts this often, so that it plays alike on every clock.
+const REACTION_SECONDS: f64 = 0.25;
+
+type Dice = ChaCha8Rng;
+
+/// One kind of bot's way of playing.
+trait Brain: Send {
+    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders);
+}
+
+struct Idle;
+
+impl Brain for Idle {
+    fn decide(&mut self, _: &Sense<'_>, _: &mut Dice, _: &mut Orders) {}
+}
+
+fn brain_of(kind: BotKind) -> Box<dyn Brain> {
+    match kind {
+        BotKind::Idle => Box::new(Idle),
+        BotKind::Wanderer => Box::<wanderer::Wanderer>::default(),
+        BotKind::Sentry => Box::<sentry::Sentry>::default(),
+        BotKind::Hunter => Box::<hunter::Hunter>::default(),
+    }
+}
+
+/// One line on how a kind of bot plays.
+pub fn describe(kind: BotKind) -> &'static str {
+    match kind {
+        BotKind::Idle => "stands still and does nothing",
+        BotKind::Wanderer => "roams the map and never fights",
+        BotKind::Sentry => "holds its ground, looks all round, and shoots what it sees",
+        BotKind::Hunter => {
+            "maps the arena, seeks enemies out, leads its shots and minds its energy"
+        }
+    }
+}
+
+pub struct HouseBot {
+    kind: BotKind,
+    brain: Box<dyn Brain>,
+    dice: Dice,
+    /// The match that its memory is of.
+    session_id: Option<Arc<str>>,
+    baseline: Option<Box<Baseline>>,
+    atlas: Atlas,
+    /// What has arrived since its last decision.
+    hits: Vec<IncomingHit>,
+    signals: Vec<Signal>,
+    next_decision_tick: u64,
+}
+
+impl HouseBot {
+    pub fn new(kind: BotKind, seed: u64) -> Self {
+        Self {
+            kind,
+            brain: brain_of(kind),
+            dice: Dice::seed_from_u64(seed),
+            session_id: None,
+            baseline: None,
+            atlas: Atlas::default(),
+            hits: Vec::new(),
+            signals: Vec::new(),
+            next_decision_tick: 0,
+        }
+    }
+
+    pub fn kind(&self) -> BotKind {
+        self.kind
+    }
+
+    /// Whether a frame of this tick could get a command. A host that builds the frames itself need
+    /// build no others.
+    pub fn is_due(&self, tick: u64) -> bool {
+        tick >= self.next_decision_tick
+    }
+
+    /// Takes in a frame, with `tiles` as `delta` or `all`, and gives a command if one is due.
+    pub fn play(&mut self, frame: &Frame) -> Option<Vec<Action>> {
+        self.remember(frame);
+        let baseline = self.baseline.as_ref()?;
+        let (state, observation) = (&frame.state, &frame.observation);
+        if state.phase != Phase::Live || !observation.me.alive || !self.is_due(state.tick) {
+            return None;
+        }
+        let interval_seconds = baseline.turn_seconds.unwrap_or(REACTION_SECONDS);
+        self.next_decision_tick = state.tick + ticks(interval_seconds);
+        let sense = Sense {
+            observation,
+            stats: &baseline.agent_stats,
+            atlas: &self.atlas,
+            hits: &self.hits,
+            signals: &self.signals,
+            now_seconds: seconds(state.tick),
+            interval_seconds,
+        };
+        let mut orders = Orders::default();
+        self.brain.decide(&sense, &mut self.dice, &mut orders);
+        self.hits.clear();
+        self.signals.clear();
+        Some(orders.into_command(&observation.arena.allowed_actions))
+    }
+
+    fn remember(&mut self, frame: &Frame) {
+        if let Some(baseline) = &frame.arena_baseline {
+            self.baseline = Some(baseline.clone());
+        }
+        let Some(baseline) = &self.baseline else { return };
+        if self.session_id.as_ref() != Some(&frame.state.session_id) {
+            self.session_id = Some(frame.state.session_id.clone());
+            self.brain = brain_of(self.kind);
+            self.atlas = Atlas::new(baseline);
+            self.next_decision_tick = 0;
+        }
+        self.atlas.learn(&frame.observation);
+        self.hits.extend_from_slice(&frame.observation.incoming_hits);
+        self.signals.extend_from_slice(&frame.observation.team_signals);
+    }
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{ModeName, wire_enum};
+use crate::{ModeName, space::seconds, wire_enum};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -21,6 +21,23 @@ pub struct MatchResult {
     pub winners: Vec<Arc<str>>,
     /// Every player, best first.
     pub ranking: Vec<Standing>,
+}
+
+impl MatchResult {
+    /// The outcome in one line, such as `ada won by elimination after 31.4 s`.
+    pub fn headline(&self) -> String {
+        let winners =
+            self.ranking.iter().filter(|standing| self.winners.contains(&standing.player_id));
+        let names: Vec<_> = winners.map(|standing| &*standing.gaii).collect();
+        let who = if names.is_empty() { "nobody".into() } else { names.join(", ") };
+        let how = match self.reason {
+            EndReason::Elimination if names.is_empty() => "as all went down",
+            EndReason::Elimination => "by elimination",
+            EndReason::TimeLimit => "at the time limit",
+            EndReason::Aborted => "as the match was aborted",
+        };
+        format!("{who} won {how} after {:.1} s", seconds(self.ticks))
+    }
 }
 
 wire_enum! {

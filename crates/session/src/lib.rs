@@ -1,1 +1,18 @@
+//! One match: its lobby, seats, queues, clock, house bots and mailboxes.
+//!
+//! A [`Session`] owns its world, so nothing needs a lock. It does no I/O and reads no clock: time
+//! is an argument, counted from any moment that its driver likes. The server and `tickpit run` are
+//! thin drivers of the same session.
 
+mod clock;
+mod commands;
+mod encode;
+mod frames;
+mod lobby;
+mod mailbox;
+mod seat;
+mod session;
+
+pub use frames::{Channel, FrameRequest};
+pub use seat::{PlayerNumber, SeatInfo};
+pub use session::{Identity, Session};

@@ -22,8 +22,8 @@ const SPAWN_CANDIDATES: usize = 24;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Entrant {
-    /// The N of `player-N`.
-    pub number: u32,
+    /// The player's id, such as `player-1`.
+    pub id: Arc<str>,
     pub gaii: Arc<str>,
     pub team: Option<Arc<str>>,
 }
@@ -31,7 +31,7 @@ pub struct Entrant {
 impl World {
     /// Puts a new unit on the next free spawn of its team, else on a free spawn of no team, else
     /// on a generated one.
-    pub fn join(&mut self, Entrant { number, gaii, team }: Entrant) -> UnitId {
+    pub fn join(&mut self, Entrant { id: player_id, gaii, team }: Entrant) -> UnitId {
         self.log.clear();
         let id = self.units.len();
         let stats = self.arena.agent_stats;
@@ -42,7 +42,7 @@ impl World {
         self.physics.add(BodyId::Unit(id), &mut body, 0.0);
         let facing_degrees = reduce_degrees(origin.spawn.facing_degrees.unwrap_or(0.0));
         let unit = Unit {
-            id: format!("player-{number}").into(),
+            id: player_id,
             gaii,
             side: self.side_for(team.as_ref()),
             team,
@@ -141,7 +141,7 @@ impl World {
         });
         let at = beside_team.map_or_else(
             || {
-                let tiles = self.spawning_ground();
+                let tiles = self.spawning_ground.get_or_init(|| self.survey_spawning_ground());
                 let mut dice = self.dice(Draw::Spawn, self.units.len());
                 let candidates = (0..SPAWN_CANDIDATES)
                     .map(|_| tiles[dice.random_range(0..tiles.len() as u32) as usize].as_dvec2());
@@ -159,7 +159,7 @@ impl World {
 
     /// The tiles that generated spawns are drawn from: the plain floor of the map's largest area,
     /// so that nobody starts in a sealed room. Never empty.
-    fn spawning_ground(&self) -> Vec<IVec2> {
+    fn survey_spawning_ground(&self) -> Vec<IVec2> {
         let map = &self.map;
         let mut claimed = vec![false; map.tile_count()];
         let mut claim =

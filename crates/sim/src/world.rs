@@ -1,6 +1,6 @@
 //! The state of one match, and the changes that a host makes to it between steps.
 
-use std::sync::Arc;
+use std::{cell::OnceCell, sync::Arc};
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -43,6 +43,8 @@ pub struct World {
     pub(crate) map: Map,
     /// Rises whenever a tile changes.
     pub(crate) map_revision: u64,
+    /// Where generated spawns may go, once one has been needed.
+    pub(crate) spawning_ground: OnceCell<Vec<IVec2>>,
     pub(crate) zones: Vec<Zone>,
     pub(crate) sides: Vec<Side>,
     /// Units and props are never removed, so an index is an identity.
@@ -84,6 +86,7 @@ impl World {
             stage: Stage::Lobby,
             map: layout.map.clone(),
             map_revision: 0,
+            spawning_ground: OnceCell::new(),
             zones: zones.collect(),
             sides: Vec::new(),
             units: Vec::new(),
@@ -174,6 +177,7 @@ impl World {
             return false;
         }
         self.map_revision += 1;
+        self.spawning_ground.take();
         self.physics.retrace(&self.map);
         let buried = |body: &Body| tile_at(body.position) == tile && ground.terrain.is_solid();
         let buried: Vec<_> =

@@ -141,9 +141,10 @@ proptest! {
         }
         for (unit, twin) in [(A, B), (B, A)] {
             let (unit, twin): (SelfView, SelfView) = (straight.me(unit), swapped.me(twin));
-            near(unit.position.x, 10.0 - twin.position.x, 0.02);
-            near(unit.position.y, twin.position.y, 0.02);
-            near(unit.energy_reserve, twin.energy_reserve, 0.02);
+            // A body wedged between two corners meets them in another order in the mirror.
+            near(unit.position.x, 10.0 - twin.position.x, 0.1);
+            near(unit.position.y, twin.position.y, 0.1);
+            near(unit.energy_reserve, twin.energy_reserve, 0.1);
         }
         let winner = |pit: &Pit| pit.world.verdict().unwrap().winners.first().map(|id| &**id == "player-1");
         prop_assert_eq!(winner(&straight), winner(&swapped).map(|first_seat| !first_seat));

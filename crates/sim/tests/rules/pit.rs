@@ -62,7 +62,11 @@ impl Pit {
         self.commands_sent.push(0);
         let number = self.mail.len() as u32;
         let gaii = format!("unit {number}").into();
-        self.world.join(Entrant { number, gaii, team: team.map(Into::into) })
+        self.world.join(Entrant {
+            id: format!("player-{number}").into(),
+            gaii,
+            team: team.map(Into::into),
+        })
     }
 
     pub fn collect_mail(&mut self) {

@@ -1,0 +1,203 @@
+//! Path-finding over a bot's own map.
+//!
+//! A plan takes unseen tiles for floor, and the unit drives only as far as it has seen, looking at
+//! the first tile that it has not. So it explores on the way and never steps into a gap blind.
+
+use pathfinding::prelude::astar;
+use tickpit_protocol::{
+    Ground, STEP_HEIGHT_METERS, Terrain,
+    space::{DVec2, IVec2, first_blocked, tile_at},
+};
+
+use crate::{orders::Orders, sense::Sense};
+
+// Costs, in tenths of a metre of plain floor.
+const STRAIGHT: u32 = 10;
+const DIAGONAL: u32 = 14;
+const UNSEEN: u32 = 2;
+const BESIDE_DANGER: u32 = 12;
+const HAZARD: u32 = 60;
+const CLUTTER: u32 = 50;
+const DROP: u32 = 200;
+
+/// Bounds the work of one plan on a large map. Past it, the best start found so far will do.
+const MAX_SEARCHED_TILES: u32 = 4000;
+
+const MAX_WAYPOINTS: usize = 8;
+const CAUTIOUS_SPEED: f64 = 2.8;
+const CLEARANCE_METERS: f64 = 0.08;
+
+const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+const CORNERS: [IVec2; 4] = [IVec2::ONE, IVec2::new(-1, 1), IVec2::NEG_ONE, IVec2::new(1, -1)];
+
+pub(crate) struct Navigator<'a> {
+    sense: &'a Sense<'a>,
+    /// Sorted, for searching.
+    crowded: Vec<[i32; 2]>,
+}
+
+impl<'a> Navigator<'a> {
+    pub fn new(sense: &'a Sense<'a>) -> Self {
+        let units = sense.observation.visible_players.iter().map(|seen| seen.player.position);
+        let units = units.chain(sense.observation.teammates.iter().map(|mate| mate.position));
+        let near =
+            units.filter(|at| at.xy().distance(sense.position()) < 3.0).map(|at| tile_at(at.xy()));
+        let mut crowded: Vec<_> =
+            sense.atlas.cluttered_tiles().chain(near).map(|tile| tile.to_array()).collect();
+        crowded.sort_unstable();
+        Self { sense, crowded }
+    }
+
+    /// Orders a move toward the goal and a look ahead. Gives false if there is no way there.
+    pub fn go_to(&self, goal: DVec2, orders: &mut Orders) -> bool {
+        let here = self.sense.position();
+        let Some(path) = self.plan(tile_at(here), tile_at(goal)) else { return false };
+        let seen = path.iter().take_while(|&&tile| self.sense.atlas.ground(tile).is_some()).count();
+        let mut stops: Vec<_> = path[..seen].iter().map(|tile| tile.as_dvec2()).collect();
+        if seen == path.len() && path.last() == Some(&tile_at(goal)) && self.has_room(goal) {
+            stops.pop();
+            stops.push(goal);
+        }
+        let waypoints = self.straighten(here, &stops);
+        let unseen = path.get(seen).map(|tile| tile.as_dvec2());
+        let look_at = unseen.filter(|at| at.distance(here) < 4.0).or(waypoints.first().copied());
+        orders.look_along(look_at.map_or(DVec2::ZERO, |at| at - here));
+        match waypoints.is_empty() {
+            true => orders.halt(),
+            false => orders.drive_through(&waypoints, self.safe_speed()),
+        }
+        true
+    }
+
+    /// Slow enough to stop when a gap, a drop or slick ground is near.
+    pub fn safe_speed(&self) -> f64 {
+        let (me, top) = (self.sense.me(), self.sense.stats.max_speed_meters_per_second);
+        let ahead = tile_at(me.position.xy() + 0.2 * me.velocity.xy());
+        let mut around = (-2..=2).flat_map(|y| (-2..=2).map(move |x| ahead + IVec2::new(x, y)));
+        let treacherous = around.any(|tile| {
+            self.sense.atlas.ground(tile).is_some_and(|ground| match ground.terrain {
+                Terrain::Gap | Terrain::Slick => true,
+                terrain => !terrain.is_solid() && me.position.z - ground.elevation_meters > 1.0,
+            })
+        });
+        if treacherous { top.min(CAUTIOUS_SPEED) } else { top }
+    }
+
+    fn plan(&self, start: IVec2, goal: IVec2) -> Option<Vec<IVec2>> {
+        if !self.is_standable(goal) {
+            return None;
+        }
+        let estimate = |tile: &IVec2| {
+            let apart = (tile.x.abs_diff(goal.x), tile.y.abs_diff(goal.y));
+            STRAIGHT * apart.0.max(apart.1) + (DIAGONAL - STRAIGHT) * apart.0.min(apart.1)
+        };
+        let mut searched = 0;
+        let good_enough = |tile: &IVec2| {
+            searched += 1;
+            *tile == goal || searched > MAX_SEARCHED_TILES
+        };
+        astar(&start, |&tile| self.moves(tile), estimate, good_enough).map(|(path, _)| path)
+    }
+
+    fn is_standable(&self, tile: IVec2) -> bool {
+        self.sense
+            .atlas
+            .terrain(tile)
+            .is_none_or(|terrain| !terrain.is_solid() && terrain != Terrain::Gap)
+    }
+
+    fn moves(&self, from: IVec2) -> impl Iterator<Item = (IVec2, u32)> + use<> {
+        let straight =
+            SIDES.map(|side| Some((from + side, STRAIGHT + self.toll(from, from + side)?)));
+        let diagonal = CORNERS.map(|corner| {
+            // A corner is cut only where all four tiles are alike and harmless.
+            let easy =
+                |offset: IVec2| self.toll(from, from + offset).filter(|&toll| toll <= UNSEEN);
+            let toll = easy(corner.with_x(0)).and(easy(corner.with_y(0))).and(easy(corner))?;
+            Some((from + corner, DIAGONAL + toll))
+        });
+        straight.into_iter().chain(diagonal).flatten()
+    }
+
+    /// What entering a tile costs beyond the distance, if it can be entered.
+    fn toll(&self, from: IVec2, to: IVec2) -> Option<u32> {
+        let atlas = self.sense.atlas;
+        let Some(ground) = atlas.ground(to) else { return Some(UNSEEN) };
+        let z = atlas.ground(from).unwrap_or(ground).elevation_meters;
+        if ground.terrain == Terrain::Gap || ground.stops_body_at(z) {
+            return None;
+        }
+        let terrain = match ground.terrain {
+            Terrain::Hazard => HAZARD,
+            Terrain::Rubble | Terrain::Slick => STRAIGHT,
+            _ => 0,
+        };
+        let height = match z - ground.elevation_meters {
+            drop if drop > STEP_HEIGHT_METERS => DROP,
+            0.0 => 0,
+            _ => UNSEEN + 1,
+        };
+        let dangerous = |side: &IVec2| {
+            matches!(atlas.terrain(to + *side), Some(Terrain::Gap | Terrain::RiftWall))
+        };
+        let danger = if SIDES.iter().any(dangerous) { BESIDE_DANGER } else { 0 };
+        Some(terrain + height + danger + if self.is_crowded(to) { CLUTTER } else { 0 })
+    }
+
+    fn is_crowded(&self, tile: IVec2) -> bool {
+        self.crowded.binary_search(&tile.to_array()).is_ok()
+    }
+
+    /// Joins the stops of a path into as few straight legs as the ground allows.
+    fn straighten(&self, mut from: DVec2, stops: &[DVec2]) -> Vec<DVec2> {
+        let mut waypoints = Vec::new();
+        // The first stop is the unit's own tile: of use only when nothing further is in line.
+        let mut next = usize::from(stops.len() > 1 && self.can_leave_for(from, stops[1]));
+        while next < stops.len() && waypoints.len() < MAX_WAYPOINTS {
+            let further =
+                stops[next + 1..].iter().take_while(|&&stop| self.is_clear(from, stop)).count();
+            from = stops[next + further];
+            waypoints.push(from);
+            next += further + 1;
+        }
+        waypoints
+    }
+
+    /// Whether the unit is lined up well enough to drive straight into the next tile.
+    fn can_leave_for(&self, from: DVec2, next: DVec2) -> bool {
+        let way = (next - tile_at(from).as_dvec2()).normalize_or_zero();
+        (next - from).perp_dot(way).abs() < 0.25 || self.is_clear(from, next)
+    }
+
+    /// Whether the unit's whole width passes over seen, level, harmless floor.
+    pub fn is_clear(&self, from: DVec2, to: DVec2) -> bool {
+        let Some(start) = self.sense.atlas.ground(tile_at(from)) else { return false };
+        let unfit = |tile: IVec2| {
+            tile != tile_at(from) && (!self.is_like(tile, start) || self.is_crowded(tile))
+        };
+        let width = self.sense.stats.body_radius_meters + CLEARANCE_METERS;
+        let beside = (to - from).normalize_or_zero().perp() * width;
+        [DVec2::ZERO, beside, -beside]
+            .iter()
+            .all(|&side| first_blocked(from + side, to + side, unfit).is_none())
+    }
+
+    fn is_like(&self, tile: IVec2, start: Ground) -> bool {
+        self.sense.atlas.ground(tile).is_some_and(|ground| {
+            let plain = matches!(ground.terrain, Terrain::Floor | Terrain::EnergyWell);
+            let same = ground.terrain == start.terrain && ground.terrain != Terrain::Hazard;
+            (plain || same) && ground.elevation_meters == start.elevation_meters
+        })
+    }
+
+    /// Whether the unit could stand at a point and touch nothing.
+    pub fn has_room(&self, at: DVec2) -> bool {
+        let reach = self.sense.stats.body_radius_meters + CLEARANCE_METERS;
+        self.sense.atlas.ground(tile_at(at)).is_some_and(|ground| {
+            self.is_standable(tile_at(at))
+                && CORNERS
+                    .iter()
+                    .all(|corner| self.is_like(tile_at(at + corner.as_dvec2() * reach), ground))
+        })
+    }
+}

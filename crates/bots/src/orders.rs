@@ -1,0 +1,62 @@
+//! A command as a bot builds it up.
+
+use tickpit_protocol::{
+    Action, ActionType, Point,
+    space::{DVec2, heading},
+};
+
+const MAX_ACTIONS: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct Orders(Vec<Action>);
+
+impl Orders {
+    /// Adds an action, unless one of its type is there: what a bot decides first matters most.
+    pub fn add(&mut self, action: Action) {
+        if !self.has(action.action_type()) {
+            self.0.push(action);
+        }
+    }
+
+    pub fn has(&self, kind: ActionType) -> bool {
+        self.0.iter().any(|action| action.action_type() == kind)
+    }
+
+    pub fn aim(&mut self, heading_degrees: f64) {
+        self.add(Action::Aim { heading_degrees });
+    }
+
+    pub fn look_along(&mut self, way: DVec2) {
+        if way != DVec2::ZERO {
+            self.aim(heading(way));
+        }
+    }
+
+    pub fn drive_through(&mut self, waypoints: &[DVec2], speed: f64) {
+        self.add(Action::Move {
+            heading_degrees: None,
+            waypoints: Some(waypoints.iter().map(|&point| Point::rounded(point)).collect()),
+            speed_meters_per_second: Some(speed),
+            duration_seconds: None,
+        });
+    }
+
+    pub fn halt(&mut self) {
+        self.add(Action::Move {
+            heading_degrees: None,
+            waypoints: None,
+            speed_meters_per_second: Some(0.0),
+            duration_seconds: None,
+        });
+    }
+
+    /// Never empty, since a lockstep turn waits for a command and only an execute clears stun.
+    pub fn into_command(mut self, allowed: &[ActionType]) -> Vec<Action> {
+        self.0.retain(|action| allowed.contains(&action.action_type()));
+        self.0.truncate(MAX_ACTIONS);
+        if self.0.is_empty() {
+            self.0.push(Action::Wait);
+        }
+        self.0
+    }
+}

@@ -1,0 +1,98 @@
+//! Searching the map: go to look at whatever part has gone unseen the longest.
+
+use std::collections::BTreeMap;
+
+use rand::RngExt;
+use tickpit_protocol::{
+    Terrain,
+    space::{DVec2, IVec2, tile_at},
+};
+
+use crate::{Dice, navigation::Navigator, orders::Orders, sense::Sense};
+
+/// The map is searched in squares of this many tiles a side.
+const SECTOR_TILES: i32 = 3;
+
+/// Only sectors this near are weighed, which bounds the work on a large map.
+const HORIZON_SECTORS: i32 = 10;
+
+/// A sector never seen counts as last seen this long before the match began.
+const NEVER_SECONDS: f64 = 20.0;
+
+/// How much staleness a metre of travel is worth.
+const SECONDS_PER_METER: f64 = 0.4;
+
+/// It gives up on a goal that takes longer than this.
+const PATIENCE_SECONDS: f64 = 15.0;
+
+#[derive(Default)]
+pub(crate) struct Patrol {
+    last_seen_seconds: BTreeMap<[i32; 2], f64>,
+    /// The sector that it is heading for, and since when.
+    goal: Option<(IVec2, f64)>,
+}
+
+impl Patrol {
+    /// Notes which sectors are in view. Call it at every decision.
+    pub fn look(&mut self, sense: &Sense<'_>) {
+        for sector in sectors_near(sense) {
+            if post(sense, sector).is_some_and(|post| {
+                post.distance(sense.position()) < 1.0 || sense.has_in_view(post)
+            }) {
+                self.last_seen_seconds.insert(sector.to_array(), sense.now_seconds);
+                self.goal.take_if(|(goal, _)| *goal == sector);
+            }
+        }
+    }
+
+    pub fn search(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+        let navigator = Navigator::new(sense);
+        for _ in 0..3 {
+            let Some((sector, since)) =
+                self.goal.or_else(|| Some((self.stalest(sense, dice)?, sense.now_seconds)))
+            else {
+                break;
+            };
+            let in_time = sense.now_seconds - since < PATIENCE_SECONDS;
+            if in_time && post(sense, sector).is_some_and(|post| navigator.go_to(post, orders)) {
+                self.goal = Some((sector, since));
+                return;
+            }
+            // Out of reach: as good as seen for a long while.
+            self.last_seen_seconds
+                .insert(sector.to_array(), sense.now_seconds + 3.0 * PATIENCE_SECONDS);
+            self.goal = None;
+        }
+        orders.aim(sense.me().torso_facing_degrees + 90.0);
+    }
+
+    fn stalest(&self, sense: &Sense<'_>, dice: &mut Dice) -> Option<IVec2> {
+        let appeals = sectors_near(sense).filter_map(|sector| {
+            let seen =
+                self.last_seen_seconds.get(&sector.to_array()).copied().unwrap_or(-NEVER_SECONDS);
+            let travel = post(sense, sector)?.distance(sense.position()) * SECONDS_PER_METER;
+            Some((sector, dice.random_range(0.0..3.0) - seen - travel))
+        });
+        appeals.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(sector, _)| sector)
+    }
+}
+
+fn sectors_near(sense: &Sense<'_>) -> impl Iterator<Item = IVec2> + use<> {
+    let own = (tile_at(sense.position()) - 1) / SECTOR_TILES;
+    let first = (own - HORIZON_SECTORS).max(IVec2::ZERO);
+    let last = (own + HORIZON_SECTORS).min((sense.atlas.size() - 3) / SECTOR_TILES);
+    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
+}
+
+/// The tile that stands for a sector: its centre, or another if that is no place to go.
+fn post(sense: &Sense<'_>, sector: IVec2) -> Option<DVec2> {
+    let centre = sector * SECTOR_TILES + 1 + SECTOR_TILES / 2;
+    let offsets = [0, -1, 1].into_iter().flat_map(|y| [0, -1, 1].map(|x| IVec2::new(x, y)));
+    let inviting = |terrain: Terrain| {
+        !terrain.is_solid() && !matches!(terrain, Terrain::Gap | Terrain::Hazard)
+    };
+    offsets
+        .map(|offset| centre + offset)
+        .find(|&tile| sense.atlas.terrain(tile).is_none_or(inviting))
+        .map(|tile| tile.as_dvec2())
+}

@@ -1,0 +1,27 @@
+//! `sentry`: holds its ground, sweeps its gaze round, and attacks what it sees.
+
+use tickpit_protocol::{Action, ActionType};
+
+use crate::{Brain, Dice, fighting::Fighter, orders::Orders, sense::Sense};
+
+/// Slow enough that a unit can slip past behind it.
+const SWEEP_DEGREES_PER_SECOND: f64 = 60.0;
+
+#[derive(Default)]
+pub(crate) struct Sentry {
+    fighter: Fighter,
+}
+
+impl Brain for Sentry {
+    fn decide(&mut self, sense: &Sense<'_>, _: &mut Dice, orders: &mut Orders) {
+        if let Some(enemy) = sense.nearest_enemy() {
+            self.fighter.attack(sense, enemy, orders);
+        }
+        let sweep = (SWEEP_DEGREES_PER_SECOND * sense.interval_seconds).min(170.0);
+        orders.aim(sense.threat_degrees().unwrap_or(sense.me().torso_facing_degrees + sweep));
+        let attacks = orders.has(ActionType::Project) || orders.has(ActionType::Siphon);
+        if !attacks && sense.charge() < 1.0 && !sense.me().recovering {
+            orders.add(Action::Recover);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! `wanderer`: goes from one random place to the next, and never fights.
+
+use rand::RngExt;
+use tickpit_protocol::{
+    Action,
+    space::{DVec2, direction},
+};
+
+use crate::{Brain, Dice, navigation::Navigator, orders::Orders, sense::Sense};
+
+const STROLL_METERS: std::ops::Range<f64> = 3.0..12.0;
+const PATIENCE_SECONDS: f64 = 8.0;
+
+// Shares of a full reserve.
+const REST_BELOW: f64 = 0.1;
+const REST_UNTIL: f64 = 0.5;
+
+#[derive(Default)]
+pub(crate) struct Wanderer {
+    /// Where it is going, and since when.
+    goal: Option<(DVec2, f64)>,
+}
+
+impl Brain for Wanderer {
+    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+        if sense.charge() < if sense.me().recovering { REST_UNTIL } else { REST_BELOW } {
+            return orders.add(Action::Recover);
+        }
+        let (navigator, here) = (Navigator::new(sense), sense.position());
+        for _ in 0..4 {
+            let (goal, since) = *self.goal.get_or_insert_with(|| {
+                let way =
+                    direction(dice.random_range(0.0..360.0)) * dice.random_range(STROLL_METERS);
+                ((here + way).round(), sense.now_seconds)
+            });
+            let wanted = goal.distance(here) > 1.0 && sense.now_seconds - since < PATIENCE_SECONDS;
+            if wanted && navigator.go_to(goal, orders) {
+                return;
+            }
+            self.goal = None;
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Finding arenas: bundled in the binary, in a host's folder, or named on the command line.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use include_dir::{Dir, include_dir};
+use tickpit_arena::{Catalog, Format, Template};
+use tickpit_protocol::input::unknown;
+
+use crate::failure::{Failure, Outcome};
+
+static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/arenas");
+
+/// The server's limit of 2 MiB, with room for UTF-16.
+const MAX_FILE_BYTES: u64 = 4 * 1024 * 1024;
+
+pub fn bundled() -> Outcome<Catalog> {
+    let mut catalog = Catalog::default();
+    for file in BUNDLED.files().filter(|file| Format::of(file.path()).is_some()) {
+        catalog.add(parse(file.path(), file.contents())?);
+    }
+    Ok(catalog)
+}
+
+/// Adds the `.toml` and `.json` files of a folder. One with a bundled arena's name replaces it.
+pub fn add_folder(catalog: &mut Catalog, folder: &Path) -> Outcome {
+    let unreadable = |cause| {
+        Failure::input(format!(
+            "cannot list {} ({cause}); give --arenas a folder",
+            folder.display()
+        ))
+    };
+    let entries = fs::read_dir(folder)
+        .and_then(Iterator::collect::<Result<Vec<_>, _>>)
+        .map_err(unreadable)?;
+    let mut paths: Vec<PathBuf> = entries.iter().map(fs::DirEntry::path).collect();
+    paths.retain(|path| Format::of(path).is_some() && !is_hidden(path));
+    paths.sort();
+
+    let (mut named, mut complaints) = (BTreeMap::new(), Vec::new());
+    for path in &paths {
+        match read_file(path) {
+            Ok(template) => {
+                if let Some(other) = named.insert(template.arena.name.clone(), path) {
+                    let (name, one, other) =
+                        (&template.arena.name, path.display(), other.display());
+                    complaints
+                        .push(format!("{other} and {one} are both named `{name}`; rename one"));
+                }
+                catalog.add(template);
+            }
+            Err(Failure::Input(complaint)) => complaints.push(complaint),
+            Err(failure) => return Err(failure),
+        }
+    }
+    if complaints.is_empty() { Ok(()) } else { Err(Failure::input(complaints.join("\n"))) }
+}
+
+/// Editors and macOS leave such files beside the real ones.
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// A file if there is one at that path, else the bundled arena of that name.
+pub fn find(name: &Path) -> Outcome<Template> {
+    if (name.exists() && !name.is_dir())
+        || Format::of(name).is_some()
+        || name.components().count() > 1
+    {
+        return read_file(name);
+    }
+    let (catalog, name) = (bundled()?, name.to_string_lossy());
+    catalog.get(&name).cloned().map_err(|_| {
+        let names: Vec<_> = catalog.arenas().map(|arena| arena.name.as_str()).collect();
+        Failure::input(unknown("file or bundled arena", &name, names.into_iter()))
+    })
+}
+
+fn read_file(path: &Path) -> Outcome<Template> {
+    let mut contents = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut contents))
+        .map_err(|cause| {
+            Failure::input(format!("{}: cannot be read ({cause}); check the path", path.display()))
+        })?;
+    if contents.len() as u64 > MAX_FILE_BYTES {
+        return Err(Failure::input(format!(
+            "{}: is over 4 MiB; is it the arena file?",
+            path.display()
+        )));
+    }
+    parse(path, &contents)
+}
+
+fn parse(path: &Path, contents: &[u8]) -> Outcome<Template> {
+    Template::read(path, contents)
+        .map_err(|problems| Failure::input(problems.in_file(&path.display().to_string())))
+}

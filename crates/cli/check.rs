@@ -1,0 +1,79 @@
+//! `tickpit check`
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use tickpit_arena::{Arena, Picture, unit_mark};
+use tickpit_protocol::ObjectKind;
+
+use crate::{
+    catalog,
+    failure::{Failure, Outcome},
+    table::{row, write_table},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Arena files in TOML or JSON, or the names of bundled arenas.
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+pub fn check(args: &Args) -> Outcome {
+    let out = &mut io::stdout().lock();
+    let mut complaints = Vec::new();
+    for file in &args.files {
+        match catalog::find(file) {
+            Ok(template) => {
+                write!(out, "{}: ok. ", file.display())?;
+                describe(out, &template.arena)?;
+            }
+            Err(Failure::Input(complaint)) => complaints.push(complaint),
+            Err(failure) => return Err(failure),
+        }
+    }
+    if complaints.is_empty() { Ok(()) } else { Err(Failure::input(complaints.join("\n"))) }
+}
+
+fn describe(out: &mut impl Write, arena: &Arena) -> io::Result<()> {
+    let Arena { name, mode, clock, max_players, time_limit_seconds, layout, .. } = arena;
+    let (width, height) = (layout.map.width(), layout.map.height());
+    writeln!(
+        out,
+        "{name}: {mode}, {width} x {height} tiles, seats {max_players}, {clock} clock, {time_limit_seconds} s\n"
+    )?;
+
+    let zones = layout.zones.iter().enumerate().map(|(index, zone)| {
+        (
+            Picture::ZONE,
+            zone.position(),
+            format!("{} zone {}", zone.kind, zone.id(index)),
+            &zone.team,
+        )
+    });
+    let objects = layout.objects.iter().map(|object| {
+        let mark =
+            if object.kind == ObjectKind::Corpse { Picture::CORPSE } else { Picture::OBJECT };
+        (mark, object.position(), format!("{} {}", object.kind, object.id()), &object.team)
+    });
+    let spawns = (layout.spawns.iter().enumerate()).map(|(index, spawn)| {
+        (unit_mark(index), spawn.position(), "spawn".to_owned(), &spawn.team)
+    });
+
+    let mut picture = Picture::new(&layout.map.view().rows);
+    let mut key = Vec::new();
+    for (mark, at, what, team) in zones.chain(objects).chain(spawns) {
+        picture.mark(at, mark);
+        key.push(row![
+            mark,
+            format!("({}, {})", at.x, at.y),
+            what,
+            team.as_deref().unwrap_or_default()
+        ]);
+    }
+    writeln!(out, "{picture}")?;
+    write_table(out, &key)?;
+    writeln!(out)
+}

@@ -1,0 +1,45 @@
+//! How a command fails, and the exit code that says so.
+
+use std::{fmt::Display, io, process::ExitCode};
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// What the user gave is wrong. Exit 2.
+    Input(String),
+    /// What was asked could not be done, or did not pass. Exit 1.
+    Work(String),
+    /// The reader of the output has had enough, as `head` does. Exit 0.
+    OutputClosed,
+}
+
+impl Failure {
+    pub fn input(message: impl Display) -> Self {
+        Self::Input(message.to_string())
+    }
+
+    pub fn work(message: impl Display) -> Self {
+        Self::Work(message.to_string())
+    }
+
+    pub fn report(self) -> ExitCode {
+        let (message, code) = match self {
+            Self::Input(message) => (message, 2),
+            Self::Work(message) => (message, 1),
+            Self::OutputClosed => return ExitCode::SUCCESS,
+        };
+        message.lines().for_each(|line| eprintln!("error: {line}"));
+        ExitCode::from(code)
+    }
+}
+
+/// For errors in writing the output. Any other I/O names its own file.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::OutputClosed,
+            _ => Self::work(format!("cannot write the output: {error}")),
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! The host's token, made at the first start and kept in the data folder.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::Path,
+};
+
+use crate::failure::{Failure, Outcome};
+
+const FILE_NAME: &str = "host-token";
+
+pub fn load_or_create(data_folder: &Path) -> Outcome<String> {
+    let path = data_folder.join(FILE_NAME);
+    let token = match fs::read_to_string(&path) {
+        Ok(text) if !text.trim().is_empty() => Ok(text.trim().to_owned()),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        _ => create(data_folder, &path),
+    };
+    token.map_err(|cause| {
+        let path = path.display();
+        Failure::input(format!(
+            "cannot keep the host token in {path} ({cause}); give --data a folder you can write to"
+        ))
+    })
+}
+
+fn create(data_folder: &Path, path: &Path) -> io::Result<String> {
+    fs::create_dir_all(data_folder)?;
+    let mut options = fs::OpenOptions::new();
+    options.write(true).create(true).truncate(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let token = tickpit_server::new_token();
+    let mut file = options.open(path)?;
+    writeln!(file, "{token}")?;
+    file.sync_all()?;
+    Ok(token)
+}

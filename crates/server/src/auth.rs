@@ -1,0 +1,117 @@
+//! Tokens, and who may do what. A token is kept only as its hash, and a failed attempt changes
+//! nothing.
+
+use std::sync::Arc;
+
+use dashmap::DashMap;
+use sha2::{Digest, Sha256};
+use tickpit_protocol::{Error, ErrorCode};
+use tickpit_session::PlayerNumber;
+
+pub(crate) type TokenHash = [u8; 32];
+
+/// What a token is good for.
+#[derive(Debug, Clone)]
+pub(crate) enum Grant {
+    Host,
+    Player {
+        arena_id: Arc<str>,
+        number: PlayerNumber,
+        gaii: Arc<str>,
+    },
+    Spectator {
+        arena_id: Arc<str>,
+    },
+    /// A spectator of one seat, under that seat's fog.
+    Onlooker {
+        arena_id: Arc<str>,
+        number: PlayerNumber,
+    },
+}
+
+#[derive(Default)]
+pub(crate) struct Tokens(DashMap<TokenHash, Grant>);
+
+impl Tokens {
+    pub fn admit(&self, token: &str, grant: Grant) -> TokenHash {
+        let hash = Sha256::digest(token).into();
+        self.0.insert(hash, grant);
+        hash
+    }
+
+    pub fn revoke(&self, hash: &TokenHash) {
+        self.0.remove(hash);
+    }
+
+    pub fn identify(&self, token: Option<&str>) -> Caller {
+        let Some(token) = token else { return Caller::Anonymous };
+        let hash: TokenHash = Sha256::digest(token).into();
+        self.0.get(&hash).map_or(Caller::Unknown, |grant| Caller::Holder(grant.clone()))
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Caller {
+    Anonymous,
+    Unknown,
+    Holder(Grant),
+}
+
+impl Caller {
+    pub fn is_host(&self) -> bool {
+        matches!(self, Self::Holder(Grant::Host))
+    }
+
+    /// Whether the token is the host's, or any of those made for this arena.
+    pub fn belongs_to(&self, arena: &str) -> bool {
+        match self {
+            Self::Holder(Grant::Host) => true,
+            Self::Holder(
+                Grant::Player { arena_id, .. }
+                | Grant::Spectator { arena_id }
+                | Grant::Onlooker { arena_id, .. },
+            ) => &**arena_id == arena,
+            Self::Anonymous | Self::Unknown => false,
+        }
+    }
+
+    pub fn require_host(&self) -> Result<(), Error> {
+        if self.is_host() {
+            Ok(())
+        } else {
+            Err(self.refusal("the host's token, which `tickpit serve` prints"))
+        }
+    }
+
+    pub fn require_player(&self, arena: &str, name: &str) -> Result<PlayerNumber, Error> {
+        match self {
+            Self::Holder(Grant::Player { arena_id, number, gaii })
+                if &**arena_id == arena && &**gaii == name =>
+            {
+                Ok(*number)
+            }
+            _ => Err(self.refusal("the token that this seat got on joining")),
+        }
+    }
+
+    pub fn require_spectator(&self, arena: &str) -> Result<(), Error> {
+        match self {
+            Self::Holder(Grant::Host) => Ok(()),
+            Self::Holder(Grant::Spectator { arena_id }) if &**arena_id == arena => Ok(()),
+            _ => {
+                Err(self
+                    .refusal("this arena's spectator token or the host's, as it sees through fog"))
+            }
+        }
+    }
+
+    fn refusal(&self, needed: &str) -> Error {
+        match self {
+            Self::Anonymous => ErrorCode::Unauthorized.because(format!(
+                "this needs {needed}; send `Authorization: Bearer TOKEN`, or `?token=` on a WebSocket"
+            )),
+            Self::Unknown => ErrorCode::Unauthorized.because(format!("the token is unknown; this needs {needed}")),
+            Self::Holder(_) => ErrorCode::Forbidden.because(format!("the token is for something else; this needs {needed}")),
+        }
+    }
+}

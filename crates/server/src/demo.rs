@@ -1,0 +1,25 @@
+//! The demo: a public match between house bots that starts again whenever it ends.
+
+use std::sync::Arc;
+
+use tickpit_arena::{Arena, Spectators};
+use tickpit_protocol::{BotKind, Clock, Error};
+
+use crate::{app::App, runner::Purpose};
+
+pub const DEMO_ARENA_ID: &str = "demo";
+
+const TEMPLATE: &str = "skirmish";
+
+pub(crate) fn open(app: &Arc<App>) -> Result<(), Error> {
+    let template = &app.catalog.get(TEMPLATE)?.arena;
+    let arena = Arena {
+        name: DEMO_ARENA_ID.into(),
+        seed: None,
+        clock: Clock::Realtime,
+        spectators: Spectators::Public,
+        fill_with_bots: template.fill_with_bots.or(Some(BotKind::Hunter)),
+        ..Arena::clone(template)
+    };
+    app.open_arena(DEMO_ARENA_ID.into(), Arc::new(arena), Purpose::Demo).map(drop)
+}

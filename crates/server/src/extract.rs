@@ -1,0 +1,179 @@
+//! Reading the parts of a request, so that whatever is wrong with one is refused in the envelope.
+
+use std::sync::Arc;
+
+use axum::{
+    body::{Body, Bytes},
+    extract::{FromRequestParts, Path, WebSocketUpgrade},
+    http::{header, request::Parts, uri::Authority},
+};
+use serde::de::DeserializeOwned;
+use tickpit_protocol::{
+    Error, ErrorCode, FrameOptions,
+    input::{Input, quote, unknown},
+};
+
+use crate::{app::App, auth::Caller, reply::Refused};
+
+pub(crate) const MAX_COMMAND_BYTES: usize = 16 * 1024;
+pub(crate) const MAX_ARENA_BYTES: usize = 2 * 1024 * 1024;
+
+/// The default of 128 KiB doubles the cost of a frame, and the memory of a connection tenfold.
+const READ_BUFFER_BYTES: usize = 4 * 1024;
+
+/// A longer message closes its socket. One between this and the command limit only gets an error.
+const MAX_MESSAGE_BYTES: usize = 1024 * 1024;
+
+pub(crate) async fn read_bytes(body: Body, limit: usize) -> Result<Bytes, Error> {
+    axum::body::to_bytes(body, limit).await.map_err(|_| too_large(limit))
+}
+
+pub(crate) fn too_large(limit: usize) -> Error {
+    ErrorCode::TooLarge
+        .because(format!("this is over the limit of {} KiB; send less", limit / 1024))
+}
+
+/// Reads a JSON body, whatever its `Content-Type` says.
+pub(crate) async fn read_json<T: Input>(body: Body) -> Result<T, Error> {
+    T::from_text(&read_bytes(body, MAX_COMMAND_BYTES).await?)
+}
+
+/// The decoded segments of the route.
+pub(crate) struct Segments<T>(pub T);
+
+impl<T: DeserializeOwned + Send> FromRequestParts<Arc<App>> for Segments<T> {
+    type Rejection = Refused;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Refused> {
+        let path = Path::from_request_parts(parts, app).await.map_err(|_| {
+            ErrorCode::InvalidRequest
+                .because("the path is not UTF-8; percent-encode each name's UTF-8 bytes")
+        });
+        Ok(Self(path?.0))
+    }
+}
+
+/// Who holds the request's `Authorization` header.
+impl FromRequestParts<Arc<App>> for Caller {
+    type Rejection = Refused;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Refused> {
+        let Some(value) = parts.headers.get(header::AUTHORIZATION) else {
+            return Ok(Self::Anonymous);
+        };
+        let words = str::from_utf8(value.as_bytes()).ok().and_then(|value| value.split_once(' '));
+        let bearer = words.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        Ok(app.tokens.identify(bearer.map(|(_, token)| token.trim())))
+    }
+}
+
+/// The `HOST:PORT` by which the client reached the server.
+pub(crate) struct Address(pub String);
+
+impl FromRequestParts<Arc<App>> for Address {
+    type Rejection = Refused;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Refused> {
+        let named = parts
+            .headers
+            .get(header::HOST)
+            .and_then(|host| Authority::try_from(host.as_bytes()).ok());
+        Ok(Self(named.map_or_else(|| app.address.to_string(), |authority| authority.to_string())))
+    }
+}
+
+/// A WebSocket handshake. Its refusal is held back, so that a wrong token is reported first.
+pub(crate) struct Handshake(pub Result<WebSocketUpgrade, Error>);
+
+impl FromRequestParts<Arc<App>> for Handshake {
+    type Rejection = Refused;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Refused> {
+        let upgrade = WebSocketUpgrade::from_request_parts(parts, app).await.map_err(|cause| {
+            ErrorCode::InvalidRequest.because(format!(
+                "this route is a WebSocket ({cause}); open it with a WebSocket client"
+            ))
+        });
+        Ok(Self(upgrade.map(|upgrade| {
+            upgrade
+                .read_buffer_size(READ_BUFFER_BYTES)
+                .write_buffer_size(0)
+                .max_frame_size(MAX_MESSAGE_BYTES)
+                .max_message_size(MAX_MESSAGE_BYTES)
+        })))
+    }
+}
+
+pub(crate) struct Query(Vec<(String, String)>);
+
+impl FromRequestParts<Arc<App>> for Query {
+    type Rejection = Refused;
+
+    async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Result<Self, Refused> {
+        // `streamUrl` has a query already, and people add their options to it with another `?`.
+        let pieces = parts.uri.query().unwrap_or_default().split('?');
+        Ok(Self(
+            pieces
+                .flat_map(|piece| form_urlencoded::parse(piece.as_bytes()).into_owned())
+                .collect(),
+        ))
+    }
+}
+
+impl Query {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    /// The caller, on a route that also takes `?token=`.
+    pub fn caller(&self, app: &App, by_header: Caller) -> Caller {
+        match by_header {
+            Caller::Anonymous => app.tokens.identify(self.get("token")),
+            caller => caller,
+        }
+    }
+
+    /// The frame options. Any parameter that is not one of them or of `others` is refused.
+    pub fn frame_options(&self, others: &[&str]) -> Result<FrameOptions, Error> {
+        let known = ["tiles", "actionDebug", "contactFeedback"].iter().chain(others).copied();
+        // `_` is what browsers' scripts add to get past a cache.
+        let is_known =
+            |name: &str| name == "_" || name == "token" || known.clone().any(|known| known == name);
+        if let Some((name, _)) = self.0.iter().find(|(name, _)| !is_known(name)) {
+            return Err(ErrorCode::InvalidRequest.because(unknown("parameter", name, known)));
+        }
+        let tiles = self
+            .get("tiles")
+            .map(str::parse)
+            .transpose()
+            .map_err(|why: String| invalid("tiles", &why))?;
+        Ok(FrameOptions {
+            tiles: tiles.unwrap_or_default(),
+            action_debug: self.flag("actionDebug")?,
+            contact_feedback: self.flag("contactFeedback")?,
+        })
+    }
+
+    fn flag(&self, name: &str) -> Result<bool, Error> {
+        match self.get(name).map(str::to_ascii_lowercase).as_deref() {
+            None | Some("0" | "false") => Ok(false),
+            Some("" | "1" | "true") => Ok(true),
+            Some(other) => {
+                Err(invalid(name, &format!("{} will not do; write 1 or 0", quote(other))))
+            }
+        }
+    }
+
+    pub fn whole_number(&self, name: &str) -> Result<Option<i64>, Error> {
+        let parse = |text: &str| {
+            text.parse().map_err(|_| {
+                invalid(name, &format!("{} will not do; write a whole number", quote(text)))
+            })
+        };
+        self.get(name).map(parse).transpose()
+    }
+}
+
+fn invalid(parameter: &str, why: &str) -> Error {
+    ErrorCode::InvalidRequest.because(format!("{parameter}: {why}")).in_field(parameter)
+}

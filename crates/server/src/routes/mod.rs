@@ -1,0 +1,65 @@
+//! The routes, one file for each group.
+
+pub(crate) mod arenas;
+pub(crate) mod play;
+pub(crate) mod players;
+pub(crate) mod service;
+mod socket;
+pub(crate) mod spectate;
+pub(crate) mod watch;
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    http::{Method, Uri},
+    routing::{delete, get, post},
+};
+use tickpit_protocol::{ErrorCode, input::quote};
+
+use crate::{app::App, reply::Refused};
+
+pub(crate) fn router(app: Arc<App>) -> Router {
+    let arena = |rest: &str| format!("/api/arenas/{{arena_id}}{rest}");
+    let player = |rest: &str| arena(&format!("/players/{{gaii}}{rest}"));
+    Router::new()
+        .route("/", get(service::welcome))
+        .route("/healthz", get(service::health))
+        .route("/readyz", get(service::readiness))
+        .route("/metrics", get(service::metrics))
+        .route("/openapi.json", get(service::openapi))
+        .route("/llms.txt", get(service::manual))
+        .route("/watch/{arena_id}", get(watch::page))
+        .route("/api/play", post(play::play))
+        .route("/api/templates", get(arenas::templates))
+        .route("/api/arenas", get(arenas::list).post(arenas::create))
+        .route(&arena(""), get(arenas::show).patch(arenas::reconfigure).delete(arenas::remove))
+        .route(&arena("/start"), post(arenas::start))
+        .route(&arena("/pause"), post(arenas::pause))
+        .route(&arena("/resume"), post(arenas::resume))
+        .route(&arena("/reset"), post(arenas::reset))
+        .route(&arena("/step"), post(arenas::step))
+        .route(&arena("/world"), get(spectate::world))
+        .route(&arena("/spectate"), get(spectate::stream).put(spectate::follow))
+        .route(&arena("/players"), post(players::join))
+        .route(&player(""), delete(players::leave))
+        .route(&player("/actions"), post(players::act))
+        .route(&player("/frame"), get(players::frame))
+        .route(&player("/stream"), get(players::stream))
+        .fallback(unknown_route)
+        .method_not_allowed_fallback(wrong_method)
+        .with_state(app)
+}
+
+async fn unknown_route(uri: Uri) -> Refused {
+    let message = format!("there is no route {}; GET /openapi.json lists them", quote(uri.path()));
+    ErrorCode::NotFound.because(message).into()
+}
+
+async fn wrong_method(method: Method) -> Refused {
+    let message = format!(
+        "this route does not take {}; its `Allow` header lists what it takes",
+        quote(method.as_str())
+    );
+    ErrorCode::MethodNotAllowed.because(message).into()
+}

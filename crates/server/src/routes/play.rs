@@ -1,0 +1,121 @@
+//! `POST /api/play`: from nothing to a seat in one request.
+
+use std::sync::Arc;
+
+use axum::{body::Body, extract::State, http::StatusCode};
+use tickpit_arena::{Arena, Spectators};
+use tickpit_protocol::{
+    BotKind, Clock, Error, ErrorCode, JoinRequest, Joined, PlayRequest, Reply, input::quote,
+};
+
+use crate::{
+    app::App,
+    auth::Grant,
+    extract::{Address, read_json},
+    random::new_arena_id,
+    reply::{self, Answer},
+    runner::{Handle, Purpose},
+};
+
+const DUEL: &str = "duel";
+
+/// Takes a seat: in a duel against a house bot that starts at once, or in a template's open lobby.
+#[utoipa::path(post, path = "/api/play", request_body = PlayRequest, responses((status = CREATED, body = Reply<Joined>, description = "The seat")))]
+pub(crate) async fn play(
+    State(app): State<Arc<App>>,
+    Address(address): Address,
+    body: Body,
+) -> Answer {
+    let PlayRequest { gaii, template, team, opponent } = read_json(body).await?;
+    let seeker = Seeker { request: JoinRequest { gaii, team, join_code: None }, address };
+    let joined = match (template, opponent) {
+        (None, opponent) => {
+            let mut arena = public_form(&app, DUEL)?;
+            arena.fill_with_bots = opponent.or(arena.fill_with_bots);
+            seeker.open(&app, arena, true).await?
+        }
+        (Some(template), None) => seeker.find_lobby(&app, template).await?,
+        (Some(_), Some(_)) => {
+            let message =
+                "opponent: only the duel that starts at once has one; remove it or `template`";
+            return Err(ErrorCode::InvalidRequest.because(message).in_field("opponent").into());
+        }
+    };
+    reply::with_status(StatusCode::CREATED, joined)
+}
+
+/// A template as strangers play it: no seed that they could know, no spectating through fog, and no
+/// seat left empty.
+fn public_form(app: &App, name: &str) -> Result<Arena, Error> {
+    let template = &app.catalog.get(name)?.arena;
+    if template.is_private() || template.clock == Clock::Manual {
+        let why = if template.is_private() { "is private" } else { "is on the manual clock" };
+        let message =
+            format!("{} {why}; only the host can open it, with POST /api/arenas", quote(name));
+        return Err(ErrorCode::Forbidden.because(message).in_field("template"));
+    }
+    Ok(Arena {
+        seed: None,
+        spectators: Spectators::Token,
+        min_players: template.min_players.min(1),
+        fill_with_bots: template.fill_with_bots.or(Some(BotKind::Hunter)),
+        ..Arena::clone(template)
+    })
+}
+
+#[derive(Clone)]
+struct Seeker {
+    request: JoinRequest,
+    address: String,
+}
+
+impl Seeker {
+    async fn find_lobby(self, app: &Arc<App>, template: String) -> Result<Joined, Error> {
+        let arena = public_form(app, &template)?;
+        // Held throughout, so that two who come at once meet in one lobby.
+        let mut lobbies = app.open_lobbies.lock().await;
+        if let Some(lobby) = lobbies.get(&template).and_then(|id| app.arena(id).ok()) {
+            match self.clone().sit(&lobby, false).await {
+                Err(error) if error.code != ErrorCode::InvalidRequest => {}
+                outcome => return outcome,
+            }
+        }
+        let joined = self.open(app, arena, false).await?;
+        lobbies.insert(template, Arc::clone(&joined.arena_id));
+        Ok(joined)
+    }
+
+    async fn open(
+        self,
+        app: &Arc<App>,
+        arena: Arena,
+        starts_at_once: bool,
+    ) -> Result<Joined, Error> {
+        let arena = app.open_arena(new_arena_id(), Arc::new(arena), Purpose::Match)?;
+        // In a task of its own, so that a client that hangs up cannot leave an empty arena behind.
+        let seating = tokio::spawn(async move {
+            let outcome = self.sit(&arena, starts_at_once).await;
+            if outcome.is_err() {
+                _ = arena.call(|runner| Ok(runner.delete())).await;
+            }
+            outcome
+        });
+        seating.await.map_err(|_| {
+            ErrorCode::Internal.because("a fault in the server lost this seat; try again")
+        })?
+    }
+
+    async fn sit(self, arena: &Handle, starts_at_once: bool) -> Result<Joined, Error> {
+        let seating = arena.call(move |runner| {
+            let (number, joined) = runner.join(&self.request, &self.address)?;
+            if starts_at_once {
+                runner.session.start(runner.now())?;
+            }
+            let token = runner.issue_token(|arena_id| Grant::Onlooker { arena_id, number });
+            let watch_url =
+                format!("http://{}/watch/{}?token={token}", self.address, joined.arena_id);
+            Ok(Joined { watch_url: Some(watch_url), ..joined })
+        });
+        seating.await
+    }
+}

@@ -1,0 +1,82 @@
+//! A spectator's routes. They see through fog, so a player's token never opens them in a live match.
+
+use std::sync::Arc;
+
+use axum::{body::Body, extract::State};
+use tickpit_arena::Spectators;
+use tickpit_protocol::{Error, ErrorCode, Reply, Spectated, WorldReply, WorldView, input::unknown};
+
+use super::socket;
+use crate::{
+    app::App,
+    auth::Caller,
+    extract::{Handshake, Query, Segments, read_json},
+    reply::{self, Answer},
+    runner::{Handle, Viewer},
+};
+
+fn admit(arena: &Handle, caller: &Caller) -> Result<(), Error> {
+    match arena.spectators {
+        Spectators::Public => Ok(()),
+        Spectators::Token => caller.require_spectator(&arena.id),
+    }
+}
+
+/// The world as it is now, for a spectator, or for whoever may know how the match came out.
+pub(super) async fn snapshot(arena: &Handle, caller: Caller) -> Result<WorldView, Error> {
+    let admission = admit(arena, &caller);
+    let viewing = arena.call(move |runner| {
+        admission.or_else(
+            |refusal| if runner.shows_outcome_to(&caller) { Ok(()) } else { Err(refusal) },
+        )?;
+        Ok(runner.world(&mut None))
+    });
+    viewing.await
+}
+
+/// Everything in the arena, heat included.
+#[utoipa::path(get, path = "/api/arenas/{arenaId}/world", security((), ("token" = [])), responses((status = OK, body = Reply<WorldReply>, description = "The world")))]
+pub(crate) async fn world(
+    State(app): State<Arc<App>>,
+    caller: Caller,
+    Segments(id): Segments<String>,
+) -> Answer {
+    reply::ok(WorldReply { world: snapshot(&app.arena(&id)?, caller).await? })
+}
+
+/// A WebSocket of the world: it sends the `world` and `match-ended` kinds of `ServerMessage`.
+#[utoipa::path(get, path = "/api/arenas/{arenaId}/spectate", security((), ("token" = []), ("queryToken" = [])), responses((status = SWITCHING_PROTOCOLS, description = "A WebSocket")))]
+pub(crate) async fn stream(
+    State(app): State<Arc<App>>,
+    caller: Caller,
+    Segments(id): Segments<String>,
+    query: Query,
+    Handshake(upgrade): Handshake,
+) -> Answer {
+    let arena = app.arena(&id)?;
+    admit(&arena, &query.caller(&app, caller))?;
+    Ok(upgrade?.on_upgrade(move |socket| socket::serve(socket, app, arena, Viewer::Spectator)))
+}
+
+/// Picks the unit that spectators follow.
+#[utoipa::path(put, path = "/api/arenas/{arenaId}/spectate", security((), ("token" = [])), request_body = Spectated, responses((status = OK, body = Reply<Spectated>, description = "The pick")))]
+pub(crate) async fn follow(
+    State(app): State<Arc<App>>,
+    caller: Caller,
+    Segments(id): Segments<String>,
+    body: Body,
+) -> Answer {
+    let arena = app.arena(&id)?;
+    admit(&arena, &caller)?;
+    let pick: Spectated = read_json(body).await?;
+    let picking = arena.call(move |runner| {
+        let ids: Vec<_> = runner.session.players().map(|seat| &*seat.player_id).collect();
+        if !ids.contains(&&*pick.player_id) {
+            let message = unknown("player", &pick.player_id, ids.into_iter());
+            return Err(ErrorCode::NotFound.because(message).in_field("playerId"));
+        }
+        runner.spectated = Some(Arc::clone(&pick.player_id));
+        Ok(pick)
+    });
+    reply::ok(picking.await?)
+}

@@ -1,0 +1,173 @@
+//! The three clocks: when a step runs.
+
+use std::time::Duration;
+
+use tickpit_protocol::{
+    Clock, Error, ErrorCode, Phase,
+    space::{TICKS_PER_STEP, ticks},
+};
+use tickpit_sim::{Execute, UnitId};
+
+use crate::{PlayerNumber, Session};
+
+const STEP: Duration = Duration::from_millis(50);
+
+/// A real-time match catches up on this much lateness. Any more, and game time slows.
+const MAX_BACKLOG: Duration = Duration::from_millis(250);
+
+/// After this many timeouts in a row, a player is not awaited until it sends again.
+const MAX_MISSED_TURNS: u32 = 2;
+
+#[derive(Debug, Default)]
+pub(crate) struct Schedule {
+    pub lobby_ends: Option<Duration>,
+    /// When the last step or turn was due. The next is reckoned from it, so the pace never drifts.
+    last_due: Duration,
+    slowed: Duration,
+}
+
+impl Session {
+    /// When [`Session::advance`] next has work, unless a command or a join brings it sooner.
+    pub fn next_deadline(&self) -> Option<Duration> {
+        let (arena, last) = (self.arena(), self.schedule.last_due);
+        match (self.phase(), arena.clock) {
+            (Phase::Lobby, _) => self.schedule.lobby_ends,
+            (Phase::Live, Clock::Realtime) => Some(last + STEP),
+            (Phase::Live, Clock::Lockstep) if self.awaited().next().is_none() => {
+                Some(last + STEP * self.steps_per_turn() as u32)
+            }
+            (Phase::Live, Clock::Lockstep) if self.awaited().all(|unit| self.has_sent(unit)) => {
+                Some(Duration::ZERO)
+            }
+            (Phase::Live, Clock::Lockstep) => {
+                let timeout = Duration::from_secs_f64(arena.turn_timeout_seconds);
+                (!timeout.is_zero()).then(|| last + timeout)
+            }
+            _ => None,
+        }
+    }
+
+    /// Does the one thing that is due, if any: the start, a step or a turn.
+    pub fn advance(&mut self, now: Duration) {
+        let Some(due) = self.next_deadline().filter(|&due| due <= now) else { return };
+        if self.phase() == Phase::Lobby {
+            return self.start_if_anyone_is_here(now);
+        }
+        let is_paced = self.arena().clock == Clock::Realtime || self.awaited().next().is_none();
+        let lost = (now - due).saturating_sub(MAX_BACKLOG);
+        if is_paced {
+            self.schedule.slowed += lost;
+            self.schedule.last_due = due + lost;
+        } else {
+            self.schedule.last_due = now;
+            self.count_missed_turns();
+        }
+        self.play_turn();
+    }
+
+    /// Runs one lockstep turn at once, or one step on another clock, whoever has yet to answer.
+    pub fn play_turn(&mut self) {
+        self.run_step();
+        while !self.is_between_turns() && !self.world.has_ended() {
+            self.run_step();
+        }
+        self.edition += 1;
+    }
+
+    /// Whether the host may step the match by hand.
+    pub fn check_steppable(&self) -> Result<(), Error> {
+        self.require_running("step")?;
+        if self.is_paused || self.arena().clock == Clock::Manual {
+            return Ok(());
+        }
+        let message =
+            format!("the {} clock is running this match; pause it first", self.arena().clock);
+        Err(ErrorCode::WrongPhase.because(message))
+    }
+
+    /// Runs exactly this many steps, or fewer if the match ends. Frames are not owed until
+    /// [`Session::publish`], so a driver can split a long run and let others have the thread.
+    pub fn step(&mut self, steps: u32) {
+        for _ in 0..steps {
+            if self.world.has_started() && !self.world.has_ended() {
+                self.run_step();
+            }
+        }
+    }
+
+    pub fn publish(&mut self) {
+        self.edition += 1;
+    }
+
+    /// The game time that overload has cost this match.
+    pub fn slowed(&self) -> Duration {
+        self.schedule.slowed
+    }
+
+    pub(crate) fn restart_clock(&mut self, now: Duration) {
+        self.schedule.lobby_ends = None;
+        self.schedule.last_due = now;
+    }
+
+    fn run_step(&mut self) {
+        let inputs: Vec<Execute> =
+            if self.is_between_turns() { self.gather_inputs() } else { Vec::new() };
+        self.world.step(&inputs);
+        self.deliver_news();
+        self.answer_unplayable_commands();
+    }
+
+    fn steps_per_turn(&self) -> u64 {
+        match self.arena().clock {
+            Clock::Lockstep => ticks(self.arena().turn_seconds) / TICKS_PER_STEP,
+            Clock::Realtime | Clock::Manual => 1,
+        }
+    }
+
+    fn is_between_turns(&self) -> bool {
+        self.tick().is_multiple_of(self.steps_per_turn() * TICKS_PER_STEP)
+    }
+
+    /// The lockstep turn whose commands are wanted next.
+    pub(crate) fn turn(&self) -> Option<u64> {
+        let begun = self.tick().div_ceil(self.steps_per_turn() * TICKS_PER_STEP);
+        (self.arena().clock == Clock::Lockstep).then_some(begun + 1)
+    }
+
+    fn is_awaited(&self, unit: UnitId) -> bool {
+        let play = &self.seats[unit].play;
+        play.bot.is_none() && play.missed_turns < MAX_MISSED_TURNS && self.world.is_playing(unit)
+    }
+
+    fn awaited(&self) -> impl Iterator<Item = UnitId> {
+        (0..self.seats.len()).filter(|&unit| self.is_awaited(unit))
+    }
+
+    fn has_sent(&self, unit: UnitId) -> bool {
+        !self.seats[unit].play.queue.is_empty()
+    }
+
+    /// Whether a lockstep turn is held up for this player.
+    pub fn is_awaiting(&self, player: PlayerNumber) -> bool {
+        self.unit_of(player).is_ok_and(|unit| self.is_waiting_for(unit) == Some(true))
+    }
+
+    pub(crate) fn is_waiting_for(&self, unit: UnitId) -> Option<bool> {
+        let waits = self.phase() == Phase::Live && self.is_awaited(unit) && !self.has_sent(unit);
+        (self.arena().clock == Clock::Lockstep).then_some(waits)
+    }
+
+    fn count_missed_turns(&mut self) {
+        let late: Vec<_> = self.awaited().filter(|&unit| !self.has_sent(unit)).collect();
+        let turn = self.turn().unwrap_or(0);
+        for unit in late {
+            self.seats[unit].play.missed_turns += 1;
+            let sequel = if self.is_awaited(unit) {
+                ""
+            } else {
+                " Turns will not wait for you until you send again."
+            };
+            self.tell(unit, format!("Turn {turn} timed out with no command from you.{sequel}"));
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Commands, from their arrival to the step that executes them.
+
+use tickpit_protocol::{Command, CommandId, Error, ErrorCode, Phase, RequestId};
+use tickpit_sim::{Execute, UnitId};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::{PlayerNumber, Session, seat::Seat, session::match_ended};
+
+const MAX_QUEUED_COMMANDS: usize = 8;
+
+/// A `requestId` is recognised for this many commands after its own.
+const REMEMBERED_REQUESTS: usize = 256;
+
+impl Session {
+    /// Queues a command. One that no step could run, as in the lobby or for a unit that is down, is
+    /// answered at once, in the mailbox.
+    pub fn submit(
+        &mut self,
+        player: PlayerNumber,
+        command: Command,
+        now: std::time::Duration,
+    ) -> Result<CommandId, Error> {
+        let unit = self.unit_of(player)?;
+        command.check()?;
+        let request = command.request_id.as_ref().map(fingerprint);
+        let earlier =
+            self.seats[unit].play.requests.iter().rfind(|(known, _)| Some(*known) == request);
+        if let Some(&(_, command_id)) = earlier {
+            return Ok(command_id);
+        }
+        if self.phase() == Phase::Ended {
+            return Err(match_ended());
+        }
+        // Even a late answer shows that the player is back.
+        self.seats[unit].play.missed_turns = 0;
+        self.check_turn(unit, command.turn)?;
+        let seat = &mut self.seats[unit];
+        if seat.play.queue.len() >= MAX_QUEUED_COMMANDS {
+            let message = format!(
+                "{MAX_QUEUED_COMMANDS} commands are waiting, and one runs each step or turn; send fewer"
+            );
+            return Err(ErrorCode::QueueFull.because(message));
+        }
+
+        let command_id = seat.next_command_id();
+        if let Some(request) = request {
+            if seat.play.requests.len() == REMEMBERED_REQUESTS {
+                seat.play.requests.pop_front();
+            }
+            seat.play.requests.push_back((request, command_id));
+        }
+        seat.play.queue.push_back(Execute { unit, command_id, actions: command.actions });
+        if !self.world.is_playing(unit) {
+            self.answer_queue(unit);
+            self.review_lobby(now);
+        }
+        Ok(command_id)
+    }
+
+    fn check_turn(&self, unit: UnitId, turn: Option<u64>) -> Result<(), Error> {
+        let (Some(turn), Some(current)) = (turn, self.turn()) else { return Ok(()) };
+        let next_open = current + self.seats[unit].play.queue.len() as u64;
+        let refusal = if turn < current {
+            ErrorCode::StaleTurn.because(format!(
+                "turn {turn} has passed; read the latest frame and answer turn {current}"
+            ))
+        } else if turn > next_open {
+            ErrorCode::InvalidRequest.because(format!(
+                "turn {turn} has not come; your next command is for turn {next_open}"
+            ))
+        } else {
+            return Ok(());
+        };
+        Err(refusal.in_field("turn"))
+    }
+
+    /// The step's inputs: each outside player's oldest command, and the house bots' decisions.
+    pub(crate) fn gather_inputs(&mut self) -> Vec<Execute> {
+        let mut inputs = Vec::new();
+        for unit in 0..self.seats.len() {
+            inputs.extend(self.seats[unit].play.queue.pop_front().or_else(|| self.ask_bot(unit)));
+        }
+        inputs
+    }
+
+    fn ask_bot(&mut self, unit: UnitId) -> Option<Execute> {
+        let bot = self.seats[unit].play.bot.as_ref()?;
+        if !self.world.is_playing(unit) || !bot.is_due(self.tick()) {
+            return None;
+        }
+        let frame = self.frame_for_bot(unit);
+        let seat = &mut self.seats[unit];
+        let actions = seat.play.bot.as_mut()?.play(&frame)?;
+        Some(Execute { unit, command_id: seat.next_command_id(), actions })
+    }
+
+    /// Every accepted command gets its results, also when its unit or its match ends first.
+    pub(crate) fn answer_unplayable_commands(&mut self) {
+        for unit in 0..self.seats.len() {
+            if !self.world.is_playing(unit) {
+                self.answer_queue(unit);
+            }
+        }
+    }
+
+    fn answer_queue(&mut self, unit: UnitId) {
+        while let Some(command) = self.seats[unit].play.queue.pop_front() {
+            self.world.answer_unplayed(&command);
+            self.deliver_news();
+        }
+    }
+}
+
+impl Seat {
+    /// Depends on this seat alone, so it tells nothing of the others' commands or of the seed.
+    /// The mixing is one-to-one: a seat's ids do not repeat.
+    fn next_command_id(&mut self) -> CommandId {
+        self.commands_sent = self.commands_sent.wrapping_add(1);
+        let start = xxh3_64(&self.info.number.0.to_le_bytes()) as u32;
+        let mixed = start.wrapping_add(self.commands_sent).wrapping_mul(0x9e37_79b1);
+        CommandId(mixed ^ (mixed >> 15))
+    }
+}
+
+fn fingerprint(request: &RequestId) -> u64 {
+    match request {
+        RequestId::Text(text) => xxh3_64(text.as_bytes()),
+        RequestId::Number(number) => xxh3_64_with_seed(&number.to_le_bytes(), 1),
+    }
+}

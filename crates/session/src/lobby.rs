@@ -1,0 +1,267 @@
+//! Joining, leaving, teams, and the start.
+
+use std::{sync::Arc, time::Duration};
+
+use tickpit_bots::HouseBot;
+use tickpit_protocol::{
+    BotKind, Clock, Error, ErrorCode, JoinRequest, Phase,
+    input::{check_printable, quote, unknown},
+};
+use tickpit_sim::Entrant;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::{
+    PlayerNumber, SeatInfo, Session,
+    seat::{Play, Seat},
+    session::match_ended,
+};
+
+/// Every unit that ever joined stays in the match's ranking, so joins need a bound.
+const MAX_JOINS: usize = 4096;
+
+impl Session {
+    /// Seats an outside player.
+    pub fn join(&mut self, request: &JoinRequest, now: Duration) -> Result<SeatInfo, Error> {
+        for (field, name) in [("gaii", Some(&request.gaii)), ("team", request.team.as_ref())] {
+            check_printable(name.map_or("", String::as_str)).map_err(|why| invalid(field, &why))?;
+        }
+        self.check_invitation(request)?;
+        if self.players().any(|seat| *seat.gaii == request.gaii) {
+            let message =
+                format!("{} is taken in this arena; choose another gaii", quote(&request.gaii));
+            return Err(ErrorCode::GaiiTaken.because(message).in_field("gaii"));
+        }
+        self.check_room()?;
+        let team = request.team.as_deref().map(|team| self.check_team(team)).transpose()?;
+        let seat = self.add_seat(request.gaii.as_str().into(), team, None, true);
+        self.review_lobby(now);
+        Ok(seat)
+    }
+
+    /// Gives the next free seat to a house bot.
+    pub fn join_bot(
+        &mut self,
+        kind: BotKind,
+        team: Option<Arc<str>>,
+        now: Duration,
+    ) -> Result<SeatInfo, Error> {
+        self.check_room()?;
+        let seat = self.add_bot(kind, team, true);
+        self.review_lobby(now);
+        Ok(seat)
+    }
+
+    /// Gives up a seat, even when its unit is stunned.
+    pub fn leave(&mut self, player: PlayerNumber, now: Duration) -> Result<(), Error> {
+        let unit = self.unit_of(player)?;
+        self.seats[unit].is_vacated = true;
+        self.world.leave(unit);
+        self.deliver_news();
+        self.answer_unplayable_commands();
+        self.review_lobby(now);
+        Ok(())
+    }
+
+    /// Starts the match, with house bots in the empty seats if the arena asks for them.
+    /// A match that is already running is left as it is.
+    pub fn start(&mut self, now: Duration) -> Result<(), Error> {
+        match self.phase() {
+            Phase::Lobby => {}
+            Phase::Ended => return Err(match_ended()),
+            Phase::Live | Phase::Paused => return Ok(()),
+        }
+        let arena = Arc::clone(self.arena());
+        if let Some(kind) = arena.fill_with_bots {
+            for _ in self.head_count()..arena.max_players {
+                self.add_bot(kind, None, true);
+            }
+        }
+        if !std::mem::replace(&mut self.has_seated_own_bots, true) {
+            for entry in &arena.bots {
+                (0..entry.count())
+                    .for_each(|_| _ = self.add_bot(entry.kind, entry.team.clone(), false));
+            }
+        }
+        if self.players().next().is_none() && !self.world.admits_latecomers() {
+            return Err(
+                ErrorCode::WrongPhase.because("nobody has joined; seat a player or a bot first")
+            );
+        }
+        self.world.start();
+        self.deliver_news();
+        self.restart_clock(now);
+        self.edition += 1;
+        Ok(())
+    }
+
+    pub(crate) fn open_lobby(&mut self, now: Duration) {
+        for seat in &Arc::clone(self.arena()).seats {
+            self.add_seat(Arc::clone(&seat.gaii), seat.team.clone(), None, true);
+        }
+        self.review_lobby(now);
+    }
+
+    /// Notes that a player has shown up. A reserved seat counts toward the start only from then on.
+    pub fn attend(&mut self, player: PlayerNumber, now: Duration) {
+        if let Ok(unit) = self.unit_of(player)
+            && !std::mem::replace(&mut self.seats[unit].has_arrived, true)
+        {
+            self.review_lobby(now);
+        }
+    }
+
+    /// Starts a full lobby, and starts or stops the countdown of one that is not.
+    pub(crate) fn review_lobby(&mut self, now: Duration) {
+        let arena = self.arena();
+        if self.phase() != Phase::Lobby || arena.clock == Clock::Manual {
+            return;
+        }
+        let arrived =
+            self.present().filter(|seat| seat.is_counted && seat.has_arrived).count() as u32;
+        let expected =
+            if arena.seats.is_empty() { arena.max_players } else { self.head_count().max(1) };
+        let wait = Duration::from_secs_f64(arena.lobby_seconds);
+        if arrived >= expected {
+            self.start_if_anyone_is_here(now);
+        } else if arrived >= arena.min_players {
+            self.schedule.lobby_ends.get_or_insert(now + wait);
+        } else {
+            self.schedule.lobby_ends = None;
+        }
+    }
+
+    /// An empty lobby cannot start. Its countdown begins again with the next join.
+    pub(crate) fn start_if_anyone_is_here(&mut self, now: Duration) {
+        if self.start(now).is_err() {
+            self.schedule.lobby_ends = None;
+        }
+    }
+
+    fn head_count(&self) -> u32 {
+        self.present().filter(|seat| seat.is_counted).count() as u32
+    }
+
+    fn check_invitation(&self, request: &JoinRequest) -> Result<(), Error> {
+        let arena = self.arena();
+        if !arena.seats.is_empty() {
+            let message = "every seat in this arena is reserved; ask its host for your token";
+            return Err(ErrorCode::ArenaFull.because(message));
+        }
+        if arena.join_code.is_some() && arena.join_code != request.join_code {
+            let message = "this arena is private; send the `joinCode` that its host gave you";
+            return Err(ErrorCode::WrongJoinCode.because(message).in_field("joinCode"));
+        }
+        Ok(())
+    }
+
+    fn check_room(&self) -> Result<(), Error> {
+        let most = self.arena().max_players;
+        match self.phase() {
+            Phase::Ended => Err(match_ended()),
+            _ if self.head_count() >= most => Err(ErrorCode::ArenaFull
+                .because(format!("all {most} seats are taken; join another arena"))),
+            Phase::Live | Phase::Paused if !self.world.admits_latecomers() => {
+                Err(ErrorCode::AlreadyStarted.because("the match has started; join another arena"))
+            }
+            _ if self.seats.len() >= MAX_JOINS => Err(ErrorCode::ArenaFull
+                .because(format!("a match takes {MAX_JOINS} joins; join another arena"))),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_team(&self, team: &str) -> Result<Arc<str>, Error> {
+        let arena = self.arena();
+        if !arena.teams.is_empty() && !arena.teams.iter().any(|known| &**known == team) {
+            return Err(invalid(
+                "team",
+                &unknown("team", team, arena.teams.iter().map(|known| &**known)),
+            ));
+        }
+        // An author who placed a spawn for every seat has thereby set the teams' sizes.
+        let spawns = &arena.layout.spawns;
+        let is_sized = spawns.len() >= arena.max_players as usize
+            && spawns.iter().any(|spawn| spawn.team.as_deref() == Some(team));
+        if is_sized && !self.has_free_spawn(team) {
+            let message = format!("team {} is full; name another, or none", quote(team));
+            return Err(ErrorCode::TeamFull.because(message).in_field("team"));
+        }
+        Ok(team.into())
+    }
+
+    fn has_free_spawn(&self, team: &str) -> bool {
+        self.world
+            .free_spawns()
+            .any(|(_, spawn)| spawn.team.as_deref().is_none_or(|own| own == team))
+    }
+
+    /// The smallest team with a spawn left. An arena that lists no teams has those of its spawns.
+    fn default_team(&self) -> Option<Arc<str>> {
+        let arena = self.arena();
+        let mut teams: Vec<_> = arena.teams.iter().collect();
+        if teams.is_empty() {
+            let free: Option<Vec<_>> =
+                self.world.free_spawns().map(|(_, spawn)| spawn.team.as_ref()).collect();
+            teams = free?;
+        }
+        let size = |team: &Arc<str>| {
+            let seated =
+                self.players().filter(|seat| seat.team.as_ref() == Some(team)).count() as u32;
+            let coming = arena
+                .bots
+                .iter()
+                .filter(|bot| !self.has_seated_own_bots && bot.team.as_ref() == Some(team));
+            seated + coming.map(|bot| bot.count()).sum::<u32>()
+        };
+        teams.dedup();
+        teams.into_iter().min_by_key(|team| (!self.has_free_spawn(team), size(team))).cloned()
+    }
+
+    fn add_bot(&mut self, kind: BotKind, team: Option<Arc<str>>, is_counted: bool) -> SeatInfo {
+        let mut names = (self.joins + 1..).map(|number| format!("{kind}-{number}"));
+        let gaii = names.find(|name| self.seat_named(name).is_none()).unwrap_or_default();
+        self.add_seat(gaii.into(), team, Some(kind), is_counted)
+    }
+
+    fn add_seat(
+        &mut self,
+        gaii: Arc<str>,
+        team: Option<Arc<str>>,
+        bot: Option<BotKind>,
+        is_counted: bool,
+    ) -> SeatInfo {
+        self.joins += 1;
+        let info = SeatInfo {
+            number: PlayerNumber(self.joins),
+            player_id: format!("player-{}", self.joins).into(),
+            gaii,
+            team: team.or_else(|| self.default_team()),
+            bot,
+        };
+        self.place(Seat {
+            info: info.clone(),
+            is_counted,
+            has_arrived: bot.is_some() || self.arena().seats.is_empty(),
+            is_vacated: false,
+            has_stream: false,
+            commands_sent: 0,
+            play: Play::default(),
+        });
+        info
+    }
+
+    /// Gives a seat its unit in the current world, and a fresh start.
+    pub(crate) fn place(&mut self, mut seat: Seat) {
+        let SeatInfo { number, player_id, gaii, team, bot } = seat.info.clone();
+        self.world.join(Entrant { id: player_id, gaii, team });
+        let bot_seed = xxh3_64_with_seed(&number.0.to_le_bytes(), self.seed());
+        seat.play = Play {
+            bot: bot.map(|kind| Box::new(HouseBot::new(kind, bot_seed))),
+            ..Play::default()
+        };
+        self.seats.push(seat);
+    }
+}
+
+fn invalid(field: &str, why: &str) -> Error {
+    ErrorCode::InvalidRequest.because(format!("{field}: {why}")).in_field(field)
+}

@@ -1,0 +1,252 @@
+//! The session itself: what it holds, what it reports, and the host's hand on it.
+
+use std::{sync::Arc, time::Duration};
+
+use tickpit_arena::Arena;
+use tickpit_protocol::{
+    ArenaPatch, Baseline, Boundary, Clock, Error, ErrorCode, MatchResult, Phase, State, WorldView,
+    space::{TICKS_PER_SECOND, round3, seconds},
+};
+use tickpit_sim::{Notice, UnitId, World};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{PlayerNumber, SeatInfo, clock::Schedule, mailbox, seat::Seat};
+
+/// What tells one match from another. The driver draws both, since a session has no randomness.
+#[derive(Debug, Clone)]
+pub struct Identity {
+    pub session_id: Arc<str>,
+    /// Used unless the arena fixes its own.
+    pub seed: u64,
+}
+
+pub struct Session {
+    pub(crate) world: World,
+    pub(crate) seats: Vec<Seat>,
+    pub(crate) session_id: Arc<str>,
+    pub(crate) generation: u32,
+    pub(crate) joins: u32,
+    pub(crate) has_seated_own_bots: bool,
+    pub(crate) is_paused: bool,
+    pub(crate) schedule: Schedule,
+    pub(crate) baseline_revision: Arc<str>,
+    pub(crate) edition: u64,
+}
+
+impl Session {
+    /// An arena in its lobby, with its reserved seats taken.
+    pub fn new(arena: Arc<Arena>, identity: Identity, now: Duration) -> Self {
+        let mut session = Self {
+            world: World::new(Arc::clone(&arena), arena.seed.unwrap_or(identity.seed)),
+            seats: Vec::new(),
+            session_id: identity.session_id,
+            generation: 1,
+            joins: 0,
+            has_seated_own_bots: false,
+            is_paused: false,
+            schedule: Schedule::default(),
+            baseline_revision: Arc::default(),
+            edition: 0,
+        };
+        session.revise_baseline();
+        session.open_lobby(now);
+        session
+    }
+
+    pub fn arena(&self) -> &Arc<Arena> {
+        self.world.arena()
+    }
+
+    /// Rises whenever players are owed a new frame: after a step, a turn or a change of phase.
+    pub fn edition(&self) -> u64 {
+        self.edition
+    }
+
+    pub fn tick(&self) -> u64 {
+        self.world.tick()
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.world.seed()
+    }
+
+    pub fn state_hash(&self) -> String {
+        self.world.state_hash()
+    }
+
+    pub fn phase(&self) -> Phase {
+        match (self.world.has_started(), self.world.has_ended(), self.is_paused) {
+            (_, true, _) => Phase::Ended,
+            (false, ..) => Phase::Lobby,
+            (true, false, true) => Phase::Paused,
+            (true, false, false) => Phase::Live,
+        }
+    }
+
+    pub fn state(&self) -> State {
+        State {
+            phase: self.phase(),
+            generation: self.generation,
+            session_id: Arc::clone(&self.session_id),
+            tick: self.tick(),
+            time_seconds: round3(seconds(self.tick())),
+            turn: self.turn(),
+            awaiting_you: None,
+        }
+    }
+
+    /// The seats of those who have not left, in the order of joining.
+    pub fn players(&self) -> impl Iterator<Item = &SeatInfo> {
+        self.present().map(|seat| &seat.info)
+    }
+
+    pub(crate) fn present(&self) -> impl Iterator<Item = &Seat> {
+        let seats = self.seats.iter().enumerate();
+        seats
+            .filter(|(unit, seat)| !seat.is_vacated && !self.world.has_left(*unit))
+            .map(|(_, seat)| seat)
+    }
+
+    /// The seat that a name stands for: the latest, if its player left and another took the name.
+    pub fn seat_named(&self, gaii: &str) -> Option<&SeatInfo> {
+        self.seats.iter().rev().map(|seat| &seat.info).find(|seat| &*seat.gaii == gaii)
+    }
+
+    pub fn has_seat(&self, player: PlayerNumber) -> bool {
+        self.unit_of(player).is_ok()
+    }
+
+    pub(crate) fn unit_of(&self, player: PlayerNumber) -> Result<UnitId, Error> {
+        (self.seats.binary_search_by_key(&player, |seat| seat.info.number))
+            .map_err(|_| ErrorCode::NotFound.because("this seat has been given up; join again"))
+    }
+
+    pub fn result(&self) -> Option<MatchResult> {
+        let verdict = self.world.verdict()?;
+        Some(MatchResult {
+            session_id: Arc::clone(&self.session_id),
+            name: self.arena().name.clone(),
+            mode: self.arena().mode,
+            seed: self.seed(),
+            reason: verdict.reason,
+            ticks: self.tick(),
+            state_hash: self.state_hash(),
+            winners: verdict.winners,
+            ranking: verdict.ranking,
+        })
+    }
+
+    /// The world with no fog. The map comes too, unless `map_seen` says that the reader has it.
+    pub fn spectate(&self, map_seen: &mut Option<(u32, u64)>) -> WorldView {
+        let map_version = (self.generation, self.world.map_revision());
+        let map =
+            (map_seen.replace(map_version) != Some(map_version)).then(|| self.world.map().view());
+        WorldView { map, ..self.world.spectate(self.state()) }
+    }
+
+    pub(crate) fn baseline(&self) -> Baseline {
+        let (arena, map) = (self.arena(), self.world.map());
+        let (width, height) = (f64::from(map.width()), f64::from(map.height()));
+        Baseline {
+            ruleset: "scifi".into(),
+            map_width: map.width(),
+            map_height: map.height(),
+            clock: arena.clock,
+            tick_rate: TICKS_PER_SECOND,
+            turn_seconds: (arena.clock == Clock::Lockstep).then_some(arena.turn_seconds),
+            agent_stats: arena.agent_stats,
+            tow_params: arena.tow_params,
+            boundary: Boundary {
+                kind: "walled".into(),
+                penalty: "none".into(),
+                min_x: -0.5,
+                max_x: width - 0.5,
+                min_y: -0.5,
+                max_y: height - 0.5,
+                safe_min_x: 0.5,
+                safe_max_x: width - 1.5,
+                safe_min_y: 0.5,
+                safe_max_y: height - 1.5,
+            },
+        }
+    }
+
+    fn revise_baseline(&mut self) {
+        let text = serde_json::to_vec(&self.baseline()).unwrap_or_default();
+        self.baseline_revision = format!("{:016x}", xxh3_64(&text)).into();
+    }
+
+    /// Changes the units' stats, for this match and its rematches.
+    pub fn reconfigure(&mut self, patch: &ArenaPatch) {
+        self.world.reconfigure(patch);
+        self.revise_baseline();
+    }
+
+    /// Holds the clock. Commands wait in their queues.
+    pub fn pause(&mut self) -> Result<(), Error> {
+        self.require_running("pause")?;
+        self.edition += u64::from(!std::mem::replace(&mut self.is_paused, true));
+        Ok(())
+    }
+
+    pub fn resume(&mut self, now: Duration) -> Result<(), Error> {
+        self.require_running("resume")?;
+        if std::mem::take(&mut self.is_paused) {
+            self.restart_clock(now);
+            self.edition += 1;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn require_running(&self, verb: &str) -> Result<(), Error> {
+        match self.phase() {
+            Phase::Lobby => Err(ErrorCode::WrongPhase
+                .because(format!("cannot {verb} in the lobby; start the match first"))),
+            Phase::Ended => Err(match_ended()),
+            Phase::Live | Phase::Paused => Ok(()),
+        }
+    }
+
+    /// Ends the match with no winner.
+    pub fn abort(&mut self) {
+        if !self.world.has_ended() {
+            self.world.abort();
+            self.deliver_news();
+            self.answer_unplayable_commands();
+            self.edition += 1;
+        }
+    }
+
+    /// A rematch: back to the lobby with the same seats.
+    pub fn reset(&mut self, identity: Identity, now: Duration) {
+        let arena = Arc::clone(self.arena());
+        let seed = arena.seed.unwrap_or(identity.seed);
+        self.world = World::new(arena, seed);
+        self.session_id = identity.session_id;
+        self.generation += 1;
+        self.is_paused = false;
+        self.schedule = Schedule::default();
+        self.edition += 1;
+        self.revise_baseline();
+        for seat in std::mem::take(&mut self.seats).into_iter().filter(|seat| !seat.is_vacated) {
+            self.place(seat);
+        }
+        self.review_lobby(now);
+    }
+
+    /// Moves what the world's latest change has to tell into the mailboxes.
+    pub(crate) fn deliver_news(&mut self) {
+        let (capacity, seats) = (mailbox::capacity(self.seats.len()), &mut self.seats);
+        self.world.news(|unit, notice| seats[unit].play.mailbox.put(notice, capacity));
+    }
+
+    pub(crate) fn tell(&mut self, unit: UnitId, line: String) {
+        let capacity = mailbox::capacity(self.seats.len());
+        self.seats[unit].play.mailbox.put(Notice::Event(line), capacity);
+    }
+}
+
+pub(crate) fn match_ended() -> Error {
+    ErrorCode::MatchEnded
+        .because("the match has ended; join another, or have the host reset this one")
+}
