@@ -1,1 +1,11 @@
+//! Black-box tests of the `tickpit` binary. They are one test binary, so that linking stays quick.
 
+mod auth;
+mod bad_input;
+mod commands;
+mod examples;
+mod hosting;
+mod openapi;
+mod play;
+mod server;
+mod streams;

@@ -108,10 +108,8 @@ async fn follow(mut stream: Stream, bot: &mut HouseBot) -> Result<MatchResult, C
                 }
             }
             ServerMessage::MatchEnded { result } => return Ok(*result),
-            // A command and the end of its turn or its match can always cross on the way.
-            ServerMessage::Error { error, .. }
-                if !matches!(error.code, ErrorCode::MatchEnded | ErrorCode::StaleTurn) =>
-            {
+            // A command and the end of its turn can always cross on the way.
+            ServerMessage::Error { error, .. } if error.code != ErrorCode::StaleTurn => {
                 eprintln!("the server refused a command: {error}");
             }
             _ => {}

@@ -1,39 +1,61 @@
-//! A fight with an enemy in sight: shoot, siphon, and keep moving across its line of fire.
+//! A fight with an enemy in sight: shoot, siphon, shield, and keep moving across its line of fire.
 
 use rand::RngExt;
-use tickpit_protocol::{Action, ActionType, Player, space::DVec2};
+use tickpit_protocol::{Action, ActionType, Player, Projectile, space::DVec2};
 
 use crate::{Dice, gunnery::Gunner, navigation::Navigator, orders::Orders, sense::Sense};
 
 const SIPHON_AMOUNT: f64 = 10.0;
 const SIPHON_COOLDOWN_SECONDS: f64 = 1.0;
-
-/// Nearer than this, a shot arrives before its target can step aside.
-const DUELLING_SECONDS: f64 = 0.3;
-
+const SHIELD_AMOUNT: f64 = 12.0;
 const SIDESTEP_METERS: f64 = 2.0;
+
+/// Further off than a shot flies in this time, an enemy is approached and not circled.
+const CIRCLING_SECONDS: f64 = 0.7;
+
+/// A style of fighting, drawn afresh every few seconds. Two bots with one fixed style would mirror
+/// each other to the end, and an opponent could learn it.
+#[derive(Clone, Copy)]
+struct Temper {
+    /// The range to keep, as the time that a shot takes to cross it.
+    range_seconds: f64,
+    /// The chance of taking each opening to attack.
+    eagerness: f64,
+    until_seconds: f64,
+}
 
 #[derive(Default)]
 pub(crate) struct Fighter {
     gunner: Gunner,
+    temper: Option<Temper>,
     siphon_ready_seconds: f64,
     clockwise: bool,
 }
 
 impl Fighter {
     /// Attacks from where the unit is. Gives false if it has no line of fire.
-    pub fn attack(&mut self, sense: &Sense<'_>, enemy: &Player, orders: &mut Orders) -> bool {
+    pub fn attack(
+        &mut self,
+        sense: &Sense<'_>,
+        enemy: &Player,
+        dice: &mut Dice,
+        orders: &mut Orders,
+    ) -> bool {
+        // With long turns there are few openings, and none can be let pass.
+        let eagerness =
+            if sense.interval_seconds > 0.5 { 1.0 } else { self.temper(sense, dice).eagerness };
         let in_reach =
             sense.position().distance(enemy.position.xy()) <= sense.stats.siphon_range_meters;
-        if in_reach && sense.now_seconds >= self.siphon_ready_seconds {
+        if in_reach && sense.now_seconds >= self.siphon_ready_seconds && dice.random_bool(eagerness)
+        {
             orders
                 .add(Action::Siphon { target_id: enemy.id.clone(), energy_amount: SIPHON_AMOUNT });
             self.siphon_ready_seconds = sense.now_seconds + SIPHON_COOLDOWN_SECONDS - 1e-6;
         }
-        self.gunner.engage(sense, enemy, orders)
+        self.gunner.engage(sense, enemy, dice.random_bool(eagerness), orders)
     }
 
-    /// Attacks, and closes in on a course that is hard to lead. Gives false if it can do neither.
+    /// Attacks, and moves on a course that is hard to lead. Gives false if it can do neither.
     pub fn fight(
         &mut self,
         sense: &Sense<'_>,
@@ -41,29 +63,43 @@ impl Fighter {
         dice: &mut Dice,
         orders: &mut Orders,
     ) -> bool {
-        let has_line = self.attack(sense, enemy, orders);
+        let threat = incoming_shot(sense);
+        brace(sense, threat, orders);
+        let has_line = self.attack(sense, enemy, dice, orders);
         let navigator = Navigator::new(sense);
         let way = enemy.position.xy() - sense.position();
-        let duelling_meters = DUELLING_SECONDS * sense.stats.projectile_speed_meters_per_second;
-        let is_fleeing = enemy.velocity.xy().dot(way.normalize_or_zero()) > 1.0;
-        if has_line && way.length() < 2.5 * duelling_meters && !is_fleeing {
-            self.weave(sense, &navigator, way, dice, orders);
+        let shot_speed = sense.stats.projectile_speed_meters_per_second;
+        let is_fleeing = enemy.velocity.xy().dot(way.normalize_or_zero()) > 2.0;
+        if has_line && way.length() < CIRCLING_SECONDS * shot_speed && !is_fleeing {
+            // With little left to fire, the siphon is the weapon: it is free.
+            let range = match sense.me().energy_reserve < 2.0 * SIPHON_AMOUNT {
+                true => 0.75 * sense.stats.siphon_range_meters,
+                false => self.temper(sense, dice).range_seconds * shot_speed,
+            };
+            self.clockwise ^= threat.is_some() || dice.random_bool(0.25);
+            self.circle(sense, &navigator, way, range, orders);
         }
         orders.has(ActionType::Move) || navigator.go_to(enemy.position.xy(), orders) || has_line
     }
 
-    fn weave(
+    fn temper(&mut self, sense: &Sense<'_>, dice: &mut Dice) -> Temper {
+        self.temper.take_if(|temper| sense.now_seconds >= temper.until_seconds);
+        *self.temper.get_or_insert_with(|| Temper {
+            range_seconds: dice.random_range(0.1..0.5),
+            eagerness: dice.random_range(0.4..0.9),
+            until_seconds: sense.now_seconds + dice.random_range(1.5..4.0),
+        })
+    }
+
+    fn circle(
         &mut self,
         sense: &Sense<'_>,
         navigator: &Navigator<'_>,
         way: DVec2,
-        dice: &mut Dice,
+        range: f64,
         orders: &mut Orders,
     ) {
-        self.clockwise ^= dice.random_bool(0.3);
-        // A siphon is free, so it always pays to be just within its range.
-        let closing =
-            ((way.length() - 0.75 * sense.stats.siphon_range_meters) / 2.0).clamp(-0.5, 1.0);
+        let closing = ((way.length() - range) / 2.0).clamp(-1.0, 1.0);
         let (here, toward) = (sense.position(), way.normalize_or(DVec2::X));
         for _ in 0..2 {
             let across = if self.clockwise { toward.perp() } else { -toward.perp() };
@@ -73,5 +109,30 @@ impl Fighter {
             }
             self.clockwise = !self.clockwise;
         }
+    }
+}
+
+/// The seconds until a shot in sight hits the unit, if both keep their course.
+fn incoming_shot(sense: &Sense<'_>) -> Option<f64> {
+    let arrival = |shot: &Projectile| {
+        let apart = sense.position() - shot.position.xy();
+        let closing = shot.velocity.xy() - sense.me().velocity.xy();
+        let seconds = apart.dot(closing) / closing.length_squared().max(1e-9);
+        let miss = (apart - closing * seconds).length();
+        (!shot.own && seconds > 0.0 && miss < sense.stats.body_radius_meters + 0.05)
+            .then_some(seconds)
+    };
+    sense.observation.visible_projectiles.iter().filter_map(arrival).min_by(f64::total_cmp)
+}
+
+/// Raises a shield against a shot that is too near to dodge. It pays only when it is hit.
+fn brace(sense: &Sense<'_>, threat: Option<f64>, orders: &mut Orders) {
+    let (me, stats) = (sense.me(), sense.stats);
+    let unavoidable = |seconds: f64| {
+        0.5 * stats.max_acceleration * seconds * seconds < stats.body_radius_meters / 2.0
+    };
+    if threat.is_some_and(unavoidable) && me.shield_energy == 0.0 && stats.defend_factor > 1.0 {
+        let energy_amount = SHIELD_AMOUNT.min(me.energy_reserve / 2.0);
+        orders.add(Action::Defend { energy_amount, duration_seconds: Some(5.0) });
     }
 }

@@ -32,7 +32,13 @@ struct Solution {
 impl Gunner {
     /// Aims ahead of the target, and fires if that should cost the target more than the shooter.
     /// Gives false if something is in the line of fire.
-    pub fn engage(&mut self, sense: &Sense<'_>, target: &Player, orders: &mut Orders) -> bool {
+    pub fn engage(
+        &mut self,
+        sense: &Sense<'_>,
+        target: &Player,
+        may_fire: bool,
+        orders: &mut Orders,
+    ) -> bool {
         self.follow(sense, target);
         let solution = lead(sense, target);
         orders.look_along(solution.impact - solution.muzzle);
@@ -43,7 +49,7 @@ impl Gunner {
         let stray = 0.5 * self.swerve * solution.seconds * solution.seconds;
         let hit_chance = (target.body_radius_meters / stray.max(1e-6)).min(1.0);
         let shield = if target.shielded { sense.stats.defend_factor.max(1.0) } else { 1.0 };
-        if hit_chance * sense.stats.project_damage_factor / shield > 1.2 {
+        if may_fire && hit_chance * sense.stats.project_damage_factor / shield > 1.2 {
             let energy_amount = affordable(sense, hit_chance);
             if energy_amount >= LEAST_SHOT && !sense.me().overheated {
                 orders.add(Action::Project { energy_amount });

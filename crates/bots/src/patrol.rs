@@ -22,6 +22,9 @@ const NEVER_SECONDS: f64 = 20.0;
 /// How much staleness a metre of travel is worth.
 const SECONDS_PER_METER: f64 = 0.4;
 
+/// Up to this much staleness is added at random, so that no two searches go alike.
+const WHIM_SECONDS: f64 = 15.0;
+
 /// It gives up on a goal that takes longer than this.
 const PATIENCE_SECONDS: f64 = 15.0;
 
@@ -71,7 +74,7 @@ impl Patrol {
             let seen =
                 self.last_seen_seconds.get(&sector.to_array()).copied().unwrap_or(-NEVER_SECONDS);
             let travel = post(sense, sector)?.distance(sense.position()) * SECONDS_PER_METER;
-            Some((sector, dice.random_range(0.0..3.0) - seen - travel))
+            Some((sector, dice.random_range(0.0..WHIM_SECONDS) - seen - travel))
         });
         appeals.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(sector, _)| sector)
     }

@@ -13,9 +13,9 @@ pub(crate) struct Sentry {
 }
 
 impl Brain for Sentry {
-    fn decide(&mut self, sense: &Sense<'_>, _: &mut Dice, orders: &mut Orders) {
+    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
         if let Some(enemy) = sense.nearest_enemy() {
-            self.fighter.attack(sense, enemy, orders);
+            self.fighter.attack(sense, enemy, dice, orders);
         }
         let sweep = (SWEEP_DEGREES_PER_SECOND * sense.interval_seconds).min(170.0);
         orders.aim(sense.threat_degrees().unwrap_or(sense.me().torso_facing_degrees + sweep));

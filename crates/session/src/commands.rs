@@ -1,10 +1,12 @@
 //! Commands, from their arrival to the step that executes them.
 
-use tickpit_protocol::{Command, CommandId, Error, ErrorCode, Phase, RequestId};
+use std::time::Duration;
+
+use tickpit_protocol::{Command, CommandId, Error, ErrorCode, RequestId};
 use tickpit_sim::{Execute, UnitId};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::{PlayerNumber, Session, seat::Seat, session::match_ended};
+use crate::{PlayerNumber, Session, seat::Seat};
 
 const MAX_QUEUED_COMMANDS: usize = 8;
 
@@ -12,13 +14,13 @@ const MAX_QUEUED_COMMANDS: usize = 8;
 const REMEMBERED_REQUESTS: usize = 256;
 
 impl Session {
-    /// Queues a command. One that no step could run, as in the lobby or for a unit that is down, is
-    /// answered at once, in the mailbox.
+    /// Queues a command. One that no step could run, as in the lobby, for a unit that is down or
+    /// after the end, is answered at once, in the mailbox. A client cannot help sending those.
     pub fn submit(
         &mut self,
         player: PlayerNumber,
         command: Command,
-        now: std::time::Duration,
+        now: Duration,
     ) -> Result<CommandId, Error> {
         let unit = self.unit_of(player)?;
         command.check()?;
@@ -27,9 +29,6 @@ impl Session {
             self.seats[unit].play.requests.iter().rfind(|(known, _)| Some(*known) == request);
         if let Some(&(_, command_id)) = earlier {
             return Ok(command_id);
-        }
-        if self.phase() == Phase::Ended {
-            return Err(match_ended());
         }
         // Even a late answer shows that the player is back.
         self.seats[unit].play.missed_turns = 0;
@@ -58,7 +57,9 @@ impl Session {
     }
 
     fn check_turn(&self, unit: UnitId, turn: Option<u64>) -> Result<(), Error> {
-        let (Some(turn), Some(current)) = (turn, self.turn()) else { return Ok(()) };
+        let (Some(turn), Some(current), false) = (turn, self.turn(), self.world.has_ended()) else {
+            return Ok(());
+        };
         let next_open = current + self.seats[unit].play.queue.len() as u64;
         let refusal = if turn < current {
             ErrorCode::StaleTurn.because(format!(

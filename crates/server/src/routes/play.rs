@@ -14,7 +14,7 @@ use crate::{
     extract::{Address, read_json},
     random::new_arena_id,
     reply::{self, Answer},
-    runner::{Handle, Purpose},
+    runner::{Handle, Purpose, Runner},
 };
 
 const DUEL: &str = "duel";
@@ -96,7 +96,7 @@ impl Seeker {
         let seating = tokio::spawn(async move {
             let outcome = self.sit(&arena, starts_at_once).await;
             if outcome.is_err() {
-                _ = arena.call(|runner| Ok(runner.delete())).await;
+                arena.tell(Runner::delete).await;
             }
             outcome
         });

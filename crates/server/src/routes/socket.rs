@@ -33,7 +33,7 @@ pub(super) async fn serve(mut socket: WebSocket, app: Arc<App>, arena: Handle, v
             let id = inlet.id;
             let Err(ending) =
                 Stream { socket: &mut socket, arena: &arena, viewer, inlet }.run().await;
-            _ = arena.call(move |runner| Ok(runner.disconnect(id))).await;
+            arena.tell(move |runner| runner.disconnect(id)).await;
             app.metrics.streams.dec();
             ending
         }
@@ -77,7 +77,7 @@ impl Stream<'_> {
                 self.write(text).await?;
                 if self.inlet.frame_written() {
                     let id = self.inlet.id;
-                    _ = self.arena.call(move |runner| Ok(runner.offer_frame(id, false))).await;
+                    self.arena.tell(move |runner| runner.offer_frame(id, false)).await;
                 }
                 Ok(())
             }

@@ -91,6 +91,11 @@ impl Handle {
         answer.await.map_err(|_| self.failure())?
     }
 
+    /// Has the runner do something that needs no answer.
+    pub async fn tell(&self, work: impl FnOnce(&mut Runner) + Send + 'static) {
+        _ = self.jobs.send(Box::new(work)).await;
+    }
+
     /// Why a job got no answer.
     pub fn failure(&self) -> Error {
         if self.jobs.is_closed() {

@@ -66,7 +66,7 @@ async fn no_frame_is_built_for_a_socket_that_has_not_written_the_last_one() {
     next(&mut inlet).await;
     assert!(inlet.frame_written(), "it is owed a frame");
     let id = inlet.id;
-    handle.call(move |runner| Ok(runner.offer_frame(id, false))).await.unwrap();
+    handle.tell(move |runner| runner.offer_frame(id, false)).await;
     let ServerMessage::PlayerFrame { frame } = next(&mut inlet).await else { panic!() };
     assert_eq!(frame.state.tick, 300);
 }

@@ -20,11 +20,11 @@ fn cruising_costs_a_tenth_and_accelerating_or_being_blocked_the_full_rate() {
 #[test]
 fn the_event_and_the_debug_field_give_a_commands_exact_cost() {
     let mut pit = pit(&room(20, 20), &[at(1, 1, 0)]);
-    let frame = pit.act(A, &[aim(10), plain("scan").with("rangeMeters", 15.7)]);
-    assert_eq!(frame.events, ["Execute 00000001: cost 6.28e, reserve 93.72."]);
+    let frame = pit.act(A, &[aim(10), plain("scan").with("rangeMeters", 15.6)]);
+    assert_eq!(frame.events, ["Execute 00000001: cost 6.24e, reserve 93.76."]);
     let debug = frame.me.last_action_debug.unwrap();
-    assert_eq!((debug.total_cost, debug.reserve_after), (6.28, 93.72));
-    assert_eq!(debug.actions.iter().map(|action| action.cost).collect::<Vec<_>>(), [0.0, 6.28]);
+    assert_eq!((debug.total_cost, debug.reserve_after), (6.24, 93.76));
+    assert_eq!(debug.actions.iter().map(|action| action.cost).collect::<Vec<_>>(), [0.0, 6.24]);
 }
 
 #[test]

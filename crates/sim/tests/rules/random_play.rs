@@ -127,7 +127,7 @@ impl RandomMatch {
             0 => json!({"maxSpeedMetersPerSecond": 8, "maxAcceleration": 60, "aimEnergyCost": 0.5}),
             _ => json!({}),
         };
-        let settings = json!({"seed": seed, "objects": objects, "agentStats": stats, "friendlyFire": seed % 2 == 0});
+        let settings = json!({"seed": seed, "objects": objects, "agentStats": stats, "friendlyFire": seed.is_multiple_of(2)});
         Self { pit: pit_with(&map, &spawns, settings), dice: Dice::new(seed) }
     }
 

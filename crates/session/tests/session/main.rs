@@ -1,0 +1,8 @@
+//! The session on a virtual clock, seen through its frames as JSON.
+
+mod bots;
+mod clocks;
+mod delivery;
+mod host;
+mod lobby;
+mod table;

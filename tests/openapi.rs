@@ -1,0 +1,172 @@
+//! The OpenAPI document describes what the server really takes and sends.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use crate::server::*;
+
+struct Contract {
+    document: Value,
+    checked: BTreeSet<String>,
+}
+
+impl Contract {
+    async fn of(server: &Server) -> Self {
+        let document: Value = serde_json::from_str(&server.page("/openapi.json").await).unwrap();
+        assert!(text(&document["openapi"]).starts_with("3.1"));
+        Self { document, checked: BTreeSet::new() }
+    }
+
+    fn complaints(&self, schema: &Value, value: &Value) -> Vec<String> {
+        assert!(schema.is_object(), "the document has no schema for {value}");
+        let whole = json!({"allOf": [schema], "components": self.document["components"]});
+        jsonschema::validator_for(&whole)
+            .unwrap()
+            .iter_errors(value)
+            .map(|error| error.to_string())
+            .collect()
+    }
+
+    fn complaints_as(&self, name: &str, value: &Value) -> Vec<String> {
+        self.complaints(&json!({"$ref": format!("#/components/schemas/{name}")}), value)
+    }
+
+    /// Makes a request, and checks its body and its reply against the route's entry.
+    async fn call(
+        &mut self,
+        server: &Server,
+        route: &str,
+        arena_id: &str,
+        token: &str,
+        body: Value,
+    ) -> Value {
+        let (method, template) = route.split_once(' ').unwrap();
+        let operation = &self.document["paths"][template][method.to_lowercase()];
+        if !body.is_null() {
+            assert_eq!(
+                self.complaints(
+                    &operation["requestBody"]["content"]["application/json"]["schema"],
+                    &body
+                ),
+                [""; 0]
+            );
+        }
+        let path = template.replace("{arenaId}", arena_id).replace("{gaii}", "ada");
+        let reply = server
+            .send(
+                method,
+                &path,
+                token,
+                if body.is_null() { String::new() } else { body.to_string() },
+            )
+            .await;
+        let entry = if reply.status < 400 { reply.status.to_string() } else { "default".into() };
+        let schema = &operation["responses"][entry]["content"]["application/json"]["schema"];
+        assert_eq!(self.complaints(schema, &reply.body), [""; 0], "{route}");
+        if reply.status < 400 {
+            self.checked.insert(route.into());
+        }
+        reply.body["data"].clone()
+    }
+}
+
+#[tokio::test]
+async fn every_json_route_answers_as_the_document_says() {
+    let server = Server::start();
+    let mut contract = Contract::of(&server).await;
+    let objects =
+        json!([{"kind": "energy-cell", "x": 5, "y": 1}, {"kind": "corpse", "x": 5, "y": 3}]);
+    let arena = room(
+        json!({"objects": objects, "zones": [{"x": 6, "y": 2}], "teams": ["red", "blue"], "fillWithBots": "hunter"}),
+    );
+    let created = contract.call(&server, "POST /api/arenas", "", HOST, arena).await;
+    let id = text(&created["arenaId"]);
+    let seat = contract
+        .call(&server, "POST /api/arenas/{arenaId}/players", id, ANYONE, json!({"gaii": "ada"}))
+        .await;
+    let command = json!({"actions": [{"type": "move", "headingDegrees": 0}, {"type": "drone", "target": {"x": 1, "y": 1}}, {"type": "project", "energyAmount": 2}]});
+    let calls = [
+        ("POST /api/play", ANYONE, json!({"gaii": "me"})),
+        ("GET /api/templates", ANYONE, Value::Null),
+        ("GET /healthz", ANYONE, Value::Null),
+        ("GET /readyz", ANYONE, Value::Null),
+        ("POST A/start", HOST, Value::Null),
+        ("POST A/players/{gaii}/actions", text(&seat["token"]), command),
+        ("POST A/step", HOST, json!({"steps": 2})),
+        ("GET A/players/{gaii}/frame", text(&seat["token"]), Value::Null),
+        ("GET A/players/{gaii}/frame", HOST, Value::Null),
+        ("GET A/world", HOST, Value::Null),
+        ("PUT A/spectate", HOST, json!({"playerId": "player-1"})),
+        ("PATCH A", HOST, json!({"agentStats": {"maxDrones": 1}})),
+        ("POST A/pause", HOST, Value::Null),
+        ("POST A/resume", HOST, Value::Null),
+        ("POST A/step", HOST, json!({"steps": 12_000})),
+        ("GET A", HOST, Value::Null),
+        ("GET /api/arenas", ANYONE, Value::Null),
+        ("POST A/reset", HOST, Value::Null),
+        ("DELETE A/players/{gaii}", HOST, Value::Null),
+        ("DELETE A", HOST, Value::Null),
+    ];
+    for (route, token, body) in calls {
+        contract
+            .call(&server, &route.replace(" A", " /api/arenas/{arenaId}"), id, token, body)
+            .await;
+    }
+
+    for (path, methods) in contract.document["paths"].as_object().unwrap() {
+        for (method, operation) in methods.as_object().unwrap() {
+            let successes = operation["responses"]
+                .as_object()
+                .unwrap()
+                .iter()
+                .filter(|(status, _)| status.starts_with('2'));
+            let is_json = successes
+                .into_iter()
+                .any(|(_, response)| response["content"]["application/json"].is_object());
+            let route = format!("{} {path}", method.to_uppercase());
+            assert!(
+                !is_json || path == "/openapi.json" || contract.checked.contains(&route),
+                "{route} is not checked"
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn stream_messages_are_in_the_document_too() {
+    let server = Server::start();
+    let contract = Contract::of(&server).await;
+    let (game, ada, _) = server.duel(json!({"timeLimitSeconds": 1})).await;
+    let mut stream = server.stream(&ada, "tiles=ascii&actionDebug=1&contactFeedback=1").await;
+    let mut messages = vec![stream.next().await];
+    for (message, is_valid) in [
+        (
+            json!({"type": "command", "actions": [{"type": "move", "headingDegrees": 90}], "requestId": "a"}),
+            true,
+        ),
+        (json!({"type": "command", "actions": []}), false),
+        (json!({"type": "resync"}), true),
+    ] {
+        assert_eq!(contract.complaints_as("ClientMessage", &message).is_empty(), is_valid);
+        stream.send(message).await;
+        messages.push(stream.next().await);
+    }
+    server.step(&game, 20).await;
+    messages.extend([stream.next().await, stream.next().await]);
+    messages.push(
+        server
+            .connect(&format!("{}/spectate?token={HOST}", game.path))
+            .await
+            .ok()
+            .unwrap()
+            .next()
+            .await,
+    );
+
+    let kinds: BTreeSet<_> = messages.iter().map(|message| text(&message["type"])).collect();
+    assert_eq!(Vec::from_iter(kinds), ["ack", "error", "match-ended", "player-frame", "world"]);
+    for message in &messages {
+        assert_eq!(contract.complaints_as("ServerMessage", message), [""; 0]);
+    }
+}
