@@ -26,7 +26,7 @@ pub fn bundled_arenas() -> Vec<Value> {
     serde_json::from_value(listing["arenas"].take()).unwrap()
 }
 
-fn wins_of(kind: &str, results: &[Value]) -> usize {
+pub fn wins_of(kind: &str, results: &[Value]) -> usize {
     let won = |result: &&Value| {
         result["winners"][0].is_string() && text(&result["ranking"][0]["gaii"]).starts_with(kind)
     };
@@ -42,15 +42,6 @@ fn arenas_lists_the_bundled_arenas_and_the_house_bots() {
     let text = run_with(&[], "arenas").1;
     for bot in ["idle", "wanderer", "sentry", "hunter"] {
         assert!(listing["bots"].as_array().unwrap().contains(&json!(bot)) && text.contains(bot));
-    }
-}
-
-#[test]
-fn every_bundled_arena_plays_to_a_result() {
-    for arena in bundled_arenas() {
-        let result = &results(&format!("{} --seed 1", text(&arena["name"])))[0];
-        assert_eq!((&result["name"], &result["mode"]), (&arena["name"], &arena["mode"]));
-        assert!(result["ticks"].as_u64() > Some(0));
     }
 }
 
@@ -127,6 +118,10 @@ fn bad_input_exits_2_and_names_the_mend() {
         ("run duel --bot huntr", "did you mean `hunter`?"),
         ("run duel --bot idle --bot idle --bot idle", "has 2 seats"),
         ("run duel --matches 0", "--matches"),
+        ("run first-walk", "needs a player; give --exec CMD, --bot KIND or --solution"),
+        ("run duel --solution", "has no `solution`"),
+        ("run duel --min-pass-rate 90", "write a number from 0 to 1"),
+        ("run duel --junit broken.toml/report.xml", "give --junit another path"),
         ("run broken.toml", "broken.toml:1: this is not TOML"),
         ("serve --port 0 --arenas .", "broken.toml:1: this is not TOML"),
         ("serve --port 0 --arenas nowhere", "give --arenas a folder"),

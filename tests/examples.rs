@@ -27,17 +27,50 @@ fn plays_to_a_result(interpreter: &str, example: &str) {
 
 #[test]
 fn the_docs_show_the_very_bots_that_these_tests_run() {
+    assert!(read("docs/scenarios.md").contains(&read("examples/walker.py")));
     assert!(read("README.md").contains(&read("examples/first_bot.py")));
     assert!(read("docs/first-bot.md").contains(&read("examples/first_bot.sh")));
     assert!(read("docs/first-bot.md").contains(&read("examples/stream_bot.py")));
 }
 
 #[test]
-fn the_arena_in_the_docs_is_valid() {
-    let page = read("docs/arenas.md");
-    let arena = page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
-    let (code, _, stderr) = run_with(&[("example.toml", arena)], "run example.toml");
-    assert_eq!(code, 0, "{stderr}");
+fn every_arena_in_the_docs_plays_and_every_scenario_there_is_solved() {
+    let pages = read("docs/arenas.md") + &read("docs/scenarios.md");
+    for arena in pages.split("```toml\n").skip(1).map(|block| block.split("```").next().unwrap()) {
+        let command = if arena.contains("[[stages]]") {
+            "run example.toml --solution"
+        } else {
+            "run example.toml"
+        };
+        let (code, _, stderr) = run_with(&[("example.toml", arena)], command);
+        assert_eq!(code, 0, "{arena}{stderr}");
+    }
+}
+
+#[test]
+fn the_published_schema_is_current_takes_the_bundled_arenas_and_refuses_a_misspelt_key() {
+    let published = read("docs/arena.schema.json");
+    assert_eq!(
+        published,
+        run_with(&[], "schema").1,
+        "run `tickpit schema > docs/arena.schema.json`"
+    );
+    let validator = jsonschema::validator_for(&serde_json::from_str(&published).unwrap()).unwrap();
+    for arena in crate::commands::bundled_arenas() {
+        let mut file: serde_json::Value =
+            toml::from_str(&read(&format!("arenas/{}.toml", text(&arena["name"])))).unwrap();
+        assert_eq!(
+            validator.validate(&file).map_err(|error| error.to_string()),
+            Ok(()),
+            "{}",
+            arena["name"]
+        );
+        file["map"]["row"] = "#".into();
+        assert!(!validator.is_valid(&file));
+    }
+    let with_stats = |stats| serde_json::json!({"map": {"generate": {}}, "stages": [{"win": {"not": {"hacked": true}}, "onStart": [{"setStats": stats}]}]});
+    assert!(validator.is_valid(&with_stats(serde_json::json!({"drag": 1, "towParams": {}}))));
+    assert!(!validator.is_valid(&with_stats(serde_json::json!({"drag": 21}))));
 }
 
 #[test]
@@ -80,4 +113,18 @@ fn the_websocket_bot_plays_to_a_result() {
 #[ignore = "needs curl and jq"]
 fn the_curl_bot_plays_to_a_result() {
     plays_to_a_result("sh", "examples/first_bot.sh");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_exec_program_in_the_docs_passes_the_first_scenario() {
+    let mut run = tickpit();
+    run.current_dir(env!("CARGO_MANIFEST_DIR")).args([
+        "run",
+        "first-walk",
+        "--exec",
+        "python3 examples/walker.py",
+    ]);
+    let (code, stdout, stderr) = outcome(run.output().unwrap());
+    assert!(code == 0 && stdout.starts_with("first-walk: passed"), "{stdout}{stderr}");
 }

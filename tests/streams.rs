@@ -198,3 +198,25 @@ async fn deleting_an_arena_gives_its_streams_a_result_and_closes_them() {
     server.get(&game.path, ANYONE).await.error(404, "not-found");
     server.act(&ada, wait()).await.error(404, "not-found");
 }
+
+#[tokio::test]
+async fn a_reset_in_mid_match_gives_that_match_a_result_first() {
+    let server = Server::start();
+    let (game, ada, _) = server.duel(json!({})).await;
+    let mut stream = server.stream(&ada, "").await;
+    server.steer(&game, "reset").await;
+    assert_eq!(stream.until("match-ended").await["result"]["reason"], "aborted");
+    let frame = stream.frame().await;
+    assert_eq!((&frame["state"]["generation"], frame.get("arenaBaseline")), (&json!(2), None));
+}
+
+#[tokio::test]
+async fn a_late_answer_from_a_player_who_was_given_up_on_gets_it_a_frame_that_awaits_it() {
+    let server = Server::start();
+    let (_, ada, _) = server.duel(json!({"clock": "lockstep", "turnTimeoutSeconds": 0.5, "turnSeconds": 60, "timeLimitSeconds": 600})).await;
+    let mut stream = server.stream(&ada, "").await;
+    while stream.frame().await["state"]["awaitingYou"] == true {}
+    stream.command(json!({"actions": [{"type": "wait"}], "turn": 1})).await;
+    assert_eq!(stream.next().await["error"]["code"], "stale-turn");
+    assert_eq!(stream.frame().await["state"]["awaitingYou"], true);
+}

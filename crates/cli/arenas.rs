@@ -24,14 +24,15 @@ pub fn list(args: &Args) -> Outcome {
     if args.json {
         return Ok(writeln!(out, "{}", json!({"arenas": arenas, "bots": BotKind::ALL}))?);
     }
-    let mut rows = vec![row!["ARENA", "MODE", "SEATS", "ABOUT"]];
-    rows.extend(
-        arenas
-            .iter()
-            .map(|arena| row![arena.name, arena.mode, arena.max_players, arena.description]),
-    );
-    write_table(out, &rows)?;
-    writeln!(out)?;
+    for (title, scenario) in [("ARENA", false), ("SCENARIO", true)] {
+        let listed = arenas.iter().filter(|arena| arena.scenario == scenario);
+        let mut rows = vec![row![title, "MODE", "SEATS", "ABOUT"]];
+        rows.extend(
+            listed.map(|arena| row![arena.name, arena.mode, arena.max_players, arena.description]),
+        );
+        write_table(out, &rows)?;
+        writeln!(out)?;
+    }
     let mut rows = vec![row!["BOT", "ABOUT"]];
     rows.extend(BotKind::ALL.iter().map(|&kind| row![kind, tickpit_bots::describe(kind)]));
     Ok(write_table(out, &rows)?)

@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
 };
 
-use tickpit_arena::{Arena, Picture, unit_mark};
+use tickpit_arena::{Arena, Picture, Plan, unit_mark};
 use tickpit_protocol::ObjectKind;
 
 use crate::{
@@ -19,6 +19,9 @@ pub struct Args {
     /// Arena files in TOML or JSON, or the names of bundled arenas.
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// The seed to draw a generated map with [default: the arena's, else 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
 }
 
 pub fn check(args: &Args) -> Outcome {
@@ -28,7 +31,7 @@ pub fn check(args: &Args) -> Outcome {
         match catalog::find(file) {
             Ok(template) => {
                 write!(out, "{}: ok. ", file.display())?;
-                describe(out, &template.arena)?;
+                describe(out, &template.arena, args.seed.or(template.arena.seed).unwrap_or(1))?;
             }
             Err(Failure::Input(complaint)) => complaints.push(complaint),
             Err(failure) => return Err(failure),
@@ -37,13 +40,18 @@ pub fn check(args: &Args) -> Outcome {
     if complaints.is_empty() { Ok(()) } else { Err(Failure::input(complaints.join("\n"))) }
 }
 
-fn describe(out: &mut impl Write, arena: &Arena) -> io::Result<()> {
-    let Arena { name, mode, clock, max_players, time_limit_seconds, layout, .. } = arena;
+fn describe(out: &mut impl Write, arena: &Arena, seed: u64) -> io::Result<()> {
+    let Arena { name, mode, clock, max_players, time_limit_seconds, plan, .. } = arena;
+    let layout = plan.layout(seed);
     let (width, height) = (layout.map.width(), layout.map.height());
     writeln!(
         out,
         "{name}: {mode}, {width} x {height} tiles, seats {max_players}, {clock} clock, {time_limit_seconds} s\n"
     )?;
+
+    if let Plan::Generated(_) = plan {
+        writeln!(out, "Each seed has its own map. This is seed {seed}:\n")?;
+    }
 
     let zones = layout.zones.iter().enumerate().map(|(index, zone)| {
         (
@@ -75,5 +83,14 @@ fn describe(out: &mut impl Write, arena: &Arena) -> io::Result<()> {
     }
     writeln!(out, "{picture}")?;
     write_table(out, &key)?;
+    for (index, stage) in arena.stages.iter().enumerate() {
+        writeln!(
+            out,
+            "{}stage {}: {}",
+            if index == 0 { "\n" } else { "" },
+            index + 1,
+            stage.name(index)
+        )?;
+    }
     writeln!(out)
 }

@@ -7,12 +7,13 @@ mod check;
 mod failure;
 mod host_token;
 mod run;
+mod schema;
 mod serve;
 mod table;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// An arena server for scripted bots, RL policies and LLM agents.
 #[derive(Parser)]
@@ -28,15 +29,21 @@ enum Command {
     Arenas(arenas::Args),
     /// Plays a house bot on a server.
     Bot(bot::Args),
+    /// Prints the JSON Schema of an arena file, for editors.
+    Schema,
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let flags = Command::command().get_matches();
+    let outcome = match Command::from_arg_matches(&flags).unwrap_or_else(|error| error.exit()) {
         Command::Serve(args) => serve::serve(args),
-        Command::Run(args) => run::run(&args),
+        Command::Run(args) => {
+            run::run(&args, flags.subcommand().map_or(&flags, |(_, flags)| flags))
+        }
         Command::Check(args) => check::check(&args),
         Command::Arenas(args) => arenas::list(&args),
         Command::Bot(args) => bot::play(args),
+        Command::Schema => schema::print(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

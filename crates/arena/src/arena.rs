@@ -3,10 +3,14 @@
 use std::sync::Arc;
 
 use tickpit_protocol::{
-    AgentStats, ArenaPatch, BotKind, Clock, ModeName, TemplateSummary, TowParams,
+    AgentStats, ArenaPatch, BotKind, Clock, ModeName, TemplateSummary, TowParams, input::Mistake,
+    space::IVec2,
 };
 
-use crate::{ArenaFile, BotEntry, Map, ObjectEntry, SeatEntry, Spawn, Spectators, ZoneEntry};
+use crate::{
+    ArenaFile, Blueprint, BotEntry, Effect, Map, ModeSettings, Needs, ObjectEntry, SeatEntry,
+    Spawn, Spectators, Stage, ZoneEntry, rows,
+};
 
 /// The most units in one arena at one time, bots included.
 pub const MAX_UNITS: u32 = 512;
@@ -39,7 +43,42 @@ pub struct Arena {
     pub bots: Vec<BotEntry>,
     pub agent_stats: AgentStats,
     pub tow_params: TowParams,
-    pub layout: Arc<Layout>,
+    pub mode_settings: ModeSettings,
+    /// Empty unless it is a scenario.
+    pub stages: Arc<[Stage]>,
+    pub solution: Option<BotKind>,
+    pub plan: Plan,
+}
+
+/// Where a match's map comes from.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Plan {
+    Written(Arc<Layout>),
+    Generated(Arc<Blueprint>),
+}
+
+impl Plan {
+    pub fn layout(&self, seed: u64) -> Arc<Layout> {
+        match self {
+            Self::Written(layout) => Arc::clone(layout),
+            Self::Generated(blueprint) => Arc::new(blueprint.generate(seed)),
+        }
+    }
+
+    pub fn size(&self) -> IVec2 {
+        match self {
+            Self::Written(layout) => layout.map.size(),
+            Self::Generated(blueprint) => blueprint.recipe.size(),
+        }
+    }
+
+    /// The spawns that the file itself places.
+    pub fn listed_spawns(&self) -> &[Spawn] {
+        match self {
+            Self::Written(layout) => &layout.spawns,
+            Self::Generated(blueprint) => &blueprint.spawns,
+        }
+    }
 }
 
 /// The map and what stands on it.
@@ -52,8 +91,8 @@ pub struct Layout {
 }
 
 impl Arena {
-    pub(crate) fn new(file: ArenaFile, map: Map, default_name: &str) -> Self {
-        let max_players = file.max_players();
+    pub(crate) fn new(file: ArenaFile, plan: Plan, default_name: &str) -> Self {
+        let (max_players, teams) = (file.max_players(), file.teams());
         Self {
             name: file.name.unwrap_or_else(|| default_name.to_owned()),
             description: file.description.unwrap_or_default(),
@@ -66,7 +105,7 @@ impl Arena {
             combat: file.combat.unwrap_or(true),
             friendly_fire: file.friendly_fire.unwrap_or(false),
             spectators: file.spectators.unwrap_or_default(),
-            teams: file.teams,
+            teams,
             min_players: file.min_players.unwrap_or(max_players.min(1)),
             max_players,
             lobby_seconds: file.lobby_seconds.unwrap_or(10.0),
@@ -78,12 +117,10 @@ impl Arena {
             bots: file.bots,
             agent_stats: AgentStats::default().patched(&file.agent_stats),
             tow_params: TowParams::default().patched(&file.tow_params),
-            layout: Arc::new(Layout {
-                map,
-                spawns: file.spawns,
-                zones: file.zones,
-                objects: file.objects,
-            }),
+            mode_settings: file.mode_params,
+            stages: file.stages.into(),
+            solution: file.solution,
+            plan,
         }
     }
 
@@ -101,17 +138,21 @@ impl Arena {
         self.join_code.is_some() || !self.seats.is_empty()
     }
 
+    pub fn is_scenario(&self) -> bool {
+        !self.stages.is_empty()
+    }
+
     pub fn summary(&self) -> TemplateSummary {
         TemplateSummary {
             name: self.name.clone(),
             description: self.description.clone(),
             mode: self.mode,
-            scenario: false,
+            scenario: self.is_scenario(),
             clock: self.clock,
             max_players: self.max_players,
             teams: self.teams.clone(),
-            map_width: self.layout.map.width(),
-            map_height: self.layout.map.height(),
+            map_width: self.plan.size().x as u32,
+            map_height: self.plan.size().y as u32,
         }
     }
 }
@@ -120,5 +161,88 @@ impl ArenaFile {
     pub(crate) fn max_players(&self) -> u32 {
         let counted = [self.seats.len(), self.spawns.len()].into_iter().find(|&count| count > 0);
         self.max_players.unwrap_or(counted.map_or(8, |count| count as u32))
+    }
+
+    pub(crate) fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.stages.iter().flat_map(|stage| &stage.on_start)
+    }
+
+    /// The players, the arena's own bots, and those that stages bring in.
+    pub(crate) fn unit_count(&self) -> u32 {
+        let summoned =
+            self.effects().filter(|effect| matches!(effect, Effect::SpawnBot(_))).count();
+        self.max_players() + self.bots.iter().map(BotEntry::count).sum::<u32>() + summoned as u32
+    }
+
+    fn needs(&self) -> Needs {
+        Needs::of(self.mode.unwrap_or_default())
+    }
+
+    /// A team game that lists no teams has those that own its zones, else red and blue.
+    pub(crate) fn teams(&self) -> Vec<Arc<str>> {
+        if !self.teams.is_empty() || !self.needs().is_team_game {
+            return self.teams.clone();
+        }
+        let named = self
+            .spawns
+            .iter()
+            .map(|spawn| &spawn.team)
+            .chain(self.zones.iter().map(|zone| &zone.team));
+        let mut teams: Vec<Arc<str>> = Vec::new();
+        for team in named.flatten() {
+            teams.extend((!teams.contains(team)).then(|| team.clone()));
+        }
+        if teams.is_empty() { vec!["red".into(), "blue".into()] } else { teams }
+    }
+
+    /// The map as written or as it is to be generated. None if it cannot be made out.
+    pub(crate) fn plan(&self, mistakes: &mut Vec<Mistake>) -> Option<Plan> {
+        let (spawns, zones, objects) =
+            (self.spawns.clone(), self.zones.clone(), self.objects.clone());
+        let recipe = match (&self.map.rows, &self.map.generate) {
+            (Some(text), None) => {
+                let map = rows::build(text, &self.map.legend, mistakes)?;
+                return Some(Plan::Written(Arc::new(Layout { map, spawns, zones, objects })));
+            }
+            (None, Some(recipe)) => recipe.clone(),
+            (given, _) => {
+                let mend = if given.is_some() {
+                    "has both `rows` and `generate`; remove one"
+                } else {
+                    "give it `rows` or `generate`"
+                };
+                mistakes.push(Mistake::at(["map".into()], mend));
+                return None;
+            }
+        };
+        let landings = self.effects().filter_map(|effect| match effect {
+            Effect::SpawnBot(summons) => summons.spawn().map(|spawn| spawn.position()),
+            Effect::SpawnObject(object) => Some(object.position()),
+            _ => None,
+        });
+        let teams = self.teams();
+        let own_bots = |team| {
+            self.bots
+                .iter()
+                .filter(|bot| bot.team.as_ref() == team)
+                .map(BotEntry::count)
+                .sum::<u32>()
+        };
+        let spawn_count = match teams.iter().map(|team| own_bots(Some(team))).max() {
+            Some(most_bots) => {
+                (self.max_players() + own_bots(None)).div_ceil(teams.len() as u32) + most_bots
+            }
+            None => self.unit_count(),
+        };
+        Some(Plan::Generated(Arc::new(Blueprint {
+            recipe,
+            spawns,
+            zones,
+            objects,
+            landings: landings.collect(),
+            needs: self.needs(),
+            teams,
+            spawn_count: spawn_count.min(MAX_UNITS) as usize,
+        })))
     }
 }

@@ -10,7 +10,7 @@ use tickpit_protocol::{
 };
 use toml::de::{DeTable, DeValue};
 
-use crate::{Arena, ArenaFile, check, locate, rows};
+use crate::{Arena, ArenaFile, check, locate};
 
 const MAX_PROBLEMS: usize = 100;
 
@@ -82,6 +82,16 @@ impl Document {
     #[must_use]
     pub fn over(self, template: &Self) -> Self {
         let mut value = template.value.clone();
+        // A map of another kind replaces the template's, and what was placed on that goes with it.
+        let is_given = |document: &Value, key: &str| !document["map"][key].is_null();
+        let swaps = |new, old| is_given(&self.value, new) && is_given(&value, old);
+        if let (true, Some(members)) =
+            (swaps("generate", "rows") || swaps("rows", "generate"), value.as_object_mut())
+        {
+            members.retain(|key, _| {
+                !["map", "spawns", "zones", "objects"].contains(&fold(key).as_str())
+            });
+        }
         merge(&mut value, self.value);
         Self { value, source: self.source }
     }
@@ -94,13 +104,13 @@ impl Document {
             .map_err(|cause| Problems::unreadable(None, cause.to_string()))?;
 
         let mut misfits = Vec::new();
-        let map = rows::build(&file.map, &mut misfits);
-        check::check(&file, map.as_ref(), &mut misfits);
+        let plan = file.plan(&mut misfits);
+        check::check(&file, plan.as_ref(), &mut misfits);
         misfits.retain(|misfit| !mistakes.iter().any(|cause| follows_from(misfit, cause)));
         mistakes.append(&mut misfits);
 
-        match map {
-            Some(map) if mistakes.is_empty() => Ok(Arena::new(file, map, default_name)),
+        match plan {
+            Some(plan) if mistakes.is_empty() => Ok(Arena::new(file, plan, default_name)),
             _ => Err(self.locate(mistakes)),
         }
     }
@@ -124,7 +134,9 @@ fn follows_from(misfit: &Mistake, cause: &Mistake) -> bool {
     let is =
         |key: Option<&Key>, name: &str| matches!(key, Some(Key::Name(key)) if fold(key) == name);
     let place = ["x", "y"].iter().any(|axis| is(cause.path.last(), axis));
-    let depth = cause.path.len() - usize::from(place);
+    let is_of_the_map =
+        cause.path.len() == 2 && is(cause.path.first(), "map") && misfit.path.len() == 1;
+    let depth = cause.path.len() - usize::from(place || is_of_the_map);
     let same = |(a, b): (&Key, &Key)| match (a, b) {
         (Key::Name(a), Key::Name(b)) => fold(a) == fold(b),
         _ => a == b,

@@ -9,6 +9,8 @@ use tickpit_protocol::{
 };
 use utoipa::ToSchema;
 
+use crate::{ModeSettings, Stage, generate::Recipe};
+
 /// An arena as its author writes it. Only `map` is required.
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -86,6 +88,15 @@ pub struct ArenaFile {
     pub tow_params: TowParamsPatch,
     #[serde(default)]
     pub mode_params: ModeSettings,
+    /// With stages the arena is a scenario, which passes when the last is won.
+    #[serde(default)]
+    #[schema(max_items = 256)]
+    pub stages: Vec<Stage>,
+    /// A house bot that passes the scenario.
+    pub solution: Option<BotKind>,
+    /// For editors: where this file's JSON Schema is.
+    #[serde(rename = "$schema")]
+    pub schema: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
@@ -96,13 +107,11 @@ pub enum Spectators {
     Public,
 }
 
-/// The mode's own settings. `sandbox` and `last-standing` have none.
-#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
-pub struct ModeSettings {}
-
+/// A map is written out as `rows`, or made from the seed as `generate` says.
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 pub struct MapEntry {
-    pub rows: Rows,
+    pub rows: Option<Rows>,
+    pub generate: Option<Recipe>,
     /// More map characters, one for each key.
     #[serde(default)]
     pub legend: BTreeMap<String, Ground>,
@@ -153,7 +162,7 @@ pub struct ZoneEntry {
     #[schema(minimum = 0.1, maximum = 512)]
     pub radius_meters: Option<f64>,
     pub team: Option<Arc<str>>,
-    /// A checkpoint's place in the course.
+    /// A checkpoint's place in the course. Default: its place among the file's checkpoints.
     #[schema(maximum = 100000)]
     pub order: Option<u32>,
 }

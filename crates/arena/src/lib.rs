@@ -1,4 +1,4 @@
-//! Arena files: their schema, how they are read, and what is checked before a match is played.
+//! Arena files: their schema, how they are read and checked, and the map generator.
 //!
 //! An [`Arena`] exists only for a file without mistakes, so the simulation trusts what it holds.
 
@@ -7,14 +7,22 @@ mod catalog;
 mod check;
 mod document;
 mod file;
+mod generate;
 mod locate;
 mod map;
+mod modes;
 mod picture;
 mod rows;
+mod schema;
+mod stages;
 
-pub use arena::{Arena, Layout, MAX_UNITS};
+pub use arena::{Arena, Layout, MAX_UNITS, Plan};
 pub use catalog::{Catalog, Template};
 pub use document::{Document, Format, Problem, Problems};
 pub use file::{ArenaFile, BotEntry, ObjectEntry, SeatEntry, Spawn, Spectators, ZoneEntry};
+pub use generate::Blueprint;
 pub use map::Map;
+pub use modes::{ModeSettings, Needs};
 pub use picture::{Picture, unit_mark};
+pub use schema::json_schema;
+pub use stages::{Dispatch, Effect, Stage, Summons};

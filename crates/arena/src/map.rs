@@ -1,6 +1,6 @@
 //! The tile grid.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use pathfinding::prelude::bfs_reach;
 use tickpit_protocol::{Ground, MapView, Terrain, space::IVec2};
@@ -115,6 +115,41 @@ impl Map {
     /// The tiles that a unit can drive to, nearest first, starting with its own.
     pub fn reachable_from(&self, start: IVec2) -> impl Iterator<Item = IVec2> + '_ {
         bfs_reach(start, |&tile| self.exits(tile))
+    }
+
+    /// For each tile in row order, the fewest moves from any of the starts; `u32::MAX` for no way.
+    pub fn distances_from(&self, starts: impl IntoIterator<Item = IVec2>) -> Vec<u32> {
+        let mut distances = vec![u32::MAX; self.tile_count()];
+        let mut frontier: VecDeque<_> = starts.into_iter().map(|tile| (tile, 0)).collect();
+        while let Some((tile, distance)) = frontier.pop_front() {
+            if let Some(index) = self.index(tile).filter(|&index| distances[index] == u32::MAX) {
+                distances[index] = distance;
+                frontier.extend(self.exits(tile).map(|next| (next, distance + 1)));
+            }
+        }
+        distances
+    }
+
+    /// The most tiles among which a unit can drive back and forth.
+    pub fn largest_area(&self) -> Vec<IVec2> {
+        let mut claimed = vec![false; self.tile_count()];
+        let mut claim =
+            |tile| self.index(tile).is_some_and(|at| !std::mem::replace(&mut claimed[at], true));
+        let mut largest = Vec::new();
+        for start in self.tiles().filter(|&tile| self.is_standable(tile)) {
+            let mut area = Vec::from_iter(claim(start).then_some(start));
+            let mut searched = 0;
+            while let Some(&tile) = area.get(searched) {
+                let two_way =
+                    self.exits(tile).filter(|&next| self.exits(next).any(|back| back == tile));
+                area.extend(two_way.filter(|&next| claim(next)));
+                searched += 1;
+            }
+            if area.len() > largest.len() {
+                largest = area;
+            }
+        }
+        largest
     }
 
     /// The map as its author wrote it.

@@ -8,10 +8,7 @@ use tickpit_protocol::{
     space::IVec2,
 };
 
-use crate::{
-    Map,
-    file::{MapEntry, Rows},
-};
+use crate::{Map, file::Rows};
 
 const SIDE_TILES: std::ops::RangeInclusive<usize> = 3..=512;
 const MAX_LEGEND_ENTRIES: usize = 64;
@@ -36,9 +33,13 @@ fn tidy<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
 
 /// Builds the grid, with floor in place of what is wrong so that the file's other parts can be
 /// checked against it. Gives none if the text has no usable size.
-pub(crate) fn build(entry: &MapEntry, mistakes: &mut Vec<Mistake>) -> Option<Map> {
-    let legend = read_legend(&entry.legend, mistakes);
-    let rows = match &entry.rows {
+pub(crate) fn build(
+    text: &Rows,
+    legend: &BTreeMap<String, Ground>,
+    mistakes: &mut Vec<Mistake>,
+) -> Option<Map> {
+    let legend = read_legend(legend, mistakes);
+    let rows = match text {
         Rows::Text(text) => tidy(text.lines()),
         Rows::List(rows) => tidy(rows.iter().map(String::as_str)),
     };

@@ -4,19 +4,16 @@
 //! seed and frames, a bot gives the same commands on every machine.
 
 mod atlas;
-mod fighting;
-mod gunnery;
-mod hunter;
-mod navigation;
+mod brains;
 mod orders;
-mod patrol;
 mod sense;
-mod sentry;
-mod wanderer;
+mod skills;
 
 use std::sync::Arc;
 
 use atlas::Atlas;
+use brains::Brain;
+pub use brains::describe;
 use orders::Orders;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -31,38 +28,6 @@ const REACTION_SECONDS: f64 = 0.25;
 
 type Dice = ChaCha8Rng;
 
-/// One kind of bot's way of playing.
-trait Brain: Send {
-    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders);
-}
-
-struct Idle;
-
-impl Brain for Idle {
-    fn decide(&mut self, _: &Sense<'_>, _: &mut Dice, _: &mut Orders) {}
-}
-
-fn brain_of(kind: BotKind) -> Box<dyn Brain> {
-    match kind {
-        BotKind::Idle => Box::new(Idle),
-        BotKind::Wanderer => Box::<wanderer::Wanderer>::default(),
-        BotKind::Sentry => Box::<sentry::Sentry>::default(),
-        BotKind::Hunter => Box::<hunter::Hunter>::default(),
-    }
-}
-
-/// One line on how a kind of bot plays.
-pub fn describe(kind: BotKind) -> &'static str {
-    match kind {
-        BotKind::Idle => "stands still and does nothing",
-        BotKind::Wanderer => "roams the map and never fights",
-        BotKind::Sentry => "holds its ground, looks all round, and shoots what it sees",
-        BotKind::Hunter => {
-            "maps the arena, seeks enemies out, leads its shots and minds its energy"
-        }
-    }
-}
-
 pub struct HouseBot {
     kind: BotKind,
     brain: Box<dyn Brain>,
@@ -75,13 +40,14 @@ pub struct HouseBot {
     hits: Vec<IncomingHit>,
     signals: Vec<Signal>,
     next_decision_tick: u64,
+    turn_answered: Option<u64>,
 }
 
 impl HouseBot {
     pub fn new(kind: BotKind, seed: u64) -> Self {
         Self {
             kind,
-            brain: brain_of(kind),
+            brain: brains::of_kind(kind),
             dice: Dice::seed_from_u64(seed),
             session_id: None,
             baseline: None,
@@ -89,6 +55,7 @@ impl HouseBot {
             hits: Vec::new(),
             signals: Vec::new(),
             next_decision_tick: 0,
+            turn_answered: None,
         }
     }
 
@@ -96,10 +63,10 @@ impl HouseBot {
         self.kind
     }
 
-    /// Whether a frame of this tick could get a command. A host that builds the frames itself need
+    /// Whether a frame of this tick and lockstep turn could get a command. A host that builds the frames itself need
     /// build no others.
-    pub fn is_due(&self, tick: u64) -> bool {
-        tick >= self.next_decision_tick
+    pub fn is_due(&self, tick: u64, turn: Option<u64>) -> bool {
+        if turn.is_some() { turn != self.turn_answered } else { tick >= self.next_decision_tick }
     }
 
     /// Takes in a frame, with `tiles` as `delta` or `all`, and gives a command if one is due.
@@ -107,14 +74,19 @@ impl HouseBot {
         self.remember(frame);
         let baseline = self.baseline.as_ref()?;
         let (state, observation) = (&frame.state, &frame.observation);
-        if state.phase != Phase::Live || !observation.me.alive || !self.is_due(state.tick) {
+        if state.phase != Phase::Live
+            || !observation.me.alive
+            || !self.is_due(state.tick, state.turn)
+        {
             return None;
         }
         let interval_seconds = baseline.turn_seconds.unwrap_or(REACTION_SECONDS);
         self.next_decision_tick = state.tick + ticks(interval_seconds);
+        self.turn_answered = state.turn;
         let sense = Sense {
             observation,
             stats: &baseline.agent_stats,
+            tow: &baseline.tow_params,
             atlas: &self.atlas,
             hits: &self.hits,
             signals: &self.signals,
@@ -135,12 +107,13 @@ impl HouseBot {
         let Some(baseline) = &self.baseline else { return };
         if self.session_id.as_ref() != Some(&frame.state.session_id) {
             self.session_id = Some(frame.state.session_id.clone());
-            self.brain = brain_of(self.kind);
+            self.brain = brains::of_kind(self.kind);
             self.atlas = Atlas::new(baseline);
-            self.next_decision_tick = 0;
+            (self.next_decision_tick, self.turn_answered) = (0, None);
         }
         self.atlas.learn(&frame.observation);
         self.hits.extend_from_slice(&frame.observation.incoming_hits);
-        self.signals.extend_from_slice(&frame.observation.team_signals);
+        let overheard = frame.observation.intercepted_signals.iter().flatten();
+        self.signals.extend(frame.observation.team_signals.iter().chain(overheard).cloned());
     }
 }

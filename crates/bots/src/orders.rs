@@ -1,9 +1,11 @@
 //! A command as a bot builds it up.
 
 use tickpit_protocol::{
-    Action, ActionType, Point,
+    Action, ActionType, Place,
     space::{DVec2, heading},
 };
+
+use crate::sense::Sense;
 
 const MAX_ACTIONS: usize = 8;
 
@@ -32,10 +34,20 @@ impl Orders {
         }
     }
 
+    pub fn look_round(&mut self, sense: &Sense<'_>) {
+        self.aim(sense.me().torso_facing_degrees + 90.0);
+    }
+
+    pub fn face_any_threat(&mut self, sense: &Sense<'_>) {
+        if let Some(degrees) = sense.threat_degrees() {
+            self.aim(degrees);
+        }
+    }
+
     pub fn drive_through(&mut self, waypoints: &[DVec2], speed: f64) {
         self.add(Action::Move {
             heading_degrees: None,
-            waypoints: Some(waypoints.iter().map(|&point| Point::rounded(point)).collect()),
+            waypoints: Some(waypoints.iter().map(|&point| Place::rounded(point)).collect()),
             speed_meters_per_second: Some(speed),
             duration_seconds: None,
         });
@@ -53,6 +65,8 @@ impl Orders {
     /// Never empty, since a lockstep turn waits for a command and only an execute clears stun.
     pub fn into_command(mut self, allowed: &[ActionType]) -> Vec<Action> {
         self.0.retain(|action| allowed.contains(&action.action_type()));
+        // An aim would cancel a scan that came before it.
+        self.0.sort_by_key(|action| action.action_type() == ActionType::Scan);
         self.0.truncate(MAX_ACTIONS);
         if self.0.is_empty() {
             self.0.push(Action::Wait);

@@ -1,8 +1,8 @@
 //! All that a bot has to decide on: the latest frame, and what it remembers of the earlier ones.
 
 use tickpit_protocol::{
-    AgentStats, IncomingHit, Observation, Player, SelfView, Signal,
-    space::{DVec2, direction, first_blocked},
+    ActionType, AgentStats, IncomingHit, Observation, Player, SelfView, Signal, TowParams,
+    space::DVec2,
 };
 
 use crate::atlas::Atlas;
@@ -10,9 +10,11 @@ use crate::atlas::Atlas;
 pub(crate) struct Sense<'a> {
     pub observation: &'a Observation,
     pub stats: &'a AgentStats,
+    pub tow: &'a TowParams,
     pub atlas: &'a Atlas,
     /// Those since the last decision.
     pub hits: &'a [IncomingHit],
+    /// Its team's, and those that it has intercepted.
     pub signals: &'a [Signal],
     pub now_seconds: f64,
     /// Until the next decision.
@@ -37,7 +39,7 @@ impl Sense<'_> {
         player.team.is_none() || player.team != self.me().team
     }
 
-    pub fn nearest_enemy(&self) -> Option<&Player> {
+    fn nearest_enemy(&self) -> Option<&Player> {
         let enemies =
             self.observation.visible_players.iter().filter(|seen| self.is_enemy(&seen.player));
         enemies
@@ -45,13 +47,18 @@ impl Sense<'_> {
             .map(|seen| &seen.player)
     }
 
-    /// Whether the unit is looking at a point now, as far as its known map can tell.
+    /// The nearest enemy, if the unit may attack.
+    pub fn nearest_target(&self) -> Option<&Player> {
+        self.nearest_enemy()
+            .filter(|_| self.observation.arena.allowed_actions.contains(&ActionType::Project))
+    }
+
     pub fn has_in_view(&self, point: DVec2) -> bool {
-        let (me, way) = (self.me(), point - self.position());
-        let opaque = |tile| self.atlas.ground(tile).is_none_or(|ground| ground.terrain.is_solid());
-        way.length() <= me.vision_range_meters
-            && way.dot(direction(me.torso_facing_degrees)) >= 0.0
-            && first_blocked(self.position(), point, opaque).is_none()
+        self.atlas.is_in_view(self.me(), point)
+    }
+
+    pub fn has_line_to(&self, point: DVec2) -> bool {
+        self.atlas.has_line(self.position(), point)
     }
 
     /// The heading from which something that is not in sight has just hit or touched the unit.

@@ -1,6 +1,9 @@
 //! `tickpit run`: matches with no server, on the lockstep clock, on every core.
 
+mod junit;
+mod plan;
 mod play;
+mod program;
 mod report;
 
 use std::{
@@ -9,8 +12,10 @@ use std::{
     path::PathBuf,
 };
 
+use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressStyle};
-use play::Plan;
+use junit::JunitFile;
+use plan::Plan;
 use rayon::prelude::*;
 use report::Tally;
 use tickpit_protocol::BotKind;
@@ -18,55 +23,87 @@ use tickpit_protocol::BotKind;
 use crate::{catalog, failure::Outcome};
 
 /// Results are printed in order, a batch at a time, so that a long run holds few of them.
-const BATCH_MATCHES_PER_THREAD: usize = 16;
+const BATCH_MATCHES_PER_THREAD: u32 = 16;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// An arena file, or the name of a bundled arena.
     arena: PathBuf,
+    /// Seats a house bot; give it once for each. Empty seats get `fillWithBots`, else hunter.
+    #[arg(long = "bot", value_name = "KIND")]
+    bots: Vec<BotKind>,
+    /// Seats a program: a shell command that reads messages on stdin and writes commands on stdout.
+    #[arg(long = "exec", value_name = "CMD")]
+    programs: Vec<String>,
+    /// Gives a scenario's other seats to its `solution`.
+    #[arg(long)]
+    solution: bool,
     /// The first match's seed; match i uses seed + i [default: the arena's, else random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// How many matches to play. The seats rotate from one to the next.
     #[arg(long, value_name = "N", default_value = "1")]
     matches: NonZeroU32,
-    /// Seats a house bot; give it once for each. Empty seats get `fillWithBots`, else hunter.
-    #[arg(long = "bot", value_name = "KIND")]
-    bots: Vec<BotKind>,
+    /// The share of matches, 0 to 1, that must pass [default: 1 for a scenario]. In any other
+    /// arena, a pass is a win for the first player named.
+    #[arg(long, value_name = "R", value_parser = |text: &str| number_up_to(text, 1.0))]
+    min_pass_rate: Option<f64>,
+    /// How long a program may take over one answer; 0 waits for ever.
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = |text: &str| number_up_to(text, 86400.0))]
+    exec_timeout: f64,
+    /// Writes a JUnit report, with a test case for each match.
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
     /// Prints each match's result as one line of JSON.
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(args: &Args) -> Outcome {
-    let plan = Plan::new(&catalog::find(&args.arena)?.arena, args)?;
-    let matches: Vec<u32> = (0..args.matches.get()).collect();
-    let progress = progress_bar(matches.len());
+fn number_up_to(text: &str, most: f64) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|number| (0.0..=most).contains(number))
+        .ok_or(format!("write a number from 0 to {most}"))
+}
+
+/// `flags` gives the order in which the players were named.
+pub fn run(args: &Args, flags: &ArgMatches) -> Outcome {
+    let plan = Plan::new(&catalog::find(&args.arena)?.arena, args, flags)?;
+    let mut junit = args.junit.as_deref().map(|path| JunitFile::create(path, &plan)).transpose()?;
+    let count = args.matches.get();
+    let progress = progress_bar(count);
     let mut tally = Tally::new(&plan);
     let out = &mut io::stdout();
-    for batch in matches.chunks(BATCH_MATCHES_PER_THREAD * rayon::current_num_threads()) {
-        let played = batch.par_iter().map(|&index| plan.play(index)).inspect(|_| progress.inc(1));
+    let batch = BATCH_MATCHES_PER_THREAD * rayon::current_num_threads() as u32;
+    for first in (0..count).step_by(batch as usize) {
+        let indexes = first..first.saturating_add(batch).min(count);
+        let played = indexes
+            .into_par_iter()
+            .map(|index| play::play(&plan, index))
+            .inspect(|_| progress.inc(1));
         for played in played.collect::<Outcome<Vec<_>>>()? {
             if args.json {
                 let line = serde_json::to_string(&played.result).map_err(io::Error::from)?;
                 progress.suspend(|| writeln!(out, "{line}"))?;
             }
+            junit.iter_mut().for_each(|junit| junit.add(&played));
             tally.add(played);
         }
     }
     progress.finish_and_clear();
+    junit.map(JunitFile::finish).transpose()?;
     if !args.json {
         tally.write(out)?;
     }
-    Ok(())
+    tally.verdict()
 }
 
 /// Drawn on stderr, and only when that is a terminal.
-fn progress_bar(matches: usize) -> ProgressBar {
+fn progress_bar(matches: u32) -> ProgressBar {
     if matches == 1 {
         return ProgressBar::hidden();
     }
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} matches, {eta} left");
-    ProgressBar::new(matches as u64)
+    ProgressBar::new(matches.into())
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

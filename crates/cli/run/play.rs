@@ -1,80 +1,177 @@
-//! Who plays, and one match from its lobby to its result.
+//! One headless match, from its lobby to its result.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
-use tickpit_arena::Arena;
-use tickpit_protocol::{BotKind, Clock, MatchResult};
-use tickpit_session::{Identity, Session};
+use serde_json::Value;
+use tickpit_protocol::{
+    ClientMessage, Command, FrameOptions, JoinRequest, MatchResult, ServerMessage, TilesMode,
+    input::{self, Input, quote},
+};
+use tickpit_session::{Channel, FrameRequest, Identity, SeatInfo, Session};
 
-use super::Args;
+use super::{
+    plan::{Entrant, Plan},
+    program::Program,
+};
 use crate::failure::{Failure, Outcome};
 
-/// A headless match never waits, so its session's clock need not move.
+/// A headless match never waits on its session's clock, so that need not move.
 const NOW: Duration = Duration::ZERO;
-
-pub struct Plan {
-    pub arena: Arc<Arena>,
-    pub first_seed: u64,
-    /// One for each seat.
-    pub entrants: Vec<BotKind>,
-    /// The teams of the arena's reserved seats.
-    seat_teams: Vec<Option<Arc<str>>>,
-}
 
 pub struct Played {
     pub result: MatchResult,
     /// For each entrant, the id that it played under.
     pub player_ids: Vec<Arc<str>>,
+    pub wall_time: Duration,
 }
 
-impl Plan {
-    pub fn new(arena: &Arena, args: &Args) -> Outcome<Self> {
-        let seats = arena.max_players as usize;
-        if args.bots.len() > seats {
-            let (name, given) = (&arena.name, args.bots.len());
-            return Err(Failure::input(format!(
-                "`{name}` has {seats} seats and you named {given} players; name fewer"
-            )));
+impl Played {
+    /// Why the match is no pass: a failed stage, or in any other arena no win for the first entrant.
+    pub fn failure(&self) -> Option<String> {
+        match &self.result.scenario {
+            Some(scenario) => scenario.failure(),
+            None if self.player_ids.first().is_some_and(|id| self.result.winners.contains(id)) => {
+                None
+            }
+            None => Some("the first player did not win".into()),
         }
-        let mut entrants = args.bots.clone();
-        entrants.resize(seats, arena.fill_with_bots.unwrap_or(BotKind::Hunter));
-        let headless = Arena {
-            clock: Clock::Lockstep,
-            seed: None,
-            join_code: None,
-            seats: Vec::new(),
-            ..arena.clone()
-        };
-        Ok(Self {
-            arena: Arc::new(headless),
-            first_seed: args.seed.or(arena.seed).unwrap_or_else(tickpit_server::new_seed),
-            entrants,
-            seat_teams: arena.seats.iter().map(|seat| seat.team.clone()).collect(),
-        })
     }
 
-    pub fn play(&self, index: u32) -> Outcome<Played> {
-        let identity = Identity {
-            session_id: format!("run-{}", index + 1).into(),
-            seed: self.first_seed.wrapping_add(index.into()),
-        };
-        let mut session = Session::new(Arc::clone(&self.arena), identity, NOW);
-        let count = self.entrants.len();
-        let mut player_ids = vec![Arc::default(); count];
-        for seat in 0..count {
-            let entrant = (seat + index as usize) % count;
-            let team = self.seat_teams.get(seat).cloned().flatten();
-            player_ids[entrant] = session
-                .join_bot(self.entrants[entrant], team, NOW)
-                .map_err(Failure::work)?
-                .player_id;
-        }
-        session.start(NOW).map_err(Failure::work)?;
-        loop {
-            if let Some(result) = session.result() {
-                return Ok(Played { result, player_ids });
+    /// Each program that was put out of the match, with the reason.
+    pub fn forfeits(&self) -> impl Iterator<Item = String> + '_ {
+        let ranking = self.result.ranking.iter();
+        ranking.filter_map(|standing| {
+            Some(format!("{} forfeited: {}", standing.gaii, standing.forfeit.as_ref()?))
+        })
+    }
+}
+
+pub fn play(plan: &Plan, index: u32) -> Outcome<Played> {
+    let began = Instant::now();
+    let identity = Identity {
+        session_id: format!("run-{}", index + 1).into(),
+        seed: plan.first_seed.wrapping_add(index.into()),
+    };
+    let mut session = Session::new(Arc::clone(&plan.arena), identity, NOW);
+    let count = plan.entrants.len();
+    let (mut player_ids, mut guests) = (vec![Arc::default(); count], Vec::new());
+    for seat in 0..count {
+        let entrant = (seat + index as usize) % count;
+        let team = plan.seat_teams.get(seat).cloned().flatten();
+        let info = match &plan.entrants[entrant] {
+            Entrant::Bot(kind) => session.join_bot(*kind, team, NOW).map_err(Failure::work)?,
+            Entrant::Program(command) => {
+                let request = JoinRequest {
+                    gaii: format!("exec-{}", entrant + 1),
+                    team: team.as_deref().map(String::from),
+                    join_code: None,
+                };
+                let info = session.join(&request, NOW).map_err(Failure::input)?;
+                let program = Program::start(command).map_err(|cause| {
+                    Failure::work(format!("cannot start {}: {cause}", quote(command)))
+                })?;
+                guests.push(Guest { seat: info.clone(), program: Ok(program) });
+                info
             }
-            session.play_turn();
+        };
+        player_ids[entrant] = info.player_id;
+    }
+    session.start(NOW).map_err(Failure::work)?;
+
+    let mut result = loop {
+        // All get their frames before any is waited for, so that they think side by side.
+        guests.iter_mut().for_each(|guest| guest.show_frame(&mut session));
+        if let Some(result) = session.result() {
+            break result;
         }
+        let deadline = plan.patience.map(|patience| (Instant::now() + patience, patience));
+        guests.iter_mut().for_each(|guest| guest.take_turn(&mut session, deadline));
+        session.play_turn();
+    };
+    for standing in &mut result.ranking {
+        let guest = guests.iter().find(|guest| guest.seat.player_id == standing.player_id);
+        standing.forfeit = guest.and_then(|guest| guest.program.as_ref().err().cloned());
+    }
+    for mut program in guests.into_iter().filter_map(|guest| guest.program.ok()) {
+        program.tell(&ServerMessage::MatchEnded { result: Box::new(result.clone()) });
+        program.dismiss();
+    }
+    Ok(Played { result, player_ids, wall_time: began.elapsed() })
+}
+
+/// A program's seat. Once it has forfeited, the reason takes the program's place.
+struct Guest {
+    seat: SeatInfo,
+    program: Result<Program, String>,
+}
+
+impl Guest {
+    fn show_frame(&mut self, session: &mut Session) {
+        let Ok(program) = &mut self.program else { return };
+        let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
+        let mut line = Vec::from(r#"{"type":"player-frame","frame":"#);
+        if session
+            .write_frame(
+                self.seat.number,
+                &FrameRequest { channel: Channel::Stream, options },
+                &mut line,
+            )
+            .is_ok()
+        {
+            line.push(b'}');
+            program.send(line);
+        }
+    }
+
+    fn take_turn(&mut self, session: &mut Session, deadline: Option<(Instant, Duration)>) {
+        while session.is_awaiting(self.seat.number) {
+            if let Err(reason) = self.take_message(session, deadline) {
+                self.program =
+                    Err(format!("{reason} (turn {})", session.state().turn.unwrap_or(0)));
+                _ = session.leave(self.seat.number, NOW);
+            }
+        }
+    }
+
+    fn take_message(
+        &mut self,
+        session: &mut Session,
+        deadline: Option<(Instant, Duration)>,
+    ) -> Result<(), String> {
+        let program = self.program.as_mut().map_err(|reason| reason.clone())?;
+        let line = program.next_line(deadline)?;
+        let bad_line = |why: String| {
+            format!(
+                "it wrote {}, which is no command: {why}",
+                quote(&String::from_utf8_lossy(&line))
+            )
+        };
+        let mut message = input::parse_json(&line)
+            .map_err(|_| bad_line("it is not JSON; write logs to stderr".into()))?;
+        if let Value::Object(members) = &mut message {
+            members.entry("type").or_insert("command".into());
+        }
+        match ClientMessage::from_json(message).map_err(|error| bad_line(error.message))? {
+            ClientMessage::Command { actions, request_id, turn } => {
+                let command = Command { actions, request_id: request_id.clone(), turn };
+                let command_id = session
+                    .submit(self.seat.number, command, NOW)
+                    .map_err(|error| bad_line(error.message))?;
+                if session.is_awaiting(self.seat.number) {
+                    return Err(bad_line(
+                        "its `requestId` was used before; give each command its own".into(),
+                    ));
+                }
+                program.tell(&ServerMessage::Ack { command_id, request_id });
+            }
+            ClientMessage::Resync => {
+                session.open_stream(self.seat.number).map_err(|error| error.message)?;
+                self.show_frame(session);
+            }
+        }
+        Ok(())
     }
 }

@@ -1,14 +1,21 @@
-//! A run's results, for people: one match in full, or many as win rates.
+//! A run's results, for people: one match in full, or many as rates. And the run's verdict.
 
 use std::{
     collections::BTreeMap,
     io::{self, Write},
+    sync::Arc,
 };
 
 use tickpit_protocol::{EndReason, MatchResult, space::seconds};
 
-use super::play::{Plan, Played};
-use crate::table::{row, write_table};
+use super::{plan::Plan, play::Played};
+use crate::{
+    failure::{Failure, Outcome},
+    table::{row, write_table},
+};
+
+/// Of a run's forfeits and failures, this many are spelt out.
+const MAX_EXAMPLES: usize = 5;
 
 /// The normal quantile for 95% confidence.
 const Z: f64 = 1.959_964;
@@ -22,15 +29,62 @@ pub struct Tally<'a> {
     wins: Vec<u32>,
     endings: BTreeMap<EndReason, u32>,
     latest: Option<MatchResult>,
+    failures: Examples,
+    forfeits: Examples,
+    /// For each stage of a scenario, its name and how often it was passed.
+    stages: Vec<(Arc<str>, u32)>,
+}
+
+/// Counts the matches in which something went wrong, and keeps the first few with their seeds.
+#[derive(Default)]
+struct Examples {
+    count: u32,
+    first: Vec<String>,
+}
+
+impl Examples {
+    fn note(&mut self, seed: u64, what: String) {
+        self.count += 1;
+        if self.first.len() < MAX_EXAMPLES {
+            self.first.push(format!("seed {seed}: {what}"));
+        }
+    }
 }
 
 impl<'a> Tally<'a> {
     pub fn new(plan: &'a Plan) -> Self {
         let wins = vec![0; plan.entrants.len()];
-        Self { plan, matches: 0, draws: 0, ticks: 0, wins, endings: BTreeMap::new(), latest: None }
+        let stages = plan
+            .arena
+            .stages
+            .iter()
+            .enumerate()
+            .map(|(index, stage)| (stage.name(index), 0))
+            .collect();
+        Self {
+            plan,
+            matches: 0,
+            draws: 0,
+            ticks: 0,
+            wins,
+            endings: BTreeMap::new(),
+            latest: None,
+            failures: Examples::default(),
+            forfeits: Examples::default(),
+            stages,
+        }
     }
 
-    pub fn add(&mut self, Played { result, player_ids }: Played) {
+    pub fn add(&mut self, played: Played) {
+        let seed = played.result.seed;
+        played.failure().into_iter().for_each(|failure| self.failures.note(seed, failure));
+        played.forfeits().for_each(|forfeit| self.forfeits.note(seed, forfeit));
+        let Played { result, player_ids, .. } = played;
+        for ((_, passes), stage) in
+            self.stages.iter_mut().zip(result.scenario.iter().flat_map(|scenario| &scenario.stages))
+        {
+            *passes += u32::from(stage.passed);
+        }
         self.matches += 1;
         self.draws += u32::from(result.winners.is_empty());
         self.ticks += result.ticks;
@@ -48,6 +102,40 @@ impl<'a> Tally<'a> {
         }
     }
 
+    /// Fails for any forfeit, and for too few passes.
+    pub fn verdict(self) -> Outcome {
+        let (matches, passes) = (self.matches, self.matches - self.failures.count);
+        let mut complaints = self.forfeits.first;
+        if self.forfeits.count as usize > complaints.len() {
+            complaints.push(format!("there were {} forfeits in all", self.forfeits.count));
+        }
+        let rate = f64::from(passes) / f64::from(matches);
+        if let Some(least) = self.plan.min_pass_rate.filter(|&least| rate < least) {
+            complaints.extend(self.failures.first);
+            if matches > 1 {
+                complaints.push(format!(
+                    "{passes} of {matches} matches passed, and the least allowed is {}",
+                    percent(least)
+                ));
+            }
+        }
+        if complaints.is_empty() { Ok(()) } else { Err(Failure::work(complaints.join("\n"))) }
+    }
+
+    fn write_pass_rates(&self, out: &mut impl Write) -> io::Result<()> {
+        let mut rows = vec![row!["STAGE", "PASSED", "RATE", "95% INTERVAL"]];
+        for (index, (name, passes)) in self.stages.iter().enumerate() {
+            let [rate, low, high] = rate_with_interval(*passes, self.matches).map(percent);
+            rows.push(row![
+                format!("{}. {name}", index + 1),
+                passes,
+                rate,
+                format!("{low} to {high}")
+            ]);
+        }
+        write_table(out, &rows)
+    }
+
     fn write_rates(&self, out: &mut impl Write) -> io::Result<()> {
         let Self { plan, matches, draws, .. } = *self;
         let (name, seed) = (&plan.arena.name, plan.first_seed);
@@ -56,10 +144,12 @@ impl<'a> Tally<'a> {
             out,
             "{name}: {matches} matches from seed {seed}, {mean_seconds:.1} s each on average\n"
         )?;
+        if !self.stages.is_empty() {
+            return self.write_pass_rates(out);
+        }
         let mut rows = vec![row!["PLAYER", "WON", "DRAWN", "LOST", "WIN RATE", "95% INTERVAL"]];
         for (index, (entrant, &wins)) in plan.entrants.iter().zip(&self.wins).enumerate() {
-            let [rate, low, high] =
-                rate_with_interval(wins, matches).map(|share| format!("{:.1}%", 100.0 * share));
+            let [rate, low, high] = rate_with_interval(wins, matches).map(percent);
             rows.push(row![
                 format!("{}. {entrant}", index + 1),
                 wins,
@@ -76,11 +166,28 @@ impl<'a> Tally<'a> {
     }
 }
 
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
 fn write_match(out: &mut impl Write, result: &MatchResult) -> io::Result<()> {
     writeln!(out, "{}: {}\n", result.name, result.headline())?;
+    if let Some(scenario) = &result.scenario {
+        let mut rows = vec![row!["STAGE", "SECONDS", "OUTCOME"]];
+        for (index, stage) in scenario.stages.iter().enumerate() {
+            rows.push(row![
+                format!("{}. {}", index + 1, stage.name),
+                format!("{:.1}", stage.seconds),
+                stage.reason.as_deref().unwrap_or("passed")
+            ]);
+        }
+        write_table(out, &rows)?;
+        writeln!(out)?;
+    }
     let mut rows = vec![row!["RANK", "PLAYER", "TEAM", "SCORE", "DEALT", "TAKEN", "FATE"]];
     for standing in &result.ranking {
         let fate = match standing.down_reason.zip(standing.down_tick) {
+            _ if standing.forfeit.is_some() => "forfeited".into(),
             Some((reason, tick)) => format!("down at {:.1} s: {reason}", seconds(tick)),
             None => "up".into(),
         };

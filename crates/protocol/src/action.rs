@@ -9,8 +9,8 @@ use utoipa::{
 };
 
 use crate::{
-    Point,
     input::{Key, Mistake},
+    space::{DVec2, round3},
     wire_enum,
 };
 
@@ -25,7 +25,7 @@ pub enum Action {
         heading_degrees: Option<f64>,
         #[serde(skip_serializing_if = "Option::is_none")]
         #[schema(min_items = 1, max_items = 32)]
-        waypoints: Option<Vec<Point>>,
+        waypoints: Option<Vec<Place>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         #[schema(minimum = 0)]
         speed_meters_per_second: Option<f64>,
@@ -98,12 +98,12 @@ pub enum Action {
         #[schema(max_length = 256)]
         message: Arc<str>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        position: Option<Point>,
+        position: Option<Place>,
     },
     /// Launches a drone, or redirects the one named.
     #[serde(rename_all = "camelCase")]
     Drone {
-        target: Point,
+        target: Place,
         #[serde(skip_serializing_if = "Option::is_none")]
         #[schema(max_length = 128)]
         drone_id: Option<Arc<str>>,
@@ -120,6 +120,25 @@ pub enum Action {
     Wait,
     /// Leaves the match for good.
     Withdraw,
+}
+
+/// A point on the map. It may have a `z`, which is ignored, so that a frame's `position` will do.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Place {
+    pub x: f64,
+    pub y: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub z: Option<f64>,
+}
+
+impl Place {
+    pub fn rounded(at: DVec2) -> Self {
+        Self { x: round3(at.x), y: round3(at.y), z: None }
+    }
+
+    pub fn xy(self) -> DVec2 {
+        DVec2::new(self.x, self.y)
+    }
 }
 
 wire_enum! {

@@ -33,6 +33,12 @@ wire_enum! {
         Wanderer = "wanderer",
         Sentry = "sentry",
         Hunter = "hunter",
+        Holder = "holder",
+        Painter = "painter",
+        Courier = "courier",
+        Racer = "racer",
+        Striker = "striker",
+        Operative = "operative",
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{ModeName, space::seconds, wire_enum};
+use crate::{ModeName, ScenarioResult, space::seconds, wire_enum};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -21,11 +21,19 @@ pub struct MatchResult {
     pub winners: Vec<Arc<str>>,
     /// Every player, best first.
     pub ranking: Vec<Standing>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scenario: Option<ScenarioResult>,
 }
 
 impl MatchResult {
     /// The outcome in one line, such as `ada won by elimination after 31.4 s`.
     pub fn headline(&self) -> String {
+        let seconds = seconds(self.ticks);
+        match self.scenario.as_ref().map(ScenarioResult::failure) {
+            Some(Some(failure)) => return format!("failed after {seconds:.1} s at {failure}"),
+            Some(None) => return format!("passed in {seconds:.1} s"),
+            None => {}
+        }
         let winners =
             self.ranking.iter().filter(|standing| self.winners.contains(&standing.player_id));
         let names: Vec<_> = winners.map(|standing| &*standing.gaii).collect();
@@ -35,8 +43,10 @@ impl MatchResult {
             EndReason::Elimination => "by elimination",
             EndReason::TimeLimit => "at the time limit",
             EndReason::Aborted => "as the match was aborted",
+            _ if names.is_empty() => "in a dead heat",
+            _ => "the objective",
         };
-        format!("{who} won {how} after {:.1} s", seconds(self.ticks))
+        format!("{who} won {how} after {seconds:.1} s")
     }
 }
 
@@ -45,6 +55,10 @@ wire_enum! {
         Elimination = "elimination",
         TimeLimit = "time-limit",
         Aborted = "aborted",
+        /// A side did what the mode asks.
+        Objective = "objective",
+        ScenarioPassed = "scenario-passed",
+        ScenarioFailed = "scenario-failed",
     }
 }
 
@@ -66,6 +80,9 @@ pub struct Standing {
     pub down_reason: Option<DownReason>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub down_tick: Option<u64>,
+    /// In `tickpit run`, why this player's program was put out of the match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forfeit: Option<String>,
 }
 
 wire_enum! {

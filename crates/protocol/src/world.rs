@@ -16,7 +16,7 @@ pub struct WorldView {
     /// The unit last picked with `PUT /api/arenas/{arenaId}/spectate`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spectated_player_id: Option<Arc<str>>,
-    /// On the spectator's stream, only in the first message of each match.
+    /// On the spectator's stream, only when it is new or has changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub map: Option<MapView>,
     pub mode_params: ModeParams,
@@ -27,6 +27,9 @@ pub struct WorldView {
     pub drones: Vec<Drone>,
     pub objects: Vec<Object>,
     pub zones: Vec<Zone>,
+    /// In a mode where tiles are held: each owner's, as `[x, y]`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub owned_tiles: BTreeMap<Arc<str>, Vec<[i32; 2]>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -58,7 +61,7 @@ pub struct UnitView {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct EnergyLedger {
     pub initial: f64,
-    /// From wells, recovery and siphons.
+    /// From wells, recovery, siphons and respawning.
     pub gained: f64,
     /// Paid at once by actions.
     pub actions: f64,

@@ -46,6 +46,7 @@ use crate::routes::{arenas, play, players, service, spectate, watch};
         service::metrics,
         service::openapi,
         service::manual,
+        service::arena_schema,
     ),
     components(schemas(Refusal, ServerMessage, ClientMessage, TilesMode))
 )]

@@ -24,6 +24,9 @@ pub(crate) struct Schedule {
     /// When the last step or turn was due. The next is reckoned from it, so the pace never drifts.
     last_due: Duration,
     slowed: Duration,
+    turns_begun: u64,
+    /// What is left of the turn that has begun. Off the lockstep clock, a turn is one step.
+    steps_left: u64,
 }
 
 impl Session {
@@ -32,18 +35,19 @@ impl Session {
         let (arena, last) = (self.arena(), self.schedule.last_due);
         match (self.phase(), arena.clock) {
             (Phase::Lobby, _) => self.schedule.lobby_ends,
-            (Phase::Live, Clock::Realtime) => Some(last + STEP),
-            (Phase::Live, Clock::Lockstep) if self.awaited().next().is_none() => {
+            (Phase::Ended, _) | (_, Clock::Manual) => None,
+            _ if self.is_paused => None,
+            (_, Clock::Realtime) => Some(last + STEP),
+            (_, Clock::Lockstep) if self.awaited().next().is_none() => {
                 Some(last + STEP * self.steps_per_turn() as u32)
             }
-            (Phase::Live, Clock::Lockstep) if self.awaited().all(|unit| self.has_sent(unit)) => {
+            (_, Clock::Lockstep) if self.awaited().all(|unit| self.has_sent(unit)) => {
                 Some(Duration::ZERO)
             }
-            (Phase::Live, Clock::Lockstep) => {
+            (_, Clock::Lockstep) => {
                 let timeout = Duration::from_secs_f64(arena.turn_timeout_seconds);
                 (!timeout.is_zero()).then(|| last + timeout)
             }
-            _ => None,
         }
     }
 
@@ -66,10 +70,16 @@ impl Session {
     }
 
     /// Runs one lockstep turn at once, or one step on another clock, whoever has yet to answer.
+    /// In a scenario's pause it sits out as long as a turn lasts.
     pub fn play_turn(&mut self) {
-        self.run_step();
-        while !self.is_between_turns() && !self.world.has_ended() {
-            self.run_step();
+        if self.world.is_in_briefing() {
+            for _ in 0..self.steps_per_turn() {
+                self.step(self.world.is_in_briefing().into());
+            }
+        } else {
+            self.finish_turn();
+            self.step((!self.world.is_in_briefing()).into());
+            self.finish_turn();
         }
         self.edition += 1;
     }
@@ -109,12 +119,30 @@ impl Session {
         self.schedule.last_due = now;
     }
 
+    fn finish_turn(&mut self) {
+        while self.schedule.steps_left > 0 {
+            self.run_step();
+        }
+    }
+
     fn run_step(&mut self) {
-        let inputs: Vec<Execute> =
-            if self.is_between_turns() { self.gather_inputs() } else { Vec::new() };
+        let mut inputs: Vec<Execute> = Vec::new();
+        if self.schedule.steps_left == 0 && !self.world.is_in_briefing() {
+            inputs = self.gather_inputs();
+            self.schedule.turns_begun += 1;
+            self.schedule.steps_left = self.steps_per_turn();
+        }
+        let stage = self.world.stages_passed();
         self.world.step(&inputs);
         self.deliver_news();
+        if self.world.stages_passed() != stage {
+            self.follow_scenario();
+        }
         self.answer_unplayable_commands();
+        // A pause or the end cuts the turn short.
+        let goes_on = !self.world.is_in_briefing() && !self.world.has_ended();
+        self.schedule.steps_left =
+            if goes_on { self.schedule.steps_left.saturating_sub(1) } else { 0 };
     }
 
     fn steps_per_turn(&self) -> u64 {
@@ -124,14 +152,9 @@ impl Session {
         }
     }
 
-    fn is_between_turns(&self) -> bool {
-        self.tick().is_multiple_of(self.steps_per_turn() * TICKS_PER_STEP)
-    }
-
     /// The lockstep turn whose commands are wanted next.
     pub(crate) fn turn(&self) -> Option<u64> {
-        let begun = self.tick().div_ceil(self.steps_per_turn() * TICKS_PER_STEP);
-        (self.arena().clock == Clock::Lockstep).then_some(begun + 1)
+        (self.arena().clock == Clock::Lockstep).then_some(self.schedule.turns_begun + 1)
     }
 
     fn is_awaited(&self, unit: UnitId) -> bool {
@@ -139,7 +162,7 @@ impl Session {
         play.bot.is_none() && play.missed_turns < MAX_MISSED_TURNS && self.world.is_playing(unit)
     }
 
-    fn awaited(&self) -> impl Iterator<Item = UnitId> {
+    pub(crate) fn awaited(&self) -> impl Iterator<Item = UnitId> {
         (0..self.seats.len()).filter(|&unit| self.is_awaited(unit))
     }
 
@@ -158,7 +181,11 @@ impl Session {
     }
 
     fn count_missed_turns(&mut self) {
-        let late: Vec<_> = self.awaited().filter(|&unit| !self.has_sent(unit)).collect();
+        let late: Vec<_> = self
+            .awaited()
+            .filter(|&unit| !self.has_sent(unit) && !self.seats[unit].play.is_excused)
+            .collect();
+        self.seats.iter_mut().for_each(|seat| seat.play.is_excused = false);
         let turn = self.turn().unwrap_or(0);
         for unit in late {
             self.seats[unit].play.missed_turns += 1;

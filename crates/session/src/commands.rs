@@ -51,6 +51,7 @@ impl Session {
         seat.play.queue.push_back(Execute { unit, command_id, actions: command.actions });
         if !self.world.is_playing(unit) {
             self.answer_queue(unit);
+            self.seats[unit].is_vacated |= self.world.has_left(unit) && !self.world.has_started();
             self.review_lobby(now);
         }
         Ok(command_id)
@@ -64,6 +65,10 @@ impl Session {
         let refusal = if turn < current {
             ErrorCode::StaleTurn.because(format!(
                 "turn {turn} has passed; read the latest frame and answer turn {current}"
+            ))
+        } else if turn < next_open {
+            ErrorCode::StaleTurn.because(format!(
+                "you have answered turn {turn} already; your next command is for turn {next_open}"
             ))
         } else if turn > next_open {
             ErrorCode::InvalidRequest.because(format!(
@@ -86,7 +91,7 @@ impl Session {
 
     fn ask_bot(&mut self, unit: UnitId) -> Option<Execute> {
         let bot = self.seats[unit].play.bot.as_ref()?;
-        if !self.world.is_playing(unit) || !bot.is_due(self.tick()) {
+        if !self.world.is_playing(unit) || !bot.is_due(self.tick(), self.turn()) {
             return None;
         }
         let frame = self.frame_for_bot(unit);

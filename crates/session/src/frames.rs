@@ -35,6 +35,13 @@ pub(crate) struct Delivery {
     pub kept_tiles: KeptTiles,
 }
 
+impl Delivery {
+    /// A new match has a new map to learn, and the same baseline unless its revision says otherwise.
+    pub fn for_rematch(&self) -> Self {
+        Self { stream_baseline: self.stream_baseline.clone(), ..Self::default() }
+    }
+}
+
 impl Session {
     /// A stream opens for the seat, or asks to resync: its next frame has the baseline and all tiles.
     pub fn open_stream(&mut self, player: PlayerNumber) -> Result<(), Error> {

@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use tickpit_arena::Spawn;
 use tickpit_bots::HouseBot;
 use tickpit_protocol::{
     BotKind, Clock, Error, ErrorCode, JoinRequest, Phase,
@@ -12,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::{
     PlayerNumber, SeatInfo, Session,
-    seat::{Play, Seat},
+    seat::{Play, Role, Seat},
     session::match_ended,
 };
 
@@ -31,9 +32,21 @@ impl Session {
                 format!("{} is taken in this arena; choose another gaii", quote(&request.gaii));
             return Err(ErrorCode::GaiiTaken.because(message).in_field("gaii"));
         }
-        self.check_room()?;
-        let team = request.team.as_deref().map(|team| self.check_team(team)).transpose()?;
-        let seat = self.add_seat(request.gaii.as_str().into(), team, None, true);
+        let stand_in = self.seat_to_give_way(request.team.as_deref());
+        self.check_room(stand_in.is_some())?;
+        let team = request
+            .team
+            .as_deref()
+            .map(|team| self.check_team(team, stand_in.is_some()))
+            .transpose()?;
+        if let Some(stand_in) = stand_in {
+            self.leave(stand_in, now)?;
+        }
+        // Those who withdrew would be back for a rematch, unless their place has gone to another.
+        for (unit, seat) in self.seats.iter_mut().enumerate() {
+            seat.is_vacated |= self.world.has_left(unit);
+        }
+        let seat = self.add_seat(request.gaii.as_str().into(), team, None, Role::Player, None);
         self.review_lobby(now);
         Ok(seat)
     }
@@ -45,8 +58,8 @@ impl Session {
         team: Option<Arc<str>>,
         now: Duration,
     ) -> Result<SeatInfo, Error> {
-        self.check_room()?;
-        let seat = self.add_bot(kind, team, true);
+        self.check_room(false)?;
+        let seat = self.add_bot(kind, team, Role::Player, None);
         self.review_lobby(now);
         Ok(seat)
     }
@@ -55,6 +68,10 @@ impl Session {
     pub fn leave(&mut self, player: PlayerNumber, now: Duration) -> Result<(), Error> {
         let unit = self.unit_of(player)?;
         self.seats[unit].is_vacated = true;
+        // The time spent waiting for this player is no lateness of the server's.
+        if self.is_waiting_for(unit) == Some(true) && self.awaited().count() == 1 {
+            self.restart_clock(now);
+        }
         self.world.leave(unit);
         self.deliver_news();
         self.answer_unplayable_commands();
@@ -73,30 +90,44 @@ impl Session {
         let arena = Arc::clone(self.arena());
         if let Some(kind) = arena.fill_with_bots {
             for _ in self.head_count()..arena.max_players {
-                self.add_bot(kind, None, true);
+                self.add_bot(kind, None, Role::StandIn, None);
             }
+        }
+        if arena.is_scenario() && self.head_count() == 0 {
+            return Err(ErrorCode::WrongPhase.because("a scenario needs a player; seat one first"));
         }
         if !std::mem::replace(&mut self.has_seated_own_bots, true) {
             for entry in &arena.bots {
-                (0..entry.count())
-                    .for_each(|_| _ = self.add_bot(entry.kind, entry.team.clone(), false));
+                (0..entry.count()).for_each(|_| {
+                    _ = self.add_bot(entry.kind, entry.team.clone(), Role::Resident, None)
+                });
             }
         }
-        if self.players().next().is_none() && !self.world.admits_latecomers() {
+        let is_empty = self.players().next().is_none() && !self.world.admits_latecomers();
+        if is_empty {
             return Err(
                 ErrorCode::WrongPhase.because("nobody has joined; seat a player or a bot first")
             );
         }
         self.world.start();
         self.deliver_news();
+        self.follow_scenario();
         self.restart_clock(now);
         self.edition += 1;
         Ok(())
     }
 
+    /// Does the session's part of what a stage has just changed.
+    pub(crate) fn follow_scenario(&mut self) {
+        for summons in self.world.take_summons() {
+            self.add_bot(summons.kind, summons.team.clone(), Role::Summoned, summons.spawn());
+        }
+        self.revise_baseline();
+    }
+
     pub(crate) fn open_lobby(&mut self, now: Duration) {
         for seat in &Arc::clone(self.arena()).seats {
-            self.add_seat(Arc::clone(&seat.gaii), seat.team.clone(), None, true);
+            self.add_seat(Arc::clone(&seat.gaii), seat.team.clone(), None, Role::Player, None);
         }
         self.review_lobby(now);
     }
@@ -117,7 +148,7 @@ impl Session {
             return;
         }
         let arrived =
-            self.present().filter(|seat| seat.is_counted && seat.has_arrived).count() as u32;
+            self.present().filter(|seat| seat.role.is_counted() && seat.has_arrived).count() as u32;
         let expected =
             if arena.seats.is_empty() { arena.max_players } else { self.head_count().max(1) };
         let wait = Duration::from_secs_f64(arena.lobby_seconds);
@@ -138,7 +169,7 @@ impl Session {
     }
 
     fn head_count(&self) -> u32 {
-        self.present().filter(|seat| seat.is_counted).count() as u32
+        self.present().filter(|seat| seat.role.is_counted()).count() as u32
     }
 
     fn check_invitation(&self, request: &JoinRequest) -> Result<(), Error> {
@@ -154,11 +185,19 @@ impl Session {
         Ok(())
     }
 
-    fn check_room(&self) -> Result<(), Error> {
+    /// In a full arena that takes latecomers, the house bot whose seat a new player gets.
+    fn seat_to_give_way(&self, team: Option<&str>) -> Option<PlayerNumber> {
+        let is_full =
+            self.world.admits_latecomers() && self.head_count() >= self.arena().max_players;
+        let stand_ins = self.present().filter(|seat| is_full && seat.role == Role::StandIn);
+        stand_ins.max_by_key(|seat| seat.info.team.as_deref() == team).map(|seat| seat.info.number)
+    }
+
+    fn check_room(&self, takes_a_bots_seat: bool) -> Result<(), Error> {
         let most = self.arena().max_players;
         match self.phase() {
             Phase::Ended => Err(match_ended()),
-            _ if self.head_count() >= most => Err(ErrorCode::ArenaFull
+            _ if self.head_count() >= most && !takes_a_bots_seat => Err(ErrorCode::ArenaFull
                 .because(format!("all {most} seats are taken; join another arena"))),
             Phase::Live | Phase::Paused if !self.world.admits_latecomers() => {
                 Err(ErrorCode::AlreadyStarted.because("the match has started; join another arena"))
@@ -169,7 +208,7 @@ impl Session {
         }
     }
 
-    fn check_team(&self, team: &str) -> Result<Arc<str>, Error> {
+    fn check_team(&self, team: &str, takes_a_bots_seat: bool) -> Result<Arc<str>, Error> {
         let arena = self.arena();
         if !arena.teams.is_empty() && !arena.teams.iter().any(|known| &**known == team) {
             return Err(invalid(
@@ -178,10 +217,10 @@ impl Session {
             ));
         }
         // An author who placed a spawn for every seat has thereby set the teams' sizes.
-        let spawns = &arena.layout.spawns;
+        let spawns = arena.plan.listed_spawns();
         let is_sized = spawns.len() >= arena.max_players as usize
             && spawns.iter().any(|spawn| spawn.team.as_deref() == Some(team));
-        if is_sized && !self.has_free_spawn(team) {
+        if is_sized && !takes_a_bots_seat && !self.has_free_spawn(team) {
             let message = format!("team {} is full; name another, or none", quote(team));
             return Err(ErrorCode::TeamFull.because(message).in_field("team"));
         }
@@ -216,10 +255,16 @@ impl Session {
         teams.into_iter().min_by_key(|team| (!self.has_free_spawn(team), size(team))).cloned()
     }
 
-    fn add_bot(&mut self, kind: BotKind, team: Option<Arc<str>>, is_counted: bool) -> SeatInfo {
+    fn add_bot(
+        &mut self,
+        kind: BotKind,
+        team: Option<Arc<str>>,
+        role: Role,
+        spawn: Option<Spawn>,
+    ) -> SeatInfo {
         let mut names = (self.joins + 1..).map(|number| format!("{kind}-{number}"));
         let gaii = names.find(|name| self.seat_named(name).is_none()).unwrap_or_default();
-        self.add_seat(gaii.into(), team, Some(kind), is_counted)
+        self.add_seat(gaii.into(), team, Some(kind), role, spawn)
     }
 
     fn add_seat(
@@ -227,7 +272,8 @@ impl Session {
         gaii: Arc<str>,
         team: Option<Arc<str>>,
         bot: Option<BotKind>,
-        is_counted: bool,
+        role: Role,
+        spawn: Option<Spawn>,
     ) -> SeatInfo {
         self.joins += 1;
         let info = SeatInfo {
@@ -237,25 +283,36 @@ impl Session {
             team: team.or_else(|| self.default_team()),
             bot,
         };
-        self.place(Seat {
-            info: info.clone(),
-            is_counted,
-            has_arrived: bot.is_some() || self.arena().seats.is_empty(),
-            is_vacated: false,
-            has_stream: false,
-            commands_sent: 0,
-            play: Play::default(),
-        });
+        self.place(
+            Seat {
+                info: info.clone(),
+                role,
+                has_arrived: bot.is_some() || self.arena().seats.is_empty(),
+                is_vacated: false,
+                has_stream: false,
+                commands_sent: 0,
+                play: Play::default(),
+            },
+            spawn,
+        );
         info
     }
 
     /// Gives a seat its unit in the current world, and a fresh start.
-    pub(crate) fn place(&mut self, mut seat: Seat) {
+    pub(crate) fn place(&mut self, mut seat: Seat, spawn: Option<Spawn>) {
         let SeatInfo { number, player_id, gaii, team, bot } = seat.info.clone();
-        self.world.join(Entrant { id: player_id, gaii, team });
+        self.world.join(Entrant {
+            id: player_id,
+            gaii,
+            team,
+            is_player: seat.role.is_counted(),
+            spawn,
+        });
         let bot_seed = xxh3_64_with_seed(&number.0.to_le_bytes(), self.seed());
         seat.play = Play {
             bot: bot.map(|kind| Box::new(HouseBot::new(kind, bot_seed))),
+            is_excused: self.world.has_started(),
+            delivery: seat.play.delivery.for_rematch(),
             ..Play::default()
         };
         self.seats.push(seat);

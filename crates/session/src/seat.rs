@@ -21,11 +21,28 @@ pub struct SeatInfo {
     pub bot: Option<BotKind>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// One of `maxPlayers`.
+    Player,
+    /// One of them too: a house bot that keeps a seat warm, and gives way to a latecomer.
+    StandIn,
+    /// One of the arena's own `bots`.
+    Resident,
+    /// Brought in by a scenario's stage, for this match only.
+    Summoned,
+}
+
+impl Role {
+    pub fn is_counted(self) -> bool {
+        matches!(self, Self::Player | Self::StandIn)
+    }
+}
+
 /// Seats and the world's units are in the same order, so a seat's index is its unit.
 pub(crate) struct Seat {
     pub info: SeatInfo,
-    /// False for the arena's own `bots`, which play beyond `maxPlayers`.
-    pub is_counted: bool,
+    pub role: Role,
     /// False for a reserved seat whose player has not been heard from.
     pub has_arrived: bool,
     /// Its player has left the arena, and will not be in a rematch.
@@ -43,6 +60,8 @@ pub(crate) struct Play {
     /// The latest `requestId`s, hashed, with the ids that they got.
     pub requests: VecDeque<(u64, CommandId)>,
     pub missed_turns: u32,
+    /// It joined while this turn was already being waited for, so missing it does not count.
+    pub is_excused: bool,
     pub mailbox: Mailbox,
     pub delivery: Delivery,
 }

@@ -10,7 +10,12 @@ use tickpit_protocol::{
 use tickpit_sim::{Notice, UnitId, World};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{PlayerNumber, SeatInfo, clock::Schedule, mailbox, seat::Seat};
+use crate::{
+    PlayerNumber, SeatInfo,
+    clock::Schedule,
+    mailbox,
+    seat::{Role, Seat},
+};
 
 /// What tells one match from another. The driver draws both, since a session has no randomness.
 #[derive(Debug, Clone)]
@@ -21,6 +26,8 @@ pub struct Identity {
 }
 
 pub struct Session {
+    /// What a rematch starts from. The world has its own, which a scenario may change.
+    pub(crate) arena: Arc<Arena>,
     pub(crate) world: World,
     pub(crate) seats: Vec<Seat>,
     pub(crate) session_id: Arc<str>,
@@ -38,6 +45,7 @@ impl Session {
     pub fn new(arena: Arc<Arena>, identity: Identity, now: Duration) -> Self {
         let mut session = Self {
             world: World::new(Arc::clone(&arena), arena.seed.unwrap_or(identity.seed)),
+            arena,
             seats: Vec::new(),
             session_id: identity.session_id,
             generation: 1,
@@ -78,8 +86,8 @@ impl Session {
         match (self.world.has_started(), self.world.has_ended(), self.is_paused) {
             (_, true, _) => Phase::Ended,
             (false, ..) => Phase::Lobby,
-            (true, false, true) => Phase::Paused,
-            (true, false, false) => Phase::Live,
+            (true, false, is_paused) if is_paused || self.world.is_in_briefing() => Phase::Paused,
+            (true, false, _) => Phase::Live,
         }
     }
 
@@ -133,6 +141,7 @@ impl Session {
             state_hash: self.state_hash(),
             winners: verdict.winners,
             ranking: verdict.ranking,
+            scenario: verdict.scenario,
         })
     }
 
@@ -171,13 +180,14 @@ impl Session {
         }
     }
 
-    fn revise_baseline(&mut self) {
+    pub(crate) fn revise_baseline(&mut self) {
         let text = serde_json::to_vec(&self.baseline()).unwrap_or_default();
         self.baseline_revision = format!("{:016x}", xxh3_64(&text)).into();
     }
 
     /// Changes the units' stats, for this match and its rematches.
     pub fn reconfigure(&mut self, patch: &ArenaPatch) {
+        self.arena = Arc::new(self.arena.patched(patch));
         self.world.reconfigure(patch);
         self.revise_baseline();
     }
@@ -219,7 +229,7 @@ impl Session {
 
     /// A rematch: back to the lobby with the same seats.
     pub fn reset(&mut self, identity: Identity, now: Duration) {
-        let arena = Arc::clone(self.arena());
+        let arena = Arc::clone(&self.arena);
         let seed = arena.seed.unwrap_or(identity.seed);
         self.world = World::new(arena, seed);
         self.session_id = identity.session_id;
@@ -228,8 +238,9 @@ impl Session {
         self.schedule = Schedule::default();
         self.edition += 1;
         self.revise_baseline();
-        for seat in std::mem::take(&mut self.seats).into_iter().filter(|seat| !seat.is_vacated) {
-            self.place(seat);
+        let returns = |seat: &Seat| !seat.is_vacated && seat.role != Role::Summoned;
+        for seat in std::mem::take(&mut self.seats).into_iter().filter(returns) {
+            self.place(seat, None);
         }
         self.review_lobby(now);
     }

@@ -24,7 +24,15 @@ impl World {
         for prop in &self.props {
             digest.body(&prop.body);
             digest.amounts(&[prop.energy]);
+            digest.optional(prop.handler, |digest, unit| digest.counts(&[unit as u64]));
         }
+        self.sides.iter().for_each(|side| digest.amounts(&[side.points]));
+        self.owners.held().for_each(|(tile, unit)| digest.counts(&[tile as u64, unit as u64]));
+        digest.optional(self.scenario.as_ref(), |digest, scenario| {
+            let (stage, phrases) =
+                (scenario.results.len() as u64, scenario.phrases_heard.len() as u64);
+            digest.counts(&[stage, phrases, scenario.began_tick, scenario.pause_steps]);
+        });
         for shot in &self.shots {
             digest.counts(&[shot.owner as u64]);
             digest.vectors(&[shot.position, shot.velocity]);
@@ -85,7 +93,13 @@ impl Digest {
         self.counts(&[unit.side as u64, unit.presence as u64, record.eliminations.into()]);
         self.counts(&[stun.full.into(), stun.partial.into(), unit.recovering.into()]);
         self.counts(&[weapon.overheated.into(), weapon.ready_tick, weapon.siphon_ready_tick]);
-        self.counts(&[shield.until_tick]);
+        self.counts(&[shield.until_tick, unit.foot.ready_tick, record.last_point_tick]);
+        self.amounts(&[record.points]);
+        self.optional(unit.respawn_tick, |digest, tick| digest.counts(&[tick]));
+        self.optional(unit.foot.armed, |digest, (velocity, until)| {
+            digest.vectors(&[velocity]);
+            digest.counts(&[until]);
+        });
         self.optional(unit.down, |digest, down| digest.counts(&[down.reason as u64, down.tick]));
         self.optional(unit.last_hit_tick, |digest, tick| digest.counts(&[tick]));
         self.optional(unit.hack, |digest, prop| digest.counts(&[prop as u64]));

@@ -26,25 +26,42 @@ pub struct Entrant {
     pub id: Arc<str>,
     pub gaii: Arc<str>,
     pub team: Option<Arc<str>>,
+    /// False for the arena's own bots.
+    pub is_player: bool,
+    /// A place of its own, in place of one of the arena's spawns.
+    pub spawn: Option<Spawn>,
 }
 
 impl World {
     /// Puts a new unit on the next free spawn of its team, else on a free spawn of no team, else
     /// on a generated one.
-    pub fn join(&mut self, Entrant { id: player_id, gaii, team }: Entrant) -> UnitId {
+    pub fn join(
+        &mut self,
+        Entrant { id: player_id, gaii, team, is_player, spawn }: Entrant,
+    ) -> UnitId {
         self.log.clear();
         let id = self.units.len();
         let stats = self.arena.agent_stats;
-        let origin = self.choose_origin(team.as_ref());
+        let origin = spawn.map_or_else(
+            || self.choose_origin(team.as_ref()),
+            |spawn| Origin { spawn, listed_as: None },
+        );
         let position = self.room_near(origin.spawn.position(), stats.body_radius_meters);
         let floor = self.map.ground(tile_at(position)).elevation_meters;
         let mut body = Body::at_rest(position, floor, stats.body_radius_meters, stats.mass_kg);
         self.physics.add(BodyId::Unit(id), &mut body, 0.0);
         let facing_degrees = reduce_degrees(origin.spawn.facing_degrees.unwrap_or(0.0));
+        let side = match &team {
+            Some(team) => self.side_of_team(team),
+            None => self.new_side(&player_id, false),
+        };
         let unit = Unit {
             id: player_id,
             gaii,
-            side: self.side_for(team.as_ref()),
+            side,
+            is_player,
+            respawn_tick: None,
+            foot: Default::default(),
             team,
             energy: Energy::new(origin.spawn.energy.unwrap_or(f64::MAX).min(stats.max_energy)),
             origin,
@@ -88,6 +105,7 @@ impl World {
         if self.units[unit].is_up() {
             self.put_down(unit, DownReason::Withdrew);
         }
+        self.units[unit].respawn_tick = None;
         self.units[unit].presence =
             if self.has_started() { Presence::Left } else { Presence::NeverPlayed };
     }
@@ -106,7 +124,7 @@ impl World {
 
     /// The arena's spawns that no unit holds, in order, each with its index.
     pub fn free_spawns(&self) -> impl Iterator<Item = (usize, &Spawn)> {
-        let spawns = &self.arena.layout.spawns;
+        let spawns = &self.layout.spawns;
         let mut taken = vec![false; spawns.len()];
         for index in self.origins_in_use().filter_map(|unit| unit.origin.listed_as) {
             taken[index] = true;
@@ -160,24 +178,7 @@ impl World {
     /// The tiles that generated spawns are drawn from: the plain floor of the map's largest area,
     /// so that nobody starts in a sealed room. Never empty.
     fn survey_spawning_ground(&self) -> Vec<IVec2> {
-        let map = &self.map;
-        let mut claimed = vec![false; map.tile_count()];
-        let mut claim =
-            |tile| map.index(tile).is_some_and(|at| !std::mem::replace(&mut claimed[at], true));
-        let mut largest = Vec::new();
-        for start in map.tiles().filter(|&tile| map.is_standable(tile)) {
-            let mut area = Vec::from_iter(claim(start).then_some(start));
-            let mut searched = 0;
-            while let Some(&tile) = area.get(searched) {
-                let two_way =
-                    map.exits(tile).filter(|&next| map.exits(next).any(|back| back == tile));
-                area.extend(two_way.filter(|&next| claim(next)));
-                searched += 1;
-            }
-            if area.len() > largest.len() {
-                largest = area;
-            }
-        }
+        let mut largest = self.map.largest_area();
         if largest.iter().any(|&tile| self.is_plain(tile)) {
             largest.retain(|&tile| self.is_plain(tile));
         }

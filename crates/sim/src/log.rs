@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use tickpit_protocol::{ActionResult, CommandId, EndReason, Signal, Tether};
+use tickpit_protocol::{
+    ActionResult, CommandId, DownReason, EndReason, Signal, Tether, space::DVec2,
+};
 
-use crate::{UnitId, prop::PropId};
+use crate::{UnitId, modes::SideId, prop::PropId};
 
 #[derive(Default)]
 pub(crate) struct Log {
@@ -48,6 +50,7 @@ pub(crate) enum Happening {
     Shot {
         victim: UnitId,
         attacker: UnitId,
+        position: DVec2,
         tick: u64,
         damage: f64,
         absorbed: f64,
@@ -90,11 +93,30 @@ pub(crate) enum Happening {
         destroyed: bool,
     },
     Signalled {
+        sender: Option<UnitId>,
         signal: Signal,
         teammates: Vec<UnitId>,
         eavesdroppers: Vec<UnitId>,
     },
     WentDown {
         unit: UnitId,
+        reason: DownReason,
+        position: DVec2,
     },
+    Respawned {
+        unit: UnitId,
+    },
+    Kicked {
+        unit: UnitId,
+        ball: PropId,
+    },
+    Scored {
+        side: SideId,
+    },
+    PassedCheckpoint {
+        unit: UnitId,
+        order: u32,
+    },
+    /// A scenario's line, for everyone.
+    Announced(Arc<str>),
 }

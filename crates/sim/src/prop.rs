@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tickpit_arena::ObjectEntry;
 use tickpit_protocol::{
     ObjectKind, Obstacle, TowParams,
-    space::{TICK_SECONDS, tile_at},
+    space::{DVec2, TICK_SECONDS, tile_at},
 };
 
 use crate::{
@@ -30,9 +30,34 @@ pub(crate) struct Prop {
     pub body: Body,
     pub energy: f64,
     pub towed_by: Option<UnitId>,
+    /// The unit that last towed, pushed or kicked it.
+    pub handler: Option<UnitId>,
+    /// Where it first stood.
+    pub origin: DVec2,
+    /// Whether a depot has taken it out of play.
+    pub is_delivered: bool,
 }
 
 impl Prop {
+    pub fn new(id: Arc<str>, kind: ObjectKind, team: Option<Arc<str>>, body: Body) -> Self {
+        let origin = body.position;
+        Self {
+            id,
+            kind,
+            team,
+            body,
+            energy: 0.0,
+            towed_by: None,
+            handler: None,
+            origin,
+            is_delivered: false,
+        }
+    }
+
+    pub fn bounce(&self) -> f64 {
+        if self.kind == ObjectKind::Ball { BALL_BOUNCE } else { 0.0 }
+    }
+
     pub fn is_corpse(&self) -> bool {
         self.kind == ObjectKind::Corpse
     }
@@ -50,29 +75,26 @@ impl Prop {
 impl World {
     pub(crate) fn place_object(&mut self, entry: &ObjectEntry) {
         let stats = &self.arena.agent_stats;
-        let (radius_meters, mass_kg, bounce) = match entry.kind {
-            ObjectKind::Crate => (0.45, 250.0, 0.0),
-            ObjectKind::TowTarget => (0.35, 60.0, 0.0),
-            ObjectKind::EnergyCell => (0.25, 20.0, 0.0),
-            ObjectKind::Ball => (0.3, 5.0, BALL_BOUNCE),
-            ObjectKind::Corpse => (stats.body_radius_meters, stats.mass_kg, 0.0),
+        let (radius_meters, mass_kg) = match entry.kind {
+            ObjectKind::Crate => (0.45, 250.0),
+            ObjectKind::TowTarget => (0.35, 60.0),
+            ObjectKind::EnergyCell => (0.25, 20.0),
+            ObjectKind::Ball => (0.3, 5.0),
+            ObjectKind::Corpse => (stats.body_radius_meters, stats.mass_kg),
         };
-        let mut body = Body::at_rest(
+        let body = Body::at_rest(
             entry.position(),
             self.map.ground(tile_at(entry.position())).elevation_meters,
             entry.radius_meters.unwrap_or(radius_meters),
             entry.mass_kg.unwrap_or(mass_kg),
         );
-        self.physics.add(BodyId::Prop(self.props.len()), &mut body, bounce);
-        let is_cell = entry.kind == ObjectKind::EnergyCell;
-        self.props.push(Prop {
-            id: entry.id(),
-            kind: entry.kind,
-            team: entry.team.clone(),
-            body,
-            energy: if is_cell { entry.energy.unwrap_or(CELL_ENERGY) } else { 0.0 },
-            towed_by: None,
-        });
+        let mut prop = Prop::new(entry.id(), entry.kind, entry.team.clone(), body);
+        if entry.kind == ObjectKind::EnergyCell {
+            prop.energy = entry.energy.unwrap_or(CELL_ENERGY);
+        }
+        let bounce = prop.bounce();
+        self.physics.add(BodyId::Prop(self.props.len()), &mut prop.body, bounce);
+        self.props.push(prop);
     }
 
     /// Takes a prop out of play, ending any tow or hack on it.

@@ -13,7 +13,8 @@ pub struct Execute {
 }
 
 impl World {
-    /// Runs one step, with at most one command for each unit. Does nothing unless the match is live.
+    /// Runs one step, with at most one command for each unit. Does nothing unless the match is
+    /// live. Commands for a unit that [is not playing](World::is_playing) do not belong here.
     pub fn step(&mut self, inputs: &[Execute]) {
         self.step_observed(inputs, |_| {});
     }
@@ -24,12 +25,16 @@ impl World {
         if self.stage != Stage::Live {
             return;
         }
+        if self.is_in_briefing() {
+            return self.sit_out_step();
+        }
         self.execute(inputs);
         for _ in 0..TICKS_PER_STEP {
             self.tick += 1;
             self.drive_motors();
             self.turn_torsos();
             self.slow_props();
+            self.land_kicks();
             self.move_bodies();
             self.resolve_impacts();
             self.fly_drones();
@@ -38,6 +43,8 @@ impl World {
             self.hold_tethers();
             self.drain_and_cool();
             self.retire_the_spent();
+            self.respawn_the_due();
+            self.mode.tick(self);
             observer(self);
         }
         self.report_moves();

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use tickpit_protocol::{ActionDebug, ContactFeedback, DownReason};
+use tickpit_protocol::{ActionDebug, ContactFeedback, DownReason, space::DVec2};
 
 use crate::{
     body::Body,
-    mechanics::{Contact, Energy, Motor, Shield, Stun, Torso, Tow, Weapon},
+    mechanics::{Contact, Energy, Foot, Motor, Shield, Stun, Torso, Tow, Weapon},
     modes::SideId,
     prop::PropId,
     view::{Scan, Sight},
@@ -20,8 +20,12 @@ pub(crate) struct Unit {
     pub gaii: Arc<str>,
     pub team: Option<Arc<str>>,
     pub side: SideId,
+    /// False for the arena's own bots: in a scenario they are the scenery, not the cast.
+    pub is_player: bool,
     pub origin: Origin,
     pub down: Option<Down>,
+    /// When it comes back, in a mode that brings units back.
+    pub respawn_tick: Option<u64>,
     pub presence: Presence,
     pub body: Body,
     pub contacts: Vec<Contact>,
@@ -29,6 +33,7 @@ pub(crate) struct Unit {
     pub motor: Motor,
     pub torso: Torso,
     pub weapon: Weapon,
+    pub foot: Foot,
     pub shield: Shield,
     pub stun: Stun,
     pub scan: Option<Scan>,
@@ -72,11 +77,29 @@ pub(crate) struct Record {
     pub eliminations: u32,
     /// What enemies' reserves lost to it.
     pub damage_dealt: f64,
+    /// Its part in what the mode counts for its side, and when it last added to that.
+    pub points: f64,
+    pub last_point_tick: u64,
 }
 
 impl Unit {
     pub fn is_up(&self) -> bool {
         self.down.is_none()
+    }
+
+    /// Up, or due to be again.
+    pub fn is_in_the_game(&self) -> bool {
+        self.is_up() || self.respawn_tick.is_some()
+    }
+
+    /// Drops every intent that is in force.
+    pub fn stand_still(&mut self) {
+        self.body.velocity = DVec2::ZERO;
+        self.motor = Motor { heat: self.motor.heat, ..Motor::facing(self.motor.facing_degrees) };
+        self.torso.halt();
+        self.weapon.held_damage = None;
+        self.foot.armed = None;
+        self.contacts.clear();
     }
 
     pub fn has_played(&self) -> bool {

@@ -4,9 +4,9 @@ use std::{cell::OnceCell, sync::Arc};
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use tickpit_arena::{Arena, Map};
+use tickpit_arena::{Arena, Layout, Map};
 use tickpit_protocol::{
-    ArenaPatch, EndReason, Ground, Position, Zone,
+    ArenaPatch, EndReason, Ground, Position, Zone, ZoneKind,
     space::{IVec2, ticks, tile_at},
 };
 
@@ -15,8 +15,10 @@ use crate::{
     log::{Happening, Log},
     mechanics::{Blow, Drone, Shot},
     modes::{self, Mode, Side},
+    owners::Owners,
     physics::Physics,
     prop::Prop,
+    scenario::Progress,
     unit::Unit,
 };
 
@@ -37,6 +39,9 @@ pub(crate) enum Draw {
 pub struct World {
     pub(crate) arena: Arc<Arena>,
     pub(crate) mode: &'static dyn Mode,
+    pub(crate) scenario: Option<Progress>,
+    /// The map as it was at the start, and what stood on it.
+    pub(crate) layout: Arc<Layout>,
     pub(crate) seed: u64,
     pub(crate) tick: u64,
     pub(crate) stage: Stage,
@@ -45,6 +50,7 @@ pub struct World {
     pub(crate) map_revision: u64,
     /// Where generated spawns may go, once one has been needed.
     pub(crate) spawning_ground: OnceCell<Vec<IVec2>>,
+    pub(crate) owners: Owners,
     pub(crate) zones: Vec<Zone>,
     pub(crate) sides: Vec<Side>,
     /// Units and props are never removed, so an index is an identity.
@@ -63,7 +69,11 @@ pub struct World {
 impl World {
     /// An arena in its lobby, with its objects placed and nobody in it.
     pub fn new(arena: Arc<Arena>, seed: u64) -> Self {
-        let layout = Arc::clone(&arena.layout);
+        let layout = arena.plan.layout(seed);
+        let place_in_course = |index| {
+            layout.zones[..=index].iter().filter(|zone| zone.kind == ZoneKind::Checkpoint).count()
+                as u32
+        };
         let zones = layout.zones.iter().enumerate().map(|(index, zone)| Zone {
             id: zone.id(index),
             kind: zone.kind,
@@ -74,12 +84,17 @@ impl World {
             },
             radius_meters: zone.radius_meters(),
             team: zone.team.clone(),
-            order: zone.order,
+            order: zone
+                .order
+                .or_else(|| (zone.kind == ZoneKind::Checkpoint).then(|| place_in_course(index))),
             holder: None,
-            contested: None,
+            contested: (zone.kind == ZoneKind::Control).then_some(false),
         });
         let mut world = Self {
             mode: modes::named(arena.mode),
+            scenario: Progress::new(&arena.stages),
+            layout: Arc::clone(&layout),
+            owners: Owners::default(),
             arena,
             seed,
             tick: 0,
@@ -98,6 +113,9 @@ impl World {
             physics: Physics::new(&layout.map),
             log: Log::default(),
         };
+        for team in &Arc::clone(&world.arena).teams {
+            world.side_of_team(team);
+        }
         for object in &layout.objects {
             world.place_object(object);
         }
@@ -139,6 +157,7 @@ impl World {
         if self.stage == Stage::Lobby {
             self.stage = Stage::Live;
             self.log.happenings.push(Happening::Started);
+            self.begin_stage();
         }
     }
 
@@ -155,9 +174,17 @@ impl World {
         self.log.happenings.push(Happening::Ended(reason));
     }
 
-    /// Changes `agentStats` and `towParams` for every unit at once.
+    /// Changes `agentStats` and `towParams` for every unit at once. A match that has ended stays as
+    /// it ended.
     pub fn reconfigure(&mut self, patch: &ArenaPatch) {
         self.log.clear();
+        if !self.has_ended() {
+            self.change_stats(patch);
+            self.update_sight();
+        }
+    }
+
+    pub(crate) fn change_stats(&mut self, patch: &ArenaPatch) {
         self.arena = Arc::new(self.arena.patched(patch));
         let stats = self.arena.agent_stats;
         for unit in self.units.iter_mut().filter(|unit| unit.is_up()) {
@@ -166,13 +193,18 @@ impl World {
             unit.body.mass_kg = stats.mass_kg;
             self.physics.reshape(&unit.body);
         }
-        self.update_sight();
     }
 
     /// Changes a tile inside the outer ring; gives false if the map cannot take the change.
     /// A body that the new tile would bury moves to the nearest place that holds it.
     pub fn set_tile(&mut self, tile: IVec2, ground: Ground) -> bool {
         self.log.clear();
+        let changed = self.change_tile(tile, ground);
+        self.update_sight();
+        changed
+    }
+
+    pub(crate) fn change_tile(&mut self, tile: IVec2, ground: Ground) -> bool {
         if !self.map.set_ground(tile, ground) {
             return false;
         }
@@ -187,12 +219,15 @@ impl World {
             let floor = self.map.ground(tile_at(place)).elevation_meters;
             self.body_mut(id).put(place, floor);
         }
-        self.update_sight();
         true
     }
 
     pub(crate) fn time_limit_ticks(&self) -> u64 {
         ticks(self.arena.time_limit_seconds)
+    }
+
+    pub(crate) fn is_out_of_time(&self) -> bool {
+        self.tick >= self.time_limit_ticks()
     }
 
     /// The match's seeded generator. Each draw has a stream of its own, so that what happens in

@@ -71,7 +71,7 @@ impl Walk {
         let misfit = |value: &Value| {
             format!("{} will not do; write {}", excerpt(&value.to_string()), shape.describe())
         };
-        match (shape, &mut *value) {
+        match (shape.resolved(), &mut *value) {
             (Shape::Flag, Value::Bool(_)) => true,
             (Shape::Number { whole, range }, Value::Number(number)) => {
                 let amount = number.as_f64().unwrap_or(f64::NAN);
@@ -117,6 +117,9 @@ impl Walk {
                     None => false,
                 }
             }
+            (Shape::Keyed(fields), Value::Object(members)) if !members.is_empty() => {
+                self.keyed(fields, members)
+            }
             (Shape::Either(options), _) => {
                 match options.iter().find(|option| option.is_kind_of(value)) {
                     Some(option) => self.check(option, value),
@@ -153,6 +156,29 @@ impl Walk {
             self.under(TAG, |walk| walk.report(message));
         }
         found.map(|(_, shape)| shape)
+    }
+
+    fn keyed(&mut self, fields: &[Field], members: &mut Map<String, Value>) -> bool {
+        for (written, mut value) in std::mem::take(members) {
+            let field = fields.iter().find(|field| self.spelling.accepts(&written, &field.name));
+            self.under(written.as_str(), |walk| match (field, members.keys().next()) {
+                (None, _) => {
+                    walk.report(|| {
+                        unknown("key", &written, fields.iter().map(|field| field.name.as_str()))
+                    });
+                }
+                (Some(_), Some(first)) => {
+                    walk.report(|| {
+                        format!("cannot stand beside `{first}`; make each an item of a list")
+                    });
+                }
+                (Some(field), None) => {
+                    walk.keep(&field.shape, &mut value);
+                    members.insert(field.name.clone(), value);
+                }
+            });
+        }
+        !members.is_empty()
     }
 
     fn record(&mut self, fields: &[Field], members: &mut Map<String, Value>) -> bool {

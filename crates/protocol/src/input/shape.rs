@@ -1,6 +1,10 @@
 //! A type's JSON Schema, boiled down to what the reader checks.
 
-use std::{collections::BTreeMap, ops::RangeInclusive};
+use std::{
+    collections::BTreeMap,
+    ops::RangeInclusive,
+    sync::{Arc, OnceLock},
+};
 
 use serde_json::{Value, json};
 use utoipa::ToSchema;
@@ -27,6 +31,10 @@ pub enum Shape {
     Tagged(Vec<(String, Shape)>),
     /// Shapes told apart by their JSON type.
     Either(Vec<Shape>),
+    /// An object with just one of these keys.
+    Keyed(Vec<Field>),
+    /// A shape that holds itself, at the place where it does.
+    Again(Arc<OnceLock<Shape>>),
 }
 
 #[derive(Debug)]
@@ -47,14 +55,33 @@ impl Shape {
         let mut named = Vec::new();
         T::schemas(&mut named);
         let named = named.into_iter().map(|(name, schema)| (name, json!(schema))).collect();
-        Self::from_schema(&json!(T::schema()), &named)
+        Self::from_schema(&json!(T::schema()), &named, &[])
     }
 
-    fn from_schema(schema: &Value, named: &BTreeMap<String, Value>) -> Self {
-        let nested = |schema: &Value| Self::from_schema(schema, named);
+    /// `within` has the named schemas that this one is part of, each with the cell for its shape.
+    fn from_schema(
+        schema: &Value,
+        named: &BTreeMap<String, Value>,
+        within: &[(&str, Arc<OnceLock<Self>>)],
+    ) -> Self {
+        let nested = |schema: &Value| Self::from_schema(schema, named, within);
         let count = |key: &str, or: usize| schema[key].as_u64().map_or(or, |count| count as usize);
         if let Some(reference) = schema["$ref"].as_str() {
-            return nested(&named[reference.trim_start_matches("#/components/schemas/")]);
+            let name = reference.trim_start_matches("#/components/schemas/");
+            if let Some((_, cell)) = within.iter().find(|(outer, _)| *outer == name) {
+                return Self::Again(Arc::clone(cell));
+            }
+            let cell = Arc::new(OnceLock::new());
+            let within = [within, &[(name, Arc::clone(&cell))]].concat();
+            let shape = || Self::from_schema(&named[name], named, &within);
+            let found = shape();
+            if Arc::strong_count(&cell) > 2 {
+                cell.get_or_init(shape);
+            }
+            return found;
+        }
+        if let Some(parts) = schema["allOf"].as_array() {
+            return Self::Record(parts.iter().map(nested).flat_map(Self::into_fields).collect());
         }
         if let Some(options) = schema["oneOf"].as_array() {
             let real = options.iter().filter(|option| option["type"] != "null");
@@ -102,10 +129,24 @@ impl Shape {
         if options.len() == 1 {
             return options.remove(0);
         }
+        let has_one_key =
+            |option: &Self| matches!(option, Self::Record(fields) if fields.len() == 1);
         match options.iter().map(Self::tag).collect::<Option<Vec<_>>>() {
             Some(tags) => Self::Tagged(tags.into_iter().zip(options).collect()),
+            None if options.iter().all(has_one_key) => {
+                Self::Keyed(options.into_iter().flat_map(Self::into_fields).collect())
+            }
             None => Self::Either(options),
         }
+    }
+
+    fn into_fields(self) -> Vec<Field> {
+        if let Self::Record(fields) = self { fields } else { Vec::new() }
+    }
+
+    /// The shape itself, where this one only stands for it.
+    pub(super) fn resolved(&self) -> &Self {
+        if let Self::Again(cell) = self { cell.get().unwrap_or(self) } else { self }
     }
 
     fn tag(&self) -> Option<String> {
@@ -123,7 +164,10 @@ impl Shape {
             Self::Number { .. } => value.is_number(),
             Self::Text { .. } | Self::Choice(_) => value.is_string(),
             Self::List { .. } => value.is_array(),
-            Self::Record(_) | Self::Table(_) | Self::Tagged(_) => value.is_object(),
+            Self::Record(_) | Self::Table(_) | Self::Tagged(_) | Self::Keyed(_) => {
+                value.is_object()
+            }
+            Self::Again(_) => self.resolved().is_kind_of(value),
             Self::Either(options) => options.iter().any(|option| option.is_kind_of(value)),
         }
     }
@@ -150,6 +194,11 @@ impl Shape {
             }
             Self::Record(_) | Self::Table(_) => "an object".into(),
             Self::Tagged(_) => format!("an object with a `{TAG}`"),
+            Self::Keyed(fields) => {
+                let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
+                format!("an object with one of {}", names.join(", "))
+            }
+            Self::Again(_) => self.resolved().describe(),
             Self::Either(options) => {
                 options.iter().map(Self::describe).collect::<Vec<_>>().join(" or ")
             }
@@ -172,6 +221,8 @@ impl Shape {
             }
             Self::Tagged(options) => options[0].1.stand_in(),
             Self::Either(options) => options[0].stand_in(),
+            Self::Keyed(fields) => json!({&fields[0].name: fields[0].shape.stand_in()}),
+            Self::Again(_) => self.resolved().stand_in(),
         }
     }
 }

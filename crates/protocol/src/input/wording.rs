@@ -67,7 +67,7 @@ pub fn unknown<'a>(
     }
     let names: Vec<_> = known.collect();
     match names.len() {
-        0 => format!("{opening}; remove it, as there are none here."),
+        0 => format!("{opening}; there are none, so add it first."),
         1..=MAX_LISTED_NAMES => format!("{opening}; use one of {}.", names.join(", ")),
         _ => format!("{opening}; use one of {}, ...", names[..MAX_LISTED_NAMES].join(", ")),
     }

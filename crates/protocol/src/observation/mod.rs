@@ -10,7 +10,7 @@ pub use feedback::*;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{ActionType, Point, Position, Tile, wire_enum};
+use crate::{ActionType, Condition, Point, Position, StageView, Tile, wire_enum};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -59,11 +59,27 @@ wire_enum! {
         Sandbox = "sandbox",
         #[default]
         LastStanding = "last-standing",
+        Control = "control",
+        Territory = "territory",
+        Salvage = "salvage",
+        Race = "race",
+        Football = "football",
+    }
+}
+
+wire_enum! {
+    /// What becomes of a unit that goes down.
+    Incapacitation {
+        Permanent = "permanent",
+        /// It lies as a corpse for a while, and then comes back at its spawn.
+        RespawnDelay = "respawn-delay",
+        /// It comes back at once, and leaves no corpse.
+        None = "none",
     }
 }
 
 /// The public scoreboard. The three team tables appear once any player has a team.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ModeParams {
     pub mode: ModeName,
@@ -79,6 +95,26 @@ pub struct ModeParams {
     pub team_progress: Option<BTreeMap<Arc<str>, f64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team_tile_counts: Option<BTreeMap<Arc<str>, u32>>,
+    /// In `control`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target_seconds: Option<f64>,
+    /// In `salvage` and `football`, if the arena sets one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target_score: Option<u32>,
+    /// In `race`: the `order` of this player's next checkpoint, until it has passed them all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_checkpoint_order: Option<u32>,
+    /// In `football`. In every other mode, down is for good.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub incapacitation: Option<Incapacitation>,
+    /// With `respawn-delay`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub respawn_delay_seconds: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scenario: Option<StageView>,
+    /// In a scenario, the stage's `win`, with the text of any `signalContains` left blank.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub win_condition: Option<Arc<Condition>>,
 }
 
 /// The player's own unit.

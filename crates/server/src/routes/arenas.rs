@@ -34,7 +34,7 @@ pub(crate) async fn list(State(app): State<Arc<App>>, caller: Caller) -> Answer 
     let mut summaries = Vec::new();
     for arena in app.arenas() {
         let caller = caller.clone();
-        summaries.extend(arena.call(move |runner| Ok(runner.summary(&caller))).await);
+        summaries.extend(arena.glance(move |runner| Ok(runner.summary(&caller))).await);
     }
     reply::ok(summaries)
 }
@@ -46,7 +46,7 @@ pub(crate) async fn show(
     caller: Caller,
     Segments(id): Segments<String>,
 ) -> Answer {
-    reply::ok(app.arena(&id)?.call(move |runner| Ok(runner.summary(&caller))).await?)
+    reply::ok(app.arena(&id)?.glance(move |runner| Ok(runner.summary(&caller))).await?)
 }
 
 /// Makes an arena from a file's contents, or from `template` and the keys to override.
@@ -175,7 +175,7 @@ pub(crate) async fn reset(
     Segments(id): Segments<String>,
 ) -> Answer {
     let work = |runner: &mut Runner| {
-        runner.rematch();
+        runner.restart();
         Ok(())
     };
     steer(&app, caller, &id, work).await
@@ -188,11 +188,12 @@ pub(crate) async fn remove(
     caller: Caller,
     Segments(id): Segments<String>,
 ) -> Answer {
-    let work = |runner: &mut Runner| {
+    caller.require_host()?;
+    let work = move |runner: &mut Runner| {
         runner.delete();
-        Ok(())
+        Ok(runner.summary(&caller))
     };
-    steer(&app, caller, &id, work).await
+    reply::ok(app.arena(&id)?.glance(work).await?)
 }
 
 /// Runs exactly this many steps, on the manual clock or while paused, and answers after they ran.

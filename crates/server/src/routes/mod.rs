@@ -28,6 +28,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/readyz", get(service::readiness))
         .route("/metrics", get(service::metrics))
         .route("/openapi.json", get(service::openapi))
+        .route("/arena.schema.json", get(service::arena_schema))
         .route("/llms.txt", get(service::manual))
         .route("/watch/{arena_id}", get(watch::page))
         .route("/api/play", post(play::play))

@@ -62,6 +62,15 @@ pub(crate) async fn openapi() -> Response {
     reply::json(StatusCode::OK, DOCUMENT.clone())
 }
 
+/// The JSON Schema of an arena file, for editors.
+#[utoipa::path(
+    get, path = "/arena.schema.json",
+    responses((status = OK, body = Object, description = "JSON Schema 2020-12")),
+)]
+pub(crate) async fn arena_schema() -> Response {
+    reply::json(StatusCode::OK, reply::to_json(&tickpit_arena::json_schema()))
+}
+
 /// The rules and the protocol on one page, for a model's prompt.
 #[utoipa::path(get, path = "/llms.txt", responses((status = OK, body = String, content_type = "text/plain", description = "Markdown")))]
 pub(crate) async fn manual(State(app): State<Arc<App>>) -> String {

@@ -43,6 +43,7 @@ pub(crate) struct Handle {
     pub spectators: Spectators,
     pub pulse: watch::Receiver<Pulse>,
     jobs: mpsc::Sender<Job>,
+    glances: mpsc::Sender<Job>,
 }
 
 impl Handle {
@@ -51,6 +52,7 @@ impl Handle {
         let session = Session::new(arena, new_identity(), Duration::ZERO);
         let (pulse, pulse_receiver) = watch::channel(Pulse::of(&session));
         let (jobs, job_receiver) = mpsc::channel(MAX_WAITING_JOBS);
+        let (glances, glance_receiver) = mpsc::channel(MAX_WAITING_JOBS);
         let mut runner = Runner {
             session,
             spectated: None,
@@ -71,13 +73,30 @@ impl Handle {
         if purpose == Purpose::Demo {
             runner.open_demo();
         }
-        tokio::spawn(runner.run(job_receiver));
-        Self { id, spectators, pulse: pulse_receiver, jobs }
+        tokio::spawn(runner.run(job_receiver, glance_receiver));
+        Self { id, spectators, pulse: pulse_receiver, jobs, glances }
     }
 
     /// Has the runner do something, and gives what came of it.
     pub async fn call<T: Send + 'static>(
         &self,
+        work: impl FnOnce(&mut Runner) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        self.ask(&self.jobs, work).await
+    }
+
+    /// As `call`, for work that need not wait for a long run of steps, and that does not keep a
+    /// finished arena open.
+    pub async fn glance<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Runner) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        self.ask(&self.glances, work).await
+    }
+
+    async fn ask<T: Send + 'static>(
+        &self,
+        queue: &mpsc::Sender<Job>,
         work: impl FnOnce(&mut Runner) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
         let (reply, answer) = oneshot::channel();
@@ -87,7 +106,7 @@ impl Handle {
                 _ = reply.send(work(runner));
             }
         };
-        _ = self.jobs.send(Box::new(job)).await;
+        _ = queue.send(Box::new(job)).await;
         answer.await.map_err(|_| self.failure())?
     }
 

@@ -32,7 +32,7 @@ use crate::{
     random::{new_identity, new_token},
 };
 
-/// A finished arena leaves memory after this long without a request.
+/// A finished arena leaves memory after this long with no request but a glance.
 const FINISHED_LIFETIME: Duration = Duration::from_secs(600);
 
 /// A long run of manual steps gives up the thread this often.
@@ -65,11 +65,17 @@ pub(crate) struct Runner {
 }
 
 impl Runner {
-    async fn run(mut self, mut jobs: mpsc::Receiver<Job>) {
+    async fn run(mut self, mut jobs: mpsc::Receiver<Job>, mut glances: mpsc::Receiver<Job>) {
         self.guarded(Self::publish);
         let timer = sleep_until(self.epoch);
         tokio::pin!(timer);
-        while !self.is_closed {
+        loop {
+            for _ in 0..glances.len() {
+                glances.try_recv().into_iter().for_each(|glance| self.guarded(glance));
+            }
+            if self.is_closed {
+                return;
+            }
             if self.steps_owed.is_some() {
                 self.guarded(Self::step_for_a_slice);
                 tokio::task::yield_now().await;
@@ -86,6 +92,7 @@ impl Runner {
             tokio::select! {
                 () = &mut timer, if deadline.is_some() => self.guarded(Self::keep_time),
                 job = jobs.recv() => self.take(job),
+                Some(glance) = glances.recv() => self.guarded(glance),
             }
         }
     }
@@ -222,7 +229,19 @@ impl Runner {
         self.publish();
     }
 
-    pub fn rematch(&mut self) {
+    /// The host's rematch. A match that is still being played gets its result first.
+    pub fn restart(&mut self) {
+        if matches!(self.session.phase(), Phase::Live | Phase::Paused) {
+            self.abort();
+            // The demo has started itself again by now.
+            if self.purpose == Purpose::Demo {
+                return;
+            }
+        }
+        self.rematch();
+    }
+
+    fn rematch(&mut self) {
         self.session.reset(new_identity(), self.now());
         self.drop_streams_of_lost_seats();
     }

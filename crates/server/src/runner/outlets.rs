@@ -145,6 +145,15 @@ impl Runner {
         Ok(())
     }
 
+    pub(super) fn refresh_stream_of(&mut self, player: PlayerNumber) {
+        if let Some((&id, outlet)) =
+            self.outlets.open.iter_mut().find(|(_, outlet)| outlet.player() == Some(player))
+        {
+            outlet.edition_sent = None;
+            self.offer_frame(id, false);
+        }
+    }
+
     pub(super) fn drop_streams_of_lost_seats(&mut self) {
         let is_lost =
             |outlet: &Outlet| outlet.player().is_some_and(|player| !self.session.has_seat(player));

@@ -60,7 +60,12 @@ impl Runner {
 
     pub fn submit(&mut self, player: PlayerNumber, command: Command) -> Result<CommandId, Error> {
         self.attend(player);
+        let was_awaited = self.session.is_awaiting(player);
         let outcome = self.session.submit(player, command, self.now());
+        // A late answer has the turn wait for this player again, and its stream must be told.
+        if !was_awaited && self.session.is_awaiting(player) {
+            self.refresh_stream_of(player);
+        }
         let metrics = &self.app.metrics;
         if outcome.is_ok() { &metrics.commands } else { &metrics.refused_commands }.inc();
         outcome

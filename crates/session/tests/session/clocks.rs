@@ -125,7 +125,7 @@ fn a_command_may_name_the_current_turn_or_the_next_open_one() {
         |turn: u32| table.send(ADA, json!({"actions": [{"type": "wait"}], "turn": turn}));
     assert_eq!(code(send(2)), "invalid-request");
     assert!(send(1).is_ok() && send(2).is_ok());
-    assert_eq!(code(send(0)), "stale-turn");
+    assert_eq!([code(send(0)), code(send(2))], ["stale-turn"; 2], "passed, and answered already");
 }
 
 #[test]
@@ -164,4 +164,37 @@ fn steps_run_by_hand_keep_lockstep_turns_whole() {
     let frame = table.pass(0.0).poll(ADA);
     assert_eq!((&frame["state"]["tick"], &frame["state"]["turn"]), (&json!(30), &json!(3)));
     assert_eq!(column(&frame, "actionResults", "outcome").len(), 1);
+}
+
+#[test]
+fn a_scenarios_pause_is_counted_in_steps_awaits_nobody_and_cuts_its_turn_short() {
+    let stages = json!([{"win": {"surviveSeconds": 0.1}}, {"pauseSeconds": 1, "win": {"surviveSeconds": 9}}]);
+    let mut table = lockstep(json!({"stages": stages}));
+    (0..2).for_each(|_| _ = (table.wait(ADA), table.wait(BOB)));
+    let frame = table.pass(0.0).poll(ADA);
+    assert_eq!(
+        (&frame["state"]["phase"], &frame["state"]["tick"], &frame["state"]["awaitingYou"]),
+        (&json!("paused"), &json!(6), &json!(false))
+    );
+    assert_eq!(
+        column(&frame, "actionResults", "outcome"),
+        ["not-allowed"],
+        "what was queued does not outlast the pause"
+    );
+
+    assert_eq!(table.pass(0.99).phase(), "paused");
+    let state = table.pass(0.02).poll(ADA)["state"].take();
+    assert_eq!(
+        (&state["phase"], &state["tick"], &state["turn"], &state["awaitingYou"]),
+        (&json!("live"), &json!(6), &json!(2), &json!(true))
+    );
+}
+
+#[test]
+fn waiting_for_a_player_who_then_leaves_is_no_overload() {
+    let mut table = lockstep(json!({"mode": "sandbox"}));
+    table.session.leave(BOB, table.now).unwrap();
+    table.pass(10.0);
+    table.session.leave(ADA, table.now).unwrap();
+    assert_eq!((table.pass(1.0).session.tick(), table.session.slowed()), (60, Duration::ZERO));
 }

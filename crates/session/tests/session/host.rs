@@ -60,3 +60,40 @@ fn an_aborted_match_has_a_result_and_no_winner() {
     assert_eq!((result.reason.name(), result.winners.len(), result.ticks), ("aborted", 0, 60));
     assert_eq!(table.session.next_deadline(), None);
 }
+
+#[test]
+fn a_player_who_withdrew_is_not_in_the_rematch_once_another_has_its_place() {
+    let mut table = started(json!({"mode": "sandbox"}));
+    table.act(ADA, json!({"type": "withdraw"}));
+    table.pass(1.0).join("ada").unwrap();
+    table.session.reset(identity(2), table.now);
+    assert_eq!(table.names(), ["bob", "ada"]);
+}
+
+#[test]
+fn a_patch_after_the_end_leaves_the_result_alone() {
+    let mut table = started(json!({"timeLimitSeconds": 1}));
+    let result = table.pass(2.0).session.result();
+    table
+        .session
+        .reconfigure(&serde_json::from_value(json!({"agentStats": {"maxEnergy": 5}})).unwrap());
+    assert_eq!(table.session.result(), result);
+}
+
+#[test]
+fn a_stage_seats_its_bots_and_revises_the_baseline_and_a_rematch_undoes_both() {
+    let effects = json!([{"spawnBot": {"kind": "idle", "team": "blue", "x": 5, "y": 2}}, {"setStats": {"drag": 1}}]);
+    let mut table = started(
+        json!({"stages": [{"win": {"surviveSeconds": 1}}, {"onStart": effects, "win": {"teamDown": "blue"}}]}),
+    );
+    let (before, after) = (table.poll(ADA), table.pass(1.0).poll(ADA));
+    assert_eq!(after["observation"]["visiblePlayers"][1]["player"]["gaii"], "idle-3");
+    assert_eq!(after["arenaBaseline"]["agentStats"]["drag"], 1.0);
+    assert_ne!(after["arenaBaselineRevision"], before["arenaBaselineRevision"]);
+
+    table.session.reset(identity(2), table.now);
+    assert_eq!(
+        (table.poll(ADA)["arenaBaseline"].take(), table.names()),
+        (before["arenaBaseline"].clone(), vec!["ada", "bob"])
+    );
+}

@@ -146,3 +146,12 @@ fn an_empty_match_cannot_start() {
     assert_eq!(code(table.session.start(table.now)), "wrong-phase");
     assert_eq!(table.pass(60.0).phase(), "lobby");
 }
+
+#[test]
+fn in_a_sandbox_a_house_bot_gives_its_seat_to_a_latecomer() {
+    let mut table = lobby(json!({"mode": "sandbox", "lobbySeconds": 0, "fillWithBots": "idle"}));
+    table.join("ada").unwrap();
+    assert_eq!(table.pass(1.0).names(), ["ada", "idle-2"]);
+    table.join("bob").unwrap();
+    assert_eq!((code(table.join("cy")), table.names()), ("arena-full", vec!["ada", "bob"]));
+}

@@ -1,7 +1,7 @@
 //! One command in progress, and the checks that its actions share.
 
 use tickpit_protocol::{
-    Action, ActionType, AgentStats, Outcome, Point, Signal,
+    Action, ActionType, AgentStats, Outcome, Place, Signal,
     space::{DVec2, round3},
 };
 
@@ -94,7 +94,7 @@ impl<'a> Attempt<'a> {
         value.min(limit)
     }
 
-    pub fn clamp_to_map(&mut self, field: &str, points: &[Point]) -> Vec<DVec2> {
+    pub fn clamp_to_map(&mut self, field: &str, points: &[Place]) -> Vec<DVec2> {
         let (least, most) = (DVec2::splat(-0.5), self.world.map.size().as_dvec2() - 0.5);
         let inside: Vec<_> = points.iter().map(|point| point.xy().clamp(least, most)).collect();
         if points.iter().zip(&inside).any(|(point, inside)| point.xy() != *inside) {
@@ -156,8 +156,8 @@ impl<'a> Attempt<'a> {
     }
 
     pub fn require_within(&self, target: BodyId, range_meters: f64) -> Result<(), Refusal> {
-        let own = self.world.units[self.actor].body.position;
-        let distance = own.distance(self.world.body(target).position);
+        let [own, other] = [BodyId::Unit(self.actor), target].map(|id| self.world.body(id));
+        let distance = own.position.extend(own.z).distance(other.position.extend(other.z));
         if distance <= range_meters + RANGE_TOLERANCE_METERS {
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! `drone`: launches a drone, or sends one of the unit's own somewhere else.
 
 use tickpit_protocol::{
-    Outcome, Point,
+    Outcome, Place,
     space::{DVec2, ticks},
 };
 
@@ -15,7 +15,7 @@ const LAUNCH_COST: f64 = 10.0;
 const LIFETIME_SECONDS: f64 = 20.0;
 
 impl Attempt<'_> {
-    pub(super) fn drone(&mut self, target: Point, name: Option<&str>) -> Result<(), Refusal> {
+    pub(super) fn drone(&mut self, target: Place, name: Option<&str>) -> Result<(), Refusal> {
         let target = self.clamp_to_map("target", &[target])[0];
         let (owner, most) = (self.actor, self.stats().max_drones);
         let mut own = self.world.drones.iter_mut().filter(|drone| drone.owner == owner);

@@ -23,6 +23,12 @@ impl Attempt<'_> {
         }
         self.require_within(target, self.stats().hack_range_meters)?;
         if self.unit().hack != Some(corpse) {
+            if self.unit().energy.reserve() <= COST + 1.0 {
+                return refuse(
+                    Outcome::InsufficientEnergy,
+                    "it costs 5, and then needs a reserve above 1; recover first",
+                );
+            }
             self.pay(COST)?;
             self.unit().hack = Some(corpse);
         }

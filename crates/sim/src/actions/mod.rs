@@ -9,6 +9,7 @@ mod attempt;
 mod defend;
 mod drone;
 mod hack;
+mod kick;
 mod movement;
 mod project;
 mod recover;
@@ -51,8 +52,8 @@ impl World {
         }
     }
 
-    /// Answers a command that no step will run: in the lobby, for a unit that is down, or after
-    /// the end. It uses up no stun, and only an allowed `withdraw` has any effect.
+    /// Answers a command that no step will run: in the lobby or a scenario's pause, for a unit
+    /// that is down, or after the end. It uses up no stun, and only an allowed `withdraw` has any effect.
     pub fn answer_unplayed(&mut self, input: &Execute) {
         self.log.clear();
         let answer = self.turn_away(input);
@@ -65,7 +66,7 @@ impl World {
 
     /// Whether a command from this unit would wait for a step.
     pub fn is_playing(&self, unit: UnitId) -> bool {
-        self.stage == Stage::Live && self.units[unit].is_up()
+        self.stage == Stage::Live && !self.is_in_briefing() && self.units[unit].is_up()
     }
 
     /// Why the unit may not take an action now, if it may not.
@@ -76,10 +77,11 @@ impl World {
             _ if !self.units[unit].is_up() => Some("your unit is down"),
             (_, Withdraw) => None,
             (Stage::Lobby, _) => Some("the match has not started; wait for the phase `live`"),
+            _ if self.is_in_briefing() => Some("the scenario is paused; wait for the phase `live`"),
             (_, Project | Defend | Siphon) if !self.arena.combat => {
                 Some("combat is off in this arena")
             }
-            (_, Kick) => Some("this mode has no kicking"),
+            (_, Kick) if !self.mode.allows_kicks() => Some("this mode has no kicking"),
             _ => None,
         }
     }
@@ -188,8 +190,8 @@ impl Attempt<'_> {
                 self.claims.withdrawals.push(self.actor);
                 Ok(())
             }
-            // No mode allows a kick, so none gets past `prohibition`.
-            Action::Wait | Action::Kick { .. } => Ok(()),
+            Action::Kick { heading_degrees, power } => self.kick(heading_degrees, power),
+            Action::Wait => Ok(()),
         }
     }
 }

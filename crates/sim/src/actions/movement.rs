@@ -1,14 +1,14 @@
 //! `move`: sets the motor's course. It turns the legs and never the torso.
 
 use tickpit_protocol::{
-    ActionType, ActuatorStatus, Outcome, Point,
+    ActionType, ActuatorStatus, Outcome, Place,
     space::{direction, reduce_degrees, ticks},
 };
 
 use super::attempt::{Attempt, Refusal};
 use crate::{
     World,
-    mechanics::{Course, Drive, Route},
+    mechanics::{Course, Drive, Route, grip},
 };
 
 const DEFAULT_SECONDS: f64 = 1.0;
@@ -18,7 +18,7 @@ impl Attempt<'_> {
     pub(super) fn drive(
         &mut self,
         heading_degrees: Option<f64>,
-        waypoints: Option<&[Point]>,
+        waypoints: Option<&[Place]>,
         speed: Option<f64>,
         seconds: Option<f64>,
     ) -> Result<(), Refusal> {
@@ -35,7 +35,12 @@ impl Attempt<'_> {
         let course = match waypoints {
             Some(waypoints) => {
                 let waypoints = self.clamp_to_map("waypoints", waypoints);
-                Some(Course::Route(Route::new(self.unit().body.position, waypoints.into_iter())))
+                let (map, unit) = (&self.world.map, &self.world.units[self.actor]);
+                // Slowing for ground that the unit has not seen would give that ground away.
+                let is_known = |tile| map.index(tile).is_some_and(|index| unit.sight.knows(index));
+                let grip_at =
+                    |tile| if is_known(tile) { grip(map.ground(tile).terrain) } else { 1.0 };
+                Some(Course::Route(Route::new(unit.body.position, &waypoints, grip_at)))
             }
             None => heading_degrees.map(|degrees| {
                 self.unit().motor.facing_degrees = reduce_degrees(degrees);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tickpit_protocol::{Point, Signal};
+use tickpit_protocol::{Place, Point, Signal};
 
 use super::attempt::{Attempt, Refusal};
 use crate::{UnitId, World, log::Happening, unit::Unit};
@@ -11,7 +11,7 @@ impl Attempt<'_> {
     pub(super) fn signal(
         &mut self,
         message: &Arc<str>,
-        position: Option<Point>,
+        position: Option<Place>,
     ) -> Result<(), Refusal> {
         let position = self.clamp_to_map("position", position.as_slice()).pop().map(Point::rounded);
         let from_id = self.unit().id.clone();
@@ -24,16 +24,27 @@ impl Attempt<'_> {
 impl World {
     pub(super) fn deliver_signals(&mut self, signals: Vec<(UnitId, Signal)>) {
         for (sender, signal) in signals {
-            let Some(team) = &self.units[sender].team else { continue };
-            let those = |hears: &dyn Fn(&Unit) -> bool| {
-                let others = self.units.iter().enumerate().filter(|&(id, _)| id != sender);
-                others.filter(|(_, unit)| unit.is_up() && hears(unit)).map(|(id, _)| id).collect()
-            };
-            let teammates = those(&|unit| unit.team.as_ref() == Some(team));
-            let eavesdroppers = those(&|unit| {
-                unit.hack.is_some_and(|prop| self.props[prop].team.as_ref() == Some(team))
-            });
-            self.log.happenings.push(Happening::Signalled { signal, teammates, eavesdroppers });
+            self.broadcast(Some(sender), self.units[sender].team.clone(), signal);
         }
+    }
+
+    pub(crate) fn broadcast(
+        &mut self,
+        sender: Option<UnitId>,
+        team: Option<Arc<str>>,
+        signal: Signal,
+    ) {
+        let those = |hears: &dyn Fn(&Unit) -> bool| {
+            let others = self
+                .units
+                .iter()
+                .enumerate()
+                .filter(|&(id, _)| team.is_some() && Some(id) != sender);
+            others.filter(|(_, unit)| unit.is_up() && hears(unit)).map(|(id, _)| id).collect()
+        };
+        let teammates = those(&|unit| unit.team == team);
+        let eavesdroppers =
+            those(&|unit| unit.hack.is_some_and(|prop| self.props[prop].team == team));
+        self.log.happenings.push(Happening::Signalled { sender, signal, teammates, eavesdroppers });
     }
 }

@@ -93,7 +93,16 @@ impl World {
             BlowKind::Shot { from_degrees } => {
                 let executes = ((amount - absorbed) / DAMAGE_PER_STUN - 1e-9).ceil() as u32;
                 self.units[victim].stun.raise_partial(executes.max(1));
-                Happening::Shot { victim, attacker, tick, damage: amount, absorbed, from_degrees }
+                let position = self.units[victim].body.position;
+                Happening::Shot {
+                    victim,
+                    attacker,
+                    position,
+                    tick,
+                    damage: amount,
+                    absorbed,
+                    from_degrees,
+                }
             }
             BlowKind::Siphon => {
                 let max_energy = self.arena.agent_stats.max_energy;

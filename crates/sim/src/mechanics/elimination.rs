@@ -1,11 +1,7 @@
 //! Going down: who gets the credit, and what is left behind.
 
-use tickpit_protocol::{
-    DownReason, ObjectKind, Tether,
-    space::{DVec2, ticks},
-};
+use tickpit_protocol::{DownReason, ObjectKind, Tether, space::ticks};
 
-use super::{Motor, Torso};
 use crate::{UnitId, World, log::Happening, prop::Prop, unit::Down};
 
 /// An enemy whose damage landed this recently gets the credit, whatever ends the unit.
@@ -26,30 +22,20 @@ impl World {
         self.drop_tether(id, Tether::Hack);
         self.drones.retain(|drone| drone.owner != id);
 
+        let comeback = self.mode.comeback(self).filter(|_| reason != DownReason::Withdrew);
+        let vanishes =
+            matches!(reason, DownReason::Fell | DownReason::OutOfBounds | DownReason::Withdrew);
+        if vanishes || comeback.is_some_and(|comeback| !comeback.leaves_corpse) {
+            self.physics.remove(&mut self.units[id].body);
+        } else {
+            self.leave_corpse(id);
+        }
+
         let unit = &mut self.units[id];
         unit.down = Some(Down { reason, tick: self.tick });
-        if matches!(reason, DownReason::Fell | DownReason::OutOfBounds | DownReason::Withdrew) {
-            self.physics.remove(&mut unit.body);
-        } else {
-            self.props.push(Prop {
-                id: unit.id.clone(),
-                kind: ObjectKind::Corpse,
-                team: unit.team.clone(),
-                body: unit.body.clone(),
-                energy: 0.0,
-                towed_by: None,
-            });
-            unit.body.handle = None;
-        }
-        // The unit's own view stays where it fell. Following its corpse would see through fog.
-        unit.body.velocity = DVec2::ZERO;
-        unit.motor = Motor { heat: unit.motor.heat, ..Motor::facing(unit.motor.facing_degrees) };
-        let torso = std::mem::take(&mut unit.torso);
-        unit.torso = Torso::facing(torso.facing_degrees);
-        unit.torso.heat = torso.heat;
-        unit.weapon.held_damage = None;
+        unit.respawn_tick = comeback.map(|comeback| self.tick + comeback.after_ticks);
+        unit.stand_still();
         unit.shield = Default::default();
-        unit.contacts.clear();
         unit.scan = None;
         unit.recovering = false;
         unit.sight.close();
@@ -59,6 +45,24 @@ impl World {
         for attacker in recent.into_iter().flat_map(|(_, attackers)| attackers) {
             self.units[attacker].record.eliminations += 1;
         }
-        self.log.happenings.push(Happening::WentDown { unit: id });
+        self.log.happenings.push(Happening::WentDown {
+            unit: id,
+            reason,
+            position: self.units[id].body.position,
+        });
+    }
+
+    /// The corpse takes over the body. The unit's own view stays where it fell, since following the
+    /// corpse would see through fog.
+    fn leave_corpse(&mut self, id: UnitId) {
+        let earlier = self.corpse_of(id);
+        let unit = &mut self.units[id];
+        let corpse =
+            Prop::new(unit.id.clone(), ObjectKind::Corpse, unit.team.clone(), unit.body.clone());
+        unit.body.handle = None;
+        match earlier {
+            Some(prop) => self.props[prop] = corpse,
+            None => self.props.push(corpse),
+        }
     }
 }

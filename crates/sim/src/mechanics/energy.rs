@@ -80,6 +80,13 @@ impl Energy {
         self.ledger.drained += self.lose(amount, cause);
     }
 
+    /// Starts a new life with this much.
+    pub fn refill(&mut self, reserve: f64) {
+        self.cap(reserve);
+        self.ledger.gained += reserve - self.reserve;
+        (self.reserve, self.spent_by) = (reserve, None);
+    }
+
     pub fn cap(&mut self, max_energy: f64) {
         let excess = (self.reserve - max_energy).max(0.0);
         self.reserve -= excess;

@@ -103,8 +103,13 @@ mod tests {
             let file = br####"map.rows = ["###", "#.#", "###"]"####;
             let arena = tickpit_arena::Document::parse(file, None).unwrap().arena("cell").unwrap();
             let mut world = World::new(arena.into(), 1);
-            let unit =
-                world.join(Entrant { id: "player-1".into(), gaii: "stray".into(), team: None });
+            let unit = world.join(Entrant {
+                id: "player-1".into(),
+                gaii: "stray".into(),
+                team: None,
+                is_player: true,
+                spawn: None,
+            });
             world.units[unit].body.position.x = x;
             world.settle_heights();
             let reason = world.units[unit].down.map(|down| down.reason);

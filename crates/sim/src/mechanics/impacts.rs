@@ -43,6 +43,7 @@ impl World {
     pub(crate) fn resolve_impacts(&mut self) {
         let mut touches = self.touches_between_bodies();
         touches.sort_by_key(|(unit, _)| *unit);
+        self.note_handlers(&touches);
         let mut touches = touches.into_iter().peekable();
         let mut contacts = Vec::new();
         for id in 0..self.units.len() {
@@ -61,6 +62,17 @@ impl World {
             self.take_impact(id, &contacts);
             let anchor = self.taut_rope(id);
             note_blockage(&mut self.units[id], anchor);
+        }
+    }
+
+    /// A loose prop is the doing of the unit that touches it, unless several do.
+    fn note_handlers(&mut self, touches: &[(UnitId, Contact)]) {
+        for (unit, contact) in touches {
+            let Some(BodyId::Prop(prop)) = contact.with else { continue };
+            let is_alone =
+                touches.iter().all(|other| other.0 == *unit || other.1.with != contact.with);
+            let prop = &mut self.props[prop];
+            prop.handler = prop.towed_by.or(is_alone.then_some(*unit));
         }
     }
 

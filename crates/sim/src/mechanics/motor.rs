@@ -107,7 +107,8 @@ fn drive(unit: &mut Unit, terrain: Terrain, arena: &Arena) -> ActuatorStatus {
     let drag = stats.drag * body.velocity;
 
     let powered = energy.can_run(stats.motor_energy_cost);
-    let Some(target) = motor.steer(body, top_speed, strength).filter(|_| powered) else {
+    let Some(target) = motor.steer(body, top_speed, strength / grip(terrain)).filter(|_| powered)
+    else {
         let coasting = body.velocity - drag * TICK_SECONDS;
         body.velocity = coasting - coasting.clamp_length_max(braking * TICK_SECONDS);
         return if powered { ActuatorStatus::Idle } else { ActuatorStatus::Disabled };

@@ -1,6 +1,8 @@
 //! Steering through waypoints: straight legs, slowing for corners, stopping at the last.
 
-use tickpit_protocol::space::{DVec2, TICK_SECONDS};
+use std::cell::Cell;
+
+use tickpit_protocol::space::{DVec2, IVec2, TICK_SECONDS, first_blocked, tile_at};
 
 use crate::body::Body;
 
@@ -12,6 +14,7 @@ const OVERSHOOT_METERS: f64 = 0.04;
 const BRAKING_SHARE: f64 = 0.7;
 
 const ARRIVAL_METERS: f64 = 0.02;
+const CORNER_SLACK_METERS: f64 = 0.25;
 
 /// How fast a sideways error is steered out, in m/s for each metre.
 const CORRECTION_RATE: f64 = 6.0;
@@ -26,29 +29,40 @@ pub(crate) struct Route {
 struct Leg {
     end: DVec2,
     direction: DVec2,
-    /// The speed allowed at the end, as the distance needed to brake from it. In that form it holds
+    /// The worst on the leg.
+    grip: f64,
+    /// The speed allowed at the end, as the distance needed to brake from it on good ground. In that form it holds
     /// for any acceleration.
     exit_meters: f64,
 }
 
 impl Route {
-    pub fn new(start: DVec2, waypoints: impl Iterator<Item = DVec2>) -> Self {
+    /// `grip_at` gives the share of normal braking that the ground allows, as far as the unit knows.
+    pub fn new(start: DVec2, waypoints: &[DVec2], grip_at: impl Fn(IVec2) -> f64) -> Self {
         let mut points = vec![start];
-        for point in waypoints {
-            if points.last().is_some_and(|last| last.distance(point) > ARRIVAL_METERS) {
+        for (index, &point) in waypoints.iter().enumerate() {
+            let is_only_stop = points.len() == 1 && index + 1 == waypoints.len();
+            if is_only_stop
+                || points.last().is_some_and(|last| last.distance(point) > ARRIVAL_METERS)
+            {
                 points.push(point);
             }
         }
         let mut legs: Vec<Leg> = Vec::new();
         for pair in points.windows(2).rev() {
-            let (end, direction) = (pair[1], (pair[1] - pair[0]).normalize());
+            let (end, direction) = (pair[1], (pair[1] - pair[0]).normalize_or(DVec2::X));
+            let worst = Cell::new(grip_at(tile_at(pair[0])));
+            first_blocked(pair[0], end, |tile| {
+                worst.set(worst.get().min(grip_at(tile)));
+                false
+            });
             let exit_meters = legs.last().map_or(0.0, |next| {
                 let ahead = direction.dot(next.direction) > 0.0;
                 let sideways = if ahead { direction.perp_dot(next.direction) } else { 1.0 };
-                let for_the_corner = OVERSHOOT_METERS / (sideways * sideways).max(1e-9);
-                for_the_corner.min(next.exit_meters + end.distance(next.end))
+                let for_the_corner = next.grip * OVERSHOOT_METERS / (sideways * sideways).max(1e-9);
+                for_the_corner.min(next.exit_meters + next.grip * end.distance(next.end))
             });
-            legs.push(Leg { end, direction, exit_meters });
+            legs.push(Leg { end, direction, grip: worst.get(), exit_meters });
         }
         Self { legs }
     }
@@ -63,28 +77,35 @@ impl Route {
         self.legs.last().map_or(DVec2::ZERO, |leg| leg.direction)
     }
 
-    /// The velocity to try for, or none once the last waypoint is reached.
+    /// The velocity to try for, or none once the unit rests at the last waypoint. `acceleration` is
+    /// what the motor has on good ground.
     pub fn steer(&mut self, body: &Body, speed: f64, acceleration: f64) -> Option<DVec2> {
         loop {
-            let leg = *self.legs.last()?;
+            let (leg, is_last) = (*self.legs.last()?, self.legs.len() == 1);
             let to_end = leg.end - body.position;
             let along = to_end.dot(leg.direction);
             let aside = to_end - leg.direction * along;
-            let slack = if self.legs.len() == 1 { 2.0 * ARRIVAL_METERS } else { 0.25 };
-            if along <= ARRIVAL_METERS && aside.length() <= slack {
+            let stoppable = |meters: f64| (2.0 * BRAKING_SHARE * acceleration * meters).sqrt();
+            let has_arrived = if is_last {
+                to_end.length() <= ARRIVAL_METERS
+                    && body.velocity.length() <= stoppable(2.0 * leg.grip * ARRIVAL_METERS)
+            } else {
+                along <= ARRIVAL_METERS && aside.length() <= CORNER_SLACK_METERS
+            };
+            if has_arrived {
                 self.legs.pop();
                 continue;
             }
-            let stoppable = |meters: f64| (2.0 * BRAKING_SHARE * acceleration * meters).sqrt();
-            let mut forward = stoppable(leg.exit_meters + along.abs()).min(speed);
             // Asking for all of it at once would leave the motor nothing to finish the corner with.
-            let within_reach =
-                body.velocity.dot(leg.direction).max(0.0) + 2.0 * acceleration * TICK_SECONDS;
-            forward = forward.min(within_reach);
-            if self.legs.len() == 1 || along < 0.0 {
+            let onward = (body.velocity.dot(leg.direction) * along.signum()).max(0.0);
+            let within_reach = onward + 2.0 * acceleration * TICK_SECONDS;
+            let mut forward =
+                stoppable(leg.exit_meters + leg.grip * along.abs()).min(speed).min(within_reach);
+            if is_last || along < 0.0 {
                 forward = forward.min(along.abs() / TICK_SECONDS).copysign(along);
             }
-            let correction = (aside * CORRECTION_RATE).clamp_length_max(stoppable(aside.length()));
+            let correction =
+                (aside * CORRECTION_RATE).clamp_length_max(stoppable(leg.grip * aside.length()));
             return Some((leg.direction * forward + correction).clamp_length_max(speed));
         }
     }

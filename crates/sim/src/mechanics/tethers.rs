@@ -26,6 +26,7 @@ impl World {
         if let Some(rope) = self.physics.tie(body, load, length_meters) {
             self.units[unit].tow = Some(Tow { prop, length_meters, rope });
             self.props[prop].towed_by = Some(unit);
+            self.props[prop].handler = Some(unit);
         }
     }
 

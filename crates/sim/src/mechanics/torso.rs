@@ -22,6 +22,10 @@ impl Torso {
         Self { facing_degrees, ..Self::default() }
     }
 
+    pub fn halt(&mut self) {
+        (self.target_degrees, self.turned_this_tick) = (None, false);
+    }
+
     pub fn feedback(&self) -> ActuatorFeedback {
         ActuatorFeedback {
             status: match (self.target_degrees, self.turned_this_tick) {

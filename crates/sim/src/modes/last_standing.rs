@@ -5,34 +5,45 @@ use tickpit_protocol::{
     space::{TICKS_PER_STEP, round3},
 };
 
-use super::{Merit, Mode};
+use super::{Merit, Mode, Side, TeamEntry};
 use crate::{World, unit::Unit};
 
 pub(super) struct LastStanding;
 
 impl Mode for LastStanding {
-    fn judge(&self, world: &mut World) -> Option<EndReason> {
-        let players = || world.units.iter().filter(|unit| unit.has_played());
-        let Some(survivor) = players().find(|unit| unit.is_up()) else {
+    fn judge(&self, world: &World) -> Option<EndReason> {
+        let Some(survivor) = world.players().find(|unit| unit.is_up()) else {
             return Some(EndReason::Elimination);
         };
-        let rivals = || players().filter(|unit| !unit.is_ally_of(survivor));
+        let rivals = || world.players().filter(|unit| !unit.is_ally_of(survivor));
         (rivals().next().is_some() && !rivals().any(Unit::is_up)).then_some(EndReason::Elimination)
     }
 
     /// Sides still up rank by survivors, eliminations and damage; the others by how long they lasted.
-    fn merit(&self, _: &World, members: &[&Unit]) -> Merit {
+    fn merit(&self, _: &Side, members: &[&Unit]) -> Merit {
         let total = |of: fn(&Unit) -> f64| members.iter().map(|unit| of(unit)).sum::<f64>();
         let survivors = total(|unit| unit.is_up().into());
         if survivors == 0.0 {
             let last_tick = members.iter().filter_map(|unit| unit.down).map(|down| down.tick).max();
-            return [0.0, last_tick.unwrap_or(0).div_ceil(TICKS_PER_STEP) as f64, 0.0, 0.0];
+            return [0.0, last_tick.unwrap_or(0).div_ceil(TICKS_PER_STEP) as f64, 0.0];
         }
         let eliminations = total(|unit| unit.record.eliminations.into());
-        [survivors, eliminations, round3(total(|unit| unit.record.damage_dealt)), 0.0]
+        [survivors, eliminations, round3(total(|unit| unit.record.damage_dealt))]
     }
 
-    fn crowns(&self, members: &[&Unit]) -> bool {
+    fn crowns(&self, _: &World, _: &Side, members: &[&Unit]) -> bool {
         members.iter().any(|unit| unit.is_up())
+    }
+
+    fn score(&self, unit: &Unit) -> f64 {
+        unit.record.eliminations.into()
+    }
+
+    fn team_entry(&self, world: &World, side: &Side) -> TeamEntry {
+        let members = world.players().filter(|unit| unit.team.as_ref() == Some(&side.name));
+        TeamEntry {
+            score: members.fold(0.0, |total, unit| total + self.score(unit)),
+            ..TeamEntry::default()
+        }
     }
 }

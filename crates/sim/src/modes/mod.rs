@@ -1,37 +1,86 @@
 //! Modes: what a match is played for. One small file each; nothing outside asks which mode runs.
 
+mod control;
+mod football;
 mod last_standing;
+mod race;
+mod salvage;
 mod sandbox;
 mod scoreboard;
+mod territory;
 
 use std::sync::Arc;
 
 pub use scoreboard::Verdict;
-use tickpit_protocol::{EndReason, ModeName, ZoneKind};
+use tickpit_protocol::{EndReason, ModeName, ModeParams, Zone};
 
-use crate::{World, unit::Unit};
+use crate::{World, body::Body, unit::Unit};
 
 /// How well a side has done, compared item by item. More is better, and equals share a rank.
-pub(crate) type Merit = [f64; 4];
+pub(crate) type Merit = [f64; 3];
+
+/// A team's entries on the scoreboard. A mode leaves at zero those that it has no use for.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct TeamEntry {
+    pub score: f64,
+    /// From 0 to 1.
+    pub progress: f64,
+    pub tiles: u32,
+}
+
+/// How a unit that goes down comes back.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Comeback {
+    pub after_ticks: u64,
+    pub leaves_corpse: bool,
+}
 
 /// A mode holds no state of its own: all that it counts is in the world, and so in `stateHash`.
 pub(crate) trait Mode: Sync {
-    /// Called after each step. Gives the reason if the match is over; the time limit is not its job.
-    fn judge(&self, world: &mut World) -> Option<EndReason>;
+    /// Called after each tick, to keep the score.
+    fn tick(&self, _world: &mut World) {}
 
-    fn merit(&self, world: &World, members: &[&Unit]) -> Merit;
-
-    /// Whether a side that is alone in first place has won.
-    fn crowns(&self, members: &[&Unit]) -> bool;
-
-    /// A player's entry on the public scoreboard.
-    fn score(&self, unit: &Unit) -> f64 {
-        f64::from(unit.record.eliminations)
+    /// The points with which a side wins at once, if the mode has such a goal.
+    fn target(&self, _world: &World) -> Option<f64> {
+        None
     }
 
-    /// The kind of zone that the mode plays for.
-    fn objective(&self) -> Option<ZoneKind> {
+    /// Called after each step. Gives the reason if the match is over; the time limit is not its job.
+    fn judge(&self, world: &World) -> Option<EndReason> {
+        let has_won =
+            |side: &Side| self.target(world).is_some_and(|target| side.points >= target - 1e-9);
+        let is_deserted = !world.players().any(Unit::is_in_the_game);
+        (world.sides.iter().any(has_won).then_some(EndReason::Objective))
+            .or(is_deserted.then_some(EndReason::Elimination))
+    }
+
+    fn merit(&self, side: &Side, _members: &[&Unit]) -> Merit {
+        [tickpit_protocol::space::round3(side.points), 0.0, 0.0]
+    }
+
+    /// Whether a side that is alone in first place has won.
+    fn crowns(&self, world: &World, side: &Side, _members: &[&Unit]) -> bool {
+        let has_rivals = world.players().any(|unit| !std::ptr::eq(&world.sides[unit.side], side));
+        let enough = self.target(world).filter(|_| !has_rivals).unwrap_or(0.0);
+        side.points > 0.0 && side.points >= enough - 1e-9
+    }
+
+    /// A player's entry on the scoreboard.
+    fn score(&self, unit: &Unit) -> f64 {
+        unit.record.points
+    }
+
+    fn team_entry(&self, world: &World, side: &Side) -> TeamEntry;
+
+    /// Adds the mode's own settings, and what it tells this unit alone.
+    fn describe(&self, _world: &World, _unit: Option<&Unit>, _params: &mut ModeParams) {}
+
+    fn comeback(&self, _world: &World) -> Option<Comeback> {
         None
+    }
+
+    fn allows_kicks(&self) -> bool {
+        false
     }
 
     fn admits_latecomers(&self) -> bool {
@@ -43,6 +92,11 @@ pub(crate) fn named(name: ModeName) -> &'static dyn Mode {
     match name {
         ModeName::Sandbox => &sandbox::Sandbox,
         ModeName::LastStanding => &last_standing::LastStanding,
+        ModeName::Control => &control::Control,
+        ModeName::Territory => &territory::Territory,
+        ModeName::Salvage => &salvage::Salvage,
+        ModeName::Race => &race::Race,
+        ModeName::Football => &football::Football,
     }
 }
 
@@ -50,20 +104,53 @@ pub(crate) type SideId = usize;
 
 /// A team, or a player who has none.
 pub(crate) struct Side {
-    pub team: Option<Arc<str>>,
+    /// The team's name, else the player's id.
+    pub name: Arc<str>,
+    pub is_team: bool,
+    /// What the mode counts: seconds held, tiles, deliveries, checkpoints or goals.
+    pub points: f64,
+}
+
+impl Side {
+    /// The share of the mode's target that it has, or of `otherwise` if there is no target.
+    fn progress(&self, world: &World, otherwise: f64) -> f64 {
+        (self.points / world.mode.target(world).unwrap_or(otherwise).max(1e-9)).min(1.0)
+    }
+}
+
+/// Whether a body's centre is in a zone. One that is falling is in none.
+pub(crate) fn is_in(zone: &Zone, body: &Body) -> bool {
+    body.is_grounded() && body.position.distance(zone.position.xy()) <= zone.radius_meters
 }
 
 impl World {
-    pub(crate) fn side_for(&mut self, team: Option<&Arc<str>>) -> SideId {
-        let known = self.sides.iter().position(|side| team.is_some() && side.team.as_ref() == team);
-        known.unwrap_or_else(|| {
-            self.sides.push(Side { team: team.cloned() });
-            self.sides.len() - 1
-        })
+    pub(crate) fn side_of_team(&mut self, team: &Arc<str>) -> SideId {
+        let known = self.sides.iter().position(|side| side.is_team && side.name == *team);
+        known.unwrap_or_else(|| self.new_side(team, true))
     }
 
+    pub(crate) fn new_side(&mut self, name: &Arc<str>, is_team: bool) -> SideId {
+        self.sides.push(Side { name: name.clone(), is_team, points: 0.0 });
+        self.sides.len() - 1
+    }
+
+    /// Every unit that has been in the match, up or down.
+    pub(crate) fn players(&self) -> impl Iterator<Item = &Unit> + Clone {
+        self.units.iter().filter(|unit| unit.has_played())
+    }
+
+    /// The zones that the mode is played for.
+    pub(crate) fn mode_zones(&self) -> impl Iterator<Item = &Zone> + Clone {
+        let kind = tickpit_arena::Needs::of(self.arena.mode).zone;
+        self.zones.iter().filter(move |zone| Some(zone.kind) == kind)
+    }
+
+    /// In a scenario the mode keeps the score, and only the stages end the match.
     pub(crate) fn judge(&mut self) {
-        let out_of_time = (self.tick >= self.time_limit_ticks()).then_some(EndReason::TimeLimit);
+        if self.scenario.is_some() {
+            return self.judge_stage();
+        }
+        let out_of_time = self.is_out_of_time().then_some(EndReason::TimeLimit);
         if let Some(reason) = self.mode.judge(self).or(out_of_time) {
             self.end(reason);
         }

@@ -2,22 +2,22 @@
 
 use tickpit_protocol::EndReason;
 
-use super::{Merit, Mode};
+use super::{Mode, Side, TeamEntry};
 use crate::{World, unit::Unit};
 
 pub(super) struct Sandbox;
 
 impl Mode for Sandbox {
-    fn judge(&self, _: &mut World) -> Option<EndReason> {
+    fn judge(&self, _: &World) -> Option<EndReason> {
         None
     }
 
-    fn merit(&self, _: &World, _: &[&Unit]) -> Merit {
-        Merit::default()
+    fn score(&self, unit: &Unit) -> f64 {
+        unit.record.eliminations.into()
     }
 
-    fn crowns(&self, _: &[&Unit]) -> bool {
-        false
+    fn team_entry(&self, _: &World, _: &Side) -> TeamEntry {
+        TeamEntry::default()
     }
 
     fn admits_latecomers(&self) -> bool {

@@ -1,12 +1,13 @@
 //! The public scoreboard while a match runs, and the ranking when it is over.
 
-use std::{cmp::Ordering, collections::BTreeMap, sync::Arc};
+use std::{cmp::Ordering, sync::Arc};
 
 use tickpit_protocol::{
-    EndReason, ModeParams, Standing,
+    EndReason, ModeParams, ScenarioResult, Standing, Zone,
     space::{round3, seconds},
 };
 
+use super::{Merit, Side, TeamEntry};
 use crate::{World, unit::Unit, world::Stage};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -15,73 +16,95 @@ pub struct Verdict {
     /// The winning side's player ids. Empty for a draw.
     pub winners: Vec<Arc<str>>,
     pub ranking: Vec<Standing>,
+    pub scenario: Option<ScenarioResult>,
 }
 
 impl World {
-    fn players(&self) -> impl Iterator<Item = &Unit> {
-        self.units.iter().filter(|unit| unit.has_played())
-    }
-
-    pub(crate) fn scoreboard(&self) -> ModeParams {
-        let mut team_scores = BTreeMap::new();
-        for unit in self.players() {
-            if let Some(team) = &unit.team {
-                *team_scores.entry(team.clone()).or_insert(0.0) += self.mode.score(unit);
-            }
-        }
-        let has_teams = !team_scores.is_empty();
-        for team in &self.arena.teams {
-            team_scores.entry(team.clone()).or_insert(0.0);
-        }
-        let teams = || team_scores.keys().cloned();
-        let objective = self.mode.objective().filter(|_| !self.arena.hide_objectives);
-        ModeParams {
+    /// The scoreboard, with what the mode tells this unit alone.
+    pub(crate) fn scoreboard(&self, unit: Option<&Unit>) -> ModeParams {
+        let mut params = ModeParams {
             mode: self.arena.mode,
             time_limit_seconds: self.arena.time_limit_seconds,
             time_remaining_seconds: round3(seconds(
                 self.time_limit_ticks().saturating_sub(self.tick),
             )),
             alive_count: self.units.iter().filter(|unit| unit.is_up()).count() as u32,
-            scores: self.players().map(|unit| (unit.id.clone(), self.mode.score(unit))).collect(),
-            objectives: self
-                .zones
-                .iter()
-                .filter(|zone| Some(zone.kind) == objective)
-                .cloned()
+            scores: self
+                .players()
+                .map(|unit| (unit.id.clone(), round3(self.mode.score(unit))))
                 .collect(),
-            team_progress: has_teams.then(|| teams().map(|team| (team, 0.0)).collect()),
-            team_tile_counts: has_teams.then(|| teams().map(|team| (team, 0)).collect()),
-            team_scores: has_teams.then_some(team_scores),
+            objectives: if self.arena.hide_objectives { Vec::new() } else { self.objectives() },
+            ..ModeParams::default()
+        };
+        if self.players().any(|unit| unit.team.is_some()) {
+            let teams = self.sides.iter().filter(|side| side.is_team);
+            let entries: Vec<_> =
+                teams.map(|side| (&side.name, self.mode.team_entry(self, side))).collect();
+            let each =
+                || entries.iter().map(|&(team, entry): &(_, TeamEntry)| (Arc::clone(team), entry));
+            params.team_scores = Some(each().map(|(team, entry)| (team, entry.score)).collect());
+            params.team_progress =
+                Some(each().map(|(team, entry)| (team, round3(entry.progress))).collect());
+            params.team_tile_counts =
+                Some(each().map(|(team, entry)| (team, entry.tiles)).collect());
         }
+        self.mode.describe(self, unit, &mut params);
+        self.describe_stage(&mut params);
+        params
+    }
+
+    /// Where the zones of the mode and of the stage are. Who is in one is for those who can see it.
+    fn objectives(&self) -> Vec<Zone> {
+        let is_wanted = |zone: &&Zone| {
+            self.mode_zones().any(|other| std::ptr::eq(*zone, other))
+                || self.stage_names_zone(&zone.id)
+        };
+        self.zones
+            .iter()
+            .filter(is_wanted)
+            .map(|zone| Zone { holder: None, contested: None, ..zone.clone() })
+            .collect()
     }
 
     /// How the match came out, once it has ended.
     pub fn verdict(&self) -> Option<Verdict> {
         let Stage::Ended(reason) = self.stage else { return None };
-        let mut sides = vec![Vec::new(); self.sides.len()];
+        let scenario = self.scenario_result(reason);
+        let mut rosters = vec![Vec::new(); self.sides.len()];
         for unit in self.players() {
-            sides[unit.side].push(unit);
+            rosters[unit.side].push(unit);
         }
-        let mut sides: Vec<_> = (sides.into_iter().filter(|members| !members.is_empty()))
-            .map(|members| (self.mode.merit(self, &members), members))
-            .collect();
+        let merit = |side: &Side, members: &[&Unit]| -> Merit {
+            let Some(scenario) = &scenario else { return self.mode.merit(side, members) };
+            [(members.iter().any(|unit| unit.is_player) == scenario.passed).into(), 0.0, 0.0]
+        };
+        let mut sides: Vec<_> =
+            (self.sides.iter().zip(rosters).filter(|(_, members)| !members.is_empty()))
+                .map(|(side, members)| (merit(side, &members), side, members))
+                .collect();
         sides.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(Ordering::Equal));
 
         let mut ranking = Vec::new();
-        for (merit, members) in &sides {
-            let rank = 1 + sides.iter().take_while(|(other, _)| other != merit).count() as u32;
+        for (merit, _, members) in &sides {
+            let rank = 1 + sides.iter().take_while(|other| other.0 != *merit).count() as u32;
             ranking.extend(members.iter().map(|unit| self.standing(unit, rank)));
         }
-        let winners = match &sides[..] {
-            _ if reason == EndReason::Aborted => &[][..],
-            [first, second, ..] if first.0 == second.0 => &[],
-            [(_, members), ..] if self.mode.crowns(members) => members,
-            _ => &[],
+        let winners = match (&scenario, &sides[..]) {
+            (Some(scenario), _) => {
+                self.players().filter(|unit| unit.is_player && scenario.passed).collect()
+            }
+            _ if reason == EndReason::Aborted => Vec::new(),
+            (_, [first, second, ..]) if first.0 == second.0 => Vec::new(),
+            (_, [(_, side, members), ..]) if self.mode.crowns(self, side, members) => {
+                members.clone()
+            }
+            _ => Vec::new(),
         };
         Some(Verdict {
             reason,
             winners: winners.iter().map(|unit| unit.id.clone()).collect(),
             ranking,
+            scenario,
         })
     }
 
@@ -91,13 +114,14 @@ impl World {
             player_id: unit.id.clone(),
             gaii: unit.gaii.clone(),
             team: unit.team.clone(),
-            score: self.mode.score(unit),
+            score: round3(self.mode.score(unit)),
             eliminations: unit.record.eliminations,
             damage_dealt: round3(unit.record.damage_dealt),
             damage_taken: round3(unit.energy.ledger().damage),
             alive: unit.is_up(),
             down_reason: unit.down.map(|down| down.reason),
             down_tick: unit.down.map(|down| down.tick),
+            forfeit: None,
         }
     }
 }

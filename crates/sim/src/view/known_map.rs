@@ -3,12 +3,14 @@
 use tickpit_arena::Map;
 use tickpit_protocol::{Tile, UNKNOWN_GLYPH, space::IVec2};
 
-use crate::{UnitId, World};
+use crate::{UnitId, World, owners::Owners};
 
 #[derive(Debug, Default)]
 pub(super) struct KnownMap {
     /// For each tile, its kind plus one; 0 for a tile never seen.
     kinds: Vec<u8>,
+    /// For each tile, who held it. Empty until a held tile is seen.
+    owners: Vec<Option<u16>>,
     /// Tile indexes, in the order of discovery.
     discovered: Vec<u32>,
     /// The latest tiles that were seen to have changed.
@@ -34,15 +36,33 @@ impl TileCursor {
 impl KnownMap {
     /// Remembers a tile. `is_in_view` is asked only when the tile would be news.
     #[inline]
-    pub fn learn(&mut self, map: &Map, tile: IVec2, is_in_view: impl FnOnce() -> bool) {
+    pub fn learn(
+        &mut self,
+        map: &Map,
+        owners: &Owners,
+        tile: IVec2,
+        is_in_view: impl FnOnce() -> bool,
+    ) {
         let Some(index) = map.index(tile) else { return };
-        let kind = map.kind(index) + 1;
-        if self.kinds.get(index) != Some(&kind) && is_in_view() {
-            self.record(map, index, kind);
+        let (kind, owner) = (map.kind(index) + 1, owners.of(index).map(|unit| unit as u16));
+        if (self.kinds.get(index) != Some(&kind) || self.owner(index) != owner) && is_in_view() {
+            self.record(map, index, kind, owner);
         }
     }
 
-    fn record(&mut self, map: &Map, index: usize, kind: u8) {
+    pub fn has(&self, index: usize) -> bool {
+        self.kinds.get(index).is_some_and(|&kind| kind != 0)
+    }
+
+    fn owner(&self, index: usize) -> Option<u16> {
+        *self.owners.get(index)?
+    }
+
+    fn record(&mut self, map: &Map, index: usize, kind: u8, owner: Option<u16>) {
+        if owner.is_some() {
+            self.owners.resize(map.tile_count(), None);
+            self.owners[index] = owner;
+        }
         if self.kinds.is_empty() {
             self.kinds = vec![0; map.tile_count()];
         }
@@ -84,7 +104,8 @@ impl World {
                 terrain: ground.terrain,
                 blocks_movement: ground.terrain.is_solid(),
                 elevation_meters: Some(ground.elevation_meters).filter(|&meters| meters != 0.0),
-                owner_id: None,
+                owner_id: (known.owner(index as usize))
+                    .map(|unit| self.sides[self.units[usize::from(unit)].side].name.clone()),
             }
         };
         indexes.into_iter().map(tile).collect()

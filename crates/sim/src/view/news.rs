@@ -51,10 +51,18 @@ impl World {
             Happening::Ended(reason) => {
                 players().for_each(|unit| say(unit, format!("Match ended: {reason}.")))
             }
-            Happening::Shot { victim, attacker, tick, damage, absorbed, from_degrees } => {
+            Happening::Shot {
+                victim,
+                attacker,
+                position,
+                tick,
+                damage,
+                absorbed,
+                from_degrees,
+            } => {
                 let from_bearing_degrees = round_degrees(from_degrees);
                 say(victim, format!("Hit for {damage:.2} from bearing {from_bearing_degrees:.0}."));
-                if self.sees(attacker, self.units[victim].body.position) {
+                if self.sees(attacker, position) {
                     say(attacker, format!("Your shot hit {}.", self.units[victim].id));
                 }
                 let seen = self.sees_body(victim, BodyId::Unit(attacker));
@@ -101,21 +109,34 @@ impl World {
                     format!("Your {name} {}.", if destroyed { "was shot down" } else { "ran out" }),
                 );
             }
-            Happening::Signalled { ref signal, ref teammates, ref eavesdroppers } => {
+            Happening::Signalled { ref signal, ref teammates, ref eavesdroppers, .. } => {
                 teammates.iter().for_each(|&unit| tell(unit, Notice::TeamSignal(signal.clone())));
                 eavesdroppers
                     .iter()
                     .for_each(|&unit| tell(unit, Notice::InterceptedSignal(signal.clone())));
             }
-            Happening::WentDown { unit } => {
+            Happening::Respawned { unit } => say(unit, "You are back at your spawn.".into()),
+            Happening::Kicked { unit, ball } => {
+                let ball = self.recognise(unit, BodyId::Prop(ball));
+                say(unit, format!("You kicked {}.", ball.as_deref().unwrap_or("a ball")));
+            }
+            Happening::Scored { side } => {
+                players().for_each(|unit| say(unit, format!("{} scored.", self.sides[side].name)));
+            }
+            Happening::PassedCheckpoint { unit, order } => {
+                say(unit, format!("Passed checkpoint {order}."))
+            }
+            Happening::Announced(ref line) => {
+                players().for_each(|unit| say(unit, line.to_string()))
+            }
+            Happening::WentDown { unit, reason, position } => {
                 let fallen = &self.units[unit];
-                let Some(down) = fallen.down else { return };
-                say(unit, format!("You are down: {}.", in_words(down.reason)));
-                let witnesses = players().filter(|&other| {
+                say(unit, format!("You are down: {}.", in_words(reason)));
+                let witnesses = players().filter(|&other| other != unit).filter(|&other| {
                     let ally = self.units[other].is_up() && self.units[other].is_ally_of(fallen);
-                    ally || self.sees(other, fallen.body.position)
+                    ally || self.sees(other, position)
                 });
-                let fate = if down.reason == DownReason::Withdrew { "withdrew" } else { "is down" };
+                let fate = if reason == DownReason::Withdrew { "withdrew" } else { "is down" };
                 witnesses.for_each(|witness| say(witness, format!("{} {fate}.", fallen.id)));
             }
         }

@@ -30,7 +30,7 @@ impl World {
                 allowed_actions: (ActionType::ALL.iter().copied())
                     .filter(|&action| self.prohibition(id, action).is_none())
                     .collect(),
-                mode_params: self.scoreboard(),
+                mode_params: self.scoreboard(Some(unit)),
                 world_zones: self
                     .zones
                     .iter()

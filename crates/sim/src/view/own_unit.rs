@@ -36,7 +36,9 @@ impl World {
             recovering: unit.recovering,
             towing_id: unit.tow.as_ref().map(|tow| self.props[tow.prop].id.clone()),
             hacking_corpse_id: unit.hack.map(|prop| self.props[prop].id.clone()),
-            respawn_seconds_remaining: None,
+            respawn_seconds_remaining: unit
+                .respawn_tick
+                .map(|tick| round3(seconds(tick - self.tick))),
             last_action_debug: unit.last_action.as_ref().filter(|_| options.action_debug).cloned(),
             last_contact_feedback: unit.last_contact.filter(|_| options.contact_feedback),
         }

@@ -64,14 +64,18 @@ impl Eye {
 #[derive(Debug, Default)]
 pub(crate) struct Sight {
     eyes: Vec<Eye>,
-    /// The revision of the map that those eyes looked at.
-    map_revision: u64,
+    /// How often the map and its owners had changed when those eyes looked.
+    revision: u64,
     pub(super) known: KnownMap,
     pub drones_seen: u64,
     shots_seen: u64,
 }
 
 impl Sight {
+    pub fn knows(&self, tile: usize) -> bool {
+        self.known.has(tile)
+    }
+
     pub fn close(&mut self) {
         self.eyes.clear();
     }
@@ -115,16 +119,17 @@ impl World {
         let eyes = [own].into_iter().chain(drones.map(|drone| Eye::new(drone.position, all_round)));
 
         let (map, sight) = (&self.map, &mut self.units[id].sight);
-        if std::mem::replace(&mut sight.map_revision, self.map_revision) != self.map_revision {
+        let (owners, revision) = (&self.owners, self.map_revision + self.owners.revision);
+        if std::mem::replace(&mut sight.revision, revision) != revision {
             sight.eyes.clear();
         }
         let earlier = sight.eyes.len();
         for eye in eyes {
             // An eye that has not moved can discover nothing.
             if !sight.eyes[..earlier].contains(&eye) {
-                sight.known.learn(map, tile_at(eye.position), || true);
+                sight.known.learn(map, owners, tile_at(eye.position), || true);
                 shadowcast::sweep(map, &eye, |tile| {
-                    sight.known.learn(map, tile, || eye.covers(tile.as_dvec2()))
+                    sight.known.learn(map, owners, tile, || eye.covers(tile.as_dvec2()))
                 });
             }
             sight.eyes.push(eye);

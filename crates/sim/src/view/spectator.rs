@@ -1,5 +1,7 @@
 //! The world with no fog, for spectators. No player's route may call this.
 
+use std::collections::BTreeMap;
+
 use tickpit_protocol::{
     EnergyLedger, FrameOptions, Point, Position, ProjectileView, State, UnitView, WorldView,
     space::{round_degrees, round3},
@@ -29,11 +31,16 @@ impl World {
             velocity: Point::rounded(shot.velocity),
             damage: round3(shot.damage),
         });
+        let mut owned_tiles: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (tile, unit) in self.owners.held() {
+            let owner = &self.sides[self.units[unit].side].name;
+            owned_tiles.entry(owner.clone()).or_default().push(self.map.tile(tile).to_array());
+        }
         WorldView {
             state,
             spectated_player_id: None,
             map: None,
-            mode_params: self.scoreboard(),
+            mode_params: self.scoreboard(None),
             units: self
                 .units
                 .iter()
@@ -51,6 +58,7 @@ impl World {
                 .map(|prop| prop.as_object(tower(prop), &self.arena.tow_params))
                 .collect(),
             zones: self.zones.clone(),
+            owned_tiles,
         }
     }
 

@@ -191,3 +191,9 @@ fn combat_actions_are_absent_and_refused_when_combat_is_off() {
     let peaceful: Vec<_> = allowed.into_iter().filter(|action| !combat.contains(action)).collect();
     assert_eq!(frame.arena.allowed_actions, peaceful);
 }
+
+#[test]
+fn height_counts_toward_the_range_of_a_siphon() {
+    let mut pit = pit("####\n#.3#\n####", &[at(1, 1, 0), at(2, 1, 0)]);
+    assert_eq!(pit.outcome(A, siphon("player-2", 5)), Outcome::OutOfRange);
+}

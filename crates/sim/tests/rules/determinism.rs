@@ -30,6 +30,6 @@ fn watching_a_match_never_changes_it() {
 /// hashes; nothing else may.
 #[test]
 fn a_seed_and_inputs_give_one_hash_in_every_profile() {
-    let recorded = ["1398fdc3b906374c", "abc62368385fc772", "6d2fde66f1421bb1"];
+    let recorded = ["341df8d271158e9f", "01864dc0786a13a4", "36eb33826dc2622e"];
     assert_eq!([1, 2, 3].map(|seed| final_hash(seed, false)), recorded);
 }

@@ -1,149 +1,185 @@
+//! Control, territory, salvage and race.
+
 use serde_json::{Value, json};
-use tickpit_protocol::{ActionType, EndReason, Outcome};
+use tickpit_protocol::EndReason;
 
 use crate::pit::*;
 
-fn last_standing(spawns: &[Value]) -> Pit {
-    pit_with(&room(9, 5), spawns, json!({"mode": "last-standing", "timeLimitSeconds": 5}))
+fn red_and_blue(red: Value, blue: Value) -> [Value; 2] {
+    [red.with("team", "red"), blue.with("team", "blue")]
 }
 
-fn outcome(pit: &Pit) -> (EndReason, Vec<String>, Vec<(u32, String)>) {
-    let verdict = pit.world.verdict().expect("the match has ended");
-    let ranks =
-        verdict.ranking.iter().map(|standing| (standing.rank, standing.player_id.to_string()));
-    (verdict.reason, verdict.winners.iter().map(|id| id.to_string()).collect(), ranks.collect())
+fn hill(spawns: &[Value], settings: Value) -> Pit {
+    let zones = json!([{"id": "hill", "kind": "control", "x": 3, "y": 1, "radiusMeters": 1.5}]);
+    pit_with(&room(12, 3), spawns, settings.with("mode", "control").with("zones", zones))
 }
 
 #[test]
-fn the_start_is_announced_in_the_fixed_words() {
-    let mut pit = lobby(&room(3, 3), &[at(1, 1, 0)], json!({}));
-    pit.world.start();
-    pit.collect_mail();
-    assert_eq!(
-        pit.frame(A).events,
-        ["Arena started. 1 players ready. You may now submit actions."]
+fn the_first_side_to_hold_a_control_zone_for_target_seconds_wins() {
+    let mut pit = hill(
+        &red_and_blue(at(3, 1, 0), at(9, 1, 180)),
+        json!({"modeParams": {"targetSeconds": 4}}),
     );
+    let params = pit.wait(1.0).params(B);
+    assert_eq!(
+        (&params["teamProgress"], &params["targetSeconds"]),
+        (&json!({"red": 0.25, "blue": 0.0}), &json!(4.0))
+    );
+    assert_eq!(
+        (&params["scores"]["player-1"], &params["teamScores"]["red"]),
+        (&json!(1.0), &json!(0.0))
+    );
+    let zone = &pit.glance(B).arena.world_zones[0];
+    assert_eq!((zone.holder.as_deref(), zone.contested), (Some("red"), Some(false)));
+
+    assert!(!pit.wait(2.95).world.has_ended());
+    assert_eq!(pit.wait(0.05).ending(), (EndReason::Objective, vec!["player-1".into()]));
 }
 
 #[test]
-fn in_the_lobby_only_withdraw_is_allowed() {
-    let mut pit = lobby(&room(3, 3), &[at(1, 1, 0)], json!({}));
-    assert_eq!(pit.glance(A).arena.allowed_actions, [ActionType::Withdraw]);
-    let command = pit.command(A, &[go(0), plain("withdraw")]);
-    pit.world.answer_unplayed(&command);
-    pit.collect_mail();
-    let outcomes: Vec<_> =
-        pit.frame(A).action_results.iter().map(|result| result.outcome).collect();
-    assert_eq!(outcomes, [Outcome::NotAllowed, Outcome::Ok]);
-    assert!(pit.world.has_left(A) && pit.spectate().units.is_empty());
+fn a_contested_zone_counts_for_nobody_and_equal_holds_are_a_draw() {
+    let mut pit = hill(&[at(2, 1, 0), at(4, 1, 180)], json!({"timeLimitSeconds": 2}));
+    let zone = &pit.wait(1.0).glance(A).arena.world_zones[0];
+    assert_eq!((zone.holder.as_deref(), zone.contested), (None, Some(true)));
+    assert_eq!(pit.wait(1.0).ending(), (EndReason::TimeLimit, vec![]));
 }
 
 #[test]
-fn kick_is_not_allowed_outside_football() {
-    let mut pit = pit(&room(3, 3), &[at(1, 1, 0)]);
-    assert!(!pit.glance(A).arena.allowed_actions.contains(&ActionType::Kick));
-    assert_eq!(pit.outcome(A, plain("kick").with("headingDegrees", 0)), Outcome::NotAllowed);
+fn objectives_say_where_the_modes_zones_are_unless_hidden_and_never_who_is_in_them() {
+    let spawns = [at(3, 1, 0), at(9, 1, 0)];
+    let objectives = json!([{"id": "hill", "kind": "control", "position": {"x": 3.0, "y": 1.0, "z": 0.0}, "radiusMeters": 1.5}]);
+    assert_eq!(hill(&spawns, json!({})).wait(1.0).params(B)["objectives"], objectives);
+    assert_eq!(hill(&spawns, json!({"hideObjectives": true})).params(B)["objectives"], json!([]));
 }
 
 #[test]
-fn team_tables_appear_as_soon_as_any_player_has_a_team_even_a_single_one() {
-    let mut pit = pit(&room(5, 5), &[at(1, 1, 0)]);
-    let params = |pit: &Pit| serde_json::to_value(pit.glance(A).arena.mode_params).unwrap();
-    let solo = json!({"mode": "sandbox", "timeLimitSeconds": 300.0, "timeRemainingSeconds": 299.0,
-        "aliveCount": 1, "scores": {"player-1": 0.0}, "objectives": []});
-    assert_eq!(params(pit.wait(1.0)), solo, "and there is no incapacitation");
-
-    pit.join(Some("crew"));
-    let params = params(&pit);
-    let tables = ["teamScores", "teamProgress", "teamTileCounts"]
-        .map(|table| params[table]["crew"].as_f64());
-    assert_eq!(tables, [Some(0.0); 3]);
-}
-
-#[test]
-fn a_sandbox_has_no_winner_and_only_its_time_limit_ends_it() {
-    let mut pit =
-        pit_with(&room(5, 5), &[at(1, 1, 0), at(3, 3, 0)], json!({"timeLimitSeconds": 2}));
-    pit.act(B, &[plain("withdraw")]);
-    assert!(!pit.wait(1.9).world.has_ended());
-    let (reason, winners, _) = outcome(pit.wait(1.0));
-    assert_eq!((reason, winners.len(), pit.world.tick()), (EndReason::TimeLimit, 0, 120));
-    assert_eq!(pit.glance(A).arena.allowed_actions, []);
-}
-
-#[test]
-fn the_last_unit_up_wins_and_the_others_rank_by_how_long_they_lasted() {
-    let mut pit = last_standing(&[at(1, 1, 0), at(3, 1, 0), at(5, 1, 0)]);
-    pit.act(A, &[plain("withdraw")]);
+fn a_match_with_nobody_left_up_ends_and_goes_to_the_side_that_was_ahead() {
+    let mut pit = hill(&[at(3, 1, 0), at(9, 1, 0)], json!({}));
+    pit.wait(1.0).act(A, &[plain("withdraw")]);
     assert!(!pit.world.has_ended());
-    pit.act(C, &[plain("withdraw")]);
-    let ranks =
-        [(1, "player-2"), (2, "player-3"), (3, "player-1")].map(|(rank, id)| (rank, id.to_owned()));
-    assert_eq!(outcome(&pit), (EndReason::Elimination, vec!["player-2".into()], ranks.into()));
+    pit.act(B, &[plain("withdraw")]);
+    assert_eq!(pit.ending(), (EndReason::Elimination, vec!["player-1".into()]));
 }
 
 #[test]
-fn the_last_team_up_wins_with_its_fallen() {
-    let spawns =
-        [("red", 1), ("red", 3), ("blue", 5)].map(|(team, x)| at(x, 1, 0).with("team", team));
-    let mut pit = last_standing(&spawns);
-    pit.act(A, &[plain("withdraw")]);
-    pit.act(C, &[plain("withdraw")]);
-    assert_eq!(outcome(&pit).1, ["player-1", "player-2"]);
-}
+fn territory_goes_to_the_side_that_last_drove_over_the_most_tiles() {
+    let spawns = [at(1, 1, 0).with("team", "red"), at(6, 2, 180)];
+    let mut pit =
+        pit_with(&room(6, 2), &spawns, json!({"mode": "territory", "timeLimitSeconds": 6}));
+    pit.act(A, &[through(&[(6, 1)])]);
+    assert_eq!(pit.wait(2.0).params(A)["teamTileCounts"], json!({"red": 6}));
+    pit.act(B, &[through(&[(5, 2), (5, 1), (4, 1)])]);
+    let params = pit.wait(3.0).params(A);
+    assert_eq!(
+        (&params["teamTileCounts"]["red"], &params["scores"]),
+        (&json!(4), &json!({"player-1": 4.0, "player-2": 4.0}))
+    );
 
-#[test]
-fn at_the_time_limit_survivors_count_then_eliminations_then_damage_and_a_tie_is_a_draw() {
-    let winners = |spawns: &[Value], commands: &[(usize, &[Value])]| {
-        let mut pit = last_standing(spawns);
-        pit.step(commands);
-        let (reason, winners, _) = outcome(pit.wait(5.0));
-        assert_eq!(reason, EndReason::TimeLimit);
-        winners
+    let owner = |pit: &mut Pit, unit, x| {
+        pit.frame(unit)
+            .visible_tiles
+            .into_iter()
+            .find(|tile| (tile.x, tile.y) == (x, 1))
+            .unwrap()
+            .owner_id
     };
-    let (left, right, weak) = (at(1, 1, 0), at(5, 1, 180), at(7, 1, 0).with("energy", 1));
-    let red = |spawn: &Value| spawn.clone().with("team", "red");
     assert_eq!(
-        winners(&[left.clone(), red(&right), red(&weak)], &[(A, &[fire(20)])]),
-        ["player-2", "player-3"]
+        (owner(&mut pit, B, 2).as_deref(), owner(&mut pit, B, 4).as_deref()),
+        (Some("red"), Some("player-2"))
     );
-    assert_eq!(
-        winners(&[left.clone(), right.clone(), weak], &[(A, &[fire(20)]), (B, &[aim(0), fire(2)])]),
-        ["player-2"]
-    );
-    assert_eq!(
-        winners(&[left.clone(), right.clone()], &[(A, &[fire(3)]), (B, &[fire(2)])]),
-        ["player-1"]
-    );
-    assert!(winners(&[left, right], &[(A, &[fire(3)]), (B, &[fire(3)])]).is_empty());
+    assert_eq!(owner(&mut pit, A, 4).as_deref(), Some("red"), "it changed hands behind A's back");
+    assert_eq!(pit.wait(1.0).ending(), (EndReason::TimeLimit, vec![]));
+}
+
+fn yard(depot_team: Option<&str>, load: Value, settings: Value) -> Pit {
+    let zones = json!([{"id": "home", "kind": "depot", "x": 7, "y": 1, "team": depot_team}]);
+    let settings =
+        settings.with("mode", "salvage").with("zones", zones).with("objects", json!([load]));
+    let mut pit = pit_with(&room(12, 3), &red_and_blue(at(2, 1, 180), at(12, 3, 180)), settings);
+    pit.act(A, &[on("tow", "load"), through(&[(9, 1)])]);
+    pit.wait(4.0);
+    pit
 }
 
 #[test]
-fn a_side_that_plays_alone_plays_on_until_the_time_limit_or_its_own_end() {
-    let mut pit = last_standing(&[at(1, 1, 0)]);
-    assert!(!pit.wait(4.0).world.has_ended());
-    assert_eq!(outcome(pit.wait(1.0)).1, ["player-1"]);
+fn an_object_brought_to_a_teams_depot_scores_once_and_is_removed() {
+    let mut pit = yard(
+        Some("red"),
+        object("load", "tow-target", 1, 1),
+        json!({"modeParams": {"targetScore": 2}}),
+    );
+    let params = pit.wait(2.0).params(B);
+    assert_eq!(
+        (&params["teamScores"], &params["teamProgress"]["red"]),
+        (&json!({"red": 1.0, "blue": 0.0}), &json!(0.5))
+    );
+    assert_eq!((pit.spectate().objects.len(), pit.me(A).towing_id), (0, None));
+    assert!(pit.frame(B).events.contains(&"red scored.".into()));
 
-    let mut pit = last_standing(&[at(1, 1, 0)]);
-    pit.act(A, &[plain("withdraw")]);
-    assert_eq!(outcome(&pit), (EndReason::Elimination, vec![], vec![(1, "player-1".into())]));
+    let won = yard(
+        Some("red"),
+        object("load", "energy-cell", 1, 1),
+        json!({"modeParams": {"targetScore": 1}}),
+    );
+    assert_eq!(won.ending(), (EndReason::Objective, vec!["player-1".into()]));
 }
 
 #[test]
-fn generated_spawns_are_on_plain_floor_apart_and_never_in_a_sealed_room() {
-    let map = "
-        ##############
-        #.#......!!__#
-        ###......!!__#
-        #.#..........#
-        ##############";
-    for seed in 0..20 {
-        let mut pit = lobby(map, &[], json!({"seed": seed}));
-        let places: Vec<_> = (0..6).map(|_| pit.join(None)).collect();
-        let places: Vec<_> = places.into_iter().map(|unit| pit.me(unit).position).collect();
-        for (index, at) in places.iter().enumerate() {
-            assert!(at.x >= 3.0 && (at.x <= 8.0 || at.y == 3.0), "{at:?}");
-            assert!(!places[..index].contains(at));
-        }
+fn a_depot_scores_for_its_team_or_else_the_bringer_and_takes_only_enemy_corpses() {
+    let scores = |depot, load| yard(depot, load, json!({})).params(A)["teamScores"].clone();
+    let corpse = |team| object("load", "corpse", 1, 1).with("team", team);
+    assert_eq!(
+        scores(Some("blue"), object("load", "tow-target", 1, 1)),
+        json!({"red": 0.0, "blue": 1.0})
+    );
+    assert_eq!(scores(None, corpse("blue")), json!({"red": 1.0, "blue": 0.0}));
+    assert_eq!(scores(Some("red"), corpse("red")), json!({"red": 0.0, "blue": 0.0}));
+}
+
+fn race(settings: Value) -> Pit {
+    let checkpoint =
+        |order: u32, x: u32| json!({"kind": "checkpoint", "order": order, "x": x, "y": 2});
+    let settings =
+        settings.with("mode", "race").with("zones", json!([checkpoint(20, 5), checkpoint(10, 11)]));
+    pit_with(&room(12, 3), &red_and_blue(at(1, 1, 0), at(1, 3, 0)), settings)
+}
+
+#[test]
+fn the_first_through_the_checkpoints_in_order_wins_the_race() {
+    let mut pit = race(json!({}));
+    pit.act(A, &[through(&[(8, 1)])]);
+    assert_eq!(
+        pit.wait(3.0).params(A)["nextCheckpointOrder"],
+        10,
+        "the later one does not count yet"
+    );
+    pit.act(A, &[through(&[(11, 1)])]);
+    let (own, other) = (pit.wait(2.0).params(A), pit.params(B));
+    assert_eq!(
+        (&own["nextCheckpointOrder"], &other["nextCheckpointOrder"]),
+        (&json!(20), &json!(10))
+    );
+    assert_eq!(other["teamProgress"], json!({"red": 0.5, "blue": 0.0}));
+    pit.act(A, &[through(&[(5, 1)])]);
+    assert_eq!(pit.wait(3.0).ending(), (EndReason::Objective, vec!["player-1".into()]));
+}
+
+#[test]
+fn a_dead_heat_is_a_draw_and_at_the_time_limit_the_earlier_at_a_checkpoint_wins() {
+    let mut pit = race(json!({}));
+    pit.step(&[(A, &[through(&[(11, 1), (5, 1)])]), (B, &[through(&[(11, 3), (5, 3)])])]);
+    assert_eq!(pit.wait(8.0).ending(), (EndReason::Objective, vec![]));
+
+    let mut pit = race(json!({"timeLimitSeconds": 4}));
+    pit.act(B, &[through(&[(11, 3)])]);
+    pit.act(A, &[through(&[(11, 1)])]);
+    assert_eq!(pit.wait(4.0).ending(), (EndReason::TimeLimit, vec!["player-2".into()]));
+}
+
+#[test]
+fn only_football_has_incapacitation() {
+    for pit in [hill(&[at(1, 1, 0)], json!({})), race(json!({})), pit(&room(3, 3), &[at(1, 1, 0)])]
+    {
+        assert_eq!(pit.params(A).get("incapacitation"), None);
     }
 }

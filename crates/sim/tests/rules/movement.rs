@@ -245,3 +245,22 @@ fn a_pushed_object_slides_to_a_stop_and_a_ball_rolls_on_and_bounces() {
     let slid = &pit.spectate().objects[0];
     assert!(slid.position.x > 4.5 && slid.position.x < 8.0 && slid.velocity.x == 0.0, "{slid:?}");
 }
+
+#[test]
+fn waypoints_brake_early_for_slick_ground_that_the_unit_has_seen() {
+    let mut pit = pit("################\n#..........~~~_#\n################", &[at(1, 1, 0)]);
+    pit.act(A, &[through(&[(13, 1)])]);
+    let me = pit.wait(8.0).me(A);
+    assert!(me.alive);
+    near(me.position.x, 13.0, 0.05);
+}
+
+#[test]
+fn a_unit_that_overshoots_its_last_waypoint_comes_back_and_a_position_will_do_as_one() {
+    let mut pit = pit(&room(20, 1), &[at(1, 1, 0)]);
+    pit.act(A, &[go(0)]);
+    let here = pit.wait(1.0).me(A).position;
+    pit.act(A, &[plain("move").with("waypoints", json!([here]))]);
+    near(pit.wait(3.0).me(A).position.x, here.x, 0.05);
+    assert_eq!(pit.speed(A), 0.0);
+}

@@ -58,6 +58,15 @@ pub fn room(width: usize, height: usize) -> String {
 
 impl Pit {
     pub fn join(&mut self, team: Option<&str>) -> UnitId {
+        self.enter(team, None)
+    }
+
+    /// Brings in a unit as one of the arena's own bots.
+    pub fn summon(&mut self, team: &str, spawn: Value) -> UnitId {
+        self.enter(Some(team), Some(serde_json::from_value(spawn).unwrap()))
+    }
+
+    fn enter(&mut self, team: Option<&str>, spawn: Option<tickpit_arena::Spawn>) -> UnitId {
         self.mail.push(Vec::new());
         self.commands_sent.push(0);
         let number = self.mail.len() as u32;
@@ -66,6 +75,8 @@ impl Pit {
             id: format!("player-{number}").into(),
             gaii,
             team: team.map(Into::into),
+            is_player: spawn.is_none(),
+            spawn,
         })
     }
 
@@ -146,6 +157,17 @@ impl Pit {
     pub fn sees(&self, unit: UnitId, other: UnitId) -> bool {
         let id = self.world.player_id(other);
         self.glance(unit).visible_players.iter().any(|seen| seen.player.id == *id)
+    }
+
+    /// The unit's `modeParams`.
+    pub fn params(&self, unit: UnitId) -> Value {
+        json!(self.glance(unit).arena.mode_params)
+    }
+
+    /// Why the match ended, and who won.
+    pub fn ending(&self) -> (tickpit_protocol::EndReason, Vec<String>) {
+        let verdict = self.world.verdict().expect("the match has ended");
+        (verdict.reason, verdict.winners.iter().map(ToString::to_string).collect())
     }
 
     pub fn known(&self, unit: UnitId) -> String {

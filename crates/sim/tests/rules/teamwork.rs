@@ -80,7 +80,7 @@ fn a_hack_needs_a_visible_corpse_of_another_team_in_range() {
     assert_eq!(outcome(at(3, 1, 180), "ours"), Outcome::NoTarget);
     assert_eq!(outcome(at(3, 1, 0), "theirs"), Outcome::NoTarget);
     assert_eq!(outcome(at(4.1, 1, 180), "theirs"), Outcome::OutOfRange);
-    assert_eq!(outcome(at(3, 1, 180).with("energy", 5), "theirs"), Outcome::InsufficientEnergy);
+    assert_eq!(outcome(at(3, 1, 180).with("energy", 5.9), "theirs"), Outcome::InsufficientEnergy);
 }
 
 #[test]

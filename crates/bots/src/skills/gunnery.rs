@@ -49,7 +49,11 @@ impl Gunner {
         let stray = 0.5 * self.swerve * solution.seconds * solution.seconds;
         let hit_chance = (target.body_radius_meters / stray.max(1e-6)).min(1.0);
         let shield = if target.shielded { sense.stats.defend_factor.max(1.0) } else { 1.0 };
-        if may_fire && hit_chance * sense.stats.project_damage_factor / shield > 1.2 {
+        // At long range it waits to see what the last shot does: it may be enough, or a miss.
+        let is_waiting = solution.seconds > sense.interval_seconds * 1.5
+            && sense.observation.visible_projectiles.iter().any(|shot| shot.own);
+        if may_fire && !is_waiting && hit_chance * sense.stats.project_damage_factor / shield > 1.2
+        {
             let energy_amount = affordable(sense, hit_chance);
             if energy_amount >= LEAST_SHOT && !sense.me().overheated {
                 orders.add(Action::Project { energy_amount });

@@ -5,7 +5,7 @@
 
 use pathfinding::prelude::astar;
 use tickpit_protocol::{
-    Ground, STEP_HEIGHT_METERS, Terrain,
+    Ground, STEP_HEIGHT_METERS, Terrain, Zone,
     space::{DVec2, IVec2, first_blocked, tile_at},
 };
 
@@ -25,6 +25,9 @@ const MAX_SEARCHED_TILES: u32 = 4000;
 
 const MAX_WAYPOINTS: usize = 8;
 const CAUTIOUS_SPEED: f64 = 2.8;
+/// Cruising may use this share of the cooling. The rest is for getting up to speed.
+const COOL_SHARE: f64 = 0.75;
+
 const CLEARANCE_METERS: f64 = 0.08;
 
 const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
@@ -34,6 +37,7 @@ pub(crate) struct Navigator<'a> {
     sense: &'a Sense<'a>,
     /// Sorted, for searching.
     crowded: Vec<[i32; 2]>,
+    speed_limit: f64,
 }
 
 impl<'a> Navigator<'a> {
@@ -42,10 +46,51 @@ impl<'a> Navigator<'a> {
         let units = units.chain(sense.observation.teammates.iter().map(|mate| mate.position));
         let near =
             units.filter(|at| at.xy().distance(sense.position()) < 3.0).map(|at| tile_at(at.xy()));
-        let mut crowded: Vec<_> =
-            sense.atlas.cluttered_tiles().chain(near).map(|tile| tile.to_array()).collect();
+        let clutter =
+            sense.atlas.sightings().filter(|body| Some(&body.id) != sense.me().towing_id.as_ref());
+        let mut crowded: Vec<_> = clutter
+            .map(|body| tile_at(body.position))
+            .chain(near)
+            .map(|tile| tile.to_array())
+            .collect();
         crowded.sort_unstable();
-        Self { sense, crowded }
+        Self { sense, crowded, speed_limit: f64::MAX }
+    }
+
+    #[must_use]
+    pub fn at_most(self, speed_limit: f64) -> Self {
+        Self { speed_limit, ..self }
+    }
+
+    /// As `go_to`, for the zone's centre or, if that is no place to stand, another tile of it.
+    pub fn go_into(&self, zone: &Zone, orders: &mut Orders) -> bool {
+        let centre = zone.position.xy();
+        let around = SIDES.iter().chain(&CORNERS).map(|side| (tile_at(centre) + *side).as_dvec2());
+        let mut spots = [centre]
+            .into_iter()
+            .chain(around.filter(|spot| spot.distance(centre) < zone.radius_meters));
+        spots
+            .find(|&spot| self.is_standable(tile_at(spot)))
+            .is_some_and(|spot| self.go_to(spot, orders))
+    }
+
+    /// On the way from one point to another, the furthest place that a disc could slide straight to.
+    pub fn furthest_in_line(&self, from: DVec2, goal: DVec2, radius_meters: f64) -> Option<DVec2> {
+        let atlas = self.sense.atlas;
+        let z = atlas.ground(tile_at(from)).map_or(0.0, |ground| ground.elevation_meters);
+        let stops = |tile| {
+            atlas
+                .ground(tile)
+                .is_some_and(|ground| ground.stops_body_at(z) || ground.terrain == Terrain::Gap)
+        };
+        let is_in_line = |to: &DVec2| {
+            let beside = (*to - from).normalize_or_zero().perp() * 0.9 * radius_meters;
+            [beside, -beside]
+                .iter()
+                .all(|&side| first_blocked(from + side, *to + side, stops).is_none())
+        };
+        let path = self.plan(tile_at(from), tile_at(goal))?;
+        path.iter().skip(1).map(|tile| tile.as_dvec2()).chain([goal]).rfind(is_in_line)
     }
 
     /// Orders a move toward the goal and a look ahead. Gives false if there is no way there.
@@ -69,9 +114,20 @@ impl<'a> Navigator<'a> {
         true
     }
 
-    /// Slow enough to stop when a gap, a drop or slick ground is near.
+    /// Slow enough to stop when a gap, a drop or slick ground is near, and to keep the motor cool.
     pub fn safe_speed(&self) -> f64 {
-        let (me, top) = (self.sense.me(), self.sense.stats.max_speed_meters_per_second);
+        let (me, stats) = (self.sense.me(), self.sense.stats);
+        // No frame shows heat, but the baseline says at what speed cooling keeps up with drag.
+        let heat_per_meter =
+            stats.motor_heat_factor * stats.motor_energy_cost * stats.drag / stats.max_acceleration;
+        let can_overheat =
+            heat_per_meter > 0.0 && stats.motor_safe_heat + stats.motor_critical_heat > 0.0;
+        let cool = if can_overheat {
+            (COOL_SHARE * stats.motor_cooling_rate / heat_per_meter).max(0.5)
+        } else {
+            f64::MAX
+        };
+        let top = stats.max_speed_meters_per_second.min(self.speed_limit).min(cool);
         let ahead = tile_at(me.position.xy() + 0.2 * me.velocity.xy());
         let mut around = (-2..=2).flat_map(|y| (-2..=2).map(move |x| ahead + IVec2::new(x, y)));
         let treacherous = around.any(|tile| {

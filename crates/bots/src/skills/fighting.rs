@@ -3,11 +3,13 @@
 use rand::RngExt;
 use tickpit_protocol::{Action, ActionType, Player, Projectile, space::DVec2};
 
-use crate::{Dice, gunnery::Gunner, navigation::Navigator, orders::Orders, sense::Sense};
+use super::{Navigator, gunnery::Gunner};
+use crate::{Dice, orders::Orders, sense::Sense};
 
 const SIPHON_AMOUNT: f64 = 10.0;
 const SIPHON_COOLDOWN_SECONDS: f64 = 1.0;
 const SHIELD_AMOUNT: f64 = 12.0;
+const GRUDGE_SECONDS: f64 = 4.0;
 const SIDESTEP_METERS: f64 = 2.0;
 
 /// Further off than a shot flies in this time, an enemy is approached and not circled.
@@ -29,6 +31,7 @@ pub(crate) struct Fighter {
     gunner: Gunner,
     temper: Option<Temper>,
     siphon_ready_seconds: f64,
+    provoked_until_seconds: f64,
     clockwise: bool,
 }
 
@@ -44,15 +47,41 @@ impl Fighter {
         // With long turns there are few openings, and none can be let pass.
         let eagerness =
             if sense.interval_seconds > 0.5 { 1.0 } else { self.temper(sense, dice).eagerness };
+        if dice.random_bool(eagerness) {
+            self.siphon(sense, enemy, orders);
+        }
+        self.gunner.engage(sense, enemy, dice.random_bool(eagerness), orders)
+    }
+
+    pub fn siphon(&mut self, sense: &Sense<'_>, enemy: &Player, orders: &mut Orders) {
         let in_reach =
             sense.position().distance(enemy.position.xy()) <= sense.stats.siphon_range_meters;
-        if in_reach && sense.now_seconds >= self.siphon_ready_seconds && dice.random_bool(eagerness)
-        {
+        if in_reach && sense.now_seconds >= self.siphon_ready_seconds {
             orders
                 .add(Action::Siphon { target_id: enemy.id.clone(), energy_amount: SIPHON_AMOUNT });
             self.siphon_ready_seconds = sense.now_seconds + SIPHON_COOLDOWN_SECONDS - 1e-6;
         }
-        self.gunner.engage(sense, enemy, dice.random_bool(eagerness), orders)
+    }
+
+    /// For a bot with other work: fights an enemy that is near, or that has just hit it, and turns to
+    /// face an unseen one. Gives true if that takes the unit's legs as well.
+    pub fn guard(
+        &mut self,
+        sense: &Sense<'_>,
+        meters: f64,
+        dice: &mut Dice,
+        orders: &mut Orders,
+    ) -> bool {
+        if !sense.hits.is_empty() {
+            self.provoked_until_seconds = sense.now_seconds + GRUDGE_SECONDS;
+        }
+        let is_provoked = sense.now_seconds < self.provoked_until_seconds;
+        let enemy = sense
+            .nearest_target()
+            .filter(|enemy| is_provoked || enemy.position.xy().distance(sense.position()) < meters);
+        let is_fighting = enemy.is_some_and(|enemy| self.fight(sense, enemy, dice, orders));
+        orders.face_any_threat(sense);
+        is_fighting
     }
 
     /// Attacks, and moves on a course that is hard to lead. Gives false if it can do neither.

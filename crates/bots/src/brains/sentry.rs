@@ -2,7 +2,8 @@
 
 use tickpit_protocol::{Action, ActionType};
 
-use crate::{Brain, Dice, fighting::Fighter, orders::Orders, sense::Sense};
+use super::Brain;
+use crate::{Dice, orders::Orders, sense::Sense, skills::Fighter};
 
 /// Slow enough that a unit can slip past behind it.
 const SWEEP_DEGREES_PER_SECOND: f64 = 60.0;
@@ -14,7 +15,7 @@ pub(crate) struct Sentry {
 
 impl Brain for Sentry {
     fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
-        if let Some(enemy) = sense.nearest_enemy() {
+        if let Some(enemy) = sense.nearest_target() {
             self.fighter.attack(sense, enemy, dice, orders);
         }
         let sweep = (SWEEP_DEGREES_PER_SECOND * sense.interval_seconds).min(170.0);

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 use tickpit_protocol::{
-    Terrain,
-    space::{DVec2, IVec2, tile_at},
+    Action, Place, Terrain,
+    space::{DVec2, IVec2, first_blocked, tile_at},
 };
 
-use crate::{Dice, navigation::Navigator, orders::Orders, sense::Sense};
+use super::Navigator;
+use crate::{Dice, orders::Orders, sense::Sense};
 
 /// The map is searched in squares of this many tiles a side.
 const SECTOR_TILES: i32 = 3;
@@ -28,11 +29,16 @@ const WHIM_SECONDS: f64 = 15.0;
 /// It gives up on a goal that takes longer than this.
 const PATIENCE_SECONDS: f64 = 15.0;
 
+const SCAN_INTERVAL_SECONDS: f64 = 2.5;
+const DRONE_INTERVAL_SECONDS: f64 = 20.0;
+
 #[derive(Default)]
 pub(crate) struct Patrol {
     last_seen_seconds: BTreeMap<[i32; 2], f64>,
     /// The sector that it is heading for, and since when.
     goal: Option<(IVec2, f64)>,
+    next_scan_seconds: f64,
+    next_drone_seconds: f64,
 }
 
 impl Patrol {
@@ -66,7 +72,53 @@ impl Patrol {
                 .insert(sector.to_array(), sense.now_seconds + 3.0 * PATIENCE_SECONDS);
             self.goal = None;
         }
-        orders.aim(sense.me().torso_facing_degrees + 90.0);
+        orders.look_round(sense);
+    }
+
+    /// Scans all round, every few seconds and while it can spare the energy.
+    pub fn scan_now_and_then(&mut self, sense: &Sense<'_>, range_meters: f64, orders: &mut Orders) {
+        if sense.now_seconds >= self.next_scan_seconds && sense.charge() > 0.2 {
+            self.next_scan_seconds = sense.now_seconds + SCAN_INTERVAL_SECONDS;
+            // Just long enough to be in the next frame that it reads.
+            let duration_seconds = Some(sense.interval_seconds.min(0.5));
+            orders.add(Action::Scan {
+                arc_degrees: None,
+                range_meters: Some(range_meters),
+                duration_seconds,
+                heading_degrees: None,
+            });
+        }
+    }
+
+    /// Sends a drone to an unseen part that the unit is not heading for, if one lies in a clear line.
+    pub fn send_drone(&mut self, sense: &Sense<'_>, orders: &mut Orders) {
+        if sense.now_seconds < self.next_drone_seconds
+            || sense.charge() < 0.8
+            || sense.stats.max_drones == 0
+        {
+            return;
+        }
+        let here = sense.position();
+        let own_way = self
+            .goal
+            .and_then(|(sector, _)| post(sense, sector))
+            .map_or(DVec2::ZERO, |post| post - here);
+        let is_walled = |post: DVec2| {
+            first_blocked(here, post, |tile| {
+                sense.atlas.terrain(tile).is_some_and(Terrain::is_solid)
+            })
+            .is_some()
+        };
+        let unseen = sectors_near(sense).filter_map(|sector| post(sense, sector)).filter(|&post| {
+            sense.atlas.ground(tile_at(post)).is_none()
+                && (post - here).dot(own_way) < 0.0
+                && post.distance(here) > 12.0
+                && !is_walled(post)
+        });
+        if let Some(target) = unseen.max_by(|a, b| a.distance(here).total_cmp(&b.distance(here))) {
+            self.next_drone_seconds = sense.now_seconds + DRONE_INTERVAL_SECONDS;
+            orders.add(Action::Drone { target: Place::rounded(target), drone_id: None });
+        }
     }
 
     fn stalest(&self, sense: &Sense<'_>, dice: &mut Dice) -> Option<IVec2> {

@@ -1,20 +1,22 @@
 //! `hunter`: fights what it sees, follows what it lost, rests when it is low, and else searches.
 
 use tickpit_protocol::{
-    Action, ActionType, Point,
-    space::{DVec2, direction, tile_at},
+    Action, Place, Point,
+    space::{DVec2, direction},
 };
 
+use super::Brain;
 use crate::{
-    Brain, Dice, fighting::Fighter, navigation::Navigator, orders::Orders, patrol::Patrol,
+    Dice,
+    orders::Orders,
     sense::Sense,
+    skills::{Fighter, Navigator, Patrol, Rest},
 };
 
 // Shares of a full reserve.
 const REST_BELOW: f64 = 0.35;
 const REST_UNTIL: f64 = 0.7;
 
-const WELL_DETOUR_METERS: f64 = 12.0;
 const LEAD_LIFETIME_SECONDS: f64 = 8.0;
 const REPORT_INTERVAL_SECONDS: f64 = 2.0;
 
@@ -24,7 +26,7 @@ pub(crate) struct Hunter {
     patrol: Patrol,
     /// Where an enemy probably is, and when that was learned.
     lead: Option<(DVec2, f64)>,
-    resting: bool,
+    rest: Rest,
     next_report_seconds: f64,
 }
 
@@ -32,18 +34,15 @@ impl Brain for Hunter {
     fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
         self.patrol.look(sense);
         self.gather_leads(sense, orders);
-        let armed = sense.observation.arena.allowed_actions.contains(&ActionType::Project);
-        if let Some(enemy) = sense.nearest_enemy().filter(|_| armed)
-            && self.fighter.fight(sense, enemy, dice, orders)
+        if sense
+            .nearest_target()
+            .is_some_and(|enemy| self.fighter.fight(sense, enemy, dice, orders))
         {
             return;
         }
-        if let Some(degrees) = sense.threat_degrees() {
-            orders.aim(degrees);
-        }
-        self.resting = sense.charge() < if self.resting { REST_UNTIL } else { REST_BELOW };
-        if self.resting {
-            rest(sense, orders);
+        orders.face_any_threat(sense);
+        if self.rest.take(sense, REST_BELOW, REST_UNTIL, orders) {
+            eavesdrop(sense, orders);
         } else if !self.follow_lead(sense, orders) {
             self.patrol.search(sense, dice, orders);
         }
@@ -52,7 +51,7 @@ impl Brain for Hunter {
 
 impl Hunter {
     fn gather_leads(&mut self, sense: &Sense<'_>, orders: &mut Orders) {
-        let seen = sense.nearest_enemy().map(|enemy| enemy.position.xy());
+        let seen = sense.nearest_target().map(|enemy| enemy.position.xy());
         let felt =
             sense.threat_degrees().map(|degrees| sense.position() + 3.0 * direction(degrees));
         let told = sense.signals.iter().rev().find_map(|signal| signal.position).map(Point::xy);
@@ -65,7 +64,7 @@ impl Hunter {
         {
             orders.add(Action::Signal {
                 message: "enemy".into(),
-                position: Some(Point::rounded(place)),
+                position: Some(Place::rounded(place)),
             });
             self.next_report_seconds = sense.now_seconds + REPORT_INTERVAL_SECONDS;
         }
@@ -81,18 +80,20 @@ impl Hunter {
     }
 }
 
-/// Recovers, on a well if one is near, and keeps looking round.
-fn rest(sense: &Sense<'_>, orders: &mut Orders) {
-    let here = sense.position();
-    let wells = sense.atlas.wells().iter().map(|well| well.as_dvec2());
-    let well = wells.min_by(|a, b| a.distance(here).total_cmp(&b.distance(here)));
-    let can_drive = sense.me().energy_reserve > 4.0;
-    let detour = well.filter(|&well| {
-        can_drive && tile_at(well) != tile_at(here) && well.distance(here) < WELL_DETOUR_METERS
-    });
-    if detour.is_some_and(|well| Navigator::new(sense).go_to(well, orders)) {
-        return;
+/// While it rests by an enemy's corpse it listens in: their calls say where its team is being hunted.
+fn eavesdrop(sense: &Sense<'_>, orders: &mut Orders) {
+    let me = sense.me();
+    let is_worth_it = !sense.observation.teammates.is_empty()
+        && me.hacking_corpse_id.is_none()
+        && me.energy_reserve > 50.0;
+    let mut corpses = sense
+        .observation
+        .visible_corpses
+        .iter()
+        .filter(|corpse| is_worth_it && corpse.team != me.team);
+    if let Some(corpse) = corpses.find(|corpse| {
+        corpse.position.xy().distance(sense.position()) < sense.stats.hack_range_meters
+    }) {
+        orders.add(Action::Hack { target_id: corpse.id.clone() });
     }
-    orders.add(Action::Recover);
-    orders.aim(sense.me().torso_facing_degrees + 90.0);
 }

@@ -59,7 +59,7 @@ fn only_the_map_is_required() {
 #[test]
 fn a_map_is_used_as_written_with_its_legend() {
     let arena = read(CLEAN).unwrap();
-    let ground = |x, y| arena.layout.map.ground(IVec2::new(x, y));
+    let ground = |x, y| arena.plan.layout(0).map.ground(IVec2::new(x, y));
     let row: Vec<_> =
         (1..6).map(|x| (ground(x, 1).terrain.name(), ground(x, 1).elevation_meters)).collect();
     let platform = "elevated-platform";
@@ -257,8 +257,139 @@ proptest! {
             bytes[place] = byte;
         }
         match read(&bytes) {
-            Ok(arena) => prop_assert!(arena.layout.map.reachable_from(IVec2::ONE).all(|tile| tile.min_element() > 0)),
+            Ok(arena) => prop_assert!(arena.plan.layout(0).map.reachable_from(IVec2::ONE).all(|tile| tile.min_element() > 0)),
             Err(complaint) => prop_assert!(complaint.lines().all(|line| line.starts_with("f:"))),
         }
     }
+}
+
+const SCENARIO: &str = r#"teams = ["red", "blue"]
+zones = [{ id = "vault", x = 3, y = 1, radiusMeters = 0.5 }]
+objects = [{ id = "guard", kind = "corpse", x = 1, y = 2 }]
+spawns = [{ x = 1, y = 1 }]
+map.rows = ['#####', '#.#.#', '#.###', '#####']
+
+[[stages]]
+win = { hacked = "guard" }
+lose = { any = [{ energyBelow = 10 }, { teamDown = "red" }] }
+
+[[stages]]
+win = { reachZone = "vault" }
+onStart = [{ setTile = { x = 2, y = 1, terrain = "floor" } }]
+"#;
+
+#[test]
+fn a_scenario_may_be_spelt_loosely_and_open_the_way_to_its_own_objective() {
+    let loose = SCENARIO
+        .replace("reachZone", "reach_zone")
+        .replace("onStart", "on_start")
+        .replace("setTile", "set_tile");
+    assert_eq!(read(SCENARIO).unwrap().stages.len(), 2);
+    assert_eq!(read(loose), read(SCENARIO));
+}
+
+#[test]
+fn each_mistake_in_a_scenario_a_mode_or_a_recipe_is_refused_in_the_same_way() {
+    let tile = r#"setTile = { x = 2, y = 1, terrain = "floor" }"#;
+    let deep = format!("{}{{ energyBelow = 10 }}{}", "{ not = ".repeat(15), " }".repeat(15));
+    let cases = [
+        (
+            "= \"vault\" }",
+            "= \"valt\" }",
+            "f:12: stages[1].win.reachZone: unknown zone `valt`; did you mean `vault`?",
+        ),
+        (
+            "reachZone",
+            "reachZon",
+            "f:12: stages[1].win.reachZon: unknown key `reachZon`; did you mean `reachZone`?",
+        ),
+        (
+            "hacked = \"guard\"",
+            "hacked = \"gaurd\"",
+            "f:8: stages[0].win.hacked: unknown corpse `gaurd`",
+        ),
+        (
+            "{ hacked = \"guard\" }",
+            "{}",
+            "f:8: stages[0].win: {} will not do; write an object with one of surviveSeconds,",
+        ),
+        (
+            "= 10 }",
+            "= 10, surviveSeconds = 1 }",
+            "f:9: stages[0].lose.any[0].surviveSeconds: cannot stand beside `energyBelow`",
+        ),
+        (
+            "energyBelow = 10",
+            "exploredFraction = 80",
+            "f:9: stages[0].lose.any[0].exploredFraction: 80 will not do; write a number from 0 to 1",
+        ),
+        (
+            "teamDown = \"red\"",
+            "teamDown = \"green\"",
+            "f:9: stages[0].lose.any[1].teamDown: unknown team `green`; use one of blue, red.",
+        ),
+        ("{ energyBelow = 10 }", &deep, "f:9: stages[0].lose.any[0].not.not"),
+        (tile, "announce = 'No door.'", "f:2: zones[0]: no spawn has a way to this zone"),
+        (
+            tile,
+            &format!("{tile} }}, {{ setStats = {{ drag = -1 }}"),
+            "f:13: stages[1].onStart[1].setStats.drag: -1 will not do",
+        ),
+        (
+            tile,
+            &format!("{tile} }}, {{ setTile = {{ x = 0, y = 1, terrain = 'floor' }}"),
+            "f:13: stages[1].onStart[1].setTile: (0, 1) cannot change",
+        ),
+        (
+            tile,
+            &format!("{tile} }}, {{ spawnBot = {{ kind = 'idle', x = 2, y = 2 }}"),
+            "f:13: stages[1].onStart[1].spawnBot: (2, 2) is in a wall",
+        ),
+    ];
+    let others = [
+        (
+            "mode = 'control'\nmap.rows = ['###', '#.#', '###']",
+            "f:1: mode: `control` is played for zones of kind `control`; add one",
+        ),
+        (
+            "modeParams.incapacitation = 'none'\nmap.generate = {}",
+            "f:1: modeParams.incapacitation: the mode `last-standing` has no such setting",
+        ),
+        ("solution = 'hunter'\nmap.generate = {}", "f:1: solution: only a scenario has a solution"),
+        (
+            "map.generate = { width = 513 }",
+            "f:1: map.generate.width: 513 will not do; write a whole number from 8 to 512",
+        ),
+        (
+            "map.generate = { style = 'cave' }",
+            "f:1: map.generate.style: unknown value `cave`; did you mean `caves`?",
+        ),
+        (
+            "map = { rows = '###', generate = {} }",
+            "f:1: map: has both `rows` and `generate`; remove one",
+        ),
+        ("map.genrate = {}", "f:1: map.genrate: unknown key `genrate`; did you mean `generate`?"),
+        (
+            "map.generate = {}\nspawns = [{ x = 40, y = 1 }]",
+            "f:2: spawns[0]: (40, 1) is outside the 32 x 32 map",
+        ),
+    ];
+    let edited =
+        cases.iter().map(|(old, new, expected)| (SCENARIO.replacen(old, new, 1), *expected));
+    for (file, expected) in edited.chain(others.map(|(file, expected)| (file.to_owned(), expected)))
+    {
+        let complaint = read(&file).unwrap_err();
+        assert!(
+            complaint.starts_with(expected) && complaint.lines().count() == 1,
+            "{file}\ngave: {complaint}"
+        );
+    }
+}
+
+#[test]
+fn overriding_a_written_map_with_a_generated_one_drops_what_stood_on_it() {
+    let template = Document::parse(CLEAN.as_bytes(), None).unwrap();
+    let overrides = Document::parse(br#"{"map": {"generate": {"width": 20}}}"#, None).unwrap();
+    let layout = overrides.over(&template).arena("unnamed").unwrap().plan.layout(1);
+    assert_eq!((layout.map.width(), layout.spawns.len()), (20, 2));
 }

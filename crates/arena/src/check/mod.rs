@@ -1,18 +1,22 @@
 //! What the schema cannot check: how the parts of an arena fit together.
 
+mod objectives;
+mod stages;
+
 use std::{collections::BTreeSet, sync::Arc};
 
+use objectives::Reach;
 use tickpit_protocol::{
-    AgentStats, ObjectKind, Terrain, ZoneKind,
+    AgentStats, ObjectKind, Terrain,
     input::{Key, Mistake, check_printable, quote, unknown},
     space::{DVec2, STEP_SECONDS, tile_at},
 };
 
-use crate::{ArenaFile, BotEntry, MAX_UNITS, Map, arena::DEFAULT_LOOK};
+use crate::{ArenaFile, MAX_UNITS, Map, Plan, arena::DEFAULT_LOOK};
 
 const MAX_NAME_CHARACTERS: usize = 64;
 
-pub(crate) fn check(file: &ArenaFile, map: Option<&Map>, mistakes: &mut Vec<Mistake>) {
+pub(crate) fn check(file: &ArenaFile, plan: Option<&Plan>, mistakes: &mut Vec<Mistake>) {
     let mut check = Check { file, mistakes };
     check.settings();
     check.head_count();
@@ -20,9 +24,13 @@ pub(crate) fn check(file: &ArenaFile, map: Option<&Map>, mistakes: &mut Vec<Mist
     check.seats();
     check.ids();
     check.energies();
-    if let Some(map) = map {
-        check.places(map);
-        check.objectives(map);
+    // What holds of one generated map holds of all, so any seed will do.
+    if let Some(layout) = plan.map(|plan| plan.layout(0)) {
+        check.places(&layout.map);
+        check.mode(&layout);
+        let mut reach = Reach::of(&layout);
+        check.stages(&layout, |map| reach.extend(map));
+        check.objectives(&layout, &reach);
     }
 }
 
@@ -66,7 +74,7 @@ impl Check<'_> {
 
     fn head_count(&mut self) {
         let players = self.file.max_players();
-        let bots: u32 = self.file.bots.iter().map(BotEntry::count).sum();
+        let bots = self.file.unit_count() - players;
         if let Some(least) = self.file.min_players.filter(|&least| least > players) {
             let message =
                 format!("{least} is more than `maxPlayers`, which is {players}; lower it");
@@ -105,15 +113,18 @@ impl Check<'_> {
     }
 
     fn team_names<'a>(&mut self, list: &str, teams: impl Iterator<Item = &'a Option<Arc<str>>>) {
-        let declared = &self.file.teams;
         for (index, team) in teams.enumerate() {
-            let Some(team) = team else { continue };
-            if declared.is_empty() {
-                self.name(field(list, index, "team"), team);
-            } else if !declared.contains(team) {
-                let message = unknown("team", team, declared.iter().map(|team| &**team));
-                self.report(field(list, index, "team"), message + " Or add it to `teams`.");
-            }
+            self.team_name(field(list, index, "team"), team.as_ref());
+        }
+    }
+
+    fn team_name(&mut self, path: impl IntoIterator<Item = Key>, team: Option<&Arc<str>>) {
+        let (Some(team), declared) = (team, &self.file.teams) else { return };
+        if declared.is_empty() {
+            self.name(path, team);
+        } else if !declared.contains(team) {
+            let message = unknown("team", team, declared.iter().map(|team| &**team));
+            self.report(path, message + " Or add it to `teams`.");
         }
     }
 
@@ -138,14 +149,17 @@ impl Check<'_> {
     fn distinct(&mut self, list: &str, ids: impl Iterator<Item = Arc<str>>) {
         let mut taken = BTreeSet::new();
         for (index, id) in ids.enumerate() {
-            self.name(field(list, index, "id"), &id);
-            if id.strip_prefix("player-").is_some_and(|number| number.parse::<u32>().is_ok()) {
-                let message = format!("{} is a player's id; choose another", quote(&id));
-                self.report(field(list, index, "id"), message);
-            } else if !taken.insert(id.clone()) {
-                let message = format!("{} is used twice; give each its own `id`", quote(&id));
-                self.report(field(list, index, "id"), message);
-            }
+            self.id(field(list, index, "id").into(), &id, taken.insert(id.clone()));
+        }
+    }
+
+    fn id(&mut self, path: Vec<Key>, id: &str, is_new: bool) {
+        if id.strip_prefix("player-").is_some_and(|number| number.parse::<u32>().is_ok()) {
+            self.report(path, format!("{} is a player's id; choose another", quote(id)));
+        } else if is_new {
+            self.name(path, id);
+        } else {
+            self.report(path, format!("{} is used twice; give each its own `id`", quote(id)));
         }
     }
 
@@ -169,15 +183,15 @@ impl Check<'_> {
     fn places(&mut self, map: &Map) {
         let file = self.file;
         for (index, spawn) in file.spawns.iter().enumerate() {
-            self.place(map, "spawns", index, spawn.position());
+            self.place(map, vec!["spawns".into(), index.into()], spawn.position());
         }
         for (index, object) in file.objects.iter().enumerate() {
-            self.place(map, "objects", index, object.position());
+            self.place(map, vec!["objects".into(), index.into()], object.position());
         }
         for (index, zone) in file.zones.iter().enumerate() {
             // A zone may mark a gap: only bodies need a floor.
             if map.ground(tile_at(zone.position())).terrain != Terrain::Gap {
-                self.place(map, "zones", index, zone.position());
+                self.place(map, vec!["zones".into(), index.into()], zone.position());
             }
         }
         if !map.tiles().any(|tile| map.is_standable(tile)) {
@@ -186,7 +200,7 @@ impl Check<'_> {
         }
     }
 
-    fn place(&mut self, map: &Map, list: &str, index: usize, at: DVec2) {
+    fn place(&mut self, map: &Map, path: Vec<Key>, at: DVec2) {
         let tile = tile_at(at);
         let fault = if map.index(tile).is_none() {
             format!("outside the {} x {} map", map.width(), map.height())
@@ -196,34 +210,6 @@ impl Check<'_> {
             format!("in a {}", map.ground(tile).terrain)
         };
         let message = format!("({}, {}) is {fault}; move it onto a floor tile", at.x, at.y);
-        self.report([list.into(), index.into()], message);
-    }
-
-    fn objectives(&mut self, map: &Map) {
-        let file = self.file;
-        let mut reached = vec![false; map.tile_count()];
-        for start in file.spawns.iter().map(|spawn| tile_at(spawn.position())) {
-            if map.is_standable(start) && map.index(start).is_some_and(|index| !reached[index]) {
-                for index in map.reachable_from(start).filter_map(|tile| map.index(tile)) {
-                    reached[index] = true;
-                }
-            }
-        }
-        if !reached.contains(&true) {
-            return;
-        }
-        for (index, zone) in file.zones.iter().enumerate() {
-            let centre = tile_at(zone.position());
-            if zone.kind == ZoneKind::Marker || map.ground(centre).terrain.is_solid() {
-                continue;
-            }
-            let inside = |tile: tickpit_protocol::space::IVec2| {
-                tile == centre || tile.as_dvec2().distance(zone.position()) <= zone.radius_meters()
-            };
-            if !map.tiles().zip(&reached).any(|(tile, &reached)| reached && inside(tile)) {
-                let message = "no spawn has a way to this zone; open a path or move it";
-                self.report(["zones".into(), index.into()], message);
-            }
-        }
+        self.report(path, message);
     }
 }

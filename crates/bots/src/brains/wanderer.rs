@@ -6,7 +6,8 @@ use tickpit_protocol::{
     space::{DVec2, direction},
 };
 
-use crate::{Brain, Dice, navigation::Navigator, orders::Orders, sense::Sense};
+use super::Brain;
+use crate::{Dice, orders::Orders, sense::Sense, skills::Navigator};
 
 const STROLL_METERS: std::ops::Range<f64> = 3.0..12.0;
 const PATIENCE_SECONDS: f64 = 8.0;

@@ -1,0 +1,131 @@
+//! Checking that the mode has what it is played for, and that the players can get to it.
+
+use tickpit_protocol::{
+    Condition, HackTarget, ObjectKind,
+    space::{DVec2, tile_at},
+};
+
+use super::{Check, field};
+use crate::{Layout, Map, Needs};
+
+/// The tiles that some spawn has a way to, in any state that the stages give the map.
+pub(super) struct Reach(Vec<bool>);
+
+impl Reach {
+    pub fn of(layout: &Layout) -> Self {
+        let mut reach = Self(vec![false; layout.map.tile_count()]);
+        let starts = layout.spawns.iter().map(|spawn| tile_at(spawn.position()));
+        let starts =
+            if layout.spawns.is_empty() { layout.map.largest_area() } else { starts.collect() };
+        for index in starts.into_iter().filter_map(|tile| layout.map.index(tile)) {
+            reach.0[index] = true;
+        }
+        reach.extend(&layout.map);
+        reach
+    }
+
+    pub fn extend(&mut self, map: &Map) {
+        let starts =
+            map.tiles().zip(&self.0).filter(|&(tile, &reached)| reached && map.is_standable(tile));
+        let distances = map.distances_from(starts.map(|(tile, _)| tile));
+        self.0
+            .iter_mut()
+            .zip(distances)
+            .for_each(|(reached, distance)| *reached |= distance != u32::MAX);
+    }
+
+    fn comes_within(&self, map: &Map, at: DVec2, meters: f64) -> bool {
+        let (first, last) = (tile_at(at - meters), tile_at(at + meters).min(map.size()));
+        let mut near = (first.y.max(0)..=last.y)
+            .flat_map(|y| (first.x.max(0)..=last.x).map(move |x| (x, y).into()));
+        near.any(|tile| {
+            map.index(tile).is_some_and(|index| self.0[index])
+                && (tile == tile_at(at) || tile.as_dvec2().distance(at) <= meters)
+        })
+    }
+}
+
+impl Check<'_> {
+    pub(super) fn mode(&mut self, layout: &Layout) {
+        let (file, mode) = (self.file, self.file.mode.unwrap_or_default());
+        let needs = Needs::of(mode);
+        for key in file.mode_params.given().filter(|key| !needs.settings.contains(key)) {
+            let message =
+                format!("the mode `{mode}` has no such setting; remove it, or change `mode`");
+            self.report(["modeParams".into(), key.into()], message);
+        }
+        // In a scenario the stages say what is to be done, and may bring in what it takes.
+        if !file.stages.is_empty() {
+            return;
+        }
+        if let Some(kind) =
+            needs.zone.filter(|&kind| layout.zones.iter().all(|zone| zone.kind != kind))
+        {
+            self.report(
+                ["mode".into()],
+                format!("`{mode}` is played for zones of kind `{kind}`; add one to `zones`"),
+            );
+        }
+        if !needs.is_team_game {
+            return;
+        }
+        if let Some(kind) =
+            needs.object.filter(|&kind| layout.objects.iter().all(|object| object.kind != kind))
+        {
+            self.report(
+                ["mode".into()],
+                format!("`{mode}` is played with a `{kind}`; add one to `objects`"),
+            );
+        }
+        for (index, zone) in file.zones.iter().enumerate() {
+            if Some(zone.kind) == needs.zone && zone.team.is_none() {
+                self.report(
+                    field("zones", index, "team"),
+                    "is missing; name the team that defends it",
+                );
+            }
+        }
+    }
+
+    pub(super) fn objectives(&mut self, layout: &Layout, reach: &Reach) {
+        let (file, map) = (self.file, &layout.map);
+        if !reach.0.contains(&true) {
+            return;
+        }
+        let needs = Needs::of(file.mode.unwrap_or_default());
+        let goals: Vec<_> = file.stages.iter().flat_map(|stage| stage.win.goals()).collect();
+        for (index, zone) in file.zones.iter().enumerate() {
+            let id = zone.id(index);
+            let is_goal = goals.iter().any(|goal| matches!(goal, Condition::ReachZone(zone) | Condition::ObjectInZone { zone, .. } if *zone == id));
+            let is_in_a_wall = map.ground(tile_at(zone.position())).terrain.is_solid();
+            if (is_goal || zone.kind != Default::default())
+                && !is_in_a_wall
+                && !reach.comes_within(map, zone.position(), zone.radius_meters())
+            {
+                self.report(
+                    ["zones".into(), index.into()],
+                    "no spawn has a way to this zone; open a path or move it",
+                );
+            }
+        }
+        for (index, object) in file.objects.iter().enumerate() {
+            let id = object.id();
+            let is_goal = goals.iter().any(|goal| matches!(goal, Condition::ObjectInZone { object, .. } | Condition::Hacked(HackTarget::Corpse(object)) if *object == id));
+            let is_prize = needs.object.is_some()
+                && !matches!(object.kind, ObjectKind::Crate | ObjectKind::Corpse);
+            let has_floor = map.is_standable(tile_at(object.position()));
+            if (is_goal || is_prize)
+                && has_floor
+                && !reach.comes_within(map, object.position(), WITHIN_ARMS_REACH_METERS)
+            {
+                self.report(
+                    ["objects".into(), index.into()],
+                    "no spawn has a way to this object; open a path or move it",
+                );
+            }
+        }
+    }
+}
+
+/// Near enough to rope from a neighbouring tile, and too near for a wall to be in between.
+const WITHIN_ARMS_REACH_METERS: f64 = 1.0;

@@ -1,0 +1,162 @@
+//! A map under construction. Every change is made to a tile and its twin, so it stays symmetric,
+//! and none reaches the outer ring, so it stays enclosed.
+
+use rand::RngExt;
+use tickpit_protocol::{
+    Ground,
+    space::{DVec2, IVec2},
+};
+
+use super::{Dice, Symmetry};
+use crate::Map;
+
+pub(super) const FLOOR: u8 = b'.';
+pub(super) const WALL: u8 = b'#';
+const LEAST_FLOOR_TILES: usize = 16;
+const FLOOR_TILES_PER_UNIT: usize = 8;
+pub(super) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Claim {
+    Free,
+    /// Something stands here, or must be able to.
+    Reserved,
+    /// Beyond an irregular footprint.
+    Outside,
+}
+
+pub(super) struct Grid {
+    pub size: IVec2,
+    symmetry: Symmetry,
+    /// Map characters, row by row.
+    glyphs: Vec<u8>,
+    claims: Vec<Claim>,
+}
+
+/// The tiles of a rectangle, both corners included, row by row.
+pub(super) fn rectangle(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> + Clone {
+    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
+}
+
+impl Grid {
+    /// Floor inside a ring of wall.
+    pub fn new(size: IVec2, symmetry: Symmetry) -> Self {
+        let count = size.element_product() as usize;
+        let mut grid =
+            Self { size, symmetry, glyphs: vec![WALL; count], claims: vec![Claim::Free; count] };
+        grid.inside().for_each(|tile| grid.set(tile, FLOOR));
+        grid
+    }
+
+    pub fn tile_count(&self) -> usize {
+        self.glyphs.len()
+    }
+
+    pub fn index(&self, tile: IVec2) -> usize {
+        (tile.y * self.size.x + tile.x) as usize
+    }
+
+    /// The tiles within the outer ring.
+    pub fn inside(&self) -> impl Iterator<Item = IVec2> + Clone + use<> {
+        rectangle(IVec2::ONE, self.size - 2)
+    }
+
+    pub fn is_inside(&self, tile: IVec2) -> bool {
+        tile.min_element() > 0 && (self.size - tile).min_element() > 1
+    }
+
+    pub fn random_tile(&self, dice: &mut Dice) -> IVec2 {
+        IVec2::new(dice.random_range(1..self.size.x - 1), dice.random_range(1..self.size.y - 1))
+    }
+
+    pub fn centre(&self) -> DVec2 {
+        (self.size - 1).as_dvec2() / 2.0
+    }
+
+    /// The one, two or four tiles that touch the centre.
+    pub fn centre_tiles(&self) -> impl Iterator<Item = IVec2> + Clone + use<> {
+        rectangle((self.size - 1) / 2, self.size / 2)
+    }
+
+    pub fn is_symmetric(&self) -> bool {
+        self.symmetry != Symmetry::None
+    }
+
+    pub fn twin(&self, tile: IVec2) -> IVec2 {
+        match self.symmetry {
+            Symmetry::None => tile,
+            Symmetry::Mirror => tile.with_x(self.size.x - 1 - tile.x),
+            Symmetry::Rotate => self.size - 1 - tile,
+        }
+    }
+
+    pub fn get(&self, tile: IVec2) -> u8 {
+        if self.is_inside(tile) { self.glyphs[self.index(tile)] } else { WALL }
+    }
+
+    pub fn set(&mut self, tile: IVec2, glyph: u8) {
+        if self.is_inside(tile) {
+            for index in [tile, self.twin(tile)].map(|tile| self.index(tile)) {
+                self.glyphs[index] = glyph;
+            }
+        }
+    }
+
+    pub fn claim_on(&self, tile: IVec2) -> Claim {
+        if self.is_inside(tile) { self.claims[self.index(tile)] } else { Claim::Outside }
+    }
+
+    pub fn claim(&mut self, tile: IVec2, claim: Claim) {
+        if self.is_inside(tile) {
+            for index in [tile, self.twin(tile)].map(|tile| self.index(tile)) {
+                self.claims[index] = claim;
+            }
+        }
+    }
+
+    /// Takes the first of each pair of twins from a drawing of the whole map.
+    pub fn trace(&mut self, is_wall: impl Fn(IVec2) -> bool) {
+        for tile in self.inside() {
+            if tile.to_array() <= self.twin(tile).to_array() {
+                self.set(tile, if is_wall(tile) { WALL } else { FLOOR });
+            }
+        }
+    }
+
+    pub fn reserve_floor(&mut self, tile: IVec2) {
+        self.set(tile, FLOOR);
+        self.claim(tile, Claim::Reserved);
+    }
+
+    /// Makes room at the centre, the one place that is as near to each side.
+    pub fn clear_centre(&mut self) {
+        let margin = i32::from(self.size.min_element() >= 12);
+        let around = rectangle((self.size - 1) / 2 - margin, self.size / 2 + margin);
+        around.for_each(|tile| self.reserve_floor(tile));
+    }
+
+    /// On a map with too little floor for this many units, digs outward from the centre.
+    pub fn make_room_for(&mut self, units: usize) {
+        for margin in 1..self.size.max_element() / 2 {
+            if self.inside().filter(|&tile| self.get(tile) == FLOOR).count()
+                >= LEAST_FLOOR_TILES + FLOOR_TILES_PER_UNIT * units
+            {
+                return;
+            }
+            rectangle((self.size - 1) / 2 - margin, self.size / 2 + margin)
+                .for_each(|tile| self.set(tile, FLOOR));
+        }
+    }
+
+    pub fn to_map(&self) -> Map {
+        let mut palette: Vec<(char, Ground)> = Vec::new();
+        let mut kind_of = |glyph: char| {
+            palette.iter().position(|known| known.0 == glyph).unwrap_or_else(|| {
+                palette.extend(Ground::from_glyph(glyph).map(|ground| (glyph, ground)));
+                palette.len() - 1
+            })
+        };
+        let cells = self.glyphs.iter().map(|&glyph| kind_of(glyph.into()) as u8).collect();
+        Map::new(self.size.x as usize, cells, palette)
+    }
+}

@@ -1,0 +1,71 @@
+//! What each mode needs of an arena. Checking and generating go by this table, not by the mode.
+
+use serde::Deserialize;
+use tickpit_protocol::{Incapacitation, ModeName, ObjectKind, ZoneKind};
+use utoipa::ToSchema;
+
+/// A mode's own settings.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ModeSettings {
+    /// `control`: the seconds of holding that win. Default: 30.
+    #[schema(minimum = 0.05, maximum = 86400)]
+    pub target_seconds: Option<f64>,
+    /// `salvage` and `football`: the score that wins at once. Default: none.
+    #[schema(minimum = 1, maximum = 100000)]
+    pub target_score: Option<u32>,
+    /// `football`: what becomes of a unit that goes down. Default: `respawn-delay`.
+    pub incapacitation: Option<Incapacitation>,
+    /// `football`: how long `respawn-delay` lasts. Default: 5.
+    #[schema(minimum = 0, maximum = 86400)]
+    pub respawn_delay_seconds: Option<f64>,
+}
+
+impl ModeSettings {
+    /// The keys that are set.
+    pub(crate) fn given(&self) -> impl Iterator<Item = &'static str> {
+        let keys = [
+            self.target_seconds.map(|_| "targetSeconds"),
+            self.target_score.map(|_| "targetScore"),
+            self.incapacitation.map(|_| "incapacitation"),
+            self.respawn_delay_seconds.map(|_| "respawnDelaySeconds"),
+        ];
+        keys.into_iter().flatten()
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Needs {
+    /// The kind of zone that the mode plays for.
+    pub zone: Option<ZoneKind>,
+    /// The kind of object that a generated map gets.
+    pub(crate) object: Option<ObjectKind>,
+    /// Whether it cannot be played without that object, and without teams that own those zones.
+    pub(crate) is_team_game: bool,
+    pub(crate) settings: &'static [&'static str],
+}
+
+impl Needs {
+    pub fn of(mode: ModeName) -> Self {
+        let nothing = Self::default();
+        match mode {
+            ModeName::Sandbox | ModeName::LastStanding | ModeName::Territory => nothing,
+            ModeName::Control => {
+                Self { zone: Some(ZoneKind::Control), settings: &["targetSeconds"], ..nothing }
+            }
+            ModeName::Race => Self { zone: Some(ZoneKind::Checkpoint), ..nothing },
+            ModeName::Salvage => Self {
+                zone: Some(ZoneKind::Depot),
+                object: Some(ObjectKind::TowTarget),
+                settings: &["targetScore"],
+                ..nothing
+            },
+            ModeName::Football => Self {
+                zone: Some(ZoneKind::Goal),
+                object: Some(ObjectKind::Ball),
+                is_team_game: true,
+                settings: &["targetScore", "incapacitation", "respawnDelaySeconds"],
+            },
+        }
+    }
+}

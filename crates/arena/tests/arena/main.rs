@@ -1,0 +1,4 @@
+//! One test binary, so that linking stays quick.
+
+mod files;
+mod generated;

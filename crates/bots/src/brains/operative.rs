@@ -1,0 +1,205 @@
+//! `operative`: reads the stage's win condition from its frames, and works through its goals.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use tickpit_protocol::{Action, BotKind, Condition, HackTarget, ModeName, Signal};
+
+use super::{Brain, hunter::Hunter};
+use crate::{
+    Dice,
+    atlas::Sighting,
+    orders::Orders,
+    sense::Sense,
+    skills::{Fighter, Hauler, Navigator, Patrol, Rest},
+};
+
+/// An enemy this near is dealt with before the task.
+const GUARD_METERS: f64 = 7.0;
+
+/// A torso slower than this, in degrees a second, is no use for looking round.
+const STIFF_TORSO: f64 = 45.0;
+
+#[derive(Default)]
+pub(crate) struct Operative {
+    fighter: Fighter,
+    hauler: Hauler,
+    hunter: Hunter,
+    patrol: Patrol,
+    rest: Rest,
+    /// Plays for the score, as the mode's own bot would.
+    specialist: Option<Box<dyn Brain>>,
+    /// The latest signal that it has received or overheard.
+    heard: Option<Signal>,
+    /// Its last tip on where to go.
+    tip: Option<tickpit_protocol::space::DVec2>,
+    /// The stage that it is in, and the goals of it that it has seen to and need not keep up.
+    stage: u32,
+    done: BTreeSet<usize>,
+}
+
+impl Brain for Operative {
+    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+        let params = &sense.observation.arena.mode_params;
+        let Some(win) = &params.win_condition else {
+            return self.play_the_mode(sense, dice, orders);
+        };
+        let stage = params.scenario.as_ref().map_or(0, |stage| stage.stage);
+        if std::mem::replace(&mut self.stage, stage) != stage {
+            self.done.clear();
+        }
+        self.patrol.look(sense);
+        self.heard = sense.signals.last().cloned().or(self.heard.take());
+        self.tip = sense
+            .signals
+            .iter()
+            .rev()
+            .find_map(|signal| signal.position)
+            .map(|place| place.xy())
+            .or(self.tip);
+        if sense.stats.max_aim_degrees_per_second < STIFF_TORSO {
+            self.patrol.scan_now_and_then(
+                sense,
+                sense.me().resolved_max_sight_range_meters,
+                orders,
+            );
+        }
+
+        let goals = win.goals();
+        let is_hunt = goals.iter().any(|goal| matches!(goal, Condition::TeamDown(_)));
+        if !is_hunt && self.fighter.guard(sense, GUARD_METERS, dice, orders) {
+            return;
+        }
+        // With enemies about it has one life and no hurry, so it goes into each fight well charged.
+        let has_enemies = params.alive_count as usize > 1 + sense.observation.teammates.len();
+        let (below, until) = if has_enemies { (0.7, 0.98) } else { (0.15, 0.4) };
+        let is_pressed = sense
+            .nearest_target()
+            .is_some_and(|enemy| enemy.position.xy().distance(sense.position()) < GUARD_METERS);
+        if !is_pressed && self.rest.take(sense, below, until, orders) {
+            return;
+        }
+        // Fetching and fighting come before being somewhere, since that must still hold at the end.
+        let mut goals: Vec<_> = goals.into_iter().enumerate().collect();
+        goals.sort_by_key(|(_, goal)| {
+            matches!(goal, Condition::ReachZone(_) | Condition::SurviveSeconds(_))
+        });
+        if !goals.into_iter().any(|(index, goal)| {
+            !self.done.contains(&index) && self.pursue(index, goal, sense, dice, orders)
+        }) {
+            orders.add(Action::Recover);
+            orders.look_round(sense);
+        }
+    }
+}
+
+impl Operative {
+    /// Works on one goal. Gives false if that takes nothing more of the unit just now.
+    fn pursue(
+        &mut self,
+        index: usize,
+        goal: &Condition,
+        sense: &Sense<'_>,
+        dice: &mut Dice,
+        orders: &mut Orders,
+    ) -> bool {
+        let (me, navigator) = (sense.me(), Navigator::new(sense));
+        let is_under_way = match goal {
+            Condition::ReachZone(zone) => {
+                sense.atlas.zone(zone).is_some_and(|zone| navigator.go_into(zone, orders))
+            }
+            Condition::ObjectInZone { object, zone } => {
+                let (body, zone) = (sense.atlas.sighting(object), sense.atlas.zone(zone));
+                if body.zip(zone).is_some_and(|(body, zone)| {
+                    body.is_in_sight
+                        && body.position.distance(zone.position.xy()) < zone.radius_meters
+                }) {
+                    self.done.insert(index);
+                    orders.add(Action::Release { what: None });
+                    return false;
+                }
+                match &me.towing_id {
+                    Some(load) if load == object => {
+                        zone.is_some_and(|zone| self.hauler.deliver(sense, zone, orders))
+                    }
+                    Some(_) => {
+                        orders.add(Action::Release { what: Some(tickpit_protocol::Tether::Tow) });
+                        true
+                    }
+                    None => body.is_some_and(|body| self.hauler.fetch(sense, body, orders)),
+                }
+            }
+            Condition::Hacked(target) => {
+                let wanted =
+                    |id: &Arc<str>| !matches!(target, HackTarget::Corpse(corpse) if corpse != id);
+                if *target == HackTarget::Any(false)
+                    || me.hacking_corpse_id.as_ref().is_some_and(wanted)
+                {
+                    return false;
+                }
+                let mut corpses = sense
+                    .atlas
+                    .sightings()
+                    .filter(|body| body.is_corpse && (body.team.is_none() || body.team != me.team));
+                corpses
+                    .find(|body| wanted(&body.id))
+                    .is_some_and(|corpse| tap(sense, corpse, &navigator, orders))
+            }
+            // What is to be said is never in the condition, so it says back what it has heard.
+            Condition::SignalContains(_) => {
+                if let Some(heard) = &self.heard {
+                    orders.add(Action::Signal { message: heard.message.clone(), position: None });
+                }
+                return false;
+            }
+            Condition::TeamDown(_) => {
+                self.hunter.decide(sense, dice, orders);
+                true
+            }
+            Condition::ScoreAtLeast(_) => {
+                self.play_the_mode(sense, dice, orders);
+                true
+            }
+            Condition::ExploredFraction(_) => false,
+            _ => return false,
+        };
+        if !is_under_way {
+            self.tip.take_if(|tip| {
+                tip.distance(sense.position()) < 0.5 || !navigator.go_to(*tip, orders)
+            });
+        }
+        if !is_under_way && self.tip.is_none() {
+            self.patrol.search(sense, dice, orders);
+            self.patrol.send_drone(sense, orders);
+        }
+        true
+    }
+
+    fn play_the_mode(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+        let kind = match sense.observation.arena.mode_params.mode {
+            ModeName::Sandbox | ModeName::LastStanding => BotKind::Hunter,
+            ModeName::Control => BotKind::Holder,
+            ModeName::Territory => BotKind::Painter,
+            ModeName::Salvage => BotKind::Courier,
+            ModeName::Race => BotKind::Racer,
+            ModeName::Football => BotKind::Striker,
+        };
+        self.specialist.get_or_insert_with(|| super::of_kind(kind)).decide(sense, dice, orders);
+    }
+}
+
+/// Goes to a corpse and hacks it. Gives false if there is no way to it.
+fn tap(
+    sense: &Sense<'_>,
+    corpse: &Sighting,
+    navigator: &Navigator<'_>,
+    orders: &mut Orders,
+) -> bool {
+    let way = corpse.position - sense.position();
+    if way.length() > sense.stats.hack_range_meters - 0.1 || !sense.has_line_to(corpse.position) {
+        return navigator.go_to(corpse.position, orders);
+    }
+    orders.look_along(way);
+    orders.halt();
+    orders.add(Action::Hack { target_id: corpse.id.clone() });
+    true
+}

@@ -1,0 +1,38 @@
+//! `racer`: takes the shortest way that it knows to each checkpoint, and stops for nothing but energy.
+
+use rand::RngExt;
+use tickpit_protocol::ZoneKind;
+
+use super::Brain;
+use crate::{
+    Dice,
+    orders::Orders,
+    sense::Sense,
+    skills::{Navigator, Patrol, Rest},
+};
+
+#[derive(Default)]
+pub(crate) struct Racer {
+    patrol: Patrol,
+    rest: Rest,
+}
+
+impl Brain for Racer {
+    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+        self.patrol.look(sense);
+        if self.rest.take(sense, 0.04, 0.15, orders) {
+            return;
+        }
+        let (order, here) =
+            (sense.observation.arena.mode_params.next_checkpoint_order, sense.position());
+        let next = sense.atlas.zones_of(ZoneKind::Checkpoint).filter(|zone| zone.order == order);
+        let next = next.min_by(|a, b| {
+            a.position.xy().distance(here).total_cmp(&b.position.xy().distance(here))
+        });
+        // A hair off full throttle at random, or two racers on a fair course would always tie.
+        let pace = sense.stats.max_speed_meters_per_second * dice.random_range(0.9..1.0);
+        if !next.is_some_and(|zone| Navigator::new(sense).at_most(pace).go_into(zone, orders)) {
+            self.patrol.search(sense, dice, orders);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! `striker`: meets the ball, and kicks it along the way to the other team's goal.
+
+use rand::RngExt;
+use tickpit_protocol::{
+    Action, ObjectKind, ZoneKind,
+    space::{DVec2, direction, first_blocked, heading},
+};
+
+use super::Brain;
+use crate::{
+    Dice,
+    orders::Orders,
+    sense::Sense,
+    skills::{Fighter, Navigator, Patrol, Rest},
+};
+
+const KICK_REACH_METERS: f64 = 1.2;
+const KICK_ARMED_SECONDS: f64 = 0.25;
+const KICK_COOLDOWN_SECONDS: f64 = 0.75;
+const BALL_RADIUS_METERS: f64 = 0.3;
+
+#[derive(Default)]
+pub(crate) struct Striker {
+    fighter: Fighter,
+    patrol: Patrol,
+    rest: Rest,
+    /// Where the ball was last seen to be heading.
+    last_ball: Option<DVec2>,
+    /// Where it first saw the ball, which is where a goal puts it back.
+    kick_off: Option<DVec2>,
+    goals_seen: f64,
+    kick_ready_seconds: f64,
+}
+
+impl Brain for Striker {
+    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+        self.patrol.look(sense);
+        let (seen, here, navigator) = (sense.observation, sense.position(), Navigator::new(sense));
+        let goals: f64 =
+            seen.arena.mode_params.team_scores.iter().flat_map(|scores| scores.values()).sum();
+        if std::mem::replace(&mut self.goals_seen, goals) != goals {
+            self.last_ball = self.kick_off;
+        }
+        // A siphon costs nothing and needs no aim, so it pays for the kicks.
+        if let Some(enemy) = sense.nearest_target() {
+            self.fighter.siphon(sense, enemy, orders);
+        }
+        let balls = seen.visible_objects.iter().filter(|object| object.kind == ObjectKind::Ball);
+        let ball = balls.min_by(|a, b| {
+            a.position.xy().distance(here).total_cmp(&b.position.xy().distance(here))
+        });
+        if let Some(ball) = ball {
+            let (at, velocity) = (ball.position.xy(), ball.velocity.xy());
+            self.kick_off.get_or_insert(at);
+            self.last_ball = Some(meeting_point(sense, at, velocity));
+            orders.look_along(at + velocity * sense.interval_seconds.min(0.25) - here);
+            self.try_kick(sense, &navigator, at, velocity, dice, orders);
+        }
+        if self.rest.take(sense, 0.06, 0.2, orders) {
+            return;
+        }
+        let is_lost = |spot: &mut DVec2| {
+            ball.is_none() && spot.distance(here) < 3.0 && sense.has_in_view(*spot)
+        };
+        self.last_ball.take_if(is_lost);
+        if !self.last_ball.is_some_and(|spot| navigator.go_to(spot, orders)) {
+            // One look all round finds a ball sooner than turning does.
+            let range = 15.0_f64.min(sense.me().resolved_max_sight_range_meters);
+            self.patrol.scan_now_and_then(sense, range, orders);
+            self.patrol.search(sense, dice, orders);
+        }
+    }
+}
+
+impl Striker {
+    fn try_kick(
+        &mut self,
+        sense: &Sense<'_>,
+        navigator: &Navigator<'_>,
+        ball: DVec2,
+        velocity: DVec2,
+        dice: &mut Dice,
+        orders: &mut Orders,
+    ) {
+        let (me, here) = (sense.me(), sense.position());
+        let moments = (0..=5).map(|moment| f64::from(moment) * KICK_ARMED_SECONDS / 5.0);
+        let mut places =
+            moments.map(|seconds| (here + me.velocity.xy() * seconds, ball + velocity * seconds));
+        let Some((foot, ball)) =
+            places.find(|(foot, ball)| foot.distance(*ball) < KICK_REACH_METERS - 0.05)
+        else {
+            return;
+        };
+        let goals = sense.atlas.zones_of(ZoneKind::Goal).filter(|goal| goal.team != me.team);
+        let goal = goals
+            .map(|goal| goal.position.xy())
+            .min_by(|a, b| a.distance(ball).total_cmp(&b.distance(ball)));
+        let Some(goal) = goal.filter(|_| sense.now_seconds >= self.kick_ready_seconds) else {
+            return;
+        };
+
+        let mark = navigator.furthest_in_line(ball, goal, BALL_RADIUS_METERS).unwrap_or(goal);
+        let others = sense.observation.visible_players.iter().map(|seen| seen.player.position.xy());
+        let bodies: Vec<_> = others.chain([foot]).collect();
+        let is_clear = |degrees: &f64| {
+            let way = direction(*degrees);
+            let is_hit = |body: &DVec2| {
+                (0.0..4.0).contains(&(*body - ball).dot(way))
+                    && (*body - ball).perp_dot(way).abs() < 0.75
+            };
+            !bodies.iter().any(is_hit)
+        };
+        let (straight, side) =
+            (heading(mark - ball), if dice.random_bool(0.5) { 1.0 } else { -1.0 });
+        let turns = [0.0, 20.0, -20.0, 40.0, -40.0, 60.0, -60.0, 80.0, -80.0];
+        let Some(heading_degrees) =
+            turns.into_iter().map(|turn| straight + side * turn).find(is_clear)
+        else {
+            return;
+        };
+        // A shot goes at full power. A pass goes no faster than the unit can follow.
+        let is_shot = mark.distance(goal) < 1.0 && heading_degrees == straight;
+        let power = if is_shot { 1.0 } else { dice.random_range(0.3..0.45) };
+        orders.add(Action::Kick { heading_degrees, power: Some(power) });
+        self.kick_ready_seconds = sense.now_seconds + KICK_COOLDOWN_SECONDS - 1e-6;
+    }
+}
+
+/// The first place on the ball's course that the unit can be at in time, or where a wall turns it.
+fn meeting_point(sense: &Sense<'_>, ball: DVec2, velocity: DVec2) -> DVec2 {
+    let reach =
+        |seconds: f64| KICK_REACH_METERS + 0.8 * sense.stats.max_speed_meters_per_second * seconds;
+    let mut moments = (0..=15).map(|moment| 0.1 * f64::from(moment));
+    let seconds = moments
+        .find(|&seconds| (ball + velocity * seconds).distance(sense.position()) < reach(seconds))
+        .unwrap_or(1.5);
+    let stops = |tile| sense.atlas.ground(tile).is_some_and(|ground| ground.stops_body_at(0.0));
+    let share =
+        first_blocked(ball, ball + velocity * seconds, stops).map_or(1.0, |share| 0.8 * share);
+    ball + velocity * seconds * share
+}

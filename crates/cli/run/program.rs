@@ -1,0 +1,133 @@
+//! An `--exec` program: a child process that talks in lines. Nothing that it does, or fails to do,
+//! can hang the run or fill its memory.
+
+use std::{
+    io::{self, BufRead, BufReader, Read, Write},
+    process::{Child, Command, Stdio},
+    sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender},
+    thread,
+    time::{Duration, Instant},
+};
+
+use tickpit_protocol::ServerMessage;
+
+/// The server's limit for a command.
+const MAX_LINE_BYTES: u64 = 16 * 1024;
+
+/// A program this far behind is not reading at all, and what comes after is dropped.
+const MAX_UNREAD_LINES: usize = 4096;
+
+/// After its input ends, a program has this long to save its work and exit.
+const FAREWELL: Duration = Duration::from_secs(5);
+
+/// A program whose output has closed is given this long to show an exit code.
+const LAST_GASP: Duration = Duration::from_secs(1);
+
+pub struct Program {
+    child: Child,
+    input: Option<SyncSender<Vec<u8>>>,
+    output: Receiver<Vec<u8>>,
+}
+
+impl Program {
+    /// Starts a shell command. Its stderr is this process's own.
+    pub fn start(command: &str) -> io::Result<Self> {
+        let mut child = shell(command).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let (input, to_write) = mpsc::sync_channel::<Vec<u8>>(MAX_UNREAD_LINES);
+        let (lines, output) = mpsc::sync_channel(1);
+        let pipes = child.stdin.take().zip(child.stdout.take());
+        let program = Self { child, input: Some(input), output };
+        let (mut stdin, stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        thread::Builder::new()
+            .spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(&line)))?;
+        thread::Builder::new().spawn(move || read_lines(stdout, &lines))?;
+        Ok(program)
+    }
+
+    pub fn send(&mut self, mut line: Vec<u8>) {
+        line.push(b'\n');
+        _ = self.input.as_ref().map(|input| input.try_send(line));
+    }
+
+    pub fn tell(&mut self, message: &ServerMessage) {
+        self.send(serde_json::to_vec(message).unwrap_or_default());
+    }
+
+    /// The next line that is not blank, or why there is none. A deadline comes with its length.
+    pub fn next_line(&mut self, deadline: Option<(Instant, Duration)>) -> Result<Vec<u8>, String> {
+        let silence = |length: Duration| {
+            format!(
+                "it sent no command for {} s; flush stdout after each line, or raise --exec-timeout",
+                length.as_secs_f64()
+            )
+        };
+        let line = match deadline {
+            Some((end, length)) => {
+                match self.output.recv_timeout(end.saturating_duration_since(Instant::now())) {
+                    Err(RecvTimeoutError::Timeout) => return Err(silence(length)),
+                    // One that talks and never answers must run out of time too.
+                    Ok(_) if Instant::now() > end + length => return Err(silence(length)),
+                    outcome => outcome.ok(),
+                }
+            }
+            None => self.output.recv().ok(),
+        };
+        match line {
+            Some(line) if line.len() as u64 > MAX_LINE_BYTES => {
+                Err("it wrote a line of over 16 KiB".into())
+            }
+            Some(line) => Ok(line),
+            None => Err(match self.exit_within(LAST_GASP) {
+                Some(status) => format!("it exited before the match was over, with {status}"),
+                None => "it closed its stdout before the match was over".into(),
+            }),
+        }
+    }
+
+    /// Ends the program's input, and lets it finish by itself if it will.
+    pub fn dismiss(mut self) {
+        self.input = None;
+        // With nobody reading, one that still writes gets a broken pipe and need not be waited for.
+        self.output = mpsc::sync_channel(0).1;
+        self.exit_within(FAREWELL);
+    }
+
+    fn exit_within(&mut self, patience: Duration) -> Option<std::process::ExitStatus> {
+        wait_timeout::ChildExt::wait_timeout(&mut self.child, patience).ok()?
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        // The whole group, since the shell may have started the real program as a child.
+        #[cfg(unix)]
+        {
+            let group = rustix::process::Pid::from_child(&self.child);
+            _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+        }
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+fn shell(command: &str) -> Command {
+    let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
+    let mut shell = Command::new(program);
+    shell.args([flag, command]);
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut shell, 0);
+    shell
+}
+
+fn read_lines(stdout: impl Read, lines: &SyncSender<Vec<u8>>) {
+    let mut stdout = BufReader::new(stdout);
+    loop {
+        let mut line = Vec::new();
+        let length =
+            stdout.by_ref().take(MAX_LINE_BYTES + 2).read_until(b'\n', &mut line).unwrap_or(0);
+        let line = line.trim_ascii();
+        if length == 0 || (!line.is_empty() && lines.send(line.to_vec()).is_err()) {
+            return;
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Scenarios on the wire: what a stage asks for, and how the stages went.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// Something that holds or does not. "A player" is any unit but the arena's own bots.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Condition {
+    /// The stage has run this long.
+    #[serde(rename = "surviveSeconds")]
+    SurviveSeconds(StageSeconds),
+    /// A living player is in the zone with this id.
+    ReachZone(Arc<str>),
+    /// An object or a corpse is in a zone.
+    ObjectInZone { object: Arc<str>, zone: Arc<str> },
+    /// The team has had units, and all of them are down.
+    TeamDown(Arc<str>),
+    /// The players have seen this share of the tiles that can be reached.
+    ExploredFraction(Fraction),
+    /// A living player's reserve is under this.
+    EnergyBelow(Amount),
+    /// A player is hacking the corpse with this id, or with `true`, any corpse.
+    Hacked(HackTarget),
+    /// In this stage a player has sent a signal with this text in it, in any case.
+    SignalContains(Arc<str>),
+    /// The scores of a player's side add up to this or more.
+    ScoreAtLeast(Amount),
+    #[schema(no_recursion)]
+    All(Vec<Condition>),
+    #[schema(no_recursion)]
+    Any(Vec<Condition>),
+    #[schema(no_recursion)]
+    Not(Box<Condition>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(minimum = 0, maximum = 86400)]
+pub struct StageSeconds(pub f64);
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(minimum = 0, maximum = 1)]
+pub struct Fraction(pub f64);
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(minimum = 0, maximum = 1000000)]
+pub struct Amount(pub f64);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(untagged)]
+pub enum HackTarget {
+    Any(bool),
+    Corpse(Arc<str>),
+}
+
+impl Condition {
+    /// The conditions directly inside this one.
+    pub fn parts(&self) -> &[Self] {
+        match self {
+            Self::All(parts) | Self::Any(parts) => parts,
+            Self::Not(part) => std::slice::from_ref(part),
+            _ => &[],
+        }
+    }
+
+    /// The simple conditions in this one that are wanted true, in written order.
+    pub fn goals(&self) -> Vec<&Self> {
+        match self {
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::goals).collect(),
+            Self::Not(_) => Vec::new(),
+            simple => vec![simple],
+        }
+    }
+}
+
+/// The stage that is being played.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StageView {
+    /// Counted from 1.
+    pub stage: u32,
+    pub stage_count: u32,
+    pub name: Arc<str>,
+    pub briefing: Arc<str>,
+    /// What wins the stage, in words.
+    pub objective: Arc<str>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ScenarioResult {
+    pub passed: bool,
+    /// Every stage, also those never reached.
+    pub stages: Vec<StageResult>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct StageResult {
+    pub name: Arc<str>,
+    pub passed: bool,
+    /// Game time, without the stage's pause.
+    pub seconds: f64,
+    /// Why it was not passed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+impl ScenarioResult {
+    /// The stage at which it failed and why, in one line.
+    pub fn failure(&self) -> Option<String> {
+        let (index, stage) = self.stages.iter().enumerate().find(|(_, stage)| !stage.passed)?;
+        let reason = stage.reason.as_deref().unwrap_or_default();
+        Some(format!("stage {} ({}): {reason}", index + 1, stage.name))
+    }
+}

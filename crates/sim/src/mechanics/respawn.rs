@@ -1,0 +1,70 @@
+//! Back to the start: a unit after it went down, and everything after a goal.
+
+use tickpit_protocol::{
+    Tether,
+    space::{reduce_degrees, tile_at},
+};
+
+use crate::{UnitId, World, body::BodyId, log::Happening, prop::PropId};
+
+impl World {
+    pub(crate) fn respawn_the_due(&mut self) {
+        for id in 0..self.units.len() {
+            if self.units[id].respawn_tick.take_if(|tick| *tick <= self.tick).is_none() {
+                continue;
+            }
+            if let Some(corpse) = self.corpse_of(id) {
+                self.remove_prop(corpse);
+            }
+            self.put_on_spawn(id);
+            let unit = &mut self.units[id];
+            let max_energy = self.arena.agent_stats.max_energy;
+            unit.energy.refill(unit.origin.spawn.energy.unwrap_or(max_energy).min(max_energy));
+            (unit.down, unit.last_hit_tick) = (None, None);
+            (unit.stun, unit.weapon) = Default::default();
+            (unit.motor.heat, unit.torso.heat) = Default::default();
+            unit.body.radius_meters = self.arena.agent_stats.body_radius_meters;
+            unit.body.mass_kg = self.arena.agent_stats.mass_kg;
+            self.physics.add(BodyId::Unit(id), &mut unit.body, 0.0);
+            self.log.happenings.push(Happening::Respawned { unit: id });
+        }
+    }
+
+    pub(crate) fn corpse_of(&self, unit: UnitId) -> Option<PropId> {
+        self.props.iter().position(|prop| prop.is_corpse() && prop.id == self.units[unit].id)
+    }
+
+    /// Puts every unit that is up back on its spawn, at rest, with the energy that it has.
+    pub(crate) fn return_units(&mut self) {
+        let up: Vec<_> = (0..self.units.len()).filter(|&id| self.units[id].is_up()).collect();
+        // First all leave the field, so that none is kept off its spawn by one who is about to go.
+        let handles: Vec<_> = up.iter().map(|&id| self.units[id].body.handle.take()).collect();
+        for (&id, handle) in up.iter().zip(handles) {
+            self.put_on_spawn(id);
+            self.units[id].body.handle = handle;
+            self.end_tether(id, Tether::Tow, "play restarted");
+        }
+    }
+
+    fn put_on_spawn(&mut self, id: UnitId) {
+        let spawn = &self.units[id].origin.spawn;
+        let place = self.room_near(spawn.position(), self.arena.agent_stats.body_radius_meters);
+        let facing_degrees = reduce_degrees(spawn.facing_degrees.unwrap_or(0.0));
+        let unit = &mut self.units[id];
+        unit.body.put(place, self.map.ground(tile_at(place)).elevation_meters);
+        unit.stand_still();
+        (unit.motor.facing_degrees, unit.torso.facing_degrees) = (facing_degrees, facing_degrees);
+    }
+
+    /// Puts a prop back where it first stood, also one that has fallen.
+    pub(crate) fn return_prop(&mut self, id: PropId) {
+        self.cut_tethers_to(id);
+        let prop = &mut self.props[id];
+        let (place, bounce) = (prop.origin, prop.bounce());
+        prop.body.put(place, self.map.ground(tile_at(place)).elevation_meters);
+        prop.handler = None;
+        if !prop.body.is_in_play() {
+            self.physics.add(BodyId::Prop(id), &mut prop.body, bounce);
+        }
+    }
+}

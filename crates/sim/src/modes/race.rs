@@ -1,0 +1,60 @@
+//! `race`: through the checkpoints in order. A team is as far along as its leader.
+
+use tickpit_protocol::ModeParams;
+
+use super::{Merit, Mode, Side, TeamEntry, is_in};
+use crate::{World, log::Happening, unit::Unit};
+
+pub(super) struct Race;
+
+/// The orders of the course, lowest first. Checkpoints that share one are alternatives.
+fn course(world: &World) -> Vec<u32> {
+    let mut orders: Vec<_> = world.mode_zones().filter_map(|zone| zone.order).collect();
+    orders.sort_unstable();
+    orders.dedup();
+    orders
+}
+
+fn next_order(course: &[u32], unit: &Unit) -> Option<u32> {
+    course.get(unit.record.points as usize).copied()
+}
+
+impl Mode for Race {
+    fn tick(&self, world: &mut World) {
+        let course = course(world);
+        for id in 0..world.units.len() {
+            let unit = &world.units[id];
+            let Some(order) = next_order(&course, unit).filter(|_| unit.is_up()) else { continue };
+            if world.mode_zones().any(|zone| zone.order == Some(order) && is_in(zone, &unit.body)) {
+                let unit = &mut world.units[id];
+                unit.record.points += 1.0;
+                unit.record.last_point_tick = world.tick;
+                let side = &mut world.sides[unit.side];
+                side.points = side.points.max(unit.record.points);
+                world.log.happenings.push(Happening::PassedCheckpoint { unit: id, order });
+            }
+        }
+    }
+
+    fn target(&self, world: &World) -> Option<f64> {
+        Some(course(world).len() as f64).filter(|&count| count > 0.0)
+    }
+
+    /// Of sides that are equally far along, the one that got there first.
+    fn merit(&self, side: &Side, members: &[&Unit]) -> Merit {
+        let leaders = members.iter().filter(|unit| unit.record.points == side.points);
+        [
+            side.points,
+            -(leaders.map(|unit| unit.record.last_point_tick).min().unwrap_or(0) as f64),
+            0.0,
+        ]
+    }
+
+    fn team_entry(&self, world: &World, side: &Side) -> TeamEntry {
+        TeamEntry { progress: side.progress(world, 1.0), ..TeamEntry::default() }
+    }
+
+    fn describe(&self, world: &World, unit: Option<&Unit>, params: &mut ModeParams) {
+        params.next_checkpoint_order = unit.and_then(|unit| next_order(&course(world), unit));
+    }
+}

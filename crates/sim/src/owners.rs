@@ -1,0 +1,31 @@
+//! Who holds each tile, in a mode where tiles are held.
+
+use tickpit_arena::Map;
+
+use crate::UnitId;
+
+#[derive(Debug, Default)]
+pub(crate) struct Owners {
+    /// For each tile, the unit that took it plus one; 0 for none. Empty until a tile is taken.
+    takers: Vec<u16>,
+    /// Rises whenever a tile changes hands.
+    pub revision: u64,
+}
+
+impl Owners {
+    #[inline]
+    pub fn of(&self, tile: usize) -> Option<UnitId> {
+        usize::from(*self.takers.get(tile)?).checked_sub(1)
+    }
+
+    pub fn set(&mut self, tile: usize, unit: UnitId, map: &Map) {
+        self.takers.resize(map.tile_count(), 0);
+        self.takers[tile] = unit as u16 + 1;
+        self.revision += 1;
+    }
+
+    /// Each held tile, with the unit that took it.
+    pub fn held(&self) -> impl Iterator<Item = (usize, UnitId)> + '_ {
+        (0..self.takers.len()).filter_map(|tile| Some((tile, self.of(tile)?)))
+    }
+}

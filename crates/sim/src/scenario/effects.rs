@@ -1,0 +1,31 @@
+//! What a stage changes when it begins.
+
+use tickpit_arena::Effect;
+use tickpit_protocol::{Point, Signal};
+
+use crate::{World, log::Happening};
+
+impl World {
+    pub(super) fn apply(&mut self, effect: &Effect) {
+        match effect {
+            Effect::Announce(line) => self.log.happenings.push(Happening::Announced(line.clone())),
+            Effect::SetTile(change) => _ = self.change_tile(change.tile(), change.ground()),
+            Effect::SpawnObject(object) => self.place_object(object),
+            Effect::SetStats(change) => {
+                change.patches().iter().for_each(|patch| self.change_stats(patch))
+            }
+            Effect::SpawnBot(summons) => {
+                self.scenario.iter_mut().for_each(|scenario| scenario.summons.push(summons.clone()))
+            }
+            Effect::Signal(dispatch) => {
+                let signal = Signal {
+                    from_id: "scenario".into(),
+                    tick: self.tick,
+                    message: dispatch.message.clone(),
+                    position: dispatch.position.map(|point| Point::rounded(point.xy())),
+                };
+                self.broadcast(None, Some(dispatch.team.clone()), signal);
+            }
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Scenarios: stages played in order, each with its pause, its changes, and what wins and loses it.
+
+mod conditions;
+mod effects;
+mod wording;
+
+use std::{cell::OnceCell, sync::Arc};
+
+use tickpit_arena::{Stage, Summons};
+use tickpit_protocol::{
+    Condition, EndReason, ModeParams, ScenarioResult, StageResult, StageView,
+    space::{TICKS_PER_STEP, round3, seconds, ticks},
+};
+
+use crate::{World, log::Happening, unit::Unit};
+
+/// How far a scenario has come.
+pub(crate) struct Progress {
+    stages: Arc<[Stage]>,
+    /// One for each stage that is over. The next is being played.
+    pub results: Vec<StageResult>,
+    pub began_tick: u64,
+    /// While this is above zero, a step only counts it down.
+    pub pause_steps: u64,
+    /// The texts that `signalContains` looks for, and that players have sent in this stage.
+    pub phrases_heard: Vec<Arc<str>>,
+    /// The tiles that count for `exploredFraction` in this stage, once that has been asked.
+    explorable: OnceCell<Vec<usize>>,
+    /// House bots that a stage has called for, and that the session has yet to seat.
+    summons: Vec<Summons>,
+    /// The current stage as frames show it.
+    view: (StageView, Arc<Condition>),
+}
+
+impl Progress {
+    pub fn new(stages: &Arc<[Stage]>) -> Option<Self> {
+        Some(Self {
+            view: view_of(stages, 0, stages.first()?),
+            stages: Arc::clone(stages),
+            results: Vec::new(),
+            began_tick: 0,
+            pause_steps: 0,
+            phrases_heard: Vec::new(),
+            explorable: OnceCell::new(),
+            summons: Vec::new(),
+        })
+    }
+
+    fn current(&self) -> &Stage {
+        &self.stages[self.view.0.stage as usize - 1]
+    }
+
+    fn close_stage(&mut self, tick: u64, failure: Option<String>) {
+        self.results.push(self.result_so_far(tick, failure));
+    }
+
+    fn result_so_far(&self, tick: u64, reason: Option<String>) -> StageResult {
+        let seconds = round3(seconds(tick - self.began_tick));
+        StageResult { name: self.view.0.name.clone(), passed: reason.is_none(), seconds, reason }
+    }
+}
+
+fn view_of(stages: &[Stage], index: usize, stage: &Stage) -> (StageView, Arc<Condition>) {
+    let win = conditions::without_secrets(&stage.win);
+    let view = StageView {
+        stage: index as u32 + 1,
+        stage_count: stages.len() as u32,
+        name: stage.name(index),
+        briefing: stage.briefing.clone().unwrap_or_default(),
+        objective: stage.objective.clone().unwrap_or_else(|| wording::as_task(&win).into()),
+    };
+    (view, Arc::new(win))
+}
+
+impl World {
+    /// Whether a scenario holds the world still.
+    pub fn is_in_briefing(&self) -> bool {
+        self.scenario.as_ref().is_some_and(|scenario| scenario.pause_steps > 0) && !self.has_ended()
+    }
+
+    pub fn stages_passed(&self) -> usize {
+        self.scenario
+            .as_ref()
+            .map_or(0, |scenario| scenario.results.iter().filter(|stage| stage.passed).count())
+    }
+
+    /// The house bots that stages have called for since the last call. Seat each with `join`.
+    pub fn take_summons(&mut self) -> Vec<Summons> {
+        self.scenario
+            .as_mut()
+            .map_or_else(Vec::new, |scenario| std::mem::take(&mut scenario.summons))
+    }
+
+    pub(crate) fn begin_stage(&mut self) {
+        let Some(scenario) = &mut self.scenario else { return };
+        let (stages, index) = (Arc::clone(&scenario.stages), scenario.results.len());
+        let Some(stage) = stages.get(index) else { return self.end(EndReason::ScenarioPassed) };
+        scenario.view = view_of(&stages, index, stage);
+        scenario.began_tick = self.tick;
+        scenario.pause_steps = ticks(stage.pause_seconds.unwrap_or(0.0)).div_ceil(TICKS_PER_STEP);
+        scenario.phrases_heard.clear();
+        scenario.explorable.take();
+        self.log
+            .happenings
+            .push(Happening::Announced(wording::as_briefing(&scenario.view.0).into()));
+        stage.on_start.iter().for_each(|effect| self.apply(effect));
+        self.update_sight();
+    }
+
+    /// A step of a pause. Nothing moves and no time passes, but the last player can still leave.
+    pub(crate) fn sit_out_step(&mut self) {
+        let is_deserted = self.is_deserted();
+        let Some(scenario) = &mut self.scenario else { return };
+        scenario.pause_steps -= 1;
+        if is_deserted {
+            self.fail_stage(NO_PLAYER_LEFT.into());
+        }
+    }
+
+    pub(crate) fn judge_stage(&mut self) {
+        self.listen_for_phrases();
+        let Some(scenario) = &self.scenario else { return };
+        let stage = scenario.current();
+        let limit = stage
+            .time_limit_seconds
+            .filter(|&limit| self.tick - scenario.began_tick >= ticks(limit));
+        // A loss counts before a win of the same step, and a win before the clock.
+        let loss = stage.lose.as_ref().filter(|lose| self.holds(lose, scenario));
+        let failure = if let Some(lose) = loss {
+            wording::as_fact(self.culprit(lose, scenario))
+        } else if self.is_deserted() {
+            NO_PLAYER_LEFT.into()
+        } else if self.holds(&stage.win, scenario) {
+            return self.pass_stage();
+        } else if let Some(limit) = limit {
+            format!("the stage's time limit of {limit} s passed")
+        } else if self.is_out_of_time() {
+            format!("the arena's time limit of {} s passed", self.arena.time_limit_seconds)
+        } else {
+            return;
+        };
+        self.fail_stage(failure);
+    }
+
+    fn is_deserted(&self) -> bool {
+        !self.units.iter().filter(|unit| unit.is_player).any(Unit::is_in_the_game)
+    }
+
+    fn pass_stage(&mut self) {
+        let Some(scenario) = &mut self.scenario else { return };
+        scenario.close_stage(self.tick, None);
+        self.log
+            .happenings
+            .push(Happening::Announced(format!("Stage passed: {}.", scenario.view.0.name).into()));
+        self.begin_stage();
+    }
+
+    fn fail_stage(&mut self, reason: String) {
+        let Some(scenario) = &mut self.scenario else { return };
+        self.log.happenings.push(Happening::Announced(format!("Stage failed: {reason}.").into()));
+        scenario.close_stage(self.tick, Some(reason));
+        self.end(EndReason::ScenarioFailed);
+    }
+
+    pub(crate) fn describe_stage(&self, params: &mut ModeParams) {
+        (params.scenario, params.win_condition) =
+            self.scenario.as_ref().map(|scenario| scenario.view.clone()).unzip();
+    }
+
+    /// Whether the stage is won at this zone.
+    pub(crate) fn stage_names_zone(&self, id: &str) -> bool {
+        let names_it = |goal: &Condition| matches!(goal, Condition::ReachZone(zone) | Condition::ObjectInZone { zone, .. } if **zone == *id);
+        self.scenario
+            .as_ref()
+            .is_some_and(|scenario| scenario.current().win.goals().into_iter().any(names_it))
+    }
+
+    pub(crate) fn scenario_result(&self, reason: EndReason) -> Option<ScenarioResult> {
+        let scenario = self.scenario.as_ref()?;
+        let mut stages = scenario.results.clone();
+        if reason == EndReason::Aborted {
+            stages.push(scenario.result_so_far(self.tick, Some("the match was aborted".into())));
+        }
+        let unreached =
+            scenario.stages.iter().enumerate().skip(stages.len()).map(|(index, stage)| {
+                StageResult {
+                    name: stage.name(index),
+                    passed: false,
+                    seconds: 0.0,
+                    reason: Some("not reached".into()),
+                }
+            });
+        stages.extend(unreached);
+        Some(ScenarioResult { passed: reason == EndReason::ScenarioPassed, stages })
+    }
+}
+
+const NO_PLAYER_LEFT: &str = "no player is left up";

@@ -1,0 +1,78 @@
+//! Conditions in words.
+
+use tickpit_protocol::{Condition, HackTarget, StageView, space::round3};
+
+pub(super) fn as_briefing(stage: &StageView) -> String {
+    let StageView { stage, stage_count, name, briefing, objective } = stage;
+    let parts = [
+        &format!("Stage {stage} of {stage_count}: {name}."),
+        &**briefing,
+        &format!("Objective: {objective}"),
+    ];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// As something to do: `Reach the zone relay.`
+pub(super) fn as_task(condition: &Condition) -> String {
+    let task = phrase(condition, true, false);
+    format!("{}{}.", task[..1].to_uppercase(), &task[1..])
+}
+
+/// As something that has happened: `a player reached the zone relay`
+pub(super) fn as_fact(condition: &Condition) -> String {
+    phrase(condition, false, false)
+}
+
+fn phrase(condition: &Condition, is_task: bool, is_nested: bool) -> String {
+    let either = |task: String, fact: String| if is_task { task } else { fact };
+    let list = |parts: &[Condition], joint: &str| {
+        let text =
+            parts.iter().map(|part| phrase(part, is_task, true)).collect::<Vec<_>>().join(joint);
+        if is_nested && parts.len() > 1 { format!("({text})") } else { text }
+    };
+    match condition {
+        Condition::SurviveSeconds(time) => {
+            either(format!("stay up for {} s", time.0), format!("{} s went by", time.0))
+        }
+        Condition::ReachZone(zone) => {
+            either(format!("reach the zone {zone}"), format!("a player reached the zone {zone}"))
+        }
+        Condition::ObjectInZone { object, zone } => either(
+            format!("bring {object} into the zone {zone}"),
+            format!("{object} came into the zone {zone}"),
+        ),
+        Condition::TeamDown(team) => {
+            either(format!("put down team {team}"), format!("team {team} went down"))
+        }
+        Condition::ExploredFraction(share) => {
+            let percent = round3(100.0 * share.0);
+            either(format!("see {percent}% of the map"), format!("{percent}% of the map was seen"))
+        }
+        Condition::EnergyBelow(least) => either(
+            format!("let your energy fall below {}", least.0),
+            format!("a player's energy fell below {}", least.0),
+        ),
+        Condition::Hacked(HackTarget::Corpse(corpse)) => {
+            either(format!("hack {corpse}"), format!("a player hacked {corpse}"))
+        }
+        Condition::Hacked(HackTarget::Any(true)) => {
+            either("hack a corpse".into(), "a player hacked a corpse".into())
+        }
+        Condition::Hacked(HackTarget::Any(false)) => {
+            either("have no hack running".into(), "no hack was running".into())
+        }
+        Condition::SignalContains(text) => {
+            either("signal the right words".into(), format!("a player signalled \"{text}\""))
+        }
+        Condition::ScoreAtLeast(least) => {
+            either(format!("score {}", least.0), format!("the score reached {}", least.0))
+        }
+        Condition::All(parts) => list(parts, " and "),
+        Condition::Any(parts) => list(parts, " or "),
+        Condition::Not(part) => format!(
+            "{} {}",
+            if is_task { "do not" } else { "it was no longer so that" },
+            phrase(part, is_task, true)
+        ),
+    }
+}

@@ -1,0 +1,165 @@
+//! `tickpit run` as a check: programs as players, verdicts, and reports. The programs are shell.
+#![cfg(unix)]
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::server::{outcome, text, tickpit};
+
+/// Answers each frame that awaits it with this action, and copies what it reads to stderr.
+fn answering(action: &str) -> String {
+    let command = format!(r#"{{"type": "command", "actions": [{action}]}}"#);
+    format!(
+        r#"while read -r line; do printf '%s\n' "$line" >&2; case "$line" in *'"awaitingYou":true'*) echo '{command}';; esac; done"#
+    )
+}
+
+const EAST_AND_BACK: &str = r#"
+    spawns = [{ x = 1, y = 1 }]
+    zones = [{ id = "east", x = 6, y = 1 }]
+    map.rows = ['########', '#......#', '########']
+    stages = [{ name = "Go <east> & \"stay\"", pauseSeconds = 0.5, timeLimitSeconds = 3, win = { reachZone = "east" } }]
+"#;
+
+/// Gives the exit code, stdout, stderr, and the folder that the run had.
+fn run(args: &[&str]) -> (i32, String, String, TempDir) {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("walk.toml"), EAST_AND_BACK).unwrap();
+    let (code, stdout, stderr) =
+        outcome(tickpit().current_dir(&folder).arg("run").args(args).output().unwrap());
+    (code, stdout, stderr, folder)
+}
+
+fn lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn a_program_reads_the_streams_messages_plays_and_has_its_stderr_passed_through() {
+    let (code, stdout, stderr, _) = run(&[
+        "walk.toml",
+        "--json",
+        "--exec",
+        &answering(r#"{"type": "move", "headingDegrees": 0}"#),
+    ]);
+    let (result, messages) = (lines(&stdout).remove(0), lines(&stderr));
+    assert_eq!(
+        (code, &result["scenario"]["passed"], &result["ranking"][0]["gaii"]),
+        (0, &true.into(), &"exec-1".into())
+    );
+
+    let kinds: Vec<_> = messages
+        .iter()
+        .map(|message| {
+            message["frame"]["state"]["phase"].as_str().unwrap_or(text(&message["type"]))
+        })
+        .collect();
+    assert_eq!(kinds[..5], ["paused", "paused", "live", "ack", "live"]);
+    assert_eq!(kinds[kinds.len() - 2..], ["ended", "match-ended"]);
+    assert_eq!(messages[messages.len() - 1]["result"], result);
+    assert!(
+        messages[0]["frame"]["arenaBaseline"].is_object()
+            && messages[1]["frame"]["observation"]["visibleTiles"] == serde_json::json!([])
+    );
+}
+
+#[test]
+fn a_crashed_silent_or_babbling_program_fails_the_run_and_the_run_says_why() {
+    let wait = r#"{"actions": [{"type": "wait"}]}"#;
+    let cases = [
+        ("exit 3", "10", "exited before the match was over, with exit status: 3 (turn 1)"),
+        (&format!("echo '{wait}'"), "10", "exit status: 0 (turn 2)"),
+        ("no-such-program", "10", "exit status: 127"),
+        (
+            "echo hello",
+            "10",
+            "it wrote `hello`, which is no command: it is not JSON; write logs to stderr",
+        ),
+        (r#"echo '{"actions": [{"type": "mvoe"}]}'"#, "10", "did you mean `move`?"),
+        (
+            r#"yes '{"actions": [{"type": "wait"}], "requestId": 1}'"#,
+            "10",
+            "`requestId` was used before",
+        ),
+        ("yes | tr -d '\\n'", "10", "a line of over 16 KiB"),
+        // The shell's own child holds stderr open, so this run returns only if that is ended too.
+        ("sleep 600; true", "0.2", "no command for 0.2 s; flush stdout"),
+        (r#"yes '{"type": "resync"}'"#, "0.2", "no command for 0.2 s"),
+    ];
+    for (program, timeout, why) in cases {
+        let (code, stdout, stderr, _) =
+            run(&["duel", "--json", "--exec", program, "--exec-timeout", timeout]);
+        assert!(
+            code == 1 && stderr.contains("exec-1 forfeited: ") && stderr.contains(why),
+            "`{program}` gave {code}: {stderr}"
+        );
+        let result = lines(&stdout).remove(0);
+        assert!(
+            result["winners"][0] == "player-2"
+                && text(&result["ranking"][1]["forfeit"]).contains(why)
+        );
+    }
+}
+
+#[test]
+fn losing_an_arena_is_no_failure_and_players_are_seated_in_the_order_named() {
+    let idler = r#"yes '{"actions": [{"type": "wait"}]}'"#;
+    let (code, stdout, stderr, _) =
+        run(&["duel", "--json", "--seed", "1", "--bot", "hunter", "--exec", idler]);
+    let loser = lines(&stdout).remove(0)["ranking"][1].take();
+    assert_eq!(
+        (code, text(&loser["playerId"]), text(&loser["gaii"])),
+        (0, "player-2", "exec-2"),
+        "{stderr}"
+    );
+}
+
+#[test]
+fn min_pass_rate_sets_how_many_matches_must_pass_or_be_won_by_the_first_player() {
+    let code = |args: &str| run(&args.split(' ').collect::<Vec<_>>()).0;
+    assert_eq!(code("walk.toml --bot idle --matches 3"), 1);
+    assert_eq!(code("walk.toml --bot idle --matches 3 --min-pass-rate 0"), 0);
+    assert_eq!(code("duel --seed 1 --bot hunter --matches 40 --min-pass-rate 0.2"), 0);
+    assert_eq!(code("duel --seed 1 --bot hunter --matches 40 --min-pass-rate 0.8"), 1);
+
+    let (_, stdout, stderr, _) =
+        run(&["walk.toml", "--bot", "idle", "--matches", "3", "--seed", "7"]);
+    assert!(stdout.contains("0.0% to 56.1%"), "{stdout}");
+    assert!(
+        stderr.contains("seed 9: stage 1") && stderr.contains("0 of 3 matches passed"),
+        "{stderr}"
+    );
+}
+
+#[test]
+fn junit_has_a_case_for_each_match_with_failures_and_errors_told_apart_and_names_kept_as_text() {
+    let report = |player: [&str; 2]| {
+        let (.., folder) = run(&[
+            "walk.toml",
+            "--matches",
+            "2",
+            "--seed",
+            "5",
+            "--junit",
+            "out/report.xml",
+            player[0],
+            player[1],
+        ]);
+        std::fs::read_to_string(folder.path().join("out/report.xml")).unwrap()
+    };
+    let passed = report(["--bot", "operative"]);
+    assert!(
+        passed.contains(r#"tests="2""#)
+            && passed.contains(r#"failures="0""#)
+            && passed.contains(r#"name="seed 6""#),
+        "{passed}"
+    );
+    let failed = report(["--bot", "idle"]);
+    assert!(
+        failed.contains(r#"failures="2""#)
+            && failed.contains("stage 1 (Go &lt;east&gt; &amp; &quot;stay&quot;): the stage"),
+        "{failed}"
+    );
+    let crashed = report(["--exec", "exit 1"]);
+    assert!(crashed.contains(r#"errors="2""#) && crashed.contains("exec-1 forfeited"), "{crashed}");
+}
