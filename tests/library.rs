@@ -73,11 +73,11 @@ fn each_modes_bot_beats_wanderer_nine_times_in_ten() {
 #[test]
 fn against_itself_no_modes_bot_favours_a_seat_by_more_than_chance_allows() {
     for (arena, _) in MODES {
-        let played = results(&format!("{arena} --seed 1 --matches 60"));
+        let played = results(&format!("{arena} --seed 1 --matches 150"));
         let [first, second] = ["player-1", "player-2"]
             .map(|id| played.iter().filter(|result| result["winners"][0] == id).count() as f64);
         assert!(
-            first + second > 40.0 && (first - second).abs() < 3.0 * (first + second).sqrt(),
+            first + second > 100.0 && (first - second).abs() < 3.0 * (first + second).sqrt(),
             "{arena}: {first} to {second}"
         );
     }
@@ -97,8 +97,11 @@ fn each_modes_bot_also_wins_in_teams_on_generated_maps() {
     }
 }
 
+/// From an observation to a list of actions.
+type Strategy<'a> = &'a dyn Fn(&Value) -> Value;
+
 /// Plays a fixed way of choosing actions against the arena's own bot. Gives true if it wins.
-fn beats_the_house(arena: &Arena, seed: u64, choose: &dyn Fn(&Value) -> Value) -> bool {
+fn beats_the_house(arena: &Arena, seed: u64, choose: Strategy) -> bool {
     let (arena, now) = (Arena { clock: Clock::Lockstep, ..arena.clone() }, Duration::ZERO);
     let mut session =
         Session::new(Arc::new(arena), Identity { session_id: "dull".into(), seed }, now);
@@ -129,7 +132,7 @@ fn no_dull_strategy_beats_a_modes_bot() {
         Some(0.0) => json!([{"type": "defend", "energyAmount": 20, "durationSeconds": 10}]),
         _ => json!([{"type": "recover"}]),
     };
-    let strategies: [(&str, &dyn Fn(&Value) -> Value); 9] = [
+    let strategies: [(&str, Strategy); 9] = [
         ("sitting behind a shield", &turtle),
         ("recover", &always(json!({"type": "recover"}))),
         ("defend", &always(json!({"type": "defend", "energyAmount": 2}))),

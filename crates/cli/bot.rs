@@ -101,10 +101,9 @@ async fn follow(mut stream: Stream, bot: &mut HouseBot) -> Result<MatchResult, C
     loop {
         match stream.receive().await? {
             ServerMessage::PlayerFrame { frame } => {
-                if let Some(actions) = bot.play(&frame) {
-                    stream
-                        .send(&Command { turn: frame.state.turn, ..Command::new(actions) }.into())
-                        .await?;
+                let turn = frame.state.turn;
+                if let Some(actions) = bot.play(*frame) {
+                    stream.send(&Command { turn, ..Command::new(actions) }.into()).await?;
                 }
             }
             ServerMessage::MatchEnded { result } => return Ok(*result),

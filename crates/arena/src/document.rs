@@ -10,7 +10,7 @@ use tickpit_protocol::{
 };
 use toml::de::{DeTable, DeValue};
 
-use crate::{Arena, ArenaFile, check, locate};
+use crate::{Arena, ArenaFile, check, locate, text};
 
 const MAX_PROBLEMS: usize = 100;
 
@@ -55,17 +55,17 @@ impl Format {
 impl Document {
     /// Parses a file. With no format given, a text that opens with `{` is JSON and any other TOML.
     pub fn parse(bytes: &[u8], format: Option<Format>) -> Result<Self, Problems> {
-        let text = decode(bytes)?.replace("\r\n", "\n");
+        let text = text::tidy(bytes)?;
         let guess = if text.trim_start().starts_with('{') { Format::Json } else { Format::Toml };
         let format = format.unwrap_or(guess);
         let value = match format {
             Format::Json => serde_json::from_str(&text).map_err(|cause| {
-                Problems::unreadable(Some(cause.line()), format!("this is not JSON: {cause}"))
+                text::unparsable(&text, Some(cause.line()), &format!("this is not JSON: {cause}"))
             })?,
             Format::Toml => {
                 let table = DeTable::parse(&text).map_err(|cause| {
                     let line = cause.span().map(|span| locate::line_at(&text, span.start));
-                    Problems::unreadable(line, format!("this is not TOML: {}", cause.message()))
+                    text::unparsable(&text, line, &format!("this is not TOML: {}", cause.message()))
                 })?;
                 json_of(&DeValue::Table(table.into_inner()))
             }
@@ -144,28 +144,6 @@ fn follows_from(misfit: &Mistake, cause: &Mistake) -> bool {
     misfit.path.len() >= depth && misfit.path.iter().zip(&cause.path[..depth]).all(same)
 }
 
-/// Reads UTF-8, or the UTF-16 that Notepad and PowerShell write.
-fn decode(bytes: &[u8]) -> Result<String, Problems> {
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16(&units).map_err(|_| None)
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => wide(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => wide(bytes, u16::from_be_bytes),
-        _ => str::from_utf8(bytes).map(str::to_owned).map_err(|cause| {
-            Some(bytes[..cause.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count() + 1)
-        }),
-    };
-    let text = text.map_err(|line| {
-        Problems::unreadable(
-            line,
-            "this is not UTF-8 or UTF-16 text; save the file as UTF-8".into(),
-        )
-    })?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
-}
-
 /// What JSON has no value for, such as `inf` or a date, becomes text and is refused as such.
 fn json_of(value: &DeValue<'_>) -> Value {
     match value {
@@ -204,7 +182,7 @@ fn merge(base: &mut Value, over: Value) {
 }
 
 impl Problems {
-    fn unreadable(line: Option<usize>, message: String) -> Self {
+    pub(crate) fn unreadable(line: Option<usize>, message: String) -> Self {
         Self(vec![Problem { line, mistake: Mistake::at([], message) }])
     }
 

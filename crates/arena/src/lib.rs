@@ -15,6 +15,7 @@ mod picture;
 mod rows;
 mod schema;
 mod stages;
+mod text;
 
 pub use arena::{Arena, Layout, MAX_UNITS, Plan};
 pub use catalog::{Catalog, Template};

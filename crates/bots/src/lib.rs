@@ -5,6 +5,7 @@
 
 mod atlas;
 mod brains;
+mod looking_glass;
 mod orders;
 mod sense;
 mod skills;
@@ -14,8 +15,9 @@ use std::sync::Arc;
 use atlas::Atlas;
 use brains::Brain;
 pub use brains::describe;
+use looking_glass::LookingGlass;
 use orders::Orders;
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sense::Sense;
 use tickpit_protocol::{
@@ -35,6 +37,7 @@ pub struct HouseBot {
     /// The match that its memory is of.
     session_id: Option<Arc<str>>,
     baseline: Option<Box<Baseline>>,
+    glass: LookingGlass,
     atlas: Atlas,
     /// What has arrived since its last decision.
     hits: Vec<IncomingHit>,
@@ -51,6 +54,7 @@ impl HouseBot {
             dice: Dice::seed_from_u64(seed),
             session_id: None,
             baseline: None,
+            glass: LookingGlass::default(),
             atlas: Atlas::default(),
             hits: Vec::new(),
             signals: Vec::new(),
@@ -70,8 +74,8 @@ impl HouseBot {
     }
 
     /// Takes in a frame, with `tiles` as `delta` or `all`, and gives a command if one is due.
-    pub fn play(&mut self, frame: &Frame) -> Option<Vec<Action>> {
-        self.remember(frame);
+    pub fn play(&mut self, mut frame: Frame) -> Option<Vec<Action>> {
+        self.remember(&mut frame);
         let baseline = self.baseline.as_ref()?;
         let (state, observation) = (&frame.state, &frame.observation);
         if state.phase != Phase::Live
@@ -97,20 +101,26 @@ impl HouseBot {
         self.brain.decide(&sense, &mut self.dice, &mut orders);
         self.hits.clear();
         self.signals.clear();
-        Some(orders.into_command(&observation.arena.allowed_actions))
+        let mut actions = orders.into_command(&observation.arena.allowed_actions);
+        actions.iter_mut().for_each(|action| self.glass.restore(action));
+        Some(actions)
     }
 
-    fn remember(&mut self, frame: &Frame) {
-        if let Some(baseline) = &frame.arena_baseline {
-            self.baseline = Some(baseline.clone());
-        }
+    fn remember(&mut self, frame: &mut Frame) {
+        self.baseline = frame.arena_baseline.take().or(self.baseline.take());
         let Some(baseline) = &self.baseline else { return };
         if self.session_id.as_ref() != Some(&frame.state.session_id) {
             self.session_id = Some(frame.state.session_id.clone());
             self.brain = brains::of_kind(self.kind);
             self.atlas = Atlas::new(baseline);
+            self.glass = LookingGlass {
+                flips_x: self.dice.random(),
+                flips_y: self.dice.random(),
+                map_size: self.atlas.size(),
+            };
             (self.next_decision_tick, self.turn_answered) = (0, None);
         }
+        self.glass.reflect(&mut frame.observation);
         self.atlas.learn(&frame.observation);
         self.hits.extend_from_slice(&frame.observation.incoming_hits);
         let overheard = frame.observation.intercepted_signals.iter().flatten();

@@ -96,7 +96,7 @@ impl Session {
         }
         let frame = self.frame_for_bot(unit);
         let seat = &mut self.seats[unit];
-        let actions = seat.play.bot.as_mut()?.play(&frame)?;
+        let actions = seat.play.bot.as_mut()?.play(frame)?;
         Some(Execute { unit, command_id: seat.next_command_id(), actions })
     }
 

@@ -85,6 +85,8 @@ fn files_as_people_save_and_type_them_give_the_same_arena() {
     let variants = [
         format!("\u{feff}{CLEAN}").into_bytes(),
         CLEAN.replace('\n', "\r\n").into_bytes(),
+        CLEAN.replace('\n', "\r").into_bytes(),
+        format!("```toml\n{CLEAN}```\n").into_bytes(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
         CLEAN
@@ -392,4 +394,22 @@ fn overriding_a_written_map_with_a_generated_one_drops_what_stood_on_it() {
     let overrides = Document::parse(br#"{"map": {"generate": {"width": 20}}}"#, None).unwrap();
     let layout = overrides.over(&template).arena("unnamed").unwrap().plan.layout(1);
     assert_eq!((layout.map.width(), layout.spawns.len()), (20, 2));
+}
+
+#[test]
+fn a_text_that_does_not_parse_gets_the_likeliest_mend() {
+    let cases = [
+        ("", "f: this is empty"),
+        ("name\u{a0}= 'a'", "invisible character"),
+        ("```toml\n\nname = \u{201c}a\u{201d}\n```", "f:3: this is not TOML"),
+        ("name = \u{201c}a\u{201d}", "curly quotes"),
+        ("{\"map\": {},\n}", "remove the comma"),
+        ("{\n// the map\n}", "JSON has no comments"),
+        ("{\"seed\": NaN}", "write a finite number"),
+        ("seed = '40'\nmap.generate = {}", "f:1: seed: `40` is in quotes"),
+    ];
+    for (file, mend) in cases {
+        let complaint = read(file).unwrap_err();
+        assert!(complaint.contains(mend), "{file:?} gave: {complaint}");
+    }
 }

@@ -37,14 +37,17 @@ impl Hauler {
             orders.halt();
             return true;
         }
-        if way.length() < 4.0 && sense.has_line_to(body.position) {
+        let has_line = sense.has_line_to(body.position);
+        if way.length() < 4.0 && has_line {
             orders.look_along(way);
         }
         // It stops short, or it would shove the body away.
         let beside =
             body.position - way.normalize_or_zero() * sense.tow.attach_range_meters.min(1.2);
         let navigator = Navigator::new(sense);
-        (navigator.is_clear(sense.position(), beside) && navigator.go_to(beside, orders))
+        (has_line
+            && navigator.is_clear(sense.position(), beside)
+            && navigator.go_to(beside, orders))
             || navigator.go_to(body.position, orders)
     }
 

@@ -83,6 +83,16 @@ impl Walk {
                 }
                 true
             }
+            (Shape::Number { .. }, Value::String(text))
+                if text.parse().is_ok_and(f64::is_finite) =>
+            {
+                self.report(|| {
+                    format!(
+                        "{} is in quotes, which makes it text; write a number without them",
+                        quote(text)
+                    )
+                })
+            }
             (Shape::Text { characters }, Value::String(text)) => {
                 self.count(text.chars().count(), characters, "characters")
             }

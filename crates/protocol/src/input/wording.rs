@@ -69,6 +69,9 @@ pub fn unknown<'a>(
     match names.len() {
         0 => format!("{opening}; there are none, so add it first."),
         1..=MAX_LISTED_NAMES => format!("{opening}; use one of {}.", names.join(", ")),
-        _ => format!("{opening}; use one of {}, ...", names[..MAX_LISTED_NAMES].join(", ")),
+        _ => format!(
+            "{opening}; remove it, or use one of {}, ...",
+            names[..MAX_LISTED_NAMES].join(", ")
+        ),
     }
 }
