@@ -1,4 +1,5 @@
-//! A bot's own map: the tiles and zones that its frames have shown, and where it last saw each body.
+//! A bot's own map: the tiles and zones that its frames have shown, and where it last saw each
+//! body.
 
 use std::{collections::BTreeMap, sync::Arc};
 

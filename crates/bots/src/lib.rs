@@ -67,8 +67,8 @@ impl HouseBot {
         self.kind
     }
 
-    /// Whether a frame of this tick and lockstep turn could get a command. A host that builds the frames itself need
-    /// build no others.
+    /// Whether a frame of this tick and lockstep turn could get a command. A host that builds the
+    /// frames itself need build no others.
     pub fn is_due(&self, tick: u64, turn: Option<u64>) -> bool {
         if turn.is_some() { turn != self.turn_answered } else { tick >= self.next_decision_tick }
     }

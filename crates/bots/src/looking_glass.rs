@@ -1,8 +1,8 @@
 //! Shows a bot its match flipped left to right, top to bottom, both or neither, as its dice decide.
 //!
 //! A bot breaks ties somehow: which of two equal ways it takes, which way it turns to look. On a
-//! symmetric map such habits suit one side, and no fixed choice avoids that. Flipped at random, they
-//! suit each side equally often.
+//! symmetric map such habits suit one side, and no fixed choice avoids that. Flipped at random,
+//! they suit each side equally often.
 
 use tickpit_protocol::{
     Action, Observation, Place, Point, Position,

@@ -46,10 +46,10 @@ pub struct Args {
     matches: NonZeroU32,
     /// The share of matches, 0 to 1, that must pass [default: 1 for a scenario]. In any other
     /// arena, a pass is a win for the first player named.
-    #[arg(long, value_name = "R", value_parser = |text: &str| number_up_to(text, 1.0))]
+    #[arg(long, value_name = "R", value_parser = share)]
     min_pass_rate: Option<f64>,
     /// How long a program may take over one answer; 0 waits for ever.
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = |text: &str| number_up_to(text, 86400.0))]
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     exec_timeout: f64,
     /// Writes a JUnit report, with a test case for each match.
     #[arg(long, value_name = "FILE")]
@@ -57,6 +57,14 @@ pub struct Args {
     /// Prints each match's result as one line of JSON.
     #[arg(long)]
     json: bool,
+}
+
+fn share(text: &str) -> Result<f64, String> {
+    number_up_to(text, 1.0)
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    number_up_to(text, 86400.0)
 }
 
 fn number_up_to(text: &str, most: f64) -> Result<f64, String> {

@@ -29,7 +29,8 @@ pub struct Played {
 }
 
 impl Played {
-    /// Why the match is no pass: a failed stage, or in any other arena no win for the first entrant.
+    /// Why the match is no pass: a failed stage, or in any other arena no win for the first
+    /// entrant.
     pub fn failure(&self) -> Option<String> {
         match &self.result.scenario {
             Some(scenario) => scenario.failure(),

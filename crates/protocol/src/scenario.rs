@@ -65,6 +65,24 @@ impl Condition {
         }
     }
 
+    /// The id of the zone that this condition itself names.
+    pub fn zone(&self) -> Option<&str> {
+        match self {
+            Self::ReachZone(zone) | Self::ObjectInZone { zone, .. } => Some(zone),
+            _ => None,
+        }
+    }
+
+    /// The id of the object or corpse that this condition itself names.
+    pub fn body(&self) -> Option<&str> {
+        match self {
+            Self::ObjectInZone { object: id, .. } | Self::Hacked(HackTarget::Corpse(id)) => {
+                Some(id)
+            }
+            _ => None,
+        }
+    }
+
     /// The simple conditions in this one that are wanted true, in written order.
     pub fn goals(&self) -> Vec<&Self> {
         match self {

@@ -106,12 +106,14 @@ impl Caller {
     }
 
     fn refusal(&self, needed: &str) -> Error {
-        match self {
-            Self::Anonymous => ErrorCode::Unauthorized.because(format!(
-                "this needs {needed}; send `Authorization: Bearer TOKEN`, or `?token=` on a WebSocket"
-            )),
-            Self::Unknown => ErrorCode::Unauthorized.because(format!("the token is unknown; this needs {needed}")),
-            Self::Holder(_) => ErrorCode::Forbidden.because(format!("the token is for something else; this needs {needed}")),
-        }
+        let (code, cause) = match self {
+            Self::Anonymous => (
+                ErrorCode::Unauthorized,
+                "there is no `Authorization: Bearer TOKEN`, nor `?token=` on a WebSocket",
+            ),
+            Self::Unknown => (ErrorCode::Unauthorized, "the token is unknown"),
+            Self::Holder(_) => (ErrorCode::Forbidden, "the token is for something else"),
+        };
+        code.because(format!("{cause}; this needs {needed}"))
     }
 }

@@ -36,14 +36,16 @@ pub(crate) struct Delivery {
 }
 
 impl Delivery {
-    /// A new match has a new map to learn, and the same baseline unless its revision says otherwise.
+    /// A new match has a new map to learn, and the same baseline unless its revision says
+    /// otherwise.
     pub fn for_rematch(&self) -> Self {
         Self { stream_baseline: self.stream_baseline.clone(), ..Self::default() }
     }
 }
 
 impl Session {
-    /// A stream opens for the seat, or asks to resync: its next frame has the baseline and all tiles.
+    /// A stream opens for the seat, or asks to resync: its next frame has the baseline and all
+    /// tiles.
     pub fn open_stream(&mut self, player: PlayerNumber) -> Result<(), Error> {
         let unit = self.unit_of(player)?;
         let seat = &mut self.seats[unit];
@@ -72,7 +74,8 @@ impl Session {
     pub(crate) fn frame_for_bot(&mut self, unit: UnitId) -> Frame {
         let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
         let mut frame = self.next_frame(unit, &FrameRequest { channel: Channel::Stream, options });
-        // A host's pause holds the clock and not the bots: they play the steps that it runs by hand.
+        // A host's pause holds the clock and not the bots: they play the steps that it runs by
+        // hand.
         frame.state.phase = tickpit_protocol::Phase::Live;
         frame
     }

@@ -12,6 +12,7 @@ mod lobby;
 mod mailbox;
 mod seat;
 mod session;
+mod teams;
 
 pub use frames::{Channel, FrameRequest};
 pub use seat::{PlayerNumber, SeatInfo};

@@ -1,4 +1,4 @@
-//! Joining, leaving, teams, and the start.
+//! Joining, leaving, and the start.
 
 use std::{sync::Arc, time::Duration};
 
@@ -6,7 +6,7 @@ use tickpit_arena::Spawn;
 use tickpit_bots::HouseBot;
 use tickpit_protocol::{
     BotKind, Clock, Error, ErrorCode, JoinRequest, Phase,
-    input::{check_printable, quote, unknown},
+    input::{check_printable, quote},
 };
 use tickpit_sim::Entrant;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -208,53 +208,6 @@ impl Session {
         }
     }
 
-    fn check_team(&self, team: &str, takes_a_bots_seat: bool) -> Result<Arc<str>, Error> {
-        let arena = self.arena();
-        if !arena.teams.is_empty() && !arena.teams.iter().any(|known| &**known == team) {
-            return Err(invalid(
-                "team",
-                &unknown("team", team, arena.teams.iter().map(|known| &**known)),
-            ));
-        }
-        // An author who placed a spawn for every seat has thereby set the teams' sizes.
-        let spawns = arena.plan.listed_spawns();
-        let is_sized = spawns.len() >= arena.max_players as usize
-            && spawns.iter().any(|spawn| spawn.team.as_deref() == Some(team));
-        if is_sized && !takes_a_bots_seat && !self.has_free_spawn(team) {
-            let message = format!("team {} is full; name another, or none", quote(team));
-            return Err(ErrorCode::TeamFull.because(message).in_field("team"));
-        }
-        Ok(team.into())
-    }
-
-    fn has_free_spawn(&self, team: &str) -> bool {
-        self.world
-            .free_spawns()
-            .any(|(_, spawn)| spawn.team.as_deref().is_none_or(|own| own == team))
-    }
-
-    /// The smallest team with a spawn left. An arena that lists no teams has those of its spawns.
-    fn default_team(&self) -> Option<Arc<str>> {
-        let arena = self.arena();
-        let mut teams: Vec<_> = arena.teams.iter().collect();
-        if teams.is_empty() {
-            let free: Option<Vec<_>> =
-                self.world.free_spawns().map(|(_, spawn)| spawn.team.as_ref()).collect();
-            teams = free?;
-        }
-        let size = |team: &Arc<str>| {
-            let seated =
-                self.players().filter(|seat| seat.team.as_ref() == Some(team)).count() as u32;
-            let coming = arena
-                .bots
-                .iter()
-                .filter(|bot| !self.has_seated_own_bots && bot.team.as_ref() == Some(team));
-            seated + coming.map(|bot| bot.count()).sum::<u32>()
-        };
-        teams.dedup();
-        teams.into_iter().min_by_key(|team| (!self.has_free_spawn(team), size(team))).cloned()
-    }
-
     fn add_bot(
         &mut self,
         kind: BotKind,
@@ -319,6 +272,6 @@ impl Session {
     }
 }
 
-fn invalid(field: &str, why: &str) -> Error {
+pub(crate) fn invalid(field: &str, why: &str) -> Error {
     ErrorCode::InvalidRequest.because(format!("{field}: {why}")).in_field(field)
 }

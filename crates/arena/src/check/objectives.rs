@@ -1,7 +1,7 @@
 //! Checking that the mode has what it is played for, and that the players can get to it.
 
 use tickpit_protocol::{
-    Condition, HackTarget, ObjectKind,
+    ObjectKind, ZoneKind,
     space::{DVec2, tile_at},
 };
 
@@ -96,9 +96,9 @@ impl Check<'_> {
         let goals: Vec<_> = file.stages.iter().flat_map(|stage| stage.win.goals()).collect();
         for (index, zone) in file.zones.iter().enumerate() {
             let id = zone.id(index);
-            let is_goal = goals.iter().any(|goal| matches!(goal, Condition::ReachZone(zone) | Condition::ObjectInZone { zone, .. } if *zone == id));
+            let is_goal = goals.iter().any(|goal| goal.zone() == Some(&id));
             let is_in_a_wall = map.ground(tile_at(zone.position())).terrain.is_solid();
-            if (is_goal || zone.kind != Default::default())
+            if (is_goal || zone.kind != ZoneKind::Marker)
                 && !is_in_a_wall
                 && !reach.comes_within(map, zone.position(), zone.radius_meters())
             {
@@ -110,7 +110,7 @@ impl Check<'_> {
         }
         for (index, object) in file.objects.iter().enumerate() {
             let id = object.id();
-            let is_goal = goals.iter().any(|goal| matches!(goal, Condition::ObjectInZone { object, .. } | Condition::Hacked(HackTarget::Corpse(object)) if *object == id));
+            let is_goal = goals.iter().any(|goal| goal.body() == Some(&id));
             let is_prize = needs.object.is_some()
                 && !matches!(object.kind, ObjectKind::Crate | ObjectKind::Corpse);
             let has_floor = map.is_standable(tile_at(object.position()));

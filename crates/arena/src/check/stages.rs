@@ -88,7 +88,8 @@ impl Check<'_> {
                 } else if !map.set_ground(change.tile(), ground) {
                     let (x, y) = (change.x, change.y);
                     let message = format!(
-                        "({x}, {y}) cannot change; choose a tile inside the outer ring, and under 255 kinds of ground"
+                        "({x}, {y}) cannot change; choose a tile inside the outer ring, \
+                         and keep to under 255 kinds of ground"
                     );
                     self.report(at(&["setTile"]), message);
                 }

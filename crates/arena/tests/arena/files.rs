@@ -413,3 +413,12 @@ fn a_text_that_does_not_parse_gets_the_likeliest_mend() {
         assert!(complaint.contains(mend), "{file:?} gave: {complaint}");
     }
 }
+
+#[test]
+fn a_file_of_format_1_opens_whole() {
+    let arena = read(include_bytes!("../fixtures/format-1.toml")).unwrap();
+    let (layout, stage) = (arena.plan.layout(0), &arena.stages[0]);
+    assert_eq!((arena.mode, arena.seed, arena.turn_seconds), (ModeName::Football, Some(7), 0.5));
+    assert_eq!((layout.spawns.len(), layout.zones.len(), layout.objects.len()), (1, 2, 3));
+    assert_eq!((stage.win.parts().len(), stage.on_start.len()), (7, 6));
+}

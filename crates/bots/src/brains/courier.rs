@@ -1,4 +1,5 @@
-//! `courier`: tows home whatever makes the shortest trip, and tells teammates of what it cannot take.
+//! `courier`: tows home whatever makes the shortest trip, and tells teammates of what it cannot
+//! take.
 
 use std::{collections::BTreeMap, sync::Arc};
 

@@ -80,7 +80,8 @@ impl Hunter {
     }
 }
 
-/// While it rests by an enemy's corpse it listens in: their calls say where its team is being hunted.
+/// While it rests by an enemy's corpse it listens in: their calls say where its team is being
+/// hunted.
 fn eavesdrop(sense: &Sense<'_>, orders: &mut Orders) {
     let me = sense.me();
     let is_worth_it = !sense.observation.teammates.is_empty()

@@ -1,4 +1,5 @@
-//! `racer`: takes the shortest way that it knows to each checkpoint, and stops for nothing but energy.
+//! `racer`: takes the shortest way that it knows to each checkpoint, and stops for nothing but
+//! energy.
 
 use rand::RngExt;
 use tickpit_protocol::ZoneKind;

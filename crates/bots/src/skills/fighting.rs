@@ -63,8 +63,8 @@ impl Fighter {
         }
     }
 
-    /// For a bot with other work: fights an enemy that is near, or that has just hit it, and turns to
-    /// face an unseen one. Gives true if that takes the unit's legs as well.
+    /// For a bot with other work: fights an enemy that is near, or that has just hit it, and turns
+    /// to face an unseen one. Gives true if that takes the unit's legs as well.
     pub fn guard(
         &mut self,
         sense: &Sense<'_>,

@@ -74,7 +74,8 @@ impl<'a> Navigator<'a> {
             .is_some_and(|spot| self.go_to(spot, orders))
     }
 
-    /// On the way from one point to another, the furthest place that a disc could slide straight to.
+    /// On the way from one point to another, the furthest place that a disc could slide straight
+    /// to.
     pub fn furthest_in_line(&self, from: DVec2, goal: DVec2, radius_meters: f64) -> Option<DVec2> {
         let atlas = self.sense.atlas;
         let z = atlas.ground(tile_at(from)).map_or(0.0, |ground| ground.elevation_meters);

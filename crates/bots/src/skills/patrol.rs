@@ -90,7 +90,8 @@ impl Patrol {
         }
     }
 
-    /// Sends a drone to an unseen part that the unit is not heading for, if one lies in a clear line.
+    /// Sends a drone to an unseen part that the unit is not heading for, if one lies in a clear
+    /// line.
     pub fn send_drone(&mut self, sense: &Sense<'_>, orders: &mut Orders) {
         if sense.now_seconds < self.next_drone_seconds
             || sense.charge() < 0.8

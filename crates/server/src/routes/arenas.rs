@@ -23,13 +23,19 @@ use crate::{
 };
 
 /// The arenas that can be played by name.
-#[utoipa::path(get, path = "/api/templates", responses((status = OK, body = Reply<Vec<TemplateSummary>>, description = "By name")))]
+#[utoipa::path(
+    get, path = "/api/templates",
+    responses((status = OK, body = Reply<Vec<TemplateSummary>>, description = "By name")),
+)]
 pub(crate) async fn templates(State(app): State<Arc<App>>) -> Answer {
     reply::ok(app.catalog.arenas().map(|arena| arena.summary()).collect::<Vec<_>>())
 }
 
 /// The arenas in memory.
-#[utoipa::path(get, path = "/api/arenas", responses((status = OK, body = Reply<Vec<ArenaSummary>>, description = "Oldest first")))]
+#[utoipa::path(
+    get, path = "/api/arenas",
+    responses((status = OK, body = Reply<Vec<ArenaSummary>>, description = "Oldest first")),
+)]
 pub(crate) async fn list(State(app): State<Arc<App>>, caller: Caller) -> Answer {
     let mut summaries = Vec::new();
     for arena in app.arenas() {
@@ -40,7 +46,10 @@ pub(crate) async fn list(State(app): State<Arc<App>>, caller: Caller) -> Answer 
 }
 
 /// One arena. The host also gets `seed` and `stateHash`.
-#[utoipa::path(get, path = "/api/arenas/{arenaId}", responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")))]
+#[utoipa::path(
+    get, path = "/api/arenas/{arenaId}",
+    responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
+)]
 pub(crate) async fn show(
     State(app): State<Arc<App>>,
     caller: Caller,
@@ -121,7 +130,12 @@ async fn steer(
 }
 
 /// Changes `agentStats` and `towParams`, and so the baseline.
-#[utoipa::path(patch, path = "/api/arenas/{arenaId}", security(("token" = [])), request_body = ArenaPatch, responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")))]
+#[utoipa::path(
+    patch, path = "/api/arenas/{arenaId}",
+    security(("token" = [])),
+    request_body = ArenaPatch,
+    responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
+)]
 pub(crate) async fn reconfigure(
     State(app): State<Arc<App>>,
     caller: Caller,
@@ -138,7 +152,11 @@ pub(crate) async fn reconfigure(
 }
 
 /// Starts the match now.
-#[utoipa::path(post, path = "/api/arenas/{arenaId}/start", security(("token" = [])), responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")))]
+#[utoipa::path(
+    post, path = "/api/arenas/{arenaId}/start",
+    security(("token" = [])),
+    responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
+)]
 pub(crate) async fn start(
     State(app): State<Arc<App>>,
     caller: Caller,
@@ -148,7 +166,11 @@ pub(crate) async fn start(
 }
 
 /// Holds the clock. Commands wait in their queues.
-#[utoipa::path(post, path = "/api/arenas/{arenaId}/pause", security(("token" = [])), responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")))]
+#[utoipa::path(
+    post, path = "/api/arenas/{arenaId}/pause",
+    security(("token" = [])),
+    responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
+)]
 pub(crate) async fn pause(
     State(app): State<Arc<App>>,
     caller: Caller,
@@ -158,7 +180,11 @@ pub(crate) async fn pause(
 }
 
 /// Lets the clock run again.
-#[utoipa::path(post, path = "/api/arenas/{arenaId}/resume", security(("token" = [])), responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")))]
+#[utoipa::path(
+    post, path = "/api/arenas/{arenaId}/resume",
+    security(("token" = [])),
+    responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
+)]
 pub(crate) async fn resume(
     State(app): State<Arc<App>>,
     caller: Caller,
@@ -168,7 +194,11 @@ pub(crate) async fn resume(
 }
 
 /// A rematch, with the same seats, tokens and streams.
-#[utoipa::path(post, path = "/api/arenas/{arenaId}/reset", security(("token" = [])), responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")))]
+#[utoipa::path(
+    post, path = "/api/arenas/{arenaId}/reset",
+    security(("token" = [])),
+    responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
+)]
 pub(crate) async fn reset(
     State(app): State<Arc<App>>,
     caller: Caller,
@@ -182,7 +212,11 @@ pub(crate) async fn reset(
 }
 
 /// Closes the arena. A match in play ends as `aborted`.
-#[utoipa::path(delete, path = "/api/arenas/{arenaId}", security(("token" = [])), responses((status = OK, body = Reply<ArenaSummary>, description = "The arena as it ended")))]
+#[utoipa::path(
+    delete, path = "/api/arenas/{arenaId}",
+    security(("token" = [])),
+    responses((status = OK, body = Reply<ArenaSummary>, description = "The arena as it ended")),
+)]
 pub(crate) async fn remove(
     State(app): State<Arc<App>>,
     caller: Caller,
@@ -197,7 +231,12 @@ pub(crate) async fn remove(
 }
 
 /// Runs exactly this many steps, on the manual clock or while paused, and answers after they ran.
-#[utoipa::path(post, path = "/api/arenas/{arenaId}/step", security(("token" = [])), request_body = StepRequest, responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")))]
+#[utoipa::path(
+    post, path = "/api/arenas/{arenaId}/step",
+    security(("token" = [])),
+    request_body = StepRequest,
+    responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
+)]
 pub(crate) async fn step(
     State(app): State<Arc<App>>,
     caller: Caller,

@@ -20,7 +20,11 @@ use crate::{
 const DUEL: &str = "duel";
 
 /// Takes a seat: in a duel against a house bot that starts at once, or in a template's open lobby.
-#[utoipa::path(post, path = "/api/play", request_body = PlayRequest, responses((status = CREATED, body = Reply<Joined>, description = "The seat")))]
+#[utoipa::path(
+    post, path = "/api/play",
+    request_body = PlayRequest,
+    responses((status = CREATED, body = Reply<Joined>, description = "The seat")),
+)]
 pub(crate) async fn play(
     State(app): State<Arc<App>>,
     Address(address): Address,

@@ -37,7 +37,11 @@ fn seat(
 }
 
 /// Takes a seat.
-#[utoipa::path(post, path = "/api/arenas/{arenaId}/players", request_body = JoinRequest, responses((status = CREATED, body = Reply<Joined>, description = "The seat")))]
+#[utoipa::path(
+    post, path = "/api/arenas/{arenaId}/players",
+    request_body = JoinRequest,
+    responses((status = CREATED, body = Reply<Joined>, description = "The seat")),
+)]
 pub(crate) async fn join(
     State(app): State<Arc<App>>,
     Address(address): Address,
@@ -51,7 +55,11 @@ pub(crate) async fn join(
 }
 
 /// Leaves the arena, even when stunned. The host may remove any player.
-#[utoipa::path(delete, path = "/api/arenas/{arenaId}/players/{gaii}", security(("token" = [])), responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")))]
+#[utoipa::path(
+    delete, path = "/api/arenas/{arenaId}/players/{gaii}",
+    security(("token" = [])),
+    responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
+)]
 pub(crate) async fn leave(
     State(app): State<Arc<App>>,
     caller: Caller,
@@ -76,7 +84,12 @@ pub(crate) async fn leave(
 }
 
 /// Queues a command. Its results come in a frame, never in this reply.
-#[utoipa::path(post, path = "/api/arenas/{arenaId}/players/{gaii}/actions", security(("token" = [])), request_body = Command, responses((status = ACCEPTED, body = Reply<Queued>, description = "Queued")))]
+#[utoipa::path(
+    post, path = "/api/arenas/{arenaId}/players/{gaii}/actions",
+    security(("token" = [])),
+    request_body = Command,
+    responses((status = ACCEPTED, body = Reply<Queued>, description = "Queued")),
+)]
 pub(crate) async fn act(
     State(app): State<Arc<App>>,
     caller: Caller,

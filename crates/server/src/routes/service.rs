@@ -17,7 +17,10 @@ use crate::{
 };
 
 /// Where to begin.
-#[utoipa::path(get, path = "/", responses((status = OK, body = String, content_type = "text/plain", description = "A few links")))]
+#[utoipa::path(
+    get, path = "/",
+    responses((status = OK, body = String, content_type = "text/plain", description = "A few links")),
+)]
 pub(crate) async fn welcome(State(app): State<Arc<App>>, Address(address): Address) -> String {
     let mut page = format!("tickpit {}\n\n", env!("CARGO_PKG_VERSION"));
     if app.arena(DEMO_ARENA_ID).is_ok() {
@@ -36,26 +39,38 @@ fn status(status: &str) -> Answer {
 }
 
 /// Whether the process is alive.
-#[utoipa::path(get, path = "/healthz", responses((status = OK, body = Reply<Health>, description = "It is")))]
+#[utoipa::path(
+    get, path = "/healthz",
+    responses((status = OK, body = Reply<Health>, description = "It is")),
+)]
 pub(crate) async fn health() -> Answer {
     status("alive")
 }
 
 /// Whether the server takes requests.
-#[utoipa::path(get, path = "/readyz", responses((status = OK, body = Reply<Health>, description = "It does")))]
+#[utoipa::path(
+    get, path = "/readyz",
+    responses((status = OK, body = Reply<Health>, description = "It does")),
+)]
 pub(crate) async fn readiness() -> Answer {
     status("ready")
 }
 
 /// Metrics, for Prometheus.
-#[utoipa::path(get, path = "/metrics", responses((status = OK, body = String, content_type = "text/plain", description = "The text exposition format")))]
+#[utoipa::path(
+    get, path = "/metrics",
+    responses((status = OK, body = String, content_type = "text/plain", description = "The text exposition format")),
+)]
 pub(crate) async fn metrics(State(app): State<Arc<App>>) -> Response {
     ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], app.metrics.text())
         .into_response()
 }
 
 /// This document.
-#[utoipa::path(get, path = "/openapi.json", responses((status = OK, body = Object, description = "OpenAPI 3.1")))]
+#[utoipa::path(
+    get, path = "/openapi.json",
+    responses((status = OK, body = Object, description = "OpenAPI 3.1")),
+)]
 pub(crate) async fn openapi() -> Response {
     static DOCUMENT: LazyLock<Vec<u8>> =
         LazyLock::new(|| reply::to_json(&crate::openapi::document()));
@@ -72,7 +87,10 @@ pub(crate) async fn arena_schema() -> Response {
 }
 
 /// The rules and the protocol on one page, for a model's prompt.
-#[utoipa::path(get, path = "/llms.txt", responses((status = OK, body = String, content_type = "text/plain", description = "Markdown")))]
+#[utoipa::path(
+    get, path = "/llms.txt",
+    responses((status = OK, body = String, content_type = "text/plain", description = "Markdown")),
+)]
 pub(crate) async fn manual(State(app): State<Arc<App>>) -> String {
     app.manual.clone()
 }

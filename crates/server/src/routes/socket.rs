@@ -22,6 +22,8 @@ const WRITE_PATIENCE: Duration = Duration::from_secs(30);
 /// How long to wait for the client's own close, so that a reset does not wipe what it has not read.
 const CLOSE_PATIENCE: Duration = Duration::from_secs(2);
 
+const UNREADABLE: &str = "a message was too long, or not valid WebSocket";
+
 /// How a stream ends: with a close code and a reason, or with the connection already lost.
 type Ending = Option<(u16, &'static str)>;
 
@@ -61,7 +63,7 @@ impl Stream<'_> {
                 outgoing = self.inlet.outbox.recv() => self.pass_on(outgoing).await?,
                 incoming = self.socket.recv() => match incoming {
                     Some(Ok(message)) => self.take(message).await?,
-                    Some(Err(_)) => return Err(Some((close_code::POLICY, "a message was too long, or not valid WebSocket"))),
+                    Some(Err(_)) => return Err(Some((close_code::POLICY, UNREADABLE))),
                     None => return Err(None),
                 },
             }

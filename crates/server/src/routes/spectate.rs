@@ -1,4 +1,5 @@
-//! A spectator's routes. They see through fog, so a player's token never opens them in a live match.
+//! A spectator's routes. They see through fog, so a player's token never opens them in a live
+//! match.
 
 use std::sync::Arc;
 
@@ -35,7 +36,11 @@ pub(super) async fn snapshot(arena: &Handle, caller: Caller) -> Result<WorldView
 }
 
 /// Everything in the arena, heat included.
-#[utoipa::path(get, path = "/api/arenas/{arenaId}/world", security((), ("token" = [])), responses((status = OK, body = Reply<WorldReply>, description = "The world")))]
+#[utoipa::path(
+    get, path = "/api/arenas/{arenaId}/world",
+    security((), ("token" = [])),
+    responses((status = OK, body = Reply<WorldReply>, description = "The world")),
+)]
 pub(crate) async fn world(
     State(app): State<Arc<App>>,
     caller: Caller,
@@ -45,7 +50,11 @@ pub(crate) async fn world(
 }
 
 /// A WebSocket of the world: it sends the `world` and `match-ended` kinds of `ServerMessage`.
-#[utoipa::path(get, path = "/api/arenas/{arenaId}/spectate", security((), ("token" = []), ("queryToken" = [])), responses((status = SWITCHING_PROTOCOLS, description = "A WebSocket")))]
+#[utoipa::path(
+    get, path = "/api/arenas/{arenaId}/spectate",
+    security((), ("token" = []), ("queryToken" = [])),
+    responses((status = SWITCHING_PROTOCOLS, description = "A WebSocket")),
+)]
 pub(crate) async fn stream(
     State(app): State<Arc<App>>,
     caller: Caller,
@@ -59,7 +68,12 @@ pub(crate) async fn stream(
 }
 
 /// Picks the unit that spectators follow.
-#[utoipa::path(put, path = "/api/arenas/{arenaId}/spectate", security((), ("token" = [])), request_body = Spectated, responses((status = OK, body = Reply<Spectated>, description = "The pick")))]
+#[utoipa::path(
+    put, path = "/api/arenas/{arenaId}/spectate",
+    security((), ("token" = [])),
+    request_body = Spectated,
+    responses((status = OK, body = Reply<Spectated>, description = "The pick")),
+)]
 pub(crate) async fn follow(
     State(app): State<Arc<App>>,
     caller: Caller,

@@ -18,7 +18,11 @@ const SHOT: char = '*';
 const DRONE: char = '^';
 
 /// The match as text. With the token in a `watchUrl`, it shows only what that seat sees.
-#[utoipa::path(get, path = "/watch/{arenaId}", security((), ("token" = []), ("queryToken" = [])), responses((status = OK, body = String, content_type = "text/plain", description = "The map and the units")))]
+#[utoipa::path(
+    get, path = "/watch/{arenaId}",
+    security((), ("token" = []), ("queryToken" = [])),
+    responses((status = OK, body = String, content_type = "text/plain", description = "The map and the units")),
+)]
 pub(crate) async fn page(
     State(app): State<Arc<App>>,
     caller: Caller,

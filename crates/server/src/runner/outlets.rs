@@ -169,7 +169,8 @@ impl Runner {
     }
 
     /// Sends the current frame unless the socket has it or is busy. With `with_ending`, the last
-    /// frame of a match and its result go even to a busy one, since a rematch may soon replace them.
+    /// frame of a match and its result go even to a busy one, since a rematch may soon replace
+    /// them.
     pub fn offer_frame(&mut self, id: u64, with_ending: bool) {
         let edition = Some(self.session.edition());
         let Some(outlet) =

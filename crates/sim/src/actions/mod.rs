@@ -52,8 +52,9 @@ impl World {
         }
     }
 
-    /// Answers a command that no step will run: in the lobby or a scenario's pause, for a unit
-    /// that is down, or after the end. It uses up no stun, and only an allowed `withdraw` has any effect.
+    /// Answers a command that no step will run: in the lobby or a scenario's pause, for a unit that
+    /// is down, or after the end. It uses up no stun, and only an allowed `withdraw` has any
+    /// effect.
     pub fn answer_unplayed(&mut self, input: &Execute) {
         self.log.clear();
         let answer = self.turn_away(input);

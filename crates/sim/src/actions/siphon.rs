@@ -49,7 +49,8 @@ impl Attempt<'_> {
 }
 
 impl World {
-    /// A unit takes no more than it has room for. A cell that cannot serve all gives each its share.
+    /// A unit takes no more than it has room for. A cell that cannot serve all gives each its
+    /// share.
     pub(super) fn share_cells(&mut self, mut draws: Vec<(PropId, UnitId, f64)>) {
         let max_energy = self.arena.agent_stats.max_energy;
         for (_, unit, amount) in &mut draws {

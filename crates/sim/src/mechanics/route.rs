@@ -31,13 +31,14 @@ struct Leg {
     direction: DVec2,
     /// The worst on the leg.
     grip: f64,
-    /// The speed allowed at the end, as the distance needed to brake from it on good ground. In that form it holds
-    /// for any acceleration.
+    /// The speed allowed at the end, as the distance needed to brake from it on good ground. In
+    /// that form it holds for any acceleration.
     exit_meters: f64,
 }
 
 impl Route {
-    /// `grip_at` gives the share of normal braking that the ground allows, as far as the unit knows.
+    /// `grip_at` gives the share of normal braking that the ground allows, as far as the unit
+    /// knows.
     pub fn new(start: DVec2, waypoints: &[DVec2], grip_at: impl Fn(IVec2) -> f64) -> Self {
         let mut points = vec![start];
         for (index, &point) in waypoints.iter().enumerate() {

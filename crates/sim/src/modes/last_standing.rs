@@ -19,7 +19,8 @@ impl Mode for LastStanding {
         (rivals().next().is_some() && !rivals().any(Unit::is_up)).then_some(EndReason::Elimination)
     }
 
-    /// Sides still up rank by survivors, eliminations and damage; the others by how long they lasted.
+    /// Sides still up rank by survivors, eliminations and damage; the others by how long they
+    /// lasted.
     fn merit(&self, _: &Side, members: &[&Unit]) -> Merit {
         let total = |of: fn(&Unit) -> f64| members.iter().map(|unit| of(unit)).sum::<f64>();
         let survivors = total(|unit| unit.is_up().into());

@@ -45,7 +45,8 @@ pub(crate) trait Mode: Sync {
         None
     }
 
-    /// Called after each step. Gives the reason if the match is over; the time limit is not its job.
+    /// Called after each step. Gives the reason if the match is over; the time limit is not its
+    /// job.
     fn judge(&self, world: &World) -> Option<EndReason> {
         let has_won =
             |side: &Side| self.target(world).is_some_and(|target| side.points >= target - 1e-9);

@@ -131,7 +131,8 @@ impl Hooks<'_> {
         let approach = -body.travel.dot(touch.outward);
         // Slowed a tick early, the body would hit the wall softer than it should.
         let comes_next_tick = (approach..approach * FORESIGHT_TICKS).contains(&touch.gap_meters);
-        // Rapier takes a corner for a wall across the way, and would kick a body that just misses it.
+        // Rapier takes a corner for a wall across the way, and would kick a body that just misses
+        // it.
         let sideways = body.travel.normalize_or_zero().perp_dot(touch.outward).abs();
         let misses =
             sideways * (body.radius_meters + touch.gap_meters) > body.radius_meters - HAIR_METERS;

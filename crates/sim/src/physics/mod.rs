@@ -16,7 +16,8 @@ use crate::body::{Body, BodyId};
 const LOOK_AHEAD_METERS: f32 = 2.0;
 const MAX_SPEED_METERS_PER_SECOND: f32 = 100.0;
 
-/// Softer than a contact, so that a rope across a wall stretches and does not pull its ends into it.
+/// Softer than a contact, so that a rope across a wall stretches and does not pull its ends into
+/// it.
 const ROPE_HERTZ: f32 = 8.0;
 
 #[derive(Debug, Clone, Copy)]

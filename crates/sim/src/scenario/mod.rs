@@ -169,7 +169,7 @@ impl World {
 
     /// Whether the stage is won at this zone.
     pub(crate) fn stage_names_zone(&self, id: &str) -> bool {
-        let names_it = |goal: &Condition| matches!(goal, Condition::ReachZone(zone) | Condition::ObjectInZone { zone, .. } if **zone == *id);
+        let names_it = |goal: &Condition| goal.zone() == Some(id);
         self.scenario
             .as_ref()
             .is_some_and(|scenario| scenario.current().win.goals().into_iter().any(names_it))

@@ -104,8 +104,8 @@ impl Row {
         }
     }
 
-    /// What is left of the light that enters a run of open tiles. It may leave by a neighbour of the
-    /// run, as no slope here is steep enough to cross more than one column in a row.
+    /// What is left of the light that enters a run of open tiles. It may leave by a neighbour of
+    /// the run, as no slope here is steep enough to cross more than one column in a row.
     fn through(
         &self,
         mut beam: Beam,

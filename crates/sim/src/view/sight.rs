@@ -154,7 +154,8 @@ impl World {
 
     /// A body's id, if the observer can tell what it is: itself, a living teammate, or in sight.
     pub(super) fn recognise(&self, observer: UnitId, body: BodyId) -> Option<Arc<str>> {
-        let ally = matches!(body, BodyId::Unit(unit) if self.units[unit].is_up() && self.units[unit].is_ally_of(&self.units[observer]));
+        let is_ally = |unit: &Unit| unit.is_up() && unit.is_ally_of(&self.units[observer]);
+        let ally = matches!(body, BodyId::Unit(unit) if is_ally(&self.units[unit]));
         (ally || self.sees_body(observer, body)).then(|| self.id_of(body).clone())
     }
 
