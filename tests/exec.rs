@@ -163,3 +163,19 @@ fn junit_has_a_case_for_each_match_with_failures_and_errors_told_apart_and_names
     let crashed = report(["--exec", "exit 1"]);
     assert!(crashed.contains(r#"errors="2""#) && crashed.contains("exec-1 forfeited"), "{crashed}");
 }
+
+#[test]
+fn an_interrupted_run_takes_its_programs_with_it() {
+    use std::{io::Read, process::Stdio};
+
+    let mut run = tickpit();
+    run.args(["run", "duel", "--exec-timeout", "0", "--exec", "echo started >&2; sleep 600; true"]);
+    let mut run = run.stderr(Stdio::piped()).spawn().unwrap();
+    let mut stderr = run.stderr.take().unwrap();
+    stderr.read_exact(&mut [0; "started\n".len()]).unwrap();
+    let process = rustix::process::Pid::from_child(&run);
+    rustix::process::kill_process(process, rustix::process::Signal::TERM).unwrap();
+    // The pipe ends only when the program, which shares it, has gone too.
+    assert_eq!(stderr.read_to_end(&mut Vec::new()).unwrap(), 0);
+    assert!(!run.wait().unwrap().success());
+}

@@ -57,7 +57,12 @@ fn describe(out: &mut impl Write, arena: &Arena, seed: u64) -> io::Result<()> {
         (
             Picture::ZONE,
             zone.position(),
-            format!("{} zone {}", zone.kind, zone.id(index)),
+            format!(
+                "{} zone {}{}",
+                zone.kind,
+                zone.id(index),
+                zone.order.map_or_else(String::new, |order| format!(", order {order}"))
+            ),
             &zone.team,
         )
     });

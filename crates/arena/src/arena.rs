@@ -15,6 +15,7 @@ use crate::{
 /// The most units in one arena at one time, bots included.
 pub const MAX_UNITS: u32 = 512;
 
+pub(crate) const DEFAULT_TIME_LIMIT_SECONDS: f64 = 300.0;
 pub(crate) const DEFAULT_LOOK: &str = "default";
 
 #[derive(Debug, Clone, PartialEq)]
@@ -101,7 +102,7 @@ impl Arena {
             clock: file.clock.unwrap_or_default(),
             turn_seconds: file.turn_seconds.unwrap_or(0.25),
             turn_timeout_seconds: file.turn_timeout_seconds.unwrap_or(30.0),
-            time_limit_seconds: file.time_limit_seconds.unwrap_or(300.0),
+            time_limit_seconds: file.time_limit_seconds.unwrap_or(DEFAULT_TIME_LIMIT_SECONDS),
             combat: file.combat.unwrap_or(true),
             friendly_fire: file.friendly_fire.unwrap_or(false),
             spectators: file.spectators.unwrap_or_default(),
@@ -178,7 +179,8 @@ impl ArenaFile {
         Needs::of(self.mode.unwrap_or_default())
     }
 
-    /// A team game that lists no teams has those that own its zones, else red and blue.
+    /// A team game that lists no teams has those of its spawns and zones, made up to two with
+    /// red and blue.
     pub(crate) fn teams(&self) -> Vec<Arc<str>> {
         if !self.teams.is_empty() || !self.needs().is_team_game {
             return self.teams.clone();
@@ -192,7 +194,10 @@ impl ArenaFile {
         for team in named.flatten() {
             teams.extend((!teams.contains(team)).then(|| team.clone()));
         }
-        if teams.is_empty() { vec!["red".into(), "blue".into()] } else { teams }
+        for usual in ["red", "blue"].map(Arc::from) {
+            teams.extend((teams.len() < 2 && !teams.contains(&usual)).then_some(usual));
+        }
+        teams
     }
 
     /// The map as written or as it is to be generated. None if it cannot be made out.

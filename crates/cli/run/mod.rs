@@ -1,5 +1,7 @@
 //! `tickpit run`: matches with no server, on the lockstep clock, on every core.
 
+#[cfg(unix)]
+mod groups;
 mod junit;
 mod plan;
 mod play;

@@ -72,6 +72,14 @@ impl Plan {
             }
             (false, _) => arena.fill_with_bots.unwrap_or(BotKind::Hunter),
         };
+        if arena.is_scenario() && !args.solution && entrants.len() < seats {
+            eprintln!(
+                "note: `{filler}` takes the other {} seats of `{name}`, and what it achieves counts \
+                 as a pass; set `maxPlayers = {}` to test your players alone",
+                seats - entrants.len(),
+                entrants.len()
+            );
+        }
         entrants.resize(seats, Entrant::Bot(filler));
         let headless = Arena {
             clock: Clock::Lockstep,

@@ -32,7 +32,7 @@ pub struct Program {
 impl Program {
     /// Starts a shell command. Its stderr is this process's own.
     pub fn start(command: &str) -> io::Result<Self> {
-        let mut child = shell(command).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut child = spawn_shell(command)?;
         let (input, to_write) = mpsc::sync_channel::<Vec<u8>>(MAX_UNREAD_LINES);
         let (lines, output) = mpsc::sync_channel(1);
         let pipes = child.stdin.take().zip(child.stdout.take());
@@ -101,22 +101,20 @@ impl Drop for Program {
     fn drop(&mut self) {
         // The whole group, since the shell may have started the real program as a child.
         #[cfg(unix)]
-        {
-            let group = rustix::process::Pid::from_child(&self.child);
-            _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
-        }
+        super::groups::end(&self.child);
         _ = self.child.kill();
         _ = self.child.wait();
     }
 }
 
-fn shell(command: &str) -> Command {
+fn spawn_shell(command: &str) -> io::Result<Child> {
     let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
     let mut shell = Command::new(program);
-    shell.args([flag, command]);
+    shell.args([flag, command]).stdin(Stdio::piped()).stdout(Stdio::piped());
     #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut shell, 0);
-    shell
+    return super::groups::spawn(&mut shell);
+    #[cfg(not(unix))]
+    shell.spawn()
 }
 
 fn read_lines(stdout: impl Read, lines: &SyncSender<Vec<u8>>) {

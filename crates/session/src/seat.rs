@@ -8,7 +8,7 @@ use tickpit_sim::Execute;
 
 use crate::{frames::Delivery, mailbox::Mailbox};
 
-/// The N of `player-N`. It counts joins, and is never given out twice in one arena.
+/// The N of `player-N`. It counts joins, and no outside player's is ever given out again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PlayerNumber(pub u32);
 

@@ -238,6 +238,9 @@ impl Session {
         self.schedule = Schedule::default();
         self.edition += 1;
         self.revise_baseline();
+        // Stages name their bots' corpses by id, so those bots must get the same ids again.
+        self.joins -=
+            self.seats.iter().rev().take_while(|seat| seat.role == Role::Summoned).count() as u32;
         let returns = |seat: &Seat| !seat.is_vacated && seat.role != Role::Summoned;
         for seat in std::mem::take(&mut self.seats).into_iter().filter(returns) {
             self.place(seat, None);

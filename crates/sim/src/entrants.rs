@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rand::RngExt;
 use tickpit_arena::Spawn;
 use tickpit_protocol::{
-    DownReason, Terrain,
+    DownReason, Terrain, Zone,
     space::{DVec2, IVec2, heading, reduce_degrees, tile_at},
 };
 
@@ -172,7 +172,11 @@ impl World {
     }
 
     fn is_plain(&self, tile: IVec2) -> bool {
-        self.map.ground(tile).terrain == Terrain::Floor
+        // A unit that began in a stage's zone would win it by doing nothing.
+        let is_in =
+            |zone: &Zone| zone.position.xy().distance(tile.as_dvec2()) <= zone.radius_meters;
+        let is_goal = self.scenario.is_some() && self.zones.iter().any(is_in);
+        self.map.ground(tile).terrain == Terrain::Floor && !is_goal
     }
 
     /// The tiles that generated spawns are drawn from: the plain floor of the map's largest area,

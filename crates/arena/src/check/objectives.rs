@@ -6,7 +6,7 @@ use tickpit_protocol::{
 };
 
 use super::{Check, field};
-use crate::{Layout, Map, Needs};
+use crate::{Layout, Map, Needs, ZoneEntry};
 
 /// The tiles that some spawn has a way to, in any state that the stages give the map.
 pub(super) struct Reach(Vec<bool>);
@@ -54,6 +54,8 @@ impl Check<'_> {
                 format!("the mode `{mode}` has no such setting; remove it, or change `mode`");
             self.report(["modeParams".into(), key.into()], message);
         }
+        self.checkpoints();
+        self.kick_off(layout, needs);
         // In a scenario the stages say what is to be done, and may bring in what it takes.
         if !file.stages.is_empty() {
             return;
@@ -83,6 +85,35 @@ impl Check<'_> {
                     field("zones", index, "team"),
                     "is missing; name the team that defends it",
                 );
+            }
+        }
+    }
+
+    fn checkpoints(&mut self) {
+        let zones = self.file.zones.iter().enumerate();
+        let checkpoints = zones.filter(|(_, zone)| zone.kind == ZoneKind::Checkpoint);
+        if checkpoints.clone().any(|(_, zone)| zone.order.is_some()) {
+            for (index, _) in checkpoints.filter(|(_, zone)| zone.order.is_none()) {
+                self.report(
+                    field("zones", index, "order"),
+                    "is missing; give every checkpoint one, or none of them",
+                );
+            }
+        }
+    }
+
+    /// A ball that starts in a goal would score on every tick.
+    fn kick_off(&mut self, layout: &Layout, needs: Needs) {
+        for (index, object) in self.file.objects.iter().enumerate() {
+            let is_in = |zone: &ZoneEntry| {
+                Some(zone.kind) == needs.zone
+                    && zone.position().distance(object.position()) <= zone.radius_meters()
+            };
+            if needs.is_team_game
+                && Some(object.kind) == needs.object
+                && layout.zones.iter().any(is_in)
+            {
+                self.report(["objects".into(), index.into()], "starts inside a goal; move it out");
             }
         }
     }

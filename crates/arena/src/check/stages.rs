@@ -8,7 +8,7 @@ use tickpit_protocol::{
 };
 
 use super::Check;
-use crate::{Effect, Layout, Map};
+use crate::{Effect, Layout, Map, arena::DEFAULT_TIME_LIMIT_SECONDS};
 
 const MAX_CONDITION_DEPTH: usize = 16;
 
@@ -51,6 +51,14 @@ impl Check<'_> {
             if let Some(name) = &stage.name {
                 self.name(under(&path, ["name".into()]), name);
             }
+            let is_too_long =
+                stage.time_limit_seconds.is_some_and(|limit| limit > DEFAULT_TIME_LIMIT_SECONDS);
+            if is_too_long && file.time_limit_seconds.is_none() {
+                let message = format!(
+                    "the arena itself ends after {DEFAULT_TIME_LIMIT_SECONDS} s; set its `timeLimitSeconds` too"
+                );
+                self.report(under(&path, ["timeLimitSeconds".into()]), message);
+            }
             for (index, effect) in stage.on_start.iter().enumerate() {
                 self.effect(
                     &under(&path, ["onStart".into(), index.into()]),
@@ -86,11 +94,13 @@ impl Check<'_> {
                         "walls and gaps have no floor to raise; remove `elevationMeters`",
                     );
                 } else if !map.set_ground(change.tile(), ground) {
-                    let (x, y) = (change.x, change.y);
-                    let message = format!(
-                        "({x}, {y}) cannot change; choose a tile inside the outer ring, \
-                         and keep to under 255 kinds of ground"
-                    );
+                    let (tile, (x, y)) = (change.tile(), (change.x, change.y));
+                    let message = if tile.min_element() > 0 && (map.size() - tile).min_element() > 1
+                    {
+                        "a map holds 255 kinds of ground; use fewer heights".into()
+                    } else {
+                        format!("({x}, {y}) cannot change; choose a tile inside the outer ring")
+                    };
                     self.report(at(&["setTile"]), message);
                 }
             }

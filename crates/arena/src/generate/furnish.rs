@@ -53,8 +53,20 @@ pub(super) fn furnish(blueprint: &Blueprint, grid: &Grid, dice: &mut Dice) -> La
         if blueprint.spawns.is_empty() { site.spawns(blueprint) } else { blueprint.spawns.clone() };
     let (mut zones, mut objects) = (blueprint.zones.clone(), blueprint.objects.clone());
     let needs = blueprint.needs;
-    if let Some(kind) = needs.zone.filter(|&kind| zones.iter().all(|zone| zone.kind != kind)) {
-        zones.extend(site.zones(kind, &blueprint.teams, &spawns));
+    for mut zone in
+        needs.zone.map_or_else(Vec::new, |kind| site.zones(kind, &blueprint.teams, &spawns))
+    {
+        // In a team game each team needs its own; elsewhere a file that lists any has listed all.
+        let serves = |listed: &ZoneEntry| {
+            listed.kind == zone.kind && (!needs.is_team_game || listed.team == zone.team)
+        };
+        if blueprint.zones.iter().any(serves) {
+            continue;
+        }
+        while zones.iter().any(|other| other.id == zone.id) {
+            zone.id = zone.id.map(|id| format!("{id}-placed").into());
+        }
+        zones.push(zone);
     }
     let is_missing = |&kind: &ObjectKind| {
         if needs.is_team_game {

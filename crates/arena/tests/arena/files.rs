@@ -350,6 +350,18 @@ fn each_mistake_in_a_scenario_a_mode_or_a_recipe_is_refused_in_the_same_way() {
     ];
     let others = [
         (
+            "map.generate = {}\nzones = [{ kind = 'checkpoint', x = 1, y = 1, order = 2 }, { kind = 'checkpoint', x = 5, y = 1 }]",
+            "f:2: zones[1].order: is missing; give every checkpoint one",
+        ),
+        (
+            "mode = 'football'\nmap.generate = {}\nzones = [{ kind = 'goal', team = 'red', x = 3, y = 3 }]\nobjects = [{ kind = 'ball', x = 3, y = 3 }]",
+            "f:4: objects[0]: starts inside a goal",
+        ),
+        (
+            "map.generate = {}\nstages = [{ timeLimitSeconds = 400, win = { surviveSeconds = 350 } }]",
+            "f:2: stages[0].timeLimitSeconds: the arena itself ends after 300 s",
+        ),
+        (
             "mode = 'control'\nmap.rows = ['###', '#.#', '###']",
             "f:1: mode: `control` is played for zones of kind `control`; add one",
         ),

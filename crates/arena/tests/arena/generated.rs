@@ -196,6 +196,13 @@ fn each_mode_gets_its_objectives_unless_the_file_lists_them() {
     assert_eq!(summary("salvage"), ("depot-red depot-blue".into(), 5));
     assert_eq!(summary("football"), ("goal-red goal-blue".into(), 1));
 
+    let red_goal = json!([{"id": "net", "kind": "goal", "team": "red", "x": 2, "y": 2}]);
+    assert_eq!(placed("football", red_goal).0, "net goal-blue");
+    assert_eq!(
+        placed("control", json!([{"id": "control", "x": 2, "y": 2}])).0,
+        "control control-placed"
+    );
+
     let (ids, _, layout) =
         placed("control", json!([{"id": "corner", "kind": "control", "x": 1, "y": 1}]));
     assert_eq!(ids, "corner");

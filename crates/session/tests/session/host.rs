@@ -96,4 +96,5 @@ fn a_stage_seats_its_bots_and_revises_the_baseline_and_a_rematch_undoes_both() {
         (table.poll(ADA)["arenaBaseline"].take(), table.names()),
         (before["arenaBaseline"].clone(), vec!["ada", "bob"])
     );
+    assert_eq!(table.pass(1.0).names(), ["ada", "bob", "idle-3"], "with the id that it had");
 }
