@@ -25,10 +25,14 @@ pub fn list(args: &Args) -> Outcome {
         return Ok(writeln!(out, "{}", json!({"arenas": arenas, "bots": BotKind::ALL}))?);
     }
     for (title, scenario) in [("ARENA", false), ("SCENARIO", true)] {
-        let listed = arenas.iter().filter(|arena| arena.scenario == scenario);
+        let mut listed: Vec<_> = arenas.iter().filter(|arena| arena.scenario == scenario).collect();
+        // A scenario's description opens with its place in the course.
+        listed.sort_by_key(|arena| if scenario { &arena.description } else { &arena.name });
         let mut rows = vec![row![title, "MODE", "SEATS", "ABOUT"]];
         rows.extend(
-            listed.map(|arena| row![arena.name, arena.mode, arena.max_players, arena.description]),
+            listed
+                .iter()
+                .map(|arena| row![arena.name, arena.mode, arena.max_players, arena.description]),
         );
         write_table(out, &rows)?;
         writeln!(out)?;

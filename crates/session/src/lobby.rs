@@ -265,7 +265,12 @@ impl Session {
         seat.play = Play {
             bot: bot.map(|kind| Box::new(HouseBot::new(kind, bot_seed))),
             is_excused: self.world.has_started(),
-            delivery: seat.play.delivery.for_rematch(),
+            // A client keeps its baseline through a rematch; a house bot is a new one, and has none.
+            delivery: if bot.is_some() {
+                Default::default()
+            } else {
+                seat.play.delivery.for_rematch()
+            },
             ..Play::default()
         };
         self.seats.push(seat);

@@ -111,3 +111,13 @@ fn house_bots_play_the_same_match_on_every_clock_watched_or_not() {
         (json!(0), json!(3), json!(60));
     assert_eq!(lobby(realtime).pass(60.0).session.result().unwrap().state_hash, watched.state_hash);
 }
+
+#[test]
+fn house_bots_play_a_rematch_as_they_did_the_match() {
+    let mut settings = versus("hunter", "idle", OBSTACLE_COURSE, [(1, 6), (19, 6)]);
+    (settings["maxPlayers"], settings["seed"]) = (json!(0), json!(3));
+    let mut table = lobby(settings);
+    let first = table.pass(300.0).session.result().unwrap();
+    table.session.reset(identity(2), table.now);
+    assert_eq!(table.pass(300.0).session.result().unwrap().state_hash, first.state_hash);
+}
