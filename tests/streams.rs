@@ -204,6 +204,7 @@ async fn a_reset_in_mid_match_gives_that_match_a_result_first() {
     let server = Server::start();
     let (game, ada, _) = server.duel(json!({})).await;
     let mut stream = server.stream(&ada, "").await;
+    stream.frame().await;
     server.steer(&game, "reset").await;
     assert_eq!(stream.until("match-ended").await["result"]["reason"], "aborted");
     let frame = stream.frame().await;
