@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use pathfinding::prelude::bfs_reach;
-use tickpit_protocol::{Ground, MapView, Terrain, space::IVec2};
+use tickpit_protocol::{
+    Ground, MapView, Terrain,
+    space::{IVec2, SIDES},
+};
 
 /// One value of a byte stays free, for a unit's memory to mark the tiles it has not seen.
 const MAX_KINDS: usize = 255;
@@ -99,15 +102,14 @@ impl Map {
 
     /// Whether a body can rest on the tile.
     pub fn is_standable(&self, tile: IVec2) -> bool {
-        let terrain = self.ground(tile).terrain;
-        !terrain.is_solid() && terrain != Terrain::Gap
+        self.ground(tile).terrain.has_floor()
     }
 
     /// The side neighbours that a unit on this tile can drive onto, drops included.
     pub fn exits(&self, tile: IVec2) -> impl Iterator<Item = IVec2> + use<'_> {
         let z = self.ground(tile).elevation_meters;
-        let sides = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|side| tile + side);
-        sides
+        SIDES
+            .map(|side| tile + side)
             .into_iter()
             .filter(move |&next| self.is_standable(next) && !self.ground(next).stops_body_at(z))
     }

@@ -133,7 +133,7 @@ fn read_legend(
                 "this character already has a meaning; choose another, such as a capital letter",
             );
         }
-        let has_floor = !ground.terrain.is_solid() && ground.terrain != Terrain::Gap;
+        let has_floor = ground.terrain.has_floor();
         if !has_floor && ground.elevation_meters != 0.0 {
             report("walls and gaps have no floor to raise; remove `elevationMeters`");
         }

@@ -63,10 +63,6 @@ impl HouseBot {
         }
     }
 
-    pub fn kind(&self) -> BotKind {
-        self.kind
-    }
-
     /// Whether a frame of this tick and lockstep turn could get a command. A host that builds the
     /// frames itself need build no others.
     pub fn is_due(&self, tick: u64, turn: Option<u64>) -> bool {

@@ -69,6 +69,11 @@ impl ErrorCode {
 }
 
 impl Error {
+    /// Refuses a request for the value of one field.
+    pub fn invalid(field: &str, why: &str) -> Self {
+        ErrorCode::InvalidRequest.because(format!("{field}: {why}")).in_field(field)
+    }
+
     #[must_use]
     pub fn in_field(self, field: impl Into<String>) -> Self {
         Self { field: Some(field.into()), ..self }

@@ -10,7 +10,6 @@ use utoipa::ToSchema;
 #[serde(rename_all = "camelCase")]
 pub enum Condition {
     /// The stage has run this long.
-    #[serde(rename = "surviveSeconds")]
     SurviveSeconds(StageSeconds),
     /// A living player is in the zone with this id.
     ReachZone(Arc<str>),

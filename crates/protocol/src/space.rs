@@ -97,6 +97,14 @@ pub fn heading(vector: DVec2) -> f64 {
     reduce_degrees(libm::atan2(vector.y + 0.0, vector.x + 0.0).to_degrees())
 }
 
+/// The steps to the four tiles that share an edge with a tile. Searches break ties in this order.
+pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+
+/// The tiles of a rectangle, both corners included, row by row.
+pub fn rectangle(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> + Clone {
+    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
+}
+
 /// The tile under a point: tile centres have integer coordinates.
 pub fn tile_at(at: DVec2) -> IVec2 {
     (at + 0.5).floor().as_ivec2()
@@ -105,7 +113,11 @@ pub fn tile_at(at: DVec2) -> IVec2 {
 /// Walks the tiles from `from` to `to`, and gives the fraction of the way at which the first
 /// `blocked` one is entered. The starting tile never blocks. A line through the very point where
 /// two blocked tiles touch is stopped there; one that grazes a single corner goes on.
-pub fn first_blocked(from: DVec2, to: DVec2, blocked: impl Fn(IVec2) -> bool) -> Option<f64> {
+pub fn first_blocked(
+    from: DVec2,
+    to: DVec2,
+    mut blocked: impl FnMut(IVec2) -> bool,
+) -> Option<f64> {
     const SAME_MOMENT: f64 = 1e-9;
     let (mut tile, last) = (tile_at(from), tile_at(to));
     let stride = (last - tile).signum();

@@ -36,6 +36,11 @@ impl Terrain {
     pub fn is_solid(self) -> bool {
         matches!(self, Self::Wall | Self::RiftWall)
     }
+
+    /// Whether a body can rest on it.
+    pub fn has_floor(self) -> bool {
+        !self.is_solid() && self != Self::Gap
+    }
 }
 
 /// What a map character stands for.

@@ -146,7 +146,7 @@ impl Query {
             .get("tiles")
             .map(str::parse)
             .transpose()
-            .map_err(|why: String| invalid("tiles", &why))?;
+            .map_err(|why: String| Error::invalid("tiles", &why))?;
         Ok(FrameOptions {
             tiles: tiles.unwrap_or_default(),
             action_debug: self.flag("actionDebug")?,
@@ -159,7 +159,7 @@ impl Query {
             None | Some("0" | "false") => Ok(false),
             Some("" | "1" | "true") => Ok(true),
             Some(other) => {
-                Err(invalid(name, &format!("{} will not do; write 1 or 0", quote(other))))
+                Err(Error::invalid(name, &format!("{} will not do; write 1 or 0", quote(other))))
             }
         }
     }
@@ -167,13 +167,9 @@ impl Query {
     pub fn whole_number(&self, name: &str) -> Result<Option<i64>, Error> {
         let parse = |text: &str| {
             text.parse().map_err(|_| {
-                invalid(name, &format!("{} will not do; write a whole number", quote(text)))
+                Error::invalid(name, &format!("{} will not do; write a whole number", quote(text)))
             })
         };
         self.get(name).map(parse).transpose()
     }
-}
-
-fn invalid(parameter: &str, why: &str) -> Error {
-    ErrorCode::InvalidRequest.because(format!("{parameter}: {why}")).in_field(parameter)
 }

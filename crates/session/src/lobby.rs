@@ -24,7 +24,8 @@ impl Session {
     /// Seats an outside player.
     pub fn join(&mut self, request: &JoinRequest, now: Duration) -> Result<SeatInfo, Error> {
         for (field, name) in [("gaii", Some(&request.gaii)), ("team", request.team.as_ref())] {
-            check_printable(name.map_or("", String::as_str)).map_err(|why| invalid(field, &why))?;
+            check_printable(name.map_or("", String::as_str))
+                .map_err(|why| Error::invalid(field, &why))?;
         }
         self.check_invitation(request)?;
         if self.players().any(|seat| *seat.gaii == request.gaii) {
@@ -275,8 +276,4 @@ impl Session {
         };
         self.seats.push(seat);
     }
-}
-
-pub(crate) fn invalid(field: &str, why: &str) -> Error {
-    ErrorCode::InvalidRequest.because(format!("{field}: {why}")).in_field(field)
 }

@@ -7,7 +7,7 @@ use tickpit_protocol::{
     input::{quote, unknown},
 };
 
-use crate::{Session, lobby::invalid};
+use crate::Session;
 
 impl Session {
     pub(crate) fn check_team(
@@ -17,7 +17,7 @@ impl Session {
     ) -> Result<Arc<str>, Error> {
         let arena = self.arena();
         if !arena.teams.is_empty() && !arena.teams.iter().any(|known| &**known == team) {
-            return Err(invalid(
+            return Err(Error::invalid(
                 "team",
                 &unknown("team", team, arena.teams.iter().map(|known| &**known)),
             ));

@@ -2,7 +2,7 @@
 
 use tickpit_protocol::{
     ObjectKind, ZoneKind,
-    space::{DVec2, tile_at},
+    space::{DVec2, IVec2, rectangle, tile_at},
 };
 
 use super::{Check, field};
@@ -36,9 +36,7 @@ impl Reach {
 
     fn comes_within(&self, map: &Map, at: DVec2, meters: f64) -> bool {
         let (first, last) = (tile_at(at - meters), tile_at(at + meters).min(map.size()));
-        let mut near = (first.y.max(0)..=last.y)
-            .flat_map(|y| (first.x.max(0)..=last.x).map(move |x| (x, y).into()));
-        near.any(|tile| {
+        rectangle(first.max(IVec2::ZERO), last).any(|tile| {
             map.index(tile).is_some_and(|index| self.0[index])
                 && (tile == tile_at(at) || tile.as_dvec2().distance(at) <= meters)
         })

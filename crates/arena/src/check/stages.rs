@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tickpit_protocol::{
-    Condition, HackTarget, ObjectKind, Terrain,
+    Condition, HackTarget, ObjectKind,
     input::{Key, quote, unknown},
 };
 
@@ -86,9 +86,7 @@ impl Check<'_> {
             Effect::Announce(_) | Effect::SetStats(_) => {}
             Effect::SetTile(change) => {
                 let ground = change.ground();
-                if ground.elevation_meters != 0.0
-                    && (ground.terrain.is_solid() || ground.terrain == Terrain::Gap)
-                {
+                if ground.elevation_meters != 0.0 && !ground.terrain.has_floor() {
                     self.report(
                         at(&["setTile"]),
                         "walls and gaps have no floor to raise; remove `elevationMeters`",

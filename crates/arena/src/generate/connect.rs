@@ -2,9 +2,9 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use tickpit_protocol::space::IVec2;
+use tickpit_protocol::space::{IVec2, SIDES};
 
-use super::grid::{Claim, FLOOR, Grid, SIDES, WALL};
+use super::grid::{Claim, FLOOR, Grid, WALL};
 
 /// A sealed area smaller than this is filled in, unless something must stand there.
 const SMALLEST_ROOM_TILES: usize = 6;
@@ -57,8 +57,7 @@ fn areas(grid: &Grid) -> Vec<Vec<IVec2>> {
     areas
 }
 
-/// For each tile, the cost of the cheapest way to the goal and the next tile on it. The grid is its
-/// own table, which on the largest maps is many times quicker than a general search.
+/// For each tile, the cost of the cheapest way to the goal and the next tile on it.
 fn ways_to(grid: &Grid, goal: IVec2) -> Vec<(u32, IVec2)> {
     let mut ways = vec![(u32::MAX, goal); grid.tile_count()];
     ways[grid.index(goal)].0 = 0;

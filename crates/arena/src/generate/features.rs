@@ -4,11 +4,11 @@
 //! on round the ring, so the map stays connected.
 
 use rand::seq::SliceRandom;
-use tickpit_protocol::space::IVec2;
+use tickpit_protocol::space::{IVec2, rectangle};
 
 use super::{
     Dice, Feature,
-    grid::{Claim, FLOOR, Grid, rectangle},
+    grid::{Claim, FLOOR, Grid},
 };
 
 /// Each feature gets about one patch for this many tiles.

@@ -8,12 +8,12 @@ use std::{collections::BTreeSet, sync::Arc};
 use rand::seq::SliceRandom;
 use tickpit_protocol::{
     ObjectKind, ZoneKind,
-    space::{DVec2, IVec2, heading, tile_at},
+    space::{DVec2, IVec2, heading, rectangle, tile_at},
 };
 
 use super::{
     Blueprint, Dice,
-    grid::{FLOOR, Grid, rectangle},
+    grid::{FLOOR, Grid},
 };
 use crate::{Layout, Map, ObjectEntry, Spawn, ZoneEntry};
 

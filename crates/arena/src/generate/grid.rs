@@ -4,7 +4,7 @@
 use rand::RngExt;
 use tickpit_protocol::{
     Ground,
-    space::{DVec2, IVec2},
+    space::{DVec2, IVec2, rectangle},
 };
 
 use super::{Dice, Symmetry};
@@ -14,7 +14,6 @@ pub(super) const FLOOR: u8 = b'.';
 pub(super) const WALL: u8 = b'#';
 const LEAST_FLOOR_TILES: usize = 16;
 const FLOOR_TILES_PER_UNIT: usize = 8;
-pub(super) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Claim {
@@ -31,11 +30,6 @@ pub(super) struct Grid {
     /// Map characters, row by row.
     glyphs: Vec<u8>,
     claims: Vec<Claim>,
-}
-
-/// The tiles of a rectangle, both corners included, row by row.
-pub(super) fn rectangle(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> + Clone {
-    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
 }
 
 impl Grid {

@@ -5,11 +5,11 @@ use rand::{
     RngExt,
     seq::{IndexedRandom, SliceRandom},
 };
-use tickpit_protocol::space::IVec2;
+use tickpit_protocol::space::{IVec2, SIDES, rectangle};
 
 use super::{
     Dice, Recipe, Style,
-    grid::{Claim, FLOOR, Grid, SIDES, WALL, rectangle},
+    grid::{Claim, FLOOR, Grid, WALL},
 };
 
 pub(super) fn build_walls(grid: &mut Grid, recipe: &Recipe, dice: &mut Dice) {

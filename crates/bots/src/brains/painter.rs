@@ -4,7 +4,7 @@ use pathfinding::prelude::bfs;
 use rand::RngExt;
 use tickpit_protocol::{
     Terrain,
-    space::{DVec2, IVec2, tile_at},
+    space::{DVec2, IVec2, SIDES, tile_at},
 };
 
 use super::Brain;
@@ -16,7 +16,6 @@ use crate::{
     skills::{Fighter, Navigator, Patrol, Rest},
 };
 
-const WAYS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 const LONGEST_RUN_TILES: i32 = 12;
 
 /// What stopping and turning costs, as tiles not driven.
@@ -66,7 +65,7 @@ fn worth(sense: &Sense<'_>, tile: IVec2) -> f64 {
 fn best_run(sense: &Sense<'_>, navigator: &Navigator<'_>, dice: &mut Dice) -> Option<DVec2> {
     let (here, velocity) = (sense.position(), sense.me().velocity.xy());
     let mut best: Option<(f64, DVec2)> = None;
-    for way in WAYS {
+    for way in SIDES {
         let keeps_course = velocity.dot(way.as_dvec2()) > 1.0;
         let delay = if keeps_course { 0.0 } else { TURN_TILES * velocity.length() / 5.0 + 1.0 };
         let (mut gain, mut rate, mut end) = (0.0, 0.0, None);
@@ -98,7 +97,7 @@ fn nearest_to_take(sense: &Sense<'_>) -> Option<IVec2> {
                     && !matches!(ground.terrain, Terrain::Gap | Terrain::Hazard)
             })
         };
-        WAYS.map(|way| tile + way).into_iter().filter(is_open)
+        SIDES.map(|way| tile + way).into_iter().filter(is_open)
     };
     let (start, mut searched) = (tile_at(sense.position()), 0);
     let is_wanted = |tile: &IVec2| {

@@ -6,7 +6,7 @@
 use pathfinding::prelude::astar;
 use tickpit_protocol::{
     Ground, STEP_HEIGHT_METERS, Terrain, Zone,
-    space::{DVec2, IVec2, first_blocked, tile_at},
+    space::{DVec2, IVec2, SIDES, first_blocked, rectangle, tile_at},
 };
 
 use crate::{orders::Orders, sense::Sense};
@@ -30,7 +30,6 @@ const COOL_SHARE: f64 = 0.75;
 
 const CLEARANCE_METERS: f64 = 0.08;
 
-const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 const CORNERS: [IVec2; 4] = [IVec2::ONE, IVec2::new(-1, 1), IVec2::NEG_ONE, IVec2::new(1, -1)];
 
 pub(crate) struct Navigator<'a> {
@@ -130,8 +129,7 @@ impl<'a> Navigator<'a> {
         };
         let top = stats.max_speed_meters_per_second.min(self.speed_limit).min(cool);
         let ahead = tile_at(me.position.xy() + 0.2 * me.velocity.xy());
-        let mut around = (-2..=2).flat_map(|y| (-2..=2).map(move |x| ahead + IVec2::new(x, y)));
-        let treacherous = around.any(|tile| {
+        let treacherous = rectangle(ahead - 2, ahead + 2).any(|tile| {
             self.sense.atlas.ground(tile).is_some_and(|ground| match ground.terrain {
                 Terrain::Gap | Terrain::Slick => true,
                 terrain => !terrain.is_solid() && me.position.z - ground.elevation_meters > 1.0,
@@ -157,10 +155,7 @@ impl<'a> Navigator<'a> {
     }
 
     fn is_standable(&self, tile: IVec2) -> bool {
-        self.sense
-            .atlas
-            .terrain(tile)
-            .is_none_or(|terrain| !terrain.is_solid() && terrain != Terrain::Gap)
+        self.sense.atlas.terrain(tile).is_none_or(Terrain::has_floor)
     }
 
     fn moves(&self, from: IVec2) -> impl Iterator<Item = (IVec2, u32)> + use<> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rand::RngExt;
 use tickpit_protocol::{
     Action, Place, Terrain,
-    space::{DVec2, IVec2, first_blocked, tile_at},
+    space::{DVec2, IVec2, first_blocked, rectangle, tile_at},
 };
 
 use super::Navigator;
@@ -137,16 +137,14 @@ fn sectors_near(sense: &Sense<'_>) -> impl Iterator<Item = IVec2> + use<> {
     let own = (tile_at(sense.position()) - 1) / SECTOR_TILES;
     let first = (own - HORIZON_SECTORS).max(IVec2::ZERO);
     let last = (own + HORIZON_SECTORS).min((sense.atlas.size() - 3) / SECTOR_TILES);
-    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
+    rectangle(first, last)
 }
 
 /// The tile that stands for a sector: its centre, or another if that is no place to go.
 fn post(sense: &Sense<'_>, sector: IVec2) -> Option<DVec2> {
     let centre = sector * SECTOR_TILES + 1 + SECTOR_TILES / 2;
     let offsets = [0, -1, 1].into_iter().flat_map(|y| [0, -1, 1].map(|x| IVec2::new(x, y)));
-    let inviting = |terrain: Terrain| {
-        !terrain.is_solid() && !matches!(terrain, Terrain::Gap | Terrain::Hazard)
-    };
+    let inviting = |terrain: Terrain| terrain.has_floor() && terrain != Terrain::Hazard;
     offsets
         .map(|offset| centre + offset)
         .find(|&tile| sense.atlas.terrain(tile).is_none_or(inviting))

@@ -40,9 +40,8 @@ pub(crate) async fn play(
         }
         (Some(template), None) => seeker.find_lobby(&app, template).await?,
         (Some(_), Some(_)) => {
-            let message =
-                "opponent: only the duel that starts at once has one; remove it or `template`";
-            return Err(ErrorCode::InvalidRequest.because(message).in_field("opponent").into());
+            let why = "only the duel that starts at once has one; remove it or `template`";
+            return Err(Error::invalid("opponent", why).into());
         }
     };
     reply::with_status(StatusCode::CREATED, joined)

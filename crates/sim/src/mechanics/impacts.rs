@@ -3,7 +3,7 @@
 use tickpit_arena::Map;
 use tickpit_protocol::{
     ContactFeedback, Obstacle, Terrain,
-    space::{DVec2, IVec2, heading, round_degrees, round3, ticks, tile_at},
+    space::{DVec2, IVec2, heading, rectangle, round_degrees, round3, ticks, tile_at},
 };
 
 use super::Course;
@@ -185,9 +185,7 @@ pub(super) fn terrain_within_reach<'a>(
     let reach = body.radius_meters + SKIN_METERS;
     let (first, last) = (tile_at(body.position - reach), tile_at(body.position + reach));
     let stops = move |tile: IVec2| map.ground(tile).stops_body_at(body.footing_z());
-    let tiles =
-        (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)));
-    tiles.filter(move |&tile| stops(tile)).filter_map(move |tile| {
+    rectangle(first, last).filter(move |&tile| stops(tile)).filter_map(move |tile| {
         let centre = tile.as_dvec2();
         let away = body.position - body.position.clamp(centre - 0.5, centre + 0.5);
         let side = |offset: f64| i32::from(offset > 0.0) - i32::from(offset < 0.0);

@@ -1,7 +1,5 @@
 //! Steering through waypoints: straight legs, slowing for corners, stopping at the last.
 
-use std::cell::Cell;
-
 use tickpit_protocol::space::{DVec2, IVec2, TICK_SECONDS, first_blocked, tile_at};
 
 use crate::body::Body;
@@ -52,9 +50,9 @@ impl Route {
         let mut legs: Vec<Leg> = Vec::new();
         for pair in points.windows(2).rev() {
             let (end, direction) = (pair[1], (pair[1] - pair[0]).normalize_or(DVec2::X));
-            let worst = Cell::new(grip_at(tile_at(pair[0])));
+            let mut grip = grip_at(tile_at(pair[0]));
             first_blocked(pair[0], end, |tile| {
-                worst.set(worst.get().min(grip_at(tile)));
+                grip = grip.min(grip_at(tile));
                 false
             });
             let exit_meters = legs.last().map_or(0.0, |next| {
@@ -63,7 +61,7 @@ impl Route {
                 let for_the_corner = next.grip * OVERSHOOT_METERS / (sideways * sideways).max(1e-9);
                 for_the_corner.min(next.exit_meters + next.grip * end.distance(next.end))
             });
-            legs.push(Leg { end, direction, grip: worst.get(), exit_meters });
+            legs.push(Leg { end, direction, grip, exit_meters });
         }
         Self { legs }
     }
