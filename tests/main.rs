@@ -2,12 +2,20 @@
 
 mod auth;
 mod bad_input;
+mod browsers;
 mod commands;
 mod examples;
 mod exec;
+#[cfg(target_os = "linux")]
+mod faults;
+mod formats;
 mod hosting;
+mod kills;
 mod library;
+mod limits;
+mod matches;
 mod openapi;
 mod play;
+mod replays;
 mod server;
 mod streams;

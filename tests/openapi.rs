@@ -37,7 +37,7 @@ impl Contract {
         &mut self,
         server: &Server,
         route: &str,
-        arena_id: &str,
+        id: &str,
         token: &str,
         body: Value,
     ) -> Value {
@@ -52,7 +52,8 @@ impl Contract {
                 [""; 0]
             );
         }
-        let path = template.replace("{arenaId}", arena_id).replace("{gaii}", "ada");
+        let path =
+            template.replace("{arenaId}", id).replace("{sessionId}", id).replace("{gaii}", "ada");
         let reply = server
             .send(
                 method,
@@ -113,6 +114,9 @@ async fn every_json_route_answers_as_the_document_says() {
             .call(&server, &route.replace(" A", " /api/arenas/{arenaId}"), id, token, body)
             .await;
     }
+    let page = contract.call(&server, "GET /api/matches", "", ANYONE, Value::Null).await;
+    let session_id = text(&page["matches"][0]["sessionId"]);
+    contract.call(&server, "GET /api/matches/{sessionId}", session_id, ANYONE, Value::Null).await;
 
     for (path, methods) in contract.document["paths"].as_object().unwrap() {
         for (method, operation) in methods.as_object().unwrap() {

@@ -2,7 +2,9 @@
 
 use std::{
     io::{BufRead, BufReader},
+    path::PathBuf,
     process::{Child, Command, Output, Stdio},
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
@@ -19,7 +21,7 @@ pub const HOST: &str = "the-hosts-token";
 pub const ANYONE: &str = "";
 
 /// Only a test that would otherwise hang ever waits this long.
-const PATIENCE: Duration = Duration::from_secs(90);
+pub const PATIENCE: Duration = Duration::from_secs(90);
 
 /// The binary, untouched by the `TICKPIT_*` variables of whoever runs the tests.
 pub fn tickpit() -> Command {
@@ -42,14 +44,31 @@ pub struct Server {
     pub greeting: Vec<String>,
     child: Child,
     http: reqwest::Client,
-    _folder: TempDir,
+    log: Arc<Mutex<String>>,
+    folder: Arc<TempDir>,
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+        self.kill();
+        if std::thread::panicking() {
+            eprintln!("the server's log:\n{}", self.log());
+        }
     }
+}
+
+/// Asks again and again, until there is an answer.
+pub async fn eventually<T>(mut attempt: impl AsyncFnMut() -> Option<T>) -> T {
+    let mut poll = tokio::time::interval(Duration::from_millis(20));
+    let asking = async {
+        loop {
+            poll.tick().await;
+            if let Some(answer) = attempt().await {
+                return answer;
+            }
+        }
+    };
+    tokio::time::timeout(PATIENCE, asking).await.expect("it never came about")
 }
 
 pub struct Reply {
@@ -110,22 +129,52 @@ pub fn room(settings: Value) -> Value {
     arena
 }
 
+/// The result that a replay is proved to lead to.
+pub fn verified(replay: &[u8]) -> Value {
+    let recording = tickpit_journal::Recording::open(std::io::Cursor::new(replay)).unwrap();
+    json!(tickpit_journal::verify(recording).unwrap().result)
+}
+
 pub fn wait() -> Value {
     json!({"actions": [{"type": "wait"}]})
 }
 
 impl Server {
     pub fn start() -> Self {
-        Self::with(|command| command.args(["--no-demo", "--host-token", HOST]))
+        Self::with_flags("")
+    }
+
+    pub fn with_flags(flags: &str) -> Self {
+        Self::on(Arc::new(TempDir::new().unwrap()), flags)
+    }
+
+    /// Another server on this one's data folder.
+    pub fn successor(&self, flags: &str) -> Self {
+        Self::on(Arc::clone(&self.folder), flags)
+    }
+
+    pub fn on(folder: Arc<TempDir>, flags: &str) -> Self {
+        Self::launch(folder, |command| {
+            command.args(["--no-demo", "--host-token", HOST]).args(flags.split_whitespace())
+        })
     }
 
     pub fn with(configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
-        let folder = TempDir::new().unwrap();
+        Self::launch(Arc::new(TempDir::new().unwrap()), configure)
+    }
+
+    fn launch(folder: Arc<TempDir>, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         let mut command = tickpit();
-        configure(
-            command.args(["serve", "--port", "0"]).current_dir(&folder).stdout(Stdio::piped()),
-        );
-        let mut child = command.spawn().unwrap();
+        command.arg("serve").env("TICKPIT_PORT", "0").current_dir(&*folder);
+        let mut child =
+            configure(command.stdout(Stdio::piped()).stderr(Stdio::piped())).spawn().unwrap();
+        let (log, stderr) = (Arc::<Mutex<String>>::default(), child.stderr.take().unwrap());
+        let lines = Arc::clone(&log);
+        std::thread::spawn(move || {
+            for line in BufReader::new(stderr).lines() {
+                *lines.lock().unwrap() += &(line.unwrap() + "\n");
+            }
+        });
         let mut greeting = Vec::new();
         for line in BufReader::new(child.stdout.take().unwrap()).lines() {
             greeting.push(line.unwrap());
@@ -135,7 +184,60 @@ impl Server {
         }
         let url = greeting[0].strip_prefix("listening on ").unwrap().to_owned();
         let http = reqwest::Client::builder().no_proxy().timeout(PATIENCE).build().unwrap();
-        Self { url, greeting, child, http, _folder: folder }
+        Self { url, greeting, child, http, log, folder }
+    }
+
+    /// With SIGKILL.
+    pub fn kill(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+
+    /// Kills it, and starts another on its data folder.
+    pub fn restart(&mut self) {
+        self.kill();
+        *self = self.successor("");
+    }
+
+    #[cfg(unix)]
+    pub fn pid(&self) -> rustix::process::Pid {
+        rustix::process::Pid::from_child(&self.child)
+    }
+
+    #[cfg(unix)]
+    pub fn terminate(&self) {
+        rustix::process::kill_process(self.pid(), rustix::process::Signal::TERM).unwrap();
+    }
+
+    pub async fn exit_code(&mut self) -> Option<i32> {
+        eventually(async || self.child.try_wait().unwrap()).await.code()
+    }
+
+    pub fn data(&self) -> PathBuf {
+        self.folder.path().join("tickpit-data")
+    }
+
+    pub fn log(&self) -> String {
+        self.log.lock().unwrap().clone()
+    }
+
+    /// Waits for a line of the log with this in it.
+    pub async fn logged(&self, part: &str) -> String {
+        eventually(async || self.log().lines().find(|line| line.contains(part)).map(String::from))
+            .await
+    }
+
+    /// One line of `/metrics`, or 0 if it is not there yet.
+    pub async fn metric(&self, name: &str) -> f64 {
+        let page = self.page("/metrics").await;
+        let value = page.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
+        value.map_or(0.0, |value| value.parse().unwrap())
+    }
+
+    pub async fn replay(&self, session_id: &Value, token: &str) -> Vec<u8> {
+        let request =
+            self.request("GET", &format!("/api/matches/{}/replay", text(session_id)), token);
+        request.send().await.unwrap().error_for_status().unwrap().bytes().await.unwrap().into()
     }
 
     pub fn request(&self, method: &str, path: &str, token: &str) -> reqwest::RequestBuilder {

@@ -9,12 +9,13 @@ use tickpit_bots::HouseBot;
 use tickpit_client::{Client, ClientError, Stream};
 use tickpit_protocol::{
     BotKind, Command, ErrorCode, FrameOptions, JoinRequest, Joined, MatchResult, PlayRequest,
-    ServerMessage, TilesMode,
+    ServerMessage, TilesMode, input::printable,
 };
 
 use crate::failure::{Failure, Outcome};
 
-const RECONNECT_ATTEMPTS: u32 = 10;
+/// A minute in all, which outlasts a restart of the server.
+const RECONNECT_ATTEMPTS: u32 = 120;
 const RECONNECT_PAUSE: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
@@ -55,7 +56,8 @@ pub fn play(args: Args) -> Outcome {
         ClientError::BadUrl(_) | ClientError::Refused(_) => Failure::input(error),
         _ => Failure::work(error),
     })?;
-    let line = if json { serde_json::json!(result).to_string() } else { result.headline() };
+    let line =
+        if json { serde_json::json!(result).to_string() } else { printable(&result.headline()) };
     Ok(writeln!(io::stdout(), "{line}")?)
 }
 
@@ -88,7 +90,7 @@ async fn play_out(kind: BotKind, seat: &Joined) -> Result<MatchResult, ClientErr
             Err(error) => Err(error),
         };
         match outcome {
-            Err(ClientError::Dropped(_) | ClientError::Unreachable { .. }) if attempts_left > 0 => {
+            Err(error) if error.may_pass() && attempts_left > 0 => {
                 attempts_left -= 1;
                 tokio::time::sleep(RECONNECT_PAUSE).await;
             }

@@ -2,6 +2,8 @@
 
 use std::{fmt::Display, io, process::ExitCode};
 
+use tickpit_protocol::input::printable;
+
 pub type Outcome<T = ()> = Result<T, Failure>;
 
 #[derive(Debug)]
@@ -29,7 +31,7 @@ impl Failure {
             Self::Work(message) => (message, 1),
             Self::OutputClosed => return ExitCode::SUCCESS,
         };
-        message.lines().for_each(|line| eprintln!("error: {line}"));
+        message.lines().for_each(|line| eprintln!("error: {}", printable(line)));
         ExitCode::from(code)
     }
 }

@@ -5,24 +5,28 @@ mod bot;
 mod catalog;
 mod check;
 mod failure;
-mod host_token;
+mod replay;
 mod run;
 mod schema;
 mod serve;
 mod table;
+mod values;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 /// An arena server for scripted bots, RL policies and LLM agents.
 #[derive(Parser)]
 #[command(name = "tickpit", version, after_help = "To begin: tickpit serve")]
 enum Command {
     /// Hosts matches over HTTP and WebSocket.
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
     /// Plays an arena with no server, as fast as it can.
     Run(run::Args),
+    /// Describes, verifies or plays on from a replay file.
+    #[command(subcommand)]
+    Replay(replay::Command),
     /// Validates arena files and draws their maps.
     Check(check::Args),
     /// Lists the bundled arenas and the house bots.
@@ -36,14 +40,18 @@ enum Command {
 fn main() -> ExitCode {
     let flags = Command::command().get_matches();
     let outcome = match Command::from_arg_matches(&flags).unwrap_or_else(|error| error.exit()) {
-        Command::Serve(args) => serve::serve(args),
-        Command::Run(args) => {
-            run::run(&args, flags.subcommand().map_or(&flags, |(_, flags)| flags))
-        }
+        Command::Serve(args) => serve::serve(*args),
+        Command::Run(args) => run::run(&args, innermost(&flags)),
+        Command::Replay(command) => replay::run(&command, innermost(&flags)),
         Command::Check(args) => check::check(&args),
         Command::Arenas(args) => arenas::list(&args),
         Command::Bot(args) => bot::play(args),
         Command::Schema => schema::print(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// The flags of the subcommand that runs.
+fn innermost(flags: &ArgMatches) -> &ArgMatches {
+    flags.subcommand().map_or(flags, |(_, inner)| innermost(inner))
 }

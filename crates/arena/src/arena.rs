@@ -15,6 +15,9 @@ use crate::{
 /// The most units in one arena at one time, bots included.
 pub const MAX_UNITS: u32 = 512;
 
+/// The most objects in one arena, those that stages bring in included.
+pub(crate) const MAX_OBJECTS: usize = 4096;
+
 pub(crate) const DEFAULT_TIME_LIMIT_SECONDS: f64 = 300.0;
 pub(crate) const DEFAULT_LOOK: &str = "default";
 
@@ -38,6 +41,7 @@ pub struct Arena {
     pub lobby_seconds: f64,
     pub fill_with_bots: Option<BotKind>,
     pub hide_objectives: bool,
+    pub keep: bool,
     pub look: String,
     pub join_code: Option<String>,
     pub seats: Vec<SeatEntry>,
@@ -112,6 +116,7 @@ impl Arena {
             lobby_seconds: file.lobby_seconds.unwrap_or(10.0),
             fill_with_bots: file.fill_with_bots,
             hide_objectives: file.hide_objectives.unwrap_or(false),
+            keep: file.keep.unwrap_or(true),
             look: file.look.unwrap_or_else(|| DEFAULT_LOOK.to_owned()),
             join_code: file.join_code,
             seats: file.seats,
@@ -173,6 +178,12 @@ impl ArenaFile {
         let summoned =
             self.effects().filter(|effect| matches!(effect, Effect::SpawnBot(_))).count();
         self.max_players() + self.bots.iter().map(BotEntry::count).sum::<u32>() + summoned as u32
+    }
+
+    /// The arena's own objects, and those that stages bring in.
+    pub(crate) fn object_count(&self) -> usize {
+        let is_object = |effect: &&Effect| matches!(effect, Effect::SpawnObject(_));
+        self.objects.len() + self.effects().filter(is_object).count()
     }
 
     fn needs(&self) -> Needs {

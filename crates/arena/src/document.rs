@@ -14,7 +14,7 @@ use crate::{Arena, ArenaFile, check, locate, text};
 
 const MAX_PROBLEMS: usize = 100;
 
-static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<ArenaFile>);
+pub(crate) static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<ArenaFile>);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     AgentStatsPatch, BotKind, Clock, Ground, ModeName, ObjectKind, TowParamsPatch, ZoneKind,
     space::DVec2,
@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use crate::{ModeSettings, Stage, generate::Recipe};
 
 /// An arena as its author writes it. Only `map` is required.
-#[derive(Debug, Clone, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ArenaFile {
     /// Default: the file's name.
@@ -58,6 +58,8 @@ pub struct ArenaFile {
     pub fill_with_bots: Option<BotKind>,
     /// Keeps the mode's zones off the public scoreboard. Default: false.
     pub hide_objectives: Option<bool>,
+    /// Whether a server keeps the result and the replay. Default: true.
+    pub keep: Option<bool>,
     /// How the arena is presented, by name. Default: `default`.
     pub look: Option<String>,
     /// Makes the arena private: a join must carry this code.
@@ -99,7 +101,7 @@ pub struct ArenaFile {
     pub schema: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Spectators {
     #[default]
@@ -108,7 +110,7 @@ pub enum Spectators {
 }
 
 /// A map is written out as `rows`, or made from the seed as `generate` says.
-#[derive(Debug, Clone, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct MapEntry {
     pub rows: Option<Rows>,
     pub generate: Option<Recipe>,
@@ -118,21 +120,21 @@ pub struct MapEntry {
 }
 
 /// The map, one character a tile: one string, or a list of strings.
-#[derive(Debug, Clone, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(untagged)]
 pub enum Rows {
     Text(String),
     List(Vec<String>),
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct SeatEntry {
     #[schema(min_length = 1, max_length = 128)]
     pub gaii: Arc<str>,
     pub team: Option<Arc<str>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Spawn {
     #[schema(minimum = 0, maximum = 511)]
@@ -147,7 +149,7 @@ pub struct Spawn {
     pub energy: Option<f64>,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ZoneEntry {
     /// Default: `zone-1`, `zone-2` and so on.
@@ -167,7 +169,7 @@ pub struct ZoneEntry {
     pub order: Option<u32>,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ObjectEntry {
     /// Default: the kind and the tile, such as `crate-4-7`.
@@ -190,7 +192,7 @@ pub struct ObjectEntry {
     pub energy: Option<f64>,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct BotEntry {
     pub kind: BotKind,
     pub team: Option<Arc<str>>,

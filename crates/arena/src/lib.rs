@@ -12,6 +12,7 @@ mod locate;
 mod map;
 mod modes;
 mod picture;
+mod resolved;
 mod rows;
 mod schema;
 mod stages;

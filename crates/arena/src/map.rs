@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use pathfinding::prelude::bfs_reach;
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     Ground, MapView, Terrain,
     space::{IVec2, SIDES},
@@ -13,10 +14,11 @@ const MAX_KINDS: usize = 255;
 
 const OUTSIDE: Ground = Ground { terrain: Terrain::Wall, elevation_meters: 0.0 };
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Map {
     size: IVec2,
     /// Row by row, each tile's index in the palette.
+    #[serde(with = "serde_bytes")]
     cells: Vec<u8>,
     palette: Vec<(char, Ground)>,
 }

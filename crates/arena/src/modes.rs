@@ -1,11 +1,11 @@
 //! What each mode needs of an arena. Checking and generating go by this table, not by the mode.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Incapacitation, ModeName, ObjectKind, ZoneKind};
 use utoipa::ToSchema;
 
 /// A mode's own settings.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ModeSettings {
     /// `control`: the seconds of holding that win. Default: 30.

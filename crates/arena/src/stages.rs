@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     AgentStatsPatch, ArenaPatch, BotKind, Condition, Ground, Point, Terrain, TowParamsPatch,
     space::IVec2,
@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 
 use crate::{ObjectEntry, Spawn};
 
-#[derive(Debug, Clone, PartialEq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Stage {
     /// Default: `Stage 1`, `Stage 2` and so on.
@@ -36,7 +36,7 @@ pub struct Stage {
     pub on_start: Vec<Effect>,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Effect {
     /// An event line for every unit.
@@ -49,7 +49,7 @@ pub enum Effect {
     Signal(Dispatch),
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TileChange {
     #[schema(maximum = 511)]
@@ -63,7 +63,7 @@ pub struct TileChange {
 }
 
 /// A house bot that comes in with a stage.
-#[derive(Debug, Clone, PartialEq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Summons {
     pub kind: BotKind,
@@ -80,7 +80,7 @@ pub struct Summons {
 }
 
 /// Any of the `agentStats` by name, or `agentStats` and `towParams` as an arena has them.
-#[derive(Debug, Clone, PartialEq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct StatsChange {
     #[serde(flatten)]
@@ -89,7 +89,7 @@ pub struct StatsChange {
     pub tow_params: Option<TowParamsPatch>,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Dispatch {
     pub team: Arc<str>,
     #[schema(max_length = 256)]

@@ -3,6 +3,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     Baseline, Ground, ObjectKind, Observation, SelfView, Terrain, Zone, ZoneKind,
     space::{DVec2, IVec2, direction, first_blocked},
@@ -11,7 +12,7 @@ use tickpit_protocol::{
 const OUTSIDE: Ground = Ground { terrain: Terrain::Wall, elevation_meters: 0.0 };
 
 /// Who holds a tile.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Holding {
     Nobody,
     Ours,
@@ -19,6 +20,7 @@ pub(crate) enum Holding {
 }
 
 /// A corpse or an object, as it was last seen.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Sighting {
     pub id: Arc<str>,
     pub position: DVec2,
@@ -30,10 +32,11 @@ pub(crate) struct Sighting {
     pub is_in_sight: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Atlas {
     size: IVec2,
     /// For each tile, its place in `looks` plus one; 0 for a tile never seen.
+    #[serde(with = "serde_bytes")]
     kinds: Vec<u8>,
     looks: Vec<(Ground, Holding)>,
     wells: Vec<IVec2>,

@@ -13,13 +13,14 @@ mod skills;
 use std::sync::Arc;
 
 use atlas::Atlas;
-use brains::Brain;
 pub use brains::describe;
+use brains::{AnyBrain, Brain};
 use looking_glass::LookingGlass;
 use orders::Orders;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sense::Sense;
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     Action, Baseline, BotKind, Frame, IncomingHit, Phase, Signal,
     space::{seconds, ticks},
@@ -30,9 +31,10 @@ const REACTION_SECONDS: f64 = 0.25;
 
 type Dice = ChaCha8Rng;
 
+#[derive(Serialize, Deserialize)]
 pub struct HouseBot {
     kind: BotKind,
-    brain: Box<dyn Brain>,
+    brain: AnyBrain,
     dice: Dice,
     /// The match that its memory is of.
     session_id: Option<Arc<str>>,
@@ -61,6 +63,11 @@ impl HouseBot {
             next_decision_tick: 0,
             turn_answered: None,
         }
+    }
+
+    /// Gives it other luck from here on. It keeps all that it has learnt.
+    pub fn reseed(&mut self, seed: u64) {
+        self.dice = Dice::seed_from_u64(seed);
     }
 
     /// Whether a frame of this tick and lockstep turn could get a command. A host that builds the

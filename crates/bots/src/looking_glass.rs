@@ -4,12 +4,13 @@
 //! symmetric map such habits suit one side, and no fixed choice avoids that. Flipped at random,
 //! they suit each side equally often.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     Action, Observation, Place, Point, Position,
     space::{IVec2, reduce_degrees},
 };
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct LookingGlass {
     pub flips_x: bool,
     pub flips_y: bool,

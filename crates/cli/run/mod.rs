@@ -1,17 +1,20 @@
 //! `tickpit run`: matches with no server, on the lockstep clock, on every core.
 
+mod fork;
 #[cfg(unix)]
 mod groups;
 mod junit;
 mod plan;
 mod play;
 mod program;
+mod replay_file;
 mod report;
 
 use std::{
     io::{self, Write},
     num::NonZeroU32,
-    path::PathBuf,
+    path::{Path, PathBuf},
+    time::Duration,
 };
 
 use clap::ArgMatches;
@@ -20,9 +23,14 @@ use junit::JunitFile;
 use plan::Plan;
 use rayon::prelude::*;
 use report::Tally;
+pub use report::write_match;
 use tickpit_protocol::BotKind;
 
-use crate::{catalog, failure::Outcome};
+use crate::{
+    catalog,
+    failure::Outcome,
+    values::{seconds, share},
+};
 
 /// Results are printed in order, a batch at a time, so that a long run holds few of them.
 const BATCH_MATCHES_PER_THREAD: u32 = 16;
@@ -31,6 +39,12 @@ const BATCH_MATCHES_PER_THREAD: u32 = 16;
 pub struct Args {
     /// An arena file, or the name of a bundled arena.
     arena: PathBuf,
+    #[command(flatten)]
+    play: PlayFlags,
+}
+
+#[derive(clap::Args)]
+pub struct PlayFlags {
     /// Seats a house bot; give it once for each. Empty seats get `fillWithBots`, else hunter.
     #[arg(long = "bot", value_name = "KIND")]
     bots: Vec<BotKind>,
@@ -52,7 +66,10 @@ pub struct Args {
     min_pass_rate: Option<f64>,
     /// How long a program may take over one answer; 0 waits for ever.
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    exec_timeout: f64,
+    exec_timeout: Duration,
+    /// Writes the match's replay. With several matches, each gets its number before the extension.
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
     /// Writes a JUnit report, with a test case for each match.
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -61,24 +78,23 @@ pub struct Args {
     json: bool,
 }
 
-fn share(text: &str) -> Result<f64, String> {
-    number_up_to(text, 1.0)
-}
-
-fn seconds(text: &str) -> Result<f64, String> {
-    number_up_to(text, 86400.0)
-}
-
-fn number_up_to(text: &str, most: f64) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|number| (0.0..=most).contains(number))
-        .ok_or(format!("write a number from 0 to {most}"))
-}
-
 /// `flags` gives the order in which the players were named.
 pub fn run(args: &Args, flags: &ArgMatches) -> Outcome {
-    let plan = Plan::new(&catalog::find(&args.arena)?.arena, args, flags)?;
+    play_all(Plan::new(&catalog::find(&args.arena)?.arena, &args.play, flags)?, &args.play)
+}
+
+/// Plays on from a tick of a recording.
+pub fn fork(
+    file: &Path,
+    tick: u64,
+    seats: &[String],
+    args: &PlayFlags,
+    flags: &ArgMatches,
+) -> Outcome {
+    play_all(fork::plan(file, tick, seats, args, flags)?, args)
+}
+
+fn play_all(plan: Plan, args: &PlayFlags) -> Outcome {
     let mut junit = args.junit.as_deref().map(|path| JunitFile::create(path, &plan)).transpose()?;
     let count = args.matches.get();
     let progress = progress_bar(count);

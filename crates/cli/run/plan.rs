@@ -6,7 +6,7 @@ use clap::ArgMatches;
 use tickpit_arena::Arena;
 use tickpit_protocol::{BotKind, Clock, input::quote};
 
-use super::Args;
+use super::{PlayFlags, fork::Fork, replay_file::ReplayFiles};
 use crate::failure::{Failure, Outcome};
 
 #[derive(Debug, Clone)]
@@ -36,10 +36,13 @@ pub struct Plan {
     pub patience: Option<Duration>,
     /// None when the run is not a test of anything.
     pub min_pass_rate: Option<f64>,
+    pub replays: Option<ReplayFiles>,
+    /// None to play from the lobby.
+    pub fork: Option<Fork>,
 }
 
 impl Plan {
-    pub fn new(arena: &Arena, args: &Args, flags: &ArgMatches) -> Outcome<Self> {
+    pub fn new(arena: &Arena, args: &PlayFlags, flags: &ArgMatches) -> Outcome<Self> {
         let (name, seats) = (&arena.name, arena.max_players as usize);
         let mut entrants = named_entrants(args, flags);
         if entrants.len() > seats {
@@ -81,6 +84,10 @@ impl Plan {
             );
         }
         entrants.resize(seats, Entrant::Bot(filler));
+        Self::with(arena, entrants, args)
+    }
+
+    pub fn with(arena: &Arena, entrants: Vec<Entrant>, args: &PlayFlags) -> Outcome<Self> {
         let headless = Arena {
             clock: Clock::Lockstep,
             seed: None,
@@ -93,15 +100,18 @@ impl Plan {
             first_seed: args.seed.or(arena.seed).unwrap_or_else(tickpit_server::new_seed),
             entrants,
             seat_teams: arena.seats.iter().map(|seat| seat.team.clone()).collect(),
-            patience: Some(Duration::from_secs_f64(args.exec_timeout))
-                .filter(|patience| !patience.is_zero()),
+            patience: Some(args.exec_timeout).filter(|patience| !patience.is_zero()),
             min_pass_rate: args.min_pass_rate.or(arena.is_scenario().then_some(1.0)),
+            replays: (args.replay.as_deref())
+                .map(|path| ReplayFiles::new(path, args.matches.get()))
+                .transpose()?,
+            fork: None,
         })
     }
 }
 
 /// The players of `--bot` and `--exec`, in the order that they were written.
-fn named_entrants(args: &Args, flags: &ArgMatches) -> Vec<Entrant> {
+pub fn named_entrants(args: &PlayFlags, flags: &ArgMatches) -> Vec<Entrant> {
     let places = |id| flags.indices_of(id).into_iter().flatten();
     let bots = places("bots").zip(args.bots.iter().copied().map(Entrant::Bot));
     let programs = places("programs").zip(args.programs.iter().cloned().map(Entrant::Program));

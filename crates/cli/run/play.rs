@@ -13,6 +13,7 @@ use tickpit_protocol::{
 use tickpit_session::{Channel, FrameRequest, Identity, SeatInfo, Session};
 
 use super::{
+    fork::Fork,
     plan::{Entrant, Plan},
     program::Program,
 };
@@ -56,62 +57,96 @@ pub fn play(plan: &Plan, index: u32) -> Outcome<Played> {
         session_id: format!("run-{}", index + 1).into(),
         seed: plan.first_seed.wrapping_add(index.into()),
     };
-    let mut session = Session::new(Arc::clone(&plan.arena), identity, NOW);
-    let count = plan.entrants.len();
-    let (mut player_ids, mut guests) = (vec![Arc::default(); count], Vec::new());
-    for seat in 0..count {
-        let entrant = (seat + index as usize) % count;
-        let team = plan.seat_teams.get(seat).cloned().flatten();
-        let info = match &plan.entrants[entrant] {
-            Entrant::Bot(kind) => session.join_bot(*kind, team, NOW).map_err(Failure::work)?,
-            Entrant::Program(command) => {
-                let request = JoinRequest {
-                    gaii: format!("exec-{}", entrant + 1),
-                    team: team.as_deref().map(String::from),
-                    join_code: None,
-                };
-                let info = session.join(&request, NOW).map_err(Failure::input)?;
-                let program = Program::start(command).map_err(|cause| {
-                    Failure::work(format!("cannot start {}: {cause}", quote(command)))
-                })?;
-                guests.push(Guest { seat: info.clone(), program: Ok(program) });
-                info
-            }
-        };
-        player_ids[entrant] = info.player_id;
+    let (mut session, seats) = match &plan.fork {
+        None => seat_afresh(plan, identity, index)?,
+        Some(fork) => seat_in_fork(plan, fork, identity, index)?,
+    };
+    let mut guests = Vec::new();
+    for (entrant, seat) in plan.entrants.iter().zip(&seats) {
+        if let Entrant::Program(command) = entrant {
+            let program = Program::start(command).map_err(|cause| {
+                Failure::work(format!("cannot start {}: {cause}", quote(command)))
+            })?;
+            guests.push(Guest { seat: seat.clone(), program: Some(program) });
+        }
     }
-    session.start(NOW).map_err(Failure::work)?;
 
-    let mut result = loop {
+    let mut journal = Vec::new();
+    let result = loop {
+        session.take_journal(|bytes| journal.extend_from_slice(bytes));
         // All get their frames before any is waited for, so that they think side by side.
         guests.iter_mut().for_each(|guest| guest.show_frame(&mut session));
         if let Some(result) = session.result() {
-            break result;
+            break result.clone();
         }
         let deadline = plan.patience.map(|patience| (Instant::now() + patience, patience));
         guests.iter_mut().for_each(|guest| guest.take_turn(&mut session, deadline));
         session.play_turn();
     };
-    for standing in &mut result.ranking {
-        let guest = guests.iter().find(|guest| guest.seat.player_id == standing.player_id);
-        standing.forfeit = guest.and_then(|guest| guest.program.as_ref().err().cloned());
-    }
-    for mut program in guests.into_iter().filter_map(|guest| guest.program.ok()) {
+    for mut program in guests.into_iter().filter_map(|guest| guest.program) {
         program.tell(&ServerMessage::MatchEnded { result: Box::new(result.clone()) });
         program.dismiss();
     }
-    Ok(Played { result, player_ids, wall_time: began.elapsed() })
+    let wall_time = began.elapsed();
+    plan.replays.iter().try_for_each(|files| files.write(index, &journal))?;
+    let player_ids = seats.into_iter().map(|seat| seat.player_id).collect();
+    Ok(Played { result, player_ids, wall_time })
 }
 
-/// A program's seat. Once it has forfeited, the reason takes the program's place.
+/// A match that has just started, and each entrant's seat in it.
+fn seat_afresh(plan: &Plan, identity: Identity, index: u32) -> Outcome<(Session, Vec<SeatInfo>)> {
+    let open = if plan.replays.is_some() { Session::recorded } else { Session::new };
+    let mut session = open(Arc::clone(&plan.arena), identity, NOW);
+    let (count, mut seats) = (plan.entrants.len(), Vec::new());
+    for seat in 0..count {
+        let entrant = (seat + index as usize) % count;
+        let team = plan.seat_teams.get(seat).cloned().flatten();
+        seats.push(match &plan.entrants[entrant] {
+            Entrant::Bot(kind) => session.join_bot(*kind, team, NOW).map_err(Failure::work)?,
+            Entrant::Program(_) => {
+                let request = JoinRequest {
+                    gaii: format!("exec-{}", entrant + 1),
+                    team: team.as_deref().map(String::from),
+                    join_code: None,
+                };
+                session.join(&request, NOW).map_err(Failure::input)?
+            }
+        });
+    }
+    seats.rotate_right(index as usize % count.max(1));
+    session.start(NOW).map_err(Failure::work)?;
+    Ok((session, seats))
+}
+
+/// The seed is the house bots' only: the world goes on with its own.
+fn seat_in_fork(
+    plan: &Plan,
+    fork: &Fork,
+    identity: Identity,
+    index: u32,
+) -> Outcome<(Session, Vec<SeatInfo>)> {
+    let mut session = fork.open(identity.session_id, plan.replays.is_some())?;
+    for (entrant, (seat, changes_hands)) in plan.entrants.iter().zip(&fork.seats) {
+        let bot = if let Entrant::Bot(kind) = entrant { Some(*kind) } else { None };
+        if *changes_hands {
+            session.hand_over(seat.number, bot).map_err(Failure::work)?;
+        }
+    }
+    if fork.is_reseeded || index > 0 {
+        session.reseed_bots(identity.seed);
+    }
+    Ok((session, fork.seats.iter().map(|(seat, _)| seat.clone()).collect()))
+}
+
+/// A program's seat. It has no program once it has forfeited.
 struct Guest {
     seat: SeatInfo,
-    program: Result<Program, String>,
+    program: Option<Program>,
 }
 
 impl Guest {
     fn show_frame(&mut self, session: &mut Session) {
-        let Ok(program) = &mut self.program else { return };
+        let Some(program) = &mut self.program else { return };
         let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
         let mut line = Vec::from(r#"{"type":"player-frame","frame":"#);
         if session
@@ -130,9 +165,9 @@ impl Guest {
     fn take_turn(&mut self, session: &mut Session, deadline: Option<(Instant, Duration)>) {
         while session.is_awaiting(self.seat.number) {
             if let Err(reason) = self.take_message(session, deadline) {
-                self.program =
-                    Err(format!("{reason} (turn {})", session.state().turn.unwrap_or(0)));
-                _ = session.leave(self.seat.number, NOW);
+                self.program = None;
+                let reason = format!("{reason} (turn {})", session.state().turn.unwrap_or(0));
+                session.forfeit(self.seat.number, reason, NOW);
             }
         }
     }
@@ -142,7 +177,7 @@ impl Guest {
         session: &mut Session,
         deadline: Option<(Instant, Duration)>,
     ) -> Result<(), String> {
-        let program = self.program.as_mut().map_err(|reason| reason.clone())?;
+        let program = self.program.as_mut().ok_or("it has been put out")?;
         let line = program.next_line(deadline)?;
         let bad_line = |why: String| {
             format!(

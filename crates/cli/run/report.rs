@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use tickpit_protocol::{EndReason, MatchResult, space::seconds};
+use tickpit_protocol::{EndReason, MatchResult, input::printable, space::seconds};
 
 use super::{plan::Plan, play::Played};
 use crate::{
@@ -138,7 +138,7 @@ impl<'a> Tally<'a> {
 
     fn write_rates(&self, out: &mut impl Write) -> io::Result<()> {
         let Self { plan, matches, draws, .. } = *self;
-        let (name, seed) = (&plan.arena.name, plan.first_seed);
+        let (name, seed) = (printable(&plan.arena.name), plan.first_seed);
         let mean_seconds = seconds(self.ticks) / f64::from(matches);
         writeln!(
             out,
@@ -170,8 +170,9 @@ fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 
-fn write_match(out: &mut impl Write, result: &MatchResult) -> io::Result<()> {
-    writeln!(out, "{}: {}\n", result.name, result.headline())?;
+pub fn write_match(out: &mut impl Write, result: &MatchResult) -> io::Result<()> {
+    let cause = result.abort_cause.as_ref().map(|cause| format!(" ({cause})")).unwrap_or_default();
+    writeln!(out, "{}\n", printable(&format!("{}: {}{cause}", result.name, result.headline())))?;
     if let Some(scenario) = &result.scenario {
         let mut rows = vec![row!["STAGE", "SECONDS", "OUTCOME"]];
         for (index, stage) in scenario.stages.iter().enumerate() {
@@ -204,7 +205,7 @@ fn write_match(out: &mut impl Write, result: &MatchResult) -> io::Result<()> {
         ]);
     }
     write_table(out, &rows)?;
-    writeln!(out, "\nseed {}, state hash {}", result.seed, result.state_hash)
+    writeln!(out, "\nseed {}, state hash {}", result.seed, printable(&result.state_hash))
 }
 
 /// The share of successes, and Wilson's interval for it, which stays honest near 0 and 1.

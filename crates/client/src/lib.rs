@@ -26,6 +26,17 @@ pub enum ClientError {
     Dropped(String),
 }
 
+impl ClientError {
+    /// Whether the same call may work a little later, as after a restart of the server.
+    pub fn may_pass(&self) -> bool {
+        match self {
+            Self::Unreachable { .. } | Self::Dropped(_) => true,
+            Self::Refused(error) => matches!(error.code.http_status(), 429 | 503),
+            Self::BadUrl(_) | Self::Garbled(_) | Self::Closed(_) => false,
+        }
+    }
+}
+
 pub struct Client {
     http: reqwest::Client,
     base: Url,

@@ -1,7 +1,7 @@
 //! A player's WebSocket.
 
 use futures_util::{SinkExt, StreamExt};
-use tickpit_protocol::{ClientMessage, FrameOptions, Joined, ServerMessage};
+use tickpit_protocol::{CLOSE_RESTARTING, ClientMessage, FrameOptions, Joined, ServerMessage};
 use tokio::net::TcpStream;
 use tokio_tungstenite::{
     MaybeTlsStream, WebSocketStream, connect_async_with_config,
@@ -49,6 +49,9 @@ impl Stream {
             match self.0.next().await {
                 Some(Ok(Message::Text(text))) => {
                     return serde_json::from_str(&text).map_err(ClientError::Garbled);
+                }
+                Some(Ok(Message::Close(Some(close)))) if close.code == CLOSE_RESTARTING.into() => {
+                    break close.reason.to_string();
                 }
                 Some(Ok(Message::Close(Some(close)))) => {
                     return Err(ClientError::Closed(format!(

@@ -190,6 +190,30 @@ pub struct WorldReply {
     pub world: WorldView,
 }
 
+/// A finished match that the server keeps.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FinishedMatch {
+    pub session_id: Arc<str>,
+    pub arena_id: Arc<str>,
+    /// Milliseconds since 1970 began, in UTC.
+    pub ended_at_ms: u64,
+    /// Absent for a match whose journal could not be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replay_url: Option<String>,
+    pub result: MatchResult,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct MatchPage {
+    /// The latest to end comes first.
+    pub matches: Vec<FinishedMatch>,
+    /// Send it as `cursor` for the next page. Absent on the last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_cursor: Option<String>,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Health {
     pub status: String,

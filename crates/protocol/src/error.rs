@@ -37,6 +37,10 @@ wire_enum! {
         QueueFull = "queue-full",
         Internal = "internal",
         ServerFull = "server-full",
+        RateLimited = "rate-limited",
+        StorageFull = "storage-full",
+        Unavailable = "unavailable",
+        TimedOut = "timed-out",
     }
 }
 
@@ -48,6 +52,7 @@ impl ErrorCode {
             Self::Forbidden | Self::WrongJoinCode => 403,
             Self::NotFound => 404,
             Self::MethodNotAllowed => 405,
+            Self::TimedOut => 408,
             Self::GaiiTaken
             | Self::ArenaFull
             | Self::TeamFull
@@ -56,9 +61,9 @@ impl ErrorCode {
             | Self::MatchEnded
             | Self::StaleTurn => 409,
             Self::TooLarge => 413,
-            Self::QueueFull => 429,
+            Self::QueueFull | Self::RateLimited => 429,
             Self::Internal => 500,
-            Self::ServerFull => 503,
+            Self::ServerFull | Self::StorageFull | Self::Unavailable => 503,
         }
     }
 

@@ -6,6 +6,7 @@
 mod action;
 mod api;
 mod error;
+mod event;
 mod frame;
 pub mod input;
 mod observation;
@@ -20,6 +21,7 @@ mod world;
 pub use action::*;
 pub use api::*;
 pub use error::*;
+pub use event::*;
 pub use frame::*;
 pub use observation::*;
 pub use result::*;

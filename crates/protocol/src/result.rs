@@ -23,6 +23,9 @@ pub struct MatchResult {
     pub ranking: Vec<Standing>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scenario: Option<ScenarioResult>,
+    /// Why the match was aborted, unless its host did it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub abort_cause: Option<String>,
 }
 
 impl MatchResult {

@@ -32,6 +32,12 @@ macro_rules! tunables {
             )+
         }
 
+        impl From<$table> for $patch {
+            fn from(table: $table) -> Self {
+                Self { $($field: Some(table.$field),)+ }
+            }
+        }
+
         impl $table {
             #[must_use]
             pub fn patched(&self, patch: &$patch) -> Self {

@@ -15,6 +15,9 @@ pub const CLOSE_TAKEN_OVER: u16 = 4001;
 /// The close code that a socket gets when its arena or its seat is gone.
 pub const CLOSE_GONE: u16 = 4004;
 
+/// The close code that a socket gets when its server stops. The seat is kept: connect again.
+pub const CLOSE_RESTARTING: u16 = 1012;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum ServerMessage {

@@ -2,72 +2,191 @@
 
 use std::{
     collections::BTreeMap,
-    net::SocketAddr,
+    io,
+    net::{IpAddr, SocketAddr},
     sync::{
         Arc,
-        atomic::{AtomicU64, Ordering},
+        atomic::{AtomicU64, AtomicUsize, Ordering},
     },
 };
 
 use dashmap::DashMap;
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use tickpit_arena::{Arena, Catalog};
 use tickpit_protocol::{Error, ErrorCode, input::quote};
-use tokio::sync::Mutex;
+use tickpit_store::Store;
+use tokio::sync::{Mutex, Semaphore, watch};
 
 use crate::{
-    Config,
+    Config, Limits, Trust,
+    archive::Replays,
     auth::{Grant, Tokens},
     metrics::Metrics,
-    runner::{Handle, Purpose},
+    runner::{Handle, Purpose, Runner},
 };
 
-const MAX_ARENAS: usize = 2000;
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    Serving,
+    /// No arena opens, and those that are open go on.
+    Draining,
+    Stopping,
+}
 
 pub(crate) struct App {
     pub catalog: Catalog,
     pub manual: String,
     pub address: SocketAddr,
+    pub limits: Limits,
+    pub trust: Trust,
+    pub store: Arc<dyn Store>,
+    pub replays: Replays,
     pub tokens: Tokens,
     pub metrics: Metrics,
+    pub stage: watch::Sender<Stage>,
+    /// A permit for each connection that may still be opened.
+    pub connections: Arc<Semaphore>,
+    pub joins: DefaultKeyedRateLimiter<IpAddr>,
     /// For each template, the arena that `POST /api/play` last opened for it.
     pub open_lobbies: Mutex<BTreeMap<String, Arc<str>>>,
     /// Each with its place in the order of opening.
     arenas: DashMap<Arc<str>, (u64, Handle)>,
     arenas_opened: AtomicU64,
+    berths: Arc<Berths>,
+}
+
+#[derive(Default)]
+struct Berths {
+    taken: AtomicUsize,
+    taken_anonymously: AtomicUsize,
+}
+
+/// An arena's share of the limits, from before it is built until its runner is dropped.
+pub(crate) struct Berth {
+    berths: Arc<Berths>,
+    is_anonymous: bool,
+}
+
+impl Drop for Berth {
+    fn drop(&mut self) {
+        self.berths.taken.fetch_sub(1, Ordering::Relaxed);
+        self.berths.taken_anonymously.fetch_sub(self.is_anonymous.into(), Ordering::Relaxed);
+    }
 }
 
 impl App {
     pub fn new(config: Config, address: SocketAddr) -> Self {
+        let Config { host_token, catalog, manual, store, limits, trust, .. } = config;
         let tokens = Tokens::default();
-        tokens.admit(&config.host_token, Grant::Host);
+        tokens.admit(crate::auth::hash_of(&host_token), Grant::Host);
         Self {
-            catalog: config.catalog,
-            manual: config.manual,
+            catalog,
+            manual,
             address,
+            trust,
+            store,
+            replays: Replays::default(),
             tokens,
             metrics: Metrics::new(),
+            stage: watch::Sender::new(Stage::Serving),
+            connections: Arc::new(Semaphore::new(limits.connections)),
+            joins: RateLimiter::keyed(Quota::per_minute(limits.joins_per_minute)),
             open_lobbies: Mutex::default(),
             arenas: DashMap::new(),
             arenas_opened: AtomicU64::new(0),
+            berths: Arc::default(),
+            limits,
         }
     }
 
-    pub fn open_arena(
-        self: &Arc<Self>,
-        id: Arc<str>,
-        arena: Arc<Arena>,
-        purpose: Purpose,
-    ) -> Result<Handle, Error> {
-        if self.arenas.len() >= MAX_ARENAS {
-            let message =
-                format!("this server holds {MAX_ARENAS} arenas; try again when one has closed");
-            return Err(ErrorCode::ServerFull.because(message));
+    pub async fn reaches(&self, stage: Stage) {
+        _ = self.stage.subscribe().wait_for(|now| *now >= stage).await;
+    }
+
+    pub async fn all_connections_closed(&self) {
+        _ = self.connections.acquire_many(self.limits.connections as u32).await;
+    }
+
+    pub fn open_connections(&self) -> usize {
+        self.limits.connections - self.connections.available_permits()
+    }
+
+    /// Refuses, with the cause, unless new matches can be played and kept.
+    pub fn check_ready(&self) -> Result<(), Error> {
+        if *self.stage.borrow() != Stage::Serving {
+            return Err(stopping());
         }
-        let handle = Handle::spawn(Arc::clone(self), Arc::clone(&id), arena, purpose);
-        self.arenas
-            .insert(id, (self.arenas_opened.fetch_add(1, Ordering::Relaxed), handle.clone()));
+        let is_stalled = self.metrics.stalled_arenas.get() > 0;
+        match self.store.health().trouble.or(is_stalled.then(|| "its log has the cause".into())) {
+            Some(cause) => Err(cannot_write(cause)),
+            None => Ok(()),
+        }
+    }
+
+    /// Takes a berth whether or not one is free.
+    pub fn berth(&self, purpose: &Purpose) -> Berth {
+        let is_anonymous = matches!(purpose, Purpose::Anonymous { .. });
+        self.berths.taken.fetch_add(1, Ordering::Relaxed);
+        self.berths.taken_anonymously.fetch_add(is_anonymous.into(), Ordering::Relaxed);
+        Berth { berths: Arc::clone(&self.berths), is_anonymous }
+    }
+
+    /// Takes a berth for a new arena, if the server has room for one.
+    pub fn admit_arena(&self, purpose: &Purpose) -> Result<Berth, Error> {
+        self.check_ready()?;
+        let is_over = |most: &u64| self.store.health().stored_bytes >= *most;
+        if let Some(most) = self.limits.data_bytes.filter(is_over) {
+            return Err(ErrorCode::StorageFull.because(format!(
+                "the stored matches have reached {most} bytes; the host can raise --max-data-bytes \
+                 or set --keep-days"
+            )));
+        }
+        let (berth, most) = (self.berth(purpose), self.limits.arenas);
+        let is_over = |count: &AtomicUsize, most| count.load(Ordering::Relaxed) > most;
+        let what = if is_over(&self.berths.taken, most) {
+            format!("{most} arenas")
+        } else if berth.is_anonymous && is_over(&self.berths.taken_anonymously, most.div_ceil(2)) {
+            format!("{} arenas that strangers opened", most.div_ceil(2))
+        } else {
+            return Ok(berth);
+        };
+        Err(ErrorCode::ServerFull
+            .because(format!("this server holds {what}; try again when one has closed")))
+    }
+
+    /// Opens an arena, and gives what `furnish` made of it. Nothing of it is left if that fails, or
+    /// if it cannot be stored.
+    pub async fn open_arena<T: Send + 'static>(
+        self: &Arc<Self>,
+        (id, purpose, berth): (Arc<str>, Purpose, Berth),
+        arena: impl FnOnce(&Self) -> Result<Arena, Error> + Send + 'static,
+        furnish: impl FnOnce(&mut Runner) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        let fault =
+            |_| ErrorCode::Internal.because("a fault in the server kept the arena from opening");
+        let app = Arc::clone(self);
+        // A large map takes a while to check and to make, and other matches must keep their pace.
+        let building = tokio::task::spawn_blocking(move || {
+            let arena = Arc::new(arena(&app)?);
+            let mut runner = Runner::open(app, id, arena, purpose, berth);
+            furnish(&mut runner).map(|made| (runner, made))
+        });
+        let (mut runner, made) = building.await.map_err(fault)??;
+        // In a task of its own, so that a client that hangs up cannot leave it half stored.
+        let storing = tokio::spawn(async move {
+            runner.store().await.inspect_err(|cause: &io::Error| {
+                tracing::error!(%cause, "cannot store a new arena");
+            })?;
+            runner.spawn();
+            Ok::<_, io::Error>(made)
+        });
+        storing.await.map_err(fault)?.map_err(cannot_write)
+    }
+
+    pub fn register(&self, handle: Handle) {
+        let order = self.arenas_opened.fetch_add(1, Ordering::Relaxed);
+        self.arenas.insert(Arc::clone(&handle.id), (order, handle));
         self.metrics.arenas.inc();
-        Ok(handle)
     }
 
     pub fn forget_arena(&self, id: &str) {
@@ -78,8 +197,11 @@ impl App {
 
     pub fn arena(&self, id: &str) -> Result<Handle, Error> {
         self.arenas.get(id).map(|entry| entry.1.clone()).ok_or_else(|| {
-            ErrorCode::NotFound
-                .because(format!("there is no arena {}; GET /api/arenas lists them", quote(id)))
+            ErrorCode::NotFound.because(format!(
+                "there is no arena {}; GET /api/arenas lists them, and /api/matches has the results \
+                 of closed ones",
+                quote(id)
+            ))
         })
     }
 
@@ -89,4 +211,24 @@ impl App {
         arenas.sort_by_key(|(order, _)| *order);
         arenas.into_iter().map(|(_, handle)| handle).collect()
     }
+
+    pub async fn has_match_in_play(&self) -> bool {
+        for arena in self.arenas() {
+            if arena.glance(|runner| Ok(runner.is_in_play())).await == Ok(true) {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+pub(crate) fn stopping() -> Error {
+    ErrorCode::Unavailable
+        .because("the server is stopping, and keeps every match; try again when it is back")
+}
+
+pub(crate) fn cannot_write(cause: impl std::fmt::Display) -> Error {
+    ErrorCode::Unavailable.because(format!(
+        "the server cannot write to its disk ({cause}), and matches wait until it can; try again"
+    ))
 }

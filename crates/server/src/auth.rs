@@ -7,8 +7,11 @@ use dashmap::DashMap;
 use sha2::{Digest, Sha256};
 use tickpit_protocol::{Error, ErrorCode};
 use tickpit_session::PlayerNumber;
+use tickpit_store::{Holder, TokenHash};
 
-pub(crate) type TokenHash = [u8; 32];
+pub(crate) fn hash_of(token: &str) -> TokenHash {
+    Sha256::digest(token).into()
+}
 
 /// What a token is good for.
 #[derive(Debug, Clone)]
@@ -29,14 +32,36 @@ pub(crate) enum Grant {
     },
 }
 
+impl Grant {
+    pub fn of(holder: &Holder, arena_id: Arc<str>) -> Self {
+        match *holder {
+            Holder::Player { number, ref gaii, .. } => {
+                Self::Player { arena_id, number: PlayerNumber(number), gaii: Arc::clone(gaii) }
+            }
+            Holder::Spectator => Self::Spectator { arena_id },
+            Holder::Onlooker { number } => {
+                Self::Onlooker { arena_id, number: PlayerNumber(number) }
+            }
+        }
+    }
+
+    /// None for the host's, which is good for all.
+    pub fn arena_id(&self) -> Option<&Arc<str>> {
+        match self {
+            Self::Host => None,
+            Self::Player { arena_id, .. }
+            | Self::Spectator { arena_id }
+            | Self::Onlooker { arena_id, .. } => Some(arena_id),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Tokens(DashMap<TokenHash, Grant>);
 
 impl Tokens {
-    pub fn admit(&self, token: &str, grant: Grant) -> TokenHash {
-        let hash = Sha256::digest(token).into();
+    pub fn admit(&self, hash: TokenHash, grant: Grant) {
         self.0.insert(hash, grant);
-        hash
     }
 
     pub fn revoke(&self, hash: &TokenHash) {
@@ -45,15 +70,16 @@ impl Tokens {
 
     pub fn identify(&self, token: Option<&str>) -> Caller {
         let Some(token) = token else { return Caller::Anonymous };
-        let hash: TokenHash = Sha256::digest(token).into();
-        self.0.get(&hash).map_or(Caller::Unknown, |grant| Caller::Holder(grant.clone()))
+        let hash = hash_of(token);
+        self.0.get(&hash).map_or(Caller::Unknown(hash), |grant| Caller::Holder(grant.clone()))
     }
 }
 
 #[derive(Debug, Clone)]
 pub(crate) enum Caller {
     Anonymous,
-    Unknown,
+    /// The token is of no open arena.
+    Unknown(TokenHash),
     Holder(Grant),
 }
 
@@ -64,15 +90,7 @@ impl Caller {
 
     /// Whether the token is the host's, or any of those made for this arena.
     pub fn belongs_to(&self, arena: &str) -> bool {
-        match self {
-            Self::Holder(Grant::Host) => true,
-            Self::Holder(
-                Grant::Player { arena_id, .. }
-                | Grant::Spectator { arena_id }
-                | Grant::Onlooker { arena_id, .. },
-            ) => &**arena_id == arena,
-            Self::Anonymous | Self::Unknown => false,
-        }
+        matches!(self, Self::Holder(grant) if grant.arena_id().is_none_or(|id| &**id == arena))
     }
 
     pub fn require_host(&self) -> Result<(), Error> {
@@ -105,13 +123,13 @@ impl Caller {
         }
     }
 
-    fn refusal(&self, needed: &str) -> Error {
+    pub fn refusal(&self, needed: &str) -> Error {
         let (code, cause) = match self {
             Self::Anonymous => (
                 ErrorCode::Unauthorized,
                 "there is no `Authorization: Bearer TOKEN`, nor `?token=` on a WebSocket",
             ),
-            Self::Unknown => (ErrorCode::Unauthorized, "the token is unknown"),
+            Self::Unknown(_) => (ErrorCode::Unauthorized, "the token is unknown"),
             Self::Holder(_) => (ErrorCode::Forbidden, "the token is for something else"),
         };
         code.because(format!("{cause}; this needs {needed}"))

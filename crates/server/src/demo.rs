@@ -11,15 +11,17 @@ pub const DEMO_ARENA_ID: &str = "demo";
 
 const TEMPLATE: &str = "skirmish";
 
-pub(crate) fn open(app: &Arc<App>) -> Result<(), Error> {
+pub(crate) async fn open(app: &Arc<App>) -> Result<(), Error> {
     let template = &app.catalog.get(TEMPLATE)?.arena;
     let arena = Arena {
         name: DEMO_ARENA_ID.into(),
         seed: None,
         clock: Clock::Realtime,
+        keep: false,
         spectators: Spectators::Public,
         fill_with_bots: template.fill_with_bots.or(Some(BotKind::Hunter)),
         ..Arena::clone(template)
     };
-    app.open_arena(DEMO_ARENA_ID.into(), Arc::new(arena), Purpose::Demo).map(drop)
+    let place = (DEMO_ARENA_ID.into(), Purpose::Demo, app.berth(&Purpose::Demo));
+    app.open_arena(place, |_| Ok(arena), |runner| runner.session.start(runner.now())).await
 }

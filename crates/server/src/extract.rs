@@ -1,11 +1,11 @@
 //! Reading the parts of a request, so that whatever is wrong with one is refused in the envelope.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use axum::{
-    body::{Body, Bytes},
+    body::{Body, Bytes, HttpBody},
     extract::{FromRequestParts, Path, WebSocketUpgrade},
-    http::{header, request::Parts, uri::Authority},
+    http::{header, request::Parts},
 };
 use serde::de::DeserializeOwned;
 use tickpit_protocol::{
@@ -24,8 +24,16 @@ const READ_BUFFER_BYTES: usize = 4 * 1024;
 /// A longer message closes its socket. One between this and the command limit only gets an error.
 const MAX_MESSAGE_BYTES: usize = 1024 * 1024;
 
+/// A body must come within this time. The limit on one is at most 2 MiB.
+const BODY_PATIENCE: Duration = Duration::from_secs(30);
+
 pub(crate) async fn read_bytes(body: Body, limit: usize) -> Result<Bytes, Error> {
-    axum::body::to_bytes(body, limit).await.map_err(|_| too_large(limit))
+    if body.size_hint().lower() > limit as u64 {
+        return Err(too_large(limit));
+    }
+    let reading = tokio::time::timeout(BODY_PATIENCE, axum::body::to_bytes(body, limit)).await;
+    let late = |_| ErrorCode::TimedOut.because("the body did not arrive in time; send it again");
+    reading.map_err(late)?.map_err(|_| too_large(limit))
 }
 
 pub(crate) fn too_large(limit: usize) -> Error {
@@ -64,21 +72,6 @@ impl FromRequestParts<Arc<App>> for Caller {
         let words = str::from_utf8(value.as_bytes()).ok().and_then(|value| value.split_once(' '));
         let bearer = words.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
         Ok(app.tokens.identify(bearer.map(|(_, token)| token.trim())))
-    }
-}
-
-/// The `HOST:PORT` by which the client reached the server.
-pub(crate) struct Address(pub String);
-
-impl FromRequestParts<Arc<App>> for Address {
-    type Rejection = Refused;
-
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Refused> {
-        let named = parts
-            .headers
-            .get(header::HOST)
-            .and_then(|host| Authority::try_from(host.as_bytes()).ok());
-        Ok(Self(named.map_or_else(|| app.address.to_string(), |authority| authority.to_string())))
     }
 }
 
@@ -133,15 +126,25 @@ impl Query {
         }
     }
 
-    /// The frame options. Any parameter that is not one of them or of `others` is refused.
-    pub fn frame_options(&self, others: &[&str]) -> Result<FrameOptions, Error> {
-        let known = ["tiles", "actionDebug", "contactFeedback"].iter().chain(others).copied();
+    /// Refuses any parameter that is not one of these.
+    pub fn allow_only<'a>(
+        &self,
+        known: impl Iterator<Item = &'a str> + Clone,
+    ) -> Result<(), Error> {
         // `_` is what browsers' scripts add to get past a cache.
         let is_known =
             |name: &str| name == "_" || name == "token" || known.clone().any(|known| known == name);
-        if let Some((name, _)) = self.0.iter().find(|(name, _)| !is_known(name)) {
-            return Err(ErrorCode::InvalidRequest.because(unknown("parameter", name, known)));
+        match self.0.iter().find(|(name, _)| !is_known(name)) {
+            Some((name, _)) => {
+                Err(ErrorCode::InvalidRequest.because(unknown("parameter", name, known)))
+            }
+            None => Ok(()),
         }
+    }
+
+    /// The frame options. Any parameter that is not one of them or of `others` is refused.
+    pub fn frame_options(&self, others: &[&str]) -> Result<FrameOptions, Error> {
+        self.allow_only(["tiles", "actionDebug", "contactFeedback"].iter().chain(others).copied())?;
         let tiles = self
             .get("tiles")
             .map(str::parse)

@@ -2,54 +2,83 @@
 //! drives each arena's session.
 //!
 //! A route authenticates, bounds and parses a request, and hands it to the arena's runner, the one
-//! task that touches that session. A runner never waits on a client.
+//! task that touches that session. A runner never waits on a client, and shows nothing that the
+//! store does not hold.
 
 mod app;
+mod archive;
 mod auth;
+mod config;
+mod connections;
 mod demo;
 mod extract;
+mod gate;
 mod metrics;
 mod openapi;
+mod pace;
 mod random;
+mod recovery;
 mod reply;
 mod routes;
 mod runner;
 
-use std::{io, sync::Arc};
+use std::{io, sync::Arc, time::Duration};
 
-use app::App;
-use axum::serve::ListenerExt;
+use app::{App, Stage};
+pub use config::{Config, Limits, Trust};
+pub use connections::{listen, raise_open_file_limit};
 pub use demo::DEMO_ARENA_ID;
 pub use random::{new_seed, new_token};
-use tickpit_arena::Catalog;
-use tokio::net::{TcpListener, TcpStream};
+use tokio::{net::TcpListener, task::JoinSet, time::timeout};
 
-pub struct Config {
-    pub host_token: String,
-    pub catalog: Catalog,
-    /// Whether a public match between house bots is always running.
-    pub demo: bool,
-    /// The page served as `/llms.txt`.
-    pub manual: String,
+/// How long clients get to take their last replies and closes.
+const FAREWELL: Duration = Duration::from_secs(3);
+
+/// How often a drain looks whether it is over.
+const DRAIN_POLL: Duration = Duration::from_millis(100);
+
+pub struct Server {
+    app: Arc<App>,
+    /// They end when the server is dropped.
+    chores: JoinSet<()>,
 }
 
-/// Serves until the process ends.
-pub async fn serve(listener: TcpListener, config: Config) -> io::Result<()> {
-    let demo = config.demo;
-    let app = Arc::new(App::new(config, listener.local_addr()?));
-    if demo && let Err(error) = demo::open(&app) {
-        tracing::warn!("there is no demo match: {error}");
+impl Server {
+    /// Brings back the arenas that the store holds, and only then begins to take connections.
+    pub async fn start(listener: TcpListener, config: Config) -> io::Result<Self> {
+        let demo = config.demo;
+        let app = Arc::new(App::new(config, listener.local_addr()?));
+        recovery::resume_arenas(&app).await?;
+        if demo && let Err(error) = demo::open(&app).await {
+            tracing::warn!(%error, "there is no demo match");
+        }
+        let mut chores = JoinSet::new();
+        chores.spawn(archive::make_replays(Arc::clone(&app)));
+        chores.spawn(archive::delete_old_matches(Arc::clone(&app)));
+        chores.spawn(gate::forget_quiet_addresses(Arc::clone(&app)));
+        chores.spawn(connections::accept(listener, Arc::clone(&app)));
+        Ok(Self { app, chores })
     }
-    axum::serve(listener.tap_io(tune), routes::router(app)).await
-}
 
-fn tune(socket: &mut TcpStream) {
-    if let Err(error) = socket.set_nodelay(true) {
-        tracing::debug!("TCP_NODELAY was refused: {error}");
+    /// Refuses new arenas from now on, and waits until no match is being played and each finished
+    /// one has its replay.
+    pub async fn drain(&self) {
+        self.app.stage.send_replace(Stage::Draining);
+        let mut poll = tokio::time::interval(DRAIN_POLL);
+        while self.app.has_match_in_play().await
+            || self.app.store.next_without_replay().await.is_ok_and(|next| next.is_some())
+        {
+            poll.tick().await;
+        }
     }
-    // Else the kernel would queue megabytes for a slow reader, which would then get stale frames.
-    #[cfg(target_os = "linux")]
-    if let Err(error) = socket2::SockRef::from(&*socket).set_tcp_notsent_lowat(16 * 1024) {
-        tracing::debug!("TCP_NOTSENT_LOWAT was refused: {error}");
+
+    /// Leaves every match where it stands, for the next start to resume.
+    pub async fn stop(mut self) -> io::Result<()> {
+        self.app.stage.send_replace(Stage::Stopping);
+        let arenas = self.app.arenas();
+        futures_util::future::join_all(arenas.iter().map(runner::Handle::suspend)).await;
+        _ = timeout(FAREWELL, self.app.all_connections_closed()).await;
+        self.chores.shutdown().await;
+        self.app.store.close().await
     }
 }

@@ -3,20 +3,36 @@
 use std::sync::atomic::AtomicU64;
 
 use prometheus_client::{
-    metrics::{counter::Counter, gauge::Gauge},
+    metrics::{
+        counter::{ConstCounter, Counter},
+        family::Family,
+        gauge::{ConstGauge, Gauge},
+        histogram::{Histogram, exponential_buckets},
+    },
     registry::{Metric, Registry},
 };
+use tickpit_protocol::ErrorCode;
+
+use crate::app::App;
 
 pub(crate) struct Metrics {
     registry: Registry,
     pub arenas: Gauge,
+    pub stalled_arenas: Gauge,
     pub streams: Gauge,
     pub ticks: Counter,
+    pub step_seconds: Histogram,
+    pub lateness_seconds: Histogram,
     pub slowed_seconds: Counter<f64, AtomicU64>,
     pub frames: Counter,
     pub frame_bytes: Counter,
     pub commands: Counter,
     pub refused_commands: Counter,
+    queue_refusals: Counter,
+    refusals: Family<[(&'static str, &'static str); 1], Counter>,
+    pub journal_bytes: Counter,
+    pub matches_ended: Counter,
+    pub matches_lost: Counter,
     pub panics: Counter,
 }
 
@@ -27,33 +43,115 @@ impl Metrics {
             registry.register(name, help, metric.clone());
             metric
         }
+        fn timing(registry: &mut Registry, name: &str, help: &str, least: f64) -> Histogram {
+            let metric = Histogram::new(exponential_buckets(least, 2.0, 13));
+            registry.register(name, help, metric.clone());
+            metric
+        }
         let mut registry = Registry::with_prefix("tickpit");
+        let all = &mut registry;
         Self {
-            arenas: add(&mut registry, "arenas", "Arenas in memory"),
-            streams: add(&mut registry, "streams", "Open WebSockets of players and spectators"),
-            ticks: add(&mut registry, "ticks", "Physics ticks run, over all arenas"),
+            arenas: add(all, "arenas", "Arenas in memory"),
+            stalled_arenas: add(all, "stalled_arenas", "Arenas that wait for a write to work"),
+            streams: add(all, "streams", "Open WebSockets of players and spectators"),
+            ticks: add(all, "ticks", "Physics ticks run, over all arenas"),
+            step_seconds: timing(
+                all,
+                "step_seconds",
+                "Time to run a step, house bots included",
+                25e-6,
+            ),
+            lateness_seconds: timing(
+                all,
+                "lateness_seconds",
+                "How late a real-time step began",
+                5e-4,
+            ),
             slowed_seconds: add(
-                &mut registry,
+                all,
                 "slowed_seconds",
                 "Game time lost to overload, over all arenas",
             ),
-            frames: add(&mut registry, "frames", "Frames built for players"),
-            frame_bytes: add(&mut registry, "frame_bytes", "Bytes of those frames"),
-            commands: add(&mut registry, "commands", "Commands accepted"),
+            frames: add(all, "frames", "Frames built for players"),
+            frame_bytes: add(all, "frame_bytes", "Bytes of those frames"),
+            commands: add(all, "commands", "Commands accepted"),
             refused_commands: add(
-                &mut registry,
+                all,
                 "refused_commands",
                 "Well-formed commands that an arena refused",
             ),
-            panics: add(&mut registry, "arena_panics", "Faults that aborted a match"),
+            queue_refusals: add(all, "queue_refusals", "Commands refused for a full queue"),
+            refusals: add(
+                all,
+                "refusals",
+                "Requests, messages and connections refused, by error code",
+            ),
+            journal_bytes: add(all, "journal_bytes", "Bytes written to journals"),
+            matches_ended: add(all, "matches_ended", "Matches that came to an end of any kind"),
+            matches_lost: add(all, "matches_lost", "Matches that could not be resumed"),
+            panics: add(all, "arena_panics", "Faults that aborted a match"),
             registry,
         }
     }
 
-    pub fn text(&self) -> String {
-        let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &self.registry)
-            .expect("a String takes any text");
-        text
+    pub fn count_refusal(&self, code: ErrorCode) {
+        self.refusals.get_or_create(&[("code", code.name())]).inc();
+        self.queue_refusals.inc_by((code == ErrorCode::QueueFull).into());
+    }
+}
+
+/// The metrics that are kept, and those that are read off at this moment.
+pub(crate) fn exposition(app: &App) -> String {
+    use prometheus_client::encoding::text::{encode_eof, encode_registry};
+    let (mut now, health) = (Registry::default(), app.store.health());
+    let gauges = [
+        ("tickpit_connections", "Open connections", Some(app.open_connections() as f64)),
+        ("tickpit_max_connections", "The limit on those", Some(app.limits.connections as f64)),
+        (
+            "tickpit_journal_lag_seconds",
+            "The most that the oldest journal write has waited for the disk",
+            Some(health.journal_lag.as_secs_f64()),
+        ),
+        ("tickpit_data_bytes", "The size of all that is stored", Some(health.stored_bytes as f64)),
+        ("process_resident_memory_bytes", "Resident memory", process::resident_bytes()),
+    ];
+    for (name, help, value) in gauges {
+        value.into_iter().for_each(|value| now.register(name, help, ConstGauge::new(value)));
+    }
+    if let Some(seconds) = process::cpu_seconds() {
+        now.register("process_cpu_seconds", "User and system CPU time", ConstCounter::new(seconds));
+    }
+    let mut text = String::new();
+    encode_registry(&mut text, &app.metrics.registry)
+        .and_then(|()| encode_registry(&mut text, &now))
+        .and_then(|()| encode_eof(&mut text))
+        .expect("a String takes any text");
+    text
+}
+
+#[cfg(unix)]
+mod process {
+    use rustix::time::{ClockId, clock_gettime};
+
+    pub fn cpu_seconds() -> Option<f64> {
+        let time = std::time::Duration::try_from(clock_gettime(ClockId::ProcessCPUTime));
+        Some(time.ok()?.as_secs_f64())
+    }
+
+    /// Only Linux has this file.
+    pub fn resident_bytes() -> Option<f64> {
+        let sizes = std::fs::read_to_string("/proc/self/statm").ok()?;
+        Some(sizes.split(' ').nth(1)?.parse::<f64>().ok()? * rustix::param::page_size() as f64)
+    }
+}
+
+#[cfg(not(unix))]
+mod process {
+    pub fn cpu_seconds() -> Option<f64> {
+        None
+    }
+
+    pub fn resident_bytes() -> Option<f64> {
+        None
     }
 }

@@ -10,7 +10,7 @@ use utoipa::{
     },
 };
 
-use crate::routes::{arenas, play, players, service, spectate, watch};
+use crate::routes::{arenas, matches, play, players, service, spectate, watch};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -36,6 +36,9 @@ use crate::routes::{arenas, play, players, service, spectate, watch};
         players::act,
         players::frame,
         players::stream,
+        matches::list,
+        matches::show,
+        matches::replay,
         spectate::world,
         spectate::stream,
         spectate::follow,

@@ -1,36 +1,50 @@
 //! The envelope that every reply comes in.
 
+use std::time::Duration;
+
 use axum::{
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
 use serde::Serialize;
-use tickpit_protocol::{Error, Refusal, Reply};
+use tickpit_protocol::{Error, ErrorCode, Refusal, Reply};
 
 pub(crate) type Answer = Result<Response, Refused>;
 
-pub(crate) struct Refused(Error);
+pub(crate) struct Refused {
+    error: Error,
+    retry_seconds: Option<u64>,
+}
 
 impl<E: Into<Error>> From<E> for Refused {
     fn from(error: E) -> Self {
-        Self(error.into())
+        let error = error.into();
+        let retry_seconds = match error.code {
+            ErrorCode::QueueFull | ErrorCode::RateLimited | ErrorCode::Unavailable => Some(1),
+            ErrorCode::ServerFull | ErrorCode::StorageFull => Some(10),
+            _ => None,
+        };
+        Self { error, retry_seconds }
+    }
+}
+
+impl Refused {
+    pub fn retry_after(self, wait: Duration) -> Self {
+        Self { retry_seconds: Some(wait.as_secs() + 1), ..self }
     }
 }
 
 impl IntoResponse for Refused {
     fn into_response(self) -> Response {
-        let status = StatusCode::from_u16(self.0.code.http_status())
-            .unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        let mut response = json(status, to_json(&Refusal { ok: false, error: self.0 }));
-        let advice = match status {
-            StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
-            StatusCode::TOO_MANY_REQUESTS => Some((header::RETRY_AFTER, "1")),
-            StatusCode::SERVICE_UNAVAILABLE => Some((header::RETRY_AFTER, "10")),
-            _ => None,
-        };
-        response
-            .headers_mut()
-            .extend(advice.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        let code = self.error.code;
+        let status =
+            StatusCode::from_u16(code.http_status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        let mut response = json(status, to_json(&Refusal { ok: false, error: self.error }));
+        let challenge = (status == StatusCode::UNAUTHORIZED)
+            .then(|| (header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")));
+        let retry = self.retry_seconds.map(|seconds| (header::RETRY_AFTER, seconds.into()));
+        response.headers_mut().extend(challenge.or(retry));
+        response.extensions_mut().insert(code);
         response
     }
 }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+use tickpit_journal::Entry;
 use tickpit_protocol::{
     Clock, Error, ErrorCode, Phase,
     space::{TICKS_PER_STEP, ticks},
@@ -18,11 +20,14 @@ const MAX_BACKLOG: Duration = Duration::from_millis(250);
 /// After this many timeouts in a row, a player is not awaited until it sends again.
 const MAX_MISSED_TURNS: u32 = 2;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Schedule {
+    #[serde(skip)]
     pub lobby_ends: Option<Duration>,
     /// When the last step or turn was due. The next is reckoned from it, so the pace never drifts.
+    #[serde(skip)]
     last_due: Duration,
+    #[serde(skip)]
     slowed: Duration,
     turns_begun: u64,
     /// What is left of the turn that has begun. Off the lockstep clock, a turn is one step.
@@ -114,6 +119,13 @@ impl Session {
         self.schedule.slowed
     }
 
+    /// Goes on after the driver has held the match up for a cause of its own, with no catching up.
+    pub fn go_on(&mut self, now: Duration) {
+        self.restart_clock(now);
+        self.review_lobby(now);
+        self.edition += 1;
+    }
+
     pub(crate) fn restart_clock(&mut self, now: Duration) {
         self.schedule.lobby_ends = None;
         self.schedule.last_due = now;
@@ -126,19 +138,34 @@ impl Session {
     }
 
     fn run_step(&mut self) {
-        let mut inputs: Vec<Execute> = Vec::new();
-        if self.schedule.steps_left == 0 && !self.world.is_in_briefing() {
-            inputs = self.gather_inputs();
-            self.schedule.turns_begun += 1;
-            self.schedule.steps_left = self.steps_per_turn();
-        }
-        let stage = self.world.stages_passed();
-        self.world.step(&inputs);
-        self.deliver_news();
+        let (stage, tick) = (self.world.stages_passed(), self.tick());
+        let inputs = self.open_step();
+        self.enact(Entry::Step(inputs));
         if self.world.stages_passed() != stage {
             self.follow_scenario();
         }
         self.answer_unplayable_commands();
+        if self.world.has_ended() {
+            self.conclude(None);
+        } else if !self.world.is_finite() {
+            self.abort_because("a number in the simulation was no longer finite".into());
+        } else if self.tick() != tick {
+            self.record_checks();
+        }
+    }
+
+    /// The step's inputs, if it begins a turn.
+    pub(crate) fn open_step(&mut self) -> Vec<Execute> {
+        if self.schedule.steps_left > 0 || self.world.is_in_briefing() {
+            return Vec::new();
+        }
+        let inputs = self.gather_inputs();
+        self.schedule.turns_begun += 1;
+        self.schedule.steps_left = self.steps_per_turn();
+        inputs
+    }
+
+    pub(crate) fn close_step(&mut self) {
         // A pause or the end cuts the turn short.
         let goes_on = !self.world.is_in_briefing() && !self.world.has_ended();
         self.schedule.steps_left =

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use tickpit_journal::Entry;
 use tickpit_protocol::{Command, CommandId, Error, ErrorCode, RequestId};
 use tickpit_sim::{Execute, UnitId};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -42,19 +43,25 @@ impl Session {
         }
 
         let command_id = seat.next_command_id();
-        if let Some(request) = request {
-            if seat.play.requests.len() == REMEMBERED_REQUESTS {
-                seat.play.requests.pop_front();
-            }
-            seat.play.requests.push_back((request, command_id));
+        let commands_sent = seat.commands_sent;
+        let command = Execute { unit, command_id, actions: command.actions };
+        if self.world.is_playing(unit) {
+            self.enact(Entry::Queue { command, request, commands_sent });
+            return Ok(command_id);
         }
-        seat.play.queue.push_back(Execute { unit, command_id, actions: command.actions });
-        if !self.world.is_playing(unit) {
-            self.answer_queue(unit);
-            self.seats[unit].is_vacated |= self.world.has_left(unit) && !self.world.has_started();
-            self.review_lobby(now);
+        // It is not recorded, or a unit that is down could fill the journal.
+        self.seats[unit].remember(request, command_id);
+        self.answer(&command);
+        if self.world.has_left(unit) && !self.world.has_started() {
+            self.vacate(unit);
         }
+        self.review_lobby(now);
         Ok(command_id)
+    }
+
+    /// How many of this player's commands wait for a step.
+    pub fn queued_commands(&self, player: PlayerNumber) -> usize {
+        self.unit_of(player).map_or(0, |unit| self.seats[unit].play.queue.len())
     }
 
     fn check_turn(&self, unit: UnitId, turn: Option<u64>) -> Result<(), Error> {
@@ -103,21 +110,33 @@ impl Session {
     /// Every accepted command gets its results, also when its unit or its match ends first.
     pub(crate) fn answer_unplayable_commands(&mut self) {
         for unit in 0..self.seats.len() {
-            if !self.world.is_playing(unit) {
-                self.answer_queue(unit);
+            while !self.world.is_playing(unit)
+                && let Some(command) = self.seats[unit].play.queue.pop_front()
+            {
+                self.answer(&command);
             }
         }
     }
 
-    fn answer_queue(&mut self, unit: UnitId) {
-        while let Some(command) = self.seats[unit].play.queue.pop_front() {
-            self.world.answer_unplayed(&command);
-            self.deliver_news();
+    fn answer(&mut self, command: &Execute) {
+        let had_left = self.world.has_left(command.unit);
+        self.world.answer_unplayed(command);
+        self.deliver_news();
+        if self.world.has_left(command.unit) != had_left {
+            self.record(&Entry::Leave { unit: command.unit });
         }
     }
 }
 
 impl Seat {
+    pub(crate) fn remember(&mut self, request: Option<u64>, command_id: CommandId) {
+        let Some(request) = request else { return };
+        if self.play.requests.len() == REMEMBERED_REQUESTS {
+            self.play.requests.pop_front();
+        }
+        self.play.requests.push_back((request, command_id));
+    }
+
     /// Depends on this seat alone, so it tells nothing of the others' commands or of the seed.
     /// The mixing is one-to-one: a seat's ids do not repeat.
     fn next_command_id(&mut self) -> CommandId {

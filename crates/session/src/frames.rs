@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Error, Frame, FrameOptions, State, TilesMode};
 use tickpit_sim::{TileCursor, UnitId};
 
@@ -25,13 +26,15 @@ pub struct FrameRequest {
 }
 
 /// What a seat's clients have been sent.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Delivery {
     stream_tiles: TileCursor,
     stream_baseline: Option<Arc<str>>,
     /// The lists of the stream's latest frame, for polls to repeat.
+    #[serde(skip)]
     pub stream_mail: Mailbox,
     poll_tiles: TileCursor,
+    #[serde(skip)]
     pub kept_tiles: KeptTiles,
 }
 

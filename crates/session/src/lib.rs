@@ -1,4 +1,4 @@
-//! One match: its lobby, seats, queues, clock, house bots and mailboxes.
+//! One match: its lobby, seats, queues, clock, house bots, mailboxes and recording.
 //!
 //! A [`Session`] owns its world, so nothing needs a lock. It does no I/O and reads no clock: time
 //! is an argument, counted from any moment that its driver likes. The server and `tickpit run` are
@@ -10,10 +10,14 @@ mod encode;
 mod frames;
 mod lobby;
 mod mailbox;
+mod record;
+mod resume;
 mod seat;
 mod session;
+mod snapshot;
 mod teams;
 
 pub use frames::{Channel, FrameRequest};
+pub use resume::Resumed;
 pub use seat::{PlayerNumber, SeatInfo};
 pub use session::{Identity, Session};

@@ -3,22 +3,14 @@
 use std::{sync::Arc, time::Duration};
 
 use tickpit_arena::Spawn;
-use tickpit_bots::HouseBot;
+use tickpit_journal::{Entry, Join, MAX_JOINS, Role};
 use tickpit_protocol::{
     BotKind, Clock, Error, ErrorCode, JoinRequest, Phase,
     input::{check_printable, quote},
 };
-use tickpit_sim::Entrant;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use tickpit_sim::{Entrant, UnitId};
 
-use crate::{
-    PlayerNumber, SeatInfo, Session,
-    seat::{Play, Role, Seat},
-    session::match_ended,
-};
-
-/// Every unit that ever joined stays in the match's ranking, so joins need a bound.
-const MAX_JOINS: usize = 4096;
+use crate::{PlayerNumber, SeatInfo, Session, seat::Seat, session::match_ended};
 
 impl Session {
     /// Seats an outside player.
@@ -44,8 +36,10 @@ impl Session {
             self.leave(stand_in, now)?;
         }
         // Those who withdrew would be back for a rematch, unless their place has gone to another.
-        for (unit, seat) in self.seats.iter_mut().enumerate() {
-            seat.is_vacated |= self.world.has_left(unit);
+        for unit in 0..self.seats.len() {
+            if self.world.has_left(unit) {
+                self.vacate(unit);
+            }
         }
         let seat = self.add_seat(request.gaii.as_str().into(), team, None, Role::Player, None);
         self.review_lobby(now);
@@ -68,16 +62,28 @@ impl Session {
     /// Gives up a seat, even when its unit is stunned.
     pub fn leave(&mut self, player: PlayerNumber, now: Duration) -> Result<(), Error> {
         let unit = self.unit_of(player)?;
-        self.seats[unit].is_vacated = true;
+        self.vacate(unit);
         // The time spent waiting for this player is no lateness of the server's.
         if self.is_waiting_for(unit) == Some(true) && self.awaited().count() == 1 {
             self.restart_clock(now);
         }
-        self.world.leave(unit);
-        self.deliver_news();
+        self.enact(Entry::Leave { unit });
         self.answer_unplayable_commands();
         self.review_lobby(now);
         Ok(())
+    }
+
+    pub(crate) fn vacate(&mut self, unit: UnitId) {
+        let Seat { has_arrived, is_vacated: false, .. } = self.seats[unit] else { return };
+        self.enact(Entry::Seat { unit, has_arrived, is_vacated: true });
+    }
+
+    /// Puts a player out for a reason that the result will give.
+    pub fn forfeit(&mut self, player: PlayerNumber, reason: String, now: Duration) {
+        if let Ok(unit) = self.unit_of(player) {
+            self.seats[unit].play.forfeit = Some(reason);
+            _ = self.leave(player, now);
+        }
     }
 
     /// Starts the match, with house bots in the empty seats if the arena asks for them.
@@ -110,8 +116,7 @@ impl Session {
                 ErrorCode::WrongPhase.because("nobody has joined; seat a player or a bot first")
             );
         }
-        self.world.start();
-        self.deliver_news();
+        self.enact(Entry::Start {});
         self.follow_scenario();
         self.restart_clock(now);
         self.edition += 1;
@@ -136,8 +141,9 @@ impl Session {
     /// Notes that a player has shown up. A reserved seat counts toward the start only from then on.
     pub fn attend(&mut self, player: PlayerNumber, now: Duration) {
         if let Ok(unit) = self.unit_of(player)
-            && !std::mem::replace(&mut self.seats[unit].has_arrived, true)
+            && let Seat { has_arrived: false, is_vacated, .. } = self.seats[unit]
         {
+            self.enact(Entry::Seat { unit, has_arrived: true, is_vacated });
             self.review_lobby(now);
         }
     }
@@ -229,51 +235,38 @@ impl Session {
         role: Role,
         spawn: Option<Spawn>,
     ) -> SeatInfo {
-        self.joins += 1;
+        let number = self.joins + 1;
         let info = SeatInfo {
-            number: PlayerNumber(self.joins),
-            player_id: format!("player-{}", self.joins).into(),
+            number: PlayerNumber(number),
+            player_id: format!("player-{number}").into(),
             gaii,
             team: team.or_else(|| self.default_team()),
             bot,
         };
-        self.place(
-            Seat {
-                info: info.clone(),
-                role,
-                has_arrived: bot.is_some() || self.arena().seats.is_empty(),
-                is_vacated: false,
-                has_stream: false,
-                commands_sent: 0,
-                play: Play::default(),
-            },
-            spawn,
-        );
+        let has_arrived = bot.is_some() || self.arena().seats.is_empty();
+        self.enact(joining(info.clone(), role, spawn, has_arrived, 0));
         info
     }
 
-    /// Gives a seat its unit in the current world, and a fresh start.
-    pub(crate) fn place(&mut self, mut seat: Seat, spawn: Option<Spawn>) {
-        let SeatInfo { number, player_id, gaii, team, bot } = seat.info.clone();
-        self.world.join(Entrant {
-            id: player_id,
-            gaii,
-            team,
-            is_player: seat.role.is_counted(),
-            spawn,
-        });
-        let bot_seed = xxh3_64_with_seed(&number.0.to_le_bytes(), self.seed());
-        seat.play = Play {
-            bot: bot.map(|kind| Box::new(HouseBot::new(kind, bot_seed))),
-            is_excused: self.world.has_started(),
-            // A client keeps its baseline through a rematch; a house bot is a new one, and has none.
-            delivery: if bot.is_some() {
-                Default::default()
-            } else {
-                seat.play.delivery.for_rematch()
-            },
-            ..Play::default()
-        };
-        self.seats.push(seat);
+    /// Gives a seat of the last match its unit in the rematch.
+    pub(crate) fn seat_again(&mut self, earlier: Seat) {
+        let Seat { info, role, has_arrived, commands_sent, has_stream, play, .. } = earlier;
+        self.enact(joining(info, role, None, has_arrived, commands_sent));
+        // A client keeps its baseline through a rematch; a house bot is a new one, and has none.
+        if let Some(seat) = self.seats.last_mut().filter(|seat| seat.info.bot.is_none()) {
+            seat.has_stream = has_stream;
+            seat.play.delivery = play.delivery.for_rematch();
+        }
     }
+}
+
+pub(crate) fn joining(
+    SeatInfo { number, player_id, gaii, team, bot }: SeatInfo,
+    role: Role,
+    spawn: Option<Spawn>,
+    has_arrived: bool,
+    commands_sent: u32,
+) -> Entry {
+    let entrant = Entrant { id: player_id, gaii, team, is_player: role.is_counted(), spawn };
+    Entry::Join(Box::new(Join { entrant, number: number.0, role, bot, has_arrived, commands_sent }))
 }

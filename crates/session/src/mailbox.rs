@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{ActionResult, IncomingHit, Observation, Signal};
 use tickpit_sim::Notice;
 
 /// A list that drops its oldest items when it is full, and counts them.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 struct Bounded<T> {
     items: VecDeque<T>,
     dropped: usize,
@@ -44,7 +45,7 @@ impl<T> From<Vec<T>> for Bounded<T> {
     }
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Mailbox {
     results: Vec<ActionResult>,
     earlier_results: Bounded<ActionResult>,

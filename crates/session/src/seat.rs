@@ -2,17 +2,19 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
+use serde::{Deserialize, Serialize};
 use tickpit_bots::HouseBot;
+use tickpit_journal::Role;
 use tickpit_protocol::{BotKind, CommandId};
 use tickpit_sim::Execute;
 
 use crate::{frames::Delivery, mailbox::Mailbox};
 
 /// The N of `player-N`. It counts joins, and no outside player's is ever given out again.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PlayerNumber(pub u32);
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SeatInfo {
     pub number: PlayerNumber,
     pub player_id: Arc<str>,
@@ -21,25 +23,8 @@ pub struct SeatInfo {
     pub bot: Option<BotKind>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
-    /// One of `maxPlayers`.
-    Player,
-    /// One of them too: a house bot that keeps a seat warm, and gives way to a latecomer.
-    StandIn,
-    /// One of the arena's own `bots`.
-    Resident,
-    /// Brought in by a scenario's stage, for this match only.
-    Summoned,
-}
-
-impl Role {
-    pub fn is_counted(self) -> bool {
-        matches!(self, Self::Player | Self::StandIn)
-    }
-}
-
 /// Seats and the world's units are in the same order, so a seat's index is its unit.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Seat {
     pub info: SeatInfo,
     pub role: Role,
@@ -47,13 +32,14 @@ pub(crate) struct Seat {
     pub has_arrived: bool,
     /// Its player has left the arena, and will not be in a rematch.
     pub is_vacated: bool,
+    #[serde(skip)]
     pub has_stream: bool,
     pub commands_sent: u32,
     pub play: Play,
 }
 
 /// The part of a seat that a rematch starts afresh.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Play {
     pub bot: Option<Box<HouseBot>>,
     pub queue: VecDeque<Execute>,
@@ -62,6 +48,8 @@ pub(crate) struct Play {
     pub missed_turns: u32,
     /// It joined while this turn was already being waited for, so missing it does not count.
     pub is_excused: bool,
+    /// Why its player was put out of the match.
+    pub forfeit: Option<String>,
     pub mailbox: Mailbox,
     pub delivery: Delivery,
 }

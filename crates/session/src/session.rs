@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use tickpit_arena::Arena;
+use tickpit_journal::{Entry, Recorder, Role};
 use tickpit_protocol::{
     ArenaPatch, Baseline, Boundary, Clock, Error, ErrorCode, MatchResult, Phase, State, WorldView,
     space::{TICKS_PER_SECOND, round3, seconds},
@@ -10,12 +11,7 @@ use tickpit_protocol::{
 use tickpit_sim::{Notice, UnitId, World};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{
-    PlayerNumber, SeatInfo,
-    clock::Schedule,
-    mailbox,
-    seat::{Role, Seat},
-};
+use crate::{PlayerNumber, SeatInfo, clock::Schedule, mailbox, seat::Seat};
 
 /// What tells one match from another. The driver draws both, since a session has no randomness.
 #[derive(Debug, Clone)]
@@ -38,16 +34,38 @@ pub struct Session {
     pub(crate) schedule: Schedule,
     pub(crate) baseline_revision: Arc<str>,
     pub(crate) edition: u64,
+    pub(crate) result: Option<MatchResult>,
+    pub(crate) recorder: Option<Recorder>,
 }
 
 impl Session {
     /// An arena in its lobby, with its reserved seats taken.
     pub fn new(arena: Arc<Arena>, identity: Identity, now: Duration) -> Self {
+        let mut session = Self::empty(arena, identity);
+        session.open_lobby(now);
+        session
+    }
+
+    /// As [`Session::new`], with a journal for the driver to [take](Session::take_journal).
+    pub fn recorded(arena: Arc<Arena>, identity: Identity, now: Duration) -> Self {
+        let mut session = Self::empty(arena, identity);
+        session.begin_journal();
+        session.open_lobby(now);
+        session
+    }
+
+    pub(crate) fn empty(arena: Arc<Arena>, identity: Identity) -> Self {
+        let seed = arena.seed.unwrap_or(identity.seed);
+        Self::around(World::new(arena, seed), identity.session_id)
+    }
+
+    /// A session of a world that nobody has joined.
+    pub(crate) fn around(world: World, session_id: Arc<str>) -> Self {
         let mut session = Self {
-            world: World::new(Arc::clone(&arena), arena.seed.unwrap_or(identity.seed)),
-            arena,
+            arena: Arc::clone(world.arena()),
+            world,
             seats: Vec::new(),
-            session_id: identity.session_id,
+            session_id,
             generation: 1,
             joins: 0,
             has_seated_own_bots: false,
@@ -55,10 +73,20 @@ impl Session {
             schedule: Schedule::default(),
             baseline_revision: Arc::default(),
             edition: 0,
+            result: None,
+            recorder: None,
         };
         session.revise_baseline();
-        session.open_lobby(now);
         session
+    }
+
+    pub fn session_id(&self) -> &Arc<str> {
+        &self.session_id
+    }
+
+    /// Whether the arena has given out this number, in any of its matches.
+    pub fn has_issued(&self, player: PlayerNumber) -> bool {
+        player.0 <= self.joins
     }
 
     pub fn arena(&self) -> &Arc<Arena> {
@@ -129,25 +157,22 @@ impl Session {
             .map_err(|_| ErrorCode::NotFound.because("this seat has been given up; join again"))
     }
 
-    pub fn result(&self) -> Option<MatchResult> {
-        let verdict = self.world.verdict()?;
-        Some(MatchResult {
-            session_id: Arc::clone(&self.session_id),
-            name: self.arena().name.clone(),
-            mode: self.arena().mode,
-            seed: self.seed(),
-            reason: verdict.reason,
-            ticks: self.tick(),
-            state_hash: self.state_hash(),
-            winners: verdict.winners,
-            ranking: verdict.ranking,
-            scenario: verdict.scenario,
-        })
+    pub fn result(&self) -> Option<&MatchResult> {
+        self.result.as_ref()
+    }
+
+    pub fn generation(&self) -> u32 {
+        self.generation
+    }
+
+    /// Changes whenever the map does.
+    pub fn map_version(&self) -> (u32, u64) {
+        (self.generation, self.world.map_revision())
     }
 
     /// The world with no fog. The map comes too, unless `map_seen` says that the reader has it.
     pub fn spectate(&self, map_seen: &mut Option<(u32, u64)>) -> WorldView {
-        let map_version = (self.generation, self.world.map_revision());
+        let map_version = self.map_version();
         let map =
             (map_seen.replace(map_version) != Some(map_version)).then(|| self.world.map().view());
         WorldView { map, ..self.world.spectate(self.state()) }
@@ -187,21 +212,23 @@ impl Session {
 
     /// Changes the units' stats, for this match and its rematches.
     pub fn reconfigure(&mut self, patch: &ArenaPatch) {
-        self.arena = Arc::new(self.arena.patched(patch));
-        self.world.reconfigure(patch);
-        self.revise_baseline();
+        self.enact(Entry::Reconfigure(Box::new(*patch)));
     }
 
     /// Holds the clock. Commands wait in their queues.
     pub fn pause(&mut self) -> Result<(), Error> {
         self.require_running("pause")?;
-        self.edition += u64::from(!std::mem::replace(&mut self.is_paused, true));
+        if !self.is_paused {
+            self.enact(Entry::Pause(true));
+            self.edition += 1;
+        }
         Ok(())
     }
 
     pub fn resume(&mut self, now: Duration) -> Result<(), Error> {
         self.require_running("resume")?;
-        if std::mem::take(&mut self.is_paused) {
+        if self.is_paused {
+            self.enact(Entry::Pause(false));
             self.restart_clock(now);
             self.edition += 1;
         }
@@ -217,17 +244,32 @@ impl Session {
         }
     }
 
-    /// Ends the match with no winner.
+    /// The host ends the match, with no winner.
     pub fn abort(&mut self) {
-        if !self.world.has_ended() {
-            self.world.abort();
-            self.deliver_news();
+        self.end_early(None, false);
+    }
+
+    /// The match cannot go on, for a cause that its result will give.
+    pub fn abort_because(&mut self, cause: String) {
+        self.end_early(Some(cause), false);
+    }
+
+    /// Ends the match after a panic, which may have left the world in the middle of a step.
+    pub fn abort_after_fault(&mut self) {
+        self.end_early(Some("a fault in the server ended the match".into()), true);
+    }
+
+    fn end_early(&mut self, cause: Option<String>, is_fault: bool) {
+        if self.result.is_none() {
+            self.enact(Entry::Abort { cause: cause.clone(), is_fault });
             self.answer_unplayable_commands();
+            self.conclude(cause);
             self.edition += 1;
         }
     }
 
-    /// A rematch: back to the lobby with the same seats.
+    /// A rematch: back to the lobby with the same seats. It has a journal of its own, so take the
+    /// last of the old one first.
     pub fn reset(&mut self, identity: Identity, now: Duration) {
         let arena = Arc::clone(&self.arena);
         let seed = arena.seed.unwrap_or(identity.seed);
@@ -235,15 +277,19 @@ impl Session {
         self.session_id = identity.session_id;
         self.generation += 1;
         self.is_paused = false;
+        self.result = None;
         self.schedule = Schedule::default();
         self.edition += 1;
         self.revise_baseline();
         // Stages name their bots' corpses by id, so those bots must get the same ids again.
         self.joins -=
             self.seats.iter().rev().take_while(|seat| seat.role == Role::Summoned).count() as u32;
+        if self.recorder.is_some() {
+            self.begin_journal();
+        }
         let returns = |seat: &Seat| !seat.is_vacated && seat.role != Role::Summoned;
         for seat in std::mem::take(&mut self.seats).into_iter().filter(returns) {
-            self.place(seat, None);
+            self.seat_again(seat);
         }
         self.review_lobby(now);
     }
@@ -252,6 +298,22 @@ impl Session {
     pub(crate) fn deliver_news(&mut self) {
         let (capacity, seats) = (mailbox::capacity(self.seats.len()), &mut self.seats);
         self.world.news(|unit, notice| seats[unit].play.mailbox.put(notice, capacity));
+    }
+
+    /// Tells every outside player something that the world knows nothing of.
+    pub fn announce(&mut self, line: &str) {
+        for unit in 0..self.seats.len() {
+            if self.seats[unit].info.bot.is_none() {
+                self.tell(unit, line.into());
+            }
+        }
+    }
+
+    /// Tells one player something that the world knows nothing of.
+    pub fn advise(&mut self, player: PlayerNumber, line: String) {
+        if let Ok(unit) = self.unit_of(player) {
+            self.tell(unit, line);
+        }
     }
 
     pub(crate) fn tell(&mut self, unit: UnitId, line: String) {

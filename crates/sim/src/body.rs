@@ -1,5 +1,6 @@
 //! What units, corpses and objects have in common: a disc that rapier moves, with our own height.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Position, space::DVec2};
 
 use crate::{UnitId, physics::BodyHandle, prop::PropId};
@@ -7,13 +8,13 @@ use crate::{UnitId, physics::BodyHandle, prop::PropId};
 /// Bodies collide only within this much of each other's height.
 const COLLISION_HEIGHT_METERS: f64 = 1.0;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum BodyId {
     Unit(UnitId),
     Prop(PropId),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Body {
     /// None once the body has left play.
     pub handle: Option<BodyHandle>,
@@ -31,7 +32,7 @@ pub(crate) struct Body {
     pub overhang_meters: f64,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Fall {
     pub from_z: f64,
     pub speed: f64,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 use tickpit_arena::Spawn;
 use tickpit_protocol::{
     DownReason, Terrain, Zone,
@@ -20,7 +21,8 @@ use crate::{
 /// A generated spawn is the best placed of this many random tiles.
 const SPAWN_CANDIDATES: usize = 24;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Entrant {
     /// The player's id, such as `player-1`.
     pub id: Arc<str>,

@@ -17,6 +17,7 @@ mod owners;
 mod physics;
 mod prop;
 mod scenario;
+mod snapshot;
 mod step;
 mod unit;
 mod view;
@@ -28,3 +29,7 @@ pub use step::Execute;
 pub use unit::UnitId;
 pub use view::{Notice, TileCursor};
 pub use world::World;
+
+/// Rises with any change to what a seed and inputs lead to. A match can be simulated again only
+/// under the version that played it.
+pub const RULES_VERSION: u32 = 1;

@@ -1,10 +1,11 @@
 //! Who holds each tile, in a mode where tiles are held.
 
+use serde::{Deserialize, Serialize};
 use tickpit_arena::Map;
 
 use crate::UnitId;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Owners {
     /// For each tile, the unit that took it plus one; 0 for none. Empty until a tile is taken.
     takers: Vec<u16>,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tickpit_arena::ObjectEntry;
 use tickpit_protocol::{
     ObjectKind, Obstacle, TowParams,
@@ -23,6 +24,7 @@ const ROLLING_FRICTION: f64 = 1.0;
 
 pub(crate) type PropId = usize;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Prop {
     pub id: Arc<str>,
     pub kind: ObjectKind,

@@ -1,11 +1,13 @@
 //! The whole step, on one screen.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Action, CommandId, space::TICKS_PER_STEP};
 
 use crate::{UnitId, World, world::Stage};
 
 /// One player's command for one step.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Execute {
     pub unit: UnitId,
     pub command_id: CommandId,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{ActionDebug, ContactFeedback, DownReason, space::DVec2};
 
 use crate::{
@@ -15,6 +16,7 @@ use crate::{
 /// A unit's place in the order of joining, counted from 0.
 pub type UnitId = usize;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Unit {
     pub id: Arc<str>,
     pub gaii: Arc<str>,
@@ -50,14 +52,14 @@ pub(crate) struct Unit {
 }
 
 /// Where a unit came in.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Origin {
     pub spawn: tickpit_arena::Spawn,
     /// The spawn's index in the arena, unless it was generated.
     pub listed_as: Option<usize>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Presence {
     Here,
     /// Withdrew from the match. It keeps its place in the ranking.
@@ -66,13 +68,13 @@ pub(crate) enum Presence {
     NeverPlayed,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Down {
     pub reason: DownReason,
     pub tick: u64,
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub eliminations: u32,
     /// What enemies' reserves lost to it.

@@ -4,6 +4,7 @@ use std::{cell::OnceCell, sync::Arc};
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
 use tickpit_arena::{Arena, Layout, Map};
 use tickpit_protocol::{
     ArenaPatch, EndReason, Ground, Position, Zone, ZoneKind,
@@ -22,7 +23,7 @@ use crate::{
     unit::Unit,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Stage {
     Lobby,
     Live,
@@ -70,6 +71,11 @@ impl World {
     /// An arena in its lobby, with its objects placed and nobody in it.
     pub fn new(arena: Arc<Arena>, seed: u64) -> Self {
         let layout = arena.plan.layout(seed);
+        Self::laid_out(arena, layout, seed)
+    }
+
+    /// As [`World::new`], on a layout that was made earlier.
+    pub fn laid_out(arena: Arc<Arena>, layout: Arc<Layout>, seed: u64) -> Self {
         let place_in_course = |index| {
             layout.zones[..=index].iter().filter(|zone| zone.kind == ZoneKind::Checkpoint).count()
                 as u32
@@ -124,6 +130,29 @@ impl World {
 
     pub fn arena(&self) -> &Arc<Arena> {
         &self.arena
+    }
+
+    pub fn layout(&self) -> &Arc<Layout> {
+        &self.layout
+    }
+
+    pub fn unit_count(&self) -> usize {
+        self.units.len()
+    }
+
+    /// False once some number that the rules go by is infinite, or no number at all.
+    pub fn is_finite(&self) -> bool {
+        let is_sound =
+            |body: &Body| (body.position + body.velocity).is_finite() && body.z.is_finite();
+        let gauges = |unit: &Unit| {
+            let heat = unit.motor.heat.level + unit.torso.heat.level + unit.weapon.heat;
+            let facings = unit.motor.facing_degrees + unit.torso.facing_degrees;
+            unit.energy.reserve() + unit.shield.energy + heat + facings
+        };
+        self.bodies().all(|(_, body)| is_sound(body))
+            && self.units.iter().all(|unit| gauges(unit).is_finite())
+            && self.shots.iter().all(|shot| (shot.position + shot.damage).is_finite())
+            && self.drones.iter().all(|drone| drone.position.is_finite())
     }
 
     pub fn map(&self) -> &Map {

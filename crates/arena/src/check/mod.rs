@@ -12,9 +12,12 @@ use tickpit_protocol::{
     space::{DVec2, STEP_SECONDS, tile_at},
 };
 
-use crate::{ArenaFile, MAX_UNITS, Map, Plan, arena::DEFAULT_LOOK};
+use crate::{
+    ArenaFile, MAX_UNITS, Map, Plan,
+    arena::{DEFAULT_LOOK, MAX_OBJECTS},
+};
 
-const MAX_NAME_CHARACTERS: usize = 64;
+pub(crate) const MAX_NAME_CHARACTERS: usize = 64;
 
 pub(crate) fn check(file: &ArenaFile, plan: Option<&Plan>, mistakes: &mut Vec<Mistake>) {
     let mut check = Check { file, mistakes };
@@ -24,6 +27,8 @@ pub(crate) fn check(file: &ArenaFile, plan: Option<&Plan>, mistakes: &mut Vec<Mi
     check.seats();
     check.ids();
     check.energies();
+    // Too many objects would take long to look through.
+    let plan = plan.filter(|_| file.object_count() <= MAX_OBJECTS);
     // What holds of one generated map holds of all, so any seed will do.
     if let Some(layout) = plan.map(|plan| plan.layout(0)) {
         check.places(&layout.map);
@@ -31,6 +36,16 @@ pub(crate) fn check(file: &ArenaFile, plan: Option<&Plan>, mistakes: &mut Vec<Mi
         let mut reach = Reach::of(&layout);
         check.stages(&layout, |map| reach.extend(map));
         check.objectives(&layout, &reach);
+    }
+}
+
+/// Only what the simulation relies on, for an arena that has been played already. Whether it can be
+/// won is not asked again, since later releases may judge that differently.
+pub(crate) fn check_played(file: &ArenaFile, plan: Option<&Plan>, mistakes: &mut Vec<Mistake>) {
+    let mut check = Check { file, mistakes };
+    check.head_count();
+    if let Some(Plan::Written(layout)) = plan {
+        check.places(&layout.map);
     }
 }
 
@@ -86,6 +101,13 @@ impl Check<'_> {
                  use fewer bots or lower `maxPlayers`"
             );
             self.report(["bots".into()], message);
+        }
+        let objects = self.file.object_count();
+        if objects > MAX_OBJECTS {
+            let message = format!(
+                "these bring the arena to {objects} objects, over the limit of {MAX_OBJECTS}; use fewer"
+            );
+            self.report(["stages".into()], message);
         }
         if players + bots == 0 {
             self.report(["maxPlayers".into()], "nobody could play; raise it or add `bots`");

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use grid::Grid;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::space::{DVec2, IVec2, tile_at};
 use utoipa::ToSchema;
 
@@ -21,7 +21,7 @@ use crate::{Layout, Needs, ObjectEntry, Spawn, ZoneEntry};
 type Dice = ChaCha8Rng;
 
 /// How to generate a map from the match's seed.
-#[derive(Debug, Clone, PartialEq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Recipe {
     /// Default: 32.
@@ -44,7 +44,7 @@ pub struct Recipe {
     pub features: Vec<Feature>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Style {
     Open,
@@ -54,7 +54,7 @@ pub enum Style {
     Maze,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Footprint {
     #[default]
@@ -63,7 +63,7 @@ pub enum Footprint {
     Irregular,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Symmetry {
     #[default]
@@ -74,7 +74,7 @@ pub enum Symmetry {
     Rotate,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Feature {
     Gaps,

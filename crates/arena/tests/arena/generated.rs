@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use serde_json::{Value, json};
-use tickpit_arena::{Document, Layout};
+use tickpit_arena::{Arena, Document, Layout};
 use tickpit_protocol::{Ground, Terrain, space::DVec2};
 
 const STYLES: &[&str] = &["open", "rooms", "caves", "maze"];
@@ -16,7 +16,12 @@ type Tile = (i32, i32);
 
 fn generate(file: &Value, seed: u64) -> Layout {
     let arena = Document::parse(file.to_string().as_bytes(), None).unwrap().arena("generated");
-    Layout::clone(&arena.unwrap_or_else(|problems| panic!("{problems}")).plan.layout(seed))
+    let arena = arena.unwrap_or_else(|problems| panic!("{problems}"));
+    let layout = arena.plan.layout(seed);
+    // A journal keeps both, so every generated map must come back from that form.
+    assert_eq!(Arena::from_resolved(&arena.to_resolved()), Ok(arena));
+    assert_eq!(Layout::from_resolved(&layout.to_resolved()).as_ref(), Ok(&layout));
+    Layout::clone(&layout)
 }
 
 fn rows(layout: &Layout) -> Vec<String> {

@@ -4,6 +4,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Action, Place, ZoneKind};
 
 use super::Brain;
@@ -21,7 +22,7 @@ const LOOT_CALL: &str = "loot";
 /// A body that it has found no way to is left alone for this long.
 const SHUN_SECONDS: f64 = 15.0;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Courier {
     fighter: Fighter,
     hauler: Hauler,

@@ -1,5 +1,6 @@
 //! `holder`: goes to the nearest control zone that its side needs it in, and fights for it.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Action, Zone, ZoneKind};
 
 use super::Brain;
@@ -13,7 +14,7 @@ use crate::{
 /// An enemy this near to the zone's edge, or to the unit, is driven off.
 const GUARD_METERS: f64 = 3.0;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Holder {
     fighter: Fighter,
     patrol: Patrol,

@@ -1,5 +1,6 @@
 //! `hunter`: fights what it sees, follows what it lost, rests when it is low, and else searches.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     Action, Place, Point,
     space::{DVec2, direction},
@@ -20,7 +21,7 @@ const REST_UNTIL: f64 = 0.7;
 const LEAD_LIFETIME_SECONDS: f64 = 8.0;
 const REPORT_INTERVAL_SECONDS: f64 = 2.0;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Hunter {
     fighter: Fighter,
     patrol: Patrol,

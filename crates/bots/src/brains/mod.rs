@@ -10,33 +10,61 @@ mod sentry;
 mod striker;
 mod wanderer;
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::BotKind;
 
 use crate::{Dice, orders::Orders, sense::Sense};
 
 /// One kind of bot's way of playing.
-pub(crate) trait Brain: Send {
+pub(crate) trait Brain {
     fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders);
 }
 
-struct Idle;
-
-impl Brain for Idle {
-    fn decide(&mut self, _: &Sense<'_>, _: &mut Dice, _: &mut Orders) {}
+/// A brain of any kind, in a form that can be saved.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum AnyBrain {
+    Idle,
+    Wanderer(Box<wanderer::Wanderer>),
+    Sentry(Box<sentry::Sentry>),
+    Hunter(Box<hunter::Hunter>),
+    Holder(Box<holder::Holder>),
+    Painter(Box<painter::Painter>),
+    Courier(Box<courier::Courier>),
+    Racer(Box<racer::Racer>),
+    Striker(Box<striker::Striker>),
+    Operative(Box<operative::Operative>),
 }
 
-pub(crate) fn of_kind(kind: BotKind) -> Box<dyn Brain> {
+impl Brain for AnyBrain {
+    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+        let brain: &mut dyn Brain = match self {
+            Self::Idle => return,
+            Self::Wanderer(brain) => &mut **brain,
+            Self::Sentry(brain) => &mut **brain,
+            Self::Hunter(brain) => &mut **brain,
+            Self::Holder(brain) => &mut **brain,
+            Self::Painter(brain) => &mut **brain,
+            Self::Courier(brain) => &mut **brain,
+            Self::Racer(brain) => &mut **brain,
+            Self::Striker(brain) => &mut **brain,
+            Self::Operative(brain) => &mut **brain,
+        };
+        brain.decide(sense, dice, orders);
+    }
+}
+
+pub(crate) fn of_kind(kind: BotKind) -> AnyBrain {
     match kind {
-        BotKind::Idle => Box::new(Idle),
-        BotKind::Wanderer => Box::<wanderer::Wanderer>::default(),
-        BotKind::Sentry => Box::<sentry::Sentry>::default(),
-        BotKind::Hunter => Box::<hunter::Hunter>::default(),
-        BotKind::Holder => Box::<holder::Holder>::default(),
-        BotKind::Painter => Box::<painter::Painter>::default(),
-        BotKind::Courier => Box::<courier::Courier>::default(),
-        BotKind::Racer => Box::<racer::Racer>::default(),
-        BotKind::Striker => Box::<striker::Striker>::default(),
-        BotKind::Operative => Box::<operative::Operative>::default(),
+        BotKind::Idle => AnyBrain::Idle,
+        BotKind::Wanderer => AnyBrain::Wanderer(Box::default()),
+        BotKind::Sentry => AnyBrain::Sentry(Box::default()),
+        BotKind::Hunter => AnyBrain::Hunter(Box::default()),
+        BotKind::Holder => AnyBrain::Holder(Box::default()),
+        BotKind::Painter => AnyBrain::Painter(Box::default()),
+        BotKind::Courier => AnyBrain::Courier(Box::default()),
+        BotKind::Racer => AnyBrain::Racer(Box::default()),
+        BotKind::Striker => AnyBrain::Striker(Box::default()),
+        BotKind::Operative => AnyBrain::Operative(Box::default()),
     }
 }
 

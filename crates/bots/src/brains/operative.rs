@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Action, BotKind, Condition, HackTarget, ModeName, Signal};
 
 use super::{Brain, hunter::Hunter};
@@ -19,7 +20,7 @@ const GUARD_METERS: f64 = 7.0;
 /// A torso slower than this, in degrees a second, is no use for looking round.
 const STIFF_TORSO: f64 = 45.0;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Operative {
     fighter: Fighter,
     hauler: Hauler,
@@ -27,7 +28,7 @@ pub(crate) struct Operative {
     patrol: Patrol,
     rest: Rest,
     /// Plays for the score, as the mode's own bot would.
-    specialist: Option<Box<dyn Brain>>,
+    specialist: Option<super::AnyBrain>,
     /// The latest signal that it has received or overheard.
     heard: Option<Signal>,
     /// Its last tip on where to go.

@@ -2,6 +2,7 @@
 
 use pathfinding::prelude::bfs;
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     Terrain,
     space::{DVec2, IVec2, SIDES, tile_at},
@@ -26,7 +27,7 @@ const GUARD_METERS: f64 = 4.0;
 
 const MAX_SEARCHED_TILES: u32 = 3000;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Painter {
     fighter: Fighter,
     patrol: Patrol,

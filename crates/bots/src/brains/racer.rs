@@ -2,6 +2,7 @@
 //! energy.
 
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::ZoneKind;
 
 use super::Brain;
@@ -12,7 +13,7 @@ use crate::{
     skills::{Navigator, Patrol, Rest},
 };
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Racer {
     patrol: Patrol,
     rest: Rest,

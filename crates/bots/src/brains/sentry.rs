@@ -1,5 +1,6 @@
 //! `sentry`: holds its ground, sweeps its gaze round, and attacks what it sees.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Action, ActionType};
 
 use super::Brain;
@@ -8,7 +9,7 @@ use crate::{Dice, orders::Orders, sense::Sense, skills::Fighter};
 /// Slow enough that a unit can slip past behind it.
 const SWEEP_DEGREES_PER_SECOND: f64 = 60.0;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Sentry {
     fighter: Fighter,
 }

@@ -1,6 +1,7 @@
 //! `striker`: meets the ball, and kicks it along the way to the other team's goal.
 
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     Action, ObjectKind, ZoneKind,
     space::{DVec2, direction, first_blocked, heading},
@@ -19,7 +20,7 @@ const KICK_ARMED_SECONDS: f64 = 0.25;
 const KICK_COOLDOWN_SECONDS: f64 = 0.75;
 const BALL_RADIUS_METERS: f64 = 0.3;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Striker {
     fighter: Fighter,
     patrol: Patrol,

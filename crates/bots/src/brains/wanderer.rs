@@ -1,6 +1,7 @@
 //! `wanderer`: goes from one random place to the next, and never fights.
 
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     Action,
     space::{DVec2, direction},
@@ -16,7 +17,7 @@ const PATIENCE_SECONDS: f64 = 8.0;
 const REST_BELOW: f64 = 0.1;
 const REST_UNTIL: f64 = 0.5;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Wanderer {
     /// Where it is going, and since when.
     goal: Option<(DVec2, f64)>,

@@ -1,6 +1,7 @@
 //! A fight with an enemy in sight: shoot, siphon, shield, and keep moving across its line of fire.
 
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Action, ActionType, Player, Projectile, space::DVec2};
 
 use super::{Navigator, gunnery::Gunner};
@@ -17,7 +18,7 @@ const CIRCLING_SECONDS: f64 = 0.7;
 
 /// A style of fighting, drawn afresh every few seconds. Two bots with one fixed style would mirror
 /// each other to the end, and an opponent could learn it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Temper {
     /// The range to keep, as the time that a shot takes to cross it.
     range_seconds: f64,
@@ -26,7 +27,7 @@ struct Temper {
     until_seconds: f64,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Fighter {
     gunner: Gunner,
     temper: Option<Temper>,

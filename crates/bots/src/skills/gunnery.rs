@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     Action, Player,
     space::{DVec2, TICK_SECONDS, first_blocked, heading, tile_at, turn_between},
@@ -15,7 +16,7 @@ const LEAST_SHOT: f64 = 2.0;
 const KEPT_ENERGY: f64 = 3.0;
 
 /// Aims at a target and remembers how it moves.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Gunner {
     /// The last target, its velocity then, and when that was.
     track: Option<(Arc<str>, DVec2, f64)>,

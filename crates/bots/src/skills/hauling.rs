@@ -1,5 +1,6 @@
 //! Fetching a body and towing it into a zone.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     Action, Zone,
     space::{DVec2, direction, heading},
@@ -15,7 +16,7 @@ const SNAG_SECONDS: f64 = 0.75;
 const CAREFUL_SPEED: f64 = 1.5;
 const CAREFUL_SECONDS: f64 = 3.0;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Hauler {
     /// Where it last made headway with its load, and when.
     headway: Option<(DVec2, f64)>,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     Action, Place, Terrain,
     space::{DVec2, IVec2, first_blocked, rectangle, tile_at},
@@ -32,7 +33,7 @@ const PATIENCE_SECONDS: f64 = 15.0;
 const SCAN_INTERVAL_SECONDS: f64 = 2.5;
 const DRONE_INTERVAL_SECONDS: f64 = 20.0;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Patrol {
     last_seen_seconds: BTreeMap<[i32; 2], f64>,
     /// The sector that it is heading for, and since when.

@@ -1,5 +1,6 @@
 //! Knowing when to stop for energy, and where.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Action, space::tile_at};
 
 use super::Navigator;
@@ -7,7 +8,7 @@ use crate::{orders::Orders, sense::Sense};
 
 const WELL_DETOUR_METERS: f64 = 12.0;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Rest {
     is_resting: bool,
 }

@@ -10,18 +10,23 @@ pub fn fold(name: &str) -> String {
 
 /// The start of a text, safe to print on a terminal.
 pub(super) fn excerpt(text: &str) -> String {
-    let mut excerpt = String::new();
-    for (index, character) in text.chars().enumerate() {
-        if index == MAX_QUOTED_CHARACTERS {
-            return excerpt + "...";
-        }
+    match text.char_indices().nth(MAX_QUOTED_CHARACTERS) {
+        Some((end, _)) => printable(&text[..end]) + "...",
+        None => printable(text),
+    }
+}
+
+/// A text with whatever could act on a terminal written as an escape.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for character in text.chars() {
         if is_printable(character) {
-            excerpt.push(character);
+            shown.push(character);
         } else {
-            excerpt.extend(character.escape_default());
+            shown.extend(character.escape_default());
         }
     }
-    excerpt
+    shown
 }
 
 /// The start of a text, in backticks and safe to print on a terminal.

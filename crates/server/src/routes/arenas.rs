@@ -9,14 +9,16 @@ use axum::{
 };
 use tickpit_arena::{Arena, ArenaFile, Catalog, Document, Format};
 use tickpit_protocol::{
-    ArenaPatch, ArenaSummary, Created, Error, ErrorCode, Reply, StepRequest, TemplateSummary, input,
+    ArenaPatch, ArenaSummary, Created, Error, Reply, StepRequest, TemplateSummary, input,
 };
+use tickpit_store::Holder;
 use tokio::sync::oneshot;
 
 use crate::{
     app::App,
-    auth::{Caller, Grant},
-    extract::{Address, MAX_ARENA_BYTES, Segments, read_bytes, read_json},
+    auth::Caller,
+    extract::{MAX_ARENA_BYTES, Segments, read_bytes, read_json},
+    gate::Address,
     random::new_arena_id,
     reply::{self, Answer},
     runner::{Purpose, Runner},
@@ -39,8 +41,7 @@ pub(crate) async fn templates(State(app): State<Arc<App>>) -> Answer {
 pub(crate) async fn list(State(app): State<Arc<App>>, caller: Caller) -> Answer {
     let mut summaries = Vec::new();
     for arena in app.arenas() {
-        let caller = caller.clone();
-        summaries.extend(arena.glance(move |runner| Ok(runner.summary(&caller))).await);
+        summaries.extend(arena.summary(caller.clone()).await);
     }
     reply::ok(summaries)
 }
@@ -55,7 +56,7 @@ pub(crate) async fn show(
     caller: Caller,
     Segments(id): Segments<String>,
 ) -> Answer {
-    reply::ok(app.arena(&id)?.glance(move |runner| Ok(runner.summary(&caller))).await?)
+    reply::ok(app.arena(&id)?.summary(caller).await?)
 }
 
 /// Makes an arena from a file's contents, or from `template` and the keys to override.
@@ -67,7 +68,7 @@ pub(crate) async fn show(
 pub(crate) async fn create(
     State(app): State<Arc<App>>,
     caller: Caller,
-    Address(address): Address,
+    address: Address,
     headers: HeaderMap,
     body: Body,
 ) -> Answer {
@@ -75,22 +76,15 @@ pub(crate) async fn create(
     let content_type = headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
     let says_toml = content_type.is_some_and(|kind| kind.contains("toml"));
     let contents = read_bytes(body, MAX_ARENA_BYTES).await?;
-    // A large map takes a while to check and to furnish, and other matches must keep their pace.
-    let opening = tokio::task::spawn_blocking(move || {
-        let arena = read_arena(&contents, says_toml, &app.catalog)?;
-        app.open_arena(new_arena_id(), Arc::new(arena), Purpose::Match)
-    });
-    let arena = opening.await.map_err(|_| {
-        ErrorCode::Internal.because("a fault in the server kept the arena from opening")
-    })??;
-
-    let arena_id = Arc::clone(&arena.id);
-    let created = arena.call(move |runner| {
+    let arena_id = new_arena_id();
+    let place = (Arc::clone(&arena_id), Purpose::Hosted, app.admit_arena(&Purpose::Hosted)?);
+    let arena = move |app: &App| read_arena(&contents, says_toml, &app.catalog);
+    let created = app.open_arena(place, arena, move |runner| {
         let reserved: Vec<_> =
             runner.session.players().filter(|seat| seat.bot.is_none()).cloned().collect();
         let seats: Vec<_> =
             reserved.into_iter().map(|seat| runner.hand_over(seat, &address)).collect();
-        let spectator_token = runner.issue_token(|arena_id| Grant::Spectator { arena_id });
+        let spectator_token = runner.issue_token(Holder::Spectator);
         Ok(Created {
             arena_id,
             spectator_token,
@@ -204,8 +198,13 @@ pub(crate) async fn reset(
     caller: Caller,
     Segments(id): Segments<String>,
 ) -> Answer {
-    let work = |runner: &mut Runner| {
-        runner.restart();
+    caller.require_host()?;
+    // Two jobs, so that the result is stored and sent before the next match takes its place.
+    let needs_rematch = app.arena(&id)?.call(|runner| Ok(runner.end_for_rematch())).await?;
+    let work = move |runner: &mut Runner| {
+        if needs_rematch {
+            runner.rematch();
+        }
         Ok(())
     };
     steer(&app, caller, &id, work).await
@@ -248,5 +247,5 @@ pub(crate) async fn step(
     let StepRequest { steps } = read_json(body).await?;
     let (done, summary) = oneshot::channel();
     arena.call(move |runner| runner.begin_steps(steps.unwrap_or(1), done)).await?;
-    reply::ok(summary.await.map_err(|_| arena.failure())?)
+    reply::ok(summary.await.map_err(|_| arena.failure())??)
 }

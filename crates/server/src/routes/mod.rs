@@ -1,6 +1,7 @@
 //! The routes, one file for each group.
 
 pub(crate) mod arenas;
+pub(crate) mod matches;
 pub(crate) mod play;
 pub(crate) mod players;
 pub(crate) mod service;
@@ -13,16 +14,17 @@ use std::sync::Arc;
 use axum::{
     Router,
     http::{Method, Uri},
+    middleware::from_fn_with_state,
     routing::{delete, get, post},
 };
 use tickpit_protocol::{ErrorCode, input::quote};
 
-use crate::{app::App, reply::Refused};
+use crate::{app::App, gate, reply::Refused};
 
 pub(crate) fn router(app: Arc<App>) -> Router {
     let arena = |rest: &str| format!("/api/arenas/{{arena_id}}{rest}");
     let player = |rest: &str| arena(&format!("/players/{{gaii}}{rest}"));
-    Router::new()
+    let routes = Router::new()
         .route("/", get(service::welcome))
         .route("/healthz", get(service::health))
         .route("/readyz", get(service::readiness))
@@ -33,6 +35,9 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/watch/{arena_id}", get(watch::page))
         .route("/api/play", post(play::play))
         .route("/api/templates", get(arenas::templates))
+        .route("/api/matches", get(matches::list))
+        .route("/api/matches/{session_id}", get(matches::show))
+        .route("/api/matches/{session_id}/replay", get(matches::replay))
         .route("/api/arenas", get(arenas::list).post(arenas::create))
         .route(&arena(""), get(arenas::show).patch(arenas::reconfigure).delete(arenas::remove))
         .route(&arena("/start"), post(arenas::start))
@@ -48,8 +53,9 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route(&player("/frame"), get(players::frame))
         .route(&player("/stream"), get(players::stream))
         .fallback(unknown_route)
-        .method_not_allowed_fallback(wrong_method)
-        .with_state(app)
+        .method_not_allowed_fallback(wrong_method);
+    let routes = if app.trust.origins.is_empty() { routes } else { routes.layer(gate::cors()) };
+    routes.layer(from_fn_with_state(Arc::clone(&app), gate::guard)).with_state(app)
 }
 
 async fn unknown_route(uri: Uri) -> Refused {

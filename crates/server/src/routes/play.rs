@@ -7,14 +7,15 @@ use tickpit_arena::{Arena, Spectators};
 use tickpit_protocol::{
     BotKind, Clock, Error, ErrorCode, JoinRequest, Joined, PlayRequest, Reply, input::quote,
 };
+use tickpit_store::Holder;
 
 use crate::{
     app::App,
-    auth::Grant,
-    extract::{Address, read_json},
+    extract::read_json,
+    gate::{Address, JoinPermit},
     random::new_arena_id,
     reply::{self, Answer},
-    runner::{Handle, Purpose, Runner},
+    runner::{Purpose, Runner},
 };
 
 const DUEL: &str = "duel";
@@ -27,7 +28,8 @@ const DUEL: &str = "duel";
 )]
 pub(crate) async fn play(
     State(app): State<Arc<App>>,
-    Address(address): Address,
+    _: JoinPermit,
+    address: Address,
     body: Body,
 ) -> Answer {
     let PlayRequest { gaii, template, team, opponent } = read_json(body).await?;
@@ -36,7 +38,7 @@ pub(crate) async fn play(
         (None, opponent) => {
             let mut arena = public_form(&app, DUEL)?;
             arena.fill_with_bots = opponent.or(arena.fill_with_bots);
-            seeker.open(&app, arena, true).await?
+            seeker.open(&app, arena, None).await?
         }
         (Some(template), None) => seeker.find_lobby(&app, template).await?,
         (Some(_), Some(_)) => {
@@ -69,7 +71,7 @@ fn public_form(app: &App, name: &str) -> Result<Arena, Error> {
 #[derive(Clone)]
 struct Seeker {
     request: JoinRequest,
-    address: String,
+    address: Address,
 }
 
 impl Seeker {
@@ -78,47 +80,38 @@ impl Seeker {
         // Held throughout, so that two who come at once meet in one lobby.
         let mut lobbies = app.open_lobbies.lock().await;
         if let Some(lobby) = lobbies.get(&template).and_then(|id| app.arena(id).ok()) {
-            match self.clone().sit(&lobby, false).await {
+            let seeker = self.clone();
+            match lobby.call(move |runner| seeker.sit(runner, false)).await {
                 Err(error) if error.code != ErrorCode::InvalidRequest => {}
                 outcome => return outcome,
             }
         }
-        let joined = self.open(app, arena, false).await?;
+        let joined = self.open(app, arena, Some(template.clone())).await?;
         lobbies.insert(template, Arc::clone(&joined.arena_id));
         Ok(joined)
     }
 
+    /// An arena that is no template's lobby starts at once.
     async fn open(
         self,
         app: &Arc<App>,
         arena: Arena,
-        starts_at_once: bool,
+        lobby_of: Option<String>,
     ) -> Result<Joined, Error> {
-        let arena = app.open_arena(new_arena_id(), Arc::new(arena), Purpose::Match)?;
-        // In a task of its own, so that a client that hangs up cannot leave an empty arena behind.
-        let seating = tokio::spawn(async move {
-            let outcome = self.sit(&arena, starts_at_once).await;
-            if outcome.is_err() {
-                arena.tell(Runner::delete).await;
-            }
-            outcome
-        });
-        seating.await.map_err(|_| {
-            ErrorCode::Internal.because("a fault in the server lost this seat; try again")
-        })?
+        let starts_at_once = lobby_of.is_none();
+        let purpose = Purpose::Anonymous { lobby_of };
+        let berth = app.admit_arena(&purpose)?;
+        let furnish = move |runner: &mut Runner| self.sit(runner, starts_at_once);
+        app.open_arena((new_arena_id(), purpose, berth), |_| Ok(arena), furnish).await
     }
 
-    async fn sit(self, arena: &Handle, starts_at_once: bool) -> Result<Joined, Error> {
-        let seating = arena.call(move |runner| {
-            let (number, joined) = runner.join(&self.request, &self.address)?;
-            if starts_at_once {
-                runner.session.start(runner.now())?;
-            }
-            let token = runner.issue_token(|arena_id| Grant::Onlooker { arena_id, number });
-            let watch_url =
-                format!("http://{}/watch/{}?token={token}", self.address, joined.arena_id);
-            Ok(Joined { watch_url: Some(watch_url), ..joined })
-        });
-        seating.await
+    fn sit(self, runner: &mut Runner, starts_at_once: bool) -> Result<Joined, Error> {
+        let (number, joined) = runner.join(&self.request, &self.address)?;
+        if starts_at_once {
+            runner.session.start(runner.now())?;
+        }
+        let token = runner.issue_token(Holder::Onlooker { number: number.0 });
+        let watch_url = format!("{}/watch/{}?token={token}", self.address.http(), joined.arena_id);
+        Ok(Joined { watch_url: Some(watch_url), ..joined })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use axum::{body::Body, extract::State, http::StatusCode};
+use axum::{Extension, body::Body, extract::State, http::StatusCode};
 use tickpit_protocol::{
     ArenaSummary, Command, Error, ErrorCode, FrameReply, JoinRequest, Joined, Queued, Reply,
     TilesMode, input::quote,
@@ -13,7 +13,9 @@ use super::socket;
 use crate::{
     app::App,
     auth::Caller,
-    extract::{Address, Handshake, Query, Segments, read_json},
+    connections::Peer,
+    extract::{Handshake, Query, Segments, read_json},
+    gate::{Address, JoinPermit},
     reply::{self, Answer},
     runner::{Handle, Polled, Viewer},
 };
@@ -29,7 +31,7 @@ fn seat(
     (id, gaii): &(String, String),
 ) -> Result<(Handle, PlayerNumber), Error> {
     // A closed arena takes its tokens with it, and "gone" tells its players more than "unknown".
-    if matches!(caller, Caller::Unknown) {
+    if matches!(caller, Caller::Unknown(_)) {
         app.arena(id)?;
     }
     let player = caller.require_player(id, gaii)?;
@@ -44,7 +46,8 @@ fn seat(
 )]
 pub(crate) async fn join(
     State(app): State<Arc<App>>,
-    Address(address): Address,
+    _: JoinPermit,
+    address: Address,
     Segments(id): Segments<String>,
     body: Body,
 ) -> Answer {
@@ -133,6 +136,7 @@ pub(crate) async fn frame(
         let request = request.clone();
         match arena.call(move |runner| runner.poll(player, &request, after_tick)).await? {
             Polled::Frame(body) => return Ok(reply::json(StatusCode::OK, body)),
+            Polled::Held(wait) => tokio::time::sleep(wait).await,
             Polled::NotYet(then) => {
                 let tick = after_tick.take();
                 let change =
@@ -158,9 +162,10 @@ pub(crate) async fn stream(
     caller: Caller,
     Segments(path): SeatPath,
     query: Query,
+    Extension(peer): Extension<Peer>,
     Handshake(upgrade): Handshake,
 ) -> Answer {
     let (arena, player) = seat(&app, &query.caller(&app, caller), &path)?;
     let viewer = Viewer::Player(player, query.frame_options(&[])?);
-    Ok(upgrade?.on_upgrade(move |socket| socket::serve(socket, app, arena, viewer)))
+    Ok(upgrade?.on_upgrade(move |socket| socket::serve(socket, app, arena, viewer, peer)))
 }

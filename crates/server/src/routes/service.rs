@@ -12,7 +12,7 @@ use tickpit_protocol::{Health, Reply};
 use crate::{
     DEMO_ARENA_ID,
     app::App,
-    extract::Address,
+    gate::Address,
     reply::{self, Answer},
 };
 
@@ -21,16 +21,18 @@ use crate::{
     get, path = "/",
     responses((status = OK, body = String, content_type = "text/plain", description = "A few links")),
 )]
-pub(crate) async fn welcome(State(app): State<Arc<App>>, Address(address): Address) -> String {
+pub(crate) async fn welcome(State(app): State<Arc<App>>, address: Address) -> String {
+    let address = address.http();
     let mut page = format!("tickpit {}\n\n", env!("CARGO_PKG_VERSION"));
     if app.arena(DEMO_ARENA_ID).is_ok() {
-        page += &format!("Watch the demo   http://{address}/watch/{DEMO_ARENA_ID}\n");
+        page += &format!("Watch the demo   {address}/watch/{DEMO_ARENA_ID}\n");
     }
     page + &format!(
-        "Play a duel      curl http://{address}/api/play -d '{{\"gaii\": \"me\"}}'\n\
-         Arenas           http://{address}/api/arenas\n\
-         The rules        http://{address}/llms.txt\n\
-         The API          http://{address}/openapi.json\n"
+        "Play a duel      curl {address}/api/play -d '{{\"gaii\": \"me\"}}'\n\
+         Arenas           {address}/api/arenas\n\
+         Results          {address}/api/matches\n\
+         The rules        {address}/llms.txt\n\
+         The API          {address}/openapi.json\n"
     )
 }
 
@@ -47,12 +49,13 @@ pub(crate) async fn health() -> Answer {
     status("alive")
 }
 
-/// Whether the server takes requests.
+/// Whether the server takes new matches. It does not while it stops, or cannot write.
 #[utoipa::path(
     get, path = "/readyz",
     responses((status = OK, body = Reply<Health>, description = "It does")),
 )]
-pub(crate) async fn readiness() -> Answer {
+pub(crate) async fn readiness(State(app): State<Arc<App>>) -> Answer {
+    app.check_ready()?;
     status("ready")
 }
 
@@ -62,7 +65,10 @@ pub(crate) async fn readiness() -> Answer {
     responses((status = OK, body = String, content_type = "text/plain", description = "The text exposition format")),
 )]
 pub(crate) async fn metrics(State(app): State<Arc<App>>) -> Response {
-    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], app.metrics.text())
+    (
+        [(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")],
+        crate::metrics::exposition(&app),
+    )
         .into_response()
 }
 

@@ -4,20 +4,28 @@ use std::{sync::Arc, time::Duration};
 
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use bytes::Bytes;
+use futures_util::SinkExt;
 use tickpit_protocol::{
-    CLOSE_GONE, ClientMessage, Command, Error, ErrorCode, RequestId, ServerMessage,
+    CLOSE_GONE, CLOSE_RESTARTING, ClientMessage, Command, Error, ErrorCode, RequestId,
+    ServerMessage,
 };
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep_until, timeout};
 
 use crate::{
     app::App,
+    connections::Peer,
     extract::{MAX_COMMAND_BYTES, too_large},
+    pace::Pace,
     reply::to_json,
     runner::{Handle, Inlet, Outgoing, Viewer},
 };
 
-/// A client that takes nothing for this long is dropped.
-const WRITE_PATIENCE: Duration = Duration::from_secs(30);
+/// A whole second's messages may come at once.
+const MESSAGE_BURST: Duration = Duration::from_millis(999);
+
+/// After a message that is over the rate the socket is not read for this long, so that a flood
+/// costs little and backs up to its sender.
+const FLOOD_PAUSE: Duration = Duration::from_millis(1);
 
 /// How long to wait for the client's own close, so that a reset does not wipe what it has not read.
 const CLOSE_PATIENCE: Duration = Duration::from_secs(2);
@@ -27,14 +35,33 @@ const UNREADABLE: &str = "a message was too long, or not valid WebSocket";
 /// How a stream ends: with a close code and a reason, or with the connection already lost.
 type Ending = Option<(u16, &'static str)>;
 
-pub(super) async fn serve(mut socket: WebSocket, app: Arc<App>, arena: Handle, viewer: Viewer) {
+/// The connection counts as open while its peer is held.
+pub(super) async fn serve(
+    mut socket: WebSocket,
+    app: Arc<App>,
+    arena: Handle,
+    viewer: Viewer,
+    _peer: Peer,
+) {
     let ending = match arena.call(move |runner| runner.connect(viewer)).await {
+        Err(error) if error.code == ErrorCode::Unavailable => {
+            Some((CLOSE_RESTARTING, "the server cannot serve this now; connect again"))
+        }
         Err(_) => Some((CLOSE_GONE, "the arena or the seat is gone")),
         Ok(inlet) => {
             app.metrics.streams.inc();
             let id = inlet.id;
-            let Err(ending) =
-                Stream { socket: &mut socket, arena: &arena, viewer, inlet }.run().await;
+            let mut stream = Stream {
+                socket: &mut socket,
+                app: &app,
+                arena: &arena,
+                viewer,
+                inlet,
+                opened: Instant::now(),
+                messages: Pace::default(),
+                unread_until: None,
+            };
+            let Err(ending) = stream.run().await;
             arena.tell(move |runner| runner.disconnect(id)).await;
             app.metrics.streams.dec();
             ending
@@ -51,17 +78,25 @@ pub(super) async fn serve(mut socket: WebSocket, app: Arc<App>, arena: Handle, v
 
 struct Stream<'a> {
     socket: &'a mut WebSocket,
+    app: &'a App,
     arena: &'a Handle,
     viewer: Viewer,
     inlet: Inlet,
+    opened: Instant,
+    messages: Pace,
+    unread_until: Option<Instant>,
 }
 
 impl Stream<'_> {
     async fn run(&mut self) -> Result<std::convert::Infallible, Ending> {
         loop {
+            let pause = async |until: Option<Instant>| {
+                sleep_until(until.unwrap_or_else(Instant::now)).await
+            };
             tokio::select! {
+                () = pause(self.unread_until), if self.unread_until.is_some() => self.unread_until = None,
                 outgoing = self.inlet.outbox.recv() => self.pass_on(outgoing).await?,
-                incoming = self.socket.recv() => match incoming {
+                incoming = self.socket.recv(), if self.unread_until.is_none() => match incoming {
                     Some(Ok(message)) => self.take(message).await?,
                     Some(Err(_)) => return Err(Some((close_code::POLICY, UNREADABLE))),
                     None => return Err(None),
@@ -79,40 +114,72 @@ impl Stream<'_> {
                 self.write(text).await?;
                 if self.inlet.frame_written() {
                     let id = self.inlet.id;
-                    self.arena.tell(move |runner| runner.offer_frame(id, false)).await;
+                    self.arena.tell(move |runner| runner.offer_frame(id)).await;
                 }
                 Ok(())
             }
         }
     }
 
-    async fn write(&mut self, json: Vec<u8>) -> Result<(), Ending> {
-        let text = Bytes::from(json)
-            .try_into()
-            .map_err(|_| Some((close_code::ERROR, "a fault in the server")))?;
-        match timeout(WRITE_PATIENCE, self.socket.send(Message::Text(text))).await {
-            Ok(Ok(())) => Ok(()),
-            Ok(Err(_)) | Err(_) => Err(None),
+    async fn write(&mut self, json: Bytes) -> Result<(), Ending> {
+        let text =
+            json.try_into().map_err(|_| Some((close_code::ERROR, "a fault in the server")))?;
+        let writing = self.socket.send(Message::Text(text));
+        timeout(self.app.limits.client_patience, writing).await.or(Err(None))?.or(Err(None))
+    }
+
+    fn rate(&self) -> u64 {
+        self.app.limits.messages_per_second.get().into()
+    }
+
+    /// Counts a message against the rate, unless it is over that. A long one counts as several.
+    fn admit(&mut self, bytes: usize) -> Result<(), Error> {
+        let (now, weight) = (self.opened.elapsed(), bytes.div_ceil(MAX_COMMAND_BYTES).max(1));
+        if self.messages.held_until(MESSAGE_BURST, now).is_none() {
+            self.messages.spend(weight as u64, self.rate(), now);
+            return Ok(());
         }
+        self.unread_until = Some(Instant::now() + FLOOD_PAUSE * weight as u32);
+        Err(ErrorCode::RateLimited
+            .because(format!("a socket takes {} messages a second; send fewer", self.rate())))
     }
 
     async fn take(&mut self, message: Message) -> Result<(), Ending> {
+        let admission = self.admit(match &message {
+            Message::Text(text) => text.len(),
+            Message::Binary(bytes) => bytes.len(),
+            _ => 0,
+        });
         let reply = match message {
             Message::Text(text) if text.len() > MAX_COMMAND_BYTES => {
                 Some(refusal(too_large(MAX_COMMAND_BYTES), None))
             }
-            Message::Text(text) => match ClientMessage::read(text.as_bytes()) {
-                Ok(message) => self.obey(message).await,
-                Err(refusal) => Some(refusal),
+            Message::Text(text) => match (admission, ClientMessage::read(text.as_bytes())) {
+                (Ok(()), Ok(message)) => self.obey(message).await,
+                (Ok(()), Err(refusal)) => Some(refusal),
+                (
+                    Err(error),
+                    Ok(ClientMessage::Command { request_id, .. })
+                    | Err(ServerMessage::Error { request_id, .. }),
+                ) => Some(refusal(error, request_id)),
+                (Err(error), _) => Some(refusal(error, None)),
             },
             Message::Binary(_) => Some(refusal(
                 ErrorCode::InvalidRequest.because("this is a binary message; send JSON as text"),
                 None,
             )),
-            Message::Ping(_) | Message::Pong(_) | Message::Close(_) => None,
+            // Else the pongs for a client that never reads would pile up.
+            Message::Ping(_) => {
+                let flushing = timeout(self.app.limits.client_patience, self.socket.flush());
+                return flushing.await.or(Err(None))?.or(Err(None));
+            }
+            Message::Pong(_) | Message::Close(_) => None,
         };
+        if let Some(ServerMessage::Error { error, .. }) = &reply {
+            self.app.metrics.count_refusal(error.code);
+        }
         match reply {
-            Some(reply) => self.write(to_json(&reply)).await,
+            Some(reply) => self.write(to_json(&reply).into()).await,
             None => Ok(()),
         }
     }
@@ -135,12 +202,15 @@ impl Stream<'_> {
         let command = Command { actions, request_id: request_id.clone(), turn };
         let queued =
             self.arena.call(move |runner| match runner.is_connected(id) {
-                true => runner.submit(player, command),
+                true => runner.submit_unpaced(player, command),
                 false => Err(ErrorCode::Forbidden
                     .because("a newer socket has this seat; send commands there")),
             });
         Some(match queued.await {
-            Ok(command_id) => ServerMessage::Ack { command_id, request_id },
+            Ok((command_id, is_unpaced)) => {
+                self.messages.refund(is_unpaced.into(), self.rate());
+                ServerMessage::Ack { command_id, request_id }
+            }
             Err(error) => refusal(error, request_id),
         })
     }

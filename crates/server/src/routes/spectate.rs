@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use axum::{body::Body, extract::State};
+use axum::{Extension, body::Body, extract::State};
 use tickpit_arena::Spectators;
 use tickpit_protocol::{Error, ErrorCode, Reply, Spectated, WorldReply, WorldView, input::unknown};
 
@@ -11,6 +11,7 @@ use super::socket;
 use crate::{
     app::App,
     auth::Caller,
+    connections::Peer,
     extract::{Handshake, Query, Segments, read_json},
     reply::{self, Answer},
     runner::{Handle, Viewer},
@@ -60,11 +61,13 @@ pub(crate) async fn stream(
     caller: Caller,
     Segments(id): Segments<String>,
     query: Query,
+    Extension(peer): Extension<Peer>,
     Handshake(upgrade): Handshake,
 ) -> Answer {
     let arena = app.arena(&id)?;
     admit(&arena, &query.caller(&app, caller))?;
-    Ok(upgrade?.on_upgrade(move |socket| socket::serve(socket, app, arena, Viewer::Spectator)))
+    Ok(upgrade?
+        .on_upgrade(move |socket| socket::serve(socket, app, arena, Viewer::Spectator, peer)))
 }
 
 /// Picks the unit that spectators follow.

@@ -40,11 +40,7 @@ pub(crate) async fn page(
     if let Some(result) = arena.call(move |runner| Ok(runner.summary(&caller).result)).await? {
         page += &format!("\n{}\n", result.headline());
     }
-    let headers = [
-        (header::REFRESH, "1"),
-        (header::CACHE_CONTROL, "no-store"),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    ];
+    let headers = [(header::REFRESH, "1"), (header::CACHE_CONTROL, "no-store")];
     Ok((headers, page).into_response())
 }
 

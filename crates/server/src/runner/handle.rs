@@ -1,17 +1,17 @@
 //! How a route reaches a runner.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::sync::Arc;
 
-use tickpit_arena::{Arena, Spectators};
-use tickpit_protocol::{Error, ErrorCode, Phase};
+use tickpit_arena::Spectators;
+use tickpit_protocol::{ArenaSummary, Error, ErrorCode, Phase};
 use tickpit_session::Session;
 use tokio::{
     sync::{mpsc, oneshot, watch},
     time::Instant,
 };
 
-use super::{Outlets, Purpose, Runner};
-use crate::{app::App, random::new_identity};
+use super::Runner;
+use crate::{app::stopping, auth::Caller};
 
 /// Past this many waiting jobs, a request waits for room.
 const MAX_WAITING_JOBS: usize = 1024;
@@ -46,37 +46,30 @@ pub(crate) struct Handle {
     glances: mpsc::Sender<Job>,
 }
 
-impl Handle {
-    pub fn spawn(app: Arc<App>, id: Arc<str>, arena: Arc<Arena>, purpose: Purpose) -> Self {
-        let spectators = arena.spectators;
-        let session = Session::new(arena, new_identity(), Duration::ZERO);
-        let (pulse, pulse_receiver) = watch::channel(Pulse::of(&session));
+pub(super) struct Inbox {
+    pub jobs: mpsc::Receiver<Job>,
+    pub glances: mpsc::Receiver<Job>,
+}
+
+impl Runner {
+    /// Puts the arena in the registry, and starts its clock.
+    pub fn spawn(mut self) {
         let (jobs, job_receiver) = mpsc::channel(MAX_WAITING_JOBS);
         let (glances, glance_receiver) = mpsc::channel(MAX_WAITING_JOBS);
-        let mut runner = Runner {
-            session,
-            spectated: None,
-            app,
-            id: Arc::clone(&id),
-            purpose,
-            epoch: Instant::now(),
-            last_activity: Duration::ZERO,
-            outlets: Outlets::default(),
-            pulse,
-            polled: BTreeMap::new(),
-            tokens: Vec::new(),
-            steps_owed: None,
-            published_edition: 0,
-            reported_slowness: Duration::ZERO,
-            is_closed: false,
-        };
-        if purpose == Purpose::Demo {
-            runner.open_demo();
-        }
-        tokio::spawn(runner.run(job_receiver, glance_receiver));
-        Self { id, spectators, pulse: pulse_receiver, jobs, glances }
+        self.tokens.iter().for_each(|token| self.admit(token));
+        self.app.register(Handle {
+            id: Arc::clone(&self.id),
+            spectators: self.session.arena().spectators,
+            pulse: self.pulse.subscribe(),
+            jobs,
+            glances,
+        });
+        self.epoch = Instant::now();
+        tokio::spawn(self.run(Inbox { jobs: job_receiver, glances: glance_receiver }));
     }
+}
 
+impl Handle {
     /// Has the runner do something, and gives what came of it.
     pub async fn call<T: Send + 'static>(
         &self,
@@ -101,13 +94,34 @@ impl Handle {
     ) -> Result<T, Error> {
         let (reply, answer) = oneshot::channel();
         let job = move |runner: &mut Runner| {
+            if let Some(refusal) = runner.is_suspended.then(stopping).or(runner.stall.clone()) {
+                _ = reply.send(Err(refusal));
             // A frame built for a client that has hung up would take its mail with it.
-            if !reply.is_closed() {
-                _ = reply.send(work(runner));
+            } else if !reply.is_closed() {
+                let outcome = work(runner);
+                runner.reply(move |stored| _ = reply.send(stored.and(outcome)));
             }
         };
         _ = queue.send(Box::new(job)).await;
         answer.await.map_err(|_| self.failure())?
+    }
+
+    /// The arena's summary, which is to be had even while it cannot write.
+    pub async fn summary(&self, caller: Caller) -> Result<ArenaSummary, Error> {
+        self.look(move |runner| runner.stored_summary(&caller)).await
+    }
+
+    pub async fn suspend(&self) {
+        _ = self.look(Runner::suspend).await;
+    }
+
+    async fn look<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Runner) -> T + Send + 'static,
+    ) -> Result<T, Error> {
+        let (reply, answer) = oneshot::channel();
+        _ = self.glances.send(Box::new(move |runner| _ = reply.send(work(runner)))).await;
+        answer.await.map_err(|_| self.failure())
     }
 
     /// Has the runner do something that needs no answer.
@@ -120,6 +134,9 @@ impl Handle {
         if self.jobs.is_closed() {
             return ErrorCode::NotFound
                 .because("the arena has just closed; GET /api/arenas lists the open ones");
+        }
+        if self.pulse.has_changed().is_err() {
+            return stopping();
         }
         ErrorCode::Internal
             .because("a fault in the server aborted this match; its log has the details")

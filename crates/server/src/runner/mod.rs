@@ -2,8 +2,11 @@
 //! send, and hands frames to whoever is ready for them. It never waits on a client.
 
 mod handle;
+mod ledger;
+mod life;
 mod outlets;
 mod seats;
+mod storing;
 
 use std::{
     collections::BTreeMap,
@@ -13,36 +16,44 @@ use std::{
 };
 
 pub(crate) use handle::Handle;
-use handle::{Job, Pulse};
+use handle::{Inbox, Job, Pulse};
+use ledger::Ledger;
+pub(crate) use life::Revival;
 use outlets::Outlets;
 pub(crate) use outlets::{Inlet, Outgoing, Viewer};
 pub(crate) use seats::Polled;
+use seats::Traffic;
+use storing::HeldReply;
 use tickpit_protocol::{
-    ArenaSummary, CLOSE_GONE, Error, Phase, PlayerSummary, WorldView, space::round3,
+    ArenaSummary, Clock, Error, Phase, PlayerSummary, State, WorldView,
+    space::{TICKS_PER_STEP, round3},
 };
 use tickpit_session::{PlayerNumber, Session};
+use tickpit_store::StoredToken;
 use tokio::{
-    sync::{mpsc, oneshot, watch},
+    sync::{oneshot, watch},
     time::{Instant, sleep_until},
 };
 
 use crate::{
-    app::App,
-    auth::{Caller, Grant, TokenHash},
-    random::{new_identity, new_token},
+    app::{App, Berth},
+    auth::{Caller, Grant},
 };
-
-/// A finished arena leaves memory after this long with no request but a glance.
-const FINISHED_LIFETIME: Duration = Duration::from_secs(600);
 
 /// A long run of manual steps gives up the thread this often.
 const TIME_SLICE: Duration = Duration::from_millis(2);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Purpose {
-    Match,
+    Hosted,
+    /// Opened by `POST /api/play`, perhaps as a template's public lobby.
+    Anonymous {
+        lobby_of: Option<String>,
+    },
     Demo,
 }
+
+type StepsDone = oneshot::Sender<Result<ArenaSummary, Error>>;
 
 pub(crate) struct Runner {
     pub session: Session,
@@ -50,69 +61,87 @@ pub(crate) struct Runner {
     app: Arc<App>,
     id: Arc<str>,
     purpose: Purpose,
+    berth: Option<Berth>,
     /// The session's time is counted from here.
     epoch: Instant,
-    last_activity: Duration,
+    /// When the last request came, other than a glance, or the last stream closed.
+    last_client: Duration,
+    ended_at: Duration,
     outlets: Outlets,
     pulse: watch::Sender<Pulse>,
-    /// What each seat's latest poll was shown.
-    polled: BTreeMap<PlayerNumber, Pulse>,
-    tokens: Vec<TokenHash>,
-    steps_owed: Option<(u32, oneshot::Sender<ArenaSummary>)>,
+    /// Where the match stood when clients were last told.
+    shown_state: State,
+    traffic: BTreeMap<PlayerNumber, Traffic>,
+    tokens: Vec<StoredToken>,
+    ledger: Ledger,
+    held_replies: Vec<HeldReply>,
+    has_filed_result: bool,
+    steps_owed: Option<(u32, StepsDone)>,
     published_edition: u64,
     reported_slowness: Duration,
+    /// What requests get while a write fails.
+    stall: Option<Error>,
+    is_suspended: bool,
     is_closed: bool,
 }
 
 impl Runner {
-    async fn run(mut self, mut jobs: mpsc::Receiver<Job>, mut glances: mpsc::Receiver<Job>) {
-        self.guarded(Self::publish);
+    async fn run(mut self, mut inbox: Inbox) {
         let timer = sleep_until(self.epoch);
         tokio::pin!(timer);
+        // Jobs that were waiting when the clock was found behind. They go before its next step.
+        let mut backlog = 0;
+        self.guarded(Self::publish);
         loop {
-            for _ in 0..glances.len() {
-                glances.try_recv().into_iter().for_each(|glance| self.guarded(glance));
+            if !self.ledger.is_clear() || !self.held_replies.is_empty() || self.is_closed {
+                self.store_and_release(&mut inbox).await;
             }
             if self.is_closed {
                 return;
             }
+            if let Ok(glance) = inbox.glances.try_recv() {
+                self.work(glance);
+                if self.is_closed || !self.ledger.is_clear() {
+                    continue;
+                }
+            }
             if self.steps_owed.is_some() {
-                self.guarded(Self::step_for_a_slice);
+                self.work(Self::step_for_a_slice);
                 tokio::task::yield_now().await;
+                continue;
+            }
+            if backlog > 0 {
+                backlog -= 1;
+                inbox.jobs.try_recv().into_iter().for_each(|job| self.take(job));
                 continue;
             }
             let deadline = self.deadline();
             if deadline.is_some_and(|deadline| deadline <= Instant::now()) {
-                self.work_off_backlog(&mut jobs).await;
+                self.work(Self::keep_time);
+                backlog = inbox.jobs.len();
+                tokio::task::yield_now().await;
                 continue;
             }
             if let Some(deadline) = deadline.filter(|&deadline| deadline != timer.deadline()) {
                 timer.as_mut().reset(deadline);
             }
             tokio::select! {
-                () = &mut timer, if deadline.is_some() => self.guarded(Self::keep_time),
-                job = jobs.recv() => self.take(job),
-                Some(glance) = glances.recv() => self.guarded(glance),
+                () = &mut timer, if deadline.is_some() => self.work(Self::keep_time),
+                Some(job) = inbox.jobs.recv() => self.take(job),
+                Some(glance) = inbox.glances.recv() => self.work(glance),
             }
         }
     }
 
-    /// When the clock is behind, the waiting jobs and the other arenas still get their turn.
-    async fn work_off_backlog(&mut self, jobs: &mut mpsc::Receiver<Job>) {
-        self.guarded(Self::keep_time);
-        for _ in 0..jobs.len() {
-            if self.steps_owed.is_none() && !self.is_closed {
-                self.take(jobs.recv().await);
-            }
-        }
-        tokio::task::yield_now().await;
+    fn take(&mut self, job: Job) {
+        self.last_client = self.now();
+        self.work(job);
     }
 
-    fn take(&mut self, job: Option<Job>) {
-        let Some(job) = job else { return self.close() };
-        self.last_activity = self.now();
+    /// Does something, and hands out the frames that it leaves owed.
+    fn work(&mut self, work: impl FnOnce(&mut Self)) {
         self.guarded(|runner| {
-            job(runner);
+            work(runner);
             runner.publish();
         });
     }
@@ -125,8 +154,15 @@ impl Runner {
         self.app.metrics.panics.inc();
         tracing::error!(arena = &*self.id, "a fault aborted the match");
         self.steps_owed = None;
-        self.purpose = Purpose::Match;
-        if catch_unwind(AssertUnwindSafe(|| self.abort())).is_err() {
+        // The demo would start again, and might fault again without end.
+        if self.purpose == Purpose::Demo {
+            self.close();
+        }
+        let abort = || {
+            self.session.abort_after_fault();
+            self.publish();
+        };
+        if catch_unwind(AssertUnwindSafe(abort)).is_err() {
             self.close();
         }
     }
@@ -136,39 +172,54 @@ impl Runner {
     }
 
     fn deadline(&self) -> Option<Instant> {
-        let ended = self.session.phase() == Phase::Ended;
-        let due = if ended {
-            Some(self.last_activity + FINISHED_LIFETIME)
-        } else {
-            self.session.next_deadline()
-        };
-        due.map(|due| self.epoch + due)
+        let dues = [self.session.next_deadline(), self.expiry(), self.outlets.held_until];
+        dues.into_iter().flatten().min().filter(|_| !self.is_suspended).map(|due| self.epoch + due)
     }
 
     fn keep_time(&mut self) {
-        if self.session.phase() == Phase::Ended {
-            return self.close();
+        let now = self.now();
+        if self.outlets.held_until.take_if(|until| *until <= now).is_some() {
+            self.outlets.are_owed = true;
         }
-        self.last_activity = self.now();
-        self.session.advance(self.last_activity);
-        self.publish();
+        if self.expiry().is_some_and(|expiry| expiry <= now) {
+            return self.expire();
+        }
+        let Some(due) = self.session.next_deadline().filter(|&due| due <= now) else { return };
+        if self.session.arena().clock == Clock::Realtime && self.session.phase() != Phase::Lobby {
+            self.app.metrics.lateness_seconds.observe((now - due).as_secs_f64());
+        }
+        self.timed(|session| session.advance(now));
     }
 
-    /// Hands out frames if any are owed.
+    fn timed(&mut self, run: impl FnOnce(&mut Session)) {
+        let (began, tick) = (Instant::now(), self.session.tick());
+        run(&mut self.session);
+        let steps = (self.session.tick() - tick) / TICKS_PER_STEP;
+        let each = began.elapsed().as_secs_f64() / steps.max(1) as f64;
+        (0..steps).for_each(|_| self.app.metrics.step_seconds.observe(each));
+    }
+
+    /// Hands out frames if any are owed, and all that they would show is stored.
     fn publish(&mut self) {
-        if std::mem::replace(&mut self.published_edition, self.session.edition())
-            == self.session.edition()
-        {
+        if !self.settle() || self.is_suspended {
             return;
+        }
+        let edition = self.session.edition();
+        if std::mem::replace(&mut self.published_edition, edition) == edition {
+            return self.offer_owed_frames();
         }
         let pulse = Pulse::of(&self.session);
         let earlier = self.pulse.send_replace(pulse);
+        self.shown_state = self.session.state();
         self.count_progress(earlier, pulse);
-        let has_just_ended = pulse.phase == Phase::Ended && !pulse.is_in_phase_of(earlier);
-        self.offer_frames(has_just_ended);
-        if has_just_ended && self.purpose == Purpose::Demo {
-            self.rematch();
-            self.open_demo();
+        self.offer_frames();
+        if pulse.phase == Phase::Ended && !pulse.is_in_phase_of(earlier) {
+            self.ended_at = self.now();
+            if self.purpose == Purpose::Demo && !self.is_closed {
+                self.rematch();
+                _ = self.session.start(self.now());
+                self.publish();
+            }
         }
     }
 
@@ -188,19 +239,8 @@ impl Runner {
         }
     }
 
-    fn open_demo(&mut self) {
-        if let Err(error) = self.session.start(self.now()) {
-            tracing::warn!("the demo cannot start: {error}");
-        }
-        self.publish();
-    }
-
     /// Begins a manual run. `done` gets the arena's state once the steps have run.
-    pub fn begin_steps(
-        &mut self,
-        steps: u32,
-        done: oneshot::Sender<ArenaSummary>,
-    ) -> Result<(), Error> {
+    pub fn begin_steps(&mut self, steps: u32, done: StepsDone) -> Result<(), Error> {
         self.session.check_steppable()?;
         self.steps_owed = Some((steps, done));
         Ok(())
@@ -210,60 +250,17 @@ impl Runner {
         let Some((mut steps, done)) = self.steps_owed.take() else { return };
         let slice_ends = Instant::now() + TIME_SLICE;
         while steps > 0 && Instant::now() < slice_ends {
-            self.session.step(1);
+            self.timed(|session| session.step(1));
             steps -= 1;
         }
         if steps > 0 {
             self.steps_owed = Some((steps, done));
             return;
         }
-        self.last_activity = self.now();
+        self.last_client = self.now();
         self.session.publish();
-        self.publish();
-        _ = done.send(self.summary(&Caller::Holder(Grant::Host)));
-    }
-
-    /// Ends a match that is being played, so that its clients get a result.
-    fn abort(&mut self) {
-        self.session.abort();
-        self.publish();
-    }
-
-    /// The host's rematch. A match that is still being played gets its result first.
-    pub fn restart(&mut self) {
-        if matches!(self.session.phase(), Phase::Live | Phase::Paused) {
-            self.abort();
-            // The demo has started itself again by now.
-            if self.purpose == Purpose::Demo {
-                return;
-            }
-        }
-        self.rematch();
-    }
-
-    fn rematch(&mut self) {
-        self.session.reset(new_identity(), self.now());
-        self.drop_streams_of_lost_seats();
-    }
-
-    pub fn delete(&mut self) {
-        self.purpose = Purpose::Match;
-        self.abort();
-        self.close();
-    }
-
-    fn close(&mut self) {
-        self.is_closed = true;
-        self.app.forget_arena(&self.id);
-        self.tokens.iter().for_each(|hash| self.app.tokens.revoke(hash));
-        self.outlets.close_all(CLOSE_GONE, "the arena is gone");
-    }
-
-    /// Makes a token that lasts as long as the arena.
-    pub fn issue_token(&mut self, grant: impl FnOnce(Arc<str>) -> Grant) -> String {
-        let token = new_token();
-        self.tokens.push(self.app.tokens.admit(&token, grant(Arc::clone(&self.id))));
-        token
+        let summary = self.summary(&Caller::Holder(Grant::Host));
+        self.reply(move |stored| _ = done.send(stored.map(|()| summary)));
     }
 
     pub fn world(&self, map_seen: &mut Option<(u32, u64)>) -> WorldView {
@@ -293,10 +290,22 @@ impl Runner {
             max_players: arena.max_players,
             players: players.collect(),
             slowed_seconds: round3(session.slowed().as_secs_f64()),
-            result: self.shows_outcome_to(caller).then(|| session.result()).flatten(),
+            result: session.result().filter(|_| self.shows_outcome_to(caller)).cloned(),
             seed: caller.is_host().then(|| session.seed()),
             state_hash: caller.is_host().then(|| session.state_hash()),
         }
+    }
+
+    /// As `summary`. While a write fails, the match is shown as paused where clients last saw it.
+    fn stored_summary(&self, caller: &Caller) -> ArenaSummary {
+        if self.stall.is_none() {
+            return self.summary(caller);
+        }
+        let mut state = self.shown_state.clone();
+        if state.phase == Phase::Live {
+            state.phase = Phase::Paused;
+        }
+        ArenaSummary { state, result: None, state_hash: None, ..self.summary(caller) }
     }
 }
 

@@ -9,14 +9,16 @@ use std::{
         Arc,
         atomic::{AtomicU8, Ordering},
     },
+    time::Duration,
 };
 
+use bytes::Bytes;
 use tickpit_protocol::{CLOSE_GONE, CLOSE_TAKEN_OVER, Error, FrameOptions, ServerMessage};
 use tickpit_session::{Channel, FrameRequest, PlayerNumber};
 use tokio::sync::mpsc;
 
-use super::Runner;
-use crate::reply::to_json;
+use super::{Runner, seats::BYTES_BURST};
+use crate::{pace::Pace, reply::to_json};
 
 /// One frame waits at a time; the rest is room for the ends of matches and for closing.
 const OUTBOX_MESSAGES: usize = 8;
@@ -26,8 +28,8 @@ const WRITING: u8 = 1;
 const OWED: u8 = 2;
 
 pub(crate) enum Outgoing {
-    Frame(Vec<u8>),
-    Note(Vec<u8>),
+    Frame(Bytes),
+    Note(Bytes),
     Close(u16, &'static str),
 }
 
@@ -57,7 +59,11 @@ struct Outlet {
     outbox: mpsc::Sender<Outgoing>,
     flow: Arc<AtomicU8>,
     edition_sent: Option<u64>,
+    /// The generation whose result it has been sent.
+    ending_sent: Option<u32>,
+    /// These two are a spectator's. A player's are its seat's.
     map_seen: Option<(u32, u64)>,
+    bytes: Pace,
 }
 
 impl Outlet {
@@ -79,6 +85,12 @@ impl Outlet {
 pub(super) struct Outlets {
     open: BTreeMap<u64, Outlet>,
     opened: u64,
+    /// Whether some socket is ready for a frame that could not be built when it asked.
+    pub are_owed: bool,
+    /// When the first of those that are over the limit on bytes may have a frame again.
+    pub held_until: Option<Duration>,
+    /// While frames are being handed out, the message for the spectators who have the map.
+    shared_world: Option<Bytes>,
 }
 
 impl Outlets {
@@ -91,6 +103,18 @@ impl Outlets {
         for (_, outlet) in self.open.extract_if(.., |_, outlet| which(outlet)) {
             _ = outlet.outbox.try_send(Outgoing::Close(code, reason));
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.open.is_empty()
+    }
+
+    pub fn tell_all(&self, error: &Error) {
+        let message = ServerMessage::Error { error: error.clone(), request_id: None };
+        let text = Bytes::from(to_json(&message));
+        self.open
+            .values()
+            .for_each(|outlet| _ = outlet.outbox.try_send(Outgoing::Note(text.clone())));
     }
 
     pub fn close_all(&mut self, code: u16, reason: &'static str) {
@@ -117,10 +141,12 @@ impl Runner {
             outbox: sender,
             flow: Arc::clone(&flow),
             edition_sent: None,
+            ending_sent: None,
             map_seen: None,
+            bytes: Pace::default(),
         };
         self.outlets.open.insert(id, outlet);
-        self.offer_frame(id, true);
+        self.offer_frame(id);
         Ok(Inlet { id, outbox, flow })
     }
 
@@ -141,7 +167,7 @@ impl Runner {
         if let Some(player) = outlet.player() {
             self.session.open_stream(player)?;
         }
-        self.offer_frame(id, false);
+        self.offer_frame(id);
         Ok(())
     }
 
@@ -150,7 +176,7 @@ impl Runner {
             self.outlets.open.iter_mut().find(|(_, outlet)| outlet.player() == Some(player))
         {
             outlet.edition_sent = None;
-            self.offer_frame(id, false);
+            self.offer_frame(id);
         }
     }
 
@@ -160,44 +186,70 @@ impl Runner {
         self.outlets.close_where(CLOSE_GONE, "this seat has been given up", is_lost);
     }
 
-    pub(super) fn offer_frames(&mut self, with_ending: bool) {
-        let mut next = 0;
-        while let Some((&id, _)) = self.outlets.open.range(next..).next() {
-            self.offer_frame(id, with_ending);
-            next = id + 1;
+    pub(super) fn offer_owed_frames(&mut self) {
+        if self.outlets.are_owed {
+            self.offer_frames();
         }
     }
 
-    /// Sends the current frame unless the socket has it or is busy. With `with_ending`, the last
-    /// frame of a match and its result go even to a busy one, since a rematch may soon replace
-    /// them.
-    pub fn offer_frame(&mut self, id: u64, with_ending: bool) {
-        let edition = Some(self.session.edition());
-        let Some(outlet) =
-            self.outlets.open.get_mut(&id).filter(|outlet| outlet.edition_sent != edition)
-        else {
-            return;
+    /// Only once all is stored.
+    pub(super) fn offer_frames(&mut self) {
+        self.outlets.are_owed = false;
+        let (mut next, mut ending) = (0, None);
+        while let Some((&id, _)) = self.outlets.open.range(next..).next() {
+            self.send_frame(id, &mut ending);
+            next = id + 1;
+        }
+        self.outlets.shared_world = None;
+    }
+
+    /// Sends the current frame now, or once all that it would show is stored.
+    pub fn offer_frame(&mut self, id: u64) {
+        if self.settle() {
+            self.send_frame(id, &mut None);
+            self.outlets.shared_world = None;
+        } else {
+            self.outlets.are_owed = true;
+        }
+    }
+
+    /// Sends the current frame unless the socket has it, is busy, or has had too many bytes. The
+    /// last frame of a match and its result go regardless, since a rematch may soon replace them.
+    /// `ending` keeps that result's message from one socket to the next.
+    fn send_frame(&mut self, id: u64, ending: &mut Option<Bytes>) {
+        let (edition, generation) = (self.session.edition(), self.session.generation());
+        let is_owed = |outlet: &&Outlet| outlet.edition_sent != Some(edition);
+        let Some(outlet) = self.outlets.open.get(&id).filter(is_owed) else { return };
+        let (viewer, map_seen, bytes) = (outlet.viewer, outlet.map_seen, outlet.bytes);
+        let ends = self.session.result().is_some() && outlet.ending_sent != Some(generation);
+        let held_until = match viewer {
+            _ if ends => None,
+            Viewer::Player(player, options) => self.seat_held_until(player, options.tiles),
+            Viewer::Spectator => bytes.held_until(BYTES_BURST, self.now()),
         };
-        let result = with_ending.then(|| self.session.result()).flatten();
-        if !outlet.claim() && result.is_none() {
+        if let Some(until) = held_until {
+            self.outlets.held_until = Some(self.outlets.held_until.unwrap_or(until).min(until));
             return;
         }
-        outlet.edition_sent = edition;
-        let (viewer, mut map_seen) = (outlet.viewer, outlet.map_seen);
+        if !self.outlets.open[&id].claim() && !ends {
+            return;
+        }
         let frame = match viewer {
             Viewer::Player(player, options) => {
                 let request = FrameRequest { channel: Channel::Stream, options };
-                self.wrapped_frame(r#"{"type":"player-frame","frame":"#, player, &request, "}")
+                let opening = r#"{"type":"player-frame","frame":"#;
+                self.wrapped_frame(opening, player, &request, "}").map(Bytes::from)
             }
-            Viewer::Spectator => {
-                Ok(to_json(&ServerMessage::World { world: Box::new(self.world(&mut map_seen)) }))
-            }
+            Viewer::Spectator => Ok(self.world_message(id, map_seen)),
         };
-        let ending =
-            result.map(|result| to_json(&ServerMessage::MatchEnded { result: Box::new(result) }));
+        let ending = self.session.result().filter(|_| ends).map(|result| {
+            let message = || ServerMessage::MatchEnded { result: Box::new(result.clone()) };
+            ending.get_or_insert_with(|| to_json(&message()).into()).clone()
+        });
 
         let Some(outlet) = self.outlets.open.get_mut(&id) else { return };
-        outlet.map_seen = map_seen;
+        outlet.edition_sent = Some(edition);
+        outlet.ending_sent = ends.then_some(generation).or(outlet.ending_sent);
         let sent = frame.is_ok_and(|frame| {
             let mut messages =
                 [Outgoing::Frame(frame)].into_iter().chain(ending.map(Outgoing::Note));
@@ -206,5 +258,22 @@ impl Runner {
         if !sent {
             self.disconnect(id);
         }
+    }
+
+    /// A crowd of spectators costs the match one encoding.
+    fn world_message(&mut self, id: u64, mut map_seen: Option<(u32, u64)>) -> Bytes {
+        let has_map = map_seen == Some(self.session.map_version());
+        let text = self.outlets.shared_world.clone().filter(|_| has_map).unwrap_or_else(|| {
+            to_json(&ServerMessage::World { world: Box::new(self.world(&mut map_seen)) }).into()
+        });
+        if has_map {
+            self.outlets.shared_world = Some(text.clone());
+        }
+        let (most, now) = (self.app.limits.seat_bytes_per_second, self.now());
+        if let Some(outlet) = self.outlets.open.get_mut(&id) {
+            outlet.map_seen = map_seen;
+            outlet.bytes.spend(text.len() as u64, most, now);
+        }
+        text
     }
 }

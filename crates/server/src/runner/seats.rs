@@ -1,13 +1,17 @@
 //! What a runner does for one seat: joining, commands, and frames on request.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use tickpit_protocol::{Command, CommandId, Error, JoinRequest, Joined, Phase};
+use tickpit_protocol::{Clock, Command, CommandId, Error, JoinRequest, Joined, Phase, TilesMode};
 use tickpit_session::{FrameRequest, PlayerNumber, SeatInfo};
+use tickpit_store::Holder;
 
 use super::{Runner, handle::Pulse};
-use crate::auth::Grant;
+use crate::{gate::Address, pace::Pace};
+
+/// How far a client's frames may run ahead of the limit on bytes.
+pub(super) const BYTES_BURST: Duration = Duration::from_millis(250);
 
 const PATH_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'~');
 
@@ -16,39 +20,44 @@ pub(crate) enum Polled {
     Frame(Vec<u8>),
     /// Nothing that the client waits for has happened yet. The match stands here.
     NotYet(Pulse),
+    /// The seat has had all the bytes that it may, for this long.
+    Held(Duration),
+}
+
+/// What a seat has been sent. It outlasts sockets, so that a new one escapes no limit.
+#[derive(Default)]
+pub(super) struct Traffic {
+    /// What its latest poll was shown.
+    polled: Option<Pulse>,
+    bytes: Pace,
+    has_been_held: bool,
 }
 
 impl Runner {
     pub fn join(
         &mut self,
         request: &JoinRequest,
-        address: &str,
+        address: &Address,
     ) -> Result<(PlayerNumber, Joined), Error> {
         let seat = self.session.join(request, self.now())?;
         Ok((seat.number, self.hand_over(seat, address)))
     }
 
     /// Makes a seat's token, and tells its player where to play.
-    pub fn hand_over(&mut self, seat: SeatInfo, address: &str) -> Joined {
+    pub fn hand_over(&mut self, seat: SeatInfo, address: &Address) -> Joined {
         let SeatInfo { number, player_id, gaii, team, .. } = seat;
-        let token = self.issue_token(|arena_id| Grant::Player {
-            arena_id,
-            number,
-            gaii: Arc::clone(&gaii),
-        });
-        let path = format!(
-            "{address}/api/arenas/{}/players/{}",
-            self.id,
-            utf8_percent_encode(&gaii, PATH_SEGMENT)
-        );
+        let holder = Holder::Player { number: number.0, gaii: gaii.clone(), team: team.clone() };
+        let token = self.issue_token(holder);
+        let path =
+            format!("/api/arenas/{}/players/{}", self.id, utf8_percent_encode(&gaii, PATH_SEGMENT));
         Joined {
             arena_id: Arc::clone(&self.id),
             player_id,
             gaii,
             team,
-            stream_url: format!("ws://{path}/stream?token={token}"),
-            frame_url: format!("http://{path}/frame"),
-            actions_url: format!("http://{path}/actions"),
+            stream_url: format!("{}{path}/stream?token={token}", address.ws()),
+            frame_url: format!("{}{path}/frame", address.http()),
+            actions_url: format!("{}{path}/actions", address.http()),
             watch_url: None,
             token,
         }
@@ -81,7 +90,7 @@ impl Runner {
         self.attend(player);
         let pulse = Pulse::of(&self.session);
         // A change of phase between two polls counts when waiting on would leave the client stuck.
-        let missed_a_change = self.polled.get(&player).is_some_and(|&seen| {
+        let missed_a_change = self.traffic.entry(player).or_default().polled.is_some_and(|seen| {
             seen.generation != pulse.generation
                 || (seen.phase != pulse.phase && self.session.is_awaiting(player))
         });
@@ -92,9 +101,45 @@ impl Runner {
             self.publish();
             return Ok(Polled::NotYet(pulse));
         }
+        if let Some(until) = self.seat_held_until(player, request.options.tiles) {
+            return Ok(Polled::Held(until.saturating_sub(self.now())));
+        }
         let body = self.wrapped_frame(r#"{"ok":true,"data":{"frame":"#, player, request, "}}")?;
-        self.polled.insert(player, pulse);
+        self.traffic.entry(player).or_default().polled = Some(pulse);
         Ok(Polled::Frame(body))
+    }
+
+    /// As `submit`, and says whether the command waits for a step that no wall clock paces. Those
+    /// may come at any rate, since the queue bounds them.
+    pub fn submit_unpaced(
+        &mut self,
+        player: PlayerNumber,
+        command: Command,
+    ) -> Result<(CommandId, bool), Error> {
+        let queued = self.session.queued_commands(player);
+        let command_id = self.submit(player, command)?;
+        let is_queued = self.session.queued_commands(player) > queued;
+        Ok((command_id, is_queued && self.session.arena().clock != Clock::Realtime))
+    }
+
+    /// When the seat may have its next frame, if that is not now. The first time, it is told why.
+    pub(super) fn seat_held_until(
+        &mut self,
+        player: PlayerNumber,
+        tiles: TilesMode,
+    ) -> Option<Duration> {
+        let now = self.now();
+        let traffic = self.traffic.get_mut(&player)?;
+        let until = traffic.bytes.held_until(BYTES_BURST, now)?;
+        if !std::mem::replace(&mut traffic.has_been_held, true) {
+            let most = self.app.limits.seat_bytes_per_second;
+            let mend =
+                if tiles == TilesMode::Delta { "" } else { " Use tiles=delta for smaller ones." };
+            let line =
+                format!("Your frames pass {most} bytes a second, so they come less often.{mend}");
+            self.session.advise(player, line);
+        }
+        Some(until)
     }
 
     pub(super) fn wrapped_frame(
@@ -109,6 +154,8 @@ impl Runner {
         text.extend_from_slice(closing.as_bytes());
         self.app.metrics.frames.inc();
         self.app.metrics.frame_bytes.inc_by(text.len() as u64);
+        let (most, now) = (self.app.limits.seat_bytes_per_second, self.now());
+        self.traffic.entry(player).or_default().bytes.spend(text.len() as u64, most, now);
         Ok(text)
     }
 }

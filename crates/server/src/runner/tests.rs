@@ -1,19 +1,25 @@
 //! What no request can bring about: a panic, and time on a virtual clock.
 
+use tempfile::TempDir;
 use tickpit_arena::{Catalog, Document};
-use tickpit_protocol::{ErrorCode, FrameOptions, JoinRequest, ServerMessage};
+use tickpit_protocol::{EndReason, ErrorCode, FrameOptions, JoinRequest, ServerMessage};
+use tickpit_store::Embedded;
 
 use super::*;
-use crate::Config;
+use crate::{Config, Limits, Trust, gate::Address};
 
-fn app() -> Arc<App> {
+async fn app() -> (Arc<App>, TempDir) {
+    let folder = TempDir::new().unwrap();
     let config = Config {
         host_token: "host".into(),
         catalog: Catalog::default(),
         demo: false,
         manual: String::new(),
+        store: Arc::new(Embedded::open(folder.path()).await.unwrap()),
+        limits: Limits::default(),
+        trust: Trust::default(),
     };
-    Arc::new(App::new(config, ([127, 0, 0, 1], 1).into()))
+    (Arc::new(App::new(config, ([127, 0, 0, 1], 1).into())), folder)
 }
 
 /// A real-time arena whose one player has a stream open.
@@ -21,13 +27,19 @@ async fn running(app: &Arc<App>, id: &str, seconds: u32) -> (Handle, Inlet) {
     let file =
         format!("maxPlayers = 1\ntimeLimitSeconds = {seconds}\nmap.rows = ['###', '#.#', '###']");
     let arena = Document::parse(file.as_bytes(), None).unwrap().arena(id).unwrap();
-    let handle = app.open_arena(id.into(), arena.into(), Purpose::Match).unwrap();
-    let inlet = handle.call(|runner| {
-        let (player, _) =
-            runner.join(&JoinRequest { gaii: "solo".into(), ..Default::default() }, "here")?;
-        runner.connect(Viewer::Player(player, FrameOptions::default()))
-    });
-    let inlet = inlet.await.unwrap();
+    let place = (id.into(), Purpose::Hosted, app.berth(&Purpose::Hosted));
+    let seating = app.open_arena(
+        place,
+        |_| Ok(arena),
+        |runner| {
+            let request = JoinRequest { gaii: "solo".into(), ..Default::default() };
+            runner.join(&request, &Address::plain("here"))
+        },
+    );
+    let (player, _) = seating.await.unwrap();
+    let handle = app.arena(id).unwrap();
+    let viewer = Viewer::Player(player, FrameOptions::default());
+    let inlet = handle.call(move |runner| runner.connect(viewer)).await.unwrap();
     (handle, inlet)
 }
 
@@ -42,42 +54,53 @@ async fn reach_tick(handle: &Handle, tick: u64) {
     handle.pulse.clone().wait_for(|pulse| pulse.tick >= tick).await.unwrap();
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_panic_aborts_its_own_match_tells_its_clients_and_spares_the_rest() {
-    let app = app();
+    let (app, _folder) = app().await;
     let ((faulty, mut inlet), (sound, _stream)) =
-        (running(&app, "faulty", 60).await, running(&app, "sound", 60).await);
+        (running(&app, "faulty", 600).await, running(&app, "sound", 600).await);
     let error = faulty.call(|_| -> Result<(), Error> { panic!("a fault") }).await.unwrap_err();
     assert_eq!(error.code, ErrorCode::Internal);
 
     let messages = [next(&mut inlet).await, next(&mut inlet).await, next(&mut inlet).await];
     let ServerMessage::MatchEnded { result } = &messages[2] else { panic!("{messages:?}") };
-    assert_eq!(result.reason, tickpit_protocol::EndReason::Aborted);
-    reach_tick(&sound, 60).await;
+    assert_eq!(result.reason, EndReason::Aborted);
+    assert!(result.abort_cause.as_ref().unwrap().contains("fault"));
+    let stored = app.store.find_match(&result.session_id).await.unwrap().unwrap();
+    assert_eq!(stored.result, **result);
+
+    tokio::time::pause();
+    let tick = sound.pulse.borrow().tick;
+    reach_tick(&sound, tick + 60).await;
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn no_frame_is_built_for_a_socket_that_has_not_written_the_last_one() {
-    let app = app();
-    let (handle, mut inlet) = running(&app, "slow", 60).await;
-    reach_tick(&handle, 300).await;
+    let (app, _folder) = app().await;
+    let (handle, mut inlet) = running(&app, "slow", 600).await;
+    tokio::time::pause();
+    let tick = handle.pulse.borrow().tick + 300;
+    reach_tick(&handle, tick).await;
     assert_eq!(app.metrics.frames.get(), 1);
 
     next(&mut inlet).await;
     assert!(inlet.frame_written(), "it is owed a frame");
     let id = inlet.id;
-    handle.tell(move |runner| runner.offer_frame(id, false)).await;
+    handle.tell(move |runner| runner.offer_frame(id)).await;
     let ServerMessage::PlayerFrame { frame } = next(&mut inlet).await else { panic!() };
-    assert_eq!(frame.state.tick, 300);
+    assert_eq!(frame.state.tick, tick);
 }
 
-#[tokio::test(start_paused = true)]
-async fn a_finished_arena_leaves_memory_ten_minutes_after_its_last_request() {
-    let app = app();
-    let (handle, _stream) = running(&app, "brief", 1).await;
-    reach_tick(&handle, 60).await;
-    let ended = Instant::now();
-    assert!(handle.pulse.clone().wait_for(|_| false).await.is_err());
-    assert_eq!(ended.elapsed().as_secs(), 600);
-    assert_eq!(app.arena("brief").err().map(|error| error.code), Some(ErrorCode::NotFound));
+#[tokio::test]
+async fn a_finished_arena_is_due_to_close_ten_minutes_after_its_last_request() {
+    let (app, _folder) = app().await;
+    let (handle, _stream) = running(&app, "brief", 600).await;
+    let ending = handle.call(|runner| Ok(runner.end_for_rematch()));
+    ending.await.unwrap();
+    tokio::time::pause();
+    let time_left = || handle.glance(|runner| Ok(runner.expiry().unwrap() - runner.now()));
+    tokio::time::advance(Duration::from_secs(100)).await;
+    assert!(time_left().await.unwrap() <= Duration::from_secs(500), "a glance does not count");
+    handle.call(|_| Ok(())).await.unwrap();
+    assert_eq!(time_left().await.unwrap(), Duration::from_secs(600));
 }

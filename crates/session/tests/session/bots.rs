@@ -15,7 +15,7 @@ fn play(settings: Value, seed: u64, mut watch: impl FnMut(&WorldView)) -> MatchR
         table.session.play_turn();
         watch(&table.session.spectate(&mut Some((1, 0))));
     }
-    table.session.result().unwrap()
+    table.session.result().unwrap().clone()
 }
 
 fn versus(first: &str, second: &str, map: &str, spawns: [(u32, u32); 2]) -> Value {
@@ -117,7 +117,7 @@ fn house_bots_play_a_rematch_as_they_did_the_match() {
     let mut settings = versus("hunter", "idle", OBSTACLE_COURSE, [(1, 6), (19, 6)]);
     (settings["maxPlayers"], settings["seed"]) = (json!(0), json!(3));
     let mut table = lobby(settings);
-    let first = table.pass(300.0).session.result().unwrap();
+    let first = table.pass(300.0).session.result().unwrap().clone();
     table.session.reset(identity(2), table.now);
     assert_eq!(table.pass(300.0).session.result().unwrap().state_hash, first.state_hash);
 }

@@ -56,7 +56,7 @@ fn an_aborted_match_has_a_result_and_no_winner() {
     let mut table = started(json!({}));
     table.act(ADA, json!({"type": "project", "energyAmount": 5}));
     table.pass(1.0).session.abort();
-    let result = table.session.result().unwrap();
+    let result = table.session.result().unwrap().clone();
     assert_eq!((result.reason.name(), result.winners.len(), result.ticks), ("aborted", 0, 60));
     assert_eq!(table.session.next_deadline(), None);
 }
@@ -73,11 +73,11 @@ fn a_player_who_withdrew_is_not_in_the_rematch_once_another_has_its_place() {
 #[test]
 fn a_patch_after_the_end_leaves_the_result_alone() {
     let mut table = started(json!({"timeLimitSeconds": 1}));
-    let result = table.pass(2.0).session.result();
+    let result = table.pass(2.0).session.result().cloned();
     table
         .session
         .reconfigure(&serde_json::from_value(json!({"agentStats": {"maxEnergy": 5}})).unwrap());
-    assert_eq!(table.session.result(), result);
+    assert_eq!(table.session.result(), result.as_ref());
 }
 
 #[test]

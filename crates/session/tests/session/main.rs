@@ -5,4 +5,6 @@ mod clocks;
 mod delivery;
 mod host;
 mod lobby;
+mod recovery;
+mod replays;
 mod table;

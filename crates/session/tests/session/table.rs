@@ -15,6 +15,7 @@ pub const BOB: PlayerNumber = PlayerNumber(2);
 pub struct Table {
     pub session: Session,
     pub now: Duration,
+    journal: Vec<u8>,
 }
 
 pub fn identity(seed: u64) -> Identity {
@@ -29,7 +30,7 @@ pub fn lobby(settings: Value) -> Table {
     });
     file.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
     let arena = Document::parse(file.to_string().as_bytes(), None).unwrap().arena("table").unwrap();
-    Table { session: Session::new(arena.into(), identity(1), Duration::ZERO), now: Duration::ZERO }
+    Table::of(Session::recorded(arena.into(), identity(1), Duration::ZERO), Vec::new())
 }
 
 /// The same with ada and bob seated, the match started, and their first frames read.
@@ -48,6 +49,16 @@ pub fn manual() -> Table {
 }
 
 impl Table {
+    pub fn of(session: Session, journal: Vec<u8>) -> Self {
+        Self { session, now: Duration::ZERO, journal }
+    }
+
+    /// The journal so far, as a server would have written it by now.
+    pub fn journal(&mut self) -> Vec<u8> {
+        self.session.take_journal(|bytes| self.journal.extend(bytes));
+        self.journal.clone()
+    }
+
     pub fn join(&mut self, gaii: &str) -> Result<Value, Error> {
         self.join_with(json!({"gaii": gaii}))
     }

@@ -1,5 +1,6 @@
 //! Damage. All the blows of one moment land together, so seat order gives no edge.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{DownReason, Tether};
 
 use crate::{UnitId, World, log::Happening};
@@ -10,7 +11,7 @@ const DAMAGE_PER_STUN: f64 = 5.0;
 const TOW_BREAKING_DAMAGE: f64 = 10.0;
 const SIPHON_YIELD: f64 = 0.5;
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Shield {
     /// How much more it can absorb.
     pub energy: f64,
@@ -23,7 +24,7 @@ impl Shield {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Blow {
     pub victim: UnitId,
     pub attacker: UnitId,
@@ -31,7 +32,7 @@ pub(crate) struct Blow {
     pub kind: BlowKind,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum BlowKind {
     Shot { from_degrees: f64 },
     Siphon,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     Position,
     space::{DVec2, TICK_SECONDS, first_blocked, tile_at},
@@ -13,7 +14,7 @@ pub(super) const DRONE_RADIUS_METERS: f64 = 0.25;
 const SPEED_METERS_PER_SECOND: f64 = 4.0;
 const HOVER_METERS: f64 = 1.0;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Drone {
     pub serial: u64,
     pub owner: UnitId,

@@ -1,5 +1,6 @@
 //! The reserve: fuel, ammunition and health at once. Only damage and drains can empty it.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{DownReason, EnergyLedger};
 
 /// The motor, a tow and a hack leave this much.
@@ -8,7 +9,7 @@ const LAST_RESERVE: f64 = 1.0;
 /// Less than this is what rounding leaves of an empty reserve.
 const EMPTY: f64 = 1e-9;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Energy {
     reserve: f64,
     ledger: EnergyLedger,

@@ -1,10 +1,11 @@
 //! The heat of an actuator. The motor and the torso each have their own. No frame may show it.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{AgentStats, space::TICK_SECONDS};
 
 const WORST_DERATE: f64 = 0.5;
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Heat {
     pub level: f64,
     /// What the actuator has spent in this tick.

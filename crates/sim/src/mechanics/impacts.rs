@@ -1,5 +1,6 @@
 //! What each unit touches after a tick, and what comes of it: a blocked move, or a stun.
 
+use serde::{Deserialize, Serialize};
 use tickpit_arena::Map;
 use tickpit_protocol::{
     ContactFeedback, Obstacle, Terrain,
@@ -28,7 +29,7 @@ const ROUTE_PATIENCE_SECONDS: f64 = 0.5;
 /// Absorbs the rounding of rapier's `f32`, so that 5 m/s counts as 5 and not as 4.9999.
 const SPEED_TOLERANCE: f64 = 1e-3;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Contact {
     pub kind: Obstacle,
     /// From the obstacle to the unit.

@@ -1,12 +1,13 @@
 //! An armed kick sends off the nearest ball in reach. Kicks in one tick add up.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{ObjectKind, space::DVec2};
 
 use crate::{World, body::heights_meet, log::Happening};
 
 const REACH_METERS: f64 = 1.2;
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Foot {
     /// The velocity that it would give a ball, and the last tick at which it would.
     pub armed: Option<(DVec2, u64)>,

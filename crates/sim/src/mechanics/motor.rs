@@ -1,5 +1,6 @@
 //! The motor: from the move in force to an acceleration, its cost and its heat.
 
+use serde::{Deserialize, Serialize};
 use tickpit_arena::Arena;
 use tickpit_protocol::{
     ActuatorFeedback, ActuatorStatus, Obstacle, Terrain,
@@ -15,7 +16,7 @@ use crate::{World, body::Body, unit::Unit};
 const SLICK_GRIP: f64 = 0.25;
 const RUBBLE_SPEED: f64 = 0.5;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Motor {
     pub drive: Option<Drive>,
     pub heat: Heat,
@@ -29,7 +30,7 @@ pub(crate) struct Motor {
 }
 
 /// A move in force.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Drive {
     pub course: Course,
     pub speed: f64,
@@ -37,7 +38,7 @@ pub(crate) struct Drive {
     pub blocked_ticks: u64,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) enum Course {
     Heading(DVec2),
     Route(Route),

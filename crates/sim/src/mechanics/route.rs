@@ -1,5 +1,6 @@
 //! Steering through waypoints: straight legs, slowing for corners, stopping at the last.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::space::{DVec2, IVec2, TICK_SECONDS, first_blocked, tile_at};
 
 use crate::body::Body;
@@ -17,13 +18,13 @@ const CORNER_SLACK_METERS: f64 = 0.25;
 /// How fast a sideways error is steered out, in m/s for each metre.
 const CORRECTION_RATE: f64 = 6.0;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Route {
     /// The legs still to drive, the current one last.
     legs: Vec<Leg>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 struct Leg {
     end: DVec2,
     direction: DVec2,

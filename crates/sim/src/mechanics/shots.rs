@@ -1,5 +1,6 @@
 //! The weapon, and projectiles in flight. A shot is a point that flies level; it pushes nothing.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     AgentStats, SHOT_CLEARANCE_METERS,
     space::{DVec2, TICK_SECONDS, direction, first_blocked, heading},
@@ -8,7 +9,7 @@ use tickpit_protocol::{
 use super::{Blow, BlowKind, drones::DRONE_RADIUS_METERS};
 use crate::{UnitId, World, body::BodyId, view::Aliases};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Weapon {
     pub heat: f64,
     pub overheated: bool,
@@ -36,7 +37,7 @@ impl Weapon {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Shot {
     pub serial: u64,
     pub owner: UnitId,

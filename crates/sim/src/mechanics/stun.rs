@@ -1,8 +1,10 @@
 //! The two stun counters. They count executes: time does not clear them.
 
+use serde::{Deserialize, Serialize};
+
 const MAX_EXECUTES: u32 = 6;
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Stun {
     pub full: u32,
     pub partial: u32,

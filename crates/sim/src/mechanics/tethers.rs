@@ -1,5 +1,6 @@
 //! Tows and hacks while they last: what they cost, and all the ways they end.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Tether, space::TICK_SECONDS};
 
 use crate::{UnitId, World, log::Happening, physics::RopeHandle, prop::PropId};
@@ -12,7 +13,7 @@ const HACK_COST_PER_SECOND: f64 = 0.5;
 /// A hack holds out to this many times the range at which it can begin.
 const HACK_SLACK: f64 = 1.5;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Tow {
     pub prop: PropId,
     pub length_meters: f64,

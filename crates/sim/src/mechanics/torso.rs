@@ -1,5 +1,6 @@
 //! The torso: it turns toward the heading of the last aim, whichever way the legs go.
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     ActuatorFeedback, ActuatorStatus,
     space::{TICK_SECONDS, reduce_degrees, round_degrees, turn_between},
@@ -8,7 +9,7 @@ use tickpit_protocol::{
 use super::heat::{Heat, Thermals};
 use crate::World;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Torso {
     pub facing_degrees: f64,
     /// Set while it turns.

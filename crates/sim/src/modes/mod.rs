@@ -12,6 +12,7 @@ mod territory;
 use std::sync::Arc;
 
 pub use scoreboard::Verdict;
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::{EndReason, ModeName, ModeParams, Zone};
 
 use crate::{World, body::Body, unit::Unit};
@@ -104,6 +105,7 @@ pub(crate) fn named(name: ModeName) -> &'static dyn Mode {
 pub(crate) type SideId = usize;
 
 /// A team, or a player who has none.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Side {
     /// The team's name, else the player's id.
     pub name: Arc<str>,

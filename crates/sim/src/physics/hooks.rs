@@ -2,6 +2,7 @@
 //! heights, and the exact shape of a contact with the terrain.
 
 use rapier2d::prelude::*;
+use serde::{Deserialize, Serialize};
 use tickpit_arena::Map;
 use tickpit_protocol::space::{DVec2, tile_at};
 
@@ -17,7 +18,7 @@ const FORESIGHT_TICKS: f64 = 1.3;
 const HAIR_METERS: f64 = 1e-3;
 
 /// What the hooks need to know of a body.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Slot {
     pub id: BodyId,
     pub level: usize,

@@ -6,6 +6,7 @@ mod outline;
 
 use hooks::{Hooks, OUTLINE, Slot, slot_of};
 use rapier2d::prelude::*;
+use serde::{Deserialize, Serialize};
 use tickpit_arena::Map;
 use tickpit_protocol::space::{DVec2, TICK_SECONDS};
 
@@ -20,12 +21,13 @@ const MAX_SPEED_METERS_PER_SECOND: f32 = 100.0;
 /// it.
 const ROPE_HERTZ: f32 = 8.0;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct BodyHandle(RigidBodyHandle, ColliderHandle);
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct RopeHandle(ImpulseJointHandle);
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Physics {
     world: PhysicsWorld,
     /// Rapier's origin is the map's centre, so its `f32` rounds alike on both sides of a mirror.

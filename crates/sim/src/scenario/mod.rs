@@ -6,6 +6,7 @@ mod wording;
 
 use std::{cell::OnceCell, sync::Arc};
 
+use serde::{Deserialize, Serialize};
 use tickpit_arena::{Stage, Summons};
 use tickpit_protocol::{
     Condition, EndReason, ModeParams, ScenarioResult, StageResult, StageView,
@@ -15,6 +16,7 @@ use tickpit_protocol::{
 use crate::{World, log::Happening, unit::Unit};
 
 /// How far a scenario has come.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Progress {
     stages: Arc<[Stage]>,
     /// One for each stage that is over. The next is being played.
@@ -25,6 +27,7 @@ pub(crate) struct Progress {
     /// The texts that `signalContains` looks for, and that players have sent in this stage.
     pub phrases_heard: Vec<Arc<str>>,
     /// The tiles that count for `exploredFraction` in this stage, once that has been asked.
+    #[serde(with = "crate::snapshot::cell")]
     explorable: OnceCell<Vec<usize>>,
     /// House bots that a stage has called for, and that the session has yet to seat.
     summons: Vec<Summons>,

@@ -5,11 +5,12 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tickpit_protocol::space::DVec2;
 
 use crate::UnitId;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Aliases(Vec<(UnitId, u64)>);
 
 impl Aliases {

@@ -1,16 +1,18 @@
 //! A unit's memory of the map: each tile as it last saw it.
 
+use serde::{Deserialize, Serialize, Serializer};
 use tickpit_arena::Map;
 use tickpit_protocol::{Tile, UNKNOWN_GLYPH, space::IVec2};
 
 use crate::{UnitId, World, owners::Owners};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Deserialize)]
+#[serde(from = "Packed")]
 pub(super) struct KnownMap {
     /// For each tile, its kind plus one; 0 for a tile never seen.
     kinds: Vec<u8>,
-    /// For each tile, who held it. Empty until a held tile is seen.
-    owners: Vec<Option<u16>>,
+    /// For each tile, the unit that held it plus one; 0 for none. Empty until a held tile is seen.
+    owners: Vec<u16>,
     /// Tile indexes, in the order of discovery.
     discovered: Vec<u32>,
     /// The latest tiles that were seen to have changed.
@@ -19,8 +21,56 @@ pub(super) struct KnownMap {
     revisions_dropped: usize,
 }
 
+/// A unit's memory in a snapshot: only the tiles that it knows.
+#[derive(Serialize, Deserialize)]
+struct Packed {
+    tile_count: usize,
+    discovered: Vec<u32>,
+    /// These two go with `discovered`.
+    kinds: Vec<u8>,
+    owners: Vec<u16>,
+    revised: Vec<u32>,
+    revisions_dropped: usize,
+}
+
+impl Serialize for KnownMap {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        fn pack<T: Copy>(all: &[T], tiles: &[u32]) -> Vec<T> {
+            tiles.iter().map_while(|&tile| all.get(tile as usize).copied()).collect()
+        }
+        let packed = Packed {
+            tile_count: self.kinds.len(),
+            discovered: self.discovered.clone(),
+            kinds: pack(&self.kinds, &self.discovered),
+            owners: pack(&self.owners, &self.discovered),
+            revised: self.revised.clone(),
+            revisions_dropped: self.revisions_dropped,
+        };
+        packed.serialize(out)
+    }
+}
+
+impl From<Packed> for KnownMap {
+    fn from(packed: Packed) -> Self {
+        fn unpack<T: Copy + Default>(values: &[T], packed: &Packed) -> Vec<T> {
+            let mut all = vec![T::default(); if values.is_empty() { 0 } else { packed.tile_count }];
+            for (&tile, &value) in packed.discovered.iter().zip(values) {
+                all[tile as usize] = value;
+            }
+            all
+        }
+        Self {
+            kinds: unpack(&packed.kinds, &packed),
+            owners: unpack(&packed.owners, &packed),
+            discovered: packed.discovered,
+            revised: packed.revised,
+            revisions_dropped: packed.revisions_dropped,
+        }
+    }
+}
+
 /// How much of a unit's memory a client has been sent. The default is nothing.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TileCursor {
     discovered: usize,
     revisions: usize,
@@ -55,13 +105,16 @@ impl KnownMap {
     }
 
     fn owner(&self, index: usize) -> Option<u16> {
-        *self.owners.get(index)?
+        self.owners.get(index)?.checked_sub(1)
     }
 
     fn record(&mut self, map: &Map, index: usize, kind: u8, owner: Option<u16>) {
-        if owner.is_some() {
-            self.owners.resize(map.tile_count(), None);
-            self.owners[index] = owner;
+        // Fresh zeroes take no memory until they are written, and a unit sees little of a big map.
+        if let Some(owner) = owner {
+            if self.owners.is_empty() {
+                self.owners = vec![0; map.tile_count()];
+            }
+            self.owners[index] = owner + 1;
         }
         if self.kinds.is_empty() {
             self.kinds = vec![0; map.tile_count()];

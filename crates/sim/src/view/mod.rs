@@ -5,6 +5,7 @@
 
 mod aliases;
 mod entities;
+mod events;
 mod known_map;
 mod news;
 mod observe;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tickpit_arena::Map;
 use tickpit_protocol::space::{DVec2, direction, first_blocked, tile_at};
 
@@ -14,7 +15,7 @@ const DRONE_SIGHT_METERS: f64 = 6.0;
 /// What lies on the very edge of a cone is inside it, whatever rapier's `f32` did to it.
 const EDGE_METERS: f64 = 1e-5;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Scan {
     pub arc_degrees: f64,
     pub range_meters: f64,
@@ -24,14 +25,14 @@ pub(crate) struct Scan {
     pub until_tick: u64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Cone {
     pub heading_degrees: f64,
     pub arc_degrees: f64,
     pub range_meters: f64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Eye {
     pub position: DVec2,
     pub cone: Cone,
@@ -61,7 +62,7 @@ impl Eye {
 
 /// A unit's sight as the latest step left it. Actions are checked against it too, so a unit can
 /// act on just what its frame showed.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Sight {
     eyes: Vec<Eye>,
     /// How often the map and its owners had changed when those eyes looked.

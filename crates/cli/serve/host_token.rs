@@ -15,7 +15,7 @@ pub fn load_or_create(data_folder: &Path) -> Outcome<String> {
     let token = match fs::read_to_string(&path) {
         Ok(text) if !text.trim().is_empty() => Ok(text.trim().to_owned()),
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
-        _ => create(data_folder, &path),
+        _ => create(&path),
     };
     token.map_err(|cause| {
         let path = path.display();
@@ -25,8 +25,7 @@ pub fn load_or_create(data_folder: &Path) -> Outcome<String> {
     })
 }
 
-fn create(data_folder: &Path, path: &Path) -> io::Result<String> {
-    fs::create_dir_all(data_folder)?;
+fn create(path: &Path) -> io::Result<String> {
     let mut options = fs::OpenOptions::new();
     options.write(true).create(true).truncate(true);
     #[cfg(unix)]

@@ -1,0 +1,148 @@
+//! An arena written back as data, with its defaults filled in, for journals and stores to keep.
+//!
+//! The form is that of an arena file, so what keeps old files readable keeps these readable too.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, LazyLock},
+};
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+use tickpit_protocol::{
+    Ground,
+    input::{Mistake, Shape, Spelling},
+};
+use utoipa::ToSchema;
+
+use crate::{
+    Arena, ArenaFile, Layout, Map, ObjectEntry, Plan, Spawn, ZoneEntry,
+    check::{self, MAX_NAME_CHARACTERS},
+    document::SHAPE,
+    file::{MapEntry, Rows},
+    rows,
+};
+
+/// What the generator made for one match.
+#[derive(Serialize, Deserialize, ToSchema)]
+struct LayoutFile {
+    rows: Rows,
+    legend: BTreeMap<String, Ground>,
+    #[schema(max_items = 1024)]
+    spawns: Vec<Spawn>,
+    #[schema(max_items = 1024)]
+    zones: Vec<ZoneEntry>,
+    #[schema(max_items = 4096)]
+    objects: Vec<ObjectEntry>,
+}
+
+impl Arena {
+    /// The arena as a file that leaves nothing to a default. It has the `joinCode`, if there is one.
+    pub fn to_resolved(&self) -> Value {
+        let (map, spawns, zones, objects) = match &self.plan {
+            Plan::Written(layout) => {
+                let (rows, legend) = written(&layout.map);
+                let map = MapEntry { rows: Some(rows), generate: None, legend };
+                (map, &layout.spawns, &layout.zones, &layout.objects)
+            }
+            Plan::Generated(plan) => {
+                let generate = Some(plan.recipe.clone());
+                let map = MapEntry { rows: None, generate, legend: BTreeMap::new() };
+                (map, &plan.spawns, &plan.zones, &plan.objects)
+            }
+        };
+        // A name that was taken from a file's has not been held to the limit.
+        let name: String = self.name.chars().take(MAX_NAME_CHARACTERS).collect();
+        without_nulls(json!(ArenaFile {
+            name: Some(name).filter(|name| !name.is_empty()),
+            description: Some(self.description.clone()),
+            mode: Some(self.mode),
+            seed: self.seed,
+            clock: Some(self.clock),
+            turn_seconds: Some(self.turn_seconds),
+            turn_timeout_seconds: Some(self.turn_timeout_seconds),
+            time_limit_seconds: Some(self.time_limit_seconds),
+            combat: Some(self.combat),
+            friendly_fire: Some(self.friendly_fire),
+            spectators: Some(self.spectators),
+            teams: self.teams.clone(),
+            min_players: Some(self.min_players),
+            max_players: Some(self.max_players),
+            lobby_seconds: Some(self.lobby_seconds),
+            fill_with_bots: self.fill_with_bots,
+            hide_objectives: Some(self.hide_objectives),
+            keep: Some(self.keep),
+            look: Some(self.look.clone()),
+            join_code: self.join_code.clone(),
+            seats: self.seats.clone(),
+            map,
+            spawns: spawns.clone(),
+            zones: zones.clone(),
+            objects: objects.clone(),
+            bots: self.bots.clone(),
+            agent_stats: self.agent_stats.into(),
+            tow_params: self.tow_params.into(),
+            mode_params: self.mode_settings,
+            stages: self.stages.to_vec(),
+            solution: self.solution,
+            schema: None,
+        }))
+    }
+
+    /// Reads what [`Arena::to_resolved`] wrote, and refuses what the simulation could not take.
+    pub fn from_resolved(resolved: &Value) -> Result<Self, Mistake> {
+        let file: ArenaFile = read(&SHAPE, resolved)?;
+        let mut mistakes = Vec::new();
+        let plan = file.plan(&mut mistakes);
+        check::check_played(&file, plan.as_ref(), &mut mistakes);
+        unless_mistaken(plan.map(|plan| Self::new(file, plan, "arena")), mistakes)
+    }
+}
+
+impl Layout {
+    pub fn to_resolved(&self) -> Value {
+        let (rows, legend) = written(&self.map);
+        let Self { spawns, zones, objects, .. } = self.clone();
+        without_nulls(json!(LayoutFile { rows, legend, spawns, zones, objects }))
+    }
+
+    pub fn from_resolved(resolved: &Value) -> Result<Arc<Self>, Mistake> {
+        static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<LayoutFile>);
+        let LayoutFile { rows, legend, spawns, zones, objects } = read(&SHAPE, resolved)?;
+        let mut mistakes = Vec::new();
+        let map = rows::build(&rows, &legend, &mut mistakes);
+        unless_mistaken(map.map(|map| Arc::new(Self { map, spawns, zones, objects })), mistakes)
+    }
+}
+
+/// The rows, and the meaning of each character that is not a standard one.
+fn written(map: &Map) -> (Rows, BTreeMap<String, Ground>) {
+    let mut view = map.view();
+    view.legend.retain(|glyph, _| glyph.parse().ok().and_then(Ground::from_glyph).is_none());
+    (Rows::List(view.rows), view.legend)
+}
+
+fn read<T: DeserializeOwned>(shape: &Shape, value: &Value) -> Result<T, Mistake> {
+    let mut value = value.clone();
+    match shape.conform(&mut value, Spelling::Exact).into_iter().next() {
+        Some(mistake) => Err(mistake),
+        None => T::deserialize(value).map_err(|cause| Mistake::at([], cause.to_string())),
+    }
+}
+
+fn unless_mistaken<T>(read: Option<T>, mistakes: Vec<Mistake>) -> Result<T, Mistake> {
+    match (mistakes.into_iter().next(), read) {
+        (None, Some(read)) => Ok(read),
+        (mistake, _) => Err(mistake.unwrap_or_else(|| Mistake::at([], "has no map"))),
+    }
+}
+
+fn without_nulls(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(without_nulls).collect(),
+        Value::Object(members) => (members.into_iter().filter(|(_, value)| !value.is_null()))
+            .map(|(key, value)| (key, without_nulls(value)))
+            .collect(),
+        other => other,
+    }
+}

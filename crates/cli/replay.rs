@@ -1,0 +1,220 @@
+//! `tickpit replay`
+
+use std::{
+    fs::File,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use clap::ArgMatches;
+use serde_json::json;
+use tickpit_journal::{Entry, Header, JournalError, Recording};
+use tickpit_protocol::{
+    MatchResult,
+    input::printable,
+    space::{seconds, ticks},
+};
+
+use crate::{
+    failure::{Failure, Outcome},
+    run::{self, PlayFlags},
+    table::{row, write_table},
+    values,
+};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Shows what a replay holds. It works for a replay of any release.
+    Info {
+        /// A replay, or a journal from a server's data folder.
+        file: PathBuf,
+        /// Prints one JSON object.
+        #[arg(long)]
+        json: bool,
+    },
+    /// Simulates a replay again, and proves that its commands lead to its result.
+    Verify {
+        /// Replays, or journals from a server's data folder.
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Plays on from a moment in a replay, with other players if you like.
+    Fork {
+        /// A replay, or a journal from a server's data folder.
+        file: PathBuf,
+        /// The game time to go on from.
+        #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+        at: Duration,
+        /// The seat, by id or gaii, for each --bot and --exec in turn [default: in the order of joining]
+        #[arg(long = "seat", value_name = "PLAYER")]
+        seats: Vec<String>,
+        #[command(flatten)]
+        play: Box<PlayFlags>,
+    },
+}
+
+pub fn run(command: &Command, flags: &ArgMatches) -> Outcome {
+    match command {
+        Command::Info { file, json } => {
+            let contents = read(file, Contents::of)?;
+            Ok(if *json { contents.write_json() } else { contents.write_text() }?)
+        }
+        Command::Verify { files } => verify(files),
+        Command::Fork { file, at, seats, play } => {
+            run::fork(file, ticks(at.as_secs_f64()), seats, play, flags)
+        }
+    }
+}
+
+/// Opens a recording and uses it. A file that differs from its simulation fails with 1, and any
+/// other that is of no use with 2.
+pub fn read<T>(
+    path: &Path,
+    with: impl FnOnce(Recording<'_>) -> Result<T, JournalError>,
+) -> Outcome<T> {
+    let file = File::open(path).map_err(JournalError::from);
+    file.and_then(Recording::open).and_then(with).map_err(|error| {
+        let path = path.display();
+        match error {
+            JournalError::Differs { .. } => Failure::work(format!("{path} {error}")),
+            JournalError::Io(cause) => {
+                Failure::input(format!("{path}: cannot be read ({cause}); check the path"))
+            }
+            _ => Failure::input(format!("{path} {error}")),
+        }
+    })
+}
+
+fn verify(files: &[PathBuf]) -> Outcome {
+    let (mut complaints, mut is_any_unreadable) = (Vec::new(), false);
+    for path in files {
+        match read(path, tickpit_journal::verify) {
+            Ok(verified) => {
+                let outcome = verified.result.as_ref().map(MatchResult::headline);
+                writeln!(
+                    io::stdout(),
+                    "{}: verified {} steps, to state hash {}; {}",
+                    path.display(),
+                    verified.steps,
+                    verified.state_hash,
+                    printable(outcome.as_deref().unwrap_or("the match has not ended"))
+                )?;
+            }
+            Err(Failure::Input(complaint)) => {
+                is_any_unreadable = true;
+                complaints.push(complaint);
+            }
+            Err(Failure::Work(complaint)) => complaints.push(complaint),
+            Err(failure) => return Err(failure),
+        }
+    }
+    match (complaints.is_empty(), is_any_unreadable) {
+        (true, _) => Ok(()),
+        (false, true) => Err(Failure::input(complaints.join("\n"))),
+        (false, false) => Err(Failure::work(complaints.join("\n"))),
+    }
+}
+
+/// What reading a recording tells, with no simulating.
+struct Contents {
+    header: Header,
+    is_replay: bool,
+    steps: u64,
+    commands: u64,
+    views: u64,
+    stat_changes: u64,
+    /// The latest that the recording names.
+    tick: u64,
+    result: Option<MatchResult>,
+}
+
+impl Contents {
+    fn of(mut recording: Recording<'_>) -> Result<Self, JournalError> {
+        let mut contents = Self {
+            header: recording.header.clone(),
+            is_replay: recording.is_replay(),
+            steps: 0,
+            commands: 0,
+            views: 0,
+            stat_changes: 0,
+            tick: 0,
+            result: None,
+        };
+        while let Some(entry) = recording.next_entry()? {
+            match entry {
+                Entry::Step(inputs) => {
+                    contents.steps += 1;
+                    contents.commands += inputs.len() as u64;
+                }
+                Entry::View(_) => contents.views += 1,
+                Entry::Reconfigure(_) => contents.stat_changes += 1,
+                Entry::Hash { tick, .. } => contents.tick = tick,
+                Entry::End(result) => {
+                    (contents.tick, contents.result) = (result.ticks, Some(*result))
+                }
+                _ => {}
+            }
+        }
+        Ok(contents)
+    }
+
+    fn write_json(&self) -> io::Result<()> {
+        let Header { format_version, rules_version, session_id, generation, seed, arena, .. } =
+            &self.header;
+        let info = json!({
+            "kind": if self.is_replay { "replay" } else { "journal" },
+            "formatVersion": format_version,
+            "rulesVersion": rules_version,
+            "sessionId": session_id,
+            "generation": generation,
+            "name": arena["name"],
+            "mode": arena["mode"],
+            "seed": seed,
+            "ticks": self.tick,
+            "steps": self.steps,
+            "commands": self.commands,
+            "views": self.views,
+            "statChanges": self.stat_changes,
+            "result": self.result,
+        });
+        writeln!(io::stdout(), "{info}")
+    }
+
+    fn write_text(&self) -> io::Result<()> {
+        let (header, out) = (&self.header, &mut io::stdout());
+        let setting = |key: &str| header.arena[key].as_str().unwrap_or("?");
+        let rules = match header.rules_version {
+            tickpit_journal::RULES_VERSION => "",
+            _ => " (not this release's, so it cannot be verified or forked here)",
+        };
+        let mut rows = vec![
+            row!["Match", header.session_id],
+            row![
+                "Arena",
+                format!("{} ({}, {})", setting("name"), setting("mode"), setting("clock"))
+            ],
+            row![
+                "Length",
+                format!(
+                    "{:.1} s: {} steps, {} commands",
+                    seconds(self.tick),
+                    self.steps,
+                    self.commands
+                )
+            ],
+            row!["View track", if self.views > 0 { "yes" } else { "no" }],
+            row!["formatVersion", header.format_version],
+            row!["rulesVersion", format!("{}{rules}", header.rules_version)],
+        ];
+        if self.stat_changes > 0 {
+            rows.push(row!["Host's changes to stats", self.stat_changes]);
+        }
+        write_table(out, &rows)?;
+        writeln!(out)?;
+        match &self.result {
+            Some(result) => run::write_match(out, result),
+            None => writeln!(out, "The match has not ended."),
+        }
+    }
+}

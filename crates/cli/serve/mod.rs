@@ -1,0 +1,178 @@
+//! `tickpit serve`
+
+mod host_token;
+mod limits;
+mod signals;
+
+use std::{
+    io::{self, Write},
+    net::SocketAddr,
+    num::NonZeroU8,
+    path::PathBuf,
+    sync::Arc,
+    time::Duration,
+};
+
+use clap::builder::FalseyValueParser;
+use limits::{LimitFlags, TrustFlags};
+use signals::StopRequests;
+use tickpit_server::{Config, DEMO_ARENA_ID, Server};
+use tickpit_store::{Embedded, OpenError};
+use tracing::Level;
+use tracing_subscriber::{filter::Targets, prelude::*};
+
+use crate::{
+    catalog,
+    failure::{Failure, Outcome},
+    values::seconds,
+};
+
+const MANUAL: [&str; 2] =
+    [include_str!("../../../docs/rules.md"), include_str!("../../../docs/protocol.md")];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The address to listen on.
+    #[arg(long, env = "TICKPIT_HOST", default_value = "127.0.0.1")]
+    host: String,
+    /// 0 picks a free port.
+    #[arg(long, env = "TICKPIT_PORT", default_value_t = 7700)]
+    port: u16,
+    /// The folder where the server keeps its matches.
+    #[arg(long, env = "TICKPIT_DATA", default_value = "tickpit-data", value_name = "DIR")]
+    data: PathBuf,
+    /// A folder of arena files to offer as templates, beside the bundled ones.
+    #[arg(long, env = "TICKPIT_ARENAS", value_name = "DIR")]
+    arenas: Option<PathBuf>,
+    /// Runs no public bot match.
+    #[arg(long, env = "TICKPIT_NO_DEMO", value_parser = FalseyValueParser::new())]
+    no_demo: bool,
+    /// Worker threads [default: one for each core]
+    #[arg(long, env = "TICKPIT_THREADS", value_name = "N")]
+    threads: Option<NonZeroU8>,
+    /// The host's token [default: made at the first start, and kept in the data folder]
+    #[arg(long, env = "TICKPIT_HOST_TOKEN", hide_env_values = true, value_name = "TOKEN")]
+    host_token: Option<String>,
+    /// On SIGTERM or Ctrl-C, first waits this long for the matches in play to finish.
+    #[arg(long, env = "TICKPIT_DRAIN_SECONDS", default_value = "0", value_name = "SECONDS", value_parser = seconds)]
+    drain_seconds: Duration,
+    /// How the log on stderr is written.
+    #[arg(long, env = "TICKPIT_LOG_FORMAT", default_value = "text", value_name = "FORMAT")]
+    log_format: LogFormat,
+    /// error, warn, info or debug.
+    #[arg(long, env = "TICKPIT_LOG_LEVEL", default_value = "info", value_name = "LEVEL")]
+    log_level: Level,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    trust: TrustFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+pub fn serve(args: Args) -> Outcome {
+    start_log(args.log_format, args.log_level);
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    if let Some(threads) = args.threads {
+        runtime.worker_threads(threads.get().into());
+    }
+    let runtime = runtime.enable_all().build().map_err(Failure::work)?;
+    let outcome = runtime.block_on(host(args));
+    // All that matters is on the disk. A half-built arena is not worth waiting for.
+    runtime.shutdown_background();
+    outcome
+}
+
+async fn host(args: Args) -> Outcome {
+    let mut stop_requests = StopRequests::listen().map_err(Failure::work)?;
+    let mut catalog = catalog::bundled()?;
+    if let Some(folder) = &args.arenas {
+        catalog::add_folder(&mut catalog, folder)?;
+    }
+    let store = Embedded::open(&args.data).await.map_err(|error| match error {
+        OpenError::Unusable(..) => Failure::input(error),
+        _ => Failure::work(error),
+    })?;
+    let given_token = args.host_token.as_deref().map(str::trim).filter(|token| !token.is_empty());
+    let host_token = given_token
+        .map_or_else(|| host_token::load_or_create(&args.data), |token| Ok(token.into()))?;
+    let listener = tickpit_server::listen(&args.host, args.port).await.map_err(|cause| {
+        Failure::work(format!(
+            "cannot listen on {}:{} ({cause}); choose another --port or --host",
+            args.host, args.port
+        ))
+    })?;
+    let address = listener.local_addr().map_err(Failure::work)?;
+    let config = Config {
+        host_token: host_token.clone(),
+        catalog,
+        demo: !args.no_demo,
+        manual: MANUAL.join("\n"),
+        store: Arc::new(store),
+        limits: args.limits.limits(),
+        trust: args.trust.trust(),
+    };
+    let server = Server::start(listener, config).await.map_err(|cause| {
+        let folder = args.data.display();
+        Failure::work(format!(
+            "cannot read the database in {folder} ({cause}); restore it from a backup"
+        ))
+    })?;
+    // A script may read the first line and close the pipe; the server goes on all the same.
+    _ = greet(address, !args.no_demo, given_token.is_none().then_some(&host_token));
+
+    stop_requests.next().await;
+    if !args.drain_seconds.is_zero() {
+        tracing::info!(
+            seconds = args.drain_seconds.as_secs(),
+            "draining; ask again to stop at once"
+        );
+        tokio::select! {
+            _ = tokio::time::timeout(args.drain_seconds, server.drain()) => {}
+            () = stop_requests.next() => {}
+        }
+    }
+    server.stop().await.map_err(|cause| {
+        Failure::work(format!("the last writes may not have reached the disk ({cause}); check it"))
+    })?;
+    tracing::info!("stopped; open matches go on at the next start");
+    Ok(())
+}
+
+/// Only our own crates are heard: a library might log a request, and with it a token.
+fn start_log(format: LogFormat, level: Level) {
+    // A log on the disk that has filled up must not bring the server down.
+    let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).log_internal_errors(false);
+    let lines = match format {
+        LogFormat::Text => lines.with_target(false).boxed(),
+        LogFormat::Json => lines.json().flatten_event(true).with_target(false).boxed(),
+    };
+    tracing_subscriber::registry()
+        .with(lines)
+        .with(Targets::new().with_target("tickpit", level))
+        .init();
+}
+
+/// A token that the host supplied is not repeated: it would end up in their logs.
+fn greet(mut address: SocketAddr, has_demo: bool, made_token: Option<&String>) -> io::Result<()> {
+    let out = &mut io::stdout().lock();
+    writeln!(out, "listening on http://{address}\n")?;
+    if address.ip().is_unspecified() {
+        address.set_ip(std::net::Ipv4Addr::LOCALHOST.into());
+    }
+    if has_demo {
+        writeln!(out, "  Watch the demo   http://{address}/watch/{DEMO_ARENA_ID}")?;
+    }
+    writeln!(out, "  Play a duel      curl http://{address}/api/play -d '{{\"gaii\": \"me\"}}'")?;
+    writeln!(out, "  Send in a bot    tickpit bot hunter --url http://{address}")?;
+    writeln!(out, "  Read the rules   http://{address}/llms.txt")?;
+    writeln!(
+        out,
+        "  Host token       {}",
+        made_token.map_or("the one that you gave", String::as_str)
+    )
+}

@@ -1,0 +1,220 @@
+//! Playing a recording again, and proving that it leads to its result.
+//!
+//! A recording may come from anyone, so each entry is first held to what a server would have
+//! accepted. Snapshots are never used here: nothing could prove one.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use serde_json::{Map, json};
+use tickpit_arena::{MAX_UNITS, Summons};
+use tickpit_protocol::{
+    ArenaPatch, Command, EndReason, MatchResult,
+    input::{Input, printable},
+};
+use tickpit_sim::{Execute, UnitId, World};
+
+use crate::{
+    Entry, Header, Join, JournalError, MAX_JOINS, Recording, View,
+    view::{ViewTrack, first_untruth, untruth},
+};
+
+pub struct Playback {
+    world: World,
+    steps: u64,
+    /// The house bots that a stage has called for. The next joins must be theirs.
+    summons: VecDeque<Summons>,
+    ended_in_a_fault: bool,
+}
+
+impl Playback {
+    pub fn new(header: &Header) -> Result<Self, JournalError> {
+        let world = header.world(Arc::new(header.arena()?))?;
+        Ok(Self { world, steps: 0, summons: VecDeque::new(), ended_in_a_fault: false })
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Checks an entry and makes its change. Gives true if the world has changed.
+    pub fn apply(&mut self, entry: &Entry) -> Result<bool, JournalError> {
+        self.steps += u64::from(matches!(entry, Entry::Step(_)));
+        self.check(entry).map_err(|what| self.differs(what))?;
+        let has_changed = entry.apply_to(&mut self.world);
+        self.summons.extend(self.world.take_summons());
+        Ok(has_changed)
+    }
+
+    fn differs(&self, what: impl AsRef<str>) -> JournalError {
+        let what = printable(what.as_ref());
+        JournalError::Differs { step: self.steps, tick: self.world.tick(), what }
+    }
+
+    fn check(&mut self, entry: &Entry) -> Result<(), String> {
+        match entry {
+            Entry::Join(join) => self.check_join(join),
+            Entry::Leave { unit } => self.check_unit(*unit),
+            Entry::Step(inputs) => self.check_step(inputs),
+            Entry::Reconfigure(patch) => {
+                ArenaPatch::from_json(json!(patch)).map(drop).map_err(|error| error.message)
+            }
+            Entry::Abort { is_fault, .. } => {
+                self.ended_in_a_fault = *is_fault;
+                Ok(())
+            }
+            Entry::Hash { tick, state_hash } => {
+                let found = self.world.state_hash();
+                require(*tick == self.world.tick() && *state_hash == found, || {
+                    format!("the state hash is {found}, and the record has another for tick {tick}")
+                })
+            }
+            Entry::End(result) => self.check_result(result),
+            Entry::Start {}
+            | Entry::Seat { .. }
+            | Entry::Pause(_)
+            | Entry::Queue { .. }
+            | Entry::Snapshot(_)
+            | Entry::View(_) => Ok(()),
+        }
+    }
+
+    fn check_unit(&self, unit: UnitId) -> Result<(), String> {
+        require(unit < self.world.unit_count(), || format!("unit {unit} has not joined"))
+    }
+
+    fn check_join(&mut self, Join { entrant, .. }: &Join) -> Result<(), String> {
+        let world = &self.world;
+        let units = 0..world.unit_count();
+        let present = units.clone().filter(|&unit| !world.has_left(unit)).count();
+        let has_room = present < MAX_UNITS as usize && units.len() < MAX_JOINS + MAX_UNITS as usize;
+        let is_new = units.into_iter().all(|unit| *world.player_id(unit) != entrant.id);
+        let is_expected = match self.summons.pop_front() {
+            Some(summons) => !entrant.is_player && entrant.spawn == summons.spawn(),
+            None => {
+                let is_open = !world.has_started() || world.admits_latecomers();
+                is_open && !world.has_ended() && entrant.spawn.is_none()
+            }
+        };
+        require(has_room && is_new && is_expected, || "the rules allow no such join".into())
+    }
+
+    fn check_step(&self, inputs: &[Execute]) -> Result<(), String> {
+        let is_live = self.world.has_started() && !self.world.has_ended();
+        require(is_live, || "the match is not being played".into())?;
+        require(self.summons.is_empty(), || "a stage's bot has not joined".into())?;
+        require(inputs.is_sorted_by(|a, b| a.unit < b.unit), || "a unit acts out of turn".into())?;
+        inputs.iter().try_for_each(|input| {
+            self.check_unit(input.unit)?;
+            let command = Command::from_json(json!({"actions": input.actions}));
+            let refusal = |why| format!("no server would take command {}: {why}", input.command_id);
+            command.and_then(|command| Ok(command.check()?)).map_err(|error| refusal(error.message))
+        })
+    }
+
+    fn check_result(&self, recorded: &MatchResult) -> Result<(), String> {
+        let found = result_of(&self.world, Arc::clone(&recorded.session_id))
+            .ok_or("the match has not ended, and the record says that it has")?;
+        if self.ended_in_a_fault {
+            let is_void = recorded.reason == EndReason::Aborted && recorded.winners.is_empty();
+            return require(is_void, || "a match that a fault ended has no winner".into());
+        }
+        // The simulation knows nothing of why a player left or a match was aborted.
+        let mut recorded =
+            MatchResult { name: found.name.clone(), abort_cause: None, ..recorded.clone() };
+        recorded.ranking.iter_mut().for_each(|standing| standing.forfeit = None);
+        require(recorded == found, || {
+            let (recorded, found) = (json!(recorded), json!(found));
+            let part = untruth(&recorded, &found).or_else(|| untruth(&found, &recorded));
+            format!("the result has another `{}`", part.unwrap_or_default())
+        })
+    }
+}
+
+fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(otherwise()) }
+}
+
+/// How a world's match came out, once it has ended.
+pub fn result_of(world: &World, session_id: Arc<str>) -> Option<MatchResult> {
+    let verdict = world.verdict()?;
+    Some(MatchResult {
+        session_id,
+        name: world.arena().name.clone(),
+        mode: world.arena().mode,
+        seed: world.seed(),
+        reason: verdict.reason,
+        ticks: world.tick(),
+        state_hash: world.state_hash(),
+        winners: verdict.winners,
+        ranking: verdict.ranking,
+        scenario: verdict.scenario,
+        abort_cause: None,
+    })
+}
+
+/// What a recording has been shown to lead to.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Verified {
+    pub steps: u64,
+    pub state_hash: String,
+    /// None for the journal of a match that goes on.
+    pub result: Option<MatchResult>,
+}
+
+/// Simulates a recording from its start, and holds its hashes, its views and its result to that.
+pub fn verify(mut recording: Recording<'_>) -> Result<Verified, JournalError> {
+    let mut playback = Playback::new(&recording.header)?;
+    let mut views = recording.is_replay().then(ViewCheck::default);
+    let mut result = None;
+    while let Some(entry) = recording.next_entry()? {
+        let has_changed = playback.apply(&entry)?;
+        match (entry, &mut views) {
+            (Entry::End(recorded), _) => result = Some(*recorded),
+            (Entry::View(view), Some(views)) => {
+                views.check(&view, playback.world()).map_err(|what| playback.differs(what))?;
+            }
+            (_, Some(views)) if has_changed => views.follow(playback.world()),
+            _ => {}
+        }
+    }
+    if recording.is_replay() && result.is_none() {
+        return Err(JournalError::damaged("it ends before its match does"));
+    }
+    Ok(Verified { steps: playback.steps, state_hash: playback.world.state_hash(), result })
+}
+
+/// Holds a recorded view track to the one that the simulation gives.
+#[derive(Default)]
+struct ViewCheck {
+    truth: ViewTrack,
+    /// The true view of the latest change, until a recorded one has been held to it.
+    expected: Option<View>,
+    recorded_state: Map<String, serde_json::Value>,
+    /// Whether some view has not been the true one to the letter. Until then the states are equal.
+    has_strayed: bool,
+}
+
+impl ViewCheck {
+    fn follow(&mut self, world: &World) {
+        self.has_strayed |= self.expected.is_some();
+        self.expected = self.truth.follow(world);
+    }
+
+    fn check(&mut self, view: &View, world: &World) -> Result<(), String> {
+        let expected = self.expected.take();
+        view.update(&mut self.recorded_state);
+        self.has_strayed |= expected.as_ref() != Some(view);
+        if !self.has_strayed {
+            return Ok(());
+        }
+        require(view.tick == world.tick(), || "the view track has another `tick`".into())?;
+        if let Some(part) = first_untruth(&self.recorded_state, &self.truth.state) {
+            return Err(format!("the view track has another `{part}`"));
+        }
+        let events = expected.map_or_else(Vec::new, |view| view.events);
+        let happened = |event| events.iter().any(|truth| untruth(event, truth).is_none());
+        require(view.events.iter().all(happened), || {
+            "the view track has an event that did not happen".into()
+        })
+    }
+}

@@ -1,0 +1,156 @@
+//! The replay file: lines of JSON under zstd, so that `zstd -dc` shows them.
+//!
+//! Two frames that zstd skips stand around the data. The first names the format, and the last ends
+//! in a checksum of every byte before it.
+
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+
+use serde::Serialize;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::{
+    Entry, JournalError, Playback, Recording,
+    entry::{FirstLine, write_line},
+    view::ViewTrack,
+};
+
+pub(crate) const MAGIC: &[u8; 16] = b"\x50\x2a\x4d\x18\x08\0\0\0TICKPITR";
+const LAST_FRAME_MAGIC: [u8; 4] = *b"\x5f\x2a\x4d\x18";
+const CHECKSUM_BYTES: u64 = 8;
+
+const COMPRESSION_LEVEL: i32 = 3;
+const MAX_WINDOW_LOG: u32 = 23;
+
+/// A replay unpacks to at most this much, and this many times its own size on top. One that would
+/// pack tighter is padded, so only a forged file is ever refused.
+const FREE_BYTES: u64 = 16 << 20;
+const MAX_RATIO: u64 = 100;
+
+/// Twice the whole state of an arena that is at every limit.
+const MAX_LINE_BYTES: u64 = 16 << 20;
+
+/// Simulates a finished journal and writes its replay. One that was played under other rules gets
+/// no view track.
+pub fn write_replay(mut journal: Recording<'_>, out: impl Write) -> Result<(), JournalError> {
+    let mut playback = match Playback::new(&journal.header) {
+        Err(JournalError::OtherRules(_)) => None,
+        playback => Some(playback?),
+    };
+    let mut packer = Packer::new(out)?;
+    let mut track = ViewTrack::default();
+    packer.add(&FirstLine { header: &journal.header })?;
+    while let Some(entry) = journal.next_entry()? {
+        if entry.is_for_recovery() || matches!(entry, Entry::View(_)) {
+            continue;
+        }
+        packer.add(&entry)?;
+        if let Some(playback) = &mut playback
+            && playback.apply(&entry)?
+            && let Some(view) = track.follow(playback.world())
+        {
+            packer.add(&Entry::View(view))?;
+        }
+        if matches!(entry, Entry::End(_)) {
+            return Ok(packer.finish()?);
+        }
+    }
+    Err(JournalError::damaged("it ends before its match does"))
+}
+
+/// Counts and hashes what passes through it.
+struct Summed<W> {
+    out: W,
+    hash: Xxh3,
+    bytes: u64,
+}
+
+impl<W> Summed<W> {
+    fn new(out: W) -> Self {
+        Self { out, hash: Xxh3::new(), bytes: 0 }
+    }
+}
+
+impl<W: Write> Write for Summed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let count = self.out.write(bytes)?;
+        self.hash.update(&bytes[..count]);
+        self.bytes += count as u64;
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+struct Packer<W: Write> {
+    encoder: zstd::Encoder<'static, Summed<W>>,
+    line: Vec<u8>,
+    unpacked_bytes: u64,
+}
+
+impl<W: Write> Packer<W> {
+    fn new(out: W) -> io::Result<Self> {
+        let mut out = Summed::new(out);
+        out.write_all(MAGIC)?;
+        let encoder = zstd::Encoder::new(out, COMPRESSION_LEVEL)?;
+        Ok(Self { encoder, line: Vec::new(), unpacked_bytes: 0 })
+    }
+
+    fn add(&mut self, value: &impl Serialize) -> io::Result<()> {
+        self.line.clear();
+        write_line(&mut self.line, value);
+        self.unpacked_bytes += self.line.len() as u64;
+        self.encoder.write_all(&self.line)
+    }
+
+    fn finish(self) -> io::Result<()> {
+        let mut out = self.encoder.finish()?;
+        let least_bytes = self.unpacked_bytes.saturating_sub(FREE_BYTES).div_ceil(MAX_RATIO);
+        let padding = least_bytes.saturating_sub(out.bytes);
+        out.write_all(&LAST_FRAME_MAGIC)?;
+        out.write_all(&((padding + CHECKSUM_BYTES) as u32).to_le_bytes())?;
+        io::copy(&mut io::repeat(0).take(padding), &mut out)?;
+        out.write_all(&out.hash.digest().to_le_bytes())?;
+        out.flush()
+    }
+}
+
+pub(crate) struct Unpacker<'a> {
+    lines: BufReader<Box<dyn Read + 'a>>,
+    bytes_left: u64,
+}
+
+impl<'a> Unpacker<'a> {
+    /// Checks the whole file before any of it is unpacked.
+    pub fn open(mut file: impl Read + Seek + 'a) -> Result<Self, JournalError> {
+        let size = file.seek(SeekFrom::End(0))?;
+        file.rewind()?;
+        let (mut summed, mut checksum) = (Summed::new(io::sink()), [0; CHECKSUM_BYTES as usize]);
+        io::copy(&mut (&mut file).take(size.saturating_sub(CHECKSUM_BYTES)), &mut summed)?;
+        file.read_exact(&mut checksum)?;
+        if u64::from_le_bytes(checksum) != summed.hash.digest() {
+            return Err(JournalError::damaged(
+                "its checksum is wrong, as if it was cut or changed",
+            ));
+        }
+        file.rewind()?;
+        let mut decoder = zstd::Decoder::new(file)?;
+        decoder.window_log_max(MAX_WINDOW_LOG)?;
+        Ok(Self {
+            lines: BufReader::new(Box::new(decoder)),
+            bytes_left: FREE_BYTES + size.saturating_mul(MAX_RATIO),
+        })
+    }
+
+    pub fn next_line(&mut self) -> Result<Option<Vec<u8>>, JournalError> {
+        let (mut line, most) = (Vec::new(), self.bytes_left.min(MAX_LINE_BYTES));
+        let count = (&mut self.lines).take(most + 1).read_until(b'\n', &mut line);
+        let count = count.map_err(JournalError::damaged)? as u64;
+        if count > most {
+            return Err(JournalError::Inflated);
+        }
+        self.bytes_left -= count;
+        Ok((count > 0).then_some(line))
+    }
+}

@@ -1,0 +1,89 @@
+//! What happens in a match, as a spectator is told it. It must never reach a player's route.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ActionType, CommandId, DownReason, EndReason, Outcome, Point, Tether};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+pub enum MatchEvent {
+    Started,
+    Ended {
+        reason: EndReason,
+    },
+    ActionFailed {
+        player_id: Arc<str>,
+        command_id: CommandId,
+        action: ActionType,
+        outcome: Outcome,
+    },
+    /// A shot struck this player.
+    Hit {
+        player_id: Arc<str>,
+        attacker_id: Arc<str>,
+        position: Point,
+        damage: f64,
+        absorbed: f64,
+        from_bearing_degrees: f64,
+    },
+    /// This player drew energy from a unit or a cell.
+    Siphoned {
+        player_id: Arc<str>,
+        target_id: Arc<str>,
+        gained: f64,
+    },
+    Overheated {
+        player_id: Arc<str>,
+    },
+    HitWall {
+        player_id: Arc<str>,
+        speed_meters_per_second: f64,
+        stun_executes: u32,
+    },
+    Landed {
+        player_id: Arc<str>,
+        meters: f64,
+        stun_executes: u32,
+    },
+    TetherEnded {
+        player_id: Arc<str>,
+        tether: Tether,
+        target_id: Arc<str>,
+    },
+    DroneLost {
+        player_id: Arc<str>,
+        /// False if it ran out.
+        destroyed: bool,
+    },
+    Signal {
+        from_id: Arc<str>,
+        message: Arc<str>,
+        overheard_by: Vec<Arc<str>>,
+    },
+    Down {
+        player_id: Arc<str>,
+        reason: DownReason,
+        position: Point,
+    },
+    Respawned {
+        player_id: Arc<str>,
+    },
+    Kicked {
+        player_id: Arc<str>,
+        target_id: Arc<str>,
+    },
+    Scored {
+        /// A team's name, else a player's id.
+        side: Arc<str>,
+    },
+    Checkpoint {
+        player_id: Arc<str>,
+        order: u32,
+    },
+    /// A scenario's line.
+    Announced {
+        text: Arc<str>,
+    },
+}

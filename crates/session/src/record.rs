@@ -1,0 +1,140 @@
+//! The one way by which a match changes: an entry is carried out, and then recorded.
+//!
+//! Recovery carries out the same entries with the same code, so the two cannot drift apart.
+
+use std::sync::Arc;
+
+use tickpit_bots::HouseBot;
+use tickpit_journal::{Entry, Header, Join, Recorder, result_of};
+use tickpit_protocol::{BotKind, space::TICKS_PER_SECOND};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::{
+    PlayerNumber, SeatInfo, Session,
+    seat::{Play, Seat},
+};
+
+const SNAPSHOT_TICKS: u64 = 60 * TICKS_PER_SECOND;
+
+impl Session {
+    /// Hands over the bytes to append to the match's journal, if there are any. Nothing that the
+    /// session has done since the last call may be shown to anyone until they are safe.
+    pub fn take_journal(&mut self, append: impl FnOnce(&[u8])) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.take(append);
+        }
+    }
+
+    pub fn journal_bytes(&self) -> u64 {
+        self.recorder.as_ref().map_or(0, Recorder::journal_bytes)
+    }
+
+    pub(crate) fn header(&self) -> Header {
+        Header::of(&self.world, Arc::clone(&self.session_id), self.generation, self.joins)
+    }
+
+    pub(crate) fn begin_journal(&mut self) {
+        self.recorder = Some(Recorder::begin(&self.header()));
+    }
+
+    /// An entry that panics is not recorded, so the journal never leads into a fault.
+    pub(crate) fn enact(&mut self, entry: Entry) {
+        self.carry_out(&entry);
+        self.record(&entry);
+    }
+
+    pub(crate) fn record(&mut self, entry: &Entry) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.record(entry);
+        }
+    }
+
+    pub(crate) fn carry_out(&mut self, entry: &Entry) {
+        let has_changed = entry.apply_to(&mut self.world);
+        match entry {
+            Entry::Join(join) => self.seat(join),
+            Entry::Start {} => self.has_seated_own_bots = true,
+            Entry::Step(_) | Entry::Abort { .. } => self.close_step(),
+            Entry::Reconfigure(patch) => {
+                self.arena = Arc::new(self.arena.patched(patch));
+                self.revise_baseline();
+            }
+            Entry::End(result) => self.result = Some((**result).clone()),
+            &Entry::Seat { unit, has_arrived, is_vacated } => {
+                (self.seats[unit].has_arrived, self.seats[unit].is_vacated) =
+                    (has_arrived, is_vacated);
+            }
+            Entry::Pause(is_paused) => self.is_paused = *is_paused,
+            Entry::Queue { command, request, commands_sent } => {
+                let seat = &mut self.seats[command.unit];
+                seat.commands_sent = *commands_sent;
+                seat.remember(*request, command.command_id);
+                seat.play.queue.push_back(command.clone());
+            }
+            Entry::Leave { .. } | Entry::Hash { .. } | Entry::Snapshot(_) | Entry::View(_) => {}
+        }
+        if has_changed {
+            self.deliver_news();
+        }
+    }
+
+    fn seat(&mut self, join: &Join) {
+        let (entrant, number) = (join.entrant.clone(), PlayerNumber(join.number));
+        self.joins = self.joins.max(join.number);
+        self.has_seated_own_bots |= !join.role.is_counted();
+        self.seats.push(Seat {
+            info: SeatInfo {
+                number,
+                player_id: entrant.id,
+                gaii: entrant.gaii,
+                team: entrant.team,
+                bot: join.bot,
+            },
+            role: join.role,
+            has_arrived: join.has_arrived,
+            is_vacated: false,
+            has_stream: false,
+            commands_sent: join.commands_sent,
+            play: Play {
+                bot: join.bot.map(|kind| house_bot(kind, number, self.seed())),
+                is_excused: self.world.has_started(),
+                ..Play::default()
+            },
+        });
+    }
+
+    /// After a step: a hash each second, and a snapshot each minute.
+    pub(crate) fn record_checks(&mut self) {
+        let tick = self.tick();
+        if self.recorder.is_none() || !tick.is_multiple_of(TICKS_PER_SECOND) {
+            return;
+        }
+        self.record(&Entry::Hash { tick, state_hash: self.state_hash() });
+        if tick.is_multiple_of(SNAPSHOT_TICKS)
+            && let Ok(snapshot) = self.snapshot()
+        {
+            self.record(&Entry::Snapshot(snapshot));
+        }
+    }
+
+    /// Settles the result of a world that has just ended.
+    pub(crate) fn conclude(&mut self, abort_cause: Option<String>) {
+        let Some(mut result) = result_of(&self.world, Arc::clone(&self.session_id)) else { return };
+        result.abort_cause = abort_cause;
+        for seat in self.seats.iter().filter(|seat| seat.play.forfeit.is_some()) {
+            let mut standings = result.ranking.iter_mut();
+            if let Some(standing) = standings.find(|each| each.player_id == seat.info.player_id) {
+                standing.forfeit.clone_from(&seat.play.forfeit);
+            }
+        }
+        self.enact(Entry::End(Box::new(result)));
+    }
+}
+
+pub(crate) fn bot_seed(number: PlayerNumber, seed: u64) -> u64 {
+    xxh3_64_with_seed(&number.0.to_le_bytes(), seed)
+}
+
+pub(crate) fn house_bot(kind: BotKind, number: PlayerNumber, seed: u64) -> Box<HouseBot> {
+    Box::new(HouseBot::new(kind, bot_seed(number, seed)))
+}

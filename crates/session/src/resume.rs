@@ -1,0 +1,173 @@
+//! A session from a recording: after a restart, or as a fork of a replay.
+//!
+//! House bots are shown their frames again along the way, so they remember what they did. What
+//! they would now command is dropped: the recording says what was done.
+
+use std::sync::Arc;
+
+use tickpit_arena::Arena;
+use tickpit_journal::{Entry, Header, JournalError, Playback, Recorder, Recording, Role};
+use tickpit_protocol::{BotKind, Clock, Error, space::TICKS_PER_STEP};
+
+use crate::{
+    Identity, PlayerNumber, SeatInfo, Session,
+    lobby::joining,
+    record::{bot_seed, house_bot},
+    seat::Play,
+};
+
+pub struct Resumed {
+    /// It records on from the journal's sound part. Whatever follows that must be cut off.
+    pub session: Session,
+    /// What was wrong after the sound part, other than a torn tail. The match should be aborted.
+    pub damage: Option<JournalError>,
+}
+
+impl Session {
+    /// Brings a match back from its own server's journal, which `open` opens at its start.
+    pub fn recover<'a>(
+        open: impl Fn() -> Result<Recording<'a>, JournalError>,
+        join_code: Option<String>,
+    ) -> Result<Resumed, JournalError> {
+        let attempt = |uses_snapshot: bool| {
+            let mut journal = open()?;
+            let arena = Arena { join_code: join_code.clone(), ..journal.header.arena()? };
+            let mut session = Self::from_header(&journal.header, arena)?;
+            if let Some(snapshot) = uses_snapshot.then(|| journal.skip_to_last_snapshot()).flatten()
+            {
+                session.restore(&snapshot)?;
+            }
+            let damage = loop {
+                match journal.next_entry() {
+                    Ok(Some(entry)) => session.redo(&entry)?,
+                    Ok(None) => break None,
+                    Err(JournalError::Io(cause)) => return Err(cause.into()),
+                    Err(damage) => break Some(damage),
+                }
+            };
+            session.recorder = Some(Recorder::after(journal.sound_bytes()));
+            session.start_mailboxes_afresh();
+            Ok(Resumed { session, damage })
+        };
+        attempt(true).or_else(|_| attempt(false))
+    }
+
+    /// Stands in for a match whose journal is of no use: the same seats, and nothing played.
+    pub fn salvage(
+        arena: Arc<Arena>,
+        identity: Identity,
+        generation: u32,
+        seats: impl IntoIterator<Item = SeatInfo>,
+    ) -> Self {
+        let mut session = Self { generation, ..Self::empty(arena, identity) };
+        session.begin_journal();
+        for seat in seats {
+            session.enact(joining(seat, Role::Player, None, true, 0));
+        }
+        session
+    }
+
+    /// A recording's match as it stood at a tick, on the lockstep clock. If it had ended by then,
+    /// so has the fork.
+    pub fn fork(
+        mut recording: Recording<'_>,
+        tick: u64,
+        session_id: Arc<str>,
+        is_recorded: bool,
+    ) -> Result<Self, JournalError> {
+        // The file may be a stranger's, so the session gets only entries that have been checked.
+        let mut checker = Playback::new(&recording.header)?;
+        let header = Header { session_id, ..recording.header.clone() };
+        let arena = Arena { clock: Clock::Lockstep, ..header.arena()? };
+        let mut session = Self::from_header(&header, arena)?;
+        if is_recorded {
+            session.begin_journal();
+        }
+        while let Some(entry) = recording.next_entry()? {
+            let goes_further = matches!(entry, Entry::Step(_) | Entry::Abort { .. });
+            if goes_further && session.tick() + TICKS_PER_STEP > tick {
+                break;
+            }
+            if !entry.is_for_recovery() && !matches!(entry, Entry::View(_)) {
+                checker.apply(&entry)?;
+                session.redo(&entry)?;
+                session.record(&entry);
+            }
+        }
+        if !session.seats.is_sorted_by(|a, b| a.info.number < b.info.number) {
+            return Err(JournalError::Damaged("its seats are out of order".into()));
+        }
+        for seat in session.seats.iter_mut().filter(|seat| seat.info.bot.is_none()) {
+            seat.play = Play::default();
+        }
+        Ok(session)
+    }
+
+    /// The seats among `maxPlayers` that are still held, in order.
+    pub fn contestants(&self) -> impl Iterator<Item = &SeatInfo> {
+        self.present().filter(|seat| seat.role.is_counted()).map(|seat| &seat.info)
+    }
+
+    /// Gives a seat to a new house bot, or with none to an outside player. Its unit is unchanged.
+    pub fn hand_over(&mut self, player: PlayerNumber, bot: Option<BotKind>) -> Result<(), Error> {
+        let (unit, seed) = (self.unit_of(player)?, self.seed());
+        let seat = &mut self.seats[unit];
+        seat.info.bot = bot;
+        seat.play = Play { bot: bot.map(|kind| house_bot(kind, player, seed)), ..Play::default() };
+        Ok(())
+    }
+
+    /// Gives every house bot other luck from here on.
+    pub fn reseed_bots(&mut self, seed: u64) {
+        for seat in &mut self.seats {
+            seat.play.bot.iter_mut().for_each(|bot| bot.reseed(bot_seed(seat.info.number, seed)));
+        }
+    }
+
+    fn from_header(header: &Header, arena: Arena) -> Result<Self, JournalError> {
+        let world = header.world(Arc::new(arena))?;
+        Ok(Self {
+            generation: header.generation,
+            joins: header.earlier_joins,
+            ..Self::around(world, Arc::clone(&header.session_id))
+        })
+    }
+
+    fn redo(&mut self, entry: &Entry) -> Result<(), JournalError> {
+        if let Entry::Hash { tick, state_hash } = entry
+            && *state_hash != self.state_hash()
+        {
+            let what =
+                format!("the state hash is {}, and {state_hash} was recorded", self.state_hash());
+            return Err(JournalError::Differs { step: tick / TICKS_PER_STEP, tick: *tick, what });
+        }
+        if let Entry::Step(_) = entry {
+            self.open_step();
+        }
+        let stage = (self.world.has_started(), self.world.stages_passed());
+        self.carry_out(entry);
+        if stage != (self.world.has_started(), self.world.stages_passed()) {
+            // The bots that the stage calls for have entries of their own.
+            self.world.take_summons();
+            self.revise_baseline();
+        }
+        for (unit, seat) in self.seats.iter_mut().enumerate() {
+            if !self.world.is_playing(unit) {
+                seat.play.queue.clear();
+            }
+        }
+        Ok(())
+    }
+
+    /// Nothing says which items had been delivered, and none may come twice.
+    fn start_mailboxes_afresh(&mut self) {
+        for seat in self.seats.iter_mut().filter(|seat| seat.info.bot.is_none()) {
+            let Play { queue, requests, .. } = std::mem::take(&mut seat.play);
+            seat.play = Play { queue, requests, ..Play::default() };
+        }
+        self.announce(&format!(
+            "The server restarted, and the match goes on from tick {}. Your mailbox was emptied.",
+            self.tick()
+        ));
+    }
+}

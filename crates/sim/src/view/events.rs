@@ -1,0 +1,90 @@
+//! What has just happened, with no fog, for spectators and replays. No player's route may call this.
+
+use tickpit_protocol::{
+    MatchEvent, Point,
+    space::{round_degrees, round3},
+};
+
+use crate::{UnitId, World, log::Happening, prop::PropId};
+
+impl World {
+    /// What the latest change brought about: the actions that failed, and then all else in order.
+    pub fn events(&self) -> impl Iterator<Item = MatchEvent> + '_ {
+        let failures = self.log.answers.iter().flat_map(|answer| {
+            answer.results.iter().filter(|result| !result.success).map(|result| {
+                MatchEvent::ActionFailed {
+                    player_id: self.units[answer.unit].id.clone(),
+                    command_id: result.command_id,
+                    action: result.action_type,
+                    outcome: result.outcome,
+                }
+            })
+        });
+        failures.chain(self.log.happenings.iter().map(|happening| self.event(happening)))
+    }
+
+    fn event(&self, happening: &Happening) -> MatchEvent {
+        let id = |unit: UnitId| self.units[unit].id.clone();
+        let prop_id = |prop: PropId| self.props[prop].id.clone();
+        match *happening {
+            Happening::Started => MatchEvent::Started,
+            Happening::Ended(reason) => MatchEvent::Ended { reason },
+            Happening::Shot {
+                victim, attacker, position, damage, absorbed, from_degrees, ..
+            } => MatchEvent::Hit {
+                player_id: id(victim),
+                attacker_id: id(attacker),
+                position: Point::rounded(position),
+                damage: round3(damage),
+                absorbed: round3(absorbed),
+                from_bearing_degrees: round_degrees(from_degrees),
+            },
+            Happening::Siphoned { victim, attacker, gained, .. } => MatchEvent::Siphoned {
+                player_id: id(attacker),
+                target_id: id(victim),
+                gained: round3(gained),
+            },
+            Happening::DrewFromCell { unit, cell, gained } => MatchEvent::Siphoned {
+                player_id: id(unit),
+                target_id: prop_id(cell),
+                gained: round3(gained),
+            },
+            Happening::Overheated { unit } => MatchEvent::Overheated { player_id: id(unit) },
+            Happening::HitWall { unit, speed, stun } => MatchEvent::HitWall {
+                player_id: id(unit),
+                speed_meters_per_second: round3(speed),
+                stun_executes: stun,
+            },
+            Happening::Landed { unit, meters, stun } => MatchEvent::Landed {
+                player_id: id(unit),
+                meters: round3(meters),
+                stun_executes: stun,
+            },
+            Happening::TetherEnded { unit, tether, prop, .. } => {
+                MatchEvent::TetherEnded { player_id: id(unit), tether, target_id: prop_id(prop) }
+            }
+            Happening::DroneLost { owner, destroyed, .. } => {
+                MatchEvent::DroneLost { player_id: id(owner), destroyed }
+            }
+            Happening::Signalled { ref signal, ref eavesdroppers, .. } => MatchEvent::Signal {
+                from_id: signal.from_id.clone(),
+                message: signal.message.clone(),
+                overheard_by: eavesdroppers.iter().copied().map(id).collect(),
+            },
+            Happening::WentDown { unit, reason, position } => {
+                MatchEvent::Down { player_id: id(unit), reason, position: Point::rounded(position) }
+            }
+            Happening::Respawned { unit } => MatchEvent::Respawned { player_id: id(unit) },
+            Happening::Kicked { unit, ball } => {
+                MatchEvent::Kicked { player_id: id(unit), target_id: prop_id(ball) }
+            }
+            Happening::Scored { side } => {
+                MatchEvent::Scored { side: self.sides[side].name.clone() }
+            }
+            Happening::PassedCheckpoint { unit, order } => {
+                MatchEvent::Checkpoint { player_id: id(unit), order }
+            }
+            Happening::Announced(ref text) => MatchEvent::Announced { text: text.clone() },
+        }
+    }
+}

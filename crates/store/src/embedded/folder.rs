@@ -1,0 +1,216 @@
+//! The data folder's files: its lock, the journals and the replays.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io::{self, BufWriter, Read, Seek, SeekFrom, Write},
+    path::{Path, PathBuf},
+    sync::{
+        Arc,
+        atomic::{AtomicI64, Ordering},
+    },
+};
+
+use super::{
+    OpenError,
+    syncer::{Syncer, Watched},
+};
+use crate::{Health, Journal};
+
+const DATABASE: &str = "tickpit.db";
+const DATABASE_LOG: &str = "tickpit.db-wal";
+const JOURNALS: &str = "journals";
+const REPLAYS: &str = "replays";
+
+/// The ending of a file that is still being written.
+const UNFINISHED: &str = "part";
+
+pub(super) struct Folder {
+    path: PathBuf,
+    /// Of the journals and the replays.
+    bytes: Arc<AtomicI64>,
+    syncer: Syncer,
+    /// The system lets go of it when the process ends, however that comes about.
+    _lock: File,
+}
+
+impl Folder {
+    pub fn open(path: &Path) -> Result<Self, OpenError> {
+        let unusable = |cause| OpenError::Unusable(path.into(), cause);
+        let mut folders = fs::DirBuilder::new();
+        // It holds join codes, and the seeds of matches that are being played.
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+        folders.recursive(true).create(path).map_err(unusable)?;
+        let lock = File::options().create(true).append(true).open(path.join("lock"));
+        let lock = lock.map_err(unusable)?;
+        lock.try_lock().map_err(|refusal| match refusal {
+            TryLockError::WouldBlock => OpenError::InUse(path.into()),
+            TryLockError::Error(cause) => unusable(cause),
+        })?;
+        let mut bytes = 0;
+        for name in [JOURNALS, REPLAYS] {
+            folders.create(path.join(name)).map_err(unusable)?;
+            bytes += sweep(&path.join(name)).map_err(unusable)?;
+        }
+        let syncer = Syncer::start(path.join(JOURNALS), path.join(DATABASE_LOG));
+        Ok(Self {
+            path: path.into(),
+            bytes: Arc::new(AtomicI64::new(bytes as i64)),
+            syncer: syncer.map_err(unusable)?,
+            _lock: lock,
+        })
+    }
+
+    pub fn database_path(&self) -> PathBuf {
+        self.path.join(DATABASE)
+    }
+
+    pub fn note_database_write(&self) {
+        self.syncer.note_database_write();
+    }
+
+    pub fn sync(&self) -> io::Result<()> {
+        self.syncer.sync()
+    }
+
+    pub fn health(&self) -> Health {
+        let database = length_of(&self.database_path()) + length_of(&self.path.join(DATABASE_LOG));
+        let (journal_lag, trouble) = self.syncer.status();
+        let stored_bytes = self.bytes.load(Ordering::Relaxed).max(0) as u64 + database;
+        Health { stored_bytes, journal_lag, trouble }
+    }
+
+    fn file(&self, folder: &str, session_id: &str, ending: &str) -> PathBuf {
+        self.path.join(folder).join(format!("{session_id}.{ending}"))
+    }
+
+    /// A damaged journal stays where it was, and the copy of its sound part has another ending.
+    fn journal_path(&self, session_id: &str) -> PathBuf {
+        let mended = self.file(JOURNALS, session_id, "mended");
+        if mended.exists() { mended } else { self.file(JOURNALS, session_id, "journal") }
+    }
+
+    pub fn open_journal(&self, session_id: &str, length: u64) -> io::Result<JournalFile> {
+        let path = self.journal_path(session_id);
+        let mut file = File::options().create(true).write(true).truncate(false).open(&path)?;
+        let excess = file.metadata()?.len().saturating_sub(length);
+        if excess > 0 {
+            file.set_len(length)?;
+            self.bytes.fetch_sub(excess as i64, Ordering::Relaxed);
+            tracing::warn!(session = session_id, bytes = excess, "cut a journal's torn tail");
+        }
+        file.seek(SeekFrom::Start(length))?;
+        let file = self.syncer.watch(file);
+        Ok(JournalFile { file, length, has_failed: false, folder_bytes: Arc::clone(&self.bytes) })
+    }
+
+    pub fn read_journal(&self, session_id: &str) -> io::Result<File> {
+        File::open(self.journal_path(session_id))
+    }
+
+    pub fn set_journal_aside(&self, session_id: &str, length: u64) -> io::Result<()> {
+        let copy = &mut |out: &mut dyn Write| match length {
+            0 => Ok(()),
+            _ => io::copy(&mut self.read_journal(session_id)?.take(length), out).map(drop),
+        };
+        self.write_whole(&self.file(JOURNALS, session_id, "mended"), copy)
+    }
+
+    /// Removes a journal that has no more use, unless it was damaged. That waits for the next sync:
+    /// after a power cut, the database must not name a journal that is gone.
+    pub fn retire_journal(&self, session_id: &str) {
+        let path = self.file(JOURNALS, session_id, "journal");
+        if path == self.journal_path(session_id) {
+            let bytes = Arc::clone(&self.bytes);
+            self.syncer.after_sync(move || {
+                if let Err(cause) = remove(&path, &bytes) {
+                    tracing::warn!(file = ?path, %cause, "cannot remove a spent journal");
+                }
+            });
+        }
+    }
+
+    pub fn delete_match(&self, session_id: &str) -> io::Result<()> {
+        [(JOURNALS, "journal"), (JOURNALS, "mended"), (REPLAYS, "replay")].into_iter().try_for_each(
+            |(folder, ending)| remove(&self.file(folder, session_id, ending), &self.bytes),
+        )
+    }
+
+    pub fn read_replay(&self, session_id: &str) -> io::Result<File> {
+        File::open(self.file(REPLAYS, session_id, "replay"))
+    }
+
+    pub fn write_replay(
+        &self,
+        session_id: &str,
+        write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.write_whole(&self.file(REPLAYS, session_id, "replay"), write)
+    }
+
+    fn write_whole(
+        &self,
+        path: &Path,
+        write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let (unfinished, earlier_length) = (path.with_extension(UNFINISHED), length_of(path));
+        let mut attempt = || {
+            let mut out = BufWriter::new(File::create(&unfinished)?);
+            write(&mut out)?;
+            out.into_inner()?.sync_all()?;
+            fs::rename(&unfinished, path)
+        };
+        attempt().inspect_err(|_| _ = fs::remove_file(&unfinished))?;
+        self.bytes.fetch_add(length_of(path) as i64 - earlier_length as i64, Ordering::Relaxed);
+        path.parent().map_or(Ok(()), super::syncer::sync_folder)
+    }
+}
+
+/// Removes what a crash left unfinished in a folder, and gives the size of the rest.
+fn sweep(folder: &Path) -> io::Result<u64> {
+    let mut bytes = 0;
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|ending| ending == UNFINISHED) {
+            fs::remove_file(&path)?;
+        }
+        bytes += length_of(&path);
+    }
+    Ok(bytes)
+}
+
+fn length_of(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |metadata| metadata.len())
+}
+
+fn remove(path: &Path, folder_bytes: &AtomicI64) -> io::Result<()> {
+    let length = length_of(path);
+    match fs::remove_file(path) {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
+        _ => folder_bytes.fetch_sub(length as i64, Ordering::Relaxed),
+    };
+    Ok(())
+}
+
+pub(super) struct JournalFile {
+    file: Arc<Watched>,
+    length: u64,
+    /// The last write may have left a part of its bytes.
+    has_failed: bool,
+    folder_bytes: Arc<AtomicI64>,
+}
+
+impl Journal for JournalFile {
+    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let mut file = self.file.for_writing()?;
+        if std::mem::replace(&mut self.has_failed, true) {
+            file.seek(SeekFrom::Start(self.length))?;
+        }
+        file.write_all(bytes)?;
+        self.file.note_write();
+        self.has_failed = false;
+        self.length += bytes.len() as u64;
+        self.folder_bytes.fetch_add(bytes.len() as i64, Ordering::Relaxed);
+        Ok(())
+    }
+}

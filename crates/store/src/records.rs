@@ -1,0 +1,123 @@
+//! What a store holds, and the changes that can be made to it.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use tickpit_protocol::MatchResult;
+
+pub type TokenHash = [u8; 32];
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Change {
+    OpenArena(ArenaRecord),
+    /// The last match's journal goes, unless its replay is still to be made.
+    Rematch {
+        arena_id: Arc<str>,
+        session_id: Arc<str>,
+        generation: u32,
+    },
+    /// Likewise.
+    CloseArena {
+        arena_id: Arc<str>,
+    },
+    SetResumes {
+        arena_id: Arc<str>,
+        resumes: u32,
+    },
+    AddToken {
+        arena_id: Arc<str>,
+        token: StoredToken,
+    },
+    RemoveToken(TokenHash),
+    /// A match's first result stands.
+    EndMatch(Box<StoredMatch>),
+    SetReplay {
+        session_id: Arc<str>,
+        replay: ReplayState,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct ArenaRecord {
+    pub id: Arc<str>,
+    /// The arena file, with its defaults filled in.
+    pub definition: Value,
+    /// Whether a stranger opened it, and not the host.
+    pub is_anonymous: bool,
+    /// The template whose public lobby it is.
+    pub template: Option<String>,
+    /// Of its current match.
+    pub session_id: Arc<str>,
+    pub generation: u32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct StoredArena {
+    pub record: ArenaRecord,
+    /// How often in a row a server has begun to resume it, and not finished.
+    pub resumes: u32,
+    /// In the order in which they were made.
+    pub tokens: Vec<StoredToken>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct StoredToken {
+    pub hash: TokenHash,
+    pub holder: Holder,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Holder {
+    Player {
+        number: u32,
+        gaii: Arc<str>,
+        team: Option<Arc<str>>,
+    },
+    Spectator,
+    /// A spectator of one seat, under that seat's fog.
+    Onlooker {
+        number: u32,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct StoredMatch {
+    pub arena_id: Arc<str>,
+    pub is_private: bool,
+    pub ended_at_ms: u64,
+    pub replay: ReplayState,
+    pub result: MatchResult,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ReplayState {
+    Pending,
+    Ready,
+    /// The journal gives none. It is kept.
+    Impossible,
+}
+
+/// Which private matches a reader may see.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Sees {
+    All,
+    OfArena(Arc<str>),
+    None,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct MatchQuery {
+    pub private: Sees,
+    /// Only this arena's.
+    pub arena_id: Option<String>,
+    /// The `next` of the page before.
+    pub before: Option<i64>,
+    pub limit: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct MatchList {
+    /// The latest first. Fewer than the limit if they are large.
+    pub matches: Vec<StoredMatch>,
+    pub next: Option<i64>,
+}

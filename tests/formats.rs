@@ -1,0 +1,81 @@
+//! Files that earlier builds wrote. None of these fixtures is ever made again: a new format version
+//! or rules version gets a folder of its own.
+
+use std::{fs, path::Path, sync::Arc};
+
+use serde_json::{Map, Value, json};
+use tempfile::TempDir;
+use tickpit_journal::{Entry, RULES_VERSION, Recording};
+use tickpit_protocol::ModeName;
+
+use crate::server::*;
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
+
+fn paths_in(folder: impl AsRef<Path>) -> impl Iterator<Item = std::path::PathBuf> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+}
+
+/// If this fails, the simulation's results have changed. Undo that, or raise `RULES_VERSION` and run
+/// `tests/fixtures/record-golden.sh`.
+#[test]
+fn the_golden_replay_of_each_mode_verifies() {
+    for name in ModeName::ALL.iter().map(|mode| mode.name()).chain(["scenario"]) {
+        let replay = fs::read(format!("{FIXTURES}/rules-{RULES_VERSION}/{name}.replay")).unwrap();
+        let result = verified(&replay);
+        assert!(result["mode"] == name || result[name].is_object(), "{name}");
+    }
+}
+
+#[test]
+fn the_replays_of_every_rules_version_can_be_watched() {
+    let folders = paths_in(FIXTURES).filter(|path| path.to_str().unwrap().contains("rules-"));
+    let mut watched = 0;
+    for path in folders.flat_map(paths_in) {
+        let (mut recording, mut state) =
+            (Recording::open(fs::File::open(&path).unwrap()).unwrap(), Map::new());
+        while let Some(entry) = recording.next_entry().unwrap() {
+            match entry {
+                Entry::View(view) => view.update(&mut state),
+                Entry::End(result) => {
+                    let first = &result.ranking[0];
+                    assert_eq!(state["units"][&*first.player_id]["alive"], first.alive, "{path:?}");
+                    watched += 1;
+                }
+                _ => {}
+            }
+        }
+    }
+    assert!(watched >= 8);
+}
+
+fn copy(from: &Path, to: &Path) {
+    if from.is_file() {
+        fs::copy(from, to).unwrap();
+        return;
+    }
+    fs::create_dir(to).unwrap();
+    paths_in(from).for_each(|path| copy(&path, &to.join(path.file_name().unwrap())));
+}
+
+/// `told.json` has what the server that wrote the folder last said, and a seat's token.
+#[tokio::test]
+async fn a_data_folder_of_format_1_opens_whole() {
+    let folder = Arc::new(TempDir::new().unwrap());
+    copy(&Path::new(FIXTURES).join("data-1"), &folder.path().join("tickpit-data"));
+    let server = Server::on(folder, "");
+    let told: Value =
+        serde_json::from_slice(&fs::read(server.data().join("told.json")).unwrap()).unwrap();
+    let seat = Seat::of(told["seat"].clone());
+    let arena =
+        server.get(&format!("/api/arenas/{}", text(&seat.joined["arenaId"])), HOST).await.data(200);
+    for key in ["state", "stateHash", "players"] {
+        assert_eq!(arena[key], told["arena"][key]);
+    }
+    let resent = json!({"requestId": "queued", "actions": [{"type": "wait"}]});
+    assert_eq!(server.act(&seat, resent).await.data(202)["commandId"], told["commandId"]);
+    let finished =
+        server.get("/api/matches", &seat.token).await.data(200)["matches"][0]["result"].take();
+    assert_eq!(finished, told["result"]);
+    assert_eq!(verified(&server.replay(&finished["sessionId"], &seat.token).await), finished);
+}
