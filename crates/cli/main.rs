@@ -5,10 +5,13 @@ mod bot;
 mod catalog;
 mod check;
 mod failure;
+mod loadtest;
+mod outputs;
 mod replay;
 mod run;
 mod schema;
 mod serve;
+mod signals;
 mod table;
 mod values;
 
@@ -33,6 +36,8 @@ enum Command {
     Arenas(arenas::Args),
     /// Plays a house bot on a server.
     Bot(bot::Args),
+    /// Loads a server with simulated players, times it, and checks what it sends.
+    Loadtest(Box<loadtest::Args>),
     /// Prints the JSON Schema of an arena file, for editors.
     Schema,
 }
@@ -46,6 +51,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check::check(&args),
         Command::Arenas(args) => arenas::list(&args),
         Command::Bot(args) => bot::play(args),
+        Command::Loadtest(args) => loadtest::run(&args),
         Command::Schema => schema::print(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

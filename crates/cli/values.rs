@@ -27,10 +27,14 @@ fn some_time(text: &str, unit_seconds: f64, most: f64) -> Result<Duration, Strin
 }
 
 pub fn number_up_to(text: &str, most: f64) -> Result<f64, String> {
+    number_between(text, 0.0, most)
+}
+
+pub fn number_between(text: &str, least: f64, most: f64) -> Result<f64, String> {
     text.parse()
         .ok()
-        .filter(|number| (0.0..=most).contains(number))
-        .ok_or(format!("write a number from 0 to {most}"))
+        .filter(|number| (least..=most).contains(number))
+        .ok_or(format!("write a number from {least} to {most}"))
 }
 
 /// A count of bytes, such as `1000000`, `500MB` or `2GiB`.

@@ -11,6 +11,7 @@ mod generate;
 mod locate;
 mod map;
 mod modes;
+mod outline;
 mod picture;
 mod resolved;
 mod rows;

@@ -79,15 +79,21 @@ impl HouseBot {
     /// Takes in a frame, with `tiles` as `delta` or `all`, and gives a command if one is due.
     pub fn play(&mut self, mut frame: Frame) -> Option<Vec<Action>> {
         self.remember(&mut frame);
-        let baseline = self.baseline.as_ref()?;
-        let (state, observation) = (&frame.state, &frame.observation);
-        if state.phase != Phase::Live
-            || !observation.me.alive
-            || !self.is_due(state.tick, state.turn)
-        {
+        if !self.is_due(frame.state.tick, frame.state.turn) {
             return None;
         }
-        let interval_seconds = baseline.turn_seconds.unwrap_or(REACTION_SECONDS);
+        let turn_seconds = self.baseline.as_ref()?.turn_seconds;
+        self.decide(&frame, turn_seconds.unwrap_or(REACTION_SECONDS))
+    }
+
+    /// Gives a command for the frame that it [remembered](Self::remember) last, due or not, unless
+    /// its unit cannot act. The next will be asked for after this interval.
+    pub fn decide(&mut self, frame: &Frame, interval_seconds: f64) -> Option<Vec<Action>> {
+        let baseline = self.baseline.as_ref()?;
+        let (state, observation) = (&frame.state, &frame.observation);
+        if state.phase != Phase::Live || !observation.me.alive {
+            return None;
+        }
         self.next_decision_tick = state.tick + ticks(interval_seconds);
         self.turn_answered = state.turn;
         let sense = Sense {
@@ -109,7 +115,8 @@ impl HouseBot {
         Some(actions)
     }
 
-    fn remember(&mut self, frame: &mut Frame) {
+    /// Takes in a frame, and leaves it as the bot sees it, which may be flipped.
+    pub fn remember(&mut self, frame: &mut Frame) {
         self.baseline = frame.arena_baseline.take().or(self.baseline.take());
         let Some(baseline) = &self.baseline else { return };
         if self.session_id.as_ref() != Some(&frame.state.session_id) {

@@ -1,13 +1,16 @@
 //! Where a run's replays go.
 
 use std::{
-    fs::{self, File},
+    fs,
     path::{Path, PathBuf},
 };
 
 use tickpit_journal::{JournalError, Recording, write_replay};
 
-use crate::failure::{Failure, Outcome};
+use crate::{
+    failure::{Failure, Outcome},
+    outputs::check_writable,
+};
 
 pub struct ReplayFiles {
     path: PathBuf,
@@ -18,14 +21,8 @@ impl ReplayFiles {
     /// Tries the first file at once, so that a wrong path does not cost a long run.
     pub fn new(path: &Path, matches: u32) -> Outcome<Self> {
         let files = Self { path: path.into(), matches };
-        let (first, folder) = (files.path_of(0), path.parent());
-        let trial = || {
-            folder.map_or(Ok(()), fs::create_dir_all)?;
-            let existed = first.exists();
-            File::options().create(true).append(true).open(&first)?;
-            if existed { Ok(()) } else { fs::remove_file(&first) }
-        };
-        trial().map(|()| files).map_err(|cause| {
+        let first = files.path_of(0);
+        check_writable(&first).map(|()| files).map_err(|cause| {
             Failure::input(format!(
                 "cannot write {} ({cause}); give --replay another path",
                 first.display()

@@ -2,7 +2,6 @@
 
 mod host_token;
 mod limits;
-mod signals;
 
 use std::{
     io::{self, Write},
@@ -15,7 +14,6 @@ use std::{
 
 use clap::builder::FalseyValueParser;
 use limits::{LimitFlags, TrustFlags};
-use signals::StopRequests;
 use tickpit_server::{Config, DEMO_ARENA_ID, Server};
 use tickpit_store::{Embedded, OpenError};
 use tracing::Level;
@@ -24,6 +22,7 @@ use tracing_subscriber::{filter::Targets, prelude::*};
 use crate::{
     catalog,
     failure::{Failure, Outcome},
+    signals::StopRequests,
     values::seconds,
 };
 
@@ -62,6 +61,9 @@ pub struct Args {
     /// error, warn, info or debug.
     #[arg(long, env = "TICKPIT_LOG_LEVEL", default_value = "info", value_name = "LEVEL")]
     log_level: Level,
+    /// Stops when stdin closes, so that it cannot outlive the program that started it.
+    #[arg(long)]
+    stop_with_stdin: bool,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -125,7 +127,10 @@ async fn host(args: Args) -> Outcome {
     // A script may read the first line and close the pipe; the server goes on all the same.
     _ = greet(address, !args.no_demo, given_token.is_none().then_some(&host_token));
 
-    stop_requests.next().await;
+    tokio::select! {
+        () = stop_requests.next() => {}
+        _ = async { tokio::task::spawn_blocking(read_all_input).await }, if args.stop_with_stdin => {}
+    }
     if !args.drain_seconds.is_zero() {
         tracing::info!(
             seconds = args.drain_seconds.as_secs(),
@@ -141,6 +146,10 @@ async fn host(args: Args) -> Outcome {
     })?;
     tracing::info!("stopped; open matches go on at the next start");
     Ok(())
+}
+
+fn read_all_input() -> io::Result<u64> {
+    io::copy(&mut io::stdin(), &mut io::sink())
 }
 
 /// Only our own crates are heard: a library might log a request, and with it a token.

@@ -2,13 +2,19 @@
 
 mod stream;
 
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use reqwest::Url;
-use serde::{Serialize, de::DeserializeOwned};
-pub use stream::Stream;
-use tickpit_protocol::{JoinRequest, Joined, PlayRequest, Refusal, Reply};
+use std::sync::Arc;
 
-const PATIENCE: std::time::Duration = std::time::Duration::from_secs(30);
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use reqwest::{Method, RequestBuilder, Url};
+use serde::de::DeserializeOwned;
+pub use stream::{Buffers, Stream};
+use tickpit_protocol::{
+    ArenaSummary, Command, CommandId, Created, ErrorCode, JoinRequest, Joined, PlayRequest, Queued,
+    Refusal, Reply, TemplateSummary,
+};
+
+/// A poll may take 30 s by design.
+const PATIENCE: std::time::Duration = std::time::Duration::from_secs(40);
 
 #[derive(Debug, thiserror::Error)]
 pub enum ClientError {
@@ -35,11 +41,30 @@ impl ClientError {
             Self::BadUrl(_) | Self::Garbled(_) | Self::Closed(_) => false,
         }
     }
+
+    /// The code of a refusal.
+    pub fn code(&self) -> Option<ErrorCode> {
+        if let Self::Refused(error) = self { Some(error.code) } else { None }
+    }
+
+    /// A word to count it under.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::BadUrl(_) | Self::Unreachable { .. } => "unreachable",
+            Self::Refused(error) => error.code.name(),
+            Self::Garbled(_) => "garbled",
+            Self::Closed(_) => "closed",
+            Self::Dropped(_) => "dropped",
+        }
+    }
 }
 
+/// Its clones share their connections.
+#[derive(Clone)]
 pub struct Client {
     http: reqwest::Client,
-    base: Url,
+    base: Arc<Url>,
+    token: Option<Arc<str>>,
 }
 
 impl Client {
@@ -50,37 +75,87 @@ impl Client {
         let base = base
             .filter(|base| base.scheme() == "http")
             .ok_or_else(|| ClientError::BadUrl(address.into()))?;
-        Ok(Self { http: reqwest::Client::new(), base })
+        // A stream goes by no proxy, so one for the requests would only let them disagree.
+        let http = reqwest::Client::builder().no_proxy().timeout(PATIENCE).build();
+        let http = http.map_err(|error| unreachable(address, &error))?;
+        Ok(Self { http, base: Arc::new(base), token: None })
+    }
+
+    /// Sends this token with all but a seat's own requests.
+    #[must_use]
+    pub fn with_token(self, token: &str) -> Self {
+        Self { token: Some(token.into()), ..self }
+    }
+
+    pub async fn templates(&self) -> Result<Vec<TemplateSummary>, ClientError> {
+        self.data(self.request(Method::GET, "api/templates")).await
+    }
+
+    /// The Prometheus page.
+    pub async fn metrics(&self) -> Result<String, ClientError> {
+        let page = self.body(self.request(Method::GET, "metrics")).await?;
+        Ok(String::from_utf8_lossy(&page).into_owned())
+    }
+
+    /// Takes an arena, or `template` and the keys to override.
+    pub async fn create_arena(&self, arena: &serde_json::Value) -> Result<Created, ClientError> {
+        self.data(self.request(Method::POST, "api/arenas").json(arena)).await
+    }
+
+    pub async fn start_arena(&self, arena_id: &str) -> Result<ArenaSummary, ClientError> {
+        self.data(self.to_arena(Method::POST, arena_id, "/start")).await
+    }
+
+    pub async fn step(&self, arena_id: &str, steps: u32) -> Result<ArenaSummary, ClientError> {
+        let body = serde_json::json!({"steps": steps});
+        self.data(self.to_arena(Method::POST, arena_id, "/step").json(&body)).await
+    }
+
+    pub async fn delete_arena(&self, arena_id: &str) -> Result<ArenaSummary, ClientError> {
+        self.data(self.to_arena(Method::DELETE, arena_id, "")).await
     }
 
     pub async fn play(&self, request: &PlayRequest) -> Result<Joined, ClientError> {
-        self.post("api/play", request).await
+        self.data(self.request(Method::POST, "api/play").json(request)).await
     }
 
     pub async fn join(&self, arena_id: &str, request: &JoinRequest) -> Result<Joined, ClientError> {
-        self.post(
-            &format!("api/arenas/{}/players", utf8_percent_encode(arena_id, NON_ALPHANUMERIC)),
-            request,
-        )
-        .await
+        self.data(self.to_arena(Method::POST, arena_id, "/players").json(request)).await
     }
 
-    async fn post<T: DeserializeOwned>(
-        &self,
-        path: &str,
-        body: &impl Serialize,
-    ) -> Result<T, ClientError> {
+    pub async fn act(&self, seat: &Joined, command: &Command) -> Result<CommandId, ClientError> {
+        let request = self.http.post(&seat.actions_url).bearer_auth(&seat.token).json(command);
+        self.data(request).await.map(|queued: Queued| queued.command_id)
+    }
+
+    /// The whole reply to a poll with this query, not yet parsed.
+    pub async fn frame_text(&self, seat: &Joined, query: &str) -> Result<Vec<u8>, ClientError> {
+        self.body(self.http.get(format!("{}?{query}", seat.frame_url)).bearer_auth(&seat.token))
+            .await
+    }
+
+    fn to_arena(&self, method: Method, arena_id: &str, rest: &str) -> RequestBuilder {
+        let id = utf8_percent_encode(arena_id, NON_ALPHANUMERIC);
+        self.request(method, &format!("api/arenas/{id}{rest}"))
+    }
+
+    fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        let request = self.http.request(method, format!("{}{path}", self.base));
+        self.token.iter().fold(request, RequestBuilder::bearer_auth)
+    }
+
+    async fn data<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, ClientError> {
+        serde_json::from_slice(&self.body(request).await?)
+            .map(|reply: Reply<T>| reply.data)
+            .map_err(ClientError::Garbled)
+    }
+
+    async fn body(&self, request: RequestBuilder) -> Result<Vec<u8>, ClientError> {
         let unreachable = |error: reqwest::Error| unreachable(self.base.as_str(), &error);
-        let request = self.http.post(format!("{}{path}", self.base)).json(body).timeout(PATIENCE);
         let response = request.send().await.map_err(unreachable)?;
         let succeeded = response.status().is_success();
         let body = response.bytes().await.map_err(unreachable)?;
-        if !succeeded {
-            return Err(refusal(&body));
-        }
-        serde_json::from_slice(&body)
-            .map(|reply: Reply<T>| reply.data)
-            .map_err(ClientError::Garbled)
+        if succeeded { Ok(body.into()) } else { Err(refusal(&body)) }
     }
 }
 

@@ -1,38 +1,63 @@
 //! A player's WebSocket.
 
+use std::io;
+
 use futures_util::{SinkExt, StreamExt};
+use reqwest::Url;
 use tickpit_protocol::{CLOSE_RESTARTING, ClientMessage, FrameOptions, Joined, ServerMessage};
-use tokio::net::TcpStream;
+use tokio::net::{TcpSocket, TcpStream};
 use tokio_tungstenite::{
-    MaybeTlsStream, WebSocketStream, connect_async_with_config,
-    tungstenite::{self, Message, protocol::WebSocketConfig},
+    WebSocketStream, client_async_with_config,
+    tungstenite::{self, Message, Utf8Bytes, protocol::WebSocketConfig},
 };
 
 use crate::ClientError;
 
-const READ_BUFFER_BYTES: usize = 4 * 1024;
+#[derive(Debug, Clone, Copy)]
+pub struct Buffers {
+    /// The most that one read takes. Each read costs this much, however little has come.
+    pub read_bytes: usize,
+    /// What the system holds unread, in place of its own choice.
+    pub socket_bytes: Option<u32>,
+}
 
-pub struct Stream(WebSocketStream<MaybeTlsStream<TcpStream>>);
+impl Default for Buffers {
+    fn default() -> Self {
+        Self { read_bytes: 4 * 1024, socket_bytes: None }
+    }
+}
+
+pub struct Stream(WebSocketStream<TcpStream>);
 
 impl Stream {
     pub async fn open(seat: &Joined, options: FrameOptions) -> Result<Self, ClientError> {
+        Self::open_with(seat, options, Buffers::default()).await
+    }
+
+    pub async fn open_with(
+        seat: &Joined,
+        options: FrameOptions,
+        buffers: Buffers,
+    ) -> Result<Self, ClientError> {
         let FrameOptions { tiles, action_debug, contact_feedback } = options;
         let url = format!(
             "{}&tiles={tiles}&actionDebug={action_debug}&contactFeedback={contact_feedback}",
             seat.stream_url
         );
+        // The URL's query holds the token.
+        let shown = seat.stream_url.split('?').next().unwrap_or_default();
+        let address = Url::parse(shown).ok().filter(|url| url.scheme() == "ws");
+        let address = address.ok_or_else(|| ClientError::BadUrl(shown.into()))?;
+        let socket = connect(&address, buffers.socket_bytes).await;
+        let socket = socket.map_err(|error| crate::unreachable(shown, &error))?;
         let config =
-            WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES).max_frame_size(None);
-        match connect_async_with_config(url, Some(config), true).await {
+            WebSocketConfig::default().read_buffer_size(buffers.read_bytes).max_frame_size(None);
+        match client_async_with_config(url, socket, Some(config)).await {
             Ok((socket, _)) => Ok(Self(socket)),
             Err(tungstenite::Error::Http(response)) => {
                 Err(crate::refusal(response.body().as_deref().unwrap_or_default()))
             }
-            // The URL's query holds the token.
-            Err(error) => Err(crate::unreachable(
-                seat.stream_url.split('?').next().unwrap_or_default(),
-                &error,
-            )),
+            Err(error) => Err(crate::unreachable(shown, &error)),
         }
     }
 
@@ -45,11 +70,14 @@ impl Stream {
     }
 
     pub async fn receive(&mut self) -> Result<ServerMessage, ClientError> {
+        serde_json::from_str(&self.receive_text().await?).map_err(ClientError::Garbled)
+    }
+
+    /// The next message, not yet parsed.
+    pub async fn receive_text(&mut self) -> Result<Utf8Bytes, ClientError> {
         let reason = loop {
             match self.0.next().await {
-                Some(Ok(Message::Text(text))) => {
-                    return serde_json::from_str(&text).map_err(ClientError::Garbled);
-                }
+                Some(Ok(Message::Text(text))) => return Ok(text),
                 Some(Ok(Message::Close(Some(close)))) if close.code == CLOSE_RESTARTING.into() => {
                     break close.reason.to_string();
                 }
@@ -66,4 +94,20 @@ impl Stream {
         };
         Err(ClientError::Dropped(reason))
     }
+}
+
+/// Connects to the first of the host's addresses that answers.
+async fn connect(url: &Url, socket_bytes: Option<u32>) -> io::Result<TcpStream> {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    let mut failure = io::Error::other("the host has no address");
+    for address in tokio::net::lookup_host((host, url.port().unwrap_or(80))).await? {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        socket.set_nodelay(true)?;
+        socket_bytes.map_or(Ok(()), |bytes| socket.set_recv_buffer_size(bytes))?;
+        match socket.connect(address).await {
+            Ok(stream) => return Ok(stream),
+            Err(error) => failure = error,
+        }
+    }
+    Err(failure)
 }

@@ -39,6 +39,7 @@ wire_enum! {
         Racer = "racer",
         Striker = "striker",
         Operative = "operative",
+        Rover = "rover",
     }
 }
 

@@ -6,6 +6,7 @@ mod hunter;
 mod operative;
 mod painter;
 mod racer;
+mod rover;
 mod sentry;
 mod striker;
 mod wanderer;
@@ -33,6 +34,7 @@ pub(crate) enum AnyBrain {
     Racer(Box<racer::Racer>),
     Striker(Box<striker::Striker>),
     Operative(Box<operative::Operative>),
+    Rover(Box<rover::Rover>),
 }
 
 impl Brain for AnyBrain {
@@ -48,6 +50,7 @@ impl Brain for AnyBrain {
             Self::Racer(brain) => &mut **brain,
             Self::Striker(brain) => &mut **brain,
             Self::Operative(brain) => &mut **brain,
+            Self::Rover(brain) => &mut **brain,
         };
         brain.decide(sense, dice, orders);
     }
@@ -65,6 +68,7 @@ pub(crate) fn of_kind(kind: BotKind) -> AnyBrain {
         BotKind::Racer => AnyBrain::Racer(Box::default()),
         BotKind::Striker => AnyBrain::Striker(Box::default()),
         BotKind::Operative => AnyBrain::Operative(Box::default()),
+        BotKind::Rover => AnyBrain::Rover(Box::default()),
     }
 }
 
@@ -85,5 +89,6 @@ pub fn describe(kind: BotKind) -> &'static str {
             "plays football: meets the ball and kicks it round obstacles to the goal"
         }
         BotKind::Operative => "plays scenarios: reads each stage's win condition and goes after it",
+        BotKind::Rover => "makes load: always roams, aims, scans and shoots, and thinks little",
     }
 }

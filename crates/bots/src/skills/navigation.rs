@@ -96,15 +96,7 @@ impl<'a> Navigator<'a> {
     /// Orders a move toward the goal and a look ahead. Gives false if there is no way there.
     pub fn go_to(&self, goal: DVec2, orders: &mut Orders) -> bool {
         let here = self.sense.position();
-        let Some(path) = self.plan(tile_at(here), tile_at(goal)) else { return false };
-        let seen = path.iter().take_while(|&&tile| self.sense.atlas.ground(tile).is_some()).count();
-        let mut stops: Vec<_> = path[..seen].iter().map(|tile| tile.as_dvec2()).collect();
-        if seen == path.len() && path.last() == Some(&tile_at(goal)) && self.has_room(goal) {
-            stops.pop();
-            stops.push(goal);
-        }
-        let waypoints = self.straighten(here, &stops);
-        let unseen = path.get(seen).map(|tile| tile.as_dvec2());
+        let Some((waypoints, unseen)) = self.way_to(goal) else { return false };
         let look_at = unseen.filter(|at| at.distance(here) < 4.0).or(waypoints.first().copied());
         orders.look_along(look_at.map_or(DVec2::ZERO, |at| at - here));
         match waypoints.is_empty() {
@@ -112,6 +104,19 @@ impl<'a> Navigator<'a> {
             false => orders.drive_through(&waypoints, self.safe_speed()),
         }
         true
+    }
+
+    /// Waypoints as far toward the goal as the way has been seen, and its first tile that has not.
+    pub fn way_to(&self, goal: DVec2) -> Option<(Vec<DVec2>, Option<DVec2>)> {
+        let here = self.sense.position();
+        let path = self.plan(tile_at(here), tile_at(goal))?;
+        let seen = path.iter().take_while(|&&tile| self.sense.atlas.ground(tile).is_some()).count();
+        let mut stops: Vec<_> = path[..seen].iter().map(|tile| tile.as_dvec2()).collect();
+        if seen == path.len() && path.last() == Some(&tile_at(goal)) && self.has_room(goal) {
+            stops.pop();
+            stops.push(goal);
+        }
+        Some((self.straighten(here, &stops), path.get(seen).map(|tile| tile.as_dvec2())))
     }
 
     /// Slow enough to stop when a gap, a drop or slick ground is near, and to keep the motor cool.

@@ -2,7 +2,6 @@
 //! and every rule stay outside.
 
 mod hooks;
-mod outline;
 
 use hooks::{Hooks, OUTLINE, Slot, slot_of};
 use rapier2d::prelude::*;
@@ -144,7 +143,7 @@ impl Physics {
         if self.outlines[level].is_some() {
             return;
         }
-        let segments = outline::trace(map.size(), |tile| map.ground(tile).stops_body_at(footing_z));
+        let segments = map.outline(|ground| ground.stops_body_at(footing_z));
         if segments.is_empty() {
             return;
         }

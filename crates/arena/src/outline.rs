@@ -3,9 +3,21 @@
 //! With a collider for each tile, or merged rectangles, a body that slides along a flat wall
 //! catches on the seams. A straight run of this outline has none.
 
-use tickpit_protocol::space::{DVec2, IVec2};
+use tickpit_protocol::{
+    Ground,
+    space::{DVec2, IVec2},
+};
 
-pub(crate) fn trace(size: IVec2, stops: impl Fn(IVec2) -> bool) -> Vec<[DVec2; 2]> {
+use crate::Map;
+
+impl Map {
+    /// The segments between the ground that stops a body and the rest.
+    pub fn outline(&self, stops: impl Fn(Ground) -> bool) -> Vec<[DVec2; 2]> {
+        trace(self.size(), |tile| stops(self.ground(tile)))
+    }
+}
+
+fn trace(size: IVec2, stops: impl Fn(IVec2) -> bool) -> Vec<[DVec2; 2]> {
     let mut segments = Vec::new();
     for (along, across) in [(IVec2::X, IVec2::Y), (IVec2::Y, IVec2::X)] {
         for line in 0..size.dot(across) - 1 {

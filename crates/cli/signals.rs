@@ -1,4 +1,4 @@
-//! The signals that a server heeds.
+//! The signals that ask a long command to stop.
 
 use std::io;
 

@@ -1,0 +1,46 @@
+//! The product beside its baselines, measured in one run: `cargo bench --bench targets`.
+//!
+//! Add `-- WORD...` to run only some of `sockets`, `tiles`, `headless` and `matches`.
+
+mod bare_rapier;
+mod floor;
+mod headless;
+mod many_matches;
+mod scene;
+mod sockets;
+mod targets;
+
+use std::process::ExitCode;
+
+use targets::Row;
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+type Group = (&'static str, fn(&tickpit_loadtest::Cores) -> Outcome<Vec<Row>>);
+
+const GROUPS: [Group; 4] = [
+    ("sockets", sockets::standard_load),
+    ("tiles", sockets::all_tiles),
+    ("headless", headless::steps),
+    ("matches", many_matches::memory),
+];
+
+fn main() -> Outcome<ExitCode> {
+    let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    // The floor needs a process of its own, and is started as the product is.
+    if words.first().is_some_and(|word| word == "serve") {
+        return floor::serve().map(|()| ExitCode::SUCCESS);
+    }
+    let names = GROUPS.map(|(name, _)| name);
+    if let Some(word) = words.iter().find(|word| !names.contains(&word.as_str())) {
+        return Err(tickpit_protocol::input::unknown("benchmark", word, names.into_iter()).into());
+    }
+    let (cores, mut rows) = (tickpit_loadtest::Cores::split(1), Vec::new());
+    for (name, measure) in GROUPS {
+        if words.is_empty() || words.iter().any(|word| word == name) {
+            eprintln!("measuring {name}");
+            rows.extend(measure(&cores)?);
+        }
+    }
+    targets::print(&rows);
+    Ok(if rows.iter().all(Row::holds) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

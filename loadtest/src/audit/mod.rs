@@ -1,0 +1,108 @@
+//! Holds what one player is sent to the protocol's promises: ticks only go forward, each command
+//! gets its results once, and each signal arrives once. It does no I/O and reads no clock.
+//!
+//! A frame that was on its way when a connection dropped is gone, and so is what a full mailbox
+//! dropped. The protocol allows both, so what they may have held is excused. A repeat never is.
+
+mod results;
+mod signals;
+
+use results::Results;
+use serde::Serialize;
+pub(crate) use signals::Airwaves;
+use signals::Ears;
+use tickpit_protocol::{Action, Command, CommandId, Frame};
+use tokio::time::Instant;
+
+/// How the events begin that say that mail was lost.
+const LOSSES: [&str; 2] = ["Mailbox full:", "The server restarted,"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Violation {
+    TickWentBack,
+    AckMissing,
+    ResultMissing,
+    ResultRepeated,
+    ResultUnasked,
+    SignalMissing,
+    SignalRepeated,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Finding {
+    /// A command that was due then has its results.
+    Answered {
+        due: Instant,
+        at: Instant,
+    },
+    SignalArrived,
+    Broken(Violation, String),
+}
+
+pub(crate) struct Audit {
+    results: Results,
+    ears: Ears,
+    tick: Option<u64>,
+    /// Whether frames may have been lost since the last one that was read.
+    has_dropped: bool,
+    findings: Vec<Finding>,
+}
+
+impl Audit {
+    pub fn new(ears: Ears) -> Self {
+        let (results, findings) = (Results::default(), Vec::new());
+        Self { results, ears, tick: None, has_dropped: false, findings }
+    }
+
+    /// Numbers a command that is about to be sent, and adds a signal to it if one is wanted.
+    pub fn issue(&mut self, mut actions: Vec<Action>, due: Instant, signals: bool) -> Command {
+        let signal = signals.then(|| self.ears.add_signal(&mut actions)).flatten();
+        self.results.issue(actions, due, signal.map(|signal| (signal, self.tick.unwrap_or(0))))
+    }
+
+    pub fn acked(&mut self, request: u64, command_id: CommandId) {
+        self.results.acked(request, command_id, &self.ears, &mut self.findings);
+    }
+
+    pub fn refused(&mut self, request: u64) {
+        self.results.refused(request);
+    }
+
+    pub fn dropped(&mut self) {
+        self.has_dropped = true;
+    }
+
+    /// The commands to resend on a new connection.
+    pub fn unacked(&self) -> Vec<Command> {
+        self.results.unacked()
+    }
+
+    pub fn read(&mut self, frame: &Frame, now: Instant) {
+        let (tick, seen) = (frame.state.tick, &frame.observation);
+        let earlier = self.tick.replace(tick);
+        if let Some(earlier) = earlier.filter(|&earlier| earlier > tick) {
+            let what = format!("tick {tick} came after {earlier}");
+            self.findings.push(Finding::Broken(Violation::TickWentBack, what));
+        }
+        let tells_of_loss = |line: &String| LOSSES.iter().any(|start| line.starts_with(start));
+        if std::mem::take(&mut self.has_dropped) || seen.events.iter().any(tells_of_loss) {
+            self.results.excuse_all();
+            self.ears.excuse_until(tick);
+        }
+        self.results.read(frame, earlier < Some(tick), now, &self.ears, &mut self.findings);
+        self.ears.read(frame, &mut self.findings);
+    }
+
+    /// Whether every command has had its results.
+    pub fn is_settled(&self) -> bool {
+        self.results.is_settled()
+    }
+
+    pub fn findings(&mut self) -> impl Iterator<Item = Finding> {
+        self.findings.drain(..)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,121 @@
+//! Each signal reaches each living teammate once. A sender knows from its result that one went out,
+//! and tells its teammates' audits so by a way that the server has no part in.
+
+use std::{
+    collections::{BTreeSet, VecDeque},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+use tickpit_protocol::{Action, ActionType, Frame};
+
+use super::{Finding, Violation};
+
+const PREFIX: &str = "loadtest ";
+const DOWN_OR_BACK: [&str; 2] = ["You are down", "You are back"];
+const MAX_ACTIONS: usize = 8;
+
+/// How many of each teammate's signals are remembered.
+const REMEMBERED_SIGNALS: usize = 32;
+
+/// A signal that went out at some step between two ticks.
+#[derive(Clone, Copy)]
+struct Sent {
+    signal: u64,
+    after_tick: u64,
+    by_tick: u64,
+}
+
+/// What the players of one match tell each other of their signals.
+pub(crate) struct Airwaves {
+    teams: Vec<Option<Arc<str>>>,
+    /// For each seat, the signals that it should have.
+    owed: Vec<Mutex<VecDeque<Sent>>>,
+    signals: AtomicU64,
+}
+
+impl Airwaves {
+    /// Takes each seat's team.
+    pub fn new(teams: Vec<Option<Arc<str>>>) -> Arc<Self> {
+        let owed = teams.iter().map(|_| Mutex::default()).collect();
+        Arc::new(Self { teams, owed, signals: AtomicU64::new(0) })
+    }
+
+    pub fn ears_of(self: &Arc<Self>, seat: usize) -> Ears {
+        let is_mate = |&other: &usize| {
+            other != seat && self.teams[seat].is_some() && self.teams[other] == self.teams[seat]
+        };
+        let mates = (0..self.teams.len()).filter(is_mate).collect();
+        Ears { airwaves: Arc::clone(self), seat, mates, heard: BTreeSet::new(), deaf_until: None }
+    }
+
+    fn owed_to(&self, seat: usize) -> MutexGuard<'_, VecDeque<Sent>> {
+        self.owed[seat].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(crate) struct Ears {
+    airwaves: Arc<Airwaves>,
+    seat: usize,
+    mates: Vec<usize>,
+    heard: BTreeSet<u64>,
+    /// The latest tick up to which a signal could have passed it by.
+    deaf_until: Option<u64>,
+}
+
+impl Ears {
+    pub(super) fn add_signal(&self, actions: &mut Vec<Action>) -> Option<u64> {
+        let has_signal = actions.iter().any(|action| action.action_type() == ActionType::Signal);
+        if has_signal || actions.len() >= MAX_ACTIONS || self.mates.is_empty() {
+            return None;
+        }
+        let signal = self.airwaves.signals.fetch_add(1, Ordering::Relaxed);
+        actions
+            .push(Action::Signal { message: format!("{PREFIX}{signal}").into(), position: None });
+        Some(signal)
+    }
+
+    pub(super) fn note_sent(&self, signal: u64, after_tick: u64, by_tick: u64) {
+        for &mate in &self.mates {
+            self.airwaves.owed_to(mate).push_back(Sent { signal, after_tick, by_tick });
+        }
+    }
+
+    pub(super) fn excuse_until(&mut self, tick: u64) {
+        self.deaf_until = Some(tick);
+    }
+
+    pub(super) fn read(&mut self, frame: &Frame, found: &mut Vec<Finding>) {
+        let (tick, seen) = (frame.state.tick, &frame.observation);
+        // A unit that is down gets none, and one that comes back may have been down between frames.
+        let was_down = |line: &String| DOWN_OR_BACK.iter().any(|start| line.starts_with(start));
+        if !seen.me.alive || seen.events.iter().any(was_down) {
+            self.excuse_until(tick);
+        }
+        let number = |message: &str| message.strip_prefix(PREFIX)?.parse().ok();
+        for signal in seen.team_signals.iter().filter_map(|signal| number(&signal.message)) {
+            found.push(match self.heard.insert(signal) {
+                true => Finding::SignalArrived,
+                false => Finding::Broken(
+                    Violation::SignalRepeated,
+                    format!("signal {signal} came again at tick {tick}"),
+                ),
+            });
+        }
+        let is_full = self.heard.len() >= REMEMBERED_SIGNALS * self.mates.len();
+        let oldest_known = self.heard.first().copied().filter(|_| is_full).unwrap_or(0);
+        self.airwaves.owed_to(self.seat).retain(|&Sent { signal, after_tick, by_tick }| {
+            let is_checked = self.deaf_until <= Some(after_tick) && signal >= oldest_known;
+            if by_tick <= tick && is_checked && !self.heard.contains(&signal) {
+                let what = format!("signal {signal} went out by tick {by_tick}, and never came");
+                found.push(Finding::Broken(Violation::SignalMissing, what));
+            }
+            by_tick > tick
+        });
+        while self.heard.len() > REMEMBERED_SIGNALS * self.mates.len() {
+            self.heard.pop_first();
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The load tester: house bots on real sockets, which time a server and check what it sends.
+//!
+//! It uses the public protocol and nothing else, so it can load any tickpit server. It never waits
+//! for the server before a command is due: a slow server gets the same load, and shows as slow.
+
+mod audit;
+mod capacity;
+mod cores;
+mod error;
+mod frames;
+mod link;
+mod own_server;
+mod page;
+mod plan;
+mod player;
+mod probe;
+mod report;
+mod run;
+mod table;
+mod tally;
+
+pub use capacity::{Capacity, Trial, find_capacity};
+pub use cores::Cores;
+pub use error::LoadError;
+pub use own_server::OwnServer;
+pub use page::html_page;
+pub use plan::{Plan, Target, Transport};
+pub use probe::ServerReading;
+pub use report::{Percentiles, Report, Second};
+pub use run::{Progress, Tester};

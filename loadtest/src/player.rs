@@ -1,0 +1,213 @@
+//! One simulated player, for one match: a house bot, its connection, and the audit of what it gets.
+
+use std::{convert::Infallible, pin::pin, sync::Arc, time::Duration};
+
+use tickpit_bots::HouseBot;
+use tickpit_client::ClientError;
+use tickpit_protocol::{Action, ErrorCode, Frame, Joined, Phase};
+use tokio::time::{Instant, sleep, sleep_until};
+
+use crate::{
+    audit::{Audit, Finding},
+    link::{Incoming, Link},
+    plan::Habits,
+    run::Setting,
+    tally::Meter,
+};
+
+const SIGNAL_PERIOD: Duration = Duration::from_secs(2);
+const SLOW_READING_PERIOD: Duration = Duration::from_millis(250);
+const RETRY_PAUSE: Duration = Duration::from_millis(250);
+
+// How long a player that churns stays, and how long it is away.
+const STAY_MILLISECONDS: std::ops::Range<u64> = 1000..5000;
+const ABSENCE_MILLISECONDS: std::ops::Range<u64> = 100..500;
+
+pub(crate) struct Player {
+    setting: Arc<Setting>,
+    seat: Arc<Joined>,
+    habits: Habits,
+    meter: Meter,
+    audit: Audit,
+    bot: HouseBot,
+    /// The latest, as the bot has seen it.
+    frame: Option<Box<Frame>>,
+    /// When that came, if it is of live play and came on this link.
+    frame_came: Option<Instant>,
+    command_due: Instant,
+    signal_due: Instant,
+}
+
+/// Why a link was left.
+enum Parting {
+    MatchEnded,
+    TestEnded,
+    Churn,
+    Failure(ClientError),
+}
+
+impl Player {
+    pub fn new(
+        setting: Arc<Setting>,
+        seat: Joined,
+        habits: Habits,
+        meter: Meter,
+        audit: Audit,
+    ) -> Self {
+        Self {
+            bot: HouseBot::new(setting.plan.bot, fastrand::u64(..)),
+            setting,
+            seat: Arc::new(seat),
+            habits,
+            meter,
+            audit,
+            frame: None,
+            frame_came: None,
+            command_due: Instant::now(),
+            signal_due: Instant::now() + SIGNAL_PERIOD.mul_f64(fastrand::f64()),
+        }
+    }
+
+    /// Plays until the match or the test ends. Gives true if it saw its match end.
+    pub async fn play(mut self) -> bool {
+        while !self.setting.is_over() {
+            let Err(parting) = self.play_on_a_link().await;
+            match parting {
+                Parting::MatchEnded => return true,
+                Parting::TestEnded => break,
+                Parting::Churn => {
+                    sleep(Duration::from_millis(fastrand::u64(ABSENCE_MILLISECONDS))).await;
+                }
+                Parting::Failure(error) => {
+                    self.meter.tally().troubles.note_error(error.kind(), &error);
+                    if !error.may_pass() {
+                        break;
+                    }
+                    sleep(RETRY_PAUSE).await;
+                }
+            }
+            self.audit.dropped();
+            (self.frame, self.frame_came) = (None, None);
+            self.meter.tally().counts.reconnections += 1;
+        }
+        false
+    }
+
+    async fn play_on_a_link(&mut self) -> Result<Infallible, Parting> {
+        let Setting { client, plan, .. } = &*self.setting;
+        let mut link = Link::open(client, &self.seat, plan, self.habits).await?;
+        for command in self.audit.unacked() {
+            link.send(command).await?;
+        }
+        let period = Duration::from_secs_f64(1.0 / plan.commands_per_second);
+        let stay = Duration::from_millis(fastrand::u64(STAY_MILLISECONDS));
+        let leaves_at = self.habits.churns.then(|| Instant::now() + stay);
+        self.command_due = Instant::now() + period.mul_f64(fastrand::f64());
+        // One timer serves commands, leaving and slow reading: it is set for whichever is first.
+        let (mut timer, mut reads_at) = (pin!(sleep_until(self.command_due)), None);
+        loop {
+            let alarm =
+                [leaves_at, reads_at].into_iter().flatten().fold(self.command_due, Instant::min);
+            if alarm != timer.deadline() {
+                timer.as_mut().reset(alarm);
+            }
+            tokio::select! {
+                biased;
+                () = &mut timer => {
+                    if Some(alarm) == leaves_at {
+                        return Err(Parting::Churn);
+                    }
+                    reads_at.take_if(|at| *at == alarm);
+                    if alarm == self.command_due {
+                        self.command(&mut link, period).await?;
+                    }
+                }
+                incoming = link.next(), if reads_at.is_none() => {
+                    let incoming = incoming?;
+                    if self.habits.reads_slowly && matches!(incoming, Incoming::Frame(..)) {
+                        reads_at = (!self.setting.is_over()).then(|| Instant::now() + SLOW_READING_PERIOD);
+                    }
+                    self.take(incoming)?;
+                }
+            }
+            if self.setting.is_over() && self.audit.is_settled() {
+                return Err(Parting::TestEnded);
+            }
+        }
+    }
+
+    async fn command(&mut self, link: &mut Link, period: Duration) -> Result<(), ClientError> {
+        let due = self.command_due;
+        self.command_due += period;
+        let is_live = |frame: &&Frame| frame.state.phase == Phase::Live;
+        let Some(frame) = self.frame.as_deref().filter(is_live) else { return Ok(()) };
+        if self.setting.is_over() {
+            return Ok(());
+        }
+        let actions = self.bot.decide(frame, period.as_secs_f64());
+        let signals = self.signal_due <= due;
+        if signals {
+            self.signal_due = due + SIGNAL_PERIOD;
+        }
+        // A unit that is down is commanded all the same, so that the load does not fade.
+        let command = self.audit.issue(actions.unwrap_or_else(|| vec![Action::Wait]), due, signals);
+        {
+            let mut tally = self.meter.tally();
+            tally.counts.commands += 1;
+            tally.send_delays.extend(self.habits.is_steady().then(|| due.elapsed()));
+        }
+        link.send(command).await
+    }
+
+    fn take(&mut self, incoming: Incoming) -> Result<(), Parting> {
+        let mut tally = self.meter.tally();
+        let is_steady = self.habits.is_steady();
+        match incoming {
+            Incoming::Frame(mut frame, bytes) => {
+                let (now, is_live) = (Instant::now(), frame.state.phase == Phase::Live);
+                tally.counts.frames += 1;
+                tally.counts.frame_bytes += bytes as u64;
+                tally.counts.frames_alive += u64::from(frame.observation.me.alive);
+                tally.counts.steady_frames += u64::from(is_steady);
+                let earlier = std::mem::replace(&mut self.frame_came, is_live.then_some(now));
+                let earlier = earlier.filter(|_| is_live && is_steady);
+                tally.frame_gaps.extend(earlier.map(|earlier| now - earlier));
+                self.audit.read(&frame, now);
+                self.bot.remember(&mut frame);
+                self.frame = Some(frame);
+            }
+            Incoming::Ack { request, command_id } => self.audit.acked(request, command_id),
+            Incoming::Refusal { request, code } => {
+                tally.troubles.note_error(code.name(), format_args!("a command got `{code}`"));
+                // A command that came while the server could not write may still run.
+                if code == ErrorCode::Unavailable && request.is_some() {
+                    return Err(ClientError::Dropped("the server is unavailable".into()).into());
+                }
+                request.into_iter().for_each(|request| self.audit.refused(request));
+            }
+            Incoming::Other => {}
+        }
+        for finding in self.audit.findings() {
+            match finding {
+                Finding::Answered { due, at } => {
+                    tally.counts.results += 1;
+                    tally.latencies.extend(is_steady.then(|| at - due));
+                }
+                Finding::SignalArrived => tally.counts.signals += 1,
+                Finding::Broken(violation, what) => {
+                    let Joined { player_id, arena_id, .. } = &*self.seat;
+                    let what = format!("{player_id} of arena {arena_id}: {what}");
+                    tally.troubles.note_violation(violation, what);
+                }
+            }
+        }
+        let has_ended = self.frame.as_ref().is_some_and(|frame| frame.state.phase == Phase::Ended);
+        if has_ended { Err(Parting::MatchEnded) } else { Ok(()) }
+    }
+}
+
+impl From<ClientError> for Parting {
+    fn from(error: ClientError) -> Self {
+        Self::Failure(error)
+    }
+}

@@ -1,0 +1,186 @@
+//! One test from end to end: the checks before it, the ramp, the measuring, and the clearing up.
+
+use std::{
+    collections::BTreeSet,
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+use futures_util::{StreamExt, stream};
+use tickpit_client::Client;
+use tickpit_protocol::input::unknown;
+use tokio::{
+    sync::watch,
+    task::JoinSet,
+    time::{Instant, sleep_until, timeout},
+};
+
+use crate::{
+    LoadError, Plan, Report, Second, ServerReading, Target,
+    probe::own_cpu_time,
+    report::Measured,
+    table::Table,
+    tally::{Meter, Total, Troubles},
+};
+
+/// After the test, how long the players wait for the results of their last commands.
+const SETTLING: Duration = Duration::from_secs(5);
+const CLEARING_UP: Duration = Duration::from_secs(20);
+const REMOVALS_AT_ONCE: usize = 16;
+
+/// What all of a test's players share.
+pub(crate) struct Setting {
+    pub client: Client,
+    pub plan: Plan,
+    /// Those that have yet to be removed.
+    pub arenas: Mutex<BTreeSet<Arc<str>>>,
+    is_over: AtomicBool,
+}
+
+impl Setting {
+    pub fn is_over(&self) -> bool {
+        self.is_over.load(Ordering::Relaxed)
+    }
+}
+
+/// Where a test stands. It comes each second.
+pub struct Progress<'a> {
+    pub plan: &'a Plan,
+    pub latest: &'a Second,
+}
+
+pub struct Tester<'a> {
+    pub target: &'a Target,
+    /// The most files that this process, and a server that it has started, may open.
+    pub open_files: Option<u64>,
+    /// Once this is true, the test ends early and reports on what it has.
+    pub interruption: watch::Receiver<bool>,
+    pub progress: &'a dyn Fn(Progress<'_>),
+}
+
+impl Tester<'_> {
+    pub async fn run(&self, plan: &Plan) -> Result<Report, LoadError> {
+        let setting = Arc::new(Setting {
+            client: Client::new(&self.target.url)?.with_token(&self.target.host_token),
+            plan: plan.clone(),
+            arenas: Mutex::default(),
+            is_over: AtomicBool::new(false),
+        });
+        let seats = seats_in_an_arena(&setting).await?;
+        let tables = plan.players.div_ceil(seats);
+        self.check_open_files(plan, tables)?;
+        // A wrong token or arena is told at once, and not as a run full of errors.
+        let (trial, ..) = setting.create_arena().await?;
+        setting.remove_arena(&trial).await?;
+        let idle = ServerReading::take(&setting.client).await;
+
+        let (began, mut playing) = (Instant::now(), JoinSet::new());
+        let meters: Vec<_> = (0..tables).map(|_| Meter::default()).collect();
+        for (index, meter) in (0..tables).zip(meters.clone()) {
+            let players = index * seats..plan.players.min((index + 1) * seats);
+            let table = Table { setting: Arc::clone(&setting), players, meter };
+            let opens = began + plan.ramp.mul_f64(f64::from(index) / f64::from(tables));
+            playing.spawn(async move {
+                sleep_until(opens).await;
+                table.play().await;
+            });
+        }
+        let mut troubles = Troubles::default();
+        let measured = self.measure(&setting, &meters, began, &mut troubles).await;
+
+        setting.is_over.store(true, Ordering::Relaxed);
+        _ = timeout(SETTLING, async { while playing.join_next().await.is_some() {} }).await;
+        playing.shutdown().await;
+        Total::of(&meters, &mut troubles);
+        remove_arenas(&setting, &mut troubles).await;
+        Ok(Report::new(plan, tables, idle, measured, troubles))
+    }
+
+    async fn measure(
+        &self,
+        setting: &Setting,
+        meters: &[Meter],
+        began: Instant,
+        troubles: &mut Troubles,
+    ) -> Measured {
+        let (plan, mut interruption) = (&setting.plan, self.interruption.clone());
+        let mut measured = Measured::default();
+        let (mut elapsed, mut emptied, mut own_cpu) = (Duration::ZERO, began, own_cpu_time());
+        let mut earlier_reading = ServerReading::take(&setting.client).await;
+        while elapsed < plan.ramp + plan.duration && !measured.is_interrupted {
+            let is_ramp = elapsed < plan.ramp;
+            let stage_ends = if is_ramp { plan.ramp } else { plan.ramp + plan.duration };
+            elapsed = stage_ends.min(elapsed + Duration::from_secs(1));
+            tokio::select! {
+                () = sleep_until(began + elapsed) => {}
+                Ok(_) = interruption.wait_for(|&is_asked| is_asked) => measured.is_interrupted = true,
+            }
+            let (total, now) = (Total::of(meters, troubles), Instant::now());
+            let length = now - std::mem::replace(&mut emptied, now);
+            let own_time =
+                own_cpu_time().saturating_sub(std::mem::replace(&mut own_cpu, own_cpu_time()));
+            let reading = ServerReading::take(&setting.client).await;
+            let second = Second {
+                at_seconds: ((now - began).as_secs_f64() * 10.0).round() / 10.0,
+                is_ramp,
+                frames_per_second: (total.counts.frames as f64 / length.as_secs_f64()).round(),
+                frame_gap_ms: total.frame_gaps.percentiles(),
+                command_latency_ms: total.latencies.percentiles(),
+                generator_cores: own_time.div_duration_f64(length),
+                server_cores: reading
+                    .zip(earlier_reading)
+                    .and_then(|(now, then)| now.cores_since(&then)),
+                server_memory_bytes: reading.and_then(|reading| reading.memory_bytes),
+                errors: troubles.errors.values().sum(),
+                violations: troubles.violations.values().sum(),
+            };
+            (self.progress)(Progress { plan, latest: &second });
+            if !is_ramp {
+                measured.total.add(&total);
+                measured.length += length;
+                measured.own_cpu_time += own_time;
+                measured.first_reading = measured.first_reading.or(earlier_reading);
+                measured.last_reading = reading.or(measured.last_reading);
+            }
+            measured.timeline.push(second);
+            earlier_reading = reading.or(earlier_reading);
+        }
+        measured
+    }
+
+    fn check_open_files(&self, plan: &Plan, arenas: u32) -> Result<(), LoadError> {
+        // A server keeps a quarter of its files for arenas. Each of ours has a connection to open it.
+        let needed = (plan.connections() + u64::from(arenas)) * 4 / 3 + 128;
+        match self.open_files.filter(|&limit| limit < needed) {
+            Some(limit) => Err(LoadError::TooFewFiles { players: plan.players, needed, limit }),
+            None => Ok(()),
+        }
+    }
+}
+
+async fn seats_in_an_arena(Setting { client, plan, .. }: &Setting) -> Result<u32, LoadError> {
+    let templates = client.templates().await?;
+    let Some(template) = templates.iter().find(|template| template.name == plan.arena) else {
+        let names = templates.iter().map(|template| template.name.as_str());
+        return Err(LoadError::Arena(unknown("arena", &plan.arena, names)));
+    };
+    let seatless = || format!("`{}` has no seats for players; choose another --arena", plan.arena);
+    Some(template.max_players)
+        .filter(|&seats| seats > 0)
+        .ok_or_else(|| LoadError::Arena(seatless()))
+}
+
+async fn remove_arenas(setting: &Setting, troubles: &mut Troubles) {
+    let open = || setting.arenas.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let removing = stream::iter(open()).for_each_concurrent(REMOVALS_AT_ONCE, async |arena_id| {
+        _ = setting.remove_arena(&arena_id).await;
+    });
+    _ = timeout(CLEARING_UP, removing).await;
+    for arena_id in open() {
+        let what = format!("arena {arena_id} could not be removed; it closes when its match ends");
+        troubles.note_error("arena-left-open", what);
+    }
+}

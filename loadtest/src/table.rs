@@ -1,0 +1,127 @@
+//! A group of players that stay together: it opens an arena, plays its match, and opens the next.
+
+use std::{
+    ops::Range,
+    sync::{Arc, PoisonError},
+    time::Duration,
+};
+
+use serde_json::json;
+use tickpit_client::ClientError;
+use tickpit_protocol::{ErrorCode, JoinRequest, Joined};
+use tokio::{
+    task::JoinSet,
+    time::{sleep, timeout},
+};
+
+use crate::{
+    audit::{Airwaves, Audit},
+    player::Player,
+    run::Setting,
+    tally::Meter,
+};
+
+const RETRY_PAUSE: Duration = Duration::from_secs(1);
+
+/// How long the slowest player of a match that has ended gets to read its last frames.
+const LINGER: Duration = Duration::from_secs(10);
+
+pub(crate) struct Table {
+    pub setting: Arc<Setting>,
+    /// Their places among all of the test's players.
+    pub players: Range<u32>,
+    pub meter: Meter,
+}
+
+impl Table {
+    pub async fn play(self) {
+        let mut endings = JoinSet::new();
+        while !self.setting.is_over() {
+            let (arena_id, seats) = match self.open().await {
+                Ok(opened) => opened,
+                Err(error) => {
+                    self.meter.tally().troubles.note_error(error.kind(), &error);
+                    sleep(RETRY_PAUSE).await;
+                    continue;
+                }
+            };
+            let mut players = self.seat(seats);
+            // The next match opens at the first news of the end, so that the load does not dip.
+            while let Some(outcome) = players.join_next().await {
+                if outcome.is_ok_and(|has_match_ended| has_match_ended) {
+                    self.meter.tally().counts.matches_ended += 1;
+                    break;
+                }
+            }
+            let setting = Arc::clone(&self.setting);
+            endings.spawn(async move {
+                _ = timeout(LINGER, players.join_all()).await;
+                _ = setting.remove_arena(&arena_id).await;
+            });
+            while endings.try_join_next().is_some() {}
+        }
+        endings.join_all().await;
+    }
+
+    fn seat(&self, seats: Vec<Joined>) -> JoinSet<bool> {
+        let airwaves = Airwaves::new(seats.iter().map(|seat| seat.team.clone()).collect());
+        let playing = seats.into_iter().zip(self.players.clone()).enumerate();
+        playing
+            .map(|(place, (seat, player))| {
+                let (setting, audit) =
+                    (Arc::clone(&self.setting), Audit::new(airwaves.ears_of(place)));
+                let habits = setting.plan.habits_of(player);
+                Player::new(setting, seat, habits, self.meter.clone(), audit).play()
+            })
+            .collect()
+    }
+
+    /// An arena whose match has started.
+    async fn open(&self) -> Result<(Arc<str>, Vec<Joined>), ClientError> {
+        let (arena_id, join_code, reserved) = self.setting.create_arena().await?;
+        let Setting { client, .. } = &*self.setting;
+        let seating = async {
+            let mut seats = reserved;
+            seats.truncate(self.players.len());
+            for player in self.players.clone().skip(seats.len()) {
+                let (gaii, join_code) = (format!("load-{}", player + 1), Some(join_code.clone()));
+                seats.push(
+                    client.join(&arena_id, &JoinRequest { gaii, team: None, join_code }).await?,
+                );
+            }
+            client.start_arena(&arena_id).await.map(|_| seats)
+        };
+        match seating.await {
+            Ok(seats) => Ok((arena_id, seats)),
+            Err(error) => {
+                _ = self.setting.remove_arena(&arena_id).await;
+                Err(error)
+            }
+        }
+    }
+}
+
+impl Setting {
+    /// Gives its id, the code that keeps strangers out, and any seats that it reserves.
+    pub async fn create_arena(&self) -> Result<(Arc<str>, String, Vec<Joined>), ClientError> {
+        let join_code = format!("{:016x}", fastrand::u64(..));
+        let arena = json!({
+            "template": self.plan.arena,
+            "clock": "realtime",
+            "keep": false,
+            "lobbySeconds": 600,
+            "joinCode": join_code,
+        });
+        let created = self.client.create_arena(&arena).await?;
+        self.arenas.lock().unwrap_or_else(PoisonError::into_inner).insert(created.arena_id.clone());
+        Ok((created.arena_id, join_code, created.seats.unwrap_or_default()))
+    }
+
+    pub async fn remove_arena(&self, arena_id: &str) -> Result<(), ClientError> {
+        match self.client.delete_arena(arena_id).await {
+            Err(error) if error.code() != Some(ErrorCode::NotFound) => return Err(error),
+            _ => self.arenas.lock().unwrap_or_else(PoisonError::into_inner).remove(arena_id),
+        };
+        Ok(())
+    }
+}

@@ -1,0 +1,153 @@
+//! What the players count. Each arena has a tally of its own, so threads seldom meet on one, and
+//! all are emptied each second.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use hdrhistogram::Histogram;
+
+use crate::{Percentiles, audit::Violation};
+
+const MAX_EXAMPLES: usize = 10;
+
+#[derive(Default)]
+pub(crate) struct Counts {
+    pub frames: u64,
+    pub frame_bytes: u64,
+    pub frames_alive: u64,
+    pub steady_frames: u64,
+    pub commands: u64,
+    pub results: u64,
+    pub signals: u64,
+    pub reconnections: u64,
+    pub matches_ended: u64,
+}
+
+/// What went wrong. It counts from the first moment of a test to its last.
+#[derive(Default)]
+pub(crate) struct Troubles {
+    pub errors: BTreeMap<&'static str, u64>,
+    pub violations: BTreeMap<Violation, u64>,
+    /// The first of each kind of error, and the first few violations.
+    pub examples: Vec<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub counts: Counts,
+    pub troubles: Troubles,
+    pub frame_gaps: Vec<Duration>,
+    pub latencies: Vec<Duration>,
+    /// How long after it was due each command was sent.
+    pub send_delays: Vec<Duration>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Meter(Arc<Mutex<Tally>>);
+
+impl Meter {
+    pub fn tally(&self) -> MutexGuard<'_, Tally> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Counts {
+    pub fn add(&mut self, more: &Self) {
+        self.frames += more.frames;
+        self.frame_bytes += more.frame_bytes;
+        self.frames_alive += more.frames_alive;
+        self.steady_frames += more.steady_frames;
+        self.commands += more.commands;
+        self.results += more.results;
+        self.signals += more.signals;
+        self.reconnections += more.reconnections;
+        self.matches_ended += more.matches_ended;
+    }
+}
+
+impl Troubles {
+    pub fn note_error(&mut self, kind: &'static str, what: impl std::fmt::Display) {
+        if !self.errors.contains_key(kind) {
+            self.examples.push(what.to_string());
+        }
+        *self.errors.entry(kind).or_default() += 1;
+    }
+
+    pub fn note_violation(&mut self, violation: Violation, what: String) {
+        if self.examples.len() < MAX_EXAMPLES {
+            self.examples.push(what);
+        }
+        *self.violations.entry(violation).or_default() += 1;
+    }
+
+    pub fn add(&mut self, more: Self) {
+        let is_news = more.errors.keys().any(|kind| !self.errors.contains_key(kind));
+        if is_news || !more.violations.is_empty() {
+            self.examples.extend(more.examples);
+            self.examples.truncate(MAX_EXAMPLES);
+        }
+        more.errors.into_iter().for_each(|(kind, n)| *self.errors.entry(kind).or_default() += n);
+        for (kind, count) in more.violations {
+            *self.violations.entry(kind).or_default() += count;
+        }
+    }
+}
+
+/// Times, to three figures.
+pub(crate) struct Timings(Histogram<u64>);
+
+impl Default for Timings {
+    fn default() -> Self {
+        Self(Histogram::new(3).expect("three figures are within its range"))
+    }
+}
+
+impl Timings {
+    pub fn record(&mut self, times: &[Duration]) {
+        times.iter().for_each(|time| _ = self.0.record(time.as_micros() as u64));
+    }
+
+    pub fn add(&mut self, more: &Self) {
+        _ = self.0.add(&more.0);
+    }
+
+    pub fn percentiles(&self) -> Percentiles {
+        let at = |quantile| (self.0.value_at_quantile(quantile) as f64 / 100.0).round() / 10.0;
+        Percentiles { p50: at(0.5), p99: at(0.99), max: at(1.0) }
+    }
+}
+
+/// The tallies of all arenas, over some time.
+#[derive(Default)]
+pub(crate) struct Total {
+    pub counts: Counts,
+    pub frame_gaps: Timings,
+    pub latencies: Timings,
+    pub send_delays: Timings,
+}
+
+impl Total {
+    /// Empties the meters.
+    pub fn of(meters: &[Meter], troubles: &mut Troubles) -> Self {
+        let mut total = Self::default();
+        for meter in meters {
+            let tally = std::mem::take(&mut *meter.tally());
+            total.counts.add(&tally.counts);
+            total.frame_gaps.record(&tally.frame_gaps);
+            total.latencies.record(&tally.latencies);
+            total.send_delays.record(&tally.send_delays);
+            troubles.add(tally.troubles);
+        }
+        total
+    }
+
+    pub fn add(&mut self, more: &Self) {
+        self.counts.add(&more.counts);
+        self.frame_gaps.add(&more.frame_gaps);
+        self.latencies.add(&more.latencies);
+        self.send_delays.add(&more.send_delays);
+    }
+}
