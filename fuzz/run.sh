@@ -10,8 +10,8 @@ targets=("${@:2}")
 # The first inputs: the bundled arenas, and the golden replays' commands and first few steps.
 mkdir -p fuzz/corpus/{arena,command,replay}
 cp arenas/*.toml fuzz/corpus/arena/
-cp tests/fixtures/data-1/replays/* fuzz/corpus/replay/
-head -c 6000 tests/fixtures/data-1/journals/* >fuzz/corpus/replay/journal
+cp tests/fixtures/data-*/replays/* fuzz/corpus/replay/
+head -qc 6000 tests/fixtures/data-*/journals/* >fuzz/corpus/replay/journal
 for replay in tests/fixtures/rules-*/*.replay; do
     name=$(basename "$replay" .replay)
     zstd -dc "$replay" | jq -cs '(map(select(.view | not)) | .[:14][]), .[-1]' >"fuzz/corpus/replay/$name"

@@ -6,7 +6,7 @@ use std::{fs, path::Path, sync::Arc};
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 use tickpit_journal::{Entry, RULES_VERSION, Recording};
-use tickpit_protocol::ModeName;
+use tickpit_protocol::{MatchResult, ModeName};
 
 use crate::server::*;
 
@@ -16,8 +16,12 @@ fn paths_in(folder: impl AsRef<Path>) -> impl Iterator<Item = std::path::PathBuf
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
 }
 
+fn is_named(path: &Path, start: &str) -> bool {
+    path.file_name().unwrap().to_str().unwrap().starts_with(start)
+}
+
 /// If this fails, the simulation's results have changed. Undo that, or raise `RULES_VERSION` and run
-/// `tests/fixtures/record-golden.sh`.
+/// the two scripts in `tests/fixtures`.
 #[test]
 fn the_golden_replay_of_each_mode_verifies() {
     for name in ModeName::ALL.iter().map(|mode| mode.name()).chain(["scenario"]) {
@@ -29,7 +33,7 @@ fn the_golden_replay_of_each_mode_verifies() {
 
 #[test]
 fn the_replays_of_every_rules_version_can_be_watched() {
-    let folders = paths_in(FIXTURES).filter(|path| path.to_str().unwrap().contains("rules-"));
+    let folders = paths_in(FIXTURES).filter(|path| is_named(path, "rules-"));
     let mut watched = 0;
     for path in folders.flat_map(paths_in) {
         let (mut recording, mut state) =
@@ -60,22 +64,35 @@ fn copy(from: &Path, to: &Path) {
 
 /// `told.json` has what the server that wrote the folder last said, and a seat's token.
 #[tokio::test]
-async fn a_data_folder_of_format_1_opens_whole() {
-    let folder = Arc::new(TempDir::new().unwrap());
-    copy(&Path::new(FIXTURES).join("data-1"), &folder.path().join("tickpit-data"));
-    let server = Server::on(folder, "");
-    let told: Value =
-        serde_json::from_slice(&fs::read(server.data().join("told.json")).unwrap()).unwrap();
-    let seat = Seat::of(told["seat"].clone());
-    let arena =
-        server.get(&format!("/api/arenas/{}", text(&seat.joined["arenaId"])), HOST).await.data(200);
-    for key in ["state", "stateHash", "players"] {
-        assert_eq!(arena[key], told["arena"][key]);
+async fn every_data_folder_opens_whole_and_its_match_goes_on_if_the_rules_are_the_same() {
+    let mut resumed = 0;
+    for fixture in paths_in(FIXTURES).filter(|path| is_named(path, "data-")) {
+        let folder = Arc::new(TempDir::new().unwrap());
+        copy(&fixture, &folder.path().join("tickpit-data"));
+        let server = Server::on(folder, "");
+        let told: Value =
+            serde_json::from_slice(&fs::read(fixture.join("told.json")).unwrap()).unwrap();
+        let finished: MatchResult = serde_json::from_value(told["result"].clone()).unwrap();
+        let (seat, finished) = (Seat::of(told["seat"].clone()), &json!(finished));
+        let path = format!("/api/matches/{}", text(&finished["sessionId"]));
+        assert_eq!(server.get(&path, &seat.token).await.data(200)["result"], *finished);
+        let replay = server.replay(&finished["sessionId"], &seat.token).await;
+        assert_eq!(replay, fs::read(paths_in(fixture.join("replays")).next().unwrap()).unwrap());
+
+        let path = format!("/api/arenas/{}", text(&seat.joined["arenaId"]));
+        let arena = server.get(&path, HOST).await.data(200);
+        if !fixture.to_str().unwrap().ends_with(&format!("rules-{RULES_VERSION}")) {
+            assert!(text(&arena["result"]["abortCause"]).contains("rules version"), "{arena}");
+            assert_eq!(server.frame(&seat, "").await["state"]["phase"], "ended");
+            continue;
+        }
+        for key in ["state", "stateHash", "players"] {
+            assert_eq!(arena[key], told["arena"][key]);
+        }
+        let resent = json!({"requestId": "queued", "actions": [{"type": "wait"}]});
+        assert_eq!(server.act(&seat, resent).await.data(202)["commandId"], told["commandId"]);
+        assert_eq!(verified(&replay), *finished);
+        resumed += 1;
     }
-    let resent = json!({"requestId": "queued", "actions": [{"type": "wait"}]});
-    assert_eq!(server.act(&seat, resent).await.data(202)["commandId"], told["commandId"]);
-    let finished =
-        server.get("/api/matches", &seat.token).await.data(200)["matches"][0]["result"].take();
-    assert_eq!(finished, told["result"]);
-    assert_eq!(verified(&server.replay(&finished["sessionId"], &seat.token).await), finished);
+    assert!(resumed > 0, "run tests/fixtures/record-data.sh");
 }

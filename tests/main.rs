@@ -13,6 +13,7 @@ mod hosting;
 mod kills;
 mod library;
 mod limits;
+mod loadtest;
 mod matches;
 mod openapi;
 mod play;

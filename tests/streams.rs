@@ -1,6 +1,6 @@
 //! Playing over a WebSocket.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::server::*;
 
@@ -220,4 +220,56 @@ async fn a_late_answer_from_a_player_who_was_given_up_on_gets_it_a_frame_that_aw
     stream.command(json!({"actions": [{"type": "wait"}], "turn": 1})).await;
     assert_eq!(stream.next().await["error"]["code"], "stale-turn");
     assert_eq!(stream.frame().await["state"]["awaitingYou"], true);
+}
+
+#[tokio::test]
+async fn on_a_busy_server_answers_keep_their_order_come_before_results_and_outlive_a_kill() {
+    let mut server = Server::with_flags("--threads 1");
+    let (still, ..) = server.duel(json!({"spectators": "public"})).await;
+    let mut crowd = Vec::new();
+    for _ in 0..160 {
+        crowd.push(server.connect(&format!("{}/spectate", still.path)).await.ok().unwrap());
+    }
+    let (_, ada, _) = server.duel(json!({"clock": "realtime"})).await;
+    let mut socket = server.stream(&ada, "tiles=none").await;
+    let command = |id: u32, kind: &str| json!({"requestId": id, "actions": [{"type": kind}]});
+    for (id, kind) in [(1, "wait"), (2, "wiat"), (3, "wait"), (4, "wait")] {
+        socket.command(command(id, kind)).await;
+    }
+    let (mut answers, mut acked, mut results) = (Vec::new(), Vec::new(), 0);
+    while results < 3 {
+        let message = socket.next().await;
+        let Some(seen) = message["frame"].get("observation") else {
+            answers.push(message["requestId"].clone());
+            acked.extend(message.get("commandId").cloned());
+            continue;
+        };
+        let lists = [&seen["earlierActionResults"], &seen["actionResults"]];
+        for result in lists.into_iter().filter_map(Value::as_array).flatten() {
+            assert!(acked.contains(&result["commandId"]), "{result} came before its ack");
+            results += 1;
+        }
+    }
+    assert_eq!(answers, [1, 2, 3, 4]);
+
+    socket.command(command(5, "wait")).await;
+    let ack = socket.until("ack").await;
+    server.restart();
+    server.act(&ada, wait()).await.data(202);
+    assert_eq!(server.act(&ada, command(5, "wait")).await.data(202)["commandId"], ack["commandId"]);
+}
+
+#[tokio::test]
+async fn a_ping_gets_its_pong_and_a_close_gets_its_close() {
+    use futures_util::{SinkExt, StreamExt};
+    use tokio_tungstenite::tungstenite::Message;
+    let server = Server::start();
+    let (_, ada, _) = server.duel(json!({})).await;
+    let mut socket = server.stream(&ada, "").await;
+    socket.frame().await;
+    socket.0.send(Message::Ping("there?".into())).await.unwrap();
+    assert_eq!(socket.0.next().await.unwrap().unwrap(), Message::Pong("there?".into()));
+    socket.0.close(None).await.unwrap();
+    assert!(socket.0.next().await.unwrap().unwrap().is_close());
+    eventually(async || (server.metric("tickpit_streams").await == 0.0).then_some(())).await;
 }

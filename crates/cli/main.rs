@@ -19,6 +19,10 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
+/// A step touches many small things once each. This keeps them close together, on huge pages.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// An arena server for scripted bots, RL policies and LLM agents.
 #[derive(Parser)]
 #[command(name = "tickpit", version, after_help = "To begin: tickpit serve")]

@@ -14,6 +14,10 @@ use std::process::ExitCode;
 
 use targets::Row;
 
+/// The product's, so that the baselines have it too.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 type Group = (&'static str, fn(&tickpit_loadtest::Cores) -> Outcome<Vec<Row>>);
 

@@ -4,24 +4,25 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use futures_util::future::BoxFuture;
-use serde::Deserialize;
 use tickpit_client::{Buffers, Client, ClientError, Stream};
 use tickpit_protocol::{
-    Command, CommandId, ErrorCode, Frame, FrameOptions, FrameReply, Joined, Reply, RequestId,
+    Command, CommandId, ErrorCode, FrameOptions, FrameReply, Joined, Reply, RequestId,
     ServerMessage, TilesMode,
 };
 
-use crate::{Plan, Transport, frames::FrameReader, plan::Habits};
+use crate::{
+    Plan, Transport,
+    frames::{FrameReader, Mail},
+    plan::Habits,
+};
 
 /// Small enough that the server soon feels a slow reader.
 const SLOW_READERS_SOCKET_BYTES: u32 = 8 * 1024;
 const LARGE_FRAMES_READ_BYTES: usize = 128 * 1024;
 
-const FRAME_OPENING: &str = r#"{"type":"player-frame","#;
-
 pub(crate) enum Incoming {
     /// With its length in bytes.
-    Frame(Box<Frame>, usize),
+    Frame(Mail, usize),
     Ack {
         request: u64,
         command_id: CommandId,
@@ -33,13 +34,7 @@ pub(crate) enum Incoming {
     Other,
 }
 
-pub(crate) struct Link {
-    way: Way,
-    /// Only where frames repeat their tiles.
-    reader: Option<FrameReader>,
-}
-
-enum Way {
+pub(crate) enum Link {
     Socket(Box<Stream>),
     Requests(Requests),
 }
@@ -47,7 +42,7 @@ enum Way {
 type Call<T> = BoxFuture<'static, Result<T, ClientError>>;
 
 /// One poll and one command at a time, so that commands keep their order.
-struct Requests {
+pub(crate) struct Requests {
     client: Client,
     seat: Arc<Joined>,
     query: String,
@@ -65,7 +60,7 @@ impl Link {
         habits: Habits,
     ) -> Result<Self, ClientError> {
         let tiles = plan.tiles;
-        let way = match plan.transport {
+        Ok(match plan.transport {
             Transport::Ws => {
                 let mut buffers = Buffers::default();
                 buffers.socket_bytes = habits.reads_slowly.then_some(SLOW_READERS_SOCKET_BYTES);
@@ -73,9 +68,9 @@ impl Link {
                     buffers.read_bytes = LARGE_FRAMES_READ_BYTES;
                 }
                 let options = FrameOptions { tiles, ..FrameOptions::default() };
-                Way::Socket(Box::new(Stream::open_with(seat, options, buffers).await?))
+                Self::Socket(Box::new(Stream::open_with(seat, options, buffers).await?))
             }
-            Transport::Http => Way::Requests(Requests {
+            Transport::Http => Self::Requests(Requests {
                 client: client.clone(),
                 seat: Arc::clone(seat),
                 // A frame that was on its way when the last link dropped took its tiles with it.
@@ -88,36 +83,25 @@ impl Link {
                 post: None,
                 unsent: VecDeque::new(),
             }),
-        };
-        Ok(Self { way, reader: (tiles == TilesMode::All).then(FrameReader::default) })
+        })
     }
 
     pub async fn send(&mut self, command: Command) -> Result<(), ClientError> {
-        match &mut self.way {
-            Way::Socket(stream) => stream.send(&command.into()).await,
-            Way::Requests(requests) => {
+        match self {
+            Self::Socket(stream) => stream.send(&command.into()).await,
+            Self::Requests(requests) => {
                 requests.unsent.push_back(command);
                 Ok(())
             }
         }
     }
 
-    pub async fn next(&mut self) -> Result<Incoming, ClientError> {
-        #[derive(Deserialize)]
-        struct Message {
-            frame: Frame,
-        }
-        let reader = &mut self.reader;
-        let requests = match &mut self.way {
-            Way::Requests(requests) => requests,
-            Way::Socket(stream) => {
+    pub async fn next(&mut self, reader: &mut FrameReader) -> Result<Incoming, ClientError> {
+        let requests = match self {
+            Self::Requests(requests) => requests,
+            Self::Socket(stream) => {
                 let text = stream.receive_text().await?;
-                if !text.starts_with(FRAME_OPENING) {
-                    let message = serde_json::from_str(&text).map_err(ClientError::Garbled)?;
-                    return Ok(Incoming::of(message, text.len()));
-                }
-                let frame = read(reader, &text, |message: Message| message.frame)?;
-                return Ok(Incoming::Frame(frame, text.len()));
+                return Incoming::read(text.as_bytes(), reader, |message| message);
             }
         };
         requests.begin_calls();
@@ -135,28 +119,17 @@ impl Link {
             }
             body = poll => {
                 requests.poll = None;
-                let text = String::from_utf8(body?).unwrap_or_default();
-                let frame = read(reader, &text, |reply: Reply<FrameReply>| reply.data.frame)?;
-                requests.query = format!(
-                    "tiles={}&afterTick={}&baselineRevision={}",
-                    requests.tiles, frame.state.tick, frame.arena_baseline_revision
-                );
-                Ok(Incoming::Frame(frame, text.len()))
+                let incoming = Incoming::read(&body?, reader, |reply: Reply<FrameReply>| {
+                    ServerMessage::PlayerFrame { frame: Box::new(reply.data.frame) }
+                })?;
+                if let Incoming::Frame(Mail { tick, .. }, _) = &incoming {
+                    let (tiles, revision) = (requests.tiles, reader.baseline_revision());
+                    requests.query = format!("tiles={tiles}&afterTick={tick}&baselineRevision={revision}");
+                }
+                Ok(incoming)
             }
         }
     }
-}
-
-fn read<T: serde::de::DeserializeOwned>(
-    reader: &mut Option<FrameReader>,
-    text: &str,
-    open: impl FnOnce(T) -> Frame,
-) -> Result<Box<Frame>, ClientError> {
-    let frame = match reader {
-        Some(reader) => reader.read(text.as_bytes(), open),
-        None => serde_json::from_str(text).map(open),
-    };
-    frame.map(Box::new).map_err(ClientError::Garbled)
 }
 
 impl Requests {
@@ -177,16 +150,27 @@ impl Requests {
 }
 
 impl Incoming {
-    fn of(message: ServerMessage, bytes: usize) -> Self {
-        match message {
-            ServerMessage::PlayerFrame { frame } => Self::Frame(frame, bytes),
+    fn read<T: serde::de::DeserializeOwned>(
+        text: &[u8],
+        reader: &mut FrameReader,
+        open: impl FnOnce(T) -> ServerMessage,
+    ) -> Result<Self, ClientError> {
+        if let Some(mail) = reader.read(text) {
+            return Ok(Self::Frame(mail, text.len()));
+        }
+        Ok(match open(serde_json::from_slice(text).map_err(ClientError::Garbled)?) {
+            // Something on the way has written it anew, with spaces or in another order.
+            message @ ServerMessage::PlayerFrame { .. } => {
+                let compact = serde_json::to_vec(&message).map_err(ClientError::Garbled)?;
+                reader.read(&compact).map_or(Self::Other, |mail| Self::Frame(mail, text.len()))
+            }
             ServerMessage::Ack { command_id, request_id } => number_of(request_id.as_ref())
                 .map_or(Self::Other, |request| Self::Ack { request, command_id }),
             ServerMessage::Error { error, request_id } => {
                 Self::Refusal { request: number_of(request_id.as_ref()), code: error.code }
             }
             _ => Self::Other,
-        }
+        })
     }
 
     fn of_reply(

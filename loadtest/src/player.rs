@@ -4,11 +4,12 @@ use std::{convert::Infallible, pin::pin, sync::Arc, time::Duration};
 
 use tickpit_bots::HouseBot;
 use tickpit_client::ClientError;
-use tickpit_protocol::{Action, ErrorCode, Frame, Joined, Phase};
+use tickpit_protocol::{Action, ErrorCode, Joined};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::{
     audit::{Audit, Finding},
+    frames::FrameReader,
     link::{Incoming, Link},
     plan::Habits,
     run::Setting,
@@ -30,9 +31,8 @@ pub(crate) struct Player {
     meter: Meter,
     audit: Audit,
     bot: HouseBot,
-    /// The latest, as the bot has seen it.
-    frame: Option<Box<Frame>>,
-    /// When that came, if it is of live play and came on this link.
+    reader: FrameReader,
+    /// When the latest frame came, if it is of live play and came on this link.
     frame_came: Option<Instant>,
     command_due: Instant,
     signal_due: Instant,
@@ -61,7 +61,7 @@ impl Player {
             habits,
             meter,
             audit,
-            frame: None,
+            reader: FrameReader::default(),
             frame_came: None,
             command_due: Instant::now(),
             signal_due: Instant::now() + SIGNAL_PERIOD.mul_f64(fastrand::f64()),
@@ -87,7 +87,7 @@ impl Player {
                 }
             }
             self.audit.dropped();
-            (self.frame, self.frame_came) = (None, None);
+            self.frame_came = None;
             self.meter.tally().counts.reconnections += 1;
         }
         false
@@ -122,7 +122,7 @@ impl Player {
                         self.command(&mut link, period).await?;
                     }
                 }
-                incoming = link.next(), if reads_at.is_none() => {
+                incoming = link.next(&mut self.reader), if reads_at.is_none() => {
                     let incoming = incoming?;
                     if self.habits.reads_slowly && matches!(incoming, Incoming::Frame(..)) {
                         reads_at = (!self.setting.is_over()).then(|| Instant::now() + SLOW_READING_PERIOD);
@@ -139,12 +139,13 @@ impl Player {
     async fn command(&mut self, link: &mut Link, period: Duration) -> Result<(), ClientError> {
         let due = self.command_due;
         self.command_due += period;
-        let is_live = |frame: &&Frame| frame.state.phase == Phase::Live;
-        let Some(frame) = self.frame.as_deref().filter(is_live) else { return Ok(()) };
-        if self.setting.is_over() {
+        if self.frame_came.is_none() || self.setting.is_over() {
             return Ok(());
         }
-        let actions = self.bot.decide(frame, period.as_secs_f64());
+        let actions = self.reader.frame().and_then(|mut frame| {
+            self.bot.remember(&mut frame);
+            self.bot.decide(&frame, period.as_secs_f64())
+        });
         let signals = self.signal_due <= due;
         if signals {
             self.signal_due = due + SIGNAL_PERIOD;
@@ -162,19 +163,18 @@ impl Player {
     fn take(&mut self, incoming: Incoming) -> Result<(), Parting> {
         let mut tally = self.meter.tally();
         let is_steady = self.habits.is_steady();
+        let has_ended = matches!(&incoming, Incoming::Frame(mail, _) if mail.has_ended);
         match incoming {
-            Incoming::Frame(mut frame, bytes) => {
-                let (now, is_live) = (Instant::now(), frame.state.phase == Phase::Live);
+            Incoming::Frame(mail, bytes) => {
+                let (now, is_live) = (Instant::now(), mail.is_live);
                 tally.counts.frames += 1;
                 tally.counts.frame_bytes += bytes as u64;
-                tally.counts.frames_alive += u64::from(frame.observation.me.alive);
+                tally.counts.frames_alive += u64::from(mail.is_alive);
                 tally.counts.steady_frames += u64::from(is_steady);
                 let earlier = std::mem::replace(&mut self.frame_came, is_live.then_some(now));
                 let earlier = earlier.filter(|_| is_live && is_steady);
                 tally.frame_gaps.extend(earlier.map(|earlier| now - earlier));
-                self.audit.read(&frame, now);
-                self.bot.remember(&mut frame);
-                self.frame = Some(frame);
+                self.audit.read(&mail, now);
             }
             Incoming::Ack { request, command_id } => self.audit.acked(request, command_id),
             Incoming::Refusal { request, code } => {
@@ -201,7 +201,6 @@ impl Player {
                 }
             }
         }
-        let has_ended = self.frame.as_ref().is_some_and(|frame| frame.state.phase == Phase::Ended);
         if has_ended { Err(Parting::MatchEnded) } else { Ok(()) }
     }
 }

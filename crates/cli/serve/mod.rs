@@ -6,7 +6,7 @@ mod limits;
 use std::{
     io::{self, Write},
     net::SocketAddr,
-    num::NonZeroU8,
+    num::{NonZeroU8, NonZeroUsize},
     path::PathBuf,
     sync::Arc,
     time::Duration,
@@ -16,6 +16,7 @@ use clap::builder::FalseyValueParser;
 use limits::{LimitFlags, TrustFlags};
 use tickpit_server::{Config, DEMO_ARENA_ID, Server};
 use tickpit_store::{Embedded, OpenError};
+use tokio::runtime::Builder;
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
@@ -78,10 +79,13 @@ enum LogFormat {
 
 pub fn serve(args: Args) -> Outcome {
     start_log(args.log_format, args.log_level);
-    let mut runtime = tokio::runtime::Builder::new_multi_thread();
-    if let Some(threads) = args.threads {
-        runtime.worker_threads(threads.get().into());
-    }
+    let threads =
+        args.threads.map(NonZeroUsize::from).or(std::thread::available_parallelism().ok());
+    let threads = threads.map_or(1, NonZeroUsize::get);
+    // A lone thread has nobody to share work with, and is faster for not being ready to.
+    let mut runtime =
+        if threads == 1 { Builder::new_current_thread() } else { Builder::new_multi_thread() };
+    runtime.worker_threads(threads);
     let runtime = runtime.enable_all().build().map_err(Failure::work)?;
     let outcome = runtime.block_on(host(args));
     // All that matters is on the disk. A half-built arena is not worth waiting for.

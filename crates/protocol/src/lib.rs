@@ -5,6 +5,7 @@
 
 mod action;
 mod api;
+pub mod encode;
 mod error;
 mod event;
 mod frame;
@@ -15,6 +16,7 @@ mod scenario;
 pub mod space;
 mod stats;
 mod stream;
+mod table;
 mod tile;
 mod world;
 
@@ -29,6 +31,7 @@ pub use scenario::*;
 pub use space::{Point, Position};
 pub use stats::*;
 pub use stream::*;
+pub use table::Table;
 pub use tile::*;
 pub use world::*;
 
@@ -49,6 +52,15 @@ macro_rules! wire_enum {
             pub const fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $wire,)+
+                }
+            }
+        }
+
+        impl $crate::encode::Encode for $name {
+            #[inline]
+            fn encode(&self, out: &mut Vec<u8>) {
+                match self {
+                    $(Self::$variant => out.extend_from_slice(concat!('"', $wire, '"').as_bytes()),)+
                 }
             }
         }

@@ -57,11 +57,17 @@ impl Position {
 }
 
 /// Rounds to the three decimals that frames carry. Adding zero turns `-0.0` into `0.0`.
+#[inline]
 pub fn round3(value: f64) -> f64 {
-    (value * 1000.0).round() / 1000.0 + 0.0
+    const JUST_UNDER_A_HALF: f64 = 0.5_f64.next_down();
+    let scaled = value * 1000.0;
+    // The same as `round`, which on x86-64 is a call into the C library.
+    let quick = (scaled + JUST_UNDER_A_HALF.copysign(scaled)) as i64 as f64;
+    (if scaled.abs() < 1e15 { quick } else { scaled.round() }) / 1000.0 + 0.0
 }
 
 /// Reduces any finite angle to [0, 360).
+#[inline]
 pub fn reduce_degrees(degrees: f64) -> f64 {
     if (0.0..360.0).contains(&degrees) {
         return degrees + 0.0;
@@ -101,13 +107,28 @@ pub fn heading(vector: DVec2) -> f64 {
 pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
 /// The tiles of a rectangle, both corners included, row by row.
+#[inline]
 pub fn rectangle(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> + Clone {
-    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
+    std::iter::successors(first.cmple(last).all().then_some(first), move |tile| {
+        if tile.x < last.x {
+            return Some(IVec2::new(tile.x + 1, tile.y));
+        }
+        (tile.y < last.y).then(|| IVec2::new(first.x, tile.y + 1))
+    })
 }
 
 /// The tile under a point: tile centres have integer coordinates.
+#[inline]
 pub fn tile_at(at: DVec2) -> IVec2 {
-    (at + 0.5).floor().as_ivec2()
+    IVec2::new(line_at(at.x), line_at(at.y))
+}
+
+/// The row or the column that a coordinate is in. It spares `floor`, another call on x86-64.
+#[inline]
+fn line_at(coordinate: f64) -> i32 {
+    let shifted = coordinate + 0.5;
+    let toward_zero = shifted as i32;
+    toward_zero.saturating_sub((f64::from(toward_zero) > shifted).into())
 }
 
 /// Walks the tiles from `from` to `to`, and gives the fraction of the way at which the first
@@ -122,23 +143,28 @@ pub fn first_blocked(
     let (mut tile, last) = (tile_at(from), tile_at(to));
     let stride = (last - tile).signum();
     let travel = to - from;
+    let crossing = |line: i32, last: i32, stride: i32, from: f64, travel: f64| match line == last {
+        true => f64::INFINITY,
+        false => (f64::from(line) + 0.5 * f64::from(stride) - from) / travel,
+    };
+    let x_crossing_from = |x| crossing(x, last.x, stride.x, from.x, travel.x);
+    let y_crossing_from = |y| crossing(y, last.y, stride.y, from.y, travel.y);
+    let (mut x_crossing, mut y_crossing) = (x_crossing_from(tile.x), y_crossing_from(tile.y));
     while tile != last {
-        let crossing = |axis: usize| {
-            if tile[axis] == last[axis] {
-                return f64::INFINITY;
-            }
-            (f64::from(tile[axis]) + 0.5 * f64::from(stride[axis]) - from[axis]) / travel[axis]
-        };
-        let (x_crossing, y_crossing) = (crossing(0), crossing(1));
-        let (beside, below) = (tile + stride.with_y(0), tile + stride.with_x(0));
-        let fraction = x_crossing.min(y_crossing);
+        let fraction;
         if (x_crossing - y_crossing).abs() < SAME_MOMENT {
-            if blocked(beside) && blocked(below) {
+            fraction = x_crossing.min(y_crossing);
+            if blocked(tile + stride.with_y(0)) && blocked(tile + stride.with_x(0)) {
                 return Some(fraction);
             }
             tile += stride;
+            (x_crossing, y_crossing) = (x_crossing_from(tile.x), y_crossing_from(tile.y));
+        } else if x_crossing < y_crossing {
+            tile.x += stride.x;
+            fraction = std::mem::replace(&mut x_crossing, x_crossing_from(tile.x));
         } else {
-            tile = if x_crossing < y_crossing { beside } else { below };
+            tile.y += stride.y;
+            fraction = std::mem::replace(&mut y_crossing, y_crossing_from(tile.y));
         }
         if blocked(tile) {
             return Some(fraction);
@@ -159,6 +185,18 @@ mod tests {
             assert!(reported.is_sign_positive());
         }
         assert_eq!(round_degrees(-90.0), 270.0);
+    }
+
+    #[test]
+    fn rounding_agrees_with_the_standard_library_on_both_sides_of_every_edge() {
+        let edges = (-4000..4000).map(|count| f64::from(count) / 2000.0);
+        for edge in edges.chain([1e11 + 0.0005, 4e9, -4e9, 1e300, f64::NEG_INFINITY]) {
+            for value in [edge.next_down(), edge, edge.next_up()] {
+                let expected = (value * 1000.0).round() / 1000.0 + 0.0;
+                assert_eq!(round3(value).to_bits(), expected.to_bits(), "{value}");
+                assert_eq!(line_at(value), (value + 0.5).floor() as i32, "{value}");
+            }
+        }
     }
 
     #[test]

@@ -73,6 +73,9 @@ impl From<Command> for ClientMessage {
 impl ClientMessage {
     /// Reads one message. A refusal is the reply to send, with the `requestId` if one was legible.
     pub fn read(text: &[u8]) -> Result<Self, ServerMessage> {
+        if let Some(command) = str::from_utf8(text).ok().and_then(input::usual::command) {
+            return Ok(command);
+        }
         let value = input::parse_json(text)
             .map_err(|error| ServerMessage::Error { error, request_id: None })?;
         let request_id =

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use axum::{
     body::{Body, Bytes, HttpBody},
-    extract::{FromRequestParts, Path, WebSocketUpgrade},
+    extract::{FromRequestParts, Path},
     http::{header, request::Parts},
 };
 use serde::de::DeserializeOwned;
@@ -17,12 +17,6 @@ use crate::{app::App, auth::Caller, reply::Refused};
 
 pub(crate) const MAX_COMMAND_BYTES: usize = 16 * 1024;
 pub(crate) const MAX_ARENA_BYTES: usize = 2 * 1024 * 1024;
-
-/// The default of 128 KiB doubles the cost of a frame, and the memory of a connection tenfold.
-const READ_BUFFER_BYTES: usize = 4 * 1024;
-
-/// A longer message closes its socket. One between this and the command limit only gets an error.
-const MAX_MESSAGE_BYTES: usize = 1024 * 1024;
 
 /// A body must come within this time. The limit on one is at most 2 MiB.
 const BODY_PATIENCE: Duration = Duration::from_secs(30);
@@ -72,28 +66,6 @@ impl FromRequestParts<Arc<App>> for Caller {
         let words = str::from_utf8(value.as_bytes()).ok().and_then(|value| value.split_once(' '));
         let bearer = words.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
         Ok(app.tokens.identify(bearer.map(|(_, token)| token.trim())))
-    }
-}
-
-/// A WebSocket handshake. Its refusal is held back, so that a wrong token is reported first.
-pub(crate) struct Handshake(pub Result<WebSocketUpgrade, Error>);
-
-impl FromRequestParts<Arc<App>> for Handshake {
-    type Rejection = Refused;
-
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Refused> {
-        let upgrade = WebSocketUpgrade::from_request_parts(parts, app).await.map_err(|cause| {
-            ErrorCode::InvalidRequest.because(format!(
-                "this route is a WebSocket ({cause}); open it with a WebSocket client"
-            ))
-        });
-        Ok(Self(upgrade.map(|upgrade| {
-            upgrade
-                .read_buffer_size(READ_BUFFER_BYTES)
-                .write_buffer_size(0)
-                .max_frame_size(MAX_MESSAGE_BYTES)
-                .max_message_size(MAX_MESSAGE_BYTES)
-        })))
     }
 }
 

@@ -13,6 +13,7 @@ mod connections;
 mod demo;
 mod extract;
 mod gate;
+mod handshake;
 mod metrics;
 mod openapi;
 mod pace;
@@ -21,6 +22,7 @@ mod recovery;
 mod reply;
 mod routes;
 mod runner;
+mod wire;
 
 use std::{io, sync::Arc, time::Duration};
 

@@ -12,7 +12,7 @@ use tickpit_sim::{Execute, UnitId};
 
 use crate::{PlayerNumber, Session};
 
-const STEP: Duration = Duration::from_millis(50);
+pub const STEP: Duration = Duration::from_millis(50);
 
 /// A real-time match catches up on this much lateness. Any more, and game time slows.
 const MAX_BACKLOG: Duration = Duration::from_millis(250);
@@ -79,11 +79,15 @@ impl Session {
     pub fn play_turn(&mut self) {
         if self.world.is_in_briefing() {
             for _ in 0..self.steps_per_turn() {
-                self.step(self.world.is_in_briefing().into());
+                if self.world.is_in_briefing() {
+                    self.step(1);
+                }
             }
         } else {
             self.finish_turn();
-            self.step((!self.world.is_in_briefing()).into());
+            if !self.world.is_in_briefing() {
+                self.step(1);
+            }
             self.finish_turn();
         }
         self.edition += 1;
@@ -126,9 +130,18 @@ impl Session {
         self.edition += 1;
     }
 
+    /// Has real-time steps fall on whole multiples of a step's time, whenever the match starts. By
+    /// its choice of time zero, a driver can then spread the steps of many matches.
+    pub fn keep_the_beat(&mut self) {
+        self.keeps_the_beat = true;
+        self.schedule.last_due = Duration::ZERO;
+    }
+
     pub(crate) fn restart_clock(&mut self, now: Duration) {
         self.schedule.lobby_ends = None;
-        self.schedule.last_due = now;
+        let is_on_the_beat = self.keeps_the_beat && self.arena().clock == Clock::Realtime;
+        let since_the_beat = if is_on_the_beat { now.as_nanos() % STEP.as_nanos() } else { 0 };
+        self.schedule.last_due = now - Duration::from_nanos(since_the_beat as u64);
     }
 
     fn finish_turn(&mut self) {
@@ -203,8 +216,8 @@ impl Session {
     }
 
     pub(crate) fn is_waiting_for(&self, unit: UnitId) -> Option<bool> {
-        let waits = self.phase() == Phase::Live && self.is_awaited(unit) && !self.has_sent(unit);
-        (self.arena().clock == Clock::Lockstep).then_some(waits)
+        let waits = || self.phase() == Phase::Live && self.is_awaited(unit) && !self.has_sent(unit);
+        (self.arena().clock == Clock::Lockstep).then(waits)
     }
 
     fn count_missed_turns(&mut self) {

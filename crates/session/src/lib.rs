@@ -17,6 +17,7 @@ mod session;
 mod snapshot;
 mod teams;
 
+pub use clock::STEP;
 pub use frames::{Channel, FrameRequest};
 pub use resume::Resumed;
 pub use seat::{PlayerNumber, SeatInfo};

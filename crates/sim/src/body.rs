@@ -3,7 +3,12 @@
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Position, space::DVec2};
 
-use crate::{UnitId, physics::BodyHandle, prop::PropId};
+use crate::{
+    UnitId,
+    physics::BodyHandle,
+    prop::{Prop, PropId},
+    unit::Unit,
+};
 
 /// Bodies collide only within this much of each other's height.
 const COLLISION_HEIGHT_METERS: f64 = 1.0;
@@ -12,6 +17,15 @@ const COLLISION_HEIGHT_METERS: f64 = 1.0;
 pub(crate) enum BodyId {
     Unit(UnitId),
     Prop(PropId),
+}
+
+impl BodyId {
+    pub fn among<'a>(self, units: &'a mut [Unit], props: &'a mut [Prop]) -> &'a mut Body {
+        match self {
+            Self::Unit(unit) => &mut units[unit].body,
+            Self::Prop(prop) => &mut props[prop].body,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

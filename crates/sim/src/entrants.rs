@@ -41,7 +41,7 @@ impl World {
         &mut self,
         Entrant { id: player_id, gaii, team, is_player, spawn }: Entrant,
     ) -> UnitId {
-        self.log.clear();
+        self.begin_change();
         let id = self.units.len();
         let stats = self.arena.agent_stats;
         let origin = spawn.map_or_else(
@@ -88,13 +88,13 @@ impl World {
             last_contact: None,
         };
         self.units.push(unit);
-        self.update_sight_of(id);
+        self.update_sight_of(id..id + 1);
         id
     }
 
     /// Takes a unit out for good, stunned or not. The mode judges that at the next step's end.
     pub fn leave(&mut self, unit: UnitId) {
-        self.log.clear();
+        self.begin_change();
         if !self.has_ended() {
             self.withdraw(unit);
         }

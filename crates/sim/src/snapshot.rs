@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tickpit_arena::Arena;
 
-use crate::World;
+use crate::{World, view::solid_tiles};
 
 /// Gives every field that play can change to `$body`. A new field of the world does not compile
 /// until it is named here.
@@ -22,6 +22,8 @@ macro_rules! with_state {
             seed: _,
             spawning_ground: _,
             log: _,
+            solid: _,
+            overview: _,
             scenario,
             tick,
             stage,
@@ -79,8 +81,9 @@ impl World {
         }
         with_state!(&mut *self, restore);
         self.arena = Arc::new(Arena { agent_stats, tow_params, ..Arena::clone(&self.arena) });
+        self.solid = solid_tiles(&self.map);
         self.spawning_ground.take();
-        self.log.clear();
+        self.begin_change();
         Ok(())
     }
 }

@@ -23,7 +23,7 @@ impl World {
 
     /// As [`World::step`], showing the world to `observer` after each tick.
     pub fn step_observed(&mut self, inputs: &[Execute], mut observer: impl FnMut(&Self)) {
-        self.log.clear();
+        self.begin_change();
         if self.stage != Stage::Live {
             return;
         }
@@ -48,6 +48,7 @@ impl World {
             self.respawn_the_due();
             self.mode.tick(self);
             observer(self);
+            self.overview.expire();
         }
         self.report_moves();
         self.update_sight();

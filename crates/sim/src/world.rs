@@ -21,6 +21,7 @@ use crate::{
     prop::Prop,
     scenario::Progress,
     unit::Unit,
+    view::{BitGrid, Overview, solid_tiles},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,6 +48,7 @@ pub struct World {
     pub(crate) tick: u64,
     pub(crate) stage: Stage,
     pub(crate) map: Map,
+    pub(crate) solid: BitGrid,
     /// Rises whenever a tile changes.
     pub(crate) map_revision: u64,
     /// Where generated spawns may go, once one has been needed.
@@ -65,6 +67,7 @@ pub struct World {
     pub(crate) blows: Vec<Blow>,
     pub(crate) physics: Physics,
     pub(crate) log: Log,
+    pub(crate) overview: Overview,
 }
 
 impl World {
@@ -106,6 +109,7 @@ impl World {
             tick: 0,
             stage: Stage::Lobby,
             map: layout.map.clone(),
+            solid: solid_tiles(&layout.map),
             map_revision: 0,
             spawning_ground: OnceCell::new(),
             zones: zones.collect(),
@@ -118,6 +122,7 @@ impl World {
             blows: Vec::new(),
             physics: Physics::new(&layout.map),
             log: Log::default(),
+            overview: Overview::default(),
         };
         for team in &Arc::clone(&world.arena).teams {
             world.side_of_team(team);
@@ -180,9 +185,15 @@ impl World {
         self.mode.admits_latecomers()
     }
 
+    /// Every public method that changes the world opens with this.
+    pub(crate) fn begin_change(&mut self) {
+        self.log.clear();
+        self.overview.expire();
+    }
+
     /// Leaves the lobby.
     pub fn start(&mut self) {
-        self.log.clear();
+        self.begin_change();
         if self.stage == Stage::Lobby {
             self.stage = Stage::Live;
             self.log.happenings.push(Happening::Started);
@@ -192,7 +203,7 @@ impl World {
 
     /// Ends the match with no winner.
     pub fn abort(&mut self) {
-        self.log.clear();
+        self.begin_change();
         if !self.has_ended() {
             self.end(EndReason::Aborted);
         }
@@ -206,7 +217,7 @@ impl World {
     /// Changes `agentStats` and `towParams` for every unit at once. A match that has ended stays as
     /// it ended.
     pub fn reconfigure(&mut self, patch: &ArenaPatch) {
-        self.log.clear();
+        self.begin_change();
         if !self.has_ended() {
             self.change_stats(patch);
             self.update_sight();
@@ -227,7 +238,7 @@ impl World {
     /// Changes a tile inside the outer ring; gives false if the map cannot take the change.
     /// A body that the new tile would bury moves to the nearest place that holds it.
     pub fn set_tile(&mut self, tile: IVec2, ground: Ground) -> bool {
-        self.log.clear();
+        self.begin_change();
         let changed = self.change_tile(tile, ground);
         self.update_sight();
         changed
@@ -238,6 +249,7 @@ impl World {
             return false;
         }
         self.map_revision += 1;
+        self.note_tile_change(tile);
         self.spawning_ground.take();
         self.physics.retrace(&self.map);
         let buried = |body: &Body| tile_at(body.position) == tile && ground.terrain.is_solid();
@@ -283,9 +295,6 @@ impl World {
     }
 
     pub(crate) fn body_mut(&mut self, id: BodyId) -> &mut Body {
-        match id {
-            BodyId::Unit(unit) => &mut self.units[unit].body,
-            BodyId::Prop(prop) => &mut self.props[prop].body,
-        }
+        id.among(&mut self.units, &mut self.props)
     }
 }

@@ -11,8 +11,10 @@ use results::Results;
 use serde::Serialize;
 pub(crate) use signals::Airwaves;
 use signals::Ears;
-use tickpit_protocol::{Action, Command, CommandId, Frame};
+use tickpit_protocol::{Action, Command, CommandId};
 use tokio::time::Instant;
+
+use crate::frames::Mail;
 
 /// How the events begin that say that mail was lost.
 const LOSSES: [&str; 2] = ["Mailbox full:", "The server restarted,"];
@@ -78,20 +80,20 @@ impl Audit {
         self.results.unacked()
     }
 
-    pub fn read(&mut self, frame: &Frame, now: Instant) {
-        let (tick, seen) = (frame.state.tick, &frame.observation);
+    pub fn read(&mut self, mail: &Mail, now: Instant) {
+        let tick = mail.tick;
         let earlier = self.tick.replace(tick);
         if let Some(earlier) = earlier.filter(|&earlier| earlier > tick) {
             let what = format!("tick {tick} came after {earlier}");
             self.findings.push(Finding::Broken(Violation::TickWentBack, what));
         }
         let tells_of_loss = |line: &String| LOSSES.iter().any(|start| line.starts_with(start));
-        if std::mem::take(&mut self.has_dropped) || seen.events.iter().any(tells_of_loss) {
+        if std::mem::take(&mut self.has_dropped) || mail.events.iter().any(tells_of_loss) {
             self.results.excuse_all();
             self.ears.excuse_until(tick);
         }
-        self.results.read(frame, earlier < Some(tick), now, &self.ears, &mut self.findings);
-        self.ears.read(frame, &mut self.findings);
+        self.results.read(mail, earlier < Some(tick), now, &self.ears, &mut self.findings);
+        self.ears.read(mail, &mut self.findings);
     }
 
     /// Whether every command has had its results.

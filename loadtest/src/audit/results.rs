@@ -2,12 +2,11 @@
 
 use std::collections::VecDeque;
 
-use tickpit_protocol::{
-    Action, ActionResult, ActionType, Command, CommandId, Frame, Outcome, RequestId,
-};
+use tickpit_protocol::{Action, ActionType, Command, CommandId, Outcome, RequestId};
 use tokio::time::Instant;
 
 use super::{Finding, Violation, signals::Ears};
+use crate::frames::{Mail, Verdict};
 
 /// A queue holds 8 commands and each step runs one, so this many later frames are more than enough.
 const PATIENCE_FRAMES: u32 = 20;
@@ -122,23 +121,24 @@ impl Results {
 
     pub fn read(
         &mut self,
-        frame: &Frame,
+        mail: &Mail,
         has_stepped: bool,
         now: Instant,
         ears: &Ears,
         found: &mut Vec<Finding>,
     ) {
-        let seen = &frame.observation;
-        let is_same = |one: &ActionResult, other: &ActionResult| one.command_id == other.command_id;
-        for list in [&seen.earlier_action_results, &seen.action_results] {
+        let is_same = |one: &Verdict, other: &Verdict| one.command_id == other.command_id;
+        for list in &mail.results {
             for results in list.chunk_by(is_same) {
-                let is_signal = |result: &ActionResult| result.action_type == ActionType::Signal;
+                let is_signal = |result: &Verdict| result.r#type == ActionType::Signal;
                 let answer = Answer {
                     command_id: results[0].command_id,
                     count: results.len(),
                     is_full_stun: results[0].outcome == Outcome::FullStunned,
-                    has_signalled: results.iter().any(|result| is_signal(result) && result.success),
-                    tick: frame.state.tick,
+                    has_signalled: results
+                        .iter()
+                        .any(|result| is_signal(result) && result.outcome == Outcome::Ok),
+                    tick: mail.tick,
                     at: now,
                 };
                 self.take(answer, ears, found);
@@ -149,8 +149,7 @@ impl Results {
             open.frames_waited += u32::from(has_stepped);
             let is_overdue = open.frames_waited > PATIENCE_FRAMES;
             if is_overdue && !open.is_excused {
-                let what =
-                    format!("command {command_id} had no result by tick {}", frame.state.tick);
+                let what = format!("command {command_id} had no result by tick {}", mail.tick);
                 found.push(Finding::Broken(Violation::ResultMissing, what));
             }
             !is_overdue

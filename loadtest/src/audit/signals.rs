@@ -9,9 +9,10 @@ use std::{
     },
 };
 
-use tickpit_protocol::{Action, ActionType, Frame};
+use tickpit_protocol::{Action, ActionType};
 
 use super::{Finding, Violation};
+use crate::frames::Mail;
 
 const PREFIX: &str = "loadtest ";
 const DOWN_OR_BACK: [&str; 2] = ["You are down", "You are back"];
@@ -87,15 +88,15 @@ impl Ears {
         self.deaf_until = Some(tick);
     }
 
-    pub(super) fn read(&mut self, frame: &Frame, found: &mut Vec<Finding>) {
-        let (tick, seen) = (frame.state.tick, &frame.observation);
+    pub(super) fn read(&mut self, mail: &Mail, found: &mut Vec<Finding>) {
+        let tick = mail.tick;
         // A unit that is down gets none, and one that comes back may have been down between frames.
         let was_down = |line: &String| DOWN_OR_BACK.iter().any(|start| line.starts_with(start));
-        if !seen.me.alive || seen.events.iter().any(was_down) {
+        if !mail.is_alive || mail.events.iter().any(was_down) {
             self.excuse_until(tick);
         }
         let number = |message: &str| message.strip_prefix(PREFIX)?.parse().ok();
-        for signal in seen.team_signals.iter().filter_map(|signal| number(&signal.message)) {
+        for signal in mail.signals.iter().filter_map(|signal| number(&signal.message)) {
             found.push(match self.heard.insert(signal) {
                 true => Finding::SignalArrived,
                 false => Finding::Broken(

@@ -1,1 +1,90 @@
+//! The orders of arrival that are hard to bring about on a real socket.
 
+use tickpit_protocol::{ActionType, Outcome};
+
+use super::*;
+use crate::frames::Verdict;
+
+fn team() -> [Audit; 2] {
+    let airwaves = Airwaves::new(vec![Some("red".into()); 2]);
+    [0, 1].map(|seat| Audit::new(airwaves.ears_of(seat)))
+}
+
+fn frame(tick: u64, results: &[(u32, ActionType)]) -> Mail {
+    let verdict =
+        |&(id, r#type)| Verdict { command_id: CommandId(id), r#type, outcome: Outcome::Ok };
+    let results = [Vec::new(), results.iter().map(verdict).collect()];
+    Mail { tick, is_live: true, is_alive: true, results, ..Mail::default() }
+}
+
+fn send(audit: &mut Audit, signals: bool) {
+    audit.issue(vec![Action::Wait], Instant::now(), signals);
+}
+
+fn read(audit: &mut Audit, frames: impl IntoIterator<Item = Mail>) -> Vec<Violation> {
+    frames.into_iter().for_each(|mail| audit.read(&mail, Instant::now()));
+    let broken = |finding| if let Finding::Broken(kind, _) = finding { Some(kind) } else { None };
+    audit.findings().filter_map(broken).collect()
+}
+
+fn quiet_frames() -> impl Iterator<Item = Mail> {
+    (10..40).map(|step| frame(3 * step, &[]))
+}
+
+#[test]
+fn a_result_may_overtake_its_ack_but_not_come_with_none() {
+    let [mut audit, _] = team();
+    send(&mut audit, false);
+    assert_eq!(read(&mut audit, [frame(3, &[(7, ActionType::Wait)])]), []);
+    audit.acked(1, CommandId(7));
+    assert!(audit.is_settled());
+    assert_eq!(read(&mut audit, [frame(6, &[(8, ActionType::Wait)])]), [Violation::ResultUnasked]);
+}
+
+#[test]
+fn a_command_that_is_passed_over_or_half_answered_is_reported() {
+    let [mut audit, _] = team();
+    send(&mut audit, false);
+    send(&mut audit, true);
+    audit.acked(2, CommandId(7));
+    let found = read(&mut audit, [frame(3, &[(7, ActionType::Wait)])]);
+    assert_eq!(found, [Violation::AckMissing, Violation::ResultMissing]);
+}
+
+#[test]
+fn a_drop_excuses_what_was_on_its_way_and_nothing_later_and_no_repeat() {
+    let [mut audit, _] = team();
+    send(&mut audit, false);
+    audit.acked(1, CommandId(7));
+    send(&mut audit, false);
+    audit.dropped();
+    assert_eq!(audit.unacked().len(), 1);
+    audit.acked(2, CommandId(8));
+    assert_eq!(read(&mut audit, [frame(3, &[(8, ActionType::Wait)])]), []);
+    send(&mut audit, false);
+    audit.acked(3, CommandId(9));
+    assert_eq!(read(&mut audit, quiet_frames()), [Violation::ResultMissing]);
+    audit.dropped();
+    assert_eq!(
+        read(&mut audit, [frame(300, &[(8, ActionType::Wait)])]),
+        [Violation::ResultRepeated]
+    );
+}
+
+#[test]
+fn a_signal_is_not_owed_to_a_unit_that_was_down_or_whose_mailbox_was_full() {
+    let event = |line: &str| Mail { events: vec![line.into()], ..frame(9, &[]) };
+    for (mail, expected) in [
+        (frame(9, &[]), &[Violation::SignalMissing][..]),
+        (Mail { is_alive: false, ..frame(9, &[]) }, &[]),
+        (event("You are back at your spawn."), &[]),
+        (event("Mailbox full: the 3 oldest team signals were dropped."), &[]),
+    ] {
+        let [mut sender, mut mate] = team();
+        send(&mut sender, true);
+        sender.acked(1, CommandId(7));
+        read(&mut sender, [frame(6, &[(7, ActionType::Wait), (7, ActionType::Signal)])]);
+        assert_eq!(read(&mut mate, [frame(3, &[])]), [], "it may not have gone out by then");
+        assert_eq!(read(&mut mate, [mail]), expected);
+    }
+}

@@ -5,6 +5,7 @@
 
 mod conform;
 mod shape;
+pub(crate) mod usual;
 mod wording;
 
 use std::{fmt, sync::LazyLock};

@@ -3,14 +3,14 @@
 mod entities;
 mod feedback;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 pub use entities::*;
 pub use feedback::*;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{ActionType, Condition, Point, Position, StageView, Tile, wire_enum};
+use crate::{ActionType, Condition, Point, Position, StageView, Table, Tile, wire_enum};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -86,15 +86,19 @@ pub struct ModeParams {
     pub time_limit_seconds: f64,
     pub time_remaining_seconds: f64,
     pub alive_count: u32,
-    pub scores: BTreeMap<Arc<str>, f64>,
+    #[schema(value_type = BTreeMap<String, f64>)]
+    pub scores: Table<f64>,
     /// The zones that the mode plays for, unless the arena hides them.
     pub objectives: Vec<Zone>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub team_scores: Option<BTreeMap<Arc<str>, f64>>,
+    #[schema(value_type = Option<BTreeMap<String, f64>>)]
+    pub team_scores: Option<Table<f64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub team_progress: Option<BTreeMap<Arc<str>, f64>>,
+    #[schema(value_type = Option<BTreeMap<String, f64>>)]
+    pub team_progress: Option<Table<f64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub team_tile_counts: Option<BTreeMap<Arc<str>, u32>>,
+    #[schema(value_type = Option<BTreeMap<String, u32>>)]
+    pub team_tile_counts: Option<Table<u32>>,
     /// In `control`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target_seconds: Option<f64>,

@@ -14,8 +14,9 @@ use crate::{
     app::App,
     auth::Caller,
     connections::Peer,
-    extract::{Handshake, Query, Segments, read_json},
+    extract::{Query, Segments, read_json},
     gate::{Address, JoinPermit},
+    handshake::Handshake,
     reply::{self, Answer},
     runner::{Handle, Polled, Viewer},
 };
@@ -163,9 +164,10 @@ pub(crate) async fn stream(
     Segments(path): SeatPath,
     query: Query,
     Extension(peer): Extension<Peer>,
-    Handshake(upgrade): Handshake,
+    handshake: Handshake,
 ) -> Answer {
     let (arena, player) = seat(&app, &query.caller(&app, caller), &path)?;
     let viewer = Viewer::Player(player, query.frame_options(&[])?);
-    Ok(upgrade?.on_upgrade(move |socket| socket::serve(socket, app, arena, viewer, peer)))
+    Ok(handshake
+        .accept(move |socket, wire| socket::serve(socket, wire, app, arena, viewer, peer))?)
 }

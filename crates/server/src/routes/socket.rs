@@ -2,22 +2,29 @@
 
 use std::{sync::Arc, time::Duration};
 
-use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
-use bytes::Bytes;
-use futures_util::SinkExt;
+use futures_util::{SinkExt, StreamExt};
 use tickpit_protocol::{
     CLOSE_GONE, CLOSE_RESTARTING, ClientMessage, Command, Error, ErrorCode, RequestId,
     ServerMessage,
 };
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::{
+    sync::oneshot::{self, error::TryRecvError},
+    time::{Instant, sleep, timeout},
+};
+use tokio_tungstenite::tungstenite::{
+    Message,
+    protocol::{CloseFrame, frame::coding::CloseCode},
+};
 
 use crate::{
     app::App,
     connections::Peer,
     extract::{MAX_COMMAND_BYTES, too_large},
+    handshake::WebSocket,
     pace::Pace,
     reply::to_json,
-    runner::{Handle, Inlet, Outgoing, Viewer},
+    runner::{Handle, ReturnPath, Viewer},
+    wire::{Closing, Wire},
 };
 
 /// A whole second's messages may come at once.
@@ -32,36 +39,42 @@ const CLOSE_PATIENCE: Duration = Duration::from_secs(2);
 
 const UNREADABLE: &str = "a message was too long, or not valid WebSocket";
 
-/// How a stream ends: with a close code and a reason, or with the connection already lost.
-type Ending = Option<(u16, &'static str)>;
+/// For a close that the client began.
+const NO_REASON: Closing = (1000, "");
+
+/// How a stream ends: with a close, or with the connection already lost.
+type Ending = Option<Closing>;
 
 /// The connection counts as open while its peer is held.
 pub(super) async fn serve(
     mut socket: WebSocket,
+    wire: Arc<Wire>,
     app: Arc<App>,
     arena: Handle,
     viewer: Viewer,
     _peer: Peer,
 ) {
-    let ending = match arena.call(move |runner| runner.connect(viewer)).await {
+    let outlet = Arc::clone(&wire);
+    let ending = match arena.call(move |runner| runner.connect(viewer, outlet)).await {
         Err(error) if error.code == ErrorCode::Unavailable => {
             Some((CLOSE_RESTARTING, "the server cannot serve this now; connect again"))
         }
         Err(_) => Some((CLOSE_GONE, "the arena or the seat is gone")),
-        Ok(inlet) => {
+        Ok(id) => {
             app.metrics.streams.inc();
-            let id = inlet.id;
             let mut stream = Stream {
                 socket: &mut socket,
+                wire: &wire,
                 app: &app,
                 arena: &arena,
                 viewer,
-                inlet,
+                id,
                 opened: Instant::now(),
                 messages: Pace::default(),
-                unread_until: None,
+                with_the_runner: None,
             };
             let Err(ending) = stream.run().await;
+            wire.close(ending.unwrap_or(NO_REASON));
             arena.tell(move |runner| runner.disconnect(id)).await;
             app.metrics.streams.dec();
             ending
@@ -69,63 +82,58 @@ pub(super) async fn serve(
     };
     if let Some((code, reason)) = ending {
         let farewell = async {
-            _ = socket.send(Message::Close(Some(CloseFrame { code, reason: reason.into() }))).await;
-            while let Some(Ok(_)) = socket.recv().await {}
+            _ = socket.close(Some(CloseFrame { code: code.into(), reason: reason.into() })).await;
+            _ = wire.flush().await;
+            while let Some(Ok(_)) = socket.next().await
+                && !wire.has_backlog()
+            {}
         };
-        _ = timeout(CLOSE_PATIENCE, farewell).await;
+        _ = Box::pin(timeout(CLOSE_PATIENCE, farewell)).await;
     }
 }
 
 struct Stream<'a> {
     socket: &'a mut WebSocket,
+    wire: &'a Arc<Wire>,
     app: &'a App,
     arena: &'a Handle,
     viewer: Viewer,
-    inlet: Inlet,
+    id: u64,
     opened: Instant,
     messages: Pace,
-    unread_until: Option<Instant>,
+    /// The last command, which the runner answers itself: whether it is free of the rate. It is not
+    /// waited for until the next message comes, and by then it has nearly always been done.
+    with_the_runner: Option<oneshot::Receiver<bool>>,
 }
 
 impl Stream<'_> {
     async fn run(&mut self) -> Result<std::convert::Infallible, Ending> {
         loop {
-            let pause = async |until: Option<Instant>| {
-                sleep_until(until.unwrap_or_else(Instant::now)).await
-            };
+            // No message is read behind a backlog, so a client that never reads piles up no replies.
+            if self.wire.has_backlog() {
+                Box::pin(self.flush()).await?;
+            }
+            if let Some(closing) = self.wire.closing() {
+                return Err(Some(closing));
+            }
             tokio::select! {
-                () = pause(self.unread_until), if self.unread_until.is_some() => self.unread_until = None,
-                outgoing = self.inlet.outbox.recv() => self.pass_on(outgoing).await?,
-                incoming = self.socket.recv(), if self.unread_until.is_none() => match incoming {
+                () = self.wire.work() => {}
+                incoming = self.socket.next() => match incoming {
                     Some(Ok(message)) => self.take(message).await?,
-                    Some(Err(_)) => return Err(Some((close_code::POLICY, UNREADABLE))),
+                    Some(Err(_)) => return Err(Some((CloseCode::Policy.into(), UNREADABLE))),
                     None => return Err(None),
                 },
             }
         }
     }
 
-    async fn pass_on(&mut self, outgoing: Option<Outgoing>) -> Result<(), Ending> {
-        match outgoing {
-            None => Err(Some((close_code::POLICY, "this socket fell too far behind"))),
-            Some(Outgoing::Close(code, reason)) => Err(Some((code, reason))),
-            Some(Outgoing::Note(text)) => self.write(text).await,
-            Some(Outgoing::Frame(text)) => {
-                self.write(text).await?;
-                if self.inlet.frame_written() {
-                    let id = self.inlet.id;
-                    self.arena.tell(move |runner| runner.offer_frame(id)).await;
-                }
-                Ok(())
-            }
+    async fn flush(&mut self) -> Result<(), Ending> {
+        let flushing = timeout(self.app.limits.client_patience, self.wire.flush());
+        if flushing.await.or(Err(None))?.or(Err(None))? {
+            let id = self.id;
+            self.arena.tell(move |runner| runner.offer_frame(id)).await;
         }
-    }
-
-    async fn write(&mut self, json: Bytes) -> Result<(), Ending> {
-        let text =
-            json.try_into().map_err(|_| Some((close_code::ERROR, "a fault in the server")))?;
-        let writing = self.socket.send(Message::Text(text));
-        timeout(self.app.limits.client_patience, writing).await.or(Err(None))?.or(Err(None))
+        Ok(())
     }
 
     fn rate(&self) -> u64 {
@@ -133,24 +141,22 @@ impl Stream<'_> {
     }
 
     /// Counts a message against the rate, unless it is over that. A long one counts as several.
-    fn admit(&mut self, bytes: usize) -> Result<(), Error> {
-        let (now, weight) = (self.opened.elapsed(), bytes.div_ceil(MAX_COMMAND_BYTES).max(1));
+    fn admit(&mut self, weight: u32) -> Result<(), Error> {
+        let now = self.opened.elapsed();
         if self.messages.held_until(MESSAGE_BURST, now).is_none() {
-            self.messages.spend(weight as u64, self.rate(), now);
+            self.messages.spend(weight.into(), self.rate(), now);
             return Ok(());
         }
-        self.unread_until = Some(Instant::now() + FLOOD_PAUSE * weight as u32);
         Err(ErrorCode::RateLimited
             .because(format!("a socket takes {} messages a second; send fewer", self.rate())))
     }
 
     async fn take(&mut self, message: Message) -> Result<(), Ending> {
-        let admission = self.admit(match &message {
-            Message::Text(text) => text.len(),
-            Message::Binary(bytes) => bytes.len(),
-            _ => 0,
-        });
-        let reply = match message {
+        self.finish_last_command().await;
+        let weight = message.len().div_ceil(MAX_COMMAND_BYTES).max(1) as u32;
+        let admission = self.admit(weight);
+        let is_flood = admission.is_err();
+        let refused = match message {
             Message::Text(text) if text.len() > MAX_COMMAND_BYTES => {
                 Some(refusal(too_large(MAX_COMMAND_BYTES), None))
             }
@@ -168,51 +174,53 @@ impl Stream<'_> {
                 ErrorCode::InvalidRequest.because("this is a binary message; send JSON as text"),
                 None,
             )),
-            // Else the pongs for a client that never reads would pile up.
-            Message::Ping(_) => {
-                let flushing = timeout(self.app.limits.client_patience, self.socket.flush());
-                return flushing.await.or(Err(None))?.or(Err(None));
-            }
-            Message::Pong(_) | Message::Close(_) => None,
+            // The library has the pong ready.
+            Message::Ping(_) => self.socket.flush().await.map(|()| None).or(Err(None))?,
+            Message::Close(_) => return Err(Some(NO_REASON)),
+            Message::Pong(_) | Message::Frame(_) => None,
         };
-        if let Some(ServerMessage::Error { error, .. }) = &reply {
+        if let Some(refusal @ ServerMessage::Error { error, .. }) = &refused {
             self.app.metrics.count_refusal(error.code);
+            self.wire.send(&[&to_json(refusal)]);
         }
-        match reply {
-            Some(reply) => self.write(to_json(&reply).into()).await,
-            None => Ok(()),
+        if is_flood {
+            Box::pin(sleep(FLOOD_PAUSE * weight)).await;
         }
+        Ok(())
     }
 
+    /// Gives a refusal, unless the runner will answer.
     async fn obey(&mut self, message: ClientMessage) -> Option<ServerMessage> {
-        let id = self.inlet.id;
+        let id = self.id;
         let ClientMessage::Command { actions, request_id, turn } = message else {
-            return self
-                .arena
-                .call(move |runner| runner.resync(id))
-                .await
-                .err()
-                .map(|error| refusal(error, None));
+            let resyncing = Box::pin(self.arena.call(move |runner| runner.resync(id)));
+            return resyncing.await.err().map(|error| refusal(error, None));
         };
         let Viewer::Player(player, _) = self.viewer else {
             let error = ErrorCode::Forbidden
                 .because("a spectator has no unit; send commands on a player's stream");
             return Some(refusal(error, request_id));
         };
-        let command = Command { actions, request_id: request_id.clone(), turn };
-        let queued =
-            self.arena.call(move |runner| match runner.is_connected(id) {
-                true => runner.submit_unpaced(player, command),
-                false => Err(ErrorCode::Forbidden
-                    .because("a newer socket has this seat; send commands there")),
-            });
-        Some(match queued.await {
-            Ok((command_id, is_unpaced)) => {
-                self.messages.refund(is_unpaced.into(), self.rate());
-                ServerMessage::Ack { command_id, request_id }
+        let (command, (done, outcome)) =
+            (Command { actions, request_id, turn }, oneshot::channel());
+        let path = ReturnPath { outlet: id, wire: Arc::clone(self.wire), done };
+        self.with_the_runner = Some(outcome);
+        self.arena.tell(move |runner| runner.take_command(player, command, path)).await;
+        None
+    }
+
+    /// Waits until the last command has its answer, so that answers keep their order.
+    async fn finish_last_command(&mut self) {
+        let Some(mut outcome) = self.with_the_runner.take() else { return };
+        let is_free = match outcome.try_recv() {
+            Err(TryRecvError::Empty) => {
+                // Any job has the runner send the acks that wait for a step.
+                Box::pin(self.arena.tell(|_| {})).await;
+                outcome.await.ok()
             }
-            Err(error) => refusal(error, request_id),
-        })
+            done => done.ok(),
+        };
+        self.messages.refund((is_free == Some(true)).into(), self.rate());
     }
 }
 

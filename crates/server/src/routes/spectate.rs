@@ -12,7 +12,8 @@ use crate::{
     app::App,
     auth::Caller,
     connections::Peer,
-    extract::{Handshake, Query, Segments, read_json},
+    extract::{Query, Segments, read_json},
+    handshake::Handshake,
     reply::{self, Answer},
     runner::{Handle, Viewer},
 };
@@ -62,12 +63,13 @@ pub(crate) async fn stream(
     Segments(id): Segments<String>,
     query: Query,
     Extension(peer): Extension<Peer>,
-    Handshake(upgrade): Handshake,
+    handshake: Handshake,
 ) -> Answer {
     let arena = app.arena(&id)?;
     admit(&arena, &query.caller(&app, caller))?;
-    Ok(upgrade?
-        .on_upgrade(move |socket| socket::serve(socket, app, arena, Viewer::Spectator, peer)))
+    Ok(handshake.accept(move |socket, wire| {
+        socket::serve(socket, wire, app, arena, Viewer::Spectator, peer)
+    })?)
 }
 
 /// Picks the unit that spectators follow.

@@ -5,10 +5,7 @@ use std::sync::Arc;
 use tickpit_arena::Spectators;
 use tickpit_protocol::{ArenaSummary, Error, ErrorCode, Phase};
 use tickpit_session::Session;
-use tokio::{
-    sync::{mpsc, oneshot, watch},
-    time::Instant,
-};
+use tokio::sync::{mpsc, oneshot, watch};
 
 use super::Runner;
 use crate::{app::stopping, auth::Caller};
@@ -64,8 +61,14 @@ impl Runner {
             jobs,
             glances,
         });
-        self.epoch = Instant::now();
+        self.epoch = self.app.next_beat();
+        self.session.keep_the_beat();
         tokio::spawn(self.run(Inbox { jobs: job_receiver, glances: glance_receiver }));
+    }
+
+    /// Refuses while the server stops, or cannot write.
+    pub(super) fn check_serving(&self) -> Result<(), Error> {
+        self.is_suspended.then(stopping).or_else(|| self.stall.clone()).map_or(Ok(()), Err)
     }
 }
 
@@ -94,7 +97,7 @@ impl Handle {
     ) -> Result<T, Error> {
         let (reply, answer) = oneshot::channel();
         let job = move |runner: &mut Runner| {
-            if let Some(refusal) = runner.is_suspended.then(stopping).or(runner.stall.clone()) {
+            if let Err(refusal) = runner.check_serving() {
                 _ = reply.send(Err(refusal));
             // A frame built for a client that has hung up would take its mail with it.
             } else if !reply.is_closed() {

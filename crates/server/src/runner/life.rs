@@ -8,7 +8,7 @@ use tickpit_session::{PlayerNumber, Session};
 use tickpit_store::{ArenaRecord, Change, Holder, ReplayState, StoredArena, StoredToken};
 use tokio::{sync::watch, time::Instant};
 
-use super::{Ledger, Outlets, Pulse, Purpose, Runner};
+use super::{Acks, Ledger, Outlets, Pulse, Purpose, Runner};
 use crate::{
     app::{App, Berth},
     auth::{Grant, hash_of},
@@ -53,6 +53,7 @@ impl Runner {
             tokens: Vec::new(),
             ledger: Ledger::default(),
             held_replies: Vec::new(),
+            acks: Acks::default(),
             has_filed_result: false,
             steps_owed: None,
             reported_slowness: Duration::ZERO,

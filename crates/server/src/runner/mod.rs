@@ -1,6 +1,7 @@
 //! The task that owns one arena's session. It gives the session the time, runs the jobs that routes
 //! send, and hands frames to whoever is ready for them. It never waits on a client.
 
+mod acks;
 mod handle;
 mod ledger;
 mod life;
@@ -15,12 +16,14 @@ use std::{
     time::Duration,
 };
 
+use acks::Acks;
+pub(crate) use acks::ReturnPath;
 pub(crate) use handle::Handle;
 use handle::{Inbox, Job, Pulse};
 use ledger::Ledger;
 pub(crate) use life::Revival;
 use outlets::Outlets;
-pub(crate) use outlets::{Inlet, Outgoing, Viewer};
+pub(crate) use outlets::Viewer;
 pub(crate) use seats::Polled;
 use seats::Traffic;
 use storing::HeldReply;
@@ -75,6 +78,7 @@ pub(crate) struct Runner {
     tokens: Vec<StoredToken>,
     ledger: Ledger,
     held_replies: Vec<HeldReply>,
+    acks: Acks,
     has_filed_result: bool,
     steps_owed: Option<(u32, StepsDone)>,
     published_edition: u64,
@@ -142,7 +146,9 @@ impl Runner {
     fn work(&mut self, work: impl FnOnce(&mut Self)) {
         self.guarded(|runner| {
             work(runner);
-            runner.publish();
+            if !std::mem::take(&mut runner.acks.can_wait) {
+                runner.publish();
+            }
         });
     }
 
@@ -206,13 +212,13 @@ impl Runner {
         }
         let edition = self.session.edition();
         if std::mem::replace(&mut self.published_edition, edition) == edition {
-            return self.offer_owed_frames();
+            return self.with_acks(Self::offer_owed_frames);
         }
         let pulse = Pulse::of(&self.session);
         let earlier = self.pulse.send_replace(pulse);
         self.shown_state = self.session.state();
         self.count_progress(earlier, pulse);
-        self.offer_frames();
+        self.with_acks(Self::offer_frames);
         if pulse.phase == Phase::Ended && !pulse.is_in_phase_of(earlier) {
             self.ended_at = self.now();
             if self.purpose == Purpose::Demo && !self.is_closed {

@@ -3,34 +3,23 @@
 //! No frame is built for a socket that has not written the last one. The socket is marked as owed
 //! one, and asks for it when it is ready, so a slow reader gets fewer frames and each is current.
 
-use std::{
-    collections::BTreeMap,
-    sync::{
-        Arc,
-        atomic::{AtomicU8, Ordering},
-    },
-    time::Duration,
-};
+use std::{cell::RefCell, collections::BTreeMap, sync::Arc, time::Duration};
 
 use bytes::Bytes;
 use tickpit_protocol::{CLOSE_GONE, CLOSE_TAKEN_OVER, Error, FrameOptions, ServerMessage};
 use tickpit_session::{Channel, FrameRequest, PlayerNumber};
-use tokio::sync::mpsc;
 
 use super::{Runner, seats::BYTES_BURST};
-use crate::{pace::Pace, reply::to_json};
+use crate::{pace::Pace, reply::to_json, wire::Wire};
 
-/// One frame waits at a time; the rest is room for the ends of matches and for closing.
-const OUTBOX_MESSAGES: usize = 8;
+/// A first frame can be very large, and its buffer is not kept.
+const KEPT_BUFFER_BYTES: usize = 64 * 1024;
 
-const READY: u8 = 0;
-const WRITING: u8 = 1;
-const OWED: u8 = 2;
+const SEAT_GIVEN_UP: &str = "this seat has been given up";
 
-pub(crate) enum Outgoing {
-    Frame(Bytes),
-    Note(Bytes),
-    Close(u16, &'static str),
+thread_local! {
+    /// All of a thread's frames are built here, so it is always in the cache.
+    static FRAME_BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Whom a stream is for.
@@ -40,24 +29,9 @@ pub(crate) enum Viewer {
     Spectator,
 }
 
-/// The socket's end of an outlet.
-pub(crate) struct Inlet {
-    pub id: u64,
-    pub outbox: mpsc::Receiver<Outgoing>,
-    flow: Arc<AtomicU8>,
-}
-
-impl Inlet {
-    /// Says that a frame has been written. Gives true if a newer one is owed.
-    pub fn frame_written(&self) -> bool {
-        self.flow.swap(READY, Ordering::AcqRel) == OWED
-    }
-}
-
 struct Outlet {
     viewer: Viewer,
-    outbox: mpsc::Sender<Outgoing>,
-    flow: Arc<AtomicU8>,
+    wire: Arc<Wire>,
     edition_sent: Option<u64>,
     /// The generation whose result it has been sent.
     ending_sent: Option<u32>,
@@ -72,12 +46,6 @@ impl Outlet {
             Viewer::Player(player, _) => Some(player),
             Viewer::Spectator => None,
         }
-    }
-
-    /// Takes the socket for a frame if it is ready, and else marks it as owed one.
-    fn claim(&self) -> bool {
-        let next = |flow| Some(if flow == READY { WRITING } else { OWED });
-        self.flow.fetch_update(Ordering::AcqRel, Ordering::Acquire, next) == Ok(READY)
     }
 }
 
@@ -101,7 +69,7 @@ impl Outlets {
         mut which: impl FnMut(&Outlet) -> bool,
     ) {
         for (_, outlet) in self.open.extract_if(.., |_, outlet| which(outlet)) {
-            _ = outlet.outbox.try_send(Outgoing::Close(code, reason));
+            outlet.wire.close((code, reason));
         }
     }
 
@@ -112,9 +80,7 @@ impl Outlets {
     pub fn tell_all(&self, error: &Error) {
         let message = ServerMessage::Error { error: error.clone(), request_id: None };
         let text = Bytes::from(to_json(&message));
-        self.open
-            .values()
-            .for_each(|outlet| _ = outlet.outbox.try_send(Outgoing::Note(text.clone())));
+        self.open.values().for_each(|outlet| outlet.wire.send_later(text.clone()));
     }
 
     pub fn close_all(&mut self, code: u16, reason: &'static str) {
@@ -123,8 +89,8 @@ impl Outlets {
 }
 
 impl Runner {
-    /// Opens a stream and gives it its first frame. A player's earlier stream is closed.
-    pub fn connect(&mut self, viewer: Viewer) -> Result<Inlet, Error> {
+    /// Opens a stream, sends its first frame, and gives its id. A player's earlier stream is closed.
+    pub fn connect(&mut self, viewer: Viewer, wire: Arc<Wire>) -> Result<u64, Error> {
         if let Viewer::Player(player, _) = viewer {
             self.session.open_stream(player)?;
             let reason = "a newer socket took over this seat";
@@ -132,14 +98,11 @@ impl Runner {
                 .close_where(CLOSE_TAKEN_OVER, reason, |outlet| outlet.player() == Some(player));
             self.attend(player);
         }
-        let (sender, outbox) = mpsc::channel(OUTBOX_MESSAGES);
-        let flow = Arc::new(AtomicU8::new(READY));
         self.outlets.opened += 1;
         let id = self.outlets.opened;
         let outlet = Outlet {
             viewer,
-            outbox: sender,
-            flow: Arc::clone(&flow),
+            wire,
             edition_sent: None,
             ending_sent: None,
             map_seen: None,
@@ -147,7 +110,7 @@ impl Runner {
         };
         self.outlets.open.insert(id, outlet);
         self.offer_frame(id);
-        Ok(Inlet { id, outbox, flow })
+        Ok(id)
     }
 
     pub fn disconnect(&mut self, id: u64) {
@@ -171,19 +134,20 @@ impl Runner {
         Ok(())
     }
 
+    /// Has the seat's stream get a frame again, after the reply to the work in hand.
     pub(super) fn refresh_stream_of(&mut self, player: PlayerNumber) {
-        if let Some((&id, outlet)) =
-            self.outlets.open.iter_mut().find(|(_, outlet)| outlet.player() == Some(player))
+        for outlet in
+            self.outlets.open.values_mut().filter(|outlet| outlet.player() == Some(player))
         {
             outlet.edition_sent = None;
-            self.offer_frame(id);
+            self.outlets.are_owed = true;
         }
     }
 
     pub(super) fn drop_streams_of_lost_seats(&mut self) {
         let is_lost =
             |outlet: &Outlet| outlet.player().is_some_and(|player| !self.session.has_seat(player));
-        self.outlets.close_where(CLOSE_GONE, "this seat has been given up", is_lost);
+        self.outlets.close_where(CLOSE_GONE, SEAT_GIVEN_UP, is_lost);
     }
 
     pub(super) fn offer_owed_frames(&mut self) {
@@ -206,7 +170,7 @@ impl Runner {
     /// Sends the current frame now, or once all that it would show is stored.
     pub fn offer_frame(&mut self, id: u64) {
         if self.settle() {
-            self.send_frame(id, &mut None);
+            self.with_acks(|runner| runner.send_frame(id, &mut None));
             self.outlets.shared_world = None;
         } else {
             self.outlets.are_owed = true;
@@ -231,33 +195,45 @@ impl Runner {
             self.outlets.held_until = Some(self.outlets.held_until.unwrap_or(until).min(until));
             return;
         }
-        if !self.outlets.open[&id].claim() && !ends {
+        let Some(outlet) = self.outlets.open.get_mut(&id) else { return };
+        if !ends && !outlet.wire.is_ready_for_a_frame() {
             return;
         }
-        let frame = match viewer {
-            Viewer::Player(player, options) => {
-                let request = FrameRequest { channel: Channel::Stream, options };
-                let opening = r#"{"type":"player-frame","frame":"#;
-                self.wrapped_frame(opening, player, &request, "}").map(Bytes::from)
-            }
-            Viewer::Spectator => Ok(self.world_message(id, map_seen)),
-        };
-        let ending = self.session.result().filter(|_| ends).map(|result| {
-            let message = || ServerMessage::MatchEnded { result: Box::new(result.clone()) };
-            ending.get_or_insert_with(|| to_json(&message()).into()).clone()
-        });
-
-        let Some(outlet) = self.outlets.open.get_mut(&id) else { return };
         outlet.edition_sent = Some(edition);
         outlet.ending_sent = ends.then_some(generation).or(outlet.ending_sent);
-        let sent = frame.is_ok_and(|frame| {
-            let mut messages =
-                [Outgoing::Frame(frame)].into_iter().chain(ending.map(Outgoing::Note));
-            messages.all(|message| outlet.outbox.try_send(message).is_ok())
-        });
-        if !sent {
-            self.disconnect(id);
+        let wire = Arc::clone(&outlet.wire);
+        match viewer {
+            Viewer::Spectator => wire.send_later(self.world_message(id, map_seen)),
+            Viewer::Player(player, options) => {
+                if self.send_player_frame(&wire, player, options).is_err() {
+                    return wire.close((CLOSE_GONE, SEAT_GIVEN_UP));
+                }
+            }
         }
+        if let Some(result) = self.session.result().filter(|_| ends) {
+            let message = || ServerMessage::MatchEnded { result: Box::new(result.clone()) };
+            wire.send_later(ending.get_or_insert_with(|| to_json(&message()).into()).clone());
+        }
+    }
+
+    fn send_player_frame(
+        &mut self,
+        wire: &Wire,
+        player: PlayerNumber,
+        options: FrameOptions,
+    ) -> Result<(), Error> {
+        let request = FrameRequest { channel: Channel::Stream, options };
+        let bytes = FRAME_BUFFER.with_borrow_mut(|start| {
+            start.clear();
+            start.shrink_to(KEPT_BUFFER_BYTES);
+            start.extend_from_slice(br#"{"type":"player-frame","frame":"#);
+            let [tiles, end] = self.session.begin_frame(player, &request, start)?;
+            let parts = [&start[..], tiles, end, b"}"];
+            wire.send(&parts);
+            Ok::<_, Error>(parts.iter().map(|part| part.len()).sum())
+        })?;
+        self.count_frame(player, bytes);
+        Ok(())
     }
 
     /// A crowd of spectators costs the match one encoding.

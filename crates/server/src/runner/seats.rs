@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use tickpit_protocol::{Clock, Command, CommandId, Error, JoinRequest, Joined, Phase, TilesMode};
+use tickpit_protocol::{Command, CommandId, Error, JoinRequest, Joined, Phase, TilesMode};
 use tickpit_session::{FrameRequest, PlayerNumber, SeatInfo};
 use tickpit_store::Holder;
 
@@ -104,22 +104,12 @@ impl Runner {
         if let Some(until) = self.seat_held_until(player, request.options.tiles) {
             return Ok(Polled::Held(until.saturating_sub(self.now())));
         }
-        let body = self.wrapped_frame(r#"{"ok":true,"data":{"frame":"#, player, request, "}}")?;
+        let mut body = Vec::from(r#"{"ok":true,"data":{"frame":"#);
+        self.session.write_frame(player, request, &mut body)?;
+        body.extend_from_slice(b"}}");
+        self.count_frame(player, body.len());
         self.traffic.entry(player).or_default().polled = Some(pulse);
         Ok(Polled::Frame(body))
-    }
-
-    /// As `submit`, and says whether the command waits for a step that no wall clock paces. Those
-    /// may come at any rate, since the queue bounds them.
-    pub fn submit_unpaced(
-        &mut self,
-        player: PlayerNumber,
-        command: Command,
-    ) -> Result<(CommandId, bool), Error> {
-        let queued = self.session.queued_commands(player);
-        let command_id = self.submit(player, command)?;
-        let is_queued = self.session.queued_commands(player) > queued;
-        Ok((command_id, is_queued && self.session.arena().clock != Clock::Realtime))
     }
 
     /// When the seat may have its next frame, if that is not now. The first time, it is told why.
@@ -142,20 +132,10 @@ impl Runner {
         Some(until)
     }
 
-    pub(super) fn wrapped_frame(
-        &mut self,
-        opening: &str,
-        player: PlayerNumber,
-        request: &FrameRequest,
-        closing: &str,
-    ) -> Result<Vec<u8>, Error> {
-        let mut text = Vec::from(opening);
-        self.session.write_frame(player, request, &mut text)?;
-        text.extend_from_slice(closing.as_bytes());
+    pub(super) fn count_frame(&mut self, player: PlayerNumber, bytes: usize) {
         self.app.metrics.frames.inc();
-        self.app.metrics.frame_bytes.inc_by(text.len() as u64);
+        self.app.metrics.frame_bytes.inc_by(bytes as u64);
         let (most, now) = (self.app.limits.seat_bytes_per_second, self.now());
-        self.traffic.entry(player).or_default().bytes.spend(text.len() as u64, most, now);
-        Ok(text)
+        self.traffic.entry(player).or_default().bytes.spend(bytes as u64, most, now);
     }
 }

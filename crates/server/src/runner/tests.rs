@@ -4,9 +4,18 @@ use tempfile::TempDir;
 use tickpit_arena::{Catalog, Document};
 use tickpit_protocol::{EndReason, ErrorCode, FrameOptions, JoinRequest, ServerMessage};
 use tickpit_store::Embedded;
+use tokio::net::{TcpListener, TcpStream};
+use tokio_tungstenite::tungstenite::{WebSocket, protocol::Role};
 
 use super::*;
-use crate::{Config, Limits, Trust, gate::Address};
+use crate::{Config, Limits, Trust, gate::Address, wire::Wire};
+
+/// Both ends of a socket that has no task, so that its backlog waits for the test.
+struct Inlet {
+    id: u64,
+    wire: Arc<Wire>,
+    client: WebSocket<std::net::TcpStream>,
+}
 
 async fn app() -> (Arc<App>, TempDir) {
     let folder = TempDir::new().unwrap();
@@ -39,15 +48,16 @@ async fn running(app: &Arc<App>, id: &str, seconds: u32) -> (Handle, Inlet) {
     let (player, _) = seating.await.unwrap();
     let handle = app.arena(id).unwrap();
     let viewer = Viewer::Player(player, FrameOptions::default());
-    let inlet = handle.call(move |runner| runner.connect(viewer)).await.unwrap();
-    (handle, inlet)
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let client = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+    let wire = Wire::new(TcpStream::into_split(listener.accept().await.unwrap().0).1);
+    let outlet = Arc::clone(&wire);
+    let id = handle.call(move |runner| runner.connect(viewer, outlet)).await.unwrap();
+    (handle, Inlet { id, wire, client: WebSocket::from_raw_socket(client, Role::Client, None) })
 }
 
-async fn next(inlet: &mut Inlet) -> ServerMessage {
-    match inlet.outbox.recv().await.unwrap() {
-        Outgoing::Frame(text) | Outgoing::Note(text) => serde_json::from_slice(&text).unwrap(),
-        Outgoing::Close(code, _) => panic!("closed with {code}"),
-    }
+fn next(inlet: &mut Inlet) -> ServerMessage {
+    serde_json::from_slice(&inlet.client.read().unwrap().into_data()).unwrap()
 }
 
 async fn reach_tick(handle: &Handle, tick: u64) {
@@ -62,12 +72,17 @@ async fn a_panic_aborts_its_own_match_tells_its_clients_and_spares_the_rest() {
     let error = faulty.call(|_| -> Result<(), Error> { panic!("a fault") }).await.unwrap_err();
     assert_eq!(error.code, ErrorCode::Internal);
 
-    let messages = [next(&mut inlet).await, next(&mut inlet).await, next(&mut inlet).await];
-    let ServerMessage::MatchEnded { result } = &messages[2] else { panic!("{messages:?}") };
+    faulty.call(|_| Ok(())).await.unwrap();
+    inlet.wire.flush().await.unwrap();
+    let result = loop {
+        if let ServerMessage::MatchEnded { result } = next(&mut inlet) {
+            break result;
+        }
+    };
     assert_eq!(result.reason, EndReason::Aborted);
     assert!(result.abort_cause.as_ref().unwrap().contains("fault"));
     let stored = app.store.find_match(&result.session_id).await.unwrap().unwrap();
-    assert_eq!(stored.result, **result);
+    assert_eq!(stored.result, *result);
 
     tokio::time::pause();
     let tick = sound.pulse.borrow().tick;
@@ -78,17 +93,36 @@ async fn a_panic_aborts_its_own_match_tells_its_clients_and_spares_the_rest() {
 async fn no_frame_is_built_for_a_socket_that_has_not_written_the_last_one() {
     let (app, _folder) = app().await;
     let (handle, mut inlet) = running(&app, "slow", 600).await;
+    inlet.wire.send_later("unread".into());
+    let built = app.metrics.frames.get();
     tokio::time::pause();
     let tick = handle.pulse.borrow().tick + 300;
     reach_tick(&handle, tick).await;
-    assert_eq!(app.metrics.frames.get(), 1);
+    assert_eq!(app.metrics.frames.get(), built);
 
-    next(&mut inlet).await;
-    assert!(inlet.frame_written(), "it is owed a frame");
+    tokio::time::resume();
+    assert!(inlet.wire.flush().await.unwrap(), "it is owed a frame");
     let id = inlet.id;
-    handle.tell(move |runner| runner.offer_frame(id)).await;
-    let ServerMessage::PlayerFrame { frame } = next(&mut inlet).await else { panic!() };
-    assert_eq!(frame.state.tick, tick);
+    let offering = handle.call(move |runner| {
+        runner.offer_frame(id);
+        Ok(())
+    });
+    offering.await.unwrap();
+    while inlet.client.read().unwrap().into_data() != "unread" {}
+    let ServerMessage::PlayerFrame { frame } = next(&mut inlet) else { panic!() };
+    assert!(frame.state.tick >= tick, "it is current");
+}
+
+#[tokio::test]
+async fn arenas_that_start_together_step_at_different_moments() {
+    let (app, _folder) = app().await;
+    let mut moments = std::collections::BTreeSet::new();
+    for index in 0..10 {
+        let (handle, _) = running(&app, &format!("arena-{index}"), 600).await;
+        let due = handle.call(|runner| Ok(runner.epoch)).await.unwrap();
+        moments.insert((due + tickpit_session::STEP - app.started).as_millis() % 50);
+    }
+    assert_eq!(Vec::from_iter(moments), [0, 5, 10, 15, 20, 25, 30, 35, 40, 45]);
 }
 
 #[tokio::test]

@@ -29,6 +29,15 @@ fn realtime_runs_twenty_steps_a_second_and_late_wakings_do_not_make_it_drift() {
 }
 
 #[test]
+fn a_match_that_keeps_the_beat_steps_on_it_whenever_it_is_resumed() {
+    let mut table = started(json!({}));
+    table.session.keep_the_beat();
+    table.session.pause().unwrap();
+    table.session.resume(Duration::from_millis(1234)).unwrap();
+    assert_eq!(table.session.next_deadline(), Some(Duration::from_millis(1250)));
+}
+
+#[test]
 fn an_overloaded_realtime_match_slows_and_reports_it_and_skips_no_tick() {
     let mut table = started(json!({}));
     table.now = Duration::from_secs(10);

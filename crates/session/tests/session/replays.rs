@@ -152,7 +152,8 @@ fn a_true_replay_that_packs_very_tightly_still_opens() {
 
 #[test]
 fn a_replay_of_other_rules_opens_and_cannot_be_verified_or_forked() {
-    assert!(forged("\"rulesVersion\":1", "\"rulesVersion\":0").contains("rules version 0"));
+    let rules = format!("\"rulesVersion\":{}", tickpit_journal::RULES_VERSION);
+    assert!(forged(&rules, "\"rulesVersion\":0").contains("rules version 0"));
     let replay = replay_of(&rewritten(&short_match().0, |header, _| header.rules_version = 0));
     let open = || Recording::open(Cursor::new(&replay)).unwrap();
     assert!(matches!(entries(open()).1.last(), Some(Entry::End(_))));

@@ -56,7 +56,7 @@ impl World {
     /// is down, or after the end. It uses up no stun, and only an allowed `withdraw` has any
     /// effect.
     pub fn answer_unplayed(&mut self, input: &Execute) {
-        self.log.clear();
+        self.begin_change();
         let answer = self.turn_away(input);
         let withdraws = answer.results.iter().any(|result| result.success);
         self.log.answers.push(answer);

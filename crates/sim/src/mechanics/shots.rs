@@ -7,7 +7,15 @@ use tickpit_protocol::{
 };
 
 use super::{Blow, BlowKind, drones::DRONE_RADIUS_METERS};
-use crate::{UnitId, World, body::BodyId, view::Aliases};
+use crate::{
+    UnitId, World,
+    body::BodyId,
+    lineup::{Found, Lineup},
+    view::Aliases,
+};
+
+/// Far more than rounding could cost the search for what a shot may hit.
+const SLACK_METERS: f64 = 0.01;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Weapon {
@@ -49,6 +57,14 @@ pub(crate) struct Shot {
     pub aliases: Aliases,
 }
 
+/// The bodies in play: units by their ids, and after them props.
+#[derive(Default)]
+struct Targets {
+    bodies: Lineup,
+    /// No part of any has been further than this from its centre's place, during this tick.
+    reach_meters: f64,
+}
+
 enum Stop {
     Terrain,
     Body(BodyId),
@@ -80,9 +96,10 @@ impl World {
 
     pub(crate) fn fly_shots(&mut self) {
         let mut shots = std::mem::take(&mut self.shots);
+        let targets = if shots.is_empty() { Targets::default() } else { self.targets() };
         shots.retain_mut(|shot| {
             let travel = (shot.velocity * TICK_SECONDS).clamp_length_max(shot.range_left_meters);
-            match self.first_stop(shot, travel) {
+            match self.first_stop(shot, travel, &targets) {
                 None => {
                     shot.position += travel;
                     shot.range_left_meters -= travel.length();
@@ -107,14 +124,37 @@ impl World {
         self.clear_lost_drones();
     }
 
-    fn first_stop(&self, shot: &Shot, travel: DVec2) -> Option<Stop> {
+    fn targets(&self) -> Targets {
+        let mut reach_meters = 0.0_f64;
+        let bodies = Lineup::of(self.bodies().map(|(id, body)| {
+            let moved = (body.position - body.previous_position).abs().max_element();
+            reach_meters = reach_meters.max(body.radius_meters + moved);
+            (
+                body.position,
+                match id {
+                    BodyId::Unit(unit) => unit,
+                    BodyId::Prop(prop) => self.units.len() + prop,
+                },
+            )
+        }));
+        Targets { bodies, reach_meters }
+    }
+
+    fn first_stop(&self, shot: &Shot, travel: DVec2, targets: &Targets) -> Option<Stop> {
+        let within = targets.reach_meters + travel.abs().max_element() + SLACK_METERS;
+        let mut near = Found::new();
+        targets.bodies.near(shot.position, within, |_, index| near.push(index));
+        near.sort_unstable();
         let stops = |tile| self.map.ground(tile).stops_shot_from(shot.z);
         let terrain = first_blocked(shot.position, shot.position + travel, stops);
         let meets = |from: DVec2, to: DVec2, radius_meters| {
             entry_fraction(shot.position - from, travel - (to - from), radius_meters)
         };
-        let bodies = self
-            .bodies()
+        let bodies = (near.into_iter())
+            .map(|index| {
+                index.checked_sub(self.units.len()).map_or(BodyId::Unit(index), BodyId::Prop)
+            })
+            .map(|id| (id, self.body(id)))
             .filter(|(id, _)| *id != BodyId::Unit(shot.owner))
             .filter(|(_, body)| body.z <= shot.z + SHOT_CLEARANCE_METERS + 1e-9)
             .filter_map(|(id, body)| {

@@ -41,7 +41,7 @@ impl Mode for LastStanding {
     }
 
     fn team_entry(&self, world: &World, side: &Side) -> TeamEntry {
-        let members = world.players().filter(|unit| unit.team.as_ref() == Some(&side.name));
+        let members = world.players().filter(|unit| std::ptr::eq(&world.sides[unit.side], side));
         TeamEntry {
             score: members.fold(0.0, |total, unit| total + self.score(unit)),
             ..TeamEntry::default()

@@ -11,6 +11,7 @@ mod territory;
 
 use std::sync::Arc;
 
+pub(crate) use scoreboard::Tables;
 pub use scoreboard::Verdict;
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{EndReason, ModeName, ModeParams, Zone};

@@ -1,9 +1,10 @@
 //! The public scoreboard while a match runs, and the ranking when it is over.
 
-use std::{cmp::Ordering, sync::Arc};
+use std::{cmp::Ordering, collections::BTreeMap, sync::Arc};
 
+use smallvec::SmallVec;
 use tickpit_protocol::{
-    EndReason, ModeParams, ScenarioResult, Standing, Zone,
+    EndReason, ModeParams, ScenarioResult, Standing, Table, Zone,
     space::{round3, seconds},
 };
 
@@ -19,9 +20,49 @@ pub struct Verdict {
     pub scenario: Option<ScenarioResult>,
 }
 
+/// The scoreboard's columns as they last were. Scores change seldom, and a table is dear to build.
+#[derive(Default)]
+pub(crate) struct Tables {
+    scores: Column<f64>,
+    team_scores: Column<f64>,
+    team_progress: Column<f64>,
+    team_tile_counts: Column<u32>,
+}
+
+#[derive(Default)]
+struct Column<V> {
+    entries: Vec<(Arc<str>, V)>,
+    table: Table<V>,
+}
+
+impl<V: Copy + PartialEq> Column<V> {
+    fn of<'a>(&mut self, entries: impl Iterator<Item = (&'a Arc<str>, V)> + Clone) -> Table<V> {
+        let by_address = |(name, value): (&Arc<str>, V)| (Arc::as_ptr(name), value);
+        let kept = self.entries.iter().map(|(name, value)| by_address((name, *value)));
+        if !kept.eq(entries.clone().map(by_address)) {
+            self.entries = entries.map(|(name, value)| (Arc::clone(name), value)).collect();
+            self.table = BTreeMap::from_iter(self.entries.clone()).into();
+        }
+        self.table.clone()
+    }
+}
+
 impl World {
     /// The scoreboard, with what the mode tells this unit alone.
     pub(crate) fn scoreboard(&self, unit: Option<&Unit>) -> ModeParams {
+        let mut params = self.moment().scoreboard.clone();
+        self.mode.describe(self, unit, &mut params);
+        params
+    }
+
+    pub(crate) fn public_scoreboard(&self, tables: &mut Tables) -> ModeParams {
+        let scores = self.players().map(|unit| (&unit.id, round3(self.mode.score(unit))));
+        let mut teams = SmallVec::<[(_, TeamEntry); 4]>::new();
+        if self.players().any(|unit| unit.team.is_some()) {
+            let sides = self.sides.iter().filter(|side| side.is_team);
+            teams.extend(sides.map(|side| (&side.name, self.mode.team_entry(self, side))));
+        }
+        let (has_teams, teams) = (!teams.is_empty(), teams.iter().copied());
         let mut params = ModeParams {
             mode: self.arena.mode,
             time_limit_seconds: self.arena.time_limit_seconds,
@@ -29,26 +70,17 @@ impl World {
                 self.time_limit_ticks().saturating_sub(self.tick),
             )),
             alive_count: self.units.iter().filter(|unit| unit.is_up()).count() as u32,
-            scores: self
-                .players()
-                .map(|unit| (unit.id.clone(), round3(self.mode.score(unit))))
-                .collect(),
+            scores: tables.scores.of(scores),
             objectives: if self.arena.hide_objectives { Vec::new() } else { self.objectives() },
+            team_scores: has_teams
+                .then(|| tables.team_scores.of(teams.clone().map(|(team, it)| (team, it.score)))),
+            team_progress: has_teams.then(|| {
+                tables.team_progress.of(teams.clone().map(|(team, it)| (team, round3(it.progress))))
+            }),
+            team_tile_counts: has_teams
+                .then(|| tables.team_tile_counts.of(teams.map(|(team, it)| (team, it.tiles)))),
             ..ModeParams::default()
         };
-        if self.players().any(|unit| unit.team.is_some()) {
-            let teams = self.sides.iter().filter(|side| side.is_team);
-            let entries: Vec<_> =
-                teams.map(|side| (&side.name, self.mode.team_entry(self, side))).collect();
-            let each =
-                || entries.iter().map(|&(team, entry): &(_, TeamEntry)| (Arc::clone(team), entry));
-            params.team_scores = Some(each().map(|(team, entry)| (team, entry.score)).collect());
-            params.team_progress =
-                Some(each().map(|(team, entry)| (team, round3(entry.progress))).collect());
-            params.team_tile_counts =
-                Some(each().map(|(team, entry)| (team, entry.tiles)).collect());
-        }
-        self.mode.describe(self, unit, &mut params);
         self.describe_stage(&mut params);
         params
     }

@@ -30,6 +30,7 @@ impl Mode for Territory {
                 continue;
             }
             world.owners.set(tile, unit, &world.map);
+            world.note_tile_change(world.map.tile(tile));
             for (owner, change) in
                 earlier.map(|owner| (owner, -1.0)).into_iter().chain([(unit, 1.0)])
             {

@@ -28,6 +28,8 @@ pub(super) struct Slot {
     pub travel: DVec2,
     pub radius_meters: f64,
     pub overhang_meters: f64,
+    /// It is near nothing, and rapier has it where it last was near something.
+    pub is_parked: bool,
 }
 
 pub(super) fn slot_of<'a>(slots: &'a [Slot], collider: &Collider) -> Option<&'a Slot> {
@@ -61,6 +63,7 @@ impl PhysicsHooks for Hooks<'_> {
             level == body.level || (level == self.top_level && body.overhang_meters > 0.0)
         };
         let collides = match (slot_of(self.slots, one), slot_of(self.slots, other)) {
+            (Some(body), _) | (_, Some(body)) if body.is_parked => false,
             (Some(one), Some(other)) => heights_meet(one.z, other.z),
             (Some(body), None) => is_stopped_by(body, other),
             (None, Some(body)) => is_stopped_by(body, one),

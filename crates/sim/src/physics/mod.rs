@@ -1,5 +1,9 @@
 //! The only module that names rapier. It moves discs among walls and holds ropes; height, terrain
 //! and every rule stay outside.
+//!
+//! A body that is near nothing goes straight on without rapier, to the very place that rapier would
+//! give, and a tick in which all do so costs rapier nothing. Such a body is parked and not removed:
+//! reused handles would let a hidden body decide how a contact in plain view rounds.
 
 mod hooks;
 
@@ -21,7 +25,7 @@ const MAX_SPEED_METERS_PER_SECOND: f32 = 100.0;
 const ROPE_HERTZ: f32 = 8.0;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct BodyHandle(RigidBodyHandle, ColliderHandle);
+pub(crate) struct BodyHandle(RigidBodyHandle, ColliderHandle, usize);
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct RopeHandle(ImpulseJointHandle);
@@ -36,6 +40,8 @@ pub(crate) struct Physics {
     /// For each level, the outline of walls and higher floors, traced when a body first needs it.
     outlines: Vec<Option<ColliderHandle>>,
     slots: Vec<Slot>,
+    /// Whether a body has been pushed or parked since rapier last ran.
+    has_work: bool,
 }
 
 impl Physics {
@@ -44,8 +50,14 @@ impl Physics {
         world.integration_parameters.dt = TICK_SECONDS as f32;
         world.integration_parameters.normalized_max_linear_velocity = MAX_SPEED_METERS_PER_SECOND;
         let origin = (map.size() - 1).as_dvec2() / 2.0;
-        let mut physics =
-            Self { world, origin, floors: Vec::new(), outlines: Vec::new(), slots: Vec::new() };
+        let mut physics = Self {
+            world,
+            origin,
+            floors: Vec::new(),
+            outlines: Vec::new(),
+            slots: Vec::new(),
+            has_work: false,
+        };
         physics.retrace(map);
         physics
     }
@@ -75,19 +87,19 @@ impl Physics {
             .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS)
             .user_data(self.slots.len() as u128);
         let (rigid_body, collider) = self.world.insert(rigid_body, collider);
-        body.handle = Some(BodyHandle(rigid_body, collider));
+        body.handle = Some(BodyHandle(rigid_body, collider, self.slots.len()));
         self.slots.push(self.slot(id, body));
     }
 
     pub fn remove(&mut self, body: &mut Body) {
-        if let Some(BodyHandle(rigid_body, _)) = body.handle.take() {
+        if let Some(BodyHandle(rigid_body, ..)) = body.handle.take() {
             self.world.remove_body(rigid_body);
         }
     }
 
     /// Takes on a body's new radius and mass.
     pub fn reshape(&mut self, body: &Body) {
-        let Some(BodyHandle(_, collider)) = body.handle else { return };
+        let Some(BodyHandle(_, collider, _)) = body.handle else { return };
         let collider = &mut self.world.colliders[collider];
         collider.set_shape(SharedShape::ball(body.radius_meters as f32));
         collider.set_mass(body.mass_kg as f32);
@@ -119,14 +131,15 @@ impl Physics {
             travel: body.velocity * TICK_SECONDS,
             radius_meters: body.radius_meters,
             overhang_meters: body.overhang_meters,
+            is_parked: false,
         }
     }
 
     /// Hands rapier a body's state for the coming tick.
     pub fn push(&mut self, map: &Map, id: BodyId, body: &Body) {
-        let Some(BodyHandle(rigid_body, collider)) = body.handle else { return };
+        let Some(BodyHandle(rigid_body, _, index)) = body.handle else { return };
         let slot = self.slot(id, body);
-        self.slots[self.world.colliders[collider].user_data as usize] = slot;
+        (self.slots[index], self.has_work) = (slot, true);
         self.trace_outline(map, slot.level, slot.footing_z);
         if slot.overhang_meters > 0.0 {
             self.trace_outline(map, self.floors.len(), f64::MAX);
@@ -137,6 +150,24 @@ impl Physics {
             rigid_body.set_translation(position, true);
         }
         rigid_body.set_linvel(narrow(body.velocity), true);
+    }
+
+    /// Leaves a body out of the coming tick. Rapier runs once more, to forget its contacts.
+    pub fn park(&mut self, body: &Body) {
+        let Some(BodyHandle(rigid_body, _, index)) = body.handle else { return };
+        if !std::mem::replace(&mut self.slots[index].is_parked, true) {
+            self.world.bodies[rigid_body].set_linvel(Vector::ZERO, true);
+            self.has_work = true;
+        }
+    }
+
+    /// A tick for a parked body. It rounds as rapier does, in each of its substeps.
+    pub fn coast(&self, body: &mut Body) {
+        let substeps = self.world.integration_parameters.num_solver_iterations;
+        let velocity = narrow(body.velocity).clamp_length_max(MAX_SPEED_METERS_PER_SECOND);
+        let stride = velocity * (TICK_SECONDS as f32 / substeps as f32);
+        let position = (0..substeps).fold(narrow(body.position - self.origin), |at, _| at + stride);
+        (body.position, body.velocity) = (widen(position) + self.origin, widen(velocity));
     }
 
     fn trace_outline(&mut self, map: &Map, level: usize, footing_z: f64) {
@@ -157,6 +188,9 @@ impl Physics {
     }
 
     pub fn advance(&mut self, map: &Map) {
+        if !std::mem::take(&mut self.has_work) {
+            return;
+        }
         let hooks =
             Hooks { map, origin: self.origin, slots: &self.slots, top_level: self.floors.len() };
         self.world.step_with_events(&hooks, &());
@@ -164,7 +198,7 @@ impl Physics {
 
     /// Reads back where the tick left a body.
     pub fn pull(&self, body: &mut Body) {
-        let Some(BodyHandle(rigid_body, _)) = body.handle else { return };
+        let Some(BodyHandle(rigid_body, ..)) = body.handle else { return };
         let rigid_body = &self.world.bodies[rigid_body];
         body.position = widen(rigid_body.translation()) + self.origin;
         body.velocity = widen(rigid_body.linvel());

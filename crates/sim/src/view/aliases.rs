@@ -6,9 +6,10 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use tickpit_protocol::space::DVec2;
 
-use crate::UnitId;
+use crate::{UnitId, lineup::Found};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Aliases(Vec<(UnitId, u64)>);
@@ -28,17 +29,19 @@ impl Aliases {
 
 /// Numbers what the observer sees for the first time. Things that appear together go by place,
 /// since the order in which they were launched may have been hidden.
-pub(super) fn number_newcomers<'a>(
+pub(super) fn number_newcomers<T>(
     observer: UnitId,
     seen: &mut u64,
-    things: impl Iterator<Item = (DVec2, &'a mut Aliases)>,
-    sees: impl Fn(DVec2) -> bool,
+    things: &mut [T],
+    mut newcomers: Found,
+    parts: impl Fn(&mut T) -> (DVec2, &mut Aliases),
 ) {
-    let mut new: Vec<_> =
-        things.filter(|(at, aliases)| aliases.of(observer).is_none() && sees(*at)).collect();
-    new.sort_by(|(a, _), (b, _)| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
-    for (_, aliases) in new {
-        aliases.give(observer, seen);
+    newcomers.sort_by(|&a, &b| {
+        let (a, b) = (parts(&mut things[a]).0, parts(&mut things[b]).0);
+        a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y))
+    });
+    for index in newcomers {
+        parts(&mut things[index]).1.give(observer, seen);
     }
 }
 
@@ -46,6 +49,9 @@ pub(crate) fn drone_name(number: u64) -> Arc<str> {
     format!("drone-{number}").into()
 }
 
+/// Each frame names each shot in sight, so this spares `format!` and its allocation.
 pub(super) fn shot_name(number: u64) -> Arc<str> {
-    format!("shot-{number}").into()
+    let mut name = SmallVec::<[u8; 32]>::from_slice(b"shot-");
+    name.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    str::from_utf8(&name).unwrap_or_default().into()
 }

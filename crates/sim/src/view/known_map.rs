@@ -84,20 +84,21 @@ impl TileCursor {
 }
 
 impl KnownMap {
-    /// Remembers a tile. `is_in_view` is asked only when the tile would be news.
-    #[inline]
+    /// Remembers a tile, and gives true if it now knows it as it is. `is_in_view` is asked only when
+    /// the tile would be news.
     pub fn learn(
         &mut self,
         map: &Map,
         owners: &Owners,
         tile: IVec2,
         is_in_view: impl FnOnce() -> bool,
-    ) {
-        let Some(index) = map.index(tile) else { return };
+    ) -> bool {
+        let Some(index) = map.index(tile) else { return false };
         let (kind, owner) = (map.kind(index) + 1, owners.of(index).map(|unit| unit as u16));
-        if (self.kinds.get(index) != Some(&kind) || self.owner(index) != owner) && is_in_view() {
-            self.record(map, index, kind, owner);
+        if self.kinds.get(index) == Some(&kind) && self.owner(index) == owner {
+            return true;
         }
+        is_in_view().then(|| self.record(map, index, kind, owner)).is_some()
     }
 
     pub fn has(&self, index: usize) -> bool {
@@ -142,6 +143,9 @@ impl World {
     /// The tiles that the unit has discovered or seen change since the cursor, each once, by row.
     pub fn tiles_since(&self, unit: UnitId, cursor: TileCursor) -> Vec<Tile> {
         let known = &self.units[unit].sight.known;
+        if cursor == self.tile_cursor(unit) {
+            return Vec::new();
+        }
         let mut indexes = match cursor.revisions.checked_sub(known.revisions_dropped) {
             Some(seen) => [&known.discovered[cursor.discovered..], &known.revised[seen..]].concat(),
             None => known.discovered.clone(),

@@ -4,17 +4,21 @@
 //! give that player the same frames, down to ids and the order of lists.
 
 mod aliases;
+mod bit_grid;
 mod entities;
 mod events;
 mod known_map;
 mod news;
 mod observe;
+mod overview;
 mod own_unit;
 mod shadowcast;
 mod sight;
 mod spectator;
 
 pub(crate) use aliases::{Aliases, drone_name};
+pub(crate) use bit_grid::BitGrid;
 pub use known_map::TileCursor;
 pub use news::Notice;
-pub(crate) use sight::{Scan, Sight};
+pub(crate) use overview::Overview;
+pub(crate) use sight::{Scan, Sight, solid_tiles};

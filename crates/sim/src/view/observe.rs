@@ -1,5 +1,6 @@
 //! A player's observation: select what the unit perceives, and describe just that.
 
+use smallvec::SmallVec;
 use tickpit_protocol::{
     ActionType, ArenaView, ContactPoint, Contacts, FrameOptions, Observation, Player, Point,
     Position, Projectile, Teammate, VisiblePlayer, Zone,
@@ -7,29 +8,27 @@ use tickpit_protocol::{
 };
 
 use super::aliases::{drone_name, shot_name};
-use crate::{UnitId, World, body::BodyId, prop::Prop, unit::Unit};
+use crate::{UnitId, World, body::BodyId, lineup::Lineup, prop::Prop, unit::Unit};
 
 impl World {
     /// What the unit perceives now. The lists that are delivered once, and the tiles, are left
     /// empty: what a client has already been sent is for the session to know.
     pub fn observe(&self, id: UnitId, options: FrameOptions) -> Observation {
-        let unit = &self.units[id];
-        let others = || {
-            self.units.iter().enumerate().filter(move |&(other, unit)| other != id && unit.is_up())
-        };
-        let in_sight = |prop: &&Prop| prop.body.is_in_play() && self.sees(id, prop.body.position);
+        let (unit, moment) = (&self.units[id], self.moment());
+        let in_sight = |things| unit.sight.among(things, &self.solid, |_| true).into_iter();
         let tower = |prop: &Prop| self.recognise(id, BodyId::Unit(prop.towed_by?));
-        let (corpses, objects): (Vec<_>, Vec<_>) =
-            self.props.iter().filter(in_sight).partition(|prop| prop.is_corpse());
+        let (corpses, objects): (Vec<_>, Vec<_>) = in_sight(&moment.props)
+            .map(|prop| &self.props[prop])
+            .partition(|prop| prop.is_corpse());
         let mut visible_corpses: Vec<_> =
             corpses.into_iter().map(|prop| prop.as_corpse(tower(prop))).collect();
         // Otherwise they would come in the order of dying, which may have been hidden.
         visible_corpses.sort_by(|a, b| a.id.cmp(&b.id));
+        let mut allowed_actions = ActionType::ALL.to_vec();
+        allowed_actions.retain(|&action| self.prohibition(id, action).is_none());
         Observation {
             arena: ArenaView {
-                allowed_actions: (ActionType::ALL.iter().copied())
-                    .filter(|&action| self.prohibition(id, action).is_none())
-                    .collect(),
+                allowed_actions,
                 mode_params: self.scoreboard(Some(unit)),
                 world_zones: self
                     .zones
@@ -39,21 +38,19 @@ impl World {
                     .collect(),
             },
             me: self.own_view(unit, options),
-            visible_players: others()
-                .filter(|(_, other)| self.sees(id, other.body.position))
-                .map(|(_, other)| self.visible_player(id, other))
+            visible_players: (in_sight(&moment.units).filter(|&other| other != id))
+                .map(|other| self.visible_player(id, &self.units[other]))
                 .collect(),
             visible_corpses,
-            visible_projectiles: self.visible_shots(id),
+            visible_projectiles: self.visible_shots(id, &moment.shots),
             visible_drones: self.visible_drones(id),
             visible_objects: (objects.into_iter())
                 .map(|prop| prop.as_object(tower(prop), &self.arena.tow_params))
                 .collect(),
             contacts: self.contacts(id),
             capabilities: self.capabilities(unit),
-            teammates: others()
-                .filter(|(_, other)| unit.is_up() && other.is_ally_of(unit))
-                .map(|(_, other)| teammate(other))
+            teammates: (moment.members_of(unit.side).filter(|&other| other != id && unit.is_up()))
+                .map(|other| teammate(&self.units[other]))
                 .collect(),
             intercepted_signals: unit.hack.map(|_| Vec::new()),
             action_results: Vec::new(),
@@ -96,9 +93,11 @@ impl World {
         }
     }
 
-    fn visible_shots(&self, id: UnitId) -> Vec<Projectile> {
-        let numbered = self.shots.iter().filter_map(|shot| Some((shot.aliases.of(id)?, shot)));
-        in_order(numbered.filter(|(_, shot)| self.sees(id, shot.position)), |number, shot| {
+    fn visible_shots(&self, id: UnitId, shots: &Lineup) -> Vec<Projectile> {
+        let has_seen = |shot: usize| self.shots[shot].aliases.of(id).is_some();
+        let in_sight = self.units[id].sight.among(shots, &self.solid, has_seen);
+        let shots = in_sight.into_iter().map(|shot| &self.shots[shot]);
+        in_order(shots.filter_map(|shot| Some((shot.aliases.of(id)?, shot))), |number, shot| {
             Projectile {
                 id: shot_name(number),
                 position: Position::rounded(shot.position, shot.z),
@@ -145,7 +144,7 @@ fn in_order<T, View>(
     numbered: impl Iterator<Item = (u64, T)>,
     describe: impl Fn(u64, T) -> View,
 ) -> Vec<View> {
-    let mut numbered: Vec<_> = numbered.collect();
+    let mut numbered: SmallVec<[_; 8]> = numbered.collect();
     numbered.sort_by_key(|(number, _)| *number);
     numbered.into_iter().map(|(number, thing)| describe(number, thing)).collect()
 }

@@ -4,10 +4,12 @@
 //! lines of sight used for bodies. Each quarter of the circle is swept row by row with beams, which
 //! walls narrow and split. A diagonal joint leaves a beam no width, so nothing passes it.
 
-use tickpit_arena::Map;
-use tickpit_protocol::space::{DVec2, IVec2, direction, tile_at, turn_between};
+use tickpit_protocol::space::{IVec2, direction, tile_at, turn_between};
 
-use super::sight::Eye;
+use super::{
+    bit_grid::{BitGrid, Line},
+    sight::Eye,
+};
 
 /// A beam, or its overlap with a tile, narrower than this is only an edge.
 const SLIVER: f64 = 1e-7;
@@ -19,36 +21,44 @@ struct Beam {
     high: f64,
 }
 
-/// Calls `reach` for each tile that some light falls on. It may name a tile twice, or one a little
-/// out of range.
-pub(super) fn sweep(map: &Map, eye: &Eye, mut reach: impl FnMut(IVec2)) {
-    let (mut beams, mut next) = (Vec::new(), Vec::new());
-    for (degrees, forward) in
-        [(0.0, IVec2::X), (90.0, IVec2::Y), (180.0, IVec2::NEG_X), (270.0, IVec2::NEG_Y)]
-    {
-        let home = tile_at(eye.position);
-        let offset = eye.position - home.as_dvec2();
-        let sideways = forward.perp();
-        let eye_at = DVec2::new(offset.dot(sideways.as_dvec2()), offset.dot(forward.as_dvec2()));
-        beams.clear();
-        beams.extend(opening_beams(eye, degrees));
-        for depth in 0.. {
-            let near = (f64::from(depth) - 0.5 - eye_at.y).max(0.0);
-            if beams.is_empty() || near > eye.cone.range_meters {
-                break;
-            }
-            let row =
-                Row { near, far: (f64::from(depth) + 0.5 - eye_at.y).max(SLIVER), eye_x: eye_at.x };
-            let start = home + forward * depth;
-            let mut is_open = |column: i32| {
-                let tile = start + sideways * column;
-                reach(tile);
-                !map.ground(tile).terrain.is_solid()
-            };
-            for beam in beams.drain(..) {
-                row.pass(beam, &mut is_open, &mut next);
-            }
-            std::mem::swap(&mut beams, &mut next);
+/// Each quarter's heading, the axis that its rows run along, and which way on the other is forward.
+const QUARTERS: [(f64, usize, i32); 4] =
+    [(0.0, 1, 1), (90.0, 0, 1), (180.0, 1, -1), (270.0, 0, -1)];
+
+/// Calls `reach` for each tile that some light falls on and that is not set in `known`, and sets it
+/// there if that gives true. It may name a tile twice, or one a little out of range.
+pub(super) fn sweep(
+    solid: &BitGrid,
+    known: &mut BitGrid,
+    eye: &Eye,
+    reach: &mut dyn FnMut(IVec2) -> bool,
+) {
+    let home = tile_at(eye.position);
+    let offset = eye.position - home.as_dvec2();
+    if home.cmplt(IVec2::ZERO).any() || home.cmpge(solid.size()).any() {
+        return;
+    }
+    for (degrees, axis, forward) in QUARTERS {
+        let mut quarter = Quarter {
+            solid,
+            known,
+            reach,
+            axis,
+            forward,
+            home_row: home[1 - axis],
+            home_column: home[axis],
+            last_row: solid.size()[1 - axis] - 1,
+            last_column: solid.size()[axis] - 1,
+            eye_x: eye.position[axis],
+            eye_y: offset[1 - axis] * f64::from(forward),
+            range_meters: eye.cone.range_meters,
+        };
+        // Columns count along the axis. In two of the quarters that is against the way of turning.
+        let is_mirrored = (axis == 0) == (forward > 0);
+        for Beam { low, high } in opening_beams(eye, degrees) {
+            let beam =
+                if is_mirrored { Beam { low: -high, high: -low } } else { Beam { low, high } };
+            quarter.cast(beam, 0);
         }
     }
 }
@@ -63,7 +73,10 @@ fn opening_beams(eye: &Eye, quarter_degrees: f64) -> impl Iterator<Item = Beam> 
         turn_between(quarter_degrees, eye.cone.heading_degrees)
     };
     let slope = |degrees: f64| {
-        let way = direction(degrees.clamp(-45.0, 45.0));
+        if degrees.abs() >= 45.0 {
+            return degrees.signum();
+        }
+        let way = direction(degrees);
         way.y / way.x
     };
     [centre - 360.0, centre, centre + 360.0]
@@ -72,61 +85,117 @@ fn opening_beams(eye: &Eye, quarter_degrees: f64) -> impl Iterator<Item = Beam> 
         .map(move |centre| Beam { low: slope(centre - half_arc), high: slope(centre + half_arc) })
 }
 
-/// One row of tiles, by its distances from the eye. Column 0 is straight ahead.
-struct Row {
-    near: f64,
-    far: f64,
+/// A quarter of the circle, seen as rows ahead of the eye. Rows and columns have the map's numbers.
+struct Quarter<'a> {
+    solid: &'a BitGrid,
+    known: &'a mut BitGrid,
+    reach: &'a mut dyn FnMut(IVec2) -> bool,
+    axis: usize,
+    forward: i32,
+    home_row: i32,
+    home_column: i32,
+    last_row: i32,
+    last_column: i32,
+    /// The eye's place along a row, and how far forward it is in its tile.
     eye_x: f64,
+    eye_y: f64,
+    range_meters: f64,
 }
 
-impl Row {
-    /// The columns that a beam covers at a distance.
+/// One row of tiles, with its distances from the eye.
+#[derive(Clone, Copy)]
+struct Row {
+    number: i32,
+    line: Line,
+    near: f64,
+    far: f64,
+}
+
+impl Quarter<'_> {
+    /// Follows a beam from a row on. Where it splits, all but the last part are cast on their own.
+    fn cast(&mut self, mut beam: Beam, first_depth: i32) {
+        let mut entry = None;
+        for depth in first_depth.. {
+            let number = self.home_row + self.forward * depth;
+            let near = f64::from(depth) - 0.5 - self.eye_y;
+            if near > self.range_meters || !(0..=self.last_row).contains(&number) {
+                return;
+            }
+            let (line, far) =
+                (self.solid.line(self.axis, number), f64::from(depth) + 0.5 - self.eye_y);
+            let row = Row { number, line, near, far: if far > SLIVER { far } else { SLIVER } };
+            let (first, last) = match entry.take() {
+                _ if near <= 0.0 => (self.home_column, self.home_column),
+                Some(columns) => columns,
+                None => self.columns(beam, near),
+            };
+            // Most rows have no wall in or beside the beam, and leave it as it is.
+            let (leftmost, rightmost) = self.columns(beam, row.far);
+            let (from, to) = (first.min(leftmost), last.max(rightmost));
+            if self.solid.find(line, true, from, to).is_none() {
+                self.light(row, from, to);
+                entry = Some((leftmost, rightmost));
+                continue;
+            }
+            self.light(row, first, last);
+            let (mut onward, mut column) = (None, first);
+            while let Some(start) = self.solid.find(line, false, column, last) {
+                column = self.solid.find(line, true, start, last).unwrap_or(last + 1);
+                if let Some(part) = self.through(row, beam, start, column - 1)
+                    && let Some(earlier) = onward.replace(part)
+                {
+                    self.cast(earlier, depth + 1);
+                }
+            }
+            let Some(onward) = onward else { return };
+            beam = onward;
+        }
+    }
+
+    /// The columns of the map that a beam covers at a distance.
+    #[inline(always)]
     fn columns(&self, beam: Beam, distance: f64) -> (i32, i32) {
-        let column = |x: f64| (self.eye_x + x + 0.5).floor() as i32;
+        let column = |x: f64| ((self.eye_x + 0.5 + x) as i32).max(0).min(self.last_column);
         let (first, last) =
             (column(beam.low * distance + SLIVER), column(beam.high * distance - SLIVER));
         (first.min(last), last)
     }
 
-    /// Lights the row's tiles through `is_open`, and adds what gets through to `onward`.
-    fn pass(&self, beam: Beam, is_open: &mut impl FnMut(i32) -> bool, onward: &mut Vec<Beam>) {
-        let (first, last) = if self.near == 0.0 { (0, 0) } else { self.columns(beam, self.near) };
-        let mut run_start = None;
-        for column in first..=last + 1 {
-            match (column <= last && is_open(column), run_start) {
-                (true, None) => run_start = Some(column),
-                (false, Some(start)) => {
-                    onward.extend(self.through(beam, start, column - 1, is_open));
-                    run_start = None;
-                }
-                _ => {}
-            }
+    #[inline(always)]
+    fn light(&mut self, row: Row, mut first: i32, last: i32) {
+        while let Some(column) = self.known.find(row.line, false, first, last) {
+            self.look_at(row.number, column);
+            first = column + 1;
+        }
+    }
+
+    fn look_at(&mut self, row: i32, column: i32) {
+        let tile = if self.axis == 0 { IVec2::new(column, row) } else { IVec2::new(row, column) };
+        if (self.reach)(tile) {
+            self.known.set(tile, true);
         }
     }
 
     /// What is left of the light that enters a run of open tiles. It may leave by a neighbour of
     /// the run, as no slope here is steep enough to cross more than one column in a row.
-    fn through(
-        &self,
-        mut beam: Beam,
-        first: i32,
-        last: i32,
-        is_open: &mut impl FnMut(i32) -> bool,
-    ) -> Option<Beam> {
+    #[inline(always)]
+    fn through(&mut self, row: Row, mut beam: Beam, first: i32, last: i32) -> Option<Beam> {
         let (left, right) =
             (f64::from(first) - 0.5 - self.eye_x, f64::from(last) + 0.5 - self.eye_x);
-        if self.near > 0.0 {
-            beam = Beam {
-                low: beam.low.max(left / self.near),
-                high: beam.high.min(right / self.near),
-            };
+        if row.near > 0.0 {
+            beam =
+                Beam { low: beam.low.max(left / row.near), high: beam.high.min(right / row.near) };
         }
-        let (leftmost, rightmost) = self.columns(beam, self.far);
-        if leftmost < first && !is_open(first - 1) {
-            beam.low = left / self.far;
+        let (leftmost, rightmost) = self.columns(beam, row.far);
+        let mut is_stopped_by = |column| {
+            self.light(row, column, column);
+            self.solid.find(row.line, true, column, column).is_some()
+        };
+        if leftmost < first && is_stopped_by(first - 1) {
+            beam.low = left / row.far;
         }
-        if rightmost > last && !is_open(last + 1) {
-            beam.high = right / self.far;
+        if rightmost > last && is_stopped_by(last + 1) {
+            beam.high = right / row.far;
         }
         (beam.high - beam.low > SLIVER).then_some(beam)
     }

@@ -3,11 +3,17 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use tickpit_arena::Map;
-use tickpit_protocol::space::{DVec2, direction, first_blocked, tile_at};
+use tickpit_protocol::space::{DVec2, IVec2, direction, first_blocked, rectangle, tile_at};
 
-use super::{aliases::number_newcomers, known_map::KnownMap, shadowcast};
-use crate::{UnitId, World, body::BodyId, unit::Unit};
+use super::{BitGrid, aliases::number_newcomers, known_map::KnownMap, shadowcast};
+use crate::{
+    UnitId, World,
+    body::BodyId,
+    lineup::{Found, Lineup},
+    unit::Unit,
+};
 
 const PASSIVE_ARC_DEGREES: f64 = 180.0;
 const DRONE_SIGHT_METERS: f64 = 6.0;
@@ -42,7 +48,8 @@ pub(super) struct Eye {
 
 impl Eye {
     fn new(position: DVec2, cone: Cone) -> Self {
-        let half_arc_cosine = direction(cone.arc_degrees / 2.0).x;
+        let is_passive = cone.arc_degrees == PASSIVE_ARC_DEGREES;
+        let half_arc_cosine = if is_passive { 0.0 } else { direction(cone.arc_degrees / 2.0).x };
         Self { position, cone, forward: direction(cone.heading_degrees), half_arc_cosine }
     }
 
@@ -54,9 +61,10 @@ impl Eye {
             && offset.dot(self.forward) >= distance * self.half_arc_cosine - EDGE_METERS
     }
 
-    fn sees(&self, point: DVec2, map: &Map) -> bool {
-        let solid = |tile| map.ground(tile).terrain.is_solid();
-        self.covers(point) && first_blocked(self.position, point, solid).is_none()
+    #[inline]
+    fn sees(&self, point: DVec2, solid: &BitGrid) -> bool {
+        let is_solid = |tile| solid.get(tile).unwrap_or(true);
+        self.covers(point) && first_blocked(self.position, point, is_solid).is_none()
     }
 }
 
@@ -64,10 +72,13 @@ impl Eye {
 /// act on just what its frame showed.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Sight {
-    eyes: Vec<Eye>,
+    eyes: SmallVec<[Eye; 1]>,
     /// How often the map and its owners had changed when those eyes looked.
     revision: u64,
     pub(super) known: KnownMap,
+    /// Tiles that it is sure to know as they are now, and so need not look at.
+    #[serde(skip)]
+    current: BitGrid,
     pub drones_seen: u64,
     shots_seen: u64,
 }
@@ -75,6 +86,26 @@ pub(crate) struct Sight {
 impl Sight {
     pub fn knows(&self, tile: usize) -> bool {
         self.known.has(tile)
+    }
+
+    /// The indexes of those that it sees, in order. `is_wanted` can spare it the look.
+    pub(super) fn among(
+        &self,
+        things: &Lineup,
+        solid: &BitGrid,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> Found {
+        let mut found = Found::new();
+        for eye in &self.eyes {
+            things.near(eye.position, eye.cone.range_meters + 2.0 * EDGE_METERS, |at, index| {
+                if is_wanted(index) && eye.sees(at, solid) {
+                    found.push(index);
+                }
+            });
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
     }
 
     pub fn close(&mut self) {
@@ -103,13 +134,43 @@ impl World {
         }
     }
 
+    /// Has every unit look at a tile again, once it comes into view.
+    pub(crate) fn note_tile_change(&mut self, tile: IVec2) {
+        self.solid.set(tile, self.map.ground(tile).terrain.is_solid());
+        self.units.iter_mut().for_each(|unit| unit.sight.current.set(tile, false));
+    }
+
     pub(crate) fn update_sight(&mut self) {
-        for unit in 0..self.units.len() {
-            self.update_sight_of(unit);
+        self.update_sight_of(0..self.units.len());
+    }
+
+    pub(crate) fn update_sight_of(&mut self, units: std::ops::Range<UnitId>) {
+        let (shots, drones) = (self.shots_lined_up(), self.drones_lined_up());
+        for id in units {
+            self.open_eyes(id);
+            let sight = &mut self.units[id].sight;
+            let shots =
+                sight.among(&shots, &self.solid, |it| self.shots[it].aliases.of(id).is_none());
+            let drones =
+                sight.among(&drones, &self.solid, |it| self.drones[it].aliases.of(id).is_none());
+            let seen = &mut sight.shots_seen;
+            number_newcomers(id, seen, &mut self.shots, shots, |it| (it.position, &mut it.aliases));
+            let seen = &mut sight.drones_seen;
+            number_newcomers(id, seen, &mut self.drones, drones, |it| {
+                (it.position, &mut it.aliases)
+            });
         }
     }
 
-    pub(crate) fn update_sight_of(&mut self, id: UnitId) {
+    pub(super) fn shots_lined_up(&self) -> Lineup {
+        Lineup::of(self.shots.iter().map(|shot| shot.position).zip(0..))
+    }
+
+    fn drones_lined_up(&self) -> Lineup {
+        Lineup::of(self.drones.iter().map(|drone| drone.position).zip(0..))
+    }
+
+    fn open_eyes(&mut self, id: UnitId) {
         if !self.units[id].is_up() {
             return;
         }
@@ -124,28 +185,25 @@ impl World {
         if std::mem::replace(&mut sight.revision, revision) != revision {
             sight.eyes.clear();
         }
-        let earlier = sight.eyes.len();
+        if sight.current.size() != map.size() {
+            sight.current = BitGrid::new(map.size());
+        }
+        let earlier = std::mem::take(&mut sight.eyes);
         for eye in eyes {
             // An eye that has not moved can discover nothing.
-            if !sight.eyes[..earlier].contains(&eye) {
-                sight.known.learn(map, owners, tile_at(eye.position), || true);
-                shadowcast::sweep(map, &eye, |tile| {
-                    sight.known.learn(map, owners, tile, || eye.covers(tile.as_dvec2()))
+            if !earlier.contains(&eye) {
+                let home = tile_at(eye.position);
+                shadowcast::sweep(&self.solid, &mut sight.current, &eye, &mut |tile| {
+                    let is_in_view = || tile == home || eye.covers(tile.as_dvec2());
+                    sight.known.learn(map, owners, tile, is_in_view)
                 });
             }
             sight.eyes.push(eye);
         }
-        sight.eyes.drain(..earlier);
-
-        let sees = |point| sight.eyes.iter().any(|eye| eye.sees(point, map));
-        let shots = self.shots.iter_mut().map(|shot| (shot.position, &mut shot.aliases));
-        number_newcomers(id, &mut sight.shots_seen, shots, sees);
-        let drones = self.drones.iter_mut().map(|drone| (drone.position, &mut drone.aliases));
-        number_newcomers(id, &mut sight.drones_seen, drones, sees);
     }
 
     pub(super) fn sees(&self, observer: UnitId, point: DVec2) -> bool {
-        self.units[observer].sight.eyes.iter().any(|eye| eye.sees(point, &self.map))
+        self.units[observer].sight.eyes.iter().any(|eye| eye.sees(point, &self.solid))
     }
 
     pub(crate) fn sees_body(&self, observer: UnitId, body: BodyId) -> bool {
@@ -166,4 +224,13 @@ impl World {
             BodyId::Prop(prop) => &self.props[prop].id,
         }
     }
+}
+
+pub(crate) fn solid_tiles(map: &Map) -> BitGrid {
+    let mut solid = BitGrid::new(map.size());
+    let tiles = rectangle(IVec2::ZERO, map.size() - 1);
+    tiles
+        .filter(|&tile| map.ground(tile).terrain.is_solid())
+        .for_each(|tile| solid.set(tile, true));
+    solid
 }

@@ -190,6 +190,40 @@ fn a_unit_flies_at_most_max_drones_and_one_hit_destroys_one() {
     assert!(frame.events.contains(&"Your drone-1 was shot down.".into()));
 }
 
+#[test]
+fn in_a_crowd_a_unit_sees_just_those_in_its_cone_and_shots_and_bodies_still_meet() {
+    let places: Vec<_> = (0..60).map(|n| (1 + n * 37 % 140, 1 + n % 6, n * 90 % 360)).collect();
+    let spawns: Vec<_> = places.iter().map(|&(x, y, facing)| at(x, y, facing)).collect();
+    let spawns = [&[at(3, 8, 0), at(20, 8, 0), at(100, 8, 0), at(102, 8, 0)], &spawns[..]].concat();
+    let mut pit = pit(&room(140, 8), &spawns);
+    for unit in 0..spawns.len() {
+        let me = pit.me(unit);
+        let in_cone = |other: &tickpit_protocol::SelfView| {
+            let way = other.position.xy() - me.position.xy();
+            other.id != me.id
+                && way.length() <= 50.0
+                && way.dot(direction(me.torso_facing_degrees)) >= 0.0
+        };
+        let expected: Vec<_> =
+            (0..spawns.len()).map(|it| pit.me(it)).filter(in_cone).map(|it| it.id).collect();
+        let seen = pit.glance(unit).visible_players.into_iter().map(|seen| seen.player.id);
+        assert_eq!(seen.collect::<Vec<_>>(), expected);
+    }
+    pit.step(&[(A, &[fire(10)]), (C, &[go(0)])]);
+    pit.wait(1.5);
+    assert_eq!(pit.energy(B), 80.0);
+    assert!(pit.me(3).position.x > 102.1, "it was pushed");
+}
+
+#[test]
+fn sight_runs_the_length_of_a_wide_map_and_a_tall_one() {
+    let far_sight = json!({"agentStats": {"maxSightRangeMeters": 1000}});
+    for (map, spawn) in [(room(200, 3), at(200, 2, 180)), (room(3, 200), at(2, 1, 90))] {
+        let tiles = pit_with(&map, &[spawn], far_sight.clone()).frame(A).visible_tiles;
+        assert_eq!(tiles.iter().filter(|tile| !tile.blocks_movement).count(), 600);
+    }
+}
+
 proptest! {
     #![proptest_config(crate::random_play::cases(60))]
 

@@ -1,0 +1,138 @@
+//! The keys of each part of a frame, in serde's order. A new field does not compile until it is
+//! named here, and a debug build holds every frame that it sends to serde's text.
+
+use std::sync::Arc;
+
+use super::{Encode, by_serde};
+use crate::{
+    ActionDebug, ActionResult, ActuatorFeedback, ArenaView, Baseline, Capabilities, CommandId,
+    Condition, ContactFeedback, ContactPoint, Contacts, Corpse, Drone, Frame, IncomingHit,
+    ModeParams, Object, Observation, Player, Point, Position, Projectile, SelfView, Signal,
+    StageView, State, Teammate, Tile, VisiblePlayer, Zone,
+};
+
+/// How an encoded frame ends: `visibleTiles` is the last field of its last field.
+pub const FRAME_END: &[u8] = b"]}}";
+
+macro_rules! objects {
+    ($($name:ident { $($field:ident $(= $key:literal)? $(unless $test:ident)?),+ })+) => {$(
+        impl Encode for $name {
+            fn encode(&self, out: &mut Vec<u8>) {
+                let (Self { $($field),+ }, start) = (self, out.len());
+                $(if !($field.is_absent() $(|| $field.$test())?) {
+                    out.extend_from_slice(objects!(@key $field $($key)?).as_bytes());
+                    $field.encode(out);
+                })+
+                // The first key's comma opens the object.
+                out[start] = b'{';
+                out.push(b'}');
+            }
+        }
+    )+};
+    (@key $field:ident) => { concat!(",\"", stringify!($field), "\":") };
+    (@key $field:ident $key:literal) => { concat!(",\"", $key, "\":") };
+}
+
+objects! {
+    Frame {
+        gaii, player_id = "playerId", arena_baseline = "arenaBaseline",
+        arena_baseline_revision = "arenaBaselineRevision", state, observation
+    }
+    State {
+        phase, generation, session_id = "sessionId", tick, time_seconds = "timeSeconds", turn,
+        awaiting_you = "awaitingYou"
+    }
+    Observation {
+        arena, me = "self", visible_players = "visiblePlayers", visible_corpses = "visibleCorpses",
+        visible_projectiles = "visibleProjectiles", visible_drones = "visibleDrones",
+        visible_objects = "visibleObjects", action_results = "actionResults",
+        earlier_action_results = "earlierActionResults" unless is_empty, events,
+        incoming_hits = "incomingHits", contacts, capabilities, teammates,
+        team_signals = "teamSignals", intercepted_signals = "interceptedSignals", map,
+        visible_tiles = "visibleTiles"
+    }
+    ArenaView {
+        allowed_actions = "allowedActions", mode_params = "modeParams", world_zones = "worldZones"
+    }
+    ModeParams {
+        mode, time_limit_seconds = "timeLimitSeconds",
+        time_remaining_seconds = "timeRemainingSeconds", alive_count = "aliveCount", scores,
+        objectives, team_scores = "teamScores", team_progress = "teamProgress",
+        team_tile_counts = "teamTileCounts", target_seconds = "targetSeconds",
+        target_score = "targetScore", next_checkpoint_order = "nextCheckpointOrder", incapacitation,
+        respawn_delay_seconds = "respawnDelaySeconds", scenario, win_condition = "winCondition"
+    }
+    SelfView {
+        id, gaii, team, alive, position, velocity, grounded,
+        movement_facing_degrees = "movementFacingDegrees",
+        torso_facing_degrees = "torsoFacingDegrees", vision_arc_degrees = "visionArcDegrees",
+        vision_range_meters = "visionRangeMeters",
+        resolved_max_sight_range_meters = "resolvedMaxSightRangeMeters",
+        scan_seconds_remaining = "scanSecondsRemaining", energy_reserve = "energyReserve",
+        shield_energy = "shieldEnergy", project_heat = "projectHeat", overheated,
+        full_stun_executes_remaining = "fullStunExecutesRemaining",
+        stun_executes_remaining = "stunExecutesRemaining", recovering, towing_id = "towingId",
+        hacking_corpse_id = "hackingCorpseId",
+        respawn_seconds_remaining = "respawnSecondsRemaining",
+        last_action_debug = "lastActionDebug", last_contact_feedback = "lastContactFeedback"
+    }
+    VisiblePlayer { distance_meters = "distanceMeters", bearing_degrees = "bearingDegrees", player }
+    Player {
+        id, gaii, team, position, velocity, movement_facing_degrees = "movementFacingDegrees",
+        torso_facing_degrees = "torsoFacingDegrees", body_radius_meters = "bodyRadiusMeters",
+        shielded, towing_id = "towingId"
+    }
+    Teammate {
+        id, gaii, position, torso_facing_degrees = "torsoFacingDegrees",
+        energy_reserve = "energyReserve"
+    }
+    Corpse {
+        id, team, position, body_radius_meters = "bodyRadiusMeters", towed_by_id = "towedById"
+    }
+    Projectile { id, position, velocity, own }
+    Drone { id, owner_id = "ownerId", position, velocity }
+    Object {
+        id, kind, position, velocity, radius_meters = "radiusMeters", mass_kg = "massKg", towable,
+        towed_by_id = "towedById", energy
+    }
+    Zone { id, kind, position, radius_meters = "radiusMeters", team, order, holder, contested }
+    ActionResult {
+        command_id = "commandId", action_type = "type", success, outcome,
+        energy_cost = "energyCost", message, actuator_feedback = "actuatorFeedback"
+    }
+    ActuatorFeedback { status, requested, achieved, blocked, blocked_by = "blockedBy" }
+    Capabilities { movement, aim, body, combat }
+    Contacts { touching, grounded, points }
+    ContactPoint { kind, normal_degrees = "normalDegrees", id }
+    IncomingHit {
+        tick, damage, absorbed, from_bearing_degrees = "fromBearingDegrees",
+        attacker_id = "attackerId"
+    }
+    Signal { from_id = "fromId", tick, message, position }
+    Tile {
+        x, y, terrain, blocks_movement = "blocksMovement", elevation_meters = "elevationMeters",
+        owner_id = "ownerId"
+    }
+    Point { x, y }
+    Position { x, y, z }
+}
+
+macro_rules! rarities {
+    ($($name:ty),+) => {$(
+        impl Encode for $name {
+            fn encode(&self, out: &mut Vec<u8>) {
+                by_serde(self, out);
+            }
+        }
+    )+};
+}
+
+rarities!(Box<Baseline>, StageView, Arc<Condition>, ActionDebug, ContactFeedback);
+
+impl Encode for CommandId {
+    fn encode(&self, out: &mut Vec<u8>) {
+        out.push(b'"');
+        out.extend_from_slice(&self.digits());
+        out.push(b'"');
+    }
+}

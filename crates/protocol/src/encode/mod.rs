@@ -1,0 +1,167 @@
+//! Frames as JSON, several times faster than by serde and the same to the byte.
+//!
+//! Serde looks at every key for characters to escape, and searches for the shortest digits of every
+//! number. Here a key is copied whole, and a frame's numbers are known to have three decimals.
+
+mod frame;
+
+use std::sync::Arc;
+
+pub use frame::FRAME_END;
+use serde::Serialize;
+
+pub trait Encode {
+    fn encode(&self, out: &mut Vec<u8>);
+
+    /// Whether an object leaves it out, key and all.
+    fn is_absent(&self) -> bool {
+        false
+    }
+}
+
+/// For what is rare, or unusual.
+#[cold]
+pub(crate) fn by_serde(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>) {
+    serde_json::to_writer(out, value).expect("wire types have only text keys");
+}
+
+impl Encode for f64 {
+    #[inline]
+    fn encode(&self, out: &mut Vec<u8>) {
+        if self.to_bits() == 0 { out.extend_from_slice(b"0.0") } else { write_number(*self, out) }
+    }
+}
+
+/// A number under 1,000 with three decimals is put together in one word, with no branch that
+/// depends on its digits.
+fn write_number(number: f64, out: &mut Vec<u8>) {
+    let size = number.abs();
+    let thousandths = (size * 1000.0 + 0.5) as u32;
+    if thousandths >= 1_000_000 || f64::from(thousandths) / 1000.0 != size {
+        return by_serde(&number, out);
+    }
+    let (whole, part) = (thousandths / 1000, thousandths % 1000);
+    let digits = |of: u32| u64::from((of / 100) | (of / 10 % 10) << 8 | (of % 10) << 16);
+    let padded = u64::from_le_bytes(*b"000.000\0") | digits(whole) | digits(part) << 32;
+    let leading = usize::from(whole < 100) + usize::from(whole < 10);
+    let trailing = usize::from(part % 10 == 0) + usize::from(part % 100 == 0);
+    let (bare, sign) = (padded >> (8 * leading), usize::from(number.is_sign_negative()));
+    let end = out.len() + sign + 7 - leading - trailing;
+    out.extend_from_slice(&(bare << (8 * sign) | (u64::from(b'-') * sign as u64)).to_le_bytes());
+    out.truncate(end);
+}
+
+impl Encode for u64 {
+    #[inline]
+    fn encode(&self, out: &mut Vec<u8>) {
+        let digit = |place: u64| b'0' + (self / place % 10) as u8;
+        match self {
+            0..10 => out.push(digit(1)),
+            10..100 => out.extend_from_slice(&[digit(10), digit(1)]),
+            _ => out.extend_from_slice(itoa::Buffer::new().format(*self).as_bytes()),
+        }
+    }
+}
+
+impl Encode for u32 {
+    fn encode(&self, out: &mut Vec<u8>) {
+        u64::from(*self).encode(out);
+    }
+}
+
+impl Encode for i32 {
+    fn encode(&self, out: &mut Vec<u8>) {
+        if *self < 0 {
+            out.push(b'-');
+        }
+        self.unsigned_abs().encode(out);
+    }
+}
+
+impl Encode for bool {
+    #[inline]
+    fn encode(&self, out: &mut Vec<u8>) {
+        if *self { out.extend_from_slice(b"true") } else { out.extend_from_slice(b"false") }
+    }
+}
+
+impl Encode for str {
+    fn encode(&self, out: &mut Vec<u8>) {
+        if self.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\') {
+            return by_serde(self, out);
+        }
+        out.push(b'"');
+        out.extend_from_slice(self.as_bytes());
+        out.push(b'"');
+    }
+}
+
+impl Encode for String {
+    fn encode(&self, out: &mut Vec<u8>) {
+        self.as_str().encode(out);
+    }
+}
+
+impl Encode for Arc<str> {
+    fn encode(&self, out: &mut Vec<u8>) {
+        str::encode(self, out);
+    }
+}
+
+impl<T: Encode> Encode for Option<T> {
+    fn encode(&self, out: &mut Vec<u8>) {
+        match self {
+            Some(value) => value.encode(out),
+            None => out.extend_from_slice(b"null"),
+        }
+    }
+
+    fn is_absent(&self) -> bool {
+        self.is_none()
+    }
+}
+
+impl<T: Encode> Encode for Vec<T> {
+    #[inline]
+    fn encode(&self, out: &mut Vec<u8>) {
+        out.push(b'[');
+        for (index, item) in self.iter().enumerate() {
+            if index > 0 {
+                out.push(b',');
+            }
+            item.encode(out);
+        }
+        out.push(b']');
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+    use crate::space::round3;
+
+    fn assert_as_by_serde(value: &(impl Encode + Serialize)) {
+        let mut text = Vec::new();
+        value.encode(&mut text);
+        assert_eq!(String::from_utf8(text).unwrap(), serde_json::to_string(value).unwrap());
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_number_and_any_text_is_written_as_serde_writes_it(
+            any in prop::num::f64::ANY,
+            (digits, scale) in (-1.0..1.0, -4..13),
+            whole: i32,
+            text in "(.|[\\x00-\\x22\\\\])*",
+        ) {
+            let usual = digits * 10_f64.powi(scale);
+            assert_as_by_serde(&vec![any, usual, round3(usual), usual.round(), -0.0]);
+            assert_as_by_serde(&vec![whole, whole % 1000, whole % 20]);
+            assert_as_by_serde(&text);
+        }
+    }
+}

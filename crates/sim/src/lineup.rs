@@ -1,0 +1,63 @@
+//! Things in order by bands of the map, and from left to right in each, so that those near a point
+//! are found without a look at the rest. Without it a step's cost would grow with the square of the
+//! count of units.
+
+use smallvec::SmallVec;
+use tickpit_protocol::space::DVec2;
+
+/// Enough for a small match to allocate nothing.
+const FEW: usize = 16;
+
+const BAND_METERS: f64 = 32.0;
+
+pub(crate) type Found = SmallVec<[usize; FEW]>;
+
+#[derive(Default)]
+pub(crate) struct Lineup {
+    /// The place and the index of each.
+    things: SmallVec<[(DVec2, usize); FEW]>,
+    /// Each one's, unless they are few.
+    ranks: Vec<i64>,
+}
+
+fn band_of(y: f64) -> i16 {
+    (y / BAND_METERS) as i16
+}
+
+/// Rises with the band, and within it with `x`.
+fn rank(band: i16, x: f64) -> i64 {
+    (i64::from(band) << 32) + i64::from(x as i32)
+}
+
+impl Lineup {
+    pub fn of(things: impl Iterator<Item = (DVec2, usize)>) -> Self {
+        let mut lineup = Self::default();
+        things.for_each(|thing| lineup.things.push(thing));
+        if lineup.things.len() > FEW {
+            let rank_of = |(at, _): &(DVec2, usize)| rank(band_of(at.y), at.x);
+            lineup.things.sort_by_cached_key(rank_of);
+            lineup.ranks = lineup.things.iter().map(rank_of).collect();
+        }
+        lineup
+    }
+
+    /// Visits each thing within this far of a point along both axes, in no order that means anything.
+    #[inline]
+    pub fn near(&self, point: DVec2, meters: f64, mut visit: impl FnMut(DVec2, usize)) {
+        let mut visit_if_near = |&(at, index): &(DVec2, usize)| {
+            let apart = (at - point).abs();
+            if (apart.x <= meters) & (apart.y <= meters) {
+                visit(at, index);
+            }
+        };
+        if self.things.len() <= FEW {
+            return self.things.iter().for_each(visit_if_near);
+        }
+        for band in band_of(point.y - meters)..=band_of(point.y + meters) {
+            let (first, last) = (rank(band, point.x - meters), rank(band, point.x + meters));
+            let start = self.ranks.partition_point(|&rank| rank < first);
+            let count = self.ranks[start..].iter().take_while(|&&rank| rank <= last).count();
+            self.things[start..start + count].iter().for_each(&mut visit_if_near);
+        }
+    }
+}

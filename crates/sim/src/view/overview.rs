@@ -1,0 +1,61 @@
+//! What all of one moment's frames need, worked out for the first of them.
+
+use std::cell::{Ref, RefCell};
+
+use tickpit_protocol::ModeParams;
+
+use crate::{
+    UnitId, World,
+    lineup::Lineup,
+    modes::{SideId, Tables},
+};
+
+#[derive(Default)]
+pub(crate) struct Overview(RefCell<Moment>);
+
+#[derive(Default)]
+pub(crate) struct Moment {
+    is_current: bool,
+    /// These have only what is up, or in play.
+    pub units: Lineup,
+    pub props: Lineup,
+    pub shots: Lineup,
+    /// The units that are up, by side and then by joining.
+    roster: Vec<(SideId, UnitId)>,
+    /// As everyone sees it.
+    pub scoreboard: ModeParams,
+    tables: Tables,
+}
+
+impl Overview {
+    pub fn expire(&mut self) {
+        self.0.get_mut().is_current = false;
+    }
+}
+
+impl Moment {
+    pub fn members_of(&self, side: SideId) -> impl Iterator<Item = UnitId> + '_ {
+        let from = &self.roster[self.roster.partition_point(|member| member.0 < side)..];
+        from.iter().take_while(move |member| member.0 == side).map(|member| member.1)
+    }
+}
+
+impl World {
+    /// Never for the rules: in the middle of a change it may be of the moment before.
+    pub(crate) fn moment(&self) -> Ref<'_, Moment> {
+        if !self.overview.0.borrow().is_current {
+            let moment = &mut *self.overview.0.borrow_mut();
+            let up = || self.units.iter().zip(0..).filter(|(unit, _)| unit.is_up());
+            let in_play = self.props.iter().zip(0..).filter(|(prop, _)| prop.body.is_in_play());
+            moment.units = Lineup::of(up().map(|(unit, id)| (unit.body.position, id)));
+            moment.props = Lineup::of(in_play.map(|(prop, id)| (prop.body.position, id)));
+            moment.shots = self.shots_lined_up();
+            moment.roster.clear();
+            moment.roster.extend(up().map(|(unit, id)| (unit.side, id)));
+            moment.roster.sort_unstable();
+            moment.scoreboard = self.public_scoreboard(&mut moment.tables);
+            moment.is_current = true;
+        }
+        self.overview.0.borrow()
+    }
+}

@@ -1,0 +1,232 @@
+//! `tickpit loadtest`, against real servers and against one that is made to cheat.
+
+use std::sync::Arc;
+
+use futures_util::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tokio::net::{TcpListener, TcpStream};
+use tokio_tungstenite::{
+    accept_async, connect_async,
+    tungstenite::{Error, Message},
+};
+
+use crate::{commands::run_with, server::*};
+
+/// How fast the machine is must decide no test, so none of these looks at times or at delivery.
+const SMALL: &str = "loadtest --players 8 --ramp 0.5 --duration 5";
+
+async fn loadtest(flags: String) -> (i32, Value) {
+    let running =
+        tokio::task::spawn_blocking(move || run_with(&[], &format!("{SMALL} --json {flags}")));
+    let (code, stdout, stderr) = running.await.unwrap();
+    (code, serde_json::from_str(&stdout).unwrap_or_else(|_| panic!("{stderr}")))
+}
+
+fn count(report: &Value, key: &str) -> u64 {
+    report[key].as_u64().unwrap_or_else(|| panic!("{key} is not in {report}"))
+}
+
+/// Changes a frame, or gives false if this one has nothing to change.
+type Cheat = fn(&mut Value, earlier: &Value) -> bool;
+
+/// A proxy to the server that cheats once on each stream, after its twentieth frame.
+async fn cheating(server: &Server, cheat: Cheat) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let (url, upstream) =
+        (listener.local_addr().unwrap(), Arc::<str>::from(&server.url["http://".len()..]));
+    tokio::spawn(async move {
+        loop {
+            tokio::spawn(pass_on(listener.accept().await.unwrap().0, upstream.clone(), cheat));
+        }
+    });
+    format!("http://{url}")
+}
+
+async fn pass_on(mut client: TcpStream, upstream: Arc<str>, cheat: Cheat) -> Result<(), Error> {
+    let mut head = [0; 512];
+    let length = client.peek(&mut head).await?;
+    let path = String::from_utf8_lossy(&head[..length]).split(' ').nth(1).unwrap_or("").to_owned();
+    if !path.contains("/stream") {
+        tokio::io::copy_bidirectional(&mut client, &mut TcpStream::connect(&*upstream).await?)
+            .await?;
+        return Ok(());
+    }
+    let mut client = accept_async(client).await?;
+    let mut server = connect_async(format!("ws://{upstream}{path}")).await?.0;
+    let (mut earlier, mut frames, mut has_cheated) = (Value::Null, 0, false);
+    loop {
+        tokio::select! {
+            message = client.next() => server.send(message.ok_or(Error::ConnectionClosed)??).await?,
+            message = server.next() => {
+                let text = message.ok_or(Error::ConnectionClosed)??.into_text()?;
+                let Ok(mut message) = serde_json::from_str::<Value>(&text) else { return Ok(()) };
+                if let Some(frame) = message.get_mut("frame") {
+                    frames += 1;
+                    has_cheated = has_cheated || (frames > 20 && cheat(frame, &earlier));
+                    earlier = frame.clone();
+                }
+                client.send(Message::text(format!("{message:#}"))).await?;
+            }
+        }
+    }
+}
+
+fn dropped(frame: &mut Value, list: &str) -> bool {
+    std::mem::replace(&mut frame["observation"][list], json!([])) != json!([])
+}
+
+fn repeated(frame: &mut Value, earlier: &Value, list: &str) -> bool {
+    let (again, list) =
+        (earlier["observation"][list].as_array().unwrap(), &mut frame["observation"][list]);
+    list.as_array_mut().unwrap().extend_from_slice(again);
+    !again.is_empty()
+}
+
+#[tokio::test]
+async fn it_reports_each_way_in_which_a_server_can_cheat() {
+    let cheats: [(Option<&str>, Cheat); 6] = [
+        (None, |_, _| true),
+        (Some("result-missing"), |frame, _| dropped(frame, "actionResults")),
+        (Some("result-repeated"), |frame, earlier| repeated(frame, earlier, "actionResults")),
+        (Some("signal-missing"), |frame, _| dropped(frame, "teamSignals")),
+        (Some("signal-repeated"), |frame, earlier| repeated(frame, earlier, "teamSignals")),
+        (Some("tick-went-back"), |frame, _| {
+            frame["state"]["tick"] = 3.into();
+            true
+        }),
+    ];
+    let server = Server::start();
+    let trials = cheats.map(async |(violation, cheat)| {
+        let url = cheating(&server, cheat).await;
+        let (code, report) = loadtest(format!("--url {url} --host-token {HOST}")).await;
+        let found: Vec<_> = report["violationsByKind"].as_object().unwrap().keys().collect();
+        assert_eq!(found, Vec::from_iter(violation), "{report}");
+        assert!(violation.is_none() || (code == 1 && report["passed"] == false));
+        assert!(count(&report, "resultsChecked") > 0);
+    });
+    futures_util::future::join_all(trials).await;
+}
+
+#[tokio::test]
+async fn an_honest_server_has_no_violation_under_churn_and_slow_readers_and_keeps_nothing() {
+    let server = Server::start();
+    let trials = ["ws --tiles delta", "ws --tiles all", "http --tiles delta", "http --tiles none"]
+        .map(async |how| {
+            let target = format!("--url {} --host-token {HOST}", server.url);
+            let (_, report) =
+                loadtest(format!("{target} --churn 0.5 --slow-readers 0.25 --transport {how}"))
+                    .await;
+            assert_eq!(
+                (count(&report, "errors"), count(&report, "violations")),
+                (0, 0),
+                "{report}"
+            );
+            assert_eq!((count(&report, "players"), count(&report, "steadyPlayers")), (8, 2));
+            for key in ["framesReceived", "resultsChecked", "signalsChecked", "reconnections"] {
+                assert!(count(&report, key) > 0, "{key} in {report}");
+            }
+            assert!(
+                report["aliveFraction"].as_f64() > Some(0.8)
+                    && report["bytesPerFrame"].as_f64() > Some(1000.0)
+            );
+            for times in [&report["frameGapMs"], &report["commandLatencyMs"]] {
+                let [p50, p99, max] = ["p50", "p99", "max"].map(|key| times[key].as_f64().unwrap());
+                assert!(0.0 < p50 && p50 <= p99 && p99 <= max, "{times}");
+            }
+        });
+    futures_util::future::join_all(trials).await;
+    assert_eq!(server.get("/api/arenas", HOST).await.data(200), json!([]));
+    assert_eq!(server.get("/api/matches", HOST).await.data(200)["matches"], json!([]));
+}
+
+#[tokio::test]
+async fn matches_that_end_are_replaced() {
+    let arenas = TempDir::new().unwrap();
+    let brief = "timeLimitSeconds = 0.5\nmaxPlayers = 3\nmap.generate.width = 16";
+    std::fs::write(arenas.path().join("brief.toml"), brief).unwrap();
+    let server = Server::with_flags(&format!("--arenas {}", arenas.path().display()));
+    let (_, report) =
+        loadtest(format!("--url {} --host-token {HOST} --arena brief", server.url)).await;
+    assert_eq!(
+        (count(&report, "arenas"), count(&report, "errors"), count(&report, "violations")),
+        (3, 0, 0)
+    );
+    assert!(count(&report, "matchesEnded") > 3, "{report}");
+    assert_eq!(server.get("/api/arenas", HOST).await.data(200), json!([]));
+}
+
+#[test]
+fn with_no_url_it_starts_a_server_and_a_missed_threshold_fails_it_and_its_page() {
+    let folder = TempDir::new().unwrap();
+    let flags = format!("{SMALL} --max-p99-ms 1 --report out/page.html");
+    let mut command = tickpit();
+    command.current_dir(&folder).env("TMPDIR", folder.path()).args(flags.split(' '));
+    let (code, stdout, _) = outcome(command.output().unwrap());
+    let verdict = stdout.lines().last().unwrap();
+    assert!(
+        code == 1 && verdict.starts_with("FAILED") && verdict.contains("over 1 ms"),
+        "{stdout}"
+    );
+    let page = std::fs::read_to_string(folder.path().join("out/page.html")).unwrap();
+    assert!(page.contains(verdict) && page.matches("<svg").count() >= 4 && !page.contains("src="));
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1, "its server's data is gone");
+}
+
+#[test]
+fn a_search_that_no_load_passes_goes_down_to_one_player() {
+    let flags = "loadtest --find-capacity --players 2 --ramp 0 --duration 1 --max-p99-ms 1 --json";
+    let (code, stdout, _) = run_with(&[], flags);
+    let capacity = &serde_json::from_str::<Value>(&stdout).unwrap()["capacity"];
+    let tried: Vec<_> =
+        capacity["trials"].as_array().unwrap().iter().map(|it| count(it, "players")).collect();
+    assert_eq!((code, count(capacity, "players"), tried), (1, 0, vec![2, 1]));
+}
+
+#[test]
+fn what_keeps_a_test_from_running_is_named_with_its_mend() {
+    let mut server = Server::start();
+    let url = server.url.clone();
+    let fails = |flags: &str, code: i32, words: &str| {
+        let found = run_with(&[], &format!("loadtest --url {url} {flags}"));
+        assert!(found.0 == code && found.1.is_empty() && found.2.contains(words), "{found:?}");
+    };
+    fails("--host-token wrong", 2, "give --host-token");
+    fails("--players 8", 2, "give --host-token");
+    fails(&format!("--host-token {HOST} --arena lodtest"), 2, "did you mean `loadtest`?");
+    fails(&format!("--host-token {HOST} --report ."), 2, "give --report another path");
+    fails("--churn 2", 2, "from 0 to 1");
+    server.kill();
+    fails(&format!("--host-token {HOST}"), 1, "cannot reach");
+}
+
+#[cfg(unix)]
+#[test]
+fn too_low_a_limit_on_open_files_is_named_with_the_one_to_set() {
+    let script =
+        format!("ulimit -n 256; exec {} loadtest --players 1000", env!("CARGO_BIN_EXE_tickpit"));
+    let (code, _, stderr) =
+        outcome(std::process::Command::new("sh").args(["-c", &script]).output().unwrap());
+    assert!(
+        code == 2 && stderr.contains("the limit is 256") && stderr.contains("ulimit -n 1"),
+        "{stderr}"
+    );
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn an_interrupted_test_removes_its_arenas_and_reports() {
+    use rustix::process::{Pid, Signal, kill_process};
+    let server = Server::start();
+    let flags =
+        ["loadtest", "--players=8", "--ramp=0", "--duration=600", "--json", "--url", &server.url];
+    let mut command = tickpit();
+    let tester =
+        command.args(flags).env("TICKPIT_HOST_TOKEN", HOST).stdout(std::process::Stdio::piped());
+    let tester = tester.stderr(std::process::Stdio::null()).spawn().unwrap();
+    eventually(async || (server.metric("tickpit_commands_total").await > 0.0).then_some(())).await;
+    kill_process(Pid::from_child(&tester), Signal::INT).unwrap();
+    let report: Value = serde_json::from_slice(&tester.wait_with_output().unwrap().stdout).unwrap();
+    assert_eq!(report["interrupted"], true);
+    assert_eq!(server.get("/api/arenas", HOST).await.data(200), json!([]));
+}
