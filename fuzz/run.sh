@@ -11,7 +11,9 @@ targets=("${@:2}")
 mkdir -p fuzz/corpus/{arena,command,replay}
 cp arenas/*.toml fuzz/corpus/arena/
 cp tests/fixtures/data-*/replays/* fuzz/corpus/replay/
-head -qc 6000 tests/fixtures/data-*/journals/* >fuzz/corpus/replay/journal
+for journal in tests/fixtures/data-*/journals/*; do
+    head -c 6000 "$journal" >"fuzz/corpus/replay/$(basename "$journal")"
+done
 for replay in tests/fixtures/rules-*/*.replay; do
     name=$(basename "$replay" .replay)
     zstd -dc "$replay" | jq -cs '(map(select(.view | not)) | .[:14][]), .[-1]' >"fuzz/corpus/replay/$name"

@@ -209,7 +209,8 @@ fn progress_bar() -> ProgressBar {
 
 fn show(Progress { plan, latest }: &Progress<'_>, bar: &ProgressBar) {
     let Second { at_seconds, frames_per_second, errors, violations, .. } = latest;
-    let (at, length) = (at_seconds.round() as u64, (plan.ramp + plan.duration).as_secs());
+    let length = (plan.ramp + plan.duration).as_secs();
+    let at = length.min(at_seconds.round() as u64);
     let line = format!(
         "{at}/{length} s{}: {frames_per_second} frames/s, p99 latency {} ms, {errors} errors, \
          {violations} violations",

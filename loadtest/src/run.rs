@@ -4,7 +4,7 @@ use std::{
     collections::BTreeSet,
     sync::{
         Arc, Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicU32, Ordering},
     },
     time::Duration,
 };
@@ -15,7 +15,7 @@ use tickpit_protocol::input::unknown;
 use tokio::{
     sync::watch,
     task::JoinSet,
-    time::{Instant, sleep_until, timeout},
+    time::{Instant, sleep, sleep_until, timeout},
 };
 
 use crate::{
@@ -25,6 +25,9 @@ use crate::{
     table::Table,
     tally::{Meter, Total, Troubles},
 };
+
+const SEATING: Duration = Duration::from_secs(10);
+const CONNECTING: Duration = Duration::from_millis(100);
 
 /// After the test, how long the players wait for the results of their last commands.
 const SETTLING: Duration = Duration::from_secs(5);
@@ -37,12 +40,23 @@ pub(crate) struct Setting {
     pub plan: Plan,
     /// Those that have yet to be removed.
     pub arenas: Mutex<BTreeSet<Arc<str>>>,
+    /// The tables that have yet to start their first match.
+    pub tables_waiting: AtomicU32,
     is_over: AtomicBool,
 }
 
 impl Setting {
     pub fn is_over(&self) -> bool {
         self.is_over.load(Ordering::Relaxed)
+    }
+
+    /// Gives the last arenas of the ramp the time to open, and their players to connect.
+    async fn all_seated(&self) {
+        let patience_ends = Instant::now() + SEATING;
+        while self.tables_waiting.load(Ordering::Relaxed) > 0 && Instant::now() < patience_ends {
+            sleep(CONNECTING).await;
+        }
+        sleep(CONNECTING).await;
     }
 }
 
@@ -67,6 +81,7 @@ impl Tester<'_> {
             client: Client::new(&self.target.url)?.with_token(&self.target.host_token),
             plan: plan.clone(),
             arenas: Mutex::default(),
+            tables_waiting: AtomicU32::new(0),
             is_over: AtomicBool::new(false),
         });
         let seats = seats_in_an_arena(&setting).await?;
@@ -77,6 +92,7 @@ impl Tester<'_> {
         setting.remove_arena(&trial).await?;
         let idle = ServerReading::take(&setting.client).await;
 
+        setting.tables_waiting.store(tables, Ordering::Relaxed);
         let (began, mut playing) = (Instant::now(), JoinSet::new());
         let meters: Vec<_> = (0..tables).map(|_| Meter::default()).collect();
         for (index, meter) in (0..tables).zip(meters.clone()) {
@@ -110,12 +126,19 @@ impl Tester<'_> {
         let mut measured = Measured::default();
         let (mut elapsed, mut emptied, mut own_cpu) = (Duration::ZERO, began, own_cpu_time());
         let mut earlier_reading = ServerReading::take(&setting.client).await;
-        while elapsed < plan.ramp + plan.duration && !measured.is_interrupted {
-            let is_ramp = elapsed < plan.ramp;
-            let stage_ends = if is_ramp { plan.ramp } else { plan.ramp + plan.duration };
-            elapsed = stage_ends.min(elapsed + Duration::from_secs(1));
+        let (mut is_ramp, mut stage_began) = (true, began);
+        while (is_ramp || elapsed < plan.duration) && !measured.is_interrupted {
+            let stage = if is_ramp { plan.ramp } else { plan.duration };
+            elapsed = stage.min(elapsed + Duration::from_secs(1));
+            let ends_ramp = is_ramp && elapsed == stage;
+            let waiting = async {
+                sleep_until(stage_began + elapsed).await;
+                if ends_ramp {
+                    setting.all_seated().await;
+                }
+            };
             tokio::select! {
-                () = sleep_until(began + elapsed) => {}
+                () = waiting => {}
                 Ok(_) = interruption.wait_for(|&is_asked| is_asked) => measured.is_interrupted = true,
             }
             let (total, now) = (Total::of(meters, troubles), Instant::now());
@@ -147,6 +170,9 @@ impl Tester<'_> {
             }
             measured.timeline.push(second);
             earlier_reading = reading.or(earlier_reading);
+            if ends_ramp {
+                (is_ramp, stage_began, elapsed) = (false, now, Duration::ZERO);
+            }
         }
         measured
     }

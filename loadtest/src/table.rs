@@ -2,7 +2,7 @@
 
 use std::{
     ops::Range,
-    sync::{Arc, PoisonError},
+    sync::{Arc, PoisonError, atomic::Ordering},
     time::Duration,
 };
 
@@ -35,7 +35,7 @@ pub(crate) struct Table {
 
 impl Table {
     pub async fn play(self) {
-        let mut endings = JoinSet::new();
+        let (mut endings, mut is_first) = (JoinSet::new(), true);
         while !self.setting.is_over() {
             let (arena_id, seats) = match self.open().await {
                 Ok(opened) => opened,
@@ -45,6 +45,8 @@ impl Table {
                     continue;
                 }
             };
+            let was_waiting = std::mem::take(&mut is_first);
+            self.setting.tables_waiting.fetch_sub(was_waiting.into(), Ordering::Relaxed);
             let mut players = self.seat(seats);
             // The next match opens at the first news of the end, so that the load does not dip.
             while let Some(outcome) = players.join_next().await {

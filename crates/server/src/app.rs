@@ -8,31 +8,23 @@ use std::{
         Arc,
         atomic::{AtomicU64, AtomicUsize, Ordering},
     },
-    time::Duration,
 };
 
 use dashmap::DashMap;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use tickpit_arena::{Arena, Catalog};
 use tickpit_protocol::{Error, ErrorCode, input::quote};
-use tickpit_session::STEP;
 use tickpit_store::Store;
-use tokio::{
-    sync::{Mutex, Semaphore, watch},
-    time::Instant,
-};
+use tokio::sync::{Mutex, Semaphore, watch};
 
 use crate::{
     Config, Limits, Trust,
     archive::Replays,
     auth::{Grant, Tokens},
+    beats::Beats,
     metrics::Metrics,
     runner::{Handle, Purpose, Runner},
 };
-
-/// Arenas take turns to step, in this many groups. With one, a command's wait would depend on all the
-/// others; with many, each would pay for a wake-up and for cold caches.
-const BEATS: u32 = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stage {
@@ -47,7 +39,8 @@ pub(crate) struct App {
     pub manual: String,
     pub address: SocketAddr,
     pub limits: Limits,
-    pub threads: i64,
+    pub threads: usize,
+    pub beats: Arc<Beats>,
     pub trust: Trust,
     pub store: Arc<dyn Store>,
     pub replays: Replays,
@@ -63,7 +56,6 @@ pub(crate) struct App {
     arenas: DashMap<Arc<str>, (u64, Handle)>,
     arenas_opened: AtomicU64,
     berths: Arc<Berths>,
-    pub started: Instant,
 }
 
 #[derive(Default)]
@@ -88,13 +80,15 @@ impl Drop for Berth {
 impl App {
     pub fn new(config: Config, address: SocketAddr) -> Self {
         let Config { host_token, catalog, manual, store, limits, trust, .. } = config;
+        let threads = tokio::runtime::Handle::current().metrics().num_workers();
         let tokens = Tokens::default();
         tokens.admit(crate::auth::hash_of(&host_token), Grant::Host);
         Self {
             catalog,
             manual,
             address,
-            threads: tokio::runtime::Handle::current().metrics().num_workers() as i64,
+            threads,
+            beats: Beats::new(threads),
             trust,
             store,
             replays: Replays::default(),
@@ -107,7 +101,6 @@ impl App {
             arenas: DashMap::new(),
             arenas_opened: AtomicU64::new(0),
             berths: Arc::default(),
-            started: Instant::now(),
             limits,
         }
     }
@@ -194,15 +187,6 @@ impl App {
             Ok::<_, io::Error>(made)
         });
         storing.await.map_err(fault)?.map_err(cannot_write)
-    }
-
-    /// Time zero for the arena that was registered last: its group's latest turn.
-    pub fn next_beat(&self) -> Instant {
-        // A stride that is prime to the count keeps even a few arenas apart.
-        let beat = self.arenas_opened.load(Ordering::Relaxed) * 3 % u64::from(BEATS);
-        let (now, shift) = (Instant::now(), STEP * beat as u32 / BEATS);
-        let since = (now - self.started + shift).as_nanos() % STEP.as_nanos();
-        now.checked_sub(Duration::from_nanos(since as u64)).unwrap_or(now)
     }
 
     pub fn register(&self, handle: Handle) {

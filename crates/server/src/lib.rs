@@ -8,6 +8,7 @@
 mod app;
 mod archive;
 mod auth;
+mod beats;
 mod config;
 mod connections;
 mod demo;

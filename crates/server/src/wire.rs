@@ -5,6 +5,7 @@
 //! joins a backlog, and that task sees it off.
 
 use std::{
+    cell::RefCell,
     collections::VecDeque,
     io::{self, IoSlice},
     pin::Pin,
@@ -25,6 +26,13 @@ const MAX_WAITING_PIECES: usize = 16;
 
 const MAX_HEADER_BYTES: usize = 10;
 const MAX_PARTS: usize = 4;
+
+/// Up to this size, joining a message's parts here is quicker than having the system do it.
+const MAX_JOINED_BYTES: usize = 8 * 1024;
+
+thread_local! {
+    static JOINED: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
 
 /// A close code and its reason.
 pub(crate) type Closing = (u16, &'static str);
@@ -96,7 +104,9 @@ impl Wire {
 
     /// Has the socket closed once its backlog is written. The first cause stands.
     pub fn close(&self, closing: Closing) {
-        self.state().closing.get_or_insert(closing);
+        let mut state = self.state();
+        self.write(&mut state, &[]);
+        state.closing.get_or_insert(closing);
         self.has_work.notify_one();
     }
 
@@ -120,7 +130,7 @@ impl Wire {
         let mut slices = &mut all[..count];
         if backlog.is_empty() && count > 0 {
             // The socket's task meets any failure again, and deals with it.
-            let written = SockRef::from(self.socket.as_ref()).send_vectored(slices).unwrap_or(0);
+            let written = self.send_now(slices).unwrap_or(0);
             IoSlice::advance_slices(&mut slices, written);
         }
         if !slices.is_empty() {
@@ -129,6 +139,18 @@ impl Wire {
             self.has_work.notify_one();
         }
         held.clear();
+    }
+
+    fn send_now(&self, slices: &[IoSlice<'_>]) -> io::Result<usize> {
+        let socket = SockRef::from(self.socket.as_ref());
+        if slices.iter().map(|slice| slice.len()).sum::<usize>() > MAX_JOINED_BYTES {
+            return socket.send_vectored(slices);
+        }
+        JOINED.with_borrow_mut(|joined| {
+            joined.clear();
+            slices.iter().for_each(|slice| joined.extend_from_slice(slice));
+            socket.send(joined)
+        })
     }
 
     /// Waits until there may be a backlog, or a close.

@@ -33,4 +33,4 @@ pub use world::World;
 
 /// Rises with any change to what a seed and inputs lead to. A match can be simulated again only
 /// under the version that played it.
-pub const RULES_VERSION: u32 = 1;
+pub const RULES_VERSION: u32 = 2;

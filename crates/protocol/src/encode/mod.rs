@@ -87,7 +87,8 @@ impl Encode for bool {
 
 impl Encode for str {
     fn encode(&self, out: &mut Vec<u8>) {
-        if self.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\') {
+        let is_escaped = |byte: u8| (byte < b' ') | (byte == b'"') | (byte == b'\\');
+        if self.bytes().fold(false, |any, byte| any | is_escaped(byte)) {
             return by_serde(self, out);
         }
         out.push(b'"');

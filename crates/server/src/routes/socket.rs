@@ -23,7 +23,7 @@ use crate::{
     handshake::WebSocket,
     pace::Pace,
     reply::to_json,
-    runner::{Handle, ReturnPath, Viewer},
+    runner::{Handle, Letter, Viewer},
     wire::{Closing, Wire},
 };
 
@@ -203,9 +203,9 @@ impl Stream<'_> {
         };
         let (command, (done, outcome)) =
             (Command { actions, request_id, turn }, oneshot::channel());
-        let path = ReturnPath { outlet: id, wire: Arc::clone(self.wire), done };
         self.with_the_runner = Some(outcome);
-        self.arena.tell(move |runner| runner.take_command(player, command, path)).await;
+        let wire = Arc::clone(self.wire);
+        self.arena.post(Letter { player, command, outlet: id, wire, done }).await;
         None
     }
 
@@ -214,7 +214,7 @@ impl Stream<'_> {
         let Some(mut outcome) = self.with_the_runner.take() else { return };
         let is_free = match outcome.try_recv() {
             Err(TryRecvError::Empty) => {
-                // Any job has the runner send the acks that wait for a step.
+                // Any job has the runner take the commands that wait for a step.
                 Box::pin(self.arena.tell(|_| {})).await;
                 outcome.await.ok()
             }

@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use tickpit_arena::Spectators;
 use tickpit_protocol::{ArenaSummary, Error, ErrorCode, Phase};
 use tickpit_session::Session;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use super::Runner;
+use super::{
+    Runner,
+    acks::{Letter, Tray},
+};
 use crate::{app::stopping, auth::Caller};
 
 /// Past this many waiting jobs, a request waits for room.
@@ -39,6 +43,7 @@ pub(crate) struct Handle {
     pub id: Arc<str>,
     pub spectators: Spectators,
     pub pulse: watch::Receiver<Pulse>,
+    tray: Arc<Tray>,
     jobs: mpsc::Sender<Job>,
     glances: mpsc::Sender<Job>,
 }
@@ -58,12 +63,15 @@ impl Runner {
             id: Arc::clone(&self.id),
             spectators: self.session.arena().spectators,
             pulse: self.pulse.subscribe(),
+            tray: Arc::clone(&self.acks.tray),
             jobs,
             glances,
         });
-        self.epoch = self.app.next_beat();
+        let beat = self.app.beats.join();
+        self.epoch = beat.latest();
         self.session.keep_the_beat();
-        tokio::spawn(self.run(Inbox { jobs: job_receiver, glances: glance_receiver }));
+        let running = self.run(Inbox { jobs: job_receiver, glances: glance_receiver });
+        tokio::spawn(running.map(|()| drop(beat)));
     }
 
     /// Refuses while the server stops, or cannot write.
@@ -130,6 +138,13 @@ impl Handle {
     /// Has the runner do something that needs no answer.
     pub async fn tell(&self, work: impl FnOnce(&mut Runner) + Send + 'static) {
         _ = self.jobs.send(Box::new(work)).await;
+    }
+
+    /// Passes on a socket's command. The runner answers it on that socket.
+    pub async fn post(&self, letter: Letter) {
+        if let Some(letter) = self.tray.offer(letter) {
+            Box::pin(self.tell(move |runner| runner.take_letter(letter))).await;
+        }
     }
 
     /// Why a job got no answer.

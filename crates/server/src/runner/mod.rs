@@ -17,7 +17,7 @@ use std::{
 };
 
 use acks::Acks;
-pub(crate) use acks::ReturnPath;
+pub(crate) use acks::Letter;
 pub(crate) use handle::Handle;
 use handle::{Inbox, Job, Pulse};
 use ledger::Ledger;
@@ -145,10 +145,10 @@ impl Runner {
     /// Does something, and hands out the frames that it leaves owed.
     fn work(&mut self, work: impl FnOnce(&mut Self)) {
         self.guarded(|runner| {
+            runner.empty_and_shut_tray();
             work(runner);
-            if !std::mem::take(&mut runner.acks.can_wait) {
-                runner.publish();
-            }
+            runner.publish();
+            runner.open_tray_if_busy();
         });
     }
 

@@ -114,18 +114,6 @@ async fn no_frame_is_built_for_a_socket_that_has_not_written_the_last_one() {
 }
 
 #[tokio::test]
-async fn arenas_that_start_together_step_at_different_moments() {
-    let (app, _folder) = app().await;
-    let mut moments = std::collections::BTreeSet::new();
-    for index in 0..10 {
-        let (handle, _) = running(&app, &format!("arena-{index}"), 600).await;
-        let due = handle.call(|runner| Ok(runner.epoch)).await.unwrap();
-        moments.insert((due + tickpit_session::STEP - app.started).as_millis() % 50);
-    }
-    assert_eq!(Vec::from_iter(moments), [0, 5, 10, 15, 20, 25, 30, 35, 40, 45]);
-}
-
-#[tokio::test]
 async fn a_finished_arena_is_due_to_close_ten_minutes_after_its_last_request() {
     let (app, _folder) = app().await;
     let (handle, _stream) = running(&app, "brief", 600).await;

@@ -71,6 +71,7 @@ impl World {
     }
 
     /// Why the unit may not take an action now, if it may not.
+    #[inline]
     pub(crate) fn prohibition(&self, unit: UnitId, action: ActionType) -> Option<&'static str> {
         use ActionType::{Defend, Kick, Project, Siphon, Withdraw};
         match (self.stage, action) {
