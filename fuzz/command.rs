@@ -9,7 +9,9 @@ use std::{
 
 use tickpit_arena::{Arena, Document};
 use tickpit_journal::Recording;
-use tickpit_protocol::{ClientMessage, Command, EndReason, Frame, FrameOptions, JoinRequest};
+use tickpit_protocol::{
+    ClientMessage, Command, EndReason, Frame, FrameOptions, JoinRequest, input::Input,
+};
 use tickpit_session::{Channel, FrameRequest, Identity, Session};
 
 const NOW: Duration = Duration::ZERO;
@@ -26,8 +28,11 @@ static SHARED: LazyLock<Arc<Arena>> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|lines: &[u8]| {
-    let messages =
-        lines.split(|&byte| byte == b'\n').filter_map(|line| ClientMessage::read(line).ok());
+    let messages = lines.split(|&byte| byte == b'\n').filter_map(|line| {
+        let message = ClientMessage::read(line).ok()?;
+        assert_eq!(ClientMessage::from_text(line).as_ref(), Ok(&message), "the short cut is wrong");
+        Some(message)
+    });
     let messages: Vec<_> = messages.take(8).collect();
     if messages.is_empty() {
         return;

@@ -62,8 +62,8 @@ impl Link {
         let tiles = plan.tiles;
         Ok(match plan.transport {
             Transport::Ws => {
-                let mut buffers = Buffers::default();
-                buffers.socket_bytes = habits.reads_slowly.then_some(SLOW_READERS_SOCKET_BYTES);
+                let socket_bytes = habits.reads_slowly.then_some(SLOW_READERS_SOCKET_BYTES);
+                let mut buffers = Buffers { socket_bytes, ..Buffers::default() };
                 if tiles == TilesMode::All && !habits.reads_slowly {
                     buffers.read_bytes = LARGE_FRAMES_READ_BYTES;
                 }

@@ -12,8 +12,8 @@ use tokio::time::Instant;
 const OFFSETS_MS: [u64; 10] = [0, 25, 10, 35, 20, 45, 5, 30, 15, 40];
 
 /// A group is filled to this many for each thread before the next is begun. A step on its own costs
-/// twice as much, for its wake-up and its cold caches, and this many delay the last by 2 ms.
-const GROUP_ARENAS: usize = 6;
+/// twice as much, for its wake-up and its cold caches, and this many still fit in one turn.
+const GROUP_ARENAS: usize = 10;
 
 pub(crate) struct Beats {
     began: Instant,
