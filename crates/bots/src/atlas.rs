@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
-    Baseline, Ground, ObjectKind, Observation, SelfView, Terrain, Zone, ZoneKind,
+    Baseline, Ground, ObjectKind, Observation, SelfView, Sparse, Terrain, Zone, ZoneKind,
     space::{DVec2, IVec2, direction, first_blocked},
 };
 
@@ -36,8 +36,7 @@ pub(crate) struct Sighting {
 pub(crate) struct Atlas {
     size: IVec2,
     /// For each tile, its place in `looks` plus one; 0 for a tile never seen.
-    #[serde(with = "serde_bytes")]
-    kinds: Vec<u8>,
+    kinds: Sparse<u8>,
     looks: Vec<(Ground, Holding)>,
     wells: Vec<IVec2>,
     zones: BTreeMap<Arc<str>, Zone>,
@@ -47,7 +46,7 @@ pub(crate) struct Atlas {
 impl Atlas {
     pub fn new(baseline: &Baseline) -> Self {
         let size = IVec2::new(baseline.map_width as i32, baseline.map_height as i32);
-        Self { size, kinds: vec![0; size.element_product() as usize], ..Self::default() }
+        Self { size, ..Self::default() }
     }
 
     pub fn size(&self) -> IVec2 {
@@ -60,7 +59,7 @@ impl Atlas {
     }
 
     fn look(&self, tile: IVec2) -> Option<(Ground, Holding)> {
-        Some(self.looks[usize::from(self.kinds[self.index(tile)?].checked_sub(1)?)])
+        Some(self.looks[usize::from(self.kinds.get(self.index(tile)?).checked_sub(1)?)])
     }
 
     /// None for a tile never seen. The outer ring needs no seeing.
@@ -126,7 +125,7 @@ impl Atlas {
                 self.looks.push(look);
                 self.looks.len() - 1
             });
-            self.kinds[index] = u8::try_from(kind + 1).unwrap_or(0);
+            self.kinds.set(index, u8::try_from(kind + 1).unwrap_or(0));
             self.wells.retain(|&well| well != at);
             self.wells.extend((tile.terrain == Terrain::EnergyWell).then_some(at));
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 use tickpit_arena::Map;
-use tickpit_protocol::{Tile, UNKNOWN_GLYPH, space::IVec2};
+use tickpit_protocol::{Sparse, Tile, UNKNOWN_GLYPH, space::IVec2};
 
 use crate::{UnitId, World, owners::Owners};
 
@@ -10,9 +10,9 @@ use crate::{UnitId, World, owners::Owners};
 #[serde(from = "Packed")]
 pub(super) struct KnownMap {
     /// For each tile, its kind plus one; 0 for a tile never seen.
-    kinds: Vec<u8>,
-    /// For each tile, the unit that held it plus one; 0 for none. Empty until a held tile is seen.
-    owners: Vec<u16>,
+    kinds: Sparse<u8>,
+    /// For each tile, the unit that held it plus one; 0 for none.
+    owners: Sparse<u16>,
     /// Tile indexes, in the order of discovery.
     discovered: Vec<u32>,
     /// The latest tiles that were seen to have changed.
@@ -24,7 +24,6 @@ pub(super) struct KnownMap {
 /// A unit's memory in a snapshot: only the tiles that it knows.
 #[derive(Serialize, Deserialize)]
 struct Packed {
-    tile_count: usize,
     discovered: Vec<u32>,
     /// These two go with `discovered`.
     kinds: Vec<u8>,
@@ -35,11 +34,11 @@ struct Packed {
 
 impl Serialize for KnownMap {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        fn pack<T: Copy>(all: &[T], tiles: &[u32]) -> Vec<T> {
-            tiles.iter().map_while(|&tile| all.get(tile as usize).copied()).collect()
+        fn pack<T: Copy + Default>(all: &Sparse<T>, tiles: &[u32]) -> Vec<T> {
+            let tiles = if all.is_empty() { &[] } else { tiles };
+            tiles.iter().map(|&tile| all.get(tile as usize)).collect()
         }
         let packed = Packed {
-            tile_count: self.kinds.len(),
             discovered: self.discovered.clone(),
             kinds: pack(&self.kinds, &self.discovered),
             owners: pack(&self.owners, &self.discovered),
@@ -52,10 +51,10 @@ impl Serialize for KnownMap {
 
 impl From<Packed> for KnownMap {
     fn from(packed: Packed) -> Self {
-        fn unpack<T: Copy + Default>(values: &[T], packed: &Packed) -> Vec<T> {
-            let mut all = vec![T::default(); if values.is_empty() { 0 } else { packed.tile_count }];
+        fn unpack<T: Copy + Default>(values: &[T], packed: &Packed) -> Sparse<T> {
+            let mut all = Sparse::default();
             for (&tile, &value) in packed.discovered.iter().zip(values) {
-                all[tile as usize] = value;
+                all.set(tile as usize, value);
             }
             all
         }
@@ -95,32 +94,25 @@ impl KnownMap {
     ) -> bool {
         let Some(index) = map.index(tile) else { return false };
         let (kind, owner) = (map.kind(index) + 1, owners.of(index).map(|unit| unit as u16));
-        if self.kinds.get(index) == Some(&kind) && self.owner(index) == owner {
+        if self.kinds.get(index) == kind && self.owner(index) == owner {
             return true;
         }
         is_in_view().then(|| self.record(map, index, kind, owner)).is_some()
     }
 
     pub fn has(&self, index: usize) -> bool {
-        self.kinds.get(index).is_some_and(|&kind| kind != 0)
+        self.kinds.get(index) != 0
     }
 
     fn owner(&self, index: usize) -> Option<u16> {
-        self.owners.get(index)?.checked_sub(1)
+        self.owners.get(index).checked_sub(1)
     }
 
     fn record(&mut self, map: &Map, index: usize, kind: u8, owner: Option<u16>) {
-        // Fresh zeroes take no memory until they are written, and a unit sees little of a big map.
         if let Some(owner) = owner {
-            if self.owners.is_empty() {
-                self.owners = vec![0; map.tile_count()];
-            }
-            self.owners[index] = owner + 1;
+            self.owners.set(index, owner + 1);
         }
-        if self.kinds.is_empty() {
-            self.kinds = vec![0; map.tile_count()];
-        }
-        if std::mem::replace(&mut self.kinds[index], kind) == 0 {
+        if self.kinds.set(index, kind) == 0 {
             self.discovered.push(index as u32);
             return;
         }
@@ -154,7 +146,7 @@ impl World {
         indexes.dedup();
         let tile = |index: u32| {
             let at = self.map.tile(index as usize);
-            let ground = self.map.ground_of_kind(known.kinds[index as usize] - 1);
+            let ground = self.map.ground_of_kind(known.kinds.get(index as usize) - 1);
             Tile {
                 x: at.x,
                 y: at.y,
@@ -174,7 +166,9 @@ impl World {
             .into_iter()
             .chain(self.map.grounds().map(|ground| ground.glyph()))
             .collect();
-        let rows = self.units[unit].sight.known.kinds.chunks(self.map.width() as usize);
-        rows.map(|row| row.iter().map(|&kind| glyphs[usize::from(kind)]).collect()).collect()
+        let (kinds, width) = (&self.units[unit].sight.known.kinds, self.map.width() as usize);
+        let glyph = |tile| glyphs[usize::from(kinds.get(tile))];
+        let starts = (0..self.map.tile_count()).step_by(width);
+        starts.map(|start| (start..start + width).map(glyph).collect()).collect()
     }
 }
