@@ -1,0 +1,1 @@
+//! A skeletal animator over glTF rigs, and the measures of its poses.

@@ -1,0 +1,1 @@
+//! The stage: what a spectator of one unit sees, hears and feels.

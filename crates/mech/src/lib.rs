@@ -1,0 +1,1 @@
+//! Makes the default look's models, clips and sounds.
