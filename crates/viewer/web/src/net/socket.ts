@@ -1,0 +1,76 @@
+// A WebSocket of JSON messages that connects again by itself.
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 3000;
+
+/** Close codes after which another try would be useless, or would fight a newer socket. */
+const FINAL_CLOSES: Record<number, FinalClose | undefined> = { 4001: "taken-over", 4004: "gone" };
+
+export type FinalClose = "taken-over" | "gone";
+
+export interface SocketHandlers<Message> {
+  onMessage(message: Message): void;
+  /** Called when the socket opens, and each time that it is lost or cannot be opened. */
+  onConnection(isConnected: boolean): void;
+  /** Called when the server has closed the socket for good. */
+  onFinalClose?(reason: FinalClose): void;
+}
+
+export interface Socket {
+  /** False if the socket is down, and the message was not sent. */
+  send(message: unknown): boolean;
+  close(): void;
+}
+
+/** Opens `path` on the page's own server. A query value that is undefined is left out. */
+export function openSocket<Message>(
+  path: string,
+  query: Record<string, string | undefined>,
+  handlers: SocketHandlers<Message>,
+): Socket {
+  const url = new URL(path, location.href);
+  url.protocol = url.protocol.replace("http", "ws");
+  for (const [name, value] of Object.entries(query)) {
+    if (value !== undefined) url.searchParams.set(name, value);
+  }
+
+  let socket: WebSocket;
+  let retry: ReturnType<typeof setTimeout> | undefined;
+  let retryMs = FIRST_RETRY_MS;
+
+  function connect() {
+    socket = new WebSocket(url);
+    socket.onopen = () => handlers.onConnection(true);
+    socket.onmessage = (event: MessageEvent<string>) => {
+      retryMs = FIRST_RETRY_MS;
+      handlers.onMessage(JSON.parse(event.data) as Message);
+    };
+    socket.onclose = (event) => {
+      const reason = FINAL_CLOSES[event.code];
+      if (reason && handlers.onFinalClose) {
+        handlers.onFinalClose(reason);
+        return;
+      }
+      if (!reason) retry = setTimeout(connect, retryMs);
+      retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
+      handlers.onConnection(false);
+    };
+  }
+  connect();
+
+  return {
+    send(message) {
+      const isOpen = socket.readyState === WebSocket.OPEN;
+      if (isOpen) socket.send(JSON.stringify(message));
+      return isOpen;
+    },
+    close() {
+      clearTimeout(retry);
+      const last = socket;
+      last.onmessage = last.onclose = null;
+      // Browsers log a warning for a socket that is closed before it has opened.
+      if (last.readyState === WebSocket.CONNECTING) last.onopen = () => last.close();
+      else last.close();
+    },
+  };
+}
