@@ -45,8 +45,8 @@ libfuzzer_sys::fuzz_target!(|lines: &[u8]| {
     session.start(NOW).unwrap();
     let options = FrameOptions { action_debug: true, ..Default::default() };
     for message in messages {
-        let ClientMessage::Command { actions, request_id, turn } = message else { continue };
-        _ = session.submit(player, Command { actions, request_id, turn }, NOW);
+        let ClientMessage::Command { actions, request_id, turn, debug } = message else { continue };
+        _ = session.submit(player, Command { actions, request_id, turn, debug }, NOW);
         session.step(2);
         let mut frame = Vec::new();
         session

@@ -14,6 +14,7 @@ mod serve;
 mod signals;
 mod table;
 mod values;
+mod viewer;
 
 use std::process::ExitCode;
 
@@ -31,7 +32,7 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Plays an arena with no server, as fast as it can.
     Run(run::Args),
-    /// Describes, verifies or plays on from a replay file.
+    /// Shows, describes, verifies or plays on from a replay file.
     #[command(subcommand)]
     Replay(replay::Command),
     /// Validates arena files and draws their maps.

@@ -20,11 +20,13 @@ use crate::{
     failure::{Failure, Outcome},
     run::{self, PlayFlags},
     table::{row, write_table},
-    values,
+    values, viewer,
 };
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Opens a replay in the browser. It works for a replay of any release.
+    View(viewer::Args),
     /// Shows what a replay holds. It works for a replay of any release.
     Info {
         /// A replay, or a journal from a server's data folder.
@@ -56,6 +58,7 @@ pub enum Command {
 
 pub fn run(command: &Command, flags: &ArgMatches) -> Outcome {
     match command {
+        Command::View(args) => viewer::view(args),
         Command::Info { file, json } => {
             let contents = read(file, Contents::of)?;
             Ok(if *json { contents.write_json() } else { contents.write_text() }?)

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use tickpit_protocol::{
-    AgentStats, ArenaPatch, BotKind, Clock, ModeName, TemplateSummary, TowParams, input::Mistake,
-    space::IVec2,
+    AgentStats, ArenaPatch, BotKind, Clock, ModeName, Position, TemplateSummary, TowParams, Zone,
+    ZoneKind, input::Mistake, space::IVec2, space::tile_at,
 };
 
 use crate::{
@@ -19,7 +19,7 @@ pub const MAX_UNITS: u32 = 512;
 pub(crate) const MAX_OBJECTS: usize = 4096;
 
 pub(crate) const DEFAULT_TIME_LIMIT_SECONDS: f64 = 300.0;
-pub(crate) const DEFAULT_LOOK: &str = "default";
+pub const DEFAULT_LOOK: &str = "default";
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Arena {
@@ -160,6 +160,33 @@ impl Arena {
             map_width: self.plan.size().x as u32,
             map_height: self.plan.size().y as u32,
         }
+    }
+}
+
+impl Layout {
+    /// The zones as a match begins with them.
+    pub fn placed_zones(&self) -> Vec<Zone> {
+        let place_in_course = |index| {
+            self.zones[..=index].iter().filter(|zone| zone.kind == ZoneKind::Checkpoint).count()
+                as u32
+        };
+        let zones = self.zones.iter().enumerate().map(|(index, zone)| Zone {
+            id: zone.id(index),
+            kind: zone.kind,
+            position: Position {
+                x: zone.x,
+                y: zone.y,
+                z: self.map.ground(tile_at(zone.position())).elevation_meters,
+            },
+            radius_meters: zone.radius_meters(),
+            team: zone.team.clone(),
+            order: zone
+                .order
+                .or_else(|| (zone.kind == ZoneKind::Checkpoint).then(|| place_in_course(index))),
+            holder: None,
+            contested: (zone.kind == ZoneKind::Control).then_some(false),
+        });
+        zones.collect()
     }
 }
 

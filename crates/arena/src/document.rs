@@ -2,7 +2,7 @@
 
 use std::{fmt, path::Path, sync::LazyLock};
 
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tickpit_protocol::{
     Error, ErrorCode,
@@ -98,24 +98,35 @@ impl Document {
 
     /// Checks the file. `default_name` serves when it has no `name`.
     pub fn arena(&self, default_name: &str) -> Result<Arena, Problems> {
-        let mut value = self.value.clone();
-        let mut mistakes = SHAPE.conform(&mut value, Spelling::Loose);
-        let file = ArenaFile::deserialize(value)
-            .map_err(|cause| Problems::unreadable(None, cause.to_string()))?;
-
-        let mut misfits = Vec::new();
-        let plan = file.plan(&mut misfits);
-        check::check(&file, plan.as_ref(), &mut misfits);
-        misfits.retain(|misfit| !mistakes.iter().any(|cause| follows_from(misfit, cause)));
-        mistakes.append(&mut misfits);
-
-        match plan {
-            Some(plan) if mistakes.is_empty() => Ok(Arena::new(file, plan, default_name)),
-            _ => Err(self.locate(mistakes)),
-        }
+        let (file, plan) = self.read(&SHAPE, |file: ArenaFile, misfits| {
+            let plan = file.plan(misfits);
+            check::check(&file, plan.as_ref(), misfits);
+            Some((file, plan?))
+        })?;
+        Ok(Arena::new(file, plan, default_name))
     }
 
-    fn locate(&self, mut mistakes: Vec<Mistake>) -> Problems {
+    /// Reads a file of any kind. `make` notes what `shape` cannot find wrong, and gives None only
+    /// after noting something.
+    pub fn read<F: DeserializeOwned, T>(
+        &self,
+        shape: &Shape,
+        make: impl FnOnce(F, &mut Vec<Mistake>) -> Option<T>,
+    ) -> Result<T, Problems> {
+        let mut value = self.value.clone();
+        let mut mistakes = shape.conform(&mut value, Spelling::Loose);
+        let file =
+            F::deserialize(value).map_err(|cause| Problems::unreadable(None, cause.to_string()))?;
+
+        let mut misfits = Vec::new();
+        let made = make(file, &mut misfits);
+        misfits.retain(|misfit| !mistakes.iter().any(|cause| follows_from(misfit, cause)));
+        mistakes.append(&mut misfits);
+        made.filter(|_| mistakes.is_empty()).ok_or_else(|| self.locate(mistakes))
+    }
+
+    /// Gives each mistake its line.
+    pub fn locate(&self, mut mistakes: Vec<Mistake>) -> Problems {
         mistakes.truncate(MAX_PROBLEMS);
         let (text, format) = &self.source;
         let lines = locate::lines(text, *format, mistakes.iter().map(|mistake| &*mistake.path));

@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
-    AgentStatsPatch, BotKind, Clock, Ground, ModeName, ObjectKind, TowParamsPatch, ZoneKind,
-    space::DVec2,
+    AgentStatsPatch, BotKind, Clock, Ground, ModeName, ObjectKind, Spectators, TowParamsPatch,
+    ZoneKind, space::DVec2,
 };
 use utoipa::ToSchema;
 
@@ -99,14 +99,6 @@ pub struct ArenaFile {
     /// For editors: where this file's JSON Schema is.
     #[serde(rename = "$schema")]
     pub schema: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Spectators {
-    #[default]
-    Token,
-    Public,
 }
 
 /// A map is written out as `rows`, or made from the seed as `generate` says.

@@ -19,13 +19,15 @@ mod schema;
 mod stages;
 mod text;
 
-pub use arena::{Arena, Layout, MAX_UNITS, Plan};
+pub use arena::{Arena, DEFAULT_LOOK, Layout, MAX_UNITS, Plan};
 pub use catalog::{Catalog, Template};
+pub use check::check_look_name;
 pub use document::{Document, Format, Problem, Problems};
-pub use file::{ArenaFile, BotEntry, ObjectEntry, SeatEntry, Spawn, Spectators, ZoneEntry};
+pub use file::{ArenaFile, BotEntry, ObjectEntry, SeatEntry, Spawn, ZoneEntry};
 pub use generate::Blueprint;
 pub use map::Map;
 pub use modes::{ModeSettings, Needs};
 pub use picture::{Picture, unit_mark};
 pub use schema::json_schema;
 pub use stages::{Dispatch, Effect, Stage, Summons};
+pub use tickpit_protocol::Spectators;

@@ -1,13 +1,11 @@
 //! A command as a bot builds it up.
 
 use tickpit_protocol::{
-    Action, ActionType, Place,
+    Action, ActionType, MAX_ACTIONS, Place,
     space::{DVec2, heading},
 };
 
 use crate::sense::Sense;
-
-const MAX_ACTIONS: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Orders(Vec<Action>);

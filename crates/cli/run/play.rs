@@ -191,8 +191,8 @@ impl Guest {
             members.entry("type").or_insert("command".into());
         }
         match ClientMessage::from_json(message).map_err(|error| bad_line(error.message))? {
-            ClientMessage::Command { actions, request_id, turn } => {
-                let command = Command { actions, request_id: request_id.clone(), turn };
+            ClientMessage::Command { actions, request_id, turn, debug } => {
+                let command = Command { actions, request_id: request_id.clone(), turn, debug };
                 let command_id = session
                     .submit(self.seat.number, command, NOW)
                     .map_err(|error| bad_line(error.message))?;

@@ -25,6 +25,7 @@ use crate::{
     failure::{Failure, Outcome},
     signals::StopRequests,
     values::seconds,
+    viewer::ViewerFlag,
 };
 
 const MANUAL: [&str; 2] =
@@ -65,6 +66,8 @@ pub struct Args {
     /// Stops when stdin closes, so that it cannot outlive the program that started it.
     #[arg(long)]
     stop_with_stdin: bool,
+    #[command(flatten)]
+    viewer: ViewerFlag,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -118,6 +121,7 @@ async fn host(args: Args) -> Outcome {
         catalog,
         demo: !args.no_demo,
         manual: MANUAL.join("\n"),
+        web_app: args.viewer.web_app()?,
         store: Arc::new(store),
         limits: args.limits.limits(),
         trust: args.trust.trust(),
@@ -177,6 +181,9 @@ fn greet(mut address: SocketAddr, has_demo: bool, made_token: Option<&String>) -
     if address.ip().is_unspecified() {
         address.set_ip(std::net::Ipv4Addr::LOCALHOST.into());
     }
+    // A browser keeps what follows `#` to itself, so no proxy or log sees the token.
+    let sign_in = made_token.map(|token| format!("#token={token}")).unwrap_or_default();
+    writeln!(out, "  Open the viewer  http://{address}/{sign_in}")?;
     if has_demo {
         writeln!(out, "  Watch the demo   http://{address}/watch/{DEMO_ARENA_ID}")?;
     }

@@ -38,9 +38,24 @@ impl Playback {
 
     /// Checks an entry and makes its change. Gives true if the world has changed.
     pub fn apply(&mut self, entry: &Entry) -> Result<bool, JournalError> {
+        self.apply_observed(entry, |_| {})
+    }
+
+    /// As [`Playback::apply`], showing the world to `observer` after each tick of a step.
+    pub fn apply_observed(
+        &mut self,
+        entry: &Entry,
+        observer: impl FnMut(&World),
+    ) -> Result<bool, JournalError> {
         self.steps += u64::from(matches!(entry, Entry::Step(_)));
         self.check(entry).map_err(|what| self.differs(what))?;
-        let has_changed = entry.apply_to(&mut self.world);
+        let has_changed = match entry {
+            Entry::Step(inputs) => {
+                self.world.step_observed(inputs, observer);
+                true
+            }
+            _ => entry.apply_to(&mut self.world),
+        };
         self.summons.extend(self.world.take_summons());
         Ok(has_changed)
     }
@@ -105,7 +120,8 @@ impl Playback {
         require(inputs.is_sorted_by(|a, b| a.unit < b.unit), || "a unit acts out of turn".into())?;
         inputs.iter().try_for_each(|input| {
             self.check_unit(input.unit)?;
-            let command = Command::from_json(json!({"actions": input.actions}));
+            let command =
+                Command::from_json(json!({"actions": input.actions, "debug": input.debug}));
             let refusal = |why| format!("no server would take command {}: {why}", input.command_id);
             command.and_then(|command| Ok(command.check()?)).map_err(|error| refusal(error.message))
         })

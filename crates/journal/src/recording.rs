@@ -49,6 +49,11 @@ impl<'a> Recording<'a> {
         Self::open_journal(file)
     }
 
+    /// Opens a replay that a server wrote itself, without first reading all of it for its checksum.
+    pub fn open_own_replay(file: impl Read + 'a) -> Result<Self, JournalError> {
+        Self::begin(Source::Replay(Unpacker::unchecked(file, u64::MAX)?))
+    }
+
     pub fn open_journal(file: impl Read + 'a) -> Result<Self, JournalError> {
         let mut file = BufReader::new(Box::new(file) as Box<dyn Read + 'a>);
         let mut start = Vec::new();

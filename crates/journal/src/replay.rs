@@ -135,12 +135,13 @@ impl<'a> Unpacker<'a> {
             ));
         }
         file.rewind()?;
+        Self::unchecked(file, FREE_BYTES + size.saturating_mul(MAX_RATIO))
+    }
+
+    pub fn unchecked(file: impl Read + 'a, most_bytes: u64) -> Result<Self, JournalError> {
         let mut decoder = zstd::Decoder::new(file)?;
         decoder.window_log_max(MAX_WINDOW_LOG)?;
-        Ok(Self {
-            lines: BufReader::new(Box::new(decoder)),
-            bytes_left: FREE_BYTES + size.saturating_mul(MAX_RATIO),
-        })
+        Ok(Self { lines: BufReader::new(Box::new(decoder)), bytes_left: most_bytes })
     }
 
     pub fn next_line(&mut self) -> Result<Option<Vec<u8>>, JournalError> {

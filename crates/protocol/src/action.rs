@@ -9,10 +9,14 @@ use utoipa::{
 };
 
 use crate::{
+    DebugDrawing,
     input::{Key, Mistake},
     space::{DVec2, round3},
     wire_enum,
 };
+
+/// In one command.
+pub const MAX_ACTIONS: usize = 8;
 
 /// One thing that a unit does. A number above its limit is clamped, and the result says so.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -203,11 +207,14 @@ pub struct Command {
     /// On the lockstep clock, the turn that this command answers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turn: Option<u64>,
+    /// For the viewer to draw. It is recorded, and has no effect on the match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub debug: Option<Box<DebugDrawing>>,
 }
 
 impl Command {
     pub fn new(actions: Vec<Action>) -> Self {
-        Self { actions, request_id: None, turn: None }
+        Self { actions, request_id: None, turn: None, debug: None }
     }
 
     /// Checks what the schema cannot say.
@@ -243,7 +250,7 @@ impl Command {
                 }
             }
         }
-        Ok(())
+        self.debug.as_deref().map_or(Ok(()), DebugDrawing::check)
     }
 }
 

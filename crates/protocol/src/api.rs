@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    AgentStatsPatch, Clock, CommandId, Error, Frame, MatchResult, ModeName, State, TowParamsPatch,
-    WorldView, wire_enum,
+    AgentStatsPatch, Clock, CommandId, Error, Frame, MapView, MatchResult, ModeName, Point, State,
+    TowParamsPatch, WorldView, Zone, wire_enum,
 };
 
 /// A reply that went well.
@@ -41,6 +41,37 @@ wire_enum! {
         Operative = "operative",
         Rover = "rover",
     }
+}
+
+wire_enum! {
+    /// Who may watch an arena through its fog.
+    #[derive(Default)]
+    Spectators {
+        #[default]
+        Token = "token",
+        Public = "public",
+    }
+}
+
+wire_enum! {
+    /// What a token is good for.
+    TokenRole {
+        Anonymous = "anonymous",
+        Host = "host",
+        Player = "player",
+        Spectator = "spectator",
+        Onlooker = "onlooker",
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Identified {
+    pub role: TokenRole,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arena_id: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub player_id: Option<Arc<str>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -113,6 +144,11 @@ pub struct ArenaSummary {
     pub state: State,
     pub max_players: u32,
     pub players: Vec<PlayerSummary>,
+    #[serde(default)]
+    pub spectators: Spectators,
+    /// Whether a seat takes a join code, or is reserved.
+    #[serde(default)]
+    pub private: bool,
     /// How much game time an overloaded server has lost against the wall clock.
     pub slowed_seconds: f64,
     /// Once the match has ended. A private arena shows it only to its own token holders.
@@ -149,6 +185,23 @@ pub struct TemplateSummary {
     pub teams: Vec<Arc<str>>,
     pub map_width: u32,
     pub map_height: u32,
+}
+
+/// A template, with its map.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct TemplatePreview {
+    #[serde(flatten)]
+    pub summary: TemplateSummary,
+    /// Whether each seed has its own map. This one is then only a sample.
+    pub generated: bool,
+    pub map: MapView,
+    pub spawns: Vec<Point>,
+    pub zones: Vec<Zone>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct MapReply {
+    pub map: MapView,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]

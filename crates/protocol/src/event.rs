@@ -87,3 +87,11 @@ pub enum MatchEvent {
         text: Arc<str>,
     },
 }
+
+/// An event, with the tick at which the step or the change that brought it ended.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TimedEvent {
+    pub tick: u64,
+    #[serde(flatten)]
+    pub event: MatchEvent,
+}

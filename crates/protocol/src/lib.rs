@@ -5,6 +5,7 @@
 
 mod action;
 mod api;
+mod debug;
 pub mod encode;
 mod error;
 mod event;
@@ -23,6 +24,7 @@ mod world;
 
 pub use action::*;
 pub use api::*;
+pub use debug::*;
 pub use error::*;
 pub use event::*;
 pub use frame::*;

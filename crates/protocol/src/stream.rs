@@ -5,7 +5,8 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::{
-    Action, Command, CommandId, Error, Frame, MatchResult, RequestId, WorldView,
+    Action, Command, CommandId, DebugDrawing, Error, Frame, MatchResult, RanCommand, RequestId,
+    WorldView,
     input::{self, Input},
 };
 
@@ -46,6 +47,11 @@ pub enum ServerMessage {
     World {
         world: Box<WorldView>,
     },
+    /// On an onlooker's stream only: a seat's frame, and its commands since the last message.
+    Onlook {
+        frame: Box<Frame>,
+        commands: Vec<RanCommand>,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -59,14 +65,16 @@ pub enum ClientMessage {
         request_id: Option<RequestId>,
         #[serde(skip_serializing_if = "Option::is_none")]
         turn: Option<u64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        debug: Option<Box<DebugDrawing>>,
     },
     /// Asks for a frame at once, with the baseline and all known tiles.
     Resync,
 }
 
 impl From<Command> for ClientMessage {
-    fn from(Command { actions, request_id, turn }: Command) -> Self {
-        Self::Command { actions, request_id, turn }
+    fn from(Command { actions, request_id, turn, debug }: Command) -> Self {
+        Self::Command { actions, request_id, turn, debug }
     }
 }
 

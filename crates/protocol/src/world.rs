@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Corpse, DownReason, Drone, Ground, ModeParams, Object, Point, Position, SelfView, State, Zone,
+    AgentStats, Corpse, DownReason, Drone, Ground, ModeParams, Object, Point, Position, SelfView,
+    State, TimedEvent, Zone,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -19,6 +20,9 @@ pub struct WorldView {
     /// On the spectator's stream, only when it is new or has changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub map: Option<MapView>,
+    /// Comes with the map. A change to it sends both again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent_stats: Option<Box<AgentStats>>,
     pub mode_params: ModeParams,
     /// Every unit, down ones too.
     pub units: Vec<UnitView>,
@@ -30,6 +34,11 @@ pub struct WorldView {
     /// In a mode where tiles are held: each owner's, as `[x, y]`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub owned_tiles: BTreeMap<Arc<str>, Vec<[i32; 2]>>,
+    /// On the spectator's stream: what has happened since its last message. Each has a `type` and a
+    /// `tick`, as the events of a replay do.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(value_type = Vec<Value>)]
+    pub events: Vec<TimedEvent>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

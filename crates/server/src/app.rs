@@ -18,11 +18,12 @@ use tickpit_store::Store;
 use tokio::sync::{Mutex, Semaphore, watch};
 
 use crate::{
-    Config, Limits, Trust,
+    Config, Limits, Trust, WebApp,
     archive::Replays,
     auth::{Grant, Tokens},
     beats::Beats,
     metrics::Metrics,
+    previews::Previews,
     runner::{Handle, Purpose, Runner},
 };
 
@@ -37,6 +38,8 @@ pub(crate) enum Stage {
 pub(crate) struct App {
     pub catalog: Catalog,
     pub manual: String,
+    pub web_app: WebApp,
+    pub previews: Previews,
     pub address: SocketAddr,
     pub limits: Limits,
     pub threads: usize,
@@ -79,13 +82,15 @@ impl Drop for Berth {
 
 impl App {
     pub fn new(config: Config, address: SocketAddr) -> Self {
-        let Config { host_token, catalog, manual, store, limits, trust, .. } = config;
+        let Config { host_token, catalog, manual, web_app, store, limits, trust, .. } = config;
         let threads = tokio::runtime::Handle::current().metrics().num_workers();
         let tokens = Tokens::default();
         tokens.admit(crate::auth::hash_of(&host_token), Grant::Host);
         Self {
             catalog,
             manual,
+            web_app,
+            previews: Previews::default(),
             address,
             threads,
             beats: Beats::new(threads),

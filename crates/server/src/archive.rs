@@ -123,6 +123,19 @@ fn make_replay(store: &dyn Store, session_id: &str) -> io::Result<Option<String>
     if flaw.is_some() { Ok(flaw) } else { written.map(|()| None) }
 }
 
+/// A finished match from its journal while that is there, which is the quicker, else from its replay.
+pub(crate) fn open(
+    store: &dyn Store,
+    session_id: &str,
+) -> Result<Recording<'static>, JournalError> {
+    match store.read_journal(session_id) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+            Recording::open_own_replay(store.read_replay(session_id)?.0)
+        }
+        journal => Recording::open_journal(journal?),
+    }
+}
+
 pub(crate) async fn delete_old_matches(app: Arc<App>) {
     let Some(keep) = app.limits.keep else { return };
     loop {

@@ -6,6 +6,8 @@ use ipnet::IpNet;
 use tickpit_arena::Catalog;
 use tickpit_store::Store;
 
+use crate::WebApp;
+
 pub struct Config {
     pub host_token: String,
     pub catalog: Catalog,
@@ -13,6 +15,7 @@ pub struct Config {
     pub demo: bool,
     /// The page served as `/llms.txt`.
     pub manual: String,
+    pub web_app: WebApp,
     pub store: Arc<dyn Store>,
     pub limits: Limits,
     pub trust: Trust,

@@ -53,17 +53,13 @@ pub(crate) fn cors() -> CorsLayer {
 fn check_host(app: &App, parts: &Parts) -> Result<(), Error> {
     let Some(host) = parts.headers.get(header::HOST) else { return Ok(()) };
     let is_known = |authority: Authority| {
-        let name = authority.host().trim_end_matches('.').to_ascii_lowercase();
-        let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
+        let name = bare_name(&authority);
         let is_allowed = |allowed: &String| {
             [name.as_str(), authority.as_str(), "*"]
                 .iter()
                 .any(|is| allowed.eq_ignore_ascii_case(is))
         };
-        name == "localhost"
-            || name.ends_with(".localhost")
-            || address.is_ok_and(|address| address.to_canonical().is_loopback())
-            || app.trust.hosts.iter().any(is_allowed)
+        is_local(&name) || app.trust.hosts.iter().any(is_allowed)
     };
     if !app.address.ip().is_loopback() || Authority::try_from(host.as_bytes()).is_ok_and(is_known) {
         return Ok(());
@@ -72,6 +68,27 @@ fn check_host(app: &App, parts: &Parts) -> Result<(), Error> {
         "this server is on loopback, and {} is not a local name; start it with --allow-host for that name",
         quote(&String::from_utf8_lossy(host.as_bytes()))
     )))
+}
+
+fn bare_name(authority: &Authority) -> String {
+    authority.host().trim_end_matches('.').to_ascii_lowercase()
+}
+
+fn is_local(name: &str) -> bool {
+    let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
+    name == "localhost"
+        || name.ends_with(".localhost")
+        || address.is_ok_and(|address| address.to_canonical().is_loopback())
+}
+
+/// As [`check_host`], for a server that has no other names.
+pub(crate) async fn local_names_only(request: Request, next: Next) -> Response {
+    let host = request.headers().get(header::HOST).map(HeaderValue::as_bytes);
+    if Authority::try_from(host.unwrap_or_default()).is_ok_and(|it| is_local(&bare_name(&it))) {
+        return next.run(request).await;
+    }
+    Refused::from(ErrorCode::Forbidden.because("this is not a local name; use 127.0.0.1"))
+        .into_response()
 }
 
 fn check_origin(app: &App, parts: &Parts) -> Result<(), Error> {

@@ -18,11 +18,13 @@ mod handshake;
 mod metrics;
 mod openapi;
 mod pace;
+mod previews;
 mod random;
 mod recovery;
 mod reply;
 mod routes;
 mod runner;
+mod viewer;
 mod wire;
 
 use std::{io, sync::Arc, time::Duration};
@@ -33,6 +35,7 @@ pub use connections::{listen, raise_open_file_limit};
 pub use demo::DEMO_ARENA_ID;
 pub use random::{new_seed, new_token};
 use tokio::{net::TcpListener, task::JoinSet, time::timeout};
+pub use viewer::{WebApp, show_replay};
 
 /// How long clients get to take their last replies and closes.
 const FAREWELL: Duration = Duration::from_secs(3);

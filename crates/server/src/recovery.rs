@@ -130,7 +130,7 @@ fn stand_in(stored: &StoredArena) -> Option<Session> {
             && seats.len() < arena.max_players as usize
             && seats.iter().all(|seat| seat.gaii != gaii)
         {
-            let player_id = format!("player-{number}").into();
+            let player_id = PlayerNumber(number).player_id();
             seats.push(SeatInfo { number: PlayerNumber(number), player_id, gaii, team, bot: None });
         }
     }

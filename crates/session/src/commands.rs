@@ -44,7 +44,7 @@ impl Session {
 
         let command_id = seat.next_command_id();
         let commands_sent = seat.commands_sent;
-        let command = Execute { unit, command_id, actions: command.actions };
+        let command = Execute { unit, command_id, actions: command.actions, debug: command.debug };
         if self.world.is_playing(unit) {
             self.enact(Entry::Queue { command, request, commands_sent });
             return Ok(command_id);
@@ -104,7 +104,7 @@ impl Session {
         let frame = self.frame_for_bot(unit);
         let seat = &mut self.seats[unit];
         let actions = seat.play.bot.as_mut()?.play(frame)?;
-        Some(Execute { unit, command_id: seat.next_command_id(), actions })
+        Some(Execute { unit, command_id: seat.next_command_id(), actions, debug: None })
     }
 
     /// Every accepted command gets its results, also when its unit or its match ends first.

@@ -114,7 +114,7 @@ impl Session {
         frame
     }
 
-    fn bare_frame(&self, unit: UnitId, options: FrameOptions) -> Frame {
+    pub(crate) fn bare_frame(&self, unit: UnitId, options: FrameOptions) -> Frame {
         let mut observation = self.world.observe(unit, options);
         observation.map = (options.tiles == TilesMode::Ascii).then(|| self.world.known_rows(unit));
         Frame {

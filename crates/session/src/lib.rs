@@ -4,6 +4,7 @@
 //! is an argument, counted from any moment that its driver likes. The server and `tickpit run` are
 //! thin drivers of the same session.
 
+mod audience;
 mod clock;
 mod commands;
 mod encode;

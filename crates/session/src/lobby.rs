@@ -238,7 +238,7 @@ impl Session {
         let number = self.joins + 1;
         let info = SeatInfo {
             number: PlayerNumber(number),
-            player_id: format!("player-{number}").into(),
+            player_id: PlayerNumber(number).player_id(),
             gaii,
             team: team.or_else(|| self.default_team()),
             bot,

@@ -54,7 +54,11 @@ impl Session {
         match entry {
             Entry::Join(join) => self.seat(join),
             Entry::Start {} => self.has_seated_own_bots = true,
-            Entry::Step(_) | Entry::Abort { .. } => self.close_step(),
+            Entry::Step(inputs) => {
+                self.audience.note_commands(inputs, self.world.tick());
+                self.close_step();
+            }
+            Entry::Abort { .. } => self.close_step(),
             Entry::Reconfigure(patch) => {
                 self.arena = Arc::new(self.arena.patched(patch));
                 self.revise_baseline();

@@ -14,6 +14,12 @@ use crate::{frames::Delivery, mailbox::Mailbox};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PlayerNumber(pub u32);
 
+impl PlayerNumber {
+    pub fn player_id(self) -> Arc<str> {
+        format!("player-{}", self.0).into()
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SeatInfo {
     pub number: PlayerNumber,

@@ -11,7 +11,7 @@ use tickpit_protocol::{
 use tickpit_sim::{Notice, UnitId, World};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{PlayerNumber, SeatInfo, clock::Schedule, mailbox, seat::Seat};
+use crate::{PlayerNumber, SeatInfo, audience::Audience, clock::Schedule, mailbox, seat::Seat};
 
 /// What tells one match from another. The driver draws both, since a session has no randomness.
 #[derive(Debug, Clone)]
@@ -34,9 +34,12 @@ pub struct Session {
     pub(crate) schedule: Schedule,
     pub(crate) keeps_the_beat: bool,
     pub(crate) baseline_revision: Arc<str>,
+    /// How many different ones there have been.
+    pub(crate) baselines: u64,
     pub(crate) edition: u64,
     pub(crate) result: Option<MatchResult>,
     pub(crate) recorder: Option<Recorder>,
+    pub(crate) audience: Audience,
 }
 
 impl Session {
@@ -74,9 +77,11 @@ impl Session {
             schedule: Schedule::default(),
             keeps_the_beat: false,
             baseline_revision: Arc::default(),
+            baselines: 0,
             edition: 0,
             result: None,
             recorder: None,
+            audience: Audience::default(),
         };
         session.revise_baseline();
         session
@@ -138,6 +143,17 @@ impl Session {
         self.present().map(|seat| &seat.info)
     }
 
+    /// Every seat that the match has had, in the order of joining.
+    pub fn seats(&self) -> impl Iterator<Item = &SeatInfo> {
+        self.seats.iter().map(|seat| &seat.info)
+    }
+
+    /// The first seat whose unit is up, else the first of all.
+    pub fn first_living(&self) -> Option<&SeatInfo> {
+        let mut living = self.seats().enumerate().filter(|(unit, _)| self.world.is_up(*unit));
+        living.next().map(|(_, seat)| seat).or_else(|| self.players().next())
+    }
+
     pub(crate) fn present(&self) -> impl Iterator<Item = &Seat> {
         let seats = self.seats.iter().enumerate();
         seats
@@ -167,9 +183,9 @@ impl Session {
         self.generation
     }
 
-    /// Changes whenever the map does.
+    /// Changes whenever the map or the baseline does.
     pub fn map_version(&self) -> (u32, u64) {
-        (self.generation, self.world.map_revision())
+        (self.generation, self.world.map_revision() + self.baselines)
     }
 
     /// The world with no fog. The map comes too, unless `map_seen` says that the reader has it.
@@ -177,7 +193,8 @@ impl Session {
         let map_version = self.map_version();
         let map =
             (map_seen.replace(map_version) != Some(map_version)).then(|| self.world.map().view());
-        WorldView { map, ..self.world.spectate(self.state()) }
+        let agent_stats = map.is_some().then(|| Box::new(self.arena().agent_stats));
+        WorldView { map, agent_stats, ..self.world.spectate(self.state()) }
     }
 
     pub(crate) fn baseline(&self) -> Baseline {
@@ -209,7 +226,9 @@ impl Session {
 
     pub(crate) fn revise_baseline(&mut self) {
         let text = serde_json::to_vec(&self.baseline()).unwrap_or_default();
-        self.baseline_revision = format!("{:016x}", xxh3_64(&text)).into();
+        let revision: Arc<str> = format!("{:016x}", xxh3_64(&text)).into();
+        self.baselines += u64::from(revision != self.baseline_revision);
+        self.baseline_revision = revision;
     }
 
     /// Changes the units' stats, for this match and its rematches.
@@ -281,6 +300,7 @@ impl Session {
         self.is_paused = false;
         self.result = None;
         self.schedule = Schedule::default();
+        self.audience.start_afresh();
         self.edition += 1;
         self.revise_baseline();
         // Stages name their bots' corpses by id, so those bots must get the same ids again.
@@ -299,7 +319,11 @@ impl Session {
     /// Moves what the world's latest change has to tell into the mailboxes.
     pub(crate) fn deliver_news(&mut self) {
         let (capacity, seats) = (mailbox::capacity(self.seats.len()), &mut self.seats);
-        self.world.news(|unit, notice| seats[unit].play.mailbox.put(notice, capacity));
+        self.world.news(|unit, notice| {
+            self.audience.overhear(unit, &notice, capacity);
+            seats[unit].play.mailbox.put(notice, capacity);
+        });
+        self.audience.note_events(&self.world);
     }
 
     /// Tells every outside player something that the world knows nothing of.
@@ -320,7 +344,9 @@ impl Session {
 
     pub(crate) fn tell(&mut self, unit: UnitId, line: String) {
         let capacity = mailbox::capacity(self.seats.len());
-        self.seats[unit].play.mailbox.put(Notice::Event(line), capacity);
+        let notice = Notice::Event(line);
+        self.audience.overhear(unit, &notice, capacity);
+        self.seats[unit].play.mailbox.put(notice, capacity);
     }
 }
 

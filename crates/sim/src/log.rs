@@ -6,18 +6,20 @@ use tickpit_protocol::{
     ActionResult, CommandId, DownReason, EndReason, Signal, Tether, space::DVec2,
 };
 
-use crate::{UnitId, modes::SideId, prop::PropId};
+use crate::{Flash, UnitId, modes::SideId, prop::PropId};
 
 #[derive(Default)]
 pub(crate) struct Log {
     pub answers: Vec<Answer>,
     pub happenings: Vec<Happening>,
+    pub flashes: Vec<Flash>,
 }
 
 impl Log {
     pub fn clear(&mut self) {
         self.answers.clear();
         self.happenings.clear();
+        self.flashes.clear();
     }
 }
 

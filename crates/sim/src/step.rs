@@ -1,7 +1,7 @@
 //! The whole step, on one screen.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{Action, CommandId, space::TICKS_PER_STEP};
+use tickpit_protocol::{Action, CommandId, DebugDrawing, space::TICKS_PER_STEP};
 
 use crate::{UnitId, World, world::Stage};
 
@@ -12,6 +12,9 @@ pub struct Execute {
     pub unit: UnitId,
     pub command_id: CommandId,
     pub actions: Vec<Action>,
+    /// It rides along into the journal. No rule reads it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub debug: Option<Box<DebugDrawing>>,
 }
 
 impl World {

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use tickpit_arena::{Arena, Layout, Map};
 use tickpit_protocol::{
-    ArenaPatch, EndReason, Ground, Position, Zone, ZoneKind,
+    ArenaPatch, EndReason, Ground, Zone,
     space::{IVec2, ticks, tile_at},
 };
 
@@ -79,26 +79,6 @@ impl World {
 
     /// As [`World::new`], on a layout that was made earlier.
     pub fn laid_out(arena: Arc<Arena>, layout: Arc<Layout>, seed: u64) -> Self {
-        let place_in_course = |index| {
-            layout.zones[..=index].iter().filter(|zone| zone.kind == ZoneKind::Checkpoint).count()
-                as u32
-        };
-        let zones = layout.zones.iter().enumerate().map(|(index, zone)| Zone {
-            id: zone.id(index),
-            kind: zone.kind,
-            position: Position {
-                x: zone.x,
-                y: zone.y,
-                z: layout.map.ground(tile_at(zone.position())).elevation_meters,
-            },
-            radius_meters: zone.radius_meters(),
-            team: zone.team.clone(),
-            order: zone
-                .order
-                .or_else(|| (zone.kind == ZoneKind::Checkpoint).then(|| place_in_course(index))),
-            holder: None,
-            contested: (zone.kind == ZoneKind::Control).then_some(false),
-        });
         let mut world = Self {
             mode: modes::named(arena.mode),
             scenario: Progress::new(&arena.stages),
@@ -112,7 +92,7 @@ impl World {
             solid: solid_tiles(&layout.map),
             map_revision: 0,
             spawning_ground: OnceCell::new(),
-            zones: zones.collect(),
+            zones: layout.placed_zones(),
             sides: Vec::new(),
             units: Vec::new(),
             props: Vec::new(),

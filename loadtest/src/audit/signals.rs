@@ -9,14 +9,13 @@ use std::{
     },
 };
 
-use tickpit_protocol::{Action, ActionType};
+use tickpit_protocol::{Action, ActionType, MAX_ACTIONS};
 
 use super::{Finding, Violation};
 use crate::frames::Mail;
 
 const PREFIX: &str = "loadtest ";
 const DOWN_OR_BACK: [&str; 2] = ["You are down", "You are back"];
-const MAX_ACTIONS: usize = 8;
 
 /// How many of each teammate's signals are remembered.
 const REMEMBERED_SIGNALS: usize = 32;

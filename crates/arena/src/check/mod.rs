@@ -12,10 +12,7 @@ use tickpit_protocol::{
     space::{DVec2, STEP_SECONDS, tile_at},
 };
 
-use crate::{
-    ArenaFile, MAX_UNITS, Map, Plan,
-    arena::{DEFAULT_LOOK, MAX_OBJECTS},
-};
+use crate::{ArenaFile, MAX_UNITS, Map, Plan, arena::MAX_OBJECTS};
 
 pub(crate) const MAX_NAME_CHARACTERS: usize = 64;
 
@@ -82,8 +79,8 @@ impl Check<'_> {
             let message = format!("a turn is a multiple of {STEP_SECONDS} s; try {nearest:.2}");
             self.report(["turnSeconds".into()], message);
         }
-        if let Some(look) = file.look.as_deref().filter(|&look| look != DEFAULT_LOOK) {
-            self.report(["look".into()], unknown("look", look, [DEFAULT_LOOK].into_iter()));
+        if let Some(Err(message)) = file.look.as_deref().map(check_look_name) {
+            self.report(["look".into()], message);
         }
     }
 
@@ -234,4 +231,16 @@ impl Check<'_> {
         let message = format!("({}, {}) is {fault}; move it onto a floor tile", at.x, at.y);
         self.report(path, message);
     }
+}
+
+/// A look's name is part of a URL, and must never pass for a path.
+pub fn check_look_name(name: &str) -> Result<(), String> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+    if (1..=MAX_NAME_CHARACTERS).contains(&name.len()) && name.bytes().all(is_plain) {
+        return Ok(());
+    }
+    Err(format!(
+        "{} cannot name a look; use letters, digits, `-` and `_`, and no path",
+        tickpit_protocol::input::quote(name)
+    ))
 }

@@ -174,7 +174,7 @@ fn each_mistake_is_refused_with_its_file_line_key_and_mend() {
         (
             "maxPlayers = 2",
             "look = '../../x'",
-            "f:4: look: unknown look `../../x`; use one of default.",
+            "f:4: look: `../../x` cannot name a look; use letters, digits, `-` and `_`, and no path",
         ),
         (
             "maxPlayers = 2",

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use crate::{Action, ClientMessage, Place, RequestId};
+use crate::{Action, ClientMessage, MAX_ACTIONS, Place, RequestId};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -55,14 +55,23 @@ pub(crate) fn command(text: &str) -> Option<ClientMessage> {
         Some(RequestId::Number(id)) => *id >= 1 << 53,
         None => false,
     };
-    if r#type != "command" || !(1..=8).contains(&actions.len()) || has_other_lists || has_long_id {
+    if r#type != "command"
+        || !(1..=MAX_ACTIONS).contains(&actions.len())
+        || has_other_lists
+        || has_long_id
+    {
         return None;
     }
     let mut read = Vec::with_capacity(actions.len());
     for fields in actions {
         read.push(fields.into_action()?);
     }
-    Some(ClientMessage::Command { actions: read, request_id, turn: turn.map(u64::from) })
+    Some(ClientMessage::Command {
+        actions: read,
+        request_id,
+        turn: turn.map(u64::from),
+        debug: None,
+    })
 }
 
 impl Fields<'_> {

@@ -9,7 +9,8 @@ use axum::{
 };
 use tickpit_arena::{Arena, ArenaFile, Catalog, Document, Format};
 use tickpit_protocol::{
-    ArenaPatch, ArenaSummary, Created, Error, Reply, StepRequest, TemplateSummary, input,
+    ArenaPatch, ArenaSummary, Created, Error, ErrorCode, Reply, StepRequest, TemplatePreview,
+    TemplateSummary, input,
 };
 use tickpit_store::Holder;
 use tokio::sync::oneshot;
@@ -31,6 +32,24 @@ use crate::{
 )]
 pub(crate) async fn templates(State(app): State<Arc<App>>) -> Answer {
     reply::ok(app.catalog.arenas().map(|arena| arena.summary()).collect::<Vec<_>>())
+}
+
+/// One template, with its map. That of a private template is for the host alone.
+#[utoipa::path(
+    get, path = "/api/templates/{name}", security((), ("token" = [])),
+    responses((status = OK, body = Reply<TemplatePreview>, description = "The template")),
+)]
+pub(crate) async fn template(
+    State(app): State<Arc<App>>,
+    caller: Caller,
+    Segments(name): Segments<String>,
+) -> Answer {
+    let found = app.catalog.get(&name).map_err(|error| ErrorCode::NotFound.because(error.message));
+    let arena = Arc::clone(&found?.arena);
+    if arena.is_private() {
+        caller.require_host()?;
+    }
+    reply::ok(app.previews.of(arena).await?)
 }
 
 /// The arenas in memory.

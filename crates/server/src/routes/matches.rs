@@ -4,12 +4,14 @@ use std::{io::Read, sync::Arc, time::Duration};
 
 use axum::{body::Body, extract::State, http::header, response::IntoResponse};
 use futures_util::stream;
-use tickpit_protocol::{Error, ErrorCode, FinishedMatch, MatchPage, Reply, input::quote};
+use tickpit_journal::JournalError;
+use tickpit_protocol::{Error, ErrorCode, FinishedMatch, MapReply, MatchPage, Reply, input::quote};
 use tickpit_store::{MatchQuery, ReplayState, Sees, StoredMatch};
 use tokio::{task::spawn_blocking, time::timeout};
 
 use crate::{
     app::App,
+    archive,
     auth::Caller,
     extract::{Query, Segments},
     gate::Address,
@@ -44,7 +46,11 @@ async fn private_matches_of(app: &App, caller: &Caller) -> Result<Sees, Error> {
     })
 }
 
-async fn find(app: &App, caller: &Caller, session_id: &str) -> Result<StoredMatch, Error> {
+pub(super) async fn find(
+    app: &App,
+    caller: &Caller,
+    session_id: &str,
+) -> Result<StoredMatch, Error> {
     let found = app.store.find_match(session_id).await.map_err(unreadable)?.ok_or_else(|| {
         ErrorCode::NotFound.because(format!(
             "there is no finished match {}; GET /api/matches lists them",
@@ -128,6 +134,31 @@ pub(crate) async fn show(
     reply::ok(shown(find(&app, &caller, &id).await?, &address))
 }
 
+/// The map on which a finished match began.
+#[utoipa::path(
+    get, path = "/api/matches/{sessionId}/map", security((), ("token" = [])),
+    responses((status = OK, body = Reply<MapReply>, description = "The map")),
+)]
+pub(crate) async fn map(
+    State(app): State<Arc<App>>,
+    caller: Caller,
+    Segments(id): Segments<String>,
+) -> Answer {
+    let session_id = find(&app, &caller, &id).await?.result.session_id;
+    let reading = spawn_blocking(move || {
+        let header = archive::open(&*app.store, &session_id)?.header;
+        Ok::<_, JournalError>(header.layout(&header.arena()?)?.map.view())
+    });
+    let map = reading.await.ok().and_then(Result::ok).ok_or_else(no_replay)?;
+    reply::ok(MapReply { map })
+}
+
+pub(super) fn no_replay() -> Error {
+    ErrorCode::NotFound.because(
+        "this match has no replay, as its files could not be read; its result is all there is",
+    )
+}
+
 /// The replay file. Just after the match, the request waits for it to be made.
 #[utoipa::path(
     get, path = "/api/matches/{sessionId}/replay", security((), ("token" = [])),
@@ -152,16 +183,11 @@ pub(crate) async fn replay(
     let unfinished =
         |_| ErrorCode::Unavailable.because("the replay is still being made; try again");
     let found = waiting.await.map_err(unfinished)??;
-    let none = || {
-        ErrorCode::NotFound.because(
-            "this match has no replay, as its files could not be read; its result is all there is",
-        )
-    };
     if found.replay == ReplayState::Impossible {
-        return Err(none().into());
+        return Err(no_replay().into());
     }
     let (file, length) = app.store.read_replay(&found.result.session_id).map_err(|cause| {
-        if cause.kind() == std::io::ErrorKind::NotFound { none() } else { unreadable(cause) }
+        if cause.kind() == std::io::ErrorKind::NotFound { no_replay() } else { unreadable(cause) }
     })?;
     let chunks = stream::try_unfold(file, async |mut file| {
         let reading = spawn_blocking(move || {

@@ -19,24 +19,28 @@ use axum::{
 };
 use tickpit_protocol::{ErrorCode, input::quote};
 
-use crate::{app::App, gate, reply::Refused};
+use crate::{app::App, gate, reply::Refused, viewer};
 
 pub(crate) fn router(app: Arc<App>) -> Router {
     let arena = |rest: &str| format!("/api/arenas/{{arena_id}}{rest}");
     let player = |rest: &str| arena(&format!("/players/{{gaii}}{rest}"));
-    let routes = Router::new()
-        .route("/", get(service::welcome))
+    let or_the_viewer = || from_fn_with_state(app.web_app.clone(), viewer::for_browsers);
+    let routes = (app.web_app.clone().routes())
+        .route("/", get(service::welcome).layer(or_the_viewer()))
         .route("/healthz", get(service::health))
         .route("/readyz", get(service::readiness))
         .route("/metrics", get(service::metrics))
         .route("/openapi.json", get(service::openapi))
         .route("/arena.schema.json", get(service::arena_schema))
         .route("/llms.txt", get(service::manual))
-        .route("/watch/{arena_id}", get(watch::page))
+        .route("/watch/{arena_id}", get(watch::page).layer(or_the_viewer()))
+        .route("/api/whoami", get(service::whoami))
         .route("/api/play", post(play::play))
         .route("/api/templates", get(arenas::templates))
+        .route("/api/templates/{name}", get(arenas::template))
         .route("/api/matches", get(matches::list))
         .route("/api/matches/{session_id}", get(matches::show))
+        .route("/api/matches/{session_id}/map", get(matches::map))
         .route("/api/matches/{session_id}/replay", get(matches::replay))
         .route("/api/arenas", get(arenas::list).post(arenas::create))
         .route(&arena(""), get(arenas::show).patch(arenas::reconfigure).delete(arenas::remove))
@@ -47,6 +51,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route(&arena("/step"), post(arenas::step))
         .route(&arena("/world"), get(spectate::world))
         .route(&arena("/spectate"), get(spectate::stream).put(spectate::follow))
+        .route(&arena("/onlook"), get(spectate::onlook))
         .route(&arena("/players"), post(players::join))
         .route(&player(""), delete(players::leave))
         .route(&player("/actions"), post(players::act))

@@ -7,16 +7,18 @@ use axum::{
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
-use tickpit_protocol::{Health, Reply};
+use tickpit_protocol::{Health, Identified, Reply, TokenRole};
+use tickpit_session::PlayerNumber;
 
 use crate::{
     DEMO_ARENA_ID,
     app::App,
+    auth::{Caller, Grant},
     gate::Address,
     reply::{self, Answer},
 };
 
-/// Where to begin.
+/// Where to begin. A browser gets the viewer.
 #[utoipa::path(
     get, path = "/",
     responses((status = OK, body = String, content_type = "text/plain", description = "A few links")),
@@ -34,6 +36,30 @@ pub(crate) async fn welcome(State(app): State<Arc<App>>, address: Address) -> St
          The rules        {address}/llms.txt\n\
          The API          {address}/openapi.json\n"
     )
+}
+
+/// What the request's token is good for.
+#[utoipa::path(
+    get, path = "/api/whoami", security((), ("token" = [])),
+    responses((status = OK, body = Reply<Identified>, description = "The token's role")),
+)]
+pub(crate) async fn whoami(caller: Caller) -> Answer {
+    let grant = match caller {
+        Caller::Anonymous => None,
+        Caller::Unknown(_) => {
+            return Err(caller.refusal("a token of an open arena, or none").into());
+        }
+        Caller::Holder(grant) => Some(grant),
+    };
+    let (role, seat) = match grant {
+        None => (TokenRole::Anonymous, None),
+        Some(Grant::Host) => (TokenRole::Host, None),
+        Some(Grant::Spectator { .. }) => (TokenRole::Spectator, None),
+        Some(Grant::Player { number, .. }) => (TokenRole::Player, Some(number)),
+        Some(Grant::Onlooker { number, .. }) => (TokenRole::Onlooker, Some(number)),
+    };
+    let arena_id = grant.and_then(|grant| grant.arena_id().cloned());
+    reply::ok(Identified { role, arena_id, player_id: seat.map(PlayerNumber::player_id) })
 }
 
 fn status(status: &str) -> Answer {

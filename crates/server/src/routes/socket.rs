@@ -192,7 +192,7 @@ impl Stream<'_> {
     /// Gives a refusal, unless the runner will answer.
     async fn obey(&mut self, message: ClientMessage) -> Option<ServerMessage> {
         let id = self.id;
-        let ClientMessage::Command { actions, request_id, turn } = message else {
+        let ClientMessage::Command { actions, request_id, turn, debug } = message else {
             let resyncing = Box::pin(self.arena.call(move |runner| runner.resync(id)));
             return resyncing.await.err().map(|error| refusal(error, None));
         };
@@ -202,7 +202,7 @@ impl Stream<'_> {
             return Some(refusal(error, request_id));
         };
         let (command, (done, outcome)) =
-            (Command { actions, request_id, turn }, oneshot::channel());
+            (Command { actions, request_id, turn, debug }, oneshot::channel());
         self.with_the_runner = Some(outcome);
         let wire = Arc::clone(self.wire);
         self.arena.post(Letter { player, command, outlet: id, wire, done }).await;

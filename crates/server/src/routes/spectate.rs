@@ -10,7 +10,7 @@ use tickpit_protocol::{Error, ErrorCode, Reply, Spectated, WorldReply, WorldView
 use super::socket;
 use crate::{
     app::App,
-    auth::Caller,
+    auth::{Caller, Grant},
     connections::Peer,
     extract::{Query, Segments, read_json},
     handshake::Handshake,
@@ -18,7 +18,7 @@ use crate::{
     runner::{Handle, Viewer},
 };
 
-fn admit(arena: &Handle, caller: &Caller) -> Result<(), Error> {
+pub(super) fn admit(arena: &Handle, caller: &Caller) -> Result<(), Error> {
     match arena.spectators {
         Spectators::Public => Ok(()),
         Spectators::Token => caller.require_spectator(&arena.id),
@@ -70,6 +70,47 @@ pub(crate) async fn stream(
     Ok(handshake.accept(move |socket, wire| {
         socket::serve(socket, wire, app, arena, Viewer::Spectator, peer)
     })?)
+}
+
+/// A WebSocket of what one seat sees and does: it sends the `onlook` and `match-ended` kinds of
+/// `ServerMessage`, and takes nothing from the player.
+#[utoipa::path(
+    get, path = "/api/arenas/{arenaId}/onlook",
+    security((), ("token" = []), ("queryToken" = [])),
+    params(("unit" = Option<String>, Query, description = "A player's id or gaii. The token of a `watchUrl` needs none.")),
+    responses((status = SWITCHING_PROTOCOLS, description = "A WebSocket")),
+)]
+pub(crate) async fn onlook(
+    State(app): State<Arc<App>>,
+    caller: Caller,
+    Segments(id): Segments<String>,
+    query: Query,
+    Extension(peer): Extension<Peer>,
+    handshake: Handshake,
+) -> Answer {
+    let (arena, caller) = (app.arena(&id)?, query.caller(&app, caller));
+    query.allow_only(["unit"].into_iter())?;
+    let own = match caller {
+        Caller::Holder(Grant::Onlooker { ref arena_id, number }) if *arena_id == arena.id => {
+            Some(number)
+        }
+        _ => None,
+    };
+    let admission = admit(&arena, &caller);
+    own.map_or_else(|| admission.clone(), |_| Ok(()))?;
+    let named = query.get("unit").map(String::from);
+    let choosing = arena.call(move |runner| {
+        let named = named.map(|name| runner.seat_called(&name, "unit").map(|seat| seat.number));
+        let missing = || Error::invalid("unit", "is missing; add ?unit= with a player's id");
+        let player = named.transpose()?.or(own).ok_or_else(missing)?;
+        if Some(player) != own {
+            admission?;
+        }
+        runner.check_room_for_onlooker(player).map(|()| player)
+    });
+    let viewer = Viewer::Onlooker(choosing.await?);
+    Ok(handshake
+        .accept(move |socket, wire| socket::serve(socket, wire, app, arena, viewer, peer))?)
 }
 
 /// Picks the unit that spectators follow.

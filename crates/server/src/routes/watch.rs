@@ -17,7 +17,8 @@ use crate::{
 const SHOT: char = '*';
 const DRONE: char = '^';
 
-/// The match as text. With the token in a `watchUrl`, it shows only what that seat sees.
+/// The match as text. With the token in a `watchUrl`, it shows only what that seat sees. A browser
+/// gets the viewer.
 #[utoipa::path(
     get, path = "/watch/{arenaId}",
     security((), ("token" = []), ("queryToken" = [])),

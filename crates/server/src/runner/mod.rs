@@ -28,10 +28,11 @@ pub(crate) use seats::Polled;
 use seats::Traffic;
 use storing::HeldReply;
 use tickpit_protocol::{
-    ArenaSummary, Clock, Error, Phase, PlayerSummary, State, WorldView,
+    ArenaSummary, Clock, Error, ErrorCode, Phase, PlayerSummary, State, WorldView,
+    input::unknown,
     space::{TICKS_PER_STEP, round3},
 };
-use tickpit_session::{PlayerNumber, Session};
+use tickpit_session::{PlayerNumber, SeatInfo, Session};
 use tickpit_store::StoredToken;
 use tokio::{
     sync::{oneshot, watch},
@@ -273,6 +274,15 @@ impl Runner {
         WorldView { spectated_player_id: self.spectated.clone(), ..self.session.spectate(map_seen) }
     }
 
+    /// The seat of a player, by id or else by gaii. `field` is where the request named it.
+    pub fn seat_called(&self, name: &str, field: &str) -> Result<&SeatInfo, Error> {
+        let by_id = self.session.seats().find(|seat| &*seat.player_id == name);
+        by_id.or_else(|| self.session.seat_named(name)).ok_or_else(|| {
+            let ids: Vec<_> = self.session.players().map(|seat| &*seat.player_id).collect();
+            ErrorCode::NotFound.because(unknown("unit", name, ids.into_iter())).in_field(field)
+        })
+    }
+
     /// Whether the match is over and the caller may know all about it.
     pub fn shows_outcome_to(&self, caller: &Caller) -> bool {
         self.session.phase() == Phase::Ended
@@ -295,6 +305,8 @@ impl Runner {
             state: session.state(),
             max_players: arena.max_players,
             players: players.collect(),
+            spectators: arena.spectators,
+            private: arena.is_private(),
             slowed_seconds: round3(session.slowed().as_secs_f64()),
             result: session.result().filter(|_| self.shows_outcome_to(caller)).cloned(),
             seed: caller.is_host().then(|| session.seed()),

@@ -6,7 +6,9 @@
 use std::{cell::RefCell, collections::BTreeMap, sync::Arc, time::Duration};
 
 use bytes::Bytes;
-use tickpit_protocol::{CLOSE_GONE, CLOSE_TAKEN_OVER, Error, FrameOptions, ServerMessage};
+use tickpit_protocol::{
+    CLOSE_GONE, CLOSE_TAKEN_OVER, Error, ErrorCode, FrameOptions, ServerMessage, WorldView,
+};
 use tickpit_session::{Channel, FrameRequest, PlayerNumber};
 
 use super::{Runner, seats::BYTES_BURST};
@@ -14,6 +16,10 @@ use crate::{pace::Pace, reply::to_json, wire::Wire};
 
 /// A first frame can be very large, and its buffer is not kept.
 const KEPT_BUFFER_BYTES: usize = 64 * 1024;
+
+/// Each onlooker costs its match a frame a step.
+const MAX_ONLOOKERS: usize = 64;
+const MAX_ONLOOKERS_OF_A_SEAT: usize = 8;
 
 const SEAT_GIVEN_UP: &str = "this seat has been given up";
 
@@ -27,6 +33,8 @@ thread_local! {
 pub(crate) enum Viewer {
     Player(PlayerNumber, FrameOptions),
     Spectator,
+    /// Sees what one seat does, and takes nothing from it.
+    Onlooker(PlayerNumber),
 }
 
 struct Outlet {
@@ -35,7 +43,7 @@ struct Outlet {
     edition_sent: Option<u64>,
     /// The generation whose result it has been sent.
     ending_sent: Option<u32>,
-    /// These two are a spectator's. A player's are its seat's.
+    /// These two are a watcher's. A player's are its seat's.
     map_seen: Option<(u32, u64)>,
     bytes: Pace,
 }
@@ -44,7 +52,7 @@ impl Outlet {
     fn player(&self) -> Option<PlayerNumber> {
         match self.viewer {
             Viewer::Player(player, _) => Some(player),
-            Viewer::Spectator => None,
+            Viewer::Spectator | Viewer::Onlooker(_) => None,
         }
     }
 }
@@ -57,6 +65,8 @@ pub(super) struct Outlets {
     pub are_owed: bool,
     /// When the first of those that are over the limit on bytes may have a frame again.
     pub held_until: Option<Duration>,
+    /// Whether the session keeps events. It stays set until the step after the last has gone.
+    has_spectator: bool,
     /// While frames are being handed out, the message for the spectators who have the map.
     shared_world: Option<Bytes>,
 }
@@ -98,6 +108,9 @@ impl Runner {
                 .close_where(CLOSE_TAKEN_OVER, reason, |outlet| outlet.player() == Some(player));
             self.attend(player);
         }
+        if let Viewer::Onlooker(player) = viewer {
+            self.check_room_for_onlooker(player)?;
+        }
         self.outlets.opened += 1;
         let id = self.outlets.opened;
         let outlet = Outlet {
@@ -109,11 +122,31 @@ impl Runner {
             bytes: Pace::default(),
         };
         self.outlets.open.insert(id, outlet);
+        if matches!(viewer, Viewer::Spectator)
+            && !std::mem::replace(&mut self.outlets.has_spectator, true)
+        {
+            self.session.keep_events(true);
+        }
         self.offer_frame(id);
         Ok(id)
     }
 
+    pub fn check_room_for_onlooker(&self, player: PlayerNumber) -> Result<(), Error> {
+        let seats = self.outlets.open.values().filter_map(|outlet| match outlet.viewer {
+            Viewer::Onlooker(seat) => Some(seat),
+            _ => None,
+        });
+        let of_the_seat = seats.clone().filter(|&seat| seat == player).count();
+        if seats.count() < MAX_ONLOOKERS && of_the_seat < MAX_ONLOOKERS_OF_A_SEAT {
+            return Ok(());
+        }
+        Err(ErrorCode::ServerFull.because(format!(
+            "a seat takes {MAX_ONLOOKERS_OF_A_SEAT} onlookers, and an arena {MAX_ONLOOKERS}; close one"
+        )))
+    }
+
     pub fn disconnect(&mut self, id: u64) {
+        self.session.forget_onlooker(id);
         if let Some(player) = self.outlets.open.remove(&id).and_then(|outlet| outlet.player()) {
             self.session.close_stream(player);
         }
@@ -127,6 +160,7 @@ impl Runner {
     pub fn resync(&mut self, id: u64) -> Result<(), Error> {
         let Some(outlet) = self.outlets.open.get_mut(&id) else { return Ok(()) };
         (outlet.edition_sent, outlet.map_seen) = (None, None);
+        self.session.forget_onlooker(id);
         if let Some(player) = outlet.player() {
             self.session.open_stream(player)?;
         }
@@ -165,6 +199,11 @@ impl Runner {
             next = id + 1;
         }
         self.outlets.shared_world = None;
+        if self.outlets.has_spectator {
+            let is_spectator = |outlet: &Outlet| matches!(outlet.viewer, Viewer::Spectator);
+            self.outlets.has_spectator = self.outlets.open.values().any(is_spectator);
+            self.session.keep_events(self.outlets.has_spectator);
+        }
     }
 
     /// Sends the current frame now, or once all that it would show is stored.
@@ -189,7 +228,7 @@ impl Runner {
         let held_until = match viewer {
             _ if ends => None,
             Viewer::Player(player, options) => self.seat_held_until(player, options.tiles),
-            Viewer::Spectator => bytes.held_until(BYTES_BURST, self.now()),
+            Viewer::Spectator | Viewer::Onlooker(_) => bytes.held_until(BYTES_BURST, self.now()),
         };
         if let Some(until) = held_until {
             self.outlets.held_until = Some(self.outlets.held_until.unwrap_or(until).min(until));
@@ -202,13 +241,18 @@ impl Runner {
         outlet.edition_sent = Some(edition);
         outlet.ending_sent = ends.then_some(generation).or(outlet.ending_sent);
         let wire = Arc::clone(&outlet.wire);
-        match viewer {
-            Viewer::Spectator => wire.send_later(self.world_message(id, map_seen)),
-            Viewer::Player(player, options) => {
-                if self.send_player_frame(&wire, player, options).is_err() {
-                    return wire.close((CLOSE_GONE, SEAT_GIVEN_UP));
-                }
+        let sent = match viewer {
+            Viewer::Spectator => {
+                wire.send_later(self.world_message(id, map_seen));
+                Ok(())
             }
+            Viewer::Onlooker(player) => {
+                self.onlook_message(id, player).map(|it| wire.send_later(it))
+            }
+            Viewer::Player(player, options) => self.send_player_frame(&wire, player, options),
+        };
+        if sent.is_err() {
+            return wire.close((CLOSE_GONE, SEAT_GIVEN_UP));
         }
         if let Some(result) = self.session.result().filter(|_| ends) {
             let message = || ServerMessage::MatchEnded { result: Box::new(result.clone()) };
@@ -240,14 +284,28 @@ impl Runner {
     fn world_message(&mut self, id: u64, mut map_seen: Option<(u32, u64)>) -> Bytes {
         let has_map = map_seen == Some(self.session.map_version());
         let text = self.outlets.shared_world.clone().filter(|_| has_map).unwrap_or_else(|| {
-            to_json(&ServerMessage::World { world: Box::new(self.world(&mut map_seen)) }).into()
+            let world =
+                WorldView { events: self.session.kept_events(), ..self.world(&mut map_seen) };
+            to_json(&ServerMessage::World { world: Box::new(world) }).into()
         });
         if has_map {
             self.outlets.shared_world = Some(text.clone());
         }
-        let (most, now) = (self.app.limits.seat_bytes_per_second, self.now());
         if let Some(outlet) = self.outlets.open.get_mut(&id) {
             outlet.map_seen = map_seen;
+        }
+        self.charged_to(id, text)
+    }
+
+    fn onlook_message(&mut self, id: u64, player: PlayerNumber) -> Result<Bytes, Error> {
+        let (frame, commands) = self.session.look_on(id, player)?;
+        let message = ServerMessage::Onlook { frame: Box::new(frame), commands };
+        Ok(self.charged_to(id, to_json(&message).into()))
+    }
+
+    fn charged_to(&mut self, id: u64, text: Bytes) -> Bytes {
+        let (most, now) = (self.app.limits.seat_bytes_per_second, self.now());
+        if let Some(outlet) = self.outlets.open.get_mut(&id) {
             outlet.bytes.spend(text.len() as u64, most, now);
         }
         text

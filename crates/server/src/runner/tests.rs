@@ -24,6 +24,7 @@ async fn app() -> (Arc<App>, TempDir) {
         catalog: Catalog::default(),
         demo: false,
         manual: String::new(),
+        web_app: crate::WebApp::Embedded(|_| None),
         store: Arc::new(Embedded::open(folder.path()).await.unwrap()),
         limits: Limits::default(),
         trust: Trust::default(),

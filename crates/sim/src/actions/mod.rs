@@ -106,7 +106,7 @@ impl World {
     }
 
     fn run_command(&mut self, input: &Execute, claims: &mut Claims) -> Answer {
-        let Execute { unit, command_id, ref actions } = *input;
+        let Execute { unit, command_id, ref actions, .. } = *input;
         let toll = self.units[unit].stun.take_execute();
         let mut results = Vec::with_capacity(actions.len());
         let mut cost = 0.0;

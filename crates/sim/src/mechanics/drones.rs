@@ -10,7 +10,7 @@ use tickpit_protocol::{
 
 use crate::{UnitId, World, log::Happening, view::Aliases};
 
-pub(super) const DRONE_RADIUS_METERS: f64 = 0.25;
+pub(crate) const DRONE_RADIUS_METERS: f64 = 0.25;
 const SPEED_METERS_PER_SECOND: f64 = 4.0;
 const HOVER_METERS: f64 = 1.0;
 

@@ -13,7 +13,7 @@ pub(crate) struct Heat {
 }
 
 /// One actuator's share of the `agentStats`. A threshold of 0 is off.
-pub(super) struct Thermals {
+pub(crate) struct Thermals {
     factor: f64,
     cooling_rate: f64,
     safe: f64,

@@ -19,8 +19,9 @@ mod torso;
 mod upkeep;
 
 pub(crate) use damage::{Blow, BlowKind, Shield};
-pub(crate) use drones::Drone;
+pub(crate) use drones::{DRONE_RADIUS_METERS, Drone};
 pub(crate) use energy::Energy;
+pub(crate) use heat::Thermals;
 pub(crate) use impacts::Contact;
 pub(crate) use kicks::Foot;
 pub(crate) use motor::{Course, Drive, Motor, grip};

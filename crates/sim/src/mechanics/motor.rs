@@ -82,6 +82,14 @@ impl Motor {
     }
 }
 
+impl Unit {
+    pub fn top_speed(&self, terrain: Terrain, arena: &Arena) -> f64 {
+        arena.agent_stats.max_speed_meters_per_second
+            * if terrain == Terrain::Rubble { RUBBLE_SPEED } else { 1.0 }
+            * if self.tow.is_some() { arena.tow_params.speed_factor } else { 1.0 }
+    }
+}
+
 impl World {
     pub(crate) fn drive_motors(&mut self) {
         for unit in self.units.iter_mut().filter(|unit| unit.is_up()) {
@@ -99,12 +107,10 @@ impl World {
 
 fn drive(unit: &mut Unit, terrain: Terrain, arena: &Arena) -> ActuatorStatus {
     let stats = &arena.agent_stats;
+    let top_speed = unit.top_speed(terrain, arena);
     let Unit { body, motor, energy, .. } = unit;
     let braking = stats.max_acceleration * grip(terrain);
     let strength = braking * Thermals::of_motor(stats).derate(motor.heat);
-    let top_speed = stats.max_speed_meters_per_second
-        * if terrain == Terrain::Rubble { RUBBLE_SPEED } else { 1.0 }
-        * if unit.tow.is_some() { arena.tow_params.speed_factor } else { 1.0 };
     let drag = stats.drag * body.velocity;
 
     let powered = energy.can_run(stats.motor_energy_cost);

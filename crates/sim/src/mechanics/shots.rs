@@ -8,7 +8,7 @@ use tickpit_protocol::{
 
 use super::{Blow, BlowKind, drones::DRONE_RADIUS_METERS};
 use crate::{
-    UnitId, World,
+    Flash, UnitId, World,
     body::BodyId,
     lineup::{Found, Lineup},
     view::Aliases,
@@ -75,6 +75,7 @@ impl World {
     pub(crate) fn fire(&mut self, owner: UnitId, damage: f64) {
         let (unit, stats) = (&self.units[owner], &self.arena.agent_stats);
         self.launches += 1;
+        self.log.flashes.push(Flash::Fired { unit: owner });
         self.shots.push(Shot {
             serial: self.launches,
             owner,
@@ -99,13 +100,13 @@ impl World {
         let targets = if shots.is_empty() { Targets::default() } else { self.targets() };
         shots.retain_mut(|shot| {
             let travel = (shot.velocity * TICK_SECONDS).clamp_length_max(shot.range_left_meters);
-            match self.first_stop(shot, travel, &targets) {
-                None => {
-                    shot.position += travel;
-                    shot.range_left_meters -= travel.length();
-                    return shot.range_left_meters > 1e-9;
-                }
-                Some(Stop::Body(BodyId::Unit(victim))) if self.can_harm(shot.owner, victim) => {
+            let Some((fraction, stop)) = self.first_stop(shot, travel, &targets) else {
+                shot.position += travel;
+                shot.range_left_meters -= travel.length();
+                return shot.range_left_meters > 1e-9;
+            };
+            match stop {
+                Stop::Body(BodyId::Unit(victim)) if self.can_harm(shot.owner, victim) => {
                     let kind = BlowKind::Shot { from_degrees: heading(-shot.velocity) };
                     self.blows.push(Blow {
                         victim,
@@ -114,8 +115,12 @@ impl World {
                         kind,
                     });
                 }
-                Some(Stop::Drone(drone)) => self.drones[drone].destroyed = true,
-                Some(Stop::Terrain | Stop::Body(_)) => {}
+                Stop::Drone(drone) => self.drones[drone].destroyed = true,
+                Stop::Terrain | Stop::Body(_) => self.log.flashes.push(Flash::Spent {
+                    unit: shot.owner,
+                    position: shot.position + travel * fraction,
+                    z: shot.z,
+                }),
             }
             false
         });
@@ -140,7 +145,8 @@ impl World {
         Targets { bodies, reach_meters }
     }
 
-    fn first_stop(&self, shot: &Shot, travel: DVec2, targets: &Targets) -> Option<Stop> {
+    /// What stops a shot, with the share of its travel at which that does.
+    fn first_stop(&self, shot: &Shot, travel: DVec2, targets: &Targets) -> Option<(f64, Stop)> {
         let within = targets.reach_meters + travel.abs().max_element() + SLACK_METERS;
         let mut near = Found::new();
         targets.bodies.near(shot.position, within, |_, index| near.push(index));
@@ -176,7 +182,6 @@ impl World {
         };
         (terrain.map(|fraction| (fraction, Stop::Terrain)).into_iter().chain(bodies).chain(drones))
             .min_by(|a, b| a.0.total_cmp(&b.0).then_with(|| place(&a.1).cmp(&place(&b.1))))
-            .map(|(_, stop)| stop)
     }
 }
 

@@ -20,7 +20,12 @@ impl World {
                 }
             })
         });
-        failures.chain(self.log.happenings.iter().map(|happening| self.event(happening)))
+        failures.chain(self.happenings_after(0))
+    }
+
+    /// The events that are no failed action, but for the first `count`. They only grow in a step.
+    pub fn happenings_after(&self, count: usize) -> impl Iterator<Item = MatchEvent> + '_ {
+        self.log.happenings.iter().skip(count).map(|happening| self.event(happening))
     }
 
     fn event(&self, happening: &Happening) -> MatchEvent {

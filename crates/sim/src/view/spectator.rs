@@ -40,6 +40,7 @@ impl World {
             state,
             spectated_player_id: None,
             map: None,
+            agent_stats: None,
             mode_params: self.scoreboard(None),
             units: self
                 .units
@@ -59,6 +60,7 @@ impl World {
                 .collect(),
             zones: self.zones.clone(),
             owned_tiles,
+            events: Vec::new(),
         }
     }
 

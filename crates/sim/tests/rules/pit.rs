@@ -88,7 +88,12 @@ impl Pit {
         let command = Command::from_json(json!({"actions": actions})).unwrap();
         command.check().unwrap();
         self.commands_sent[unit] += 1;
-        Execute { unit, command_id: CommandId(self.commands_sent[unit]), actions: command.actions }
+        Execute {
+            unit,
+            command_id: CommandId(self.commands_sent[unit]),
+            actions: command.actions,
+            debug: None,
+        }
     }
 
     /// One step, in which each of these units executes its command.

@@ -1,0 +1,214 @@
+//! One entity's animator: the calls that drive it, and what it reports.
+
+mod states;
+mod tick;
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use glam::DVec3;
+pub use tick::Controller;
+
+use crate::{
+    AnimView, AnimatorError, AnimatorMiss, FeelAnimator, Graph, Placement, Pose, layer::Layer,
+    look_at::Gaze, measure::Pops, round4,
+};
+
+#[derive(Debug, Clone)]
+pub struct Animator {
+    graph: Arc<Graph>,
+    state: Option<usize>,
+    shot: Option<states::OneShot>,
+    /// The state that plays, over those that it is fading in from.
+    layers: Vec<Layer>,
+    /// Masked one-shots, over all of those.
+    overlays: Vec<Layer>,
+    parameters: Vec<f64>,
+    speed: f64,
+    /// For each chain, its target and its weight.
+    reaches: Vec<(Option<DVec3>, f64)>,
+    gaze: Gaze,
+    pose: Pose,
+    spares: [Pose; 2],
+    root_delta: DVec3,
+    has_advanced: bool,
+    endings: Vec<AnimationEnd>,
+    misses: BTreeMap<(&'static str, String), u64>,
+    pops: Pops,
+}
+
+/// A one-shot has handed over, or been cut short.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct AnimationEnd {
+    /// The name that it is raised under.
+    pub event: String,
+    pub name: String,
+    pub interrupted: bool,
+}
+
+/// What `ik` and `look_at` aim at: a point in the world, or an entity.
+pub trait Located {
+    fn position(&self) -> DVec3;
+}
+
+impl Located for DVec3 {
+    fn position(&self) -> DVec3 {
+        *self
+    }
+}
+
+impl Located for Placement {
+    fn position(&self) -> DVec3 {
+        self.position
+    }
+}
+
+fn finite(what: &str, value: f64) -> Result<f64, AnimatorError> {
+    match value.is_finite() {
+        true => Ok(value),
+        false => Err(AnimatorError::Range(format!("{what} is {value}; give a finite number"))),
+    }
+}
+
+fn point_of(target: Option<&dyn Located>) -> Result<Option<DVec3>, AnimatorError> {
+    let point = |target: &dyn Located| {
+        finite("a target", target.position().length()).map(|_| target.position())
+    };
+    target.map(point).transpose()
+}
+
+impl Animator {
+    /// It is in its graph's initial state, at that state's first frame.
+    pub fn new(graph: Arc<Graph>) -> Self {
+        let bind = &graph.rig.bind;
+        let mut animator = Self {
+            state: None,
+            shot: None,
+            layers: Vec::new(),
+            overlays: Vec::new(),
+            parameters: graph.parameters.iter().map(|parameter| parameter.value).collect(),
+            speed: 1.0,
+            reaches: vec![(None, 1.0); graph.chains.len()],
+            gaze: Gaze::default(),
+            pose: bind.clone(),
+            spares: [bind.clone(), bind.clone()],
+            root_delta: DVec3::ZERO,
+            has_advanced: false,
+            endings: Vec::new(),
+            misses: BTreeMap::new(),
+            pops: Pops::default(),
+            graph,
+        };
+        if let Some(initial) = animator.graph.initial {
+            animator.enter(initial, None, None);
+        }
+        animator.compose();
+        animator
+    }
+
+    pub fn graph(&self) -> &Arc<Graph> {
+        &self.graph
+    }
+
+    /// The state that is playing. For a clip that `play` was given, the clip's name.
+    pub fn state(&self) -> Option<&str> {
+        self.state.map(|state| self.graph.states[state].name.as_str())
+    }
+
+    /// Writes a parameter. One that has a source is written over at the next tick.
+    pub fn param(&mut self, name: &str, value: f64) -> Result<(), AnimatorError> {
+        const LARGEST: f64 = 1e6;
+        let parameter = self.graph.parameter_named(name)?;
+        self.parameters[parameter] = finite("a parameter", value)?.clamp(-LARGEST, LARGEST);
+        Ok(())
+    }
+
+    /// How far root motion moved the entity in the last tick, in the world. The caller does the moving.
+    pub fn root_delta(&self) -> DVec3 {
+        self.root_delta
+    }
+
+    /// Has a chain's end reach for a target until it is given another, or None. A weight, from 0 to 1,
+    /// holds from the next tick on, with no ramp.
+    pub fn ik(
+        &mut self,
+        chain: &str,
+        target: Option<&dyn Located>,
+        weight: Option<f64>,
+    ) -> Result<(), AnimatorError> {
+        let reach = &mut self.reaches[self.graph.chain_named(chain)?];
+        *reach =
+            (point_of(target)?, finite("a weight", weight.unwrap_or(reach.1))?.clamp(0.0, 1.0));
+        Ok(())
+    }
+
+    /// Aims the look-at chain at a target, or with None eases it back to the clips.
+    pub fn look_at(&mut self, target: Option<&dyn Located>) -> Result<(), AnimatorError> {
+        if !self.graph.has_look_at() {
+            return Err(AnimatorError::NoLookAt);
+        }
+        self.gaze.target = point_of(target)?;
+        Ok(())
+    }
+
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    /// Multiplies the rate of everything that it plays. 0 freezes the pose.
+    pub fn set_speed(&mut self, speed: f64) -> Result<(), AnimatorError> {
+        if finite("the speed", speed)? < 0.0 {
+            return Err(AnimatorError::Range(format!("the speed is {speed}; give 0 or more")));
+        }
+        self.speed = speed;
+        Ok(())
+    }
+
+    /// The ends of one-shots since the last call, in order.
+    pub fn take_endings(&mut self) -> Vec<AnimationEnd> {
+        std::mem::take(&mut self.endings)
+    }
+
+    pub fn pose(&self) -> &Pose {
+        &self.pose
+    }
+
+    /// Where its feet are in the rig's own frame, in metres.
+    pub fn feet(&self) -> impl Iterator<Item = DVec3> + '_ {
+        self.graph.feet(&self.pose)
+    }
+
+    pub fn misses(&self, entity: &str) -> impl Iterator<Item = AnimatorMiss> {
+        self.misses.iter().map(move |(&(call, ref name), &count)| AnimatorMiss {
+            entity: entity.into(),
+            call: call.into(),
+            name: name.clone(),
+            count,
+            states: self.graph.state_names().map(String::from).collect(),
+        })
+    }
+
+    pub fn report(&self, entity: &str, placement: &Placement) -> FeelAnimator {
+        FeelAnimator {
+            pops: self.pops.found.clone(),
+            ..self.graph.report(entity, &self.pose, placement)
+        }
+    }
+
+    pub fn anim(&self) -> AnimView {
+        let (graph, layer) = (&*self.graph, self.playing_layer());
+        let playhead = layer.map(|layer| layer.playhead(graph));
+        let parameters = graph.parameters.iter().zip(&self.parameters);
+        AnimView {
+            state: self.state().map(String::from),
+            clip: playhead.map(|(clip, _)| graph.rig.clips[clip].name.clone()),
+            playhead: round4(playhead.map_or(0.0, |(_, seconds)| seconds)),
+            parameters: parameters.map(|(it, &value)| (it.name.clone(), round4(value))).collect(),
+            speed: round4(self.speed * layer.map_or(1.0, |layer| layer.rate)),
+        }
+    }
+
+    fn playing_layer(&self) -> Option<&Layer> {
+        let is_masked = self.graph.states[self.state?].mask.is_some();
+        if is_masked { self.overlays.last() } else { self.layers.last() }
+    }
+}

@@ -1,0 +1,50 @@
+//! What the animator refuses. Programs may match an error's name, and the code that opens its message.
+
+use thiserror::Error;
+
+/// A refused call. It has changed nothing, but for the record of misses.
+#[derive(Debug, Clone, PartialEq, Eq, Error)]
+pub enum AnimatorError {
+    #[error("animator-state-unknown: {0}")]
+    UnknownState(String),
+    #[error("animator-param-unknown: {0}")]
+    UnknownParam(String),
+    #[error("animator-ik-unknown: {0}")]
+    UnknownChain(String),
+    #[error("animator-look-at-missing: this animator declares no `lookAt`; add one")]
+    NoLookAt,
+    #[error("animator-play-unknown: {0}")]
+    PlayUnknown(String),
+    #[error("animator-play-invalid: {0}")]
+    PlayInvalid(String),
+    #[error("{0}")]
+    Range(String),
+}
+
+impl AnimatorError {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::UnknownState(_) => "AnimatorStateError",
+            Self::UnknownParam(_) => "AnimatorParamError",
+            Self::UnknownChain(_) => "AnimatorIkError",
+            Self::NoLookAt => "AnimatorLookAtError",
+            Self::PlayUnknown(_) | Self::PlayInvalid(_) => "AnimatorPlayError",
+            Self::Range(_) => "RangeError",
+        }
+    }
+}
+
+/// Why a file gives no rig. The message reads on from the file's name.
+#[derive(Debug, Clone, PartialEq, Eq, Error)]
+pub enum RigError {
+    #[error("is not glTF 2.0 ({0}); export the model as .glb")]
+    Foreign(String),
+    #[error("is damaged: {0}; export it again")]
+    Damaged(String),
+    #[error("has no skin, and so no joints; export it with its armature and skinning")]
+    Unrigged,
+    #[error("needs the file {0}, which is not beside it; put it there, or export one .glb")]
+    MissingBuffer(String),
+    #[error("has over {1} {0}; use at most that many")]
+    TooLarge(&'static str, usize),
+}

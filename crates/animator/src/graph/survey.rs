@@ -1,0 +1,145 @@
+//! Measuring a graph's clips and states, once, when it is built.
+
+use tickpit_protocol::input::{Key, Mistake, quote};
+
+use super::{Graph, Point, State};
+use crate::{
+    FeelClip, FeelLoopRange, FeelLoopSeam, FeelStride, Rig,
+    measure::{Feet, Gait, Seam, Stature, Take},
+    round4,
+};
+
+/// A clip that is played faster than this, or slower than its inverse, no longer looks like itself.
+const WORST_RATE: f64 = 3.0;
+
+#[derive(Debug, Default)]
+pub(super) struct Survey {
+    pub feet: Feet,
+    pub clips: Vec<FeelClip>,
+    pub loop_seams: Vec<FeelLoopSeam>,
+    pub loop_ranges: Vec<FeelLoopRange>,
+    pub strides: Vec<FeelStride>,
+    pub warnings: Vec<Mistake>,
+}
+
+struct Surveyor<'a> {
+    rig: &'a Rig,
+    scale: f64,
+    stature: &'a Stature,
+    takes: &'a [Take],
+    found: Survey,
+}
+
+pub(super) fn measure(graph: &mut Graph, declared_feet: &[String]) {
+    let (rig, stature) = (&graph.rig, &Stature::of(&graph.rig));
+    let takes: Vec<_> =
+        (0..rig.clips.len()).map(|clip| Take::of(rig, stature, clip, [0.0, 1.0])).collect();
+    let found =
+        Survey { feet: Feet::find(rig, stature, &takes, declared_feet), ..Survey::default() };
+    let mut surveyor = Surveyor { rig, scale: graph.scale, stature, takes: &takes, found };
+    surveyor.found.clips = (0..takes.len()).map(|clip| surveyor.clip(clip, &takes[clip])).collect();
+    for state in &mut graph.states[..graph.declared] {
+        for index in 0..state.points.len() {
+            state.points[index].pace = surveyor.point(state, index);
+        }
+    }
+    graph.survey = surveyor.found;
+    graph.root_paths = takes.into_iter().map(|take| take.root).collect();
+}
+
+impl Surveyor<'_> {
+    fn clip(&self, clip: usize, take: &Take) -> FeelClip {
+        let seam = take.seam_into(take, self.rig, self.stature);
+        let gait = take.gait(&self.found.feet.joints, self.stature);
+        FeelClip {
+            name: self.rig.clips[clip].name.clone(),
+            duration: round4(self.rig.clips[clip].seconds),
+            loopable: !seam.jumps,
+            seam_deg: round4(seam.degrees),
+            seam_joint: seam.joint.map(|joint| self.rig.name(joint).into()),
+            max_step_deg: round4(take.max_step_degrees),
+            ground_speed: round4(gait.speed() * self.scale),
+            speed_from: match gait {
+                Gait::Root(_) => "root",
+                Gait::Feet(_) => "feet",
+                Gait::None => "none",
+            }
+            .into(),
+            in_place: matches!(gait, Gait::Feet(_)).then_some(true),
+            root_travel: round4(take.root.travel() * self.scale),
+        }
+    }
+
+    /// Notes a point's seams, range and stride. Gives the ground speed that it is played against.
+    fn point(&mut self, state: &State, index: usize) -> f64 {
+        let point @ Point { reel, .. } = &state.points[index];
+        let first = reel.clips[0];
+        let ranged = reel.range.map(|part| Take::of(self.rig, self.stature, first, part));
+        let takes = self.takes;
+        let take_of = |clip: usize| ranged.as_ref().unwrap_or(&takes[clip]);
+        let following = reel.clips[1..].iter().chain(state.loops.then_some(&first));
+        for (&clip, &next) in reel.clips.iter().zip(following) {
+            let seam = take_of(clip).seam_into(take_of(next), self.rig, self.stature);
+            self.seam(state, [clip, next], seam, reel.range);
+        }
+        let measured = self.clip(first, take_of(first));
+        if let Some([loop_start, loop_end]) = reel.range {
+            self.found.loop_ranges.push(FeelLoopRange {
+                state: state.name.clone(),
+                point: state.axes[0].map(|_| index),
+                clip: measured.name.clone(),
+                loop_start,
+                loop_end,
+                loopable: measured.loopable,
+                seam_deg: measured.seam_deg,
+                seam_joint: measured.seam_joint.clone(),
+                max_step_deg: measured.max_step_deg,
+                ground_speed: measured.ground_speed,
+            });
+        }
+        if state.is_stride_matched { self.stride(state, point, index, &measured) } else { 0.0 }
+    }
+
+    fn seam(&mut self, state: &State, clips: [usize; 2], seam: Seam, loop_range: Option<[f64; 2]>) {
+        let Some(joint) = seam.joint.filter(|_| seam.jumps).map(|joint| self.rig.name(joint))
+        else {
+            return;
+        };
+        let [clip, next] = clips.map(|clip| self.rig.clips[clip].name.clone());
+        let message = format!(
+            "animator-loop-seam: {} jumps ({:.0}°) from the end of {} to the start of {}; make them \
+             meet, or loop a part with loopStart and loopEnd",
+            quote(joint),
+            seam.degrees,
+            quote(&clip),
+            quote(&next)
+        );
+        self.found.warnings.push(Mistake::at(["states", &state.name].map(Key::from), message));
+        let (state, seam_deg, joint) = (state.name.clone(), round4(seam.degrees), joint.into());
+        self.found.loop_seams.push(FeelLoopSeam { state, clip, next, seam_deg, joint, loop_range });
+    }
+
+    fn stride(&mut self, state: &State, point: &Point, index: usize, clip: &FeelClip) -> f64 {
+        let at = if state.axes[1].is_some() { point.at.length() } else { point.at.x };
+        let pace = point.ref_speed.unwrap_or(clip.ground_speed);
+        let rate = if pace > 0.0 { at.abs() / pace } else { 1.0 };
+        if !(1.0 / WORST_RATE..=WORST_RATE).contains(&rate) {
+            let message = format!(
+                "animator-stride-rate: {} covers {pace:.2} m/s, so at {at} it plays at {rate:.2} times \
+                 its rate; move the point nearer that speed, or mend its refSpeed",
+                quote(&clip.name)
+            );
+            let path = ["states", &state.name, "blend", "points"].map(Key::from);
+            self.found.warnings.push(Mistake::at(path.into_iter().chain([index.into()]), message));
+        }
+        self.found.strides.push(FeelStride {
+            state: state.name.clone(),
+            clip: clip.name.clone(),
+            at: round4(at),
+            measured: clip.ground_speed,
+            ref_speed: point.ref_speed,
+            rate: round4(rate),
+        });
+        pace
+    }
+}

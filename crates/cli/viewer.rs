@@ -1,0 +1,85 @@
+//! The viewer's flag, and `tickpit replay view`.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use tickpit_server::WebApp;
+
+use crate::{
+    failure::{Failure, Outcome},
+    replay,
+    signals::StopRequests,
+};
+
+#[derive(clap::Args)]
+pub struct ViewerFlag {
+    /// A build of the web app to serve, in place of the embedded one.
+    #[arg(long, env = "TICKPIT_VIEWER", value_name = "DIR")]
+    viewer: Option<PathBuf>,
+}
+
+impl ViewerFlag {
+    pub fn web_app(&self) -> Outcome<WebApp> {
+        match &self.viewer {
+            None => Ok(WebApp::Embedded(tickpit_viewer::file)),
+            Some(folder) if folder.join("index.html").is_file() => {
+                Ok(WebApp::Folder(folder.clone()))
+            }
+            Some(folder) => Err(Failure::input(format!(
+                "{} has no index.html; give --viewer the folder that `npm run build` wrote",
+                folder.display()
+            ))),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A replay, or the journal of a finished match.
+    file: PathBuf,
+    /// On 127.0.0.1. 0 picks a free port.
+    #[arg(long, default_value_t = 0)]
+    port: u16,
+    /// Only prints the link.
+    #[arg(long)]
+    no_open: bool,
+    #[command(flatten)]
+    viewer: ViewerFlag,
+}
+
+pub fn view(args: &Args) -> Outcome {
+    let web_app = args.viewer.web_app()?;
+    let replay = replay::read(&args.file, |recording| {
+        if recording.is_replay() {
+            return Ok(fs::read(&args.file)?);
+        }
+        let mut replay = Vec::new();
+        tickpit_journal::write_replay(recording, &mut replay).map(|()| replay)
+    })?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    runtime.map_err(Failure::work)?.block_on(async {
+        let mut stop_requests = StopRequests::listen().map_err(Failure::work)?;
+        let listener = tickpit_server::listen("127.0.0.1", args.port).await.map_err(|cause| {
+            Failure::work(format!(
+                "cannot listen on port {} ({cause}); choose another --port",
+                args.port
+            ))
+        })?;
+        let address = listener.local_addr().map_err(Failure::work)?;
+        let url = format!("http://{address}/#/replay?src=/replay");
+        writeln!(io::stdout(), "viewing on {url}")?;
+        eprintln!("Press Ctrl-C to stop.");
+        if !args.no_open && open::that_detached(&url).is_err() {
+            eprintln!("No browser could be opened; open the link in one.");
+        }
+        tokio::select! {
+            () = stop_requests.next() => Ok(()),
+            cause = tickpit_server::show_replay(listener, web_app, replay) => {
+                Err(Failure::work(format!("cannot take a connection ({cause}); start it again")))
+            }
+        }
+    })
+}

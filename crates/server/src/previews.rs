@@ -1,0 +1,38 @@
+//! Templates' maps, for a lobby to show. Each is made once, since a large one takes a while.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use tickpit_arena::{Arena, Plan};
+use tickpit_protocol::{Error, ErrorCode, Point, TemplatePreview};
+use tokio::{sync::Mutex, task::spawn_blocking};
+
+/// Not the template's own seed, which would give away the map of its matches.
+const SAMPLE_SEED: u64 = 0x5a3b_1e00_0001;
+
+#[derive(Default)]
+pub(crate) struct Previews(Mutex<BTreeMap<String, Arc<TemplatePreview>>>);
+
+impl Previews {
+    pub async fn of(&self, arena: Arc<Arena>) -> Result<Arc<TemplatePreview>, Error> {
+        let mut made = self.0.lock().await;
+        if let Some(preview) = made.get(&arena.name) {
+            return Ok(Arc::clone(preview));
+        }
+        let preview = spawn_blocking(move || Arc::new(preview(&arena))).await.map_err(|_| {
+            ErrorCode::Internal.because("a fault in the server kept the map from being made")
+        })?;
+        made.insert(preview.summary.name.clone(), Arc::clone(&preview));
+        Ok(preview)
+    }
+}
+
+fn preview(arena: &Arena) -> TemplatePreview {
+    let layout = arena.plan.layout(SAMPLE_SEED);
+    TemplatePreview {
+        summary: arena.summary(),
+        generated: matches!(arena.plan, Plan::Generated(_)),
+        map: layout.map.view(),
+        spawns: layout.spawns.iter().map(|spawn| Point::rounded(spawn.position())).collect(),
+        zones: if arena.hide_objectives { Vec::new() } else { layout.placed_zones() },
+    }
+}

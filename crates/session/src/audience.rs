@@ -1,0 +1,109 @@
+//! What is kept for those who watch, and only while they do. None of it is part of the match.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::Arc,
+};
+
+use tickpit_protocol::{Error, Frame, FrameOptions, RanCommand, TilesMode, TimedEvent};
+use tickpit_sim::{Execute, Notice, TileCursor, UnitId, World};
+
+use crate::{PlayerNumber, Session, mailbox::Mailbox};
+
+/// A long run of steps leaves only its latest events and commands.
+const MAX_KEPT: usize = 256;
+
+#[derive(Default)]
+pub(crate) struct Audience {
+    /// None while there is no spectator.
+    events: Option<VecDeque<TimedEvent>>,
+    onlookers: BTreeMap<u64, Onlooker>,
+}
+
+/// Someone who sees what one seat does, with a mailbox of their own.
+#[derive(Default)]
+struct Onlooker {
+    /// None from a rematch until its first frame.
+    unit: Option<UnitId>,
+    mailbox: Mailbox,
+    commands: VecDeque<RanCommand>,
+    tiles: TileCursor,
+    baseline: Option<Arc<str>>,
+}
+
+fn keep_latest<T>(kept: &mut VecDeque<T>, more: impl Iterator<Item = T>) {
+    kept.extend(more);
+    kept.drain(..kept.len().saturating_sub(MAX_KEPT));
+}
+
+impl Audience {
+    pub fn note_events(&mut self, world: &World) {
+        if let Some(events) = &mut self.events {
+            keep_latest(
+                events,
+                world.events().map(|event| TimedEvent { tick: world.tick(), event }),
+            );
+        }
+    }
+
+    pub fn overhear(&mut self, unit: UnitId, notice: &Notice, capacity: usize) {
+        for onlooker in self.onlookers.values_mut().filter(|it| it.unit == Some(unit)) {
+            onlooker.mailbox.put(notice.clone(), capacity);
+        }
+    }
+
+    pub fn note_commands(&mut self, inputs: &[Execute], tick: u64) {
+        for Onlooker { unit, commands, .. } in self.onlookers.values_mut() {
+            let own = inputs.iter().filter(|input| Some(input.unit) == *unit).cloned();
+            let ran = |Execute { command_id, actions, debug, .. }| RanCommand {
+                tick,
+                command_id,
+                actions,
+                debug,
+            };
+            keep_latest(commands, own.map(ran));
+        }
+    }
+
+    /// A rematch has a new map, and may seat its players in another order.
+    pub fn start_afresh(&mut self) {
+        self.onlookers.values_mut().for_each(|onlooker| *onlooker = Onlooker::default());
+    }
+}
+
+impl Session {
+    /// Forgets the events so far, and says whether to keep those to come.
+    pub fn keep_events(&mut self, is_wanted: bool) {
+        self.audience.events = is_wanted.then(VecDeque::new);
+    }
+
+    pub fn kept_events(&self) -> Vec<TimedEvent> {
+        self.audience.events.iter().flatten().cloned().collect()
+    }
+
+    /// What a seat sees now, and its mail and commands since this onlooker last asked. It leaves the
+    /// seat's own mailbox and tile cursors alone.
+    pub fn look_on(
+        &mut self,
+        onlooker: u64,
+        player: PlayerNumber,
+    ) -> Result<(Frame, Vec<RanCommand>), Error> {
+        let unit = self.unit_of(player)?;
+        let options =
+            FrameOptions { tiles: TilesMode::Delta, action_debug: true, contact_feedback: true };
+        let (mut frame, baseline) = (self.bare_frame(unit, options), self.baseline());
+        let onlooker = self.audience.onlookers.entry(onlooker).or_default();
+        onlooker.unit = Some(unit);
+        let seen = std::mem::replace(&mut onlooker.tiles, self.world.tile_cursor(unit));
+        frame.observation.visible_tiles = self.world.tiles_since(unit, seen);
+        std::mem::take(&mut onlooker.mailbox).empty_into(&mut frame.observation);
+        let held = onlooker.baseline.replace(Arc::clone(&self.baseline_revision));
+        frame.arena_baseline = (held != onlooker.baseline).then(|| Box::new(baseline));
+        Ok((frame, std::mem::take(&mut onlooker.commands).into()))
+    }
+
+    /// If that onlooker asks again, it gets all that a first frame has.
+    pub fn forget_onlooker(&mut self, onlooker: u64) {
+        self.audience.onlookers.remove(&onlooker);
+    }
+}
