@@ -1,0 +1,88 @@
+// The chase view: draws, plays and rumbles what the server's stage sends for one unit.
+import { h, render } from "preact";
+import { arenaPath } from "../net/api";
+import { openSocket } from "../net/socket";
+import "./chase.css";
+import { Overlay } from "./overlay";
+import { Projector } from "./projector";
+import { Rumbler } from "./rumble";
+import { Speaker } from "./speaker";
+import type { StageMessage } from "./stream";
+
+const WAITING = "Setting the stage…";
+const NO_WEBGL = "The 3D picture needs WebGL 2, which this browser lacks or has turned off.";
+
+export interface ChaseOptions {
+  arenaId: string;
+  unit: string;
+  token: string | undefined;
+  colorOf(team: string | undefined, playerId: string): string;
+  onConnection(isConnected: boolean): void;
+}
+
+export function mountChase(parent: HTMLElement, options: ChaseOptions): { dispose(): void } {
+  const { arenaId, unit, token } = options;
+  const root = parent.appendChild(document.createElement("div"));
+  const overlay = root.appendChild(document.createElement("div"));
+  root.className = "chase";
+  overlay.className = "chase-overlay";
+
+  let stamp: string | undefined;
+  let fault: string | undefined;
+  let isDisposed = false;
+  const source = { arenaId, unit, token, stamp: () => stamp };
+  const onFault = (message: string) => notify((fault = message));
+  const speaker = new Speaker(token, onFault);
+  const rumbler = new Rumbler();
+  const colorOf = options.colorOf.bind(options);
+  const projector = Projector.open(root, { token, colorOf, onFault });
+
+  function notify(notice: string | undefined) {
+    if (isDisposed) return;
+    render(h(Overlay, { source, speaker, notice: projector ? notice : NO_WEBGL }), overlay);
+  }
+
+  function fallSilent() {
+    stamp = undefined;
+    speaker.hush();
+  }
+
+  notify(WAITING);
+  const socket = openSocket<StageMessage>(
+    `${arenaPath(arenaId)}/stage`,
+    { unit, token },
+    {
+      onMessage(message) {
+        if (message.type === "error") {
+          fallSilent();
+          notify(message.error.message);
+          return;
+        }
+        const step = message.stage;
+        if (step.setup) fault = undefined;
+        if (step.setup || stamp === undefined) notify(fault);
+        stamp = `${step.sessionId} ${step.frame}`;
+        for (const output of [projector, speaker, rumbler]) output?.take(step);
+      },
+      onConnection(isConnected) {
+        if (!isConnected) fallSilent();
+        options.onConnection(isConnected);
+      },
+      onFinalClose() {
+        fallSilent();
+        notify("This arena has closed.");
+      },
+    },
+  );
+
+  return {
+    dispose() {
+      isDisposed = true;
+      socket.close();
+      speaker.turnOff();
+      projector?.dispose();
+      render(null, overlay);
+      root.remove();
+    },
+  };
+}

@@ -1,0 +1,72 @@
+// Loads the look's glTF files, and makes copies of them that can be posed.
+import { AnimationMixer, Sphere, type Object3D, type Skeleton, type SkinnedMesh } from "three";
+import { GLTFLoader, type GLTF } from "three/addons/loaders/GLTFLoader.js";
+import { clone } from "three/addons/utils/SkeletonUtils.js";
+import { request } from "../net/api";
+import { discard, drawnIn } from "./disposal";
+
+/** It has its own materials and skeletons, and shares its geometry. */
+export interface Copy {
+  root: Object3D;
+  /** In the order of an entity's `joints`. */
+  nodes: Object3D[];
+  dispose(): void;
+}
+
+function flattened(root: Object3D): Object3D[] {
+  const objects: Object3D[] = [];
+  root.traverse((object) => objects.push(object));
+  return objects;
+}
+
+export class Model {
+  private constructor(
+    private readonly gltf: GLTF,
+    private readonly nodes: Object3D[],
+  ) {}
+
+  static async load(url: string, indices: number[], token: string | undefined): Promise<Model> {
+    const bytes = await (await request(url, { token })).arrayBuffer();
+    const gltf = await new GLTFLoader().parseAsync(bytes, url.replace(/[^/]*$/, ""));
+    const node = (index: number) => gltf.parser.getDependency("node", index) as Promise<Object3D>;
+    return new Model(gltf, await Promise.all(indices.map(node)));
+  }
+
+  /** The stage sends no joints for far entities, so a copy starts at the end of `restClip`. */
+  copy(restClip: string): Copy {
+    const root = clone(this.gltf.scene);
+    const [originals, copies] = [flattened(this.gltf.scene), flattened(root)];
+    const nodes = this.nodes.map((node) => copies[originals.indexOf(node)] ?? node);
+    const meshes = drawnIn(root);
+    const skeletons = new Map<unknown, Skeleton>();
+    for (const mesh of meshes) {
+      mesh.material = mesh.material.clone();
+      mesh.castShadow = mesh.receiveShadow = true;
+      if (!("skeleton" in mesh)) continue;
+      const skinned = mesh as SkinnedMesh;
+      // Cloning gives each material's mesh a skeleton to upload, where one for the skin will do.
+      const skin = skinned.skeleton.boneInverses;
+      skinned.skeleton = skeletons.get(skin) ?? skinned.skeleton;
+      skeletons.set(skin, skinned.skeleton);
+      // Roomy enough for any pose, which spares skinning every vertex to measure it.
+      skinned.boundingSphere = new Sphere().copy(mesh.geometry.boundingSphere ?? new Sphere());
+      skinned.boundingSphere.radius *= 2.5;
+    }
+    const { animations } = this.gltf;
+    const clip = animations.find(({ name }) => name === restClip) ?? animations[0];
+    if (clip) {
+      const mixer = new AnimationMixer(root);
+      mixer.clipAction(clip).play();
+      mixer.setTime(clip.duration * 0.999);
+    }
+    const dispose = () => {
+      for (const mesh of meshes) mesh.material.dispose();
+      for (const skeleton of skeletons.values()) skeleton.dispose();
+    };
+    return { root, nodes, dispose };
+  }
+
+  dispose(): void {
+    discard(this.gltf.scene);
+  }
+}
