@@ -29,7 +29,6 @@ const HAZE = new Color("#1c2b4d");
 const ZENITH = new Color("#04060f");
 const TO_SUN = new Vector3(-0.45, 0.8, 0.4).normalize();
 const SHADOW_METERS = 34;
-const SHADOW_TEXELS = 2048;
 
 const sunSpace = new Matrix4().lookAt(TO_SUN, new Vector3(), new Vector3(0, 1, 0));
 const fromWorld = sunSpace.clone().invert();
@@ -74,9 +73,9 @@ function planet(radius: number, place: Vector3, day: string): Mesh {
 
 export class Atmosphere {
   private readonly sky = new Group();
-  private readonly sun = new DirectionalLight("#ffeedd", 2.6);
+  private readonly sun = new DirectionalLight("#ffe9d0", 3.3);
   /** Shines from the camera, so that the side of a mech that it sees is never black. */
-  private readonly fill = new DirectionalLight("#a9c4ff", 0.9);
+  private readonly fill = new DirectionalLight("#d5e0ff", 1.1);
 
   constructor(scene: Scene) {
     const dome = globe(SKY_METERS, ({ y }) =>
@@ -91,16 +90,25 @@ export class Atmosphere {
 
     const { shadow } = this.sun;
     this.sun.castShadow = true;
-    shadow.mapSize.setScalar(SHADOW_TEXELS);
     shadow.camera.right = shadow.camera.top = SHADOW_METERS / 2;
     shadow.camera.left = shadow.camera.bottom = -SHADOW_METERS / 2;
     shadow.camera.far = 80;
-    shadow.normalBias = 0.035;
-    shadow.radius = 2.5;
 
     scene.fog = new Fog(HAZE, 6, SIGHT_METERS);
     scene.add(this.sky, this.sun, this.sun.target, this.fill);
-    scene.add(new HemisphereLight("#9db9f0", "#39405a", 1.5));
+    scene.add(new HemisphereLight("#c2d2f2", "#4c5066", 1.7));
+  }
+
+  /** A coarse picture gets coarse shadows, which would otherwise cost more than the rest of it. */
+  setDetail(detail: number): void {
+    const { shadow } = this.sun;
+    const texels = 2 ** Math.round(Math.log2(2048 * detail ** 1.5));
+    shadow.normalBias = (2 * SHADOW_METERS) / texels;
+    shadow.radius = Math.max(1, texels / 800);
+    if (texels === shadow.mapSize.x) return;
+    shadow.mapSize.setScalar(texels);
+    shadow.dispose();
+    shadow.map = null;
   }
 
   follow(camera: Camera): void {
@@ -108,7 +116,7 @@ export class Atmosphere {
     const ahead = camera.getWorldDirection(new Vector3());
     this.fill.position.copy(ahead).negate();
     // Moving by whole texels keeps the edges of shadows from crawling.
-    const texel = SHADOW_METERS / SHADOW_TEXELS;
+    const texel = SHADOW_METERS / this.sun.shadow.mapSize.x;
     const centre = ahead.multiplyScalar(SHADOW_METERS * 0.36).add(camera.position);
     centre.applyMatrix4(fromWorld).divideScalar(texel).round().multiplyScalar(texel);
     this.sun.target.position.copy(centre.applyMatrix4(sunSpace));

@@ -10,7 +10,7 @@ import { Glows } from "./glows";
 import type { Moment } from "./playhead";
 
 const CORE = new Color("#ffffff");
-const ROPE = new Color("#ffd27a");
+const ROPE = new Color("#c99a45");
 const HACK = new Color("#7dffb2");
 const LINKS = 12;
 

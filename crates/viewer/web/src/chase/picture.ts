@@ -49,7 +49,10 @@ export class Picture {
     this.particles.take(step);
   }
 
-  resize(width: number, height: number, pixelRatio: number): void {
+  /** `detail` is the share of the screen's resolution to use. */
+  resize(width: number, height: number, detail: number): void {
+    const pixelRatio = Math.min(devicePixelRatio, 2) * detail;
+    this.atmosphere.setDetail(detail);
     const pixels = (size: number) => Math.max(1, Math.round(size * pixelRatio));
     this.camera.aspect = width / height;
     if (this.canvas.width === pixels(width) && this.canvas.height === pixels(height)) return;

@@ -116,8 +116,7 @@ export class Projector {
     if (!moment || this.isLoading || canvas.clientHeight === 0) return false;
     const isOver = moment.from.ended && this.overtime < OVERTIME_SECONDS;
     if (isOver) this.overtime += seconds;
-    const pixelRatio = Math.min(devicePixelRatio, 2) * detail;
-    this.picture.resize(canvas.clientWidth, canvas.clientHeight, pixelRatio);
+    this.picture.resize(canvas.clientWidth, canvas.clientHeight, detail);
     this.picture.draw(moment, this.models, this.overtime);
     canvas.dataset.frame = `${moment.frame}`;
     return isOver || !this.playhead.isAtRest;

@@ -32,7 +32,7 @@ const CORNERS = [0, 1, 2, 3].map((quarter) => (quarter * Math.PI) / 2);
 const box = (width: number, height: number, y: number) =>
   new BoxGeometry(width, height, width).translate(0, y, 0);
 const drum = (radius: number, height: number, y: number) =>
-  new CylinderGeometry(radius, radius, height, 12).translate(0, y, 0);
+  new CylinderGeometry(radius, radius, height, 20).translate(0, y, 0);
 const hoop = (radius: number, thickness: number) =>
   new TorusGeometry(radius, thickness, 6, 24).rotateX(Math.PI / 2);
 const atCorners = (make: () => BufferGeometry, out: number) =>
@@ -70,7 +70,7 @@ function partsOf(kind: Entity["kind"]): Parts {
       };
     case "ball":
       return {
-        armour: [new IcosahedronGeometry(1, 2).translate(0, 1, 0)],
+        armour: [new IcosahedronGeometry(1, 4).translate(0, 1, 0)],
         glow: [hoop(0.97, 0.06), hoop(0.97, 0.06).rotateX(Math.PI / 2)].map((band) =>
           band.translate(0, 1, 0),
         ),

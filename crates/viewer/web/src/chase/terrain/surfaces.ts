@@ -44,12 +44,12 @@ function plate(pen: Pen, fill: string) {
 }
 
 const floor: Painter = (pen) => {
-  plate(pen, "#404d68");
+  plate(pen, "#525b6e");
   stroke(pen, "#0000001c", 0.012, "M.26 .18H.74L.82 .26V.74L.74 .82H.26L.18 .74V.26Z");
 };
 
 const grating: Painter = (pen) => {
-  plate(pen, "#3a465f");
+  plate(pen, "#4a5366");
   for (let slot = 0; slot < 7; slot++) box(pen, "#151c2c", 0.2, 0.2 + slot * 0.092, 0.6, 0.048);
 };
 
@@ -57,7 +57,7 @@ const rampLight: Painter = (pen) =>
   stroke(pen, "#6f9fc8", 0.055, "M.26 .26 .46 .5 .26 .74M.54 .26 .74 .5 .54 .74");
 
 const slick: Painter = (pen) => {
-  box(pen, "#4687b0", 0, 0, 1, 1);
+  box(pen, "#4a7f9f", 0, 0, 1, 1);
   stroke(pen, "#d8f4ff22", 0.07, "M.15 .7 .6 .2M.5 .82 .82 .46");
   stroke(pen, "#d8f4ff55", 0.006, "M0 .3 .3 .42 .55 .35 .8 .45 1 .3M.4 0 .3 .42 .48 .7 .4 1");
 };
@@ -80,9 +80,9 @@ const hazardLight: Painter = (pen) => {
 /** These two are stretched over a wall's whole height. */
 const wall: Painter = (pen) => {
   box(pen, "#1a2236", 0, 0, 1, 1);
-  box(pen, "#6b7da3", 0, 0, 1, 0.055);
-  box(pen, "#51628a", 0.015, 0.1, 0.97, 0.5);
-  box(pen, "#445378", 0.015, 0.608, 0.97, 0.28);
+  box(pen, "#8490ab", 0, 0, 1, 0.055);
+  box(pen, "#66728e", 0.015, 0.1, 0.97, 0.5);
+  box(pen, "#555f7a", 0.015, 0.608, 0.97, 0.28);
   box(pen, "#2b3550", 0, 0.9, 1, 0.1);
   speckle(pen, 300, 0.02, "#ffffff05", "#00000009");
   stroke(pen, "#0000002a", 0.008, "M.14 .14H.86V.5L.72 .56H.14Z");
@@ -108,7 +108,7 @@ const pillarLight: Painter = (pen) => {
 };
 
 const ledge: Painter = (pen) => {
-  plate(pen, "#39466a");
+  plate(pen, "#566280");
   stroke(pen, "#00000030", 0.07, "M.1 .1 .9 .9M.9 .1 .1 .9");
 };
 
@@ -148,11 +148,11 @@ export function paintSurfaces(anisotropy: number) {
   return {
     floor: matte(floor),
     grating: matte(grating),
-    ramp: matte(plain("#435676"), rampLight),
+    ramp: matte(plain("#566680"), rampLight),
     rubble: matte(rubble),
     well: matte(plain("#17423f"), wellLight),
     hazard: matte(plain("#2a1e12"), hazardLight),
-    roof: matte(plain("#4a597d")),
+    roof: matte(plain("#5f6a86")),
     wall: matte(wall, wallLight),
     pillar: matte(pillar, pillarLight),
     ledge: matte(ledge),

@@ -29,8 +29,8 @@ const TOPS: Partial<Record<Terrain, Surface>> = {
 };
 
 const AURAS: Partial<Record<Terrain, { color: Color; meters: number }>> = {
-  "energy-well": { color: new Color(WELL_LIGHT).multiplyScalar(0.12), meters: 1.1 },
-  hazard: { color: new Color(HAZARD_LIGHT).multiplyScalar(0.1), meters: 0.3 },
+  "energy-well": { color: new Color(WELL_LIGHT).multiplyScalar(0.055), meters: 1.1 },
+  hazard: { color: new Color(HAZARD_LIGHT).multiplyScalar(0.06), meters: 0.3 },
 };
 
 const GAP_EDGE = new Color("#ff5d5d");
@@ -121,7 +121,13 @@ function addSide(quads: Quads, { grid, ground, x, y, top }: Tile, [dx, dy]: Pair
     );
     band("trim", [top - 0.03, top], [color, color], 1);
   }
-  if (foot < bare) band("ledge", [foot, bare], [foot === ABYSS_METERS ? 0 : 0.65, 1], 1);
+  if (foot === ABYSS_METERS) {
+    const dusk = Math.min(bare, 0) - 1.2;
+    band("ledge", [dusk, bare], [0.12, 0.9], 1);
+    band("ledge", [foot, dusk], [0, 0.12], 1);
+  } else if (foot < bare) {
+    band("ledge", [foot, bare], [0.65, 1], 1);
+  }
 }
 
 /** They are low, since feet pass through them. */
