@@ -1,0 +1,67 @@
+// The frame of every view of a match: the bar, the stage, the side panel and the foot.
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { IconButton } from "../shell/icon";
+import { useTitle } from "../shell/route";
+import { TopBar } from "../shell/top-bar";
+import { useKeys } from "../shell/use-keys";
+import { spaced } from "./wording";
+
+interface Props {
+  name: string;
+  mode: string;
+  /** A phase, or `replay`. */
+  status: string;
+  bar?: ComponentChildren;
+  panel: ComponentChildren;
+  foot?: ComponentChildren;
+  /** The stage. */
+  children: ComponentChildren;
+}
+
+export function MatchLayout({ name, mode, status, bar, panel, foot, children }: Props) {
+  const [hasPanel, setPanel] = useState(true);
+  const togglePanel = () => setPanel(!hasPanel);
+  useTitle(name);
+  useKeys({ b: togglePanel });
+  return (
+    <div class={hasPanel ? "match" : "match wide"}>
+      <TopBar>
+        <div class="match-title">
+          <h1>{name}</h1>
+          <span class="chip mode">{spaced(mode)}</span>
+          <span class={`chip status ${status}`}>{status}</span>
+        </div>
+        {bar}
+        <IconButton
+          icon="panel"
+          label="Side panel"
+          hint="B"
+          isOn={hasPanel}
+          onClick={togglePanel}
+        />
+      </TopBar>
+      <main class="stage">{children}</main>
+      {foot && <div class="foot">{foot}</div>}
+      {hasPanel && <aside class="panel">{panel}</aside>}
+    </div>
+  );
+}
+
+interface SectionProps {
+  title: string;
+  tools?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Section({ title, tools, children }: SectionProps) {
+  return (
+    <section class="section" aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        {tools}
+      </header>
+      {children}
+    </section>
+  );
+}

@@ -1,0 +1,133 @@
+// The lobby's cards: an open arena, a finished match, and a template.
+import { Name } from "../hud/emblem";
+import { counted, ending, headline, spaced, tickTime } from "../hud/wording";
+import { arenaPath, matchPath } from "../net/api";
+import { seatIn } from "../play/seat";
+import { Sides } from "../scene/sides";
+import { playLink, replayLink, watchLink } from "../shell/route";
+import type { ArenaSummary, FinishedMatch, Template } from "../wire/api";
+import { HostControls } from "./host-controls";
+import { isJoinable, JoinCommand } from "./join-command";
+import { MapPreview } from "./map-preview";
+
+const SHOWN_PLAYERS = 6;
+
+function Players({
+  players,
+}: {
+  players: { playerId: string; gaii: string; team?: string | null }[];
+}) {
+  const sides = Sides.among(players);
+  return (
+    <p class="players">
+      {players.slice(0, SHOWN_PLAYERS).map(({ playerId, gaii, team }) => (
+        <Name key={playerId} livery={sides.of({ id: playerId, team })} text={gaii} />
+      ))}
+      {players.length > SHOWN_PLAYERS && <span>and {players.length - SHOWN_PLAYERS} more</span>}
+    </p>
+  );
+}
+
+interface ArenaProps {
+  arena: ArenaSummary;
+  token: string | undefined;
+  /** The template that it is named for, whose map stands in for one that is hidden. */
+  template: Template | undefined;
+  onChange: () => void;
+}
+
+export function ArenaCard({ arena, token, template, onChange }: ArenaProps) {
+  const { arenaId, state, players } = arena;
+  const mayWatch = token !== undefined || arena.spectators === "public";
+  const standIn = template && `/api/templates/${encodeURIComponent(template.name)}`;
+  const hasSeat = seatIn(arenaId) !== undefined;
+  return (
+    <article class="card tile" aria-label={`Arena ${arena.name}`}>
+      <MapPreview
+        key={state.sessionId}
+        path={mayWatch ? `${arenaPath(arenaId)}/world` : standIn}
+        token={token}
+      >
+        <span class={`chip status ${state.phase}`}>{state.phase}</span>
+        {arena.clock !== "realtime" && <span class="chip">{arena.clock}</span>}
+        {arena.private && <span class="chip">private</span>}
+        {!mayWatch && standIn && <span class="chip">template’s map</span>}
+      </MapPreview>
+      <h3>
+        {arena.name} <code>{arenaId}</code>
+      </h3>
+      <p class="facts">
+        {spaced(arena.mode)} · {players.length} of {counted(arena.maxPlayers, "seat")} ·{" "}
+        {arena.result ? headline(arena.result) : tickTime(state.tick)}
+      </p>
+      <Players players={players} />
+      <div class="buttons">
+        <a class={mayWatch ? "button primary" : "button"} href={watchLink(arenaId)}>
+          {mayWatch ? "Watch" : "Watch with a token"}
+        </a>
+        {(hasSeat || isJoinable(arena)) && (
+          <a class="button" href={playLink(arenaId)}>
+            {hasSeat ? "Back to your seat" : "Take a seat"}
+          </a>
+        )}
+      </div>
+      {token && <HostControls arena={arena} token={token} onDone={onChange} />}
+      <JoinCommand arena={arena} />
+    </article>
+  );
+}
+
+export function MatchCard({ match, token }: { match: FinishedMatch; token: string | undefined }) {
+  const { result, replayUrl } = match;
+  const path = matchPath(match.sessionId);
+  const when = new Date(match.endedAtMs).toLocaleString([], {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+  return (
+    <article class="card tile" aria-label={`Match ${result.name}`}>
+      <MapPreview path={replayUrl && `${path}/map`} token={token}>
+        <span class="chip">{result.name}</span>
+      </MapPreview>
+      <h3>{headline(result)}</h3>
+      <p class="facts">
+        {ending(result)} · {when}
+      </p>
+      <Players players={result.ranking} />
+      <div class="buttons">
+        {replayUrl && (
+          <a class="button" href={replayLink(`${path}/replay`)}>
+            Watch the replay
+          </a>
+        )}
+      </div>
+    </article>
+  );
+}
+
+interface TemplateProps {
+  template: Template;
+  onPlay: () => void;
+  onCreate: (() => void) | undefined;
+}
+
+export function TemplateCard({ template, onPlay, onCreate }: TemplateProps) {
+  const { name, mapWidth, mapHeight } = template;
+  return (
+    <article class="card tile" aria-label={`Template ${name}`}>
+      <MapPreview path={`/api/templates/${encodeURIComponent(name)}`}>
+        <span class="chip mode">{template.scenario ? "scenario" : spaced(template.mode)}</span>
+        {template.clock !== "realtime" && <span class="chip">{template.clock}</span>}
+      </MapPreview>
+      <h3>{name}</h3>
+      <p class="facts">
+        {counted(template.maxPlayers, "seat")} · {mapWidth} × {mapHeight} m
+      </p>
+      <p class="description">{template.description}</p>
+      <div class="buttons">
+        <button onClick={onPlay}>Play</button>
+        {onCreate && <button onClick={onCreate}>Create an arena</button>}
+      </div>
+    </article>
+  );
+}

@@ -1,0 +1,15 @@
+// The shell command that takes a seat in an arena.
+import { arenaPath } from "../net/api";
+import { CopyField } from "../shell/copy-field";
+import type { ArenaSummary } from "../wire/api";
+
+export function isJoinable({ state, mode, players, maxPlayers }: ArenaSummary): boolean {
+  if (state.phase === "lobby") return players.length < maxPlayers;
+  return mode === "sandbox" && state.phase !== "ended";
+}
+
+export function JoinCommand({ arena }: { arena: ArenaSummary }) {
+  const body = JSON.stringify({ gaii: "my-bot", joinCode: arena.private ? "CODE" : undefined });
+  const url = `${location.origin}${arenaPath(arena.arenaId)}/players`;
+  return <CopyField label="Command to join" text={`curl -d '${body}' ${url}`} />;
+}

@@ -1,0 +1,27 @@
+// A public match, playing live at the top of the lobby.
+import { useState } from "preact/hooks";
+import { ScoreStrip } from "../hud/score-strip";
+import { watchLink } from "../shell/route";
+import { Board } from "../tactical/board";
+import { Camera } from "../tactical/camera";
+import { useSpectator } from "../watch/use-spectator";
+import type { ArenaSummary } from "../wire/api";
+
+/** A larger match is too much to stream to everyone who only passes through the lobby. */
+const MOST_PLAYERS = 16;
+
+export function isShowpiece({ spectators, players, clock }: ArenaSummary): boolean {
+  const hasSmallCast = players.length > 0 && players.length <= MOST_PLAYERS;
+  return spectators === "public" && clock === "realtime" && hasSmallCast;
+}
+
+export function Showpiece({ arena }: { arena: ArenaSummary }) {
+  const { timeline, scene } = useSpectator(arena.arenaId, undefined);
+  const [camera] = useState(() => new Camera());
+  return (
+    <a class="showpiece" href={watchLink(arena.arenaId)} aria-label={`Watch ${arena.name} live`}>
+      <Board source={timeline} camera={camera} use="showpiece" />
+      {scene && <ScoreStrip scene={scene} entrants={scene.units} />}
+    </a>
+  );
+}

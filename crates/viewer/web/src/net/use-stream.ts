@@ -1,0 +1,42 @@
+// Holds a WebSocket open for as long as a component needs it.
+import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import { openSocket, type FinalClose, type Socket } from "./socket";
+
+export type Link = "connecting" | "open" | "lost" | FinalClose;
+
+interface Handlers<Message> {
+  onMessage: (message: Message) => void;
+  /**
+   * Called at each loss and failed try. A browser is not told why a socket was refused, so this is
+   * the time to ask over HTTP whether the arena is still there.
+   */
+  onLoss?: () => void;
+}
+
+export function useStream<Message>(
+  path: string,
+  query: Record<string, string | undefined>,
+  handlers: Handlers<Message>,
+) {
+  const [link, setLink] = useState<Link>("connecting");
+  const socket = useRef<Socket | undefined>(undefined);
+  const latest = useRef({ query, handlers });
+  latest.current = { query, handlers };
+  const queryKey = JSON.stringify(query);
+
+  useEffect(() => {
+    const opened = openSocket<Message>(path, latest.current.query, {
+      onMessage: (message) => latest.current.handlers.onMessage(message),
+      onConnection(isConnected) {
+        setLink(isConnected ? "open" : "lost");
+        if (!isConnected) latest.current.handlers.onLoss?.();
+      },
+      onFinalClose: setLink,
+    });
+    socket.current = opened;
+    return () => opened.close();
+  }, [path, queryKey]);
+
+  const send = useCallback((message: unknown) => socket.current?.send(message) ?? false, []);
+  return { link, send };
+}

@@ -1,0 +1,82 @@
+// The keyboard and the mouse of a player.
+import { isKeySpokenFor } from "../shell/use-keys";
+import { ABILITIES, type Ability } from "./abilities";
+import type { Pilot } from "./pilot";
+
+const DRIVING_KEYS = ["KeyW", "KeyA", "KeyS", "KeyD"];
+const TURNING_KEYS = ["ArrowLeft", "ArrowRight"];
+const [LEFT_BUTTON, RIGHT_BUTTON] = [0, 2];
+
+export const POWERS = [0.25, 0.5, 0.75, 1];
+
+export interface Cockpit {
+  use(ability: Ability): void;
+  setPower(power: number): void;
+  aimAtNearestEnemy(): void;
+  driveToCursor(): void;
+  writeSignal(): void;
+  /** Called after each input. */
+  flush(): void;
+}
+
+const isOnBoard = ({ target }: Event) => target instanceof HTMLCanvasElement;
+
+/** `cockpit` is asked for anew at each input, since a render replaces it. */
+export function listenForControls(pilot: Pilot, cockpit: () => Cockpit, signal: AbortSignal): void {
+  const held = new Set<string>();
+  const axis = (less: string, more: string) => Number(held.has(more)) - Number(held.has(less));
+  const on = <Type extends keyof WindowEventMap>(
+    type: Type,
+    listener: (event: WindowEventMap[Type]) => void,
+  ) => {
+    const listenAndSend = (event: WindowEventMap[Type]) => {
+      listener(event);
+      const [x, y] = [axis("KeyA", "KeyD"), axis("KeyW", "KeyS")];
+      pilot.drive(x || y ? ((Math.atan2(y, x) * 180) / Math.PI + 360) % 360 : undefined);
+      pilot.turn(axis("ArrowLeft", "ArrowRight"));
+      pilot.isFiring = held.has("Space") || held.has("Mouse");
+      cockpit().flush();
+    };
+    addEventListener(type, listenAndSend, { signal });
+  };
+  const press = (code: string) => {
+    const ability = ABILITIES.find((each) => each.code === code);
+    const power = POWERS.find((_, index) => code === `Digit${index + 1}`);
+    if (ability) return () => cockpit().use(ability);
+    if (power) return () => cockpit().setPower(power);
+    if (code === "ArrowUp") return () => cockpit().aimAtNearestEnemy();
+    if (code === "Enter") return () => cockpit().writeSignal();
+    return undefined;
+  };
+
+  on("keydown", (event) => {
+    pilot.isCreeping = event.shiftKey;
+    const act = press(event.code);
+    const isHeldKey = DRIVING_KEYS.includes(event.code) || TURNING_KEYS.includes(event.code);
+    if (isKeySpokenFor(event) || !(act ?? isHeldKey)) return;
+    event.preventDefault();
+    held.add(event.code);
+    if (!event.repeat || event.code === "KeyX" || event.code === "ArrowUp") act?.();
+  });
+  on("keyup", (event) => {
+    pilot.isCreeping = event.shiftKey;
+    held.delete(event.code);
+  });
+  on("blur", () => held.clear());
+  on("pointermove", (event) => {
+    if (isOnBoard(event) && event.pointerType === "mouse") pilot.aimWithMouse();
+  });
+  // Mouse events, unlike pointer events, tell of a second button while one is down.
+  let isMouse = true;
+  on("pointerdown", (event) => (isMouse = event.pointerType === "mouse"));
+  on("mousedown", (event) => {
+    if (!isOnBoard(event) || !isMouse) return;
+    pilot.aimWithMouse();
+    if (event.button === RIGHT_BUTTON) cockpit().driveToCursor();
+    if (event.button !== LEFT_BUTTON) return;
+    held.add("Mouse");
+    press("Space")?.();
+  });
+  on("mouseup", (event) => event.button === LEFT_BUTTON && held.delete("Mouse"));
+  on("contextmenu", (event) => isOnBoard(event) && event.preventDefault());
+}

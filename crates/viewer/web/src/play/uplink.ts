@@ -1,0 +1,113 @@
+// A seat's side of its stream: sends the pilot's commands no faster than they run.
+import { SeatView } from "../hud/seat-view";
+import type { MatchResult } from "../wire/api";
+import type { Action, Execute } from "../wire/command";
+import { resultsIn, type Frame } from "../wire/frame";
+import type { Pilot } from "./pilot";
+
+/** One runs while the next is on its way. More would only add lag, and the queue holds 8. */
+const MAX_UNANSWERED = 2;
+
+export type SeatMessage =
+  | { type: "player-frame"; frame: Frame }
+  | { type: "ack"; commandId: string; requestId?: string }
+  | { type: "error"; error: { message: string }; requestId?: string }
+  | { type: "match-ended"; result: MatchResult };
+
+interface Sent {
+  requestId: string;
+  actions: Action[];
+  commandId?: string;
+}
+
+export class Uplink {
+  readonly view = new SeatView();
+  /** False if the socket is down. */
+  send: (message: object) => boolean = () => false;
+  onRefusal: (message: string) => void = () => undefined;
+
+  private unanswered: Sent[] = [];
+  private isCurrent = false;
+  private hasSentSinceFrame = false;
+  private nextTurnAtMs = 0;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  /** The server remembers a seat's request ids, so they must differ from those before a reload. */
+  private readonly requestPrefix = Math.random().toString(36).slice(2);
+  private requests = 0;
+
+  constructor(private readonly pilot: Pilot) {}
+
+  receive(message: SeatMessage): void {
+    switch (message.type) {
+      case "player-frame":
+        this.absorb(message.frame);
+        break;
+      case "ack": {
+        const sent = this.unanswered.find(({ requestId }) => requestId === message.requestId);
+        if (sent) sent.commandId = message.commandId;
+        break;
+      }
+      case "error":
+        this.unanswered = this.unanswered.filter(
+          ({ requestId }) => requestId !== message.requestId,
+        );
+        this.onRefusal(message.error.message);
+        break;
+      case "match-ended":
+        this.view.end(message.result);
+    }
+  }
+
+  /** What was on its way is not sent again: by the time the link is back it would be stale. */
+  drop(): void {
+    clearTimeout(this.timer);
+    this.unanswered = [];
+    this.isCurrent = false;
+  }
+
+  /** Sends a command if the pilot has one and its time has come. */
+  flush(): void {
+    const { frame, baseline } = this.view.snapshot;
+    if (!frame || !baseline || !this.isCurrent || this.hasSentSinceFrame) return;
+    const { phase, turn, awaitingYou } = frame.state;
+    const most = baseline.clock === "realtime" ? MAX_UNANSWERED : 1;
+    if (phase !== "live" || this.unanswered.length >= most) return;
+
+    // House bots answer at once, so a held key would otherwise race through the turns.
+    clearTimeout(this.timer);
+    const earlyMs = this.nextTurnAtMs - performance.now();
+    if (earlyMs > 0) {
+      this.timer = setTimeout(() => this.flush(), earlyMs);
+      return;
+    }
+    const actions = this.pilot.nextActions(frame, baseline);
+    if (actions.length === 0) return;
+    const requestId = `${this.requestPrefix}-${++this.requests}`;
+    if (!this.send({ type: "command", actions, requestId, turn: awaitingYou ? turn : undefined }))
+      return;
+    this.unanswered.push({ requestId, actions });
+    this.hasSentSinceFrame = true;
+    if (baseline.clock === "lockstep") {
+      this.nextTurnAtMs = performance.now() + Math.min(baseline.turnSeconds ?? 0, 0.5) * 1000;
+    }
+  }
+
+  private absorb(frame: Frame): void {
+    if (frame.state.sessionId !== this.view.snapshot.frame?.state.sessionId) this.unanswered = [];
+    const results = resultsIn(frame);
+    const ran: Execute[] = [];
+    this.unanswered = this.unanswered.filter(({ commandId, actions }) => {
+      if (!commandId || !results.some((result) => result.commandId === commandId)) return true;
+      ran.push({ commandId, actions, tick: frame.state.tick });
+      return false;
+    });
+    this.view.absorb(frame, ran);
+    for (const { type, outcome, message } of results) {
+      const isRoutine = ["ok", "blocked", "cooling-down", "full-stunned"].includes(outcome);
+      if (!isRoutine) this.onRefusal(`${type}: ${message ?? outcome}`);
+    }
+    this.isCurrent = true;
+    this.hasSentSinceFrame = false;
+    this.flush();
+  }
+}

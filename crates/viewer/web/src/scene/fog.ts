@@ -1,0 +1,92 @@
+// Turns a seat's frames into scenes, remembering what comes only once: the baseline and the tiles.
+import type { MatchEvent } from "../wire/event";
+import type { Baseline, Frame, Observation } from "../wire/frame";
+import { Grid } from "./grid";
+import { sidesIn, type Scene, type Unit } from "./scene";
+
+export class FogMemory {
+  baseline: Baseline | undefined;
+  private sessionId = "";
+  private grid: Grid | undefined;
+  private readonly owners = new Map<number, string>();
+  private ownedTiles: Scene["ownedTiles"] = new Map();
+
+  /** `scanHeading` is that of the unit's latest scan, if it named one: frames do not say. */
+  absorb(frame: Frame, scanHeading?: number): Scene | undefined {
+    this.baseline = frame.arenaBaseline ?? this.baseline;
+    if (!this.baseline) return undefined;
+    if (!this.grid || frame.state.sessionId !== this.sessionId) {
+      this.sessionId = frame.state.sessionId;
+      this.grid = new Grid(this.baseline.mapWidth, this.baseline.mapHeight);
+      this.owners.clear();
+      this.ownedTiles = new Map();
+    }
+    const seen = frame.observation;
+    this.learnTiles(this.grid, seen);
+    const { modeParams, worldZones } = seen.arena;
+    const zones = [...modeParams.objectives, ...worldZones].map((zone) => [zone.id, zone] as const);
+    return {
+      tick: frame.state.tick,
+      grid: this.grid,
+      sides: sidesIn(modeParams),
+      stats: this.baseline.agentStats,
+      params: modeParams,
+      units: unitsIn(seen, this.baseline.agentStats.bodyRadiusMeters, scanHeading),
+      corpses: seen.visibleCorpses,
+      shots: seen.visibleProjectiles.map((shot) =>
+        shot.own ? { ...shot, ownerId: frame.playerId } : shot,
+      ),
+      drones: seen.visibleDrones,
+      objects: seen.visibleObjects,
+      zones: [...new Map(zones).values()],
+      ownedTiles: this.ownedTiles,
+      viewerId: frame.playerId,
+    };
+  }
+
+  private learnTiles(grid: Grid, { visibleTiles }: Observation): void {
+    for (const tile of visibleTiles) {
+      grid.set(tile.x, tile.y, tile);
+      if (tile.ownerId !== undefined) this.owners.set(tile.y * grid.width + tile.x, tile.ownerId);
+    }
+    if (!visibleTiles.some((tile) => tile.ownerId !== undefined)) return;
+    this.ownedTiles = new Map();
+    for (const [index, owner] of this.owners) {
+      const tiles = this.ownedTiles.get(owner) ?? [];
+      tiles.push([index % grid.width, Math.floor(index / grid.width)]);
+      this.ownedTiles.set(owner, tiles);
+    }
+  }
+}
+
+function unitsIn(seen: Observation, bodyRadiusMeters: number, scanHeading?: number): Unit[] {
+  const { self } = seen;
+  const visionHeadingDegrees =
+    (self.scanSecondsRemaining > 0 ? scanHeading : undefined) ?? self.torsoFacingDegrees;
+  const units = new Map<string, Unit>();
+  units.set(self.id, { ...self, bodyRadiusMeters, visionHeadingDegrees });
+  for (const mate of seen.teammates) {
+    units.set(mate.id, { ...mate, team: self.team, alive: true, bodyRadiusMeters });
+  }
+  for (const { player } of seen.visiblePlayers) {
+    units.set(player.id, { ...units.get(player.id), ...player, alive: true });
+  }
+  return [...units.values()];
+}
+
+/** The frame's mail, told as a spectator's events would be. */
+export function eventsInFrame({ observation: seen, state, playerId }: Frame): MatchEvent[] {
+  const { position } = seen.self;
+  const signals = [
+    ...seen.teamSignals.map((signal) => ({ ...signal, overheardBy: [] })),
+    ...(seen.interceptedSignals ?? []).map((signal) => ({ ...signal, overheardBy: [playerId] })),
+  ];
+  return [
+    ...seen.incomingHits.map((hit) => ({ ...hit, type: "hit" as const, playerId, position })),
+    ...signals.map((signal) => ({ ...signal, type: "signal" as const })),
+    ...seen.events
+      // Each command has such a line, and the command log already shows its cost.
+      .filter((text) => !text.startsWith("Execute "))
+      .map((text) => ({ type: "announced" as const, tick: state.tick, text })),
+  ];
+}

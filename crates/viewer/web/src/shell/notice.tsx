@@ -1,0 +1,34 @@
+// A page that has only one thing to say or ask.
+import type { ComponentChildren } from "preact";
+import { TopBar } from "./top-bar";
+
+export function Notice({ title, children }: { title: string; children?: ComponentChildren }) {
+  return (
+    <>
+      <TopBar />
+      <main class="notice">
+        <section class="card">
+          <h1>{title}</h1>
+          {children}
+          <a href="/">Back to the lobby</a>
+        </section>
+      </main>
+    </>
+  );
+}
+
+export function Failure({ message }: { message: string | undefined }) {
+  return message ? (
+    <p class="failure" role="alert">
+      {message}
+    </p>
+  ) : null;
+}
+
+export function ConnectionBanner({ isLost }: { isLost: boolean | undefined }) {
+  return isLost ? (
+    <div class="connection-banner" role="alert">
+      Connection lost. Trying again…
+    </div>
+  ) : null;
+}

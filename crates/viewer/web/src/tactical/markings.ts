@@ -1,0 +1,80 @@
+// Draws what is marked on the ground: owned tiles, zones, and a bot's debug drawings.
+import { TURN } from "../scene/geometry";
+import type { Scene } from "../scene/scene";
+import type { Sides } from "../scene/sides";
+import type { Debug } from "../wire/command";
+import type { Point, Zone } from "../wire/world";
+import * as paint from "./brush";
+import { faded, type Brush } from "./brush";
+
+const ZONE_COLOR = "#d7e6ff";
+const CONTESTED_COLOR = "#ffe66b";
+const DEBUG_COLOR = "#7dffb2";
+
+export function drawOwnedTiles(brush: Brush, scene: Scene): void {
+  const { context, scale } = brush;
+  const inset = scale > 10 ? 0.06 : 0;
+  for (const [owner, tiles] of scene.ownedTiles) {
+    const { color, emblem } = scene.sides.livery(owner);
+    const seen = tiles.filter(([x, y]) => paint.isInView(brush, { x, y }, 1));
+    context.fillStyle = faded(color, inset ? 0.27 : 0.5);
+    for (const [x, y] of seen) {
+      context.fillRect(x - 0.5 + inset, y - 0.5 + inset, 1 - 2 * inset, 1 - 2 * inset);
+    }
+    if (!inset) continue;
+    for (const [x, y] of seen) paint.emblem(context, emblem, { x, y }, 0.14, faded(color, 0.55));
+  }
+}
+
+function captionOf({ kind, id, order, team, contested }: Zone): string {
+  if (contested) return "contested";
+  if (kind === "checkpoint" && order !== undefined) return `checkpoint ${order}`;
+  return kind === "marker" ? id : `${team ?? ""} ${kind}`.trim();
+}
+
+export function drawZones(brush: Brush, zones: Zone[], sides: Sides): void {
+  const { context, scale, seconds } = brush;
+  for (const zone of zones) {
+    const at = zone.position;
+    const radius = Math.max(zone.radiusMeters, 4 / scale);
+    if (!paint.isInView(brush, at, radius + 1)) continue;
+    const side = zone.holder ?? zone.team;
+    const livery = side === undefined ? undefined : sides.livery(side);
+    const color = zone.contested ? CONTESTED_COLOR : (livery?.color ?? ZONE_COLOR);
+    const fill = context.createRadialGradient(at.x, at.y, 0, at.x, at.y, radius);
+    fill.addColorStop(0.3, faded(color, 0.04));
+    fill.addColorStop(1, faded(color, 0.24));
+    context.beginPath();
+    context.arc(at.x, at.y, radius, 0, TURN);
+    context.fillStyle = fill;
+    context.fill();
+    paint.strokePath(context, faded(color, 0.85), 1.5 / scale);
+
+    const dash = (radius * 0.88 * TURN) / 24;
+    context.setLineDash([dash, dash]);
+    context.lineDashOffset = seconds * (zone.contested ? 2 : 0.3);
+    paint.ring(context, at, radius * 0.88, faded(color, 0.45), radius * 0.045);
+    context.setLineDash([]);
+    if (livery) paint.emblem(context, livery.emblem, at, radius * 0.28, faded(color, 0.4));
+    if (scale < 13) continue;
+    const below = { x: at.x, y: at.y + radius + 9 / scale };
+    paint.label(brush, paint.shortened(captionOf(zone), 24).toUpperCase(), below, color, 10);
+  }
+}
+
+/** The text goes under the unit, which is at `anchor`. */
+export function drawDebug(brush: Brush, debug: Debug, anchor: Point | undefined): void {
+  const { context, scale } = brush;
+  for (const { from, to, color = DEBUG_COLOR } of debug.lines ?? []) {
+    paint.line(context, from, to, color, 2 / scale);
+    paint.disc(context, to.x, to.y, 2.5 / scale, color);
+  }
+  for (const { center, radiusMeters, color = DEBUG_COLOR } of debug.circles ?? []) {
+    paint.ring(context, center, Math.max(radiusMeters, 1 / scale), color, 2 / scale);
+  }
+  if (!anchor) return;
+  debug.text?.split("\n", 4).forEach((text, row) => {
+    const at = { x: anchor.x, y: anchor.y + 1 + (12 + row * 14) / scale };
+    paint.label(brush, paint.shortened(text, 48), at, DEBUG_COLOR, 12);
+  });
+}

@@ -1,0 +1,106 @@
+// A live arena as one unit sees it: its fog, its frame, its commands and their results.
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { CommandList } from "../hud/command-list";
+import { Feed } from "../hud/feed";
+import { JsonTree } from "../hud/json-tree";
+import { MatchLayout, Section } from "../hud/match-layout";
+import { Briefing, ScoreStrip } from "../hud/score-strip";
+import { NO_FRAME_YET, SeatView, type SeatSnapshot } from "../hud/seat-view";
+import { UnitCard } from "../hud/unit-card";
+import { useEntrants } from "../hud/use-entrants";
+import { arenaPath } from "../net/api";
+import type { Resource } from "../net/use-resource";
+import { useStream } from "../net/use-stream";
+import { debugInForce } from "../scene/command-log";
+import { ConnectionBanner } from "../shell/notice";
+import { useKeys } from "../shell/use-keys";
+import { useThrottled } from "../shell/use-throttled";
+import { Board } from "../tactical/board";
+import { Camera } from "../tactical/camera";
+import type { ArenaSummary, MatchResult } from "../wire/api";
+import type { Execute } from "../wire/command";
+import type { Frame } from "../wire/frame";
+import { Outcome } from "./outcome";
+
+type Message =
+  | { type: "onlook"; frame: Frame; commands: Execute[] }
+  | { type: "match-ended"; result: MatchResult }
+  | { type: "error" };
+
+interface Props {
+  arena: Resource<ArenaSummary>;
+  summary: ArenaSummary;
+  token: string | undefined;
+  /** An onlooker's token names its own. */
+  unit?: string;
+  bar?: ComponentChildren;
+  foot?: ComponentChildren;
+}
+
+const debugOf = ({ log, frame }: SeatSnapshot) => debugInForce(log, frame?.state.tick ?? 0);
+
+export function OnlookerScreen({ arena, summary, token, unit, bar, foot }: Props) {
+  const [view] = useState(() => new SeatView());
+  const [camera] = useState(() => new Camera("follow"));
+  const [live, publish] = useThrottled(NO_FRAME_YET);
+  const [held, setHeld] = useState<SeatSnapshot>();
+  const onMessage = (message: Message) => {
+    if (message.type === "onlook") view.absorb(message.frame, message.commands);
+    if (message.type === "match-ended") view.end(message.result);
+    publish(view.snapshot);
+  };
+  const path = `${arenaPath(summary.arenaId)}/onlook`;
+  const { link } = useStream(path, { unit, token }, { onMessage, onLoss: arena.refresh });
+  const entrants = useEntrants(arena, live.scene);
+  const toggleHold = () => setHeld(held ? undefined : live);
+  useKeys({ h: toggleHold });
+
+  const read = held ?? live;
+  const state = live.frame?.state ?? summary.state;
+  const panel = read.scene && read.frame && (
+    <>
+      <div class="panel-tools">
+        <span>Tick {read.frame.state.tick}</span>
+        <button
+          class="small"
+          aria-pressed={!!held}
+          title="Hold this panel (H)"
+          onClick={toggleHold}
+        >
+          Hold to read
+        </button>
+      </div>
+      <Briefing scene={read.scene} />
+      <UnitCard scene={read.scene} id={read.frame.playerId} />
+      <CommandList log={read.log} debug={debugOf(read)} />
+      <Section title="Frame">
+        <div class="frame-tree">
+          <JsonTree name="observation" value={read.frame.observation} depth={1} />
+          <JsonTree name="state" value={read.frame.state} depth={0} />
+          <JsonTree name="arenaBaseline" value={read.baseline} depth={0} />
+        </div>
+      </Section>
+      <Feed events={read.feed} scene={read.scene} entrants={entrants} />
+    </>
+  );
+  return (
+    <MatchLayout
+      name={summary.name}
+      mode={summary.mode}
+      status={state.phase}
+      {...{ bar, foot, panel }}
+    >
+      <Board
+        source={view.timeline}
+        camera={camera}
+        use="watching"
+        pickedId={live.frame?.playerId}
+        debug={debugOf(live)}
+      />
+      {live.scene && <ScoreStrip scene={live.scene} entrants={entrants} />}
+      <Outcome {...{ state, link, token }} scene={live.scene} result={live.result} />
+      <ConnectionBanner isLost={link === "lost"} />
+    </MatchLayout>
+  );
+}

@@ -1,0 +1,116 @@
+// A live arena with no fog, and its three tabs: tactical, as a unit sees it, and chase.
+import { useState } from "preact/hooks";
+import { Feed } from "../hud/feed";
+import { MatchLayout, Section } from "../hud/match-layout";
+import { Briefing, ScoreStrip } from "../hud/score-strip";
+import { Scoreboard } from "../hud/scoreboard";
+import { UnitCard } from "../hud/unit-card";
+import { UnitPicker } from "../hud/unit-picker";
+import { HostControls } from "../lobby/host-controls";
+import { isJoinable, JoinCommand } from "../lobby/join-command";
+import type { Resource } from "../net/use-resource";
+import { ConnectionBanner } from "../shell/notice";
+import { hashOf, type Route } from "../shell/route";
+import { useKeys } from "../shell/use-keys";
+import { Board } from "../tactical/board";
+import { Camera } from "../tactical/camera";
+import type { ArenaSummary } from "../wire/api";
+import { ChaseHost } from "./chase-host";
+import { OnlookerScreen } from "./onlooker-screen";
+import { Outcome } from "./outcome";
+import { useSpectator } from "./use-spectator";
+
+const TABS = { tactical: "Tactical", unit: "Unit’s view", chase: "Chase" };
+
+interface Props {
+  arena: Resource<ArenaSummary>;
+  summary: ArenaSummary;
+  route: Route;
+  token: string | undefined;
+  hostToken: string | undefined;
+}
+
+export function SpectatorScreen({ arena, summary, route, token, hostToken }: Props) {
+  const { arenaId } = summary;
+  const stream = useSpectator(arenaId, token, arena.refresh);
+  const { scene, state = summary.state, link } = stream;
+  const [camera] = useState(() => new Camera());
+  const [isChaseLost, setChaseLost] = useState(false);
+
+  const tab = route.view in TABS ? route.view : "tactical";
+  const units = scene?.units ?? [];
+  const asked = units.find(({ id }) => id === route.query.get("unit"));
+  const pickedId = (asked ?? (tab === "tactical" ? undefined : units[0]))?.id;
+  const pick = (unit: string | undefined) => location.replace(hashOf(tab, { unit }));
+  const tabLink = (view: string) => hashOf(view, { unit: pickedId });
+  const openTab = (view: string) => () => location.assign(tabLink(view));
+  useKeys({ "1": openTab("tactical"), "2": openTab("unit"), "3": openTab("chase") });
+
+  const bar = (
+    <>
+      <nav class="tabs" aria-label="Views">
+        {Object.entries(TABS).map(([view, caption]) => (
+          <a key={view} href={tabLink(view)} aria-current={view === tab ? "page" : undefined}>
+            {caption}
+          </a>
+        ))}
+      </nav>
+      <UnitPicker
+        entrants={units}
+        pickedId={pickedId}
+        isOptional={tab === "tactical"}
+        onPick={pick}
+      />
+    </>
+  );
+  const foot = hostToken && link !== "gone" && (
+    <HostControls arena={{ ...summary, state }} token={hostToken} />
+  );
+  if (tab === "unit" && pickedId && link !== "gone") {
+    const seat = { arena, summary, token, bar, foot };
+    return <OnlookerScreen key={pickedId} unit={pickedId} {...seat} />;
+  }
+
+  const isChasing = tab === "chase" && scene && pickedId && link !== "gone";
+  const panel = scene && (
+    <>
+      <Briefing scene={scene} />
+      <Scoreboard scene={scene} entrants={units} pickedId={pickedId} onPick={pick} />
+      <UnitCard scene={scene} id={pickedId} />
+      {isJoinable({ ...summary, state }) && (
+        <Section title="Join with a bot">
+          <JoinCommand arena={summary} />
+        </Section>
+      )}
+      <Feed events={stream.feed} scene={scene} entrants={units} />
+    </>
+  );
+  return (
+    <MatchLayout
+      name={summary.name}
+      mode={summary.mode}
+      status={state.phase}
+      {...{ bar, foot, panel }}
+    >
+      {isChasing ? (
+        <ChaseHost
+          {...{ arenaId, token }}
+          unit={pickedId}
+          sides={scene.sides}
+          onLoss={setChaseLost}
+        />
+      ) : (
+        <Board
+          source={stream.timeline}
+          camera={camera}
+          use="watching"
+          pickedId={pickedId}
+          onPick={pick}
+        />
+      )}
+      {scene && <ScoreStrip scene={scene} entrants={units} />}
+      <Outcome {...{ state, link, scene }} result={stream.result} token={token} />
+      <ConnectionBanner isLost={link === "lost" || isChaseLost} />
+    </MatchLayout>
+  );
+}
