@@ -28,18 +28,8 @@ pub fn bundled() -> Outcome<Catalog> {
 
 /// Adds the `.toml` and `.json` files of a folder. One with a bundled arena's name replaces it.
 pub fn add_folder(catalog: &mut Catalog, folder: &Path) -> Outcome {
-    let unreadable = |cause| {
-        Failure::input(format!(
-            "cannot list {} ({cause}); give --arenas a folder",
-            folder.display()
-        ))
-    };
-    let entries = fs::read_dir(folder)
-        .and_then(Iterator::collect::<Result<Vec<_>, _>>)
-        .map_err(unreadable)?;
-    let mut paths: Vec<PathBuf> = entries.iter().map(fs::DirEntry::path).collect();
-    paths.retain(|path| Format::of(path).is_some() && !is_hidden(path));
-    paths.sort();
+    let mut paths = visible_entries(folder, "--arenas")?;
+    paths.retain(|path| Format::of(path).is_some());
 
     let (mut named, mut complaints) = (BTreeMap::new(), Vec::new());
     for path in &paths {
@@ -60,9 +50,20 @@ pub fn add_folder(catalog: &mut Catalog, folder: &Path) -> Outcome {
     if complaints.is_empty() { Ok(()) } else { Err(Failure::input(complaints.join("\n"))) }
 }
 
-/// Editors and macOS leave such files beside the real ones.
-fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+/// What a folder holds, sorted, without the hidden files that editors and macOS leave.
+pub fn visible_entries(folder: &Path, wanted_by: &str) -> Outcome<Vec<PathBuf>> {
+    let entries =
+        fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(|cause| {
+            Failure::input(format!(
+                "cannot list {} ({cause}); give {wanted_by} a folder",
+                folder.display()
+            ))
+        })?;
+    let is_visible =
+        |entry: &&fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut paths: Vec<_> = entries.iter().filter(is_visible).map(fs::DirEntry::path).collect();
+    paths.sort();
+    Ok(paths)
 }
 
 /// A file if there is one at that path, else the bundled arena of that name.

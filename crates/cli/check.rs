@@ -2,42 +2,76 @@
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
-use tickpit_arena::{Arena, Picture, Plan, unit_mark};
-use tickpit_protocol::ObjectKind;
+use tickpit_arena::{Arena, Picture, Plan, Template, unit_mark};
+use tickpit_feel::Looks;
+use tickpit_protocol::{
+    ObjectKind,
+    input::{Mistake, printable},
+};
 
 use crate::{
     catalog,
     failure::{Failure, Outcome},
+    looks::{self, LooksFlag},
     table::{row, write_table},
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Arena files in TOML or JSON, or the names of bundled arenas.
+    /// Arena files in TOML or JSON, the names of bundled arenas, or the folders of looks.
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The seed to draw a generated map with [default: the arena's, else 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    #[command(flatten)]
+    looks: LooksFlag,
 }
 
 pub fn check(args: &Args) -> Outcome {
     let out = &mut io::stdout().lock();
-    let mut complaints = Vec::new();
+    let ((installed, _), mut complaints) = (args.looks.looks()?, Vec::new());
     for file in &args.files {
-        match catalog::find(file) {
-            Ok(template) => {
-                write!(out, "{}: ok. ", file.display())?;
-                describe(out, &template.arena, args.seed.or(template.arena.seed).unwrap_or(1))?;
-            }
+        let checked = match looks::folder_of(file) {
+            Some(folder) => check_look(out, folder),
+            None => check_arena(out, file, args.seed, &installed),
+        };
+        match checked {
             Err(Failure::Input(complaint)) => complaints.push(complaint),
-            Err(failure) => return Err(failure),
+            checked => checked?,
         }
     }
     if complaints.is_empty() { Ok(()) } else { Err(Failure::input(complaints.join("\n"))) }
+}
+
+fn check_look(out: &mut impl Write, folder: &Path) -> Outcome {
+    let (look, warnings) = looks::read(folder)?;
+    warnings.iter().for_each(|warning| eprintln!("warning: {}", printable(warning)));
+    let verdict = match warnings.len() {
+        0 => "ok".into(),
+        1 => "it plays, with 1 warning".into(),
+        count => format!("it plays, with {count} warnings"),
+    };
+    Ok(writeln!(
+        out,
+        "{}: {verdict}. The look {}: {}",
+        folder.display(),
+        look.name(),
+        look.summary()
+    )?)
+}
+
+fn check_arena(out: &mut impl Write, file: &Path, seed: Option<u64>, looks: &Looks) -> Outcome {
+    let Template { document, arena } = catalog::find(file)?;
+    looks.check_name(&arena.look).map_err(|error| {
+        let problems = document.locate(vec![Mistake::at(["look".into()], error.message)]);
+        Failure::input(problems.in_file(&file.display().to_string()))
+    })?;
+    write!(out, "{}: ok. ", file.display())?;
+    Ok(describe(out, &arena, seed.or(arena.seed).unwrap_or(1))?)
 }
 
 fn describe(out: &mut impl Write, arena: &Arena, seed: u64) -> io::Result<()> {

@@ -6,8 +6,10 @@ mod catalog;
 mod check;
 mod failure;
 mod loadtest;
+mod looks;
 mod outputs;
 mod replay;
+mod rig;
 mod run;
 mod schema;
 mod serve;
@@ -35,7 +37,7 @@ enum Command {
     /// Shows, describes, verifies or plays on from a replay file.
     #[command(subcommand)]
     Replay(replay::Command),
-    /// Validates arena files and draws their maps.
+    /// Validates arena files and draws their maps, and validates looks.
     Check(check::Args),
     /// Lists the bundled arenas and the house bots.
     Arenas(arenas::Args),
@@ -43,6 +45,11 @@ enum Command {
     Bot(bot::Args),
     /// Loads a server with simulated players, times it, and checks what it sends.
     Loadtest(Box<loadtest::Args>),
+    /// Measures a rigged glTF model: its joints, clips and feet.
+    Rig(rig::Args),
+    /// Starts a look of your own.
+    #[command(subcommand)]
+    Look(looks::Command),
     /// Prints the JSON Schema of an arena file, for editors.
     Schema,
 }
@@ -57,6 +64,8 @@ fn main() -> ExitCode {
         Command::Arenas(args) => arenas::list(&args),
         Command::Bot(args) => bot::play(args),
         Command::Loadtest(args) => loadtest::run(&args),
+        Command::Rig(args) => rig::describe(&args),
+        Command::Look(command) => looks::run(&command),
         Command::Schema => schema::print(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

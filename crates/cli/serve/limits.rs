@@ -19,6 +19,9 @@ pub struct LimitFlags {
     /// Open connections [default: 16000, or what the limit on open files allows]
     #[arg(long, env = "TICKPIT_MAX_CONNECTIONS", value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_COUNT))]
     max_connections: Option<u32>,
+    /// Stages kept for /feel and the chase view: one for each watched unit [default: 16]
+    #[arg(long, env = "TICKPIT_MAX_STAGES", value_name = "N", value_parser = value_parser!(u32).range(1..=4096))]
+    max_stages: Option<u32>,
     /// From one address. The host and direct loopback clients are exempt [default: 120]
     #[arg(long, env = "TICKPIT_MAX_JOINS_PER_MINUTE", value_name = "N")]
     max_joins_per_minute: Option<NonZeroU32>,
@@ -57,6 +60,7 @@ impl LimitFlags {
         let asked = Limits {
             arenas: self.max_arenas.map_or(usual.arenas, |count| count as usize),
             connections: self.max_connections.map_or(usual.connections, |count| count as usize),
+            stages: self.max_stages.map_or(usual.stages, |count| count as usize),
             joins_per_minute: self.max_joins_per_minute.unwrap_or(usual.joins_per_minute),
             messages_per_second: self.max_messages_per_second.unwrap_or(usual.messages_per_second),
             seat_bytes_per_second: self

@@ -14,6 +14,7 @@ use std::{
 
 use clap::builder::FalseyValueParser;
 use limits::{LimitFlags, TrustFlags};
+use tickpit_protocol::Error;
 use tickpit_server::{Config, DEMO_ARENA_ID, Server};
 use tickpit_store::{Embedded, OpenError};
 use tokio::runtime::Builder;
@@ -23,6 +24,7 @@ use tracing_subscriber::{filter::Targets, prelude::*};
 use crate::{
     catalog,
     failure::{Failure, Outcome},
+    looks::LooksFlag,
     signals::StopRequests,
     values::seconds,
     viewer::ViewerFlag,
@@ -45,6 +47,8 @@ pub struct Args {
     /// A folder of arena files to offer as templates, beside the bundled ones.
     #[arg(long, env = "TICKPIT_ARENAS", value_name = "DIR")]
     arenas: Option<PathBuf>,
+    #[command(flatten)]
+    looks: LooksFlag,
     /// Runs no public bot match.
     #[arg(long, env = "TICKPIT_NO_DEMO", value_parser = FalseyValueParser::new())]
     no_demo: bool,
@@ -102,6 +106,13 @@ async fn host(args: Args) -> Outcome {
     if let Some(folder) = &args.arenas {
         catalog::add_folder(&mut catalog, folder)?;
     }
+    let (looks, warnings) = args.looks.looks()?;
+    warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    for arena in catalog.arenas() {
+        let lacking =
+            |error: Error| Failure::input(format!("the arena `{}`: {}", arena.name, error.message));
+        looks.check_name(&arena.look).map_err(lacking)?;
+    }
     let store = Embedded::open(&args.data).await.map_err(|error| match error {
         OpenError::Unusable(..) => Failure::input(error),
         _ => Failure::work(error),
@@ -121,6 +132,7 @@ async fn host(args: Args) -> Outcome {
         catalog,
         demo: !args.no_demo,
         manual: MANUAL.join("\n"),
+        looks,
         web_app: args.viewer.web_app()?,
         store: Arc::new(store),
         limits: args.limits.limits(),

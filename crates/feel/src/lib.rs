@@ -1,1 +1,24 @@
-//! The stage: what a spectator of one unit sees, hears and feels.
+//! The stage: what a spectator of one unit sees, hears and feels, in numbers.
+//!
+//! A [`Look`] says how a match is presented. A [`Stage`] plays a recording in a world of its own, and
+//! turns each tick into poses, a camera, voices, particles and rumbles. So it cannot change the match,
+//! and gives the same answers whenever it was built. The viewer only draws what it says.
+//!
+//! Space here has Y up: the arena's `(x, y, z)` is `[x, z, y]`.
+
+mod camera;
+mod haptics;
+mod look;
+mod mixer;
+mod moment;
+mod particles;
+mod query;
+mod recent;
+mod solids;
+mod stage;
+mod view;
+
+pub use look::{Files, LOOK_FILES, Look, Looks};
+pub use query::{ANIMATOR_FIELDS, ENTITY_FIELDS, Page, Query, SECTIONS};
+pub use stage::Stage;
+pub use view::*;

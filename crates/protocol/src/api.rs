@@ -149,6 +149,9 @@ pub struct ArenaSummary {
     /// Whether a seat takes a join code, or is reserved.
     #[serde(default)]
     pub private: bool,
+    /// Whether its matches are stored, each with a replay.
+    #[serde(default)]
+    pub keep: bool,
     /// How much game time an overloaded server has lost against the wall clock.
     pub slowed_seconds: f64,
     /// Once the match has ended. A private arena shows it only to its own token holders.

@@ -25,6 +25,7 @@ use crate::{
     metrics::Metrics,
     previews::Previews,
     runner::{Handle, Purpose, Runner},
+    stages::Stages,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,6 +47,9 @@ pub(crate) struct App {
     pub beats: Arc<Beats>,
     pub trust: Trust,
     pub store: Arc<dyn Store>,
+    pub stages: Stages,
+    /// How often a spectator has picked a unit, in any arena.
+    pub picks: AtomicU64,
     pub replays: Replays,
     pub tokens: Tokens,
     pub metrics: Metrics,
@@ -82,7 +86,8 @@ impl Drop for Berth {
 
 impl App {
     pub fn new(config: Config, address: SocketAddr) -> Self {
-        let Config { host_token, catalog, manual, web_app, store, limits, trust, .. } = config;
+        let Config { host_token, catalog, manual, looks, web_app, store, limits, trust, .. } =
+            config;
         let threads = tokio::runtime::Handle::current().metrics().num_workers();
         let tokens = Tokens::default();
         tokens.admit(crate::auth::hash_of(&host_token), Grant::Host);
@@ -95,6 +100,8 @@ impl App {
             threads,
             beats: Beats::new(threads),
             trust,
+            stages: Stages::new(looks, Arc::clone(&store), limits.stages),
+            picks: AtomicU64::new(0),
             store,
             replays: Replays::default(),
             tokens,

@@ -17,10 +17,11 @@ use tokio::{
     time::sleep,
 };
 
-use crate::app::App;
+use crate::{app::App, background};
 
 const RETRY_PAUSE: Duration = Duration::from_secs(2);
 const DELETION_PERIOD: Duration = Duration::from_secs(60);
+const NICENESS: i32 = 15;
 const MAX_WANTED: usize = 256;
 
 #[derive(Default)]
@@ -84,12 +85,7 @@ async fn make_next_replay(app: &App) -> io::Result<bool> {
     };
     let ((done, outcome), store, id) =
         (oneshot::channel(), Arc::clone(&app.store), Arc::clone(&session_id));
-    // A thread of its own, since its priority cannot be raised again.
-    std::thread::Builder::new().name("replay".into()).spawn(move || {
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 15);
-        _ = done.send(make_replay(&*store, &id));
-    })?;
+    background::spawn("replay", NICENESS, move || _ = done.send(make_replay(&*store, &id)))?;
     let panicked = |_| Ok(Some("a fault in the server".into()));
     let replay = match outcome.await.unwrap_or_else(panicked)? {
         None => ReplayState::Ready,

@@ -4,6 +4,7 @@ use std::{num::NonZeroU32, sync::Arc, time::Duration};
 
 use ipnet::IpNet;
 use tickpit_arena::Catalog;
+use tickpit_feel::Looks;
 use tickpit_store::Store;
 
 use crate::WebApp;
@@ -15,6 +16,7 @@ pub struct Config {
     pub demo: bool,
     /// The page served as `/llms.txt`.
     pub manual: String,
+    pub looks: Looks,
     pub web_app: WebApp,
     pub store: Arc<dyn Store>,
     pub limits: Limits,
@@ -27,6 +29,8 @@ pub struct Limits {
     /// Strangers may open half of them.
     pub arenas: usize,
     pub connections: usize,
+    /// Each is one match as a spectator of one unit gets it, and has a thread and a world.
+    pub stages: usize,
     /// From one address, with no host token.
     pub joins_per_minute: NonZeroU32,
     /// On one socket.
@@ -52,6 +56,7 @@ impl Default for Limits {
         Self {
             arenas: 2000,
             connections: 16_000,
+            stages: 16,
             joins_per_minute: const { NonZeroU32::new(120).unwrap() },
             messages_per_second: const { NonZeroU32::new(100).unwrap() },
             seat_bytes_per_second: 8 << 20,

@@ -90,6 +90,12 @@ impl Query {
         self.0.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 
+    /// A list's items with commas between, however often the parameter was given.
+    pub fn all(&self, name: &str) -> Option<String> {
+        let values = self.0.iter().filter(|(key, _)| key == name).map(|(_, value)| value.clone());
+        values.reduce(|list, more| format!("{list},{more}"))
+    }
+
     /// The caller, on a route that also takes `?token=`.
     pub fn caller(&self, app: &App, by_header: Caller) -> Caller {
         match by_header {

@@ -18,7 +18,7 @@ use ipnet::Ipv6Net;
 use tickpit_protocol::{Error, ErrorCode, input::quote};
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 
-use crate::{Trust, app::App, auth::Caller, connections::Peer, reply::Refused};
+use crate::{Trust, app::App, auth::Caller, connections::Peer, reply::Refused, routes::feel};
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
 const SIGNS_OF_A_PROXY: [&str; 4] = [FORWARDED_FOR, "forwarded", "x-real-ip", "via"];
@@ -45,7 +45,7 @@ pub(crate) fn cors() -> CorsLayer {
         .allow_origin(AllowOrigin::mirror_request())
         .allow_methods(AllowMethods::mirror_request())
         .allow_headers(AllowHeaders::mirror_request())
-        .expose_headers([header::RETRY_AFTER])
+        .expose_headers([&[header::RETRY_AFTER][..], &feel::HEADERS].concat())
         .max_age(Duration::from_secs(600))
 }
 

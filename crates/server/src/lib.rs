@@ -8,6 +8,7 @@
 mod app;
 mod archive;
 mod auth;
+mod background;
 mod beats;
 mod config;
 mod connections;
@@ -24,6 +25,7 @@ mod recovery;
 mod reply;
 mod routes;
 mod runner;
+mod stages;
 mod viewer;
 mod wire;
 
@@ -62,6 +64,7 @@ impl Server {
         chores.spawn(archive::make_replays(Arc::clone(&app)));
         chores.spawn(archive::delete_old_matches(Arc::clone(&app)));
         chores.spawn(gate::forget_quiet_addresses(Arc::clone(&app)));
+        chores.spawn(stages::drop_idle_stages(Arc::clone(&app)));
         chores.spawn(connections::accept(listener, Arc::clone(&app)));
         Ok(Self { app, chores })
     }

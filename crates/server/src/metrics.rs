@@ -106,6 +106,7 @@ pub(crate) fn exposition(app: &App) -> String {
     let (mut now, health) = (Registry::default(), app.store.health());
     let gauges = [
         ("tickpit_connections", "Open connections", Some(app.open_connections() as f64)),
+        ("tickpit_stages", "Stages that are kept for /feel", Some(app.stages.count() as f64)),
         ("tickpit_max_connections", "The limit on those", Some(app.limits.connections as f64)),
         (
             "tickpit_journal_lag_seconds",

@@ -1,5 +1,6 @@
 //! The OpenAPI document, made from the routes' annotations and the wire types.
 
+use tickpit_feel::StageMessage;
 use tickpit_protocol::{ClientMessage, Refusal, ServerMessage, TilesMode};
 use utoipa::{
     OpenApi,
@@ -10,7 +11,7 @@ use utoipa::{
     },
 };
 
-use crate::routes::{arenas, matches, play, players, service, spectate, watch};
+use crate::routes::{arenas, feel, matches, play, players, service, spectate, watch};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -45,6 +46,10 @@ use crate::routes::{arenas, matches, play, players, service, spectate, watch};
         spectate::stream,
         spectate::onlook,
         spectate::follow,
+        feel::feel,
+        feel::entities,
+        feel::stream::stage,
+        feel::asset,
         watch::page,
         service::welcome,
         service::whoami,
@@ -55,7 +60,7 @@ use crate::routes::{arenas, matches, play, players, service, spectate, watch};
         service::manual,
         service::arena_schema,
     ),
-    components(schemas(Refusal, ServerMessage, ClientMessage, TilesMode))
+    components(schemas(Refusal, ServerMessage, ClientMessage, StageMessage, TilesMode))
 )]
 struct Routes;
 

@@ -97,7 +97,11 @@ pub(crate) async fn create(
     let contents = read_bytes(body, MAX_ARENA_BYTES).await?;
     let arena_id = new_arena_id();
     let place = (Arc::clone(&arena_id), Purpose::Hosted, app.admit_arena(&Purpose::Hosted)?);
-    let arena = move |app: &App| read_arena(&contents, says_toml, &app.catalog);
+    let arena = move |app: &App| {
+        let arena = read_arena(&contents, says_toml, &app.catalog)?;
+        let has_look = app.stages.looks.check_name(&arena.look);
+        has_look.map(|()| arena).map_err(|error| Error { code: ErrorCode::InvalidArena, ..error })
+    };
     let created = app.open_arena(place, arena, move |runner| {
         let reserved: Vec<_> =
             runner.session.players().filter(|seat| seat.bot.is_none()).cloned().collect();

@@ -1,6 +1,7 @@
 //! The routes, one file for each group.
 
 pub(crate) mod arenas;
+pub(crate) mod feel;
 pub(crate) mod matches;
 pub(crate) mod play;
 pub(crate) mod players;
@@ -35,6 +36,9 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/llms.txt", get(service::manual))
         .route("/watch/{arena_id}", get(watch::page).layer(or_the_viewer()))
         .route("/api/whoami", get(service::whoami))
+        .route("/feel", get(feel::feel))
+        .route("/entities", get(feel::entities))
+        .route("/api/looks/{name}/{*path}", get(feel::asset))
         .route("/api/play", post(play::play))
         .route("/api/templates", get(arenas::templates))
         .route("/api/templates/{name}", get(arenas::template))
@@ -51,6 +55,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route(&arena("/step"), post(arenas::step))
         .route(&arena("/world"), get(spectate::world))
         .route(&arena("/spectate"), get(spectate::stream).put(spectate::follow))
+        .route(&arena("/stage"), get(feel::stream::stage))
         .route(&arena("/onlook"), get(spectate::onlook))
         .route(&arena("/players"), post(players::join))
         .route(&player(""), delete(players::leave))

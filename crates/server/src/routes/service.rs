@@ -28,6 +28,7 @@ pub(crate) async fn welcome(State(app): State<Arc<App>>, address: Address) -> St
     let mut page = format!("tickpit {}\n\n", env!("CARGO_PKG_VERSION"));
     if app.arena(DEMO_ARENA_ID).is_ok() {
         page += &format!("Watch the demo   {address}/watch/{DEMO_ARENA_ID}\n");
+        page += &format!("How it feels     {address}/feel\n");
     }
     page + &format!(
         "Play a duel      curl {address}/api/play -d '{{\"gaii\": \"me\"}}'\n\

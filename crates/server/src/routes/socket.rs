@@ -40,10 +40,10 @@ const CLOSE_PATIENCE: Duration = Duration::from_secs(2);
 const UNREADABLE: &str = "a message was too long, or not valid WebSocket";
 
 /// For a close that the client began.
-const NO_REASON: Closing = (1000, "");
+pub(super) const NO_REASON: Closing = (1000, "");
 
 /// How a stream ends: with a close, or with the connection already lost.
-type Ending = Option<Closing>;
+pub(super) type Ending = Option<Closing>;
 
 /// The connection counts as open while its peer is held.
 pub(super) async fn serve(
@@ -80,6 +80,11 @@ pub(super) async fn serve(
             ending
         }
     };
+    Box::pin(part(socket, &wire, ending)).await;
+}
+
+/// Sends the close, if the connection is still there.
+pub(super) async fn part(mut socket: WebSocket, wire: &Wire, ending: Ending) {
     if let Some((code, reason)) = ending {
         let farewell = async {
             _ = socket.close(Some(CloseFrame { code: code.into(), reason: reason.into() })).await;
@@ -88,7 +93,7 @@ pub(super) async fn serve(
                 && !wire.has_backlog()
             {}
         };
-        _ = Box::pin(timeout(CLOSE_PATIENCE, farewell)).await;
+        _ = timeout(CLOSE_PATIENCE, farewell).await;
     }
 }
 

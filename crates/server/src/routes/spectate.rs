@@ -113,7 +113,7 @@ pub(crate) async fn onlook(
         .accept(move |socket, wire| socket::serve(socket, wire, app, arena, viewer, peer))?)
 }
 
-/// Picks the unit that spectators follow.
+/// Picks the unit that spectators follow, and that `/feel` describes by default.
 #[utoipa::path(
     put, path = "/api/arenas/{arenaId}/spectate",
     security((), ("token" = [])),
@@ -138,5 +138,7 @@ pub(crate) async fn follow(
         runner.spectated = Some(Arc::clone(&pick.player_id));
         Ok(pick)
     });
-    reply::ok(picking.await?)
+    let pick = picking.await?;
+    arena.note_pick(&app.picks);
+    reply::ok(pick)
 }

@@ -1,6 +1,9 @@
 //! How a route reaches a runner.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
 
 use futures_util::FutureExt;
 use tickpit_arena::Spectators;
@@ -43,6 +46,8 @@ pub(crate) struct Handle {
     pub id: Arc<str>,
     pub spectators: Spectators,
     pub pulse: watch::Receiver<Pulse>,
+    /// Its latest pick of a unit, by place among all arenas' picks. 0 for none.
+    pick: Arc<AtomicU64>,
     tray: Arc<Tray>,
     jobs: mpsc::Sender<Job>,
     glances: mpsc::Sender<Job>,
@@ -63,6 +68,7 @@ impl Runner {
             id: Arc::clone(&self.id),
             spectators: self.session.arena().spectators,
             pulse: self.pulse.subscribe(),
+            pick: Arc::default(),
             tray: Arc::clone(&self.acks.tray),
             jobs,
             glances,
@@ -81,6 +87,15 @@ impl Runner {
 }
 
 impl Handle {
+    /// `picks` counts the picks of all arenas.
+    pub fn note_pick(&self, picks: &AtomicU64) {
+        self.pick.store(picks.fetch_add(1, Ordering::Relaxed) + 1, Ordering::Relaxed);
+    }
+
+    pub fn pick_order(&self) -> u64 {
+        self.pick.load(Ordering::Relaxed)
+    }
+
     /// Has the runner do something, and gives what came of it.
     pub async fn call<T: Send + 'static>(
         &self,

@@ -5,6 +5,8 @@ use std::{collections::VecDeque, io, sync::Arc};
 
 use tickpit_store::{Change, Journal, Store};
 
+use crate::stages::Tape;
+
 enum Chore {
     SetAside { session_id: Arc<str>, length: u64 },
     Open { session_id: Arc<str>, length: u64 },
@@ -14,6 +16,8 @@ enum Chore {
 #[derive(Default)]
 pub(super) struct Ledger {
     journal: Option<Box<dyn Journal>>,
+    /// The journal, if it is kept in memory.
+    pub tape: Option<Tape>,
     chores: VecDeque<Chore>,
     changes: Vec<Change>,
 }
@@ -26,6 +30,11 @@ impl Ledger {
     /// What is appended from now on goes to this journal, after its first `length` bytes.
     pub fn open_journal(&mut self, session_id: &Arc<str>, length: u64) {
         self.chores.push_back(Chore::Open { session_id: Arc::clone(session_id), length });
+    }
+
+    /// What is appended from now on goes to a new journal in memory.
+    pub fn open_tape(&mut self) {
+        self.journal = Some(Box::new(self.tape.insert(Tape::default()).clone()));
     }
 
     pub fn set_journal_aside(&mut self, session_id: &Arc<str>, length: u64) {

@@ -71,12 +71,13 @@ impl Runner {
         purpose: Purpose,
         berth: Berth,
     ) -> Self {
+        let session = Session::recorded(Arc::clone(&arena), new_identity(), Duration::ZERO);
         if purpose == Purpose::Demo {
-            let session = Session::new(arena, new_identity(), Duration::ZERO);
-            return Self::new(app, id, session, purpose, berth);
+            let mut runner = Self::new(app, id, session, purpose, berth);
+            runner.ledger.open_tape();
+            return runner;
         }
         let definition = arena.to_resolved();
-        let session = Session::recorded(arena, new_identity(), Duration::ZERO);
         let record = ArenaRecord {
             id: Arc::clone(&id),
             definition,
@@ -193,7 +194,9 @@ impl Runner {
         self.settle();
         self.session.reset(new_identity(), self.now());
         self.has_filed_result = false;
-        if self.purpose != Purpose::Demo {
+        if self.purpose == Purpose::Demo {
+            self.ledger.open_tape();
+        } else {
             let state = self.session.state();
             self.ledger.open_journal(&state.session_id, 0);
             self.note(Change::Rematch {

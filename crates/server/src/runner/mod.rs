@@ -307,6 +307,7 @@ impl Runner {
             players: players.collect(),
             spectators: arena.spectators,
             private: arena.is_private(),
+            keep: arena.keep,
             slowed_seconds: round3(session.slowed().as_secs_f64()),
             result: session.result().filter(|_| self.shows_outcome_to(caller)).cloned(),
             seed: caller.is_host().then(|| session.seed()),

@@ -10,7 +10,10 @@ use tickpit_store::{Change, ReplayState, StoredMatch};
 use tokio::time::{Instant, MissedTickBehavior};
 
 use super::{Purpose, Runner, handle::Inbox};
-use crate::{app::cannot_write, archive::now_ms};
+use crate::{app::cannot_write, archive::now_ms, stages::Source};
+
+/// The demo's journal is in memory, and only its stages read it.
+const MAX_TAPE_BYTES: u64 = 64 << 20;
 
 const RETRY_PERIOD: Duration = Duration::from_millis(250);
 
@@ -23,7 +26,10 @@ pub(super) type HeldReply = Box<dyn FnOnce(Result<(), Error>) + Send>;
 impl Runner {
     /// Hands the ledger all that the session has done. Gives true if all of that is stored.
     pub(super) fn settle(&mut self) -> bool {
-        let most = self.app.limits.journal_bytes;
+        let most = match self.purpose {
+            Purpose::Demo => MAX_TAPE_BYTES,
+            _ => self.app.limits.journal_bytes,
+        };
         if self.session.journal_bytes() > most && self.session.result().is_none() {
             self.session.abort_because(format!("its journal passed the limit of {most} bytes"));
         }
@@ -36,6 +42,13 @@ impl Runner {
             self.file_result(ReplayState::Pending);
         }
         self.ledger.is_clear()
+    }
+
+    /// Where a stage can read the match so far, once the reply to the work in hand has gone.
+    pub fn source(&mut self) -> Source {
+        self.settle();
+        let length = self.session.journal_bytes();
+        self.ledger.tape.clone().map_or(Source::Journal(length), |tape| Source::Tape(tape, length))
     }
 
     pub(super) fn file_result(&mut self, replay: ReplayState) {

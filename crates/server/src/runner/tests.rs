@@ -24,6 +24,7 @@ async fn app() -> (Arc<App>, TempDir) {
         catalog: Catalog::default(),
         demo: false,
         manual: String::new(),
+        looks: tickpit_feel::Looks::new(Default::default),
         web_app: crate::WebApp::Embedded(|_| None),
         store: Arc::new(Embedded::open(folder.path()).await.unwrap()),
         limits: Limits::default(),

@@ -1,0 +1,104 @@
+//! A recording as a run of moments: one for each tick, and one for each change between ticks.
+
+use std::collections::VecDeque;
+
+use glam::{DVec2, DVec3};
+use tickpit_arena::Map;
+use tickpit_journal::{JournalError, Playback, Recording};
+use tickpit_protocol::{MatchEvent, Zone, space::TICKS_PER_STEP};
+use tickpit_sim::{Figure, Flash, Flier, Gauges, Motion, Thing, World};
+
+#[derive(Debug, Default)]
+pub(crate) struct Moment {
+    pub tick: u64,
+    pub has_ended: bool,
+    /// When it is new or has changed.
+    pub map: Option<Map>,
+    pub figures: Vec<Figure>,
+    pub things: Vec<Thing>,
+    pub drones: Vec<Flier>,
+    pub shots: Vec<Flier>,
+    pub zones: Vec<Zone>,
+    pub events: Vec<MatchEvent>,
+    pub flashes: Vec<Flash>,
+    /// The spectated unit's.
+    pub gauges: Option<Gauges>,
+}
+
+pub(crate) fn y_up(at: DVec2, z: f64) -> DVec3 {
+    DVec3::new(at.x, z, at.y)
+}
+
+pub(crate) fn velocity_of(motion: &Motion) -> DVec3 {
+    y_up(motion.velocity, -motion.falling_speed.unwrap_or(0.0))
+}
+
+pub(crate) struct Moments<'a> {
+    recording: Recording<'a>,
+    playback: Playback,
+    witness: Witness,
+}
+
+#[derive(Default)]
+struct Witness {
+    unit: String,
+    moments: VecDeque<Moment>,
+    map_revision: Option<u64>,
+    /// How many of the latest change's events and flashes are in earlier moments.
+    taken: (usize, usize),
+}
+
+impl<'a> Moments<'a> {
+    pub fn new(recording: Recording<'a>, unit: &str) -> Result<Self, JournalError> {
+        let playback = Playback::new(&recording.header)?;
+        let mut witness = Witness { unit: unit.into(), ..Witness::default() };
+        witness.note(playback.world());
+        Ok(Self { recording, playback, witness })
+    }
+
+    pub fn world(&self) -> &World {
+        self.playback.world()
+    }
+
+    /// The next one, unless it is after `last_tick` or the recording has no more for now.
+    pub fn next(&mut self, last_tick: u64) -> Result<Option<Moment>, JournalError> {
+        let witness = &mut self.witness;
+        while witness.moments.is_empty() {
+            let Some(entry) = self.recording.next_entry()? else { return Ok(None) };
+            witness.taken = (0, 0);
+            // A step's last tick is taken once the step has also been judged.
+            let observer = |world: &World| {
+                if !world.tick().is_multiple_of(TICKS_PER_STEP) {
+                    witness.note(world);
+                }
+            };
+            if self.playback.apply_observed(&entry, observer)? {
+                witness.note(self.playback.world());
+            }
+        }
+        Ok(witness.moments.pop_front_if(|moment| moment.tick <= last_tick))
+    }
+}
+
+impl Witness {
+    fn note(&mut self, world: &World) {
+        let is_new_map =
+            self.map_revision.replace(world.map_revision()) != Some(world.map_revision());
+        let events: Vec<_> = world.happenings_after(self.taken.0).collect();
+        let flashes = world.flashes()[self.taken.1..].to_vec();
+        self.taken = (self.taken.0 + events.len(), world.flashes().len());
+        self.moments.push_back(Moment {
+            tick: world.tick(),
+            has_ended: world.has_ended(),
+            map: is_new_map.then(|| world.map().clone()),
+            figures: world.figures().collect(),
+            things: world.things().collect(),
+            drones: world.flying_drones().collect(),
+            shots: world.flying_shots().collect(),
+            zones: world.zones().to_vec(),
+            events,
+            flashes,
+            gauges: world.gauges(&self.unit),
+        });
+    }
+}

@@ -1,0 +1,233 @@
+//! All of a stage's entities, kept in step with the match.
+
+mod animate;
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use glam::{DVec2, DVec3};
+use tickpit_animator::{Animator, Controller};
+use tickpit_protocol::{
+    Obstacle,
+    space::{direction, heading, tile_at},
+};
+use tickpit_sim::{Figure, Flier, Motion, Thing};
+
+use super::{
+    entity::{CORPSE, Conditions, Entity, EntityKey, Kind, Legs, Rigging, facing},
+    events::Event,
+};
+use crate::{
+    Look,
+    moment::{Moment, velocity_of, y_up},
+    solids::Columns,
+};
+
+/// A corpse's height, as a share of a unit's.
+const WRECK_HEIGHT: f64 = 0.5;
+
+// What counts as an event of full force.
+const HARDEST_FALL_METERS: f64 = 3.0;
+const HARDEST_IMPACT_METERS_PER_SECOND: f64 = 5.0;
+
+pub(super) struct Cast {
+    look: Arc<Look>,
+    entities: BTreeMap<EntityKey, Entity>,
+    /// Every unit that has joined, by id and by place.
+    units: BTreeMap<Arc<str>, usize>,
+    player_ids: BTreeMap<usize, Arc<str>>,
+}
+
+/// What one moment has done to the cast.
+#[derive(Default)]
+pub(super) struct Changes {
+    /// Corpses whose units have come back.
+    pub replaced: Vec<Entity>,
+    pub events: Vec<Event>,
+    /// Those whose conditions have changed, with the earlier ones.
+    pub conditions: Vec<(EntityKey, Conditions)>,
+}
+
+fn rigging(look: &Look, rig: Option<&String>) -> Option<Rigging> {
+    let animator = Animator::new(Arc::clone(look.rigs.get(rig?)?));
+    Some(Rigging {
+        model: look.file.rigs[rig?].model.clone(),
+        animator,
+        is_posed: false,
+        feet: Vec::new(),
+    })
+}
+
+impl Entity {
+    fn move_to(&mut self, motion: &Motion) {
+        self.placement.position = y_up(motion.position, motion.z);
+        let is_grounded = motion.falling_speed.is_none();
+        self.controller =
+            Controller { velocity: velocity_of(motion), input: DVec3::ZERO, is_grounded };
+        (self.radius, self.is_present) = (motion.radius_meters, true);
+    }
+}
+
+impl Cast {
+    /// It begins with the look's props.
+    pub fn new(look: Arc<Look>, columns: &Columns) -> Self {
+        let size = columns.map.size().as_dvec2();
+        let props = look.file.props.iter().enumerate().map(|(index, entry)| {
+            let mut prop =
+                Entity::new(EntityKey::Prop(index), Kind::Prop, &entry.id.as_str().into(), None);
+            let at = DVec2::new(entry.x, entry.y);
+            let at = DVec2::select(at.cmplt(DVec2::ZERO), at + size, at);
+            let height = columns.top(tile_at(at)).unwrap_or(0.0) + entry.height.unwrap_or(0.0);
+            prop.placement.position = y_up(at, height);
+            prop.placement.rotation = facing(entry.facing_degrees.unwrap_or(0.0));
+            prop.label.tags.extend(entry.tags.iter().map(|tag| tag.as_str().into()));
+            prop.rigging = rigging(&look, entry.rig.as_ref());
+            (prop.key, prop)
+        });
+        Self {
+            entities: props.collect(),
+            look,
+            units: BTreeMap::new(),
+            player_ids: BTreeMap::new(),
+        }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Entity> + Clone {
+        self.entities.values()
+    }
+
+    pub fn get(&self, key: EntityKey) -> Option<&Entity> {
+        self.entities.get(&key)
+    }
+
+    pub fn get_mut(&mut self, key: EntityKey) -> Option<&mut Entity> {
+        self.entities.get_mut(&key)
+    }
+
+    /// A player's unit or its corpse.
+    pub fn unit(&self, id: &str) -> Option<&Entity> {
+        self.get(EntityKey::Unit(*self.units.get(id)?))
+    }
+
+    pub fn prop(&self, id: &str) -> Option<&Entity> {
+        self.get(EntityKey::Prop(self.look.file.props.iter().position(|prop| prop.id == id)?))
+    }
+
+    /// Above the floor that it was fired from.
+    pub fn shot_height(&self) -> f64 {
+        self.look.chest_height()
+    }
+
+    pub fn player_id(&self, unit: usize) -> Arc<str> {
+        self.player_ids.get(&unit).cloned().unwrap_or_default()
+    }
+
+    /// Those that the moment lacks stay until they are [taken](Self::take_departed), for its events.
+    pub fn follow(&mut self, moment: &Moment, seconds: f64) -> Changes {
+        let mut changes = Changes::default();
+        self.entities.values_mut().for_each(|entity| entity.is_present = entity.kind == Kind::Prop);
+        moment.figures.iter().for_each(|figure| self.follow_unit(figure, seconds, &mut changes));
+        moment.things.iter().for_each(|thing| self.follow_thing(thing));
+        moment.drones.iter().for_each(|drone| self.follow_drone(drone));
+        for entity in self.entities.values_mut().filter(|entity| entity.is_present) {
+            let now = entity.conditions_now();
+            let earlier = std::mem::replace(&mut entity.conditions, now);
+            if earlier == Conditions::default() {
+                changes.events.push(Event::of("spawn", entity));
+            }
+            if earlier != now {
+                changes.conditions.push((entity.key, earlier));
+            }
+        }
+        changes
+    }
+
+    pub fn take_departed(&mut self) -> Vec<Entity> {
+        self.entities.extract_if(.., |_, entity| !entity.is_present).map(|(_, it)| it).collect()
+    }
+
+    fn follow_unit(&mut self, figure: &Figure, seconds: f64, changes: &mut Changes) {
+        let (look, key) = (&*self.look, EntityKey::Unit(figure.unit));
+        if self.entities.get(&key).is_some_and(|entity| entity.kind == CORPSE) {
+            changes.replaced.extend(self.entities.remove(&key));
+        }
+        let unit = self.entities.entry(key).or_insert_with(|| {
+            self.units.insert(Arc::clone(&figure.id), figure.unit);
+            self.player_ids.insert(figure.unit, Arc::clone(&figure.id));
+            let mut unit = Entity::new(key, Kind::Unit, &figure.id, figure.team.clone());
+            (unit.label.name, unit.legs) =
+                (Arc::clone(&figure.gaii), Legs::facing(figure.legs_degrees));
+            (unit.height, unit.middle_height) = (look.unit_height(), look.chest_height());
+            unit.rigging = rigging(look, look.file.units.rig.as_ref());
+            unit
+        });
+        let was_grounded = unit.controller.is_grounded;
+        if was_grounded {
+            unit.fell_from = unit.placement.position.y;
+        }
+        unit.move_to(&figure.motion);
+        unit.controller.input = y_up(figure.wanted_velocity, 0.0);
+        unit.legs.turn_toward(
+            figure.legs_degrees,
+            seconds,
+            look.file.units.turn_seconds.unwrap_or(0.3),
+        );
+        (unit.placement.rotation, unit.torso_degrees) =
+            (facing(unit.legs.degrees), figure.torso_degrees);
+
+        let drop = unit.fell_from - unit.placement.position.y;
+        // One that is put back on its spawn in mid-fall has not landed.
+        if unit.controller.is_grounded && !was_grounded && drop > 0.0 {
+            let force = drop / HARDEST_FALL_METERS;
+            changes
+                .events
+                .push(Event::of("landing", unit).at(unit.placement.position).with_force(force));
+        }
+        let earlier = unit.figure.replace(figure.clone()).map(|earlier| earlier.contact);
+        if let Some(contact) =
+            figure.contact.filter(|_| earlier.is_some_and(|it| it != figure.contact))
+        {
+            let is_terrain =
+                matches!(contact.kind, Obstacle::Wall | Obstacle::RiftWall | Obstacle::Ledge);
+            let place = unit.middle() - y_up(direction(contact.normal_degrees), 0.0) * unit.radius;
+            let force = contact.impact_speed_meters_per_second / HARDEST_IMPACT_METERS_PER_SECOND;
+            let name = if is_terrain { "wall-impact" } else { "bump" };
+            changes.events.push(Event::of(name, unit).at(place).with_force(force));
+        }
+    }
+
+    fn follow_thing(&mut self, thing: &Thing) {
+        let (look, kind) = (&*self.look, Kind::Object(thing.kind));
+        let player = self.units.get(&thing.id).filter(|_| kind == CORPSE);
+        let key = player.map_or(EntityKey::Thing(thing.index), |&unit| EntityKey::Unit(unit));
+        let entity = self.entities.entry(key).or_insert_with(|| {
+            let mut entity = Entity::new(key, kind, &thing.id, thing.team.clone());
+            entity.rigging = rigging(look, look.file.units.rig.as_ref().filter(|_| kind == CORPSE));
+            entity
+        });
+        if entity.kind != kind {
+            entity.become_a(kind);
+            (entity.figure, entity.owner) = (None, Some(Arc::clone(&thing.id)));
+        }
+        entity.move_to(&thing.motion);
+        entity.height =
+            if kind == CORPSE { look.unit_height() * WRECK_HEIGHT } else { 2.0 * entity.radius };
+        entity.middle_height = entity.height / 2.0;
+    }
+
+    fn follow_drone(&mut self, drone: &Flier) {
+        let key = EntityKey::Drone(drone.serial);
+        if !self.entities.contains_key(&key) {
+            let team = self.get(EntityKey::Unit(drone.owner)).and_then(|owner| owner.team.clone());
+            let owner = Some(self.player_id(drone.owner));
+            self.entities.insert(
+                key,
+                Entity { owner, ..Entity::new(key, Kind::Drone, &drone.drone_id(), team) },
+            );
+        }
+        let Some(entity) = self.entities.get_mut(&key) else { return };
+        entity.move_to(&drone.motion);
+        if drone.motion.velocity != DVec2::ZERO {
+            entity.placement.rotation = facing(heading(drone.motion.velocity));
+        }
+    }
+}

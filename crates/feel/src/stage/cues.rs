@@ -1,0 +1,128 @@
+//! Cues: from an event, or a condition that has begun, to the calls that the look asks for.
+
+use std::sync::Arc;
+
+use tickpit_animator::Animator;
+
+use super::{
+    Stage,
+    entity::{Conditions, EntityKey, Running},
+    events::Event,
+};
+use crate::{
+    look::file::{CueEntry, Who},
+    mixer::Origin,
+    particles::{Burst, Emitter},
+};
+
+/// What happens this far from the spectated unit is felt half as strongly as what happens to it.
+const HALF_FELT_METERS: f64 = 3.0;
+
+impl Stage<'_> {
+    pub(super) fn raise(&mut self, event: &Event) {
+        let look = Arc::clone(&self.look);
+        for cue in look.file.cues.iter().filter(|cue| cue.on.as_deref() == Some(&event.name)) {
+            if self.is_for(cue, event.entity) {
+                self.call(cue, event);
+            }
+        }
+    }
+
+    /// Ends the `while` cues that no longer hold of an entity, and begins those that now do.
+    pub(super) fn follow_conditions(&mut self, key: EntityKey, earlier: Conditions) {
+        let look = Arc::clone(&self.look);
+        let Some(entity) = self.cast.get_mut(key) else { return };
+        let (now, event) = (entity.conditions, Event::of("", entity));
+        for running in &mut entity.running {
+            if look.file.cues[running.cue].during.is_some_and(|condition| !now.has(condition)) {
+                running.voice.take().into_iter().for_each(|voice| self.mixer.stop(voice));
+                (running.holds, running.emitter) = (false, None);
+            }
+        }
+        for (index, cue) in look.file.cues.iter().enumerate() {
+            if !cue.during.is_some_and(|it| now.has(it) && !earlier.has(it))
+                || !self.is_for(cue, Some(key))
+            {
+                continue;
+            }
+            let voice =
+                self.call(cue, &event).filter(|_| cue.sound.as_ref().is_some_and(|it| it.loops));
+            let emitter = cue
+                .emitter
+                .as_ref()
+                .and_then(|it| Some(Emitter::new(it, look.preset(&it.preset)?)));
+            let Some(running) = self.cast.get_mut(key).map(|entity| &mut entity.running) else {
+                continue;
+            };
+            // A reach that is still easing off goes on from where it is.
+            let easing = running.extract_if(.., |it| it.cue == index).last();
+            let reach_weight = easing.map_or(0.0, |it| it.reach_weight);
+            running.push(Running {
+                cue: index,
+                voice,
+                emitter,
+                holds: true,
+                reach_weight,
+                reach_target: None,
+            });
+        }
+    }
+
+    fn is_player(&self, entity: Option<EntityKey>) -> bool {
+        self.player().is_some_and(|player| Some(player.key) == entity)
+    }
+
+    fn is_for(&self, cue: &CueEntry, entity: Option<EntityKey>) -> bool {
+        let tags =
+            || entity.and_then(|key| self.cast.get(key)).into_iter().flat_map(|it| &it.label.tags);
+        cue.who.is_none_or(|who| (who == Who::Player) == self.is_player(entity))
+            && cue.tag.as_deref().is_none_or(|tag| tags().any(|own| &**own == tag))
+    }
+
+    /// Gives the voice that it started, if any.
+    fn call(&mut self, cue: &CueEntry, &Event { entity, place, force, .. }: &Event) -> Option<u64> {
+        let (frame, share) = (self.now.tick, if cue.by_force { force } else { 1.0 });
+        if let Some(rigging) = entity.and_then(|key| self.cast.get_mut(key)?.rigging.as_mut()) {
+            drive(&mut rigging.animator, cue);
+        }
+        let player = self.subject().map(|subject| subject.chest);
+        let listener = self.camera.listener().position;
+        if let Some((call, preset)) =
+            cue.burst.as_ref().and_then(|it| Some((it, self.look.preset(&it.preset)?)))
+        {
+            let count = ((f64::from(call.count) * share).ceil() as u32).min(preset.pool);
+            let position = place.or(player).unwrap_or(listener);
+            self.bursts.add(Burst { frame, entity, preset: call.preset.clone(), count, position });
+        }
+        let distance = place.map_or(0.0, |place| place.distance(player.unwrap_or(listener)));
+        let is_own = self.is_player(entity) && distance < HALF_FELT_METERS;
+        let ratio = if is_own { 0.0 } else { distance / HALF_FELT_METERS };
+        let felt = share / (1.0 + ratio * ratio);
+        if let Some(call) = &cue.rumble {
+            self.haptics.rumble(frame, entity, call, felt);
+        }
+        if let Some(call) = &cue.shake {
+            self.camera.shake(call, felt);
+        }
+        if let Some(call) = &cue.bus {
+            self.mixer.set_bus(call);
+        }
+        self.mixer.play(cue.sound.as_ref()?, Origin { place, entity }, share)
+    }
+}
+
+/// The animator counts a wrong state as a miss. The look's check has passed all else, for some rig.
+fn drive(animator: &mut Animator, cue: &CueEntry) {
+    for (name, &value) in &cue.param {
+        _ = animator.param(name, value);
+    }
+    if let Some(speed) = cue.speed {
+        _ = animator.set_speed(speed);
+    }
+    if let Some(state) = &cue.set {
+        _ = animator.set(state);
+    }
+    if let Some(name) = &cue.play {
+        _ = animator.play(name, &cue.options);
+    }
+}

@@ -1,0 +1,244 @@
+//! One thing on the stage: where it is, what holds of it, and its animator.
+
+use std::sync::Arc;
+
+use glam::{DQuat, DVec3};
+use tickpit_animator::{Animator, Controller, Placement, round4};
+use tickpit_protocol::ObjectKind;
+use tickpit_sim::Figure;
+
+use crate::{look::file::Condition, particles::Emitter};
+
+/// Entities are listed in this order. A unit keeps its key, as its id, while it is a corpse.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum EntityKey {
+    Unit(usize),
+    Thing(usize),
+    Drone(u64),
+    Prop(usize),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Unit,
+    Object(ObjectKind),
+    Drone,
+    Prop,
+}
+
+pub(super) const CORPSE: Kind = Kind::Object(ObjectKind::Corpse);
+
+/// What a query finds an entity by.
+#[derive(Debug, Clone)]
+pub(crate) struct Label {
+    pub id: Arc<str>,
+    pub name: Arc<str>,
+    pub tags: Vec<Arc<str>>,
+}
+
+/// A set of conditions.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Conditions(u16);
+
+pub(super) struct Entity {
+    pub key: EntityKey,
+    pub kind: Kind,
+    pub label: Label,
+    pub team: Option<Arc<str>>,
+    pub owner: Option<Arc<str>>,
+    pub placement: Placement,
+    pub controller: Controller,
+    pub radius: f64,
+    pub height: f64,
+    /// Above its position: a unit's chest.
+    pub middle_height: f64,
+    pub legs: Legs,
+    pub torso_degrees: f64,
+    /// While it is a unit that is up.
+    pub figure: Option<Figure>,
+    /// The height from which it is falling.
+    pub fell_from: f64,
+    pub conditions: Conditions,
+    pub rigging: Option<Rigging>,
+    pub running: Vec<Running>,
+    /// Whether the latest moment has it.
+    pub is_present: bool,
+}
+
+pub(super) struct Rigging {
+    pub model: String,
+    pub animator: Animator,
+    pub is_posed: bool,
+    pub feet: Vec<Foot>,
+}
+
+/// What a `while` cue has begun on an entity.
+pub(super) struct Running {
+    pub cue: usize,
+    pub voice: Option<u64>,
+    pub emitter: Option<Emitter>,
+    /// False once its condition has ended, while its reach eases off.
+    pub holds: bool,
+    pub reach_weight: f64,
+    pub reach_target: Option<DVec3>,
+}
+
+/// The heading that the legs have come to. A move changes the movement facing at once.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Legs {
+    pub degrees: f64,
+    speed: f64,
+}
+
+/// Follows a foot's height, to tell when it comes down.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Foot {
+    height: f64,
+    lowest: f64,
+    highest: f64,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Unit => "unit",
+            Self::Object(kind) => kind.name(),
+            Self::Drone => "drone",
+            Self::Prop => "prop",
+        }
+    }
+}
+
+impl Conditions {
+    #[must_use]
+    pub fn with(self, condition: Condition, holds: bool) -> Self {
+        Self(self.0 | u16::from(holds) << condition as u16)
+    }
+
+    pub fn has(self, condition: Condition) -> bool {
+        self == self.with(condition, true)
+    }
+}
+
+impl Legs {
+    pub fn facing(degrees: f64) -> Self {
+        Self { degrees, speed: 0.0 }
+    }
+
+    /// A critically damped spring, which neither starts nor stops with a jerk.
+    pub fn turn_toward(&mut self, degrees: f64, seconds: f64, turn_seconds: f64) {
+        const SETTLED: f64 = 5.0;
+        if turn_seconds == 0.0 {
+            return *self = Self::facing(degrees);
+        }
+        let (stiffness, lag) =
+            (SETTLED / turn_seconds, tickpit_protocol::space::turn_between(degrees, self.degrees));
+        let (drift, decay) =
+            ((self.speed + stiffness * lag) * seconds, libm::exp(-stiffness * seconds));
+        self.degrees += (lag + drift) * decay - lag;
+        self.speed = (self.speed - stiffness * drift) * decay;
+    }
+}
+
+impl Foot {
+    pub fn at(height: f64) -> Self {
+        Self { height, lowest: height, highest: height }
+    }
+
+    /// Whether it has been lifted, and has now come down and stopped.
+    pub fn lands_at(&mut self, height: f64) -> bool {
+        const LIFT_METERS: f64 = 0.03;
+        const STILL_METERS: f64 = 0.001;
+        let has_stopped = std::mem::replace(&mut self.height, height) - height < STILL_METERS;
+        self.highest = self.highest.max(height);
+        if self.highest - self.lowest < LIFT_METERS {
+            if height < self.lowest {
+                *self = Self::at(height);
+            }
+            return false;
+        }
+        let lands = has_stopped && self.highest - height > (self.highest - self.lowest) / 2.0;
+        if lands {
+            *self = Self::at(height);
+        }
+        lands
+    }
+}
+
+/// The rotation that turns a model, which faces +Z, to one of the arena's headings.
+pub(super) fn facing(degrees: f64) -> DQuat {
+    DQuat::from_rotation_y((90.0 - degrees.rem_euclid(360.0)).to_radians())
+}
+
+impl Entity {
+    pub fn new(key: EntityKey, kind: Kind, id: &Arc<str>, team: Option<Arc<str>>) -> Self {
+        let mut entity = Self {
+            key,
+            kind,
+            label: Label { id: Arc::clone(id), name: Arc::clone(id), tags: Vec::new() },
+            team,
+            owner: None,
+            placement: Placement::default(),
+            controller: Controller { is_grounded: true, ..Controller::default() },
+            radius: 0.0,
+            height: 0.0,
+            middle_height: 0.0,
+            legs: Legs::default(),
+            torso_degrees: 0.0,
+            figure: None,
+            fell_from: 0.0,
+            conditions: Conditions::default(),
+            rigging: None,
+            running: Vec::new(),
+            is_present: true,
+        };
+        entity.become_a(kind);
+        entity
+    }
+
+    pub fn become_a(&mut self, kind: Kind) {
+        let is_an_object = matches!(kind, Kind::Object(_)) && kind != CORPSE;
+        let tags = is_an_object.then_some("object").into_iter().chain([kind.name()]).map(Arc::from);
+        (self.kind, self.label.tags) = (kind, tags.chain(self.team.clone()).collect());
+    }
+
+    pub fn middle(&self) -> DVec3 {
+        self.placement.position + DVec3::Y * self.middle_height
+    }
+
+    pub fn animator(&self) -> Option<&Animator> {
+        self.rigging.as_ref().map(|rigging| &rigging.animator)
+    }
+
+    pub fn scale(&self) -> f64 {
+        self.animator().map_or(1.0, |animator| animator.graph().scale())
+    }
+
+    pub fn shown_rotation(&self) -> [f64; 4] {
+        self.placement.rotation.to_array().map(round4)
+    }
+
+    pub fn emitters(&self) -> impl Iterator<Item = &Emitter> {
+        self.running.iter().filter_map(|running| running.emitter.as_ref())
+    }
+
+    pub fn conditions_now(&self) -> Conditions {
+        const MOVING_METERS_PER_SECOND: f64 = 0.1;
+        let any = Conditions::default()
+            .with(Condition::Present, true)
+            .with(Condition::Moving, self.controller.velocity.length() > MOVING_METERS_PER_SECOND)
+            .with(Condition::Down, self.kind == CORPSE);
+        let Some(figure) = &self.figure else { return any };
+        let stances = [
+            (Condition::Falling, !self.controller.is_grounded),
+            (Condition::Stunned, figure.is_stunned),
+            (Condition::Hacking, figure.hack.is_some()),
+            (Condition::Towing, figure.tow.is_some()),
+        ];
+        let stance = stances.into_iter().find(|stance| stance.1).map_or(Condition::Free, |it| it.0);
+        any.with(stance, true)
+            .with(Condition::Shielded, figure.shield > 0.0)
+            .with(Condition::Overheated, figure.is_overheated)
+            .with(Condition::Recovering, figure.is_recovering)
+    }
+}

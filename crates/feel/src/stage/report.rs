@@ -1,0 +1,171 @@
+//! A stage's answers to `GET /feel` and `GET /entities`.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+use tickpit_animator::{AnimatorMiss, round4, rounded};
+use tickpit_sim::Gauges;
+
+use super::{
+    Stage,
+    entity::{Entity, EntityKey, Kind, Label},
+};
+use crate::{
+    EntityView, FeelCamera, FeelEmitter, FeelHaptics, FeelParticles, FeelPlayer, FeelUnit,
+    FeelView, FeelVision, Page, Query, TransformView,
+    solids::{Body, Solids},
+};
+
+type Misses = BTreeMap<(String, String, String), (Label, AnimatorMiss)>;
+
+pub(super) fn add_misses(misses: &mut Misses, entity: &Entity) {
+    for miss in entity.animator().into_iter().flat_map(|it| it.misses(&entity.label.id)) {
+        let key = (miss.entity.clone(), miss.call.clone(), miss.name.clone());
+        let count = miss.count + misses.get(&key).map_or(0, |(_, earlier)| earlier.count);
+        misses.insert(key, (entity.label.clone(), AnimatorMiss { count, ..miss }));
+    }
+}
+
+impl Stage<'_> {
+    /// With all of its sections and fields, for the query's entities and page.
+    pub fn feel(&self, query: &Query) -> Page<FeelView> {
+        let kept = self.cast.all().filter(|entity| query.keeps(&entity.label));
+        let rigged = kept.clone().filter_map(|entity| Some((entity, entity.animator()?)));
+        let Page { body: rigged, total, next_cursor } = query.page(rigged.collect());
+        let kept_id = |key: EntityKey| {
+            Some(self.cast.get(key).filter(|it| query.keeps(&it.label))?.label.id.to_string())
+        };
+        let is_kept = |id: &Option<String>| id.is_some() || query.is_of_all_entities();
+        let emitters = kept.flat_map(|entity| {
+            entity.emitters().map(|emitter| FeelEmitter {
+                entity: entity.label.id.to_string(),
+                preset: emitter.preset.clone(),
+                emitted: emitter.emitted,
+                live: emitter.live,
+            })
+        });
+        let mut misses = self.old_misses.clone();
+        self.cast.all().for_each(|entity| add_misses(&mut misses, entity));
+        let body = FeelView {
+            frame: self.frame(),
+            player: self.player().map(player),
+            camera: self.camera_report(),
+            animators: rigged
+                .iter()
+                .map(|(it, animator)| animator.report(&it.label.id, &it.placement))
+                .collect(),
+            audio: self.mixer.report(),
+            particles: (!self.look.file.particles.is_empty()).then(|| FeelParticles {
+                bursts: self.bursts.total(),
+                burst_particles: self.bursts.particles,
+                recent: self
+                    .bursts
+                    .recent(kept_id)
+                    .filter(|burst| is_kept(&burst.entity))
+                    .collect(),
+                emitters: emitters.collect(),
+            }),
+            haptics: self.look.file.cues.iter().any(|cue| cue.rumble.is_some()).then(|| {
+                FeelHaptics {
+                    total: self.haptics.total(),
+                    played: 0,
+                    recent: self
+                        .haptics
+                        .recent(kept_id)
+                        .filter(|rumble| is_kept(&rumble.source))
+                        .collect(),
+                }
+            }),
+            animator_misses: misses
+                .into_values()
+                .filter(|it| query.keeps(&it.0))
+                .map(|it| it.1)
+                .collect(),
+            unit: self.now.gauges.as_ref().map(unit),
+        };
+        Page { body, total, next_cursor }
+    }
+
+    pub fn entities(&self, query: &Query) -> Page<Vec<EntityView>> {
+        let kept = self.cast.all().filter(|entity| query.keeps(&entity.label));
+        let Page { body, total, next_cursor } = query.page(kept.collect());
+        let shown = body.into_iter().map(|entity| EntityView {
+            id: entity.label.id.to_string(),
+            name: entity.label.name.to_string(),
+            tags: entity.label.tags.iter().map(ToString::to_string).collect(),
+            transform: TransformView {
+                position: rounded(entity.placement.position),
+                rotation: entity.shown_rotation(),
+                scale: [entity.scale(); 3],
+            },
+            anim: entity.animator().map(|animator| animator.anim()),
+        });
+        Page { body: shown.collect(), total, next_cursor }
+    }
+
+    fn camera_report(&self) -> Option<FeelCamera> {
+        let own = self.player().map(|player| player.key);
+        let others = self.cast.all().filter(|it| Some(it.key) != own && it.kind != Kind::Prop);
+        let bodies: Vec<_> = others
+            .map(|it| {
+                // A drone's position is its middle.
+                let (below, height) = if it.kind == Kind::Drone {
+                    (it.radius, 2.0 * it.radius)
+                } else {
+                    (0.0, it.height)
+                };
+                Body {
+                    id: &it.label.id,
+                    foot: it.placement.position - DVec3::Y * below,
+                    radius: it.radius,
+                    height,
+                }
+            })
+            .collect();
+        self.camera.report(
+            &self.unit,
+            self.subject(),
+            Solids { columns: &self.columns, bodies: &bodies },
+        )
+    }
+}
+
+fn player(entity: &Entity) -> FeelPlayer {
+    let figure = entity.figure.as_ref();
+    FeelPlayer {
+        id: entity.label.id.to_string(),
+        position: rounded(entity.placement.position),
+        velocity: rounded(figure.map_or(DVec3::ZERO, |_| entity.controller.velocity)),
+        grounded: figure.is_none() || entity.controller.is_grounded,
+        controller: figure.is_some(),
+        blocked: figure.is_some_and(|figure| figure.is_blocked),
+    }
+}
+
+fn unit(gauges: &Gauges) -> FeelUnit {
+    FeelUnit {
+        id: gauges.id.to_string(),
+        alive: gauges.is_up,
+        energy: round4(gauges.energy),
+        max_energy: gauges.max_energy,
+        shield: round4(gauges.shield),
+        motor_heat: round4(gauges.motor_heat),
+        motor_derate: round4(gauges.motor_derate),
+        aim_heat: round4(gauges.aim_heat),
+        aim_derate: round4(gauges.aim_derate),
+        weapon_heat: round4(gauges.weapon_heat),
+        weapon_derate: if gauges.is_overheated { 0.0 } else { 1.0 },
+        overheated: gauges.is_overheated,
+        full_stun: gauges.full_stun,
+        partial_stun: gauges.partial_stun,
+        vision: FeelVision {
+            heading_degrees: round4(gauges.vision_heading_degrees),
+            arc_degrees: round4(gauges.vision_arc_degrees),
+            range_meters: round4(gauges.vision_range_meters),
+            scanning: gauges.is_scanning,
+        },
+        tow: gauges.tow.as_deref().map(String::from),
+        hack: gauges.hack.as_deref().map(String::from),
+        top_speed: round4(gauges.top_speed),
+    }
+}

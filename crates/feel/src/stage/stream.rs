@@ -1,0 +1,124 @@
+//! A stage's messages to the viewer.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use tickpit_animator::{Transform, round4, rounded};
+
+use super::{Stage, entity::Entity};
+use crate::{
+    StageCursor, StageEmitter, StageEntity, StageModel, StageSetup, StageShot, StageStep,
+    moment::{velocity_of, y_up},
+};
+
+/// Poses are nearly all of a message, and those far off would hardly show.
+const MAX_POSED: usize = 48;
+
+impl Stage<'_> {
+    /// The stage as it is now, with what has happened since this reader's last step.
+    pub fn step(&self, cursor: &mut StageCursor) -> StageStep {
+        let now = StageCursor {
+            maps: Some(self.maps),
+            bursts: self.bursts.total(),
+            rumbles: self.haptics.total(),
+        };
+        let earlier = std::mem::replace(cursor, now.clone());
+        // A newcomer is spared what is over.
+        let seen = if earlier.maps.is_some() { &earlier } else { &now };
+        let id_of = |key| Some(self.cast.get(key)?.label.id.to_string());
+        let shots = self.now.shots.iter().map(|shot| StageShot {
+            id: shot.shot_id(),
+            owner: self.cast.player_id(shot.owner),
+            position: rounded(y_up(shot.motion.position, shot.motion.z + self.cast.shot_height())),
+            velocity: rounded(velocity_of(&shot.motion)),
+        });
+        let emitters = self.cast.all().flat_map(|entity| {
+            entity.emitters().map(|emitter| StageEmitter {
+                entity: Arc::clone(&entity.label.id),
+                preset: emitter.preset.clone(),
+                position: rounded(entity.middle()),
+                emitted: emitter.emitted,
+            })
+        });
+        StageStep {
+            session_id: Arc::clone(&self.session_id),
+            frame: self.frame(),
+            unit: self.unit.clone(),
+            ended: self.now.has_ended,
+            setup: earlier.maps.is_none().then(|| self.setup()),
+            map: (earlier.maps != now.maps).then(|| self.columns.map.view()),
+            camera: self.camera.for_the_viewer(),
+            entities: self.shown_entities(self.camera.listener().position),
+            shots: shots.collect(),
+            zones: self.now.zones.clone(),
+            voices: self.mixer.voices(),
+            bursts: self.bursts.recent(id_of).filter(|burst| burst.seq > seen.bursts).collect(),
+            emitters: emitters.collect(),
+            rumbles: self
+                .haptics
+                .recent(id_of)
+                .filter(|rumble| rumble.seq > seen.rumbles)
+                .collect(),
+        }
+    }
+
+    fn setup(&self) -> StageSetup {
+        let look = &*self.look;
+        let models = look.rigs.iter().map(|(name, graph)| {
+            (
+                look.file.rigs[name].model.clone(),
+                StageModel { nodes: graph.rig().nodes().collect() },
+            )
+        });
+        StageSetup {
+            look: look.name().into(),
+            assets_url: format!("/api/looks/{}/", look.name()),
+            models: models.collect(),
+            sounds: look.sounds.keys().cloned().collect(),
+            particles: look.file.particles.clone(),
+        }
+    }
+
+    fn shown_entities(&self, eye: DVec3) -> Vec<StageEntity> {
+        let mut rigged: Vec<_> =
+            self.cast.all().filter(|entity| entity.rigging.is_some()).collect();
+        rigged.sort_by(|a, b| {
+            eye.distance_squared(a.middle()).total_cmp(&eye.distance_squared(b.middle()))
+        });
+        rigged.truncate(MAX_POSED);
+        self.cast
+            .all()
+            .map(|entity| shown(entity, rigged.iter().any(|it| it.key == entity.key)))
+            .collect()
+    }
+}
+
+fn numbers(transform: &Transform) -> impl Iterator<Item = f64> {
+    let Transform { translation, rotation, scale } = *transform;
+    // A parent may scale a translation up, so these keep more digits than a place in the world.
+    let finer = |number: f64| (number * 1e5).round() / 1e5 + 0.0;
+    let parts =
+        translation.to_array().into_iter().chain(rotation.to_array()).chain(scale.to_array());
+    parts.map(finer)
+}
+
+fn shown(entity: &Entity, is_posed: bool) -> StageEntity {
+    let figure = entity.figure.as_ref();
+    let pose = entity.animator().filter(|_| is_posed).map(|animator| animator.pose());
+    StageEntity {
+        id: Arc::clone(&entity.label.id),
+        name: Arc::clone(&entity.label.name),
+        kind: entity.kind.name().into(),
+        team: entity.team.clone(),
+        owner: entity.owner.clone(),
+        position: rounded(entity.placement.position),
+        rotation: entity.shown_rotation(),
+        scale: entity.scale(),
+        radius: round4(entity.radius),
+        model: entity.rigging.as_ref().map(|rigging| rigging.model.clone()),
+        joints: pose.map(|pose| pose.transforms().iter().flat_map(numbers).collect()),
+        shield: figure.map(|figure| round4(figure.shield)).filter(|&shield| shield > 0.0),
+        tow: figure.and_then(|figure| figure.tow.clone()),
+        hack: figure.and_then(|figure| figure.hack.clone()),
+    }
+}

@@ -1,0 +1,224 @@
+//! The bodies of `GET /feel` and `GET /entities`. Lengths are in metres, with Y up.
+
+use serde::Serialize;
+use tickpit_animator::{AnimView, AnimatorMiss, FeelAnimator};
+use utoipa::ToSchema;
+
+use super::{CameraKind, FeelAudio};
+
+/// What a spectator of one unit sees, hears and feels. `section` and `fields` leave parts out.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct FeelView {
+    /// The tick.
+    pub frame: u64,
+    /// Absent while the unit has no body.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub player: Option<FeelPlayer>,
+    /// Absent until it has a unit to follow.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub camera: Option<FeelCamera>,
+    pub animators: Vec<FeelAnimator>,
+    pub audio: FeelAudio,
+    /// Absent for a look with no presets.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub particles: Option<FeelParticles>,
+    /// Absent for a look with no rumbles.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub haptics: Option<FeelHaptics>,
+    pub animator_misses: Vec<AnimatorMiss>,
+    /// Absent until the unit has joined.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<FeelUnit>,
+}
+
+/// The spectated unit's body, or its corpse.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct FeelPlayer {
+    pub id: String,
+    /// Of its feet.
+    pub position: [f64; 3],
+    pub velocity: [f64; 3],
+    pub grounded: bool,
+    /// False for a corpse, whose `velocity` is then 0 and `grounded` true.
+    pub controller: bool,
+    /// Whether something in its way stops its move.
+    pub blocked: bool,
+}
+
+/// What holds the spectated unit back. A derate is the share of its strength that a part has left.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct FeelUnit {
+    pub id: String,
+    pub alive: bool,
+    pub energy: f64,
+    pub max_energy: f64,
+    pub shield: f64,
+    pub motor_heat: f64,
+    pub motor_derate: f64,
+    pub aim_heat: f64,
+    pub aim_derate: f64,
+    pub weapon_heat: f64,
+    /// A weapon works fully or not at all.
+    pub weapon_derate: f64,
+    pub overheated: bool,
+    /// Executes that will be lost.
+    pub full_stun: u32,
+    /// Executes that will run at half strength.
+    pub partial_stun: u32,
+    pub vision: FeelVision,
+    /// The id of what it tows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tow: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hack: Option<String>,
+    /// In m/s, on this ground and with this load.
+    pub top_speed: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct FeelVision {
+    /// As the arena has headings.
+    pub heading_degrees: f64,
+    pub arc_degrees: f64,
+    pub range_meters: f64,
+    pub scanning: bool,
+}
+
+/// A solid goes by its entity's id, or for a tile as `wall:3,4`.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct FeelCamera {
+    pub kind: CameraKind,
+    /// `entity` for a scene camera, and else `rig`.
+    pub source: String,
+    /// The prop that a scene camera rides on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entity: Option<String>,
+    pub position: [f64; 3],
+    pub forward: [f64; 3],
+    /// In radians: 0 looks along -Z, and a quarter turn along -X.
+    pub yaw: f64,
+    /// In degrees.
+    pub fov_y: f64,
+    pub near: f64,
+    /// Of the sphere about the eye that holds the near plane of the widest picture.
+    pub near_radius: f64,
+    /// False when a solid is in that sphere.
+    pub near_clear: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub near_hit: Option<String>,
+    /// From the eye to the nearest solid, up to 1.
+    pub clearance: f64,
+    /// In radians, upward.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pitch: Option<f64>,
+    /// The point that a fixed camera looks at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub look_at: Option<[f64; 3]>,
+    /// Of a lock-on rig. No rig here is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follow: Option<String>,
+    /// From the eye to the unit's chest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to_player: Option<f64>,
+    /// Whether a ray gets there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub player_visible: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub occluder: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arm: Option<CameraArmView>,
+    /// How far a running shake has moved the eye.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shake: Option<f64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct CameraArmView {
+    pub desired: f64,
+    pub length: f64,
+    /// Under 0.5 m.
+    pub collapsed: bool,
+    pub blocked: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocker: Option<String>,
+    /// How far the unit is faded away, from 0 to 1.
+    pub fade: f64,
+    /// Of the sphere that is swept, widened to hold the near plane.
+    pub probe_radius: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct FeelHaptics {
+    pub total: u64,
+    /// 0: a server has no gamepad.
+    pub played: u64,
+    /// The last 64, oldest first.
+    pub recent: Vec<FeelRumble>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct FeelRumble {
+    pub seq: u64,
+    pub frame: u64,
+    /// The entity that it came from, unless that is gone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// The heavy motor, from 0 to 1.
+    pub strength: f64,
+    /// The light one.
+    pub high: f64,
+    pub seconds: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct FeelParticles {
+    pub bursts: u64,
+    pub burst_particles: u64,
+    /// The last 64 bursts, oldest first.
+    pub recent: Vec<FeelEmit>,
+    pub emitters: Vec<FeelEmitter>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct FeelEmit {
+    pub seq: u64,
+    pub frame: u64,
+    /// The entity that it came from, unless that is gone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entity: Option<String>,
+    pub preset: String,
+    pub count: u32,
+    pub position: [f64; 3],
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct FeelEmitter {
+    pub entity: String,
+    pub preset: String,
+    pub emitted: u64,
+    pub live: u32,
+}
+
+/// One item of `GET /entities`.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct EntityView {
+    pub id: String,
+    pub name: String,
+    /// Its kind, and then its team or a prop's own.
+    pub tags: Vec<String>,
+    pub transform: TransformView,
+    /// Absent for an entity with no rig.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub anim: Option<AnimView>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct TransformView {
+    pub position: [f64; 3],
+    /// A quaternion, as x, y, z, w. With none, a model faces +Z.
+    pub rotation: [f64; 4],
+    pub scale: [f64; 3],
+}

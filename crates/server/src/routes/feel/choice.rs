@@ -1,0 +1,148 @@
+//! Whom a request for a stage wants to watch, and whether it may.
+
+use std::{cmp::Reverse, sync::Arc};
+
+use tickpit_protocol::{Error, ErrorCode, MatchResult, input::unknown};
+use tickpit_store::ReplayState;
+
+use crate::{
+    app::App,
+    auth::{Caller, Grant},
+    extract::Query,
+    routes::{matches, spectate::admit},
+    runner::Handle,
+    stages::{Bill, Showing, Source},
+};
+
+pub(super) const CHOOSERS: [&str; 5] = ["arena", "unit", "match", "frame", "look"];
+
+const NEEDED: &str = "a spectator's token or the host's, as it sees through fog";
+
+pub(super) fn refuse_players(caller: &Caller) -> Result<(), Error> {
+    match caller {
+        Caller::Holder(Grant::Player { .. } | Grant::Onlooker { .. }) => {
+            Err(caller.refusal(NEEDED))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn look_in(app: &App, query: &Query) -> Result<Option<String>, Error> {
+    query
+        .get("look")
+        .map(|name| app.stages.looks.check_name(name).map(|()| name.into()))
+        .transpose()
+}
+
+pub(super) async fn choose(app: &App, caller: &Caller, query: &Query) -> Result<Showing, Error> {
+    refuse_players(caller)?;
+    let (unit, look) = (query.get("unit"), look_in(app, query)?);
+    match (query.get("match"), query.get("arena"), query.whole_number("frame")?) {
+        (Some(_), Some(_), _) => {
+            Err(Error::invalid("match", "cannot stand beside `arena`; remove one"))
+        }
+        (None, _, Some(_)) => {
+            Err(Error::invalid("frame", "is of a finished match; add `match` with its sessionId"))
+        }
+        (Some(id), None, frame) => {
+            let found = matches::find(app, caller, id).await?;
+            if found.replay == ReplayState::Impossible {
+                return Err(matches::no_replay());
+            }
+            of_finished(&found.result, unit, frame, look)
+        }
+        (None, Some(id), None) => {
+            let arena = app.arena(id)?;
+            admit(&arena, caller)?;
+            of_arena(&arena, unit, look).await
+        }
+        (None, None, None) => of_any_arena(app, caller, unit, look).await,
+    }
+}
+
+/// The match that an arena has now, as far as it has got.
+pub(super) async fn of_arena(
+    arena: &Handle,
+    unit: Option<&str>,
+    look: Option<String>,
+) -> Result<Showing, Error> {
+    let unit = unit.map(String::from);
+    let asking = arena.glance(move |runner| {
+        let picked = || runner.seat_called(runner.spectated.as_deref()?, "unit").ok();
+        let seat = match unit {
+            Some(name) => runner.seat_called(&name, "unit")?,
+            None => picked().or_else(|| runner.session.first_living()).ok_or_else(|| {
+                ErrorCode::NotFound
+                    .because("the arena has no unit to watch; ask again once one has joined")
+            })?,
+        };
+        let (session_id, unit) =
+            (Arc::clone(runner.session.session_id()), Arc::clone(&seat.player_id));
+        Ok(Showing { bill: Bill { session_id, unit, look }, source: runner.source(), frame: None })
+    });
+    asking.await
+}
+
+/// The arena with the latest pick, else the oldest, of those that have such a unit.
+async fn of_any_arena(
+    app: &App,
+    caller: &Caller,
+    unit: Option<&str>,
+    look: Option<String>,
+) -> Result<Showing, Error> {
+    let (mut arenas, hidden): (Vec<_>, Vec<_>) =
+        app.arenas().into_iter().partition(|it| admit(it, caller).is_ok());
+    if matches!(caller, Caller::Unknown(_)) || (arenas.is_empty() && !hidden.is_empty()) {
+        return Err(caller.refusal(NEEDED));
+    }
+    arenas.sort_by_cached_key(|arena| Reverse(arena.pick_order()));
+    let mut first_error = None;
+    for arena in &arenas {
+        match of_arena(arena, unit, look.clone()).await {
+            Ok(showing) => return Ok(showing),
+            Err(error) => _ = first_error.get_or_insert(error),
+        }
+    }
+    Err(first_error.unwrap_or_else(|| {
+        ErrorCode::NotFound
+            .because("there is no arena to watch; open one, or name a finished `match`")
+    }))
+}
+
+fn of_finished(
+    result: &MatchResult,
+    unit: Option<&str>,
+    frame: Option<i64>,
+    look: Option<String>,
+) -> Result<Showing, Error> {
+    let last = result.ticks;
+    let within = |frame: i64| {
+        let outside =
+            || Error::invalid("frame", &format!("{frame} is not in the match; write 0 to {last}"));
+        u64::try_from(frame).ok().filter(|&frame| frame <= last).ok_or_else(outside)
+    };
+    let frame = frame.map_or(Ok(last), within)?;
+    // In the order of joining: `player-10` comes after `player-9`.
+    let mut players: Vec<_> = result.ranking.iter().collect();
+    players.sort_by_key(|player| (player.player_id.len(), &player.player_id));
+    let found = match unit {
+        Some(name) => (players.iter().find(|player| &*player.player_id == name))
+            .or_else(|| players.iter().rfind(|player| &*player.gaii == name)),
+        None => players
+            .iter()
+            .find(|it| it.down_tick.is_none_or(|tick| tick > frame))
+            .or(players.first()),
+    };
+    let player = found.ok_or_else(|| {
+        let ids = players.iter().map(|player| &*player.player_id);
+        let message = unit
+            .map_or_else(|| "the match had no unit to watch".into(), |it| unknown("unit", it, ids));
+        ErrorCode::NotFound.because(message).in_field("unit")
+    })?;
+    let bill = Bill {
+        session_id: Arc::clone(&result.session_id),
+        unit: Arc::clone(&player.player_id),
+        look,
+    };
+    Ok(Showing { bill, source: Source::Archive, frame: Some(frame) })
+}

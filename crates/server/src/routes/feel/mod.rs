@@ -1,0 +1,139 @@
+//! The routes that a stage answers. They see through fog, so a player's token never opens them.
+
+mod choice;
+pub(crate) mod stream;
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{
+    extract::State,
+    http::{HeaderName, StatusCode, header},
+    response::IntoResponse,
+};
+use choice::CHOOSERS;
+use serde_json::Value;
+use tickpit_feel::{
+    ANIMATOR_FIELDS, ENTITY_FIELDS, EntityView, FeelView, Page, Query as Selection, Stage,
+};
+use tickpit_protocol::{ErrorCode, input::quote};
+use tokio::{task::spawn_blocking, time::timeout};
+
+use crate::{
+    app::App,
+    auth::Caller,
+    extract::{Query, Segments},
+    reply::{self, Answer},
+    stages::catching_up,
+    viewer::media_type,
+};
+
+const TOTAL: HeaderName = HeaderName::from_static("x-argus-total");
+const NEXT_CURSOR: HeaderName = HeaderName::from_static("x-argus-next-cursor");
+const FRAME: HeaderName = HeaderName::from_static("x-tickpit-frame");
+pub(crate) const HEADERS: [HeaderName; 3] = [TOTAL, NEXT_CURSOR, FRAME];
+
+/// A request that would wait longer for its stage is told to ask again.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// What a spectator of one unit sees, hears and feels, in numbers. The reply has no envelope.
+#[utoipa::path(
+    get, path = "/feel", security((), ("token" = [])),
+    params(
+        ("section" = Option<String>, Query, description = "Only these, with commas: player, camera, animators, audio, particles, haptics, animator_misses, unit, clips"),
+        ("fields" = Option<String>, Query, description = "Only these fields of each animator, or the groups `gait` and `rig`"),
+        ("arena" = Option<String>, Query, description = "An open arena's id. Default: the one last picked in with `PUT A/spectate`, else the oldest, of those that you may watch."),
+        ("unit" = Option<String>, Query, description = "A player's id or gaii. Default: the arena's pick, else its first living unit."),
+        ("match" = Option<String>, Query, description = "A finished match's `sessionId`, in place of `arena`"),
+        ("frame" = Option<u32>, Query, description = "With `match`: any tick of it. Default: its last."),
+        ("look" = Option<String>, Query, description = "A look to use in place of the arena's own"),
+        ("id" = Option<String>, Query, description = "Only these entities: patterns with `*` and `?`, separated by commas"),
+        ("entity" = Option<String>, Query, description = "The same as `id`"),
+        ("name" = Option<String>, Query, description = "As `id`, by name"),
+        ("tag" = Option<String>, Query, description = "As `id`, by tag"),
+        ("limit" = Option<u32>, Query, minimum = 1, description = "The most on one page. Default: all."),
+        ("cursor" = Option<u32>, Query, description = "The last page's `x-argus-next-cursor`"),
+    ),
+    responses((status = OK, body = FeelView, description = "The numbers. `section` and `fields` leave out even what is marked as required.", headers(
+        ("x-argus-total" = u32, description = "How many animators there are on all pages"),
+        ("x-argus-next-cursor" = String, description = "Absent on the last page"),
+        ("x-tickpit-frame" = u64, description = "The tick"),
+    ))),
+)]
+pub(crate) async fn feel(State(app): State<Arc<App>>, caller: Caller, query: Query) -> Answer {
+    answer(&app, caller, &query, (&["section"], ANIMATOR_FIELDS), |stage, selection| {
+        stage.feel(selection).map(|view| selection.trim_feel(&view))
+    })
+    .await
+}
+
+/// The stage's entities, with what each animator is playing. The reply has no envelope.
+#[utoipa::path(
+    get, path = "/entities", security((), ("token" = [])),
+    params(
+        ("fields" = Option<String>, Query, description = "Only these, with commas: name, tags, transform, anim"),
+        ("arena" = Option<String>, Query, description = "An open arena's id. Default: the one last picked in with `PUT A/spectate`, else the oldest, of those that you may watch."),
+        ("unit" = Option<String>, Query, description = "A player's id or gaii. Default: the arena's pick, else its first living unit."),
+        ("match" = Option<String>, Query, description = "A finished match's `sessionId`, in place of `arena`"),
+        ("frame" = Option<u32>, Query, description = "With `match`: any tick of it. Default: its last."),
+        ("look" = Option<String>, Query, description = "A look to use in place of the arena's own"),
+        ("id" = Option<String>, Query, description = "Only these entities: patterns with `*` and `?`, separated by commas"),
+        ("entity" = Option<String>, Query, description = "The same as `id`"),
+        ("name" = Option<String>, Query, description = "As `id`, by name"),
+        ("tag" = Option<String>, Query, description = "As `id`, by tag"),
+        ("limit" = Option<u32>, Query, minimum = 1, description = "The most on one page. Default: all."),
+        ("cursor" = Option<u32>, Query, description = "The last page's `x-argus-next-cursor`"),
+    ),
+    responses((status = OK, body = Vec<EntityView>, description = "Units, objects, drones, and then props", headers(
+        ("x-argus-total" = u32, description = "How many entities there are on all pages"),
+        ("x-argus-next-cursor" = String, description = "Absent on the last page"),
+        ("x-tickpit-frame" = u64, description = "The tick"),
+    ))),
+)]
+pub(crate) async fn entities(State(app): State<Arc<App>>, caller: Caller, query: Query) -> Answer {
+    answer(&app, caller, &query, (&[], ENTITY_FIELDS), |stage, selection| {
+        stage.entities(selection).map(|entities| selection.trim_entities(&entities))
+    })
+    .await
+}
+
+async fn answer(
+    app: &App,
+    caller: Caller,
+    query: &Query,
+    (own_parameters, fields): (&[&str], &[&'static str]),
+    read: fn(&Stage<'_>, &Selection) -> Page<Value>,
+) -> Answer {
+    query
+        .allow_only(own_parameters.iter().copied().chain(Selection::PARAMETERS).chain(CHOOSERS))?;
+    let selection = Selection::parse(|name| query.all(name), fields)?;
+    let showing = choice::choose(app, &query.caller(app, caller), query).await?;
+    let asking = app.stages.ask(showing, move |stage| {
+        (stage.frame(), read(stage, &selection).map(|body| reply::to_json(&body)))
+    });
+    let ((frame, page), _) = timeout(PATIENCE, asking).await.map_err(|_| catching_up())??;
+    let mut response = reply::json(StatusCode::OK, page.body);
+    let headers = response.headers_mut();
+    headers.extend([(TOTAL, page.total.into()), (FRAME, frame.into())]);
+    headers.extend(page.next_cursor.map(|cursor| (NEXT_CURSOR, cursor.into())));
+    Ok(response)
+}
+
+/// One of a look's files, such as `look.toml`, `mech.glb` or `sounds/shot.wav`.
+#[utoipa::path(
+    get, path = "/api/looks/{name}/{path}",
+    responses((status = OK, content_type = "application/octet-stream", description = "The file")),
+)]
+pub(crate) async fn asset(
+    State(app): State<Arc<App>>,
+    Segments((name, path)): Segments<(String, String)>,
+) -> Answer {
+    let fault =
+        |_| ErrorCode::Internal.because("a fault in the server kept the look from being made");
+    let look = spawn_blocking(move || app.stages.looks.get(&name)).await.map_err(fault)??;
+    let contents = look.asset(&path).ok_or_else(|| {
+        ErrorCode::NotFound
+            .because(format!("the look has no file {}; its look.toml names them", quote(&path)))
+    })?;
+    let headers = [(header::CONTENT_TYPE, media_type(&path)), (header::CACHE_CONTROL, "no-cache")];
+    Ok((headers, contents.to_vec()).into_response())
+}

@@ -1,0 +1,241 @@
+//! The stages that are being watched. Each has a thread of its own, and plays on only when asked, so
+//! no match waits for one and a match that nobody watches has none.
+
+mod source;
+
+use std::{
+    cell::Cell,
+    rc::Rc,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+pub(crate) use source::{Source, Tape};
+use tickpit_feel::{Looks, Stage};
+use tickpit_journal::JournalError;
+use tickpit_protocol::{Error, ErrorCode};
+use tickpit_store::Store;
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::{Instant, sleep},
+};
+
+use crate::{app::App, background};
+
+/// A stage that nobody has asked for so long is dropped.
+const IDLE: Duration = Duration::from_secs(120);
+const SWEEP_PERIOD: Duration = Duration::from_secs(15);
+
+const MAX_WAITING_JOBS: usize = 64;
+const NICENESS: i32 = 5;
+
+/// While it catches up, a stage looks this often whether it has been dropped.
+const SLICE_TICKS: u64 = 60;
+
+/// What somebody wants to watch.
+#[derive(Clone)]
+pub(crate) struct Showing {
+    pub bill: Bill,
+    pub source: Source,
+    /// None for as far as the source goes.
+    pub frame: Option<u64>,
+}
+
+/// What tells one stage from another.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Bill {
+    pub session_id: Arc<str>,
+    pub unit: Arc<str>,
+    /// In place of the arena's own.
+    pub look: Option<String>,
+}
+
+type Answer = Box<dyn FnOnce(Result<&Stage<'_>, Error>) + Send>;
+
+struct Job {
+    length: u64,
+    frame: u64,
+    answer: Answer,
+}
+
+/// A way to one stage, which is not dropped while this is held.
+#[derive(Clone)]
+pub(crate) struct Ticket(mpsc::Sender<Job>);
+
+struct Open {
+    bill: Bill,
+    is_of_the_archive: bool,
+    /// The latest frame that has been asked for. A stage cannot go back.
+    frame: u64,
+    last_used: Instant,
+    ticket: Ticket,
+}
+
+impl Open {
+    fn is_held(&self) -> bool {
+        self.ticket.0.strong_count() > 1
+    }
+}
+
+pub(crate) struct Stages {
+    pub looks: Arc<Looks>,
+    store: Arc<dyn Store>,
+    most: usize,
+    open: Mutex<Vec<Open>>,
+}
+
+pub(crate) fn catching_up() -> Error {
+    ErrorCode::Unavailable.because("the stage is still catching up with its match; ask again")
+}
+
+impl Stages {
+    pub fn new(looks: Looks, store: Arc<dyn Store>, most: usize) -> Self {
+        Self { looks: Arc::new(looks), store, most, open: Mutex::default() }
+    }
+
+    /// Without those that have failed, which the next request builds again.
+    fn open(&self) -> MutexGuard<'_, Vec<Open>> {
+        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        open.retain(|stage| !stage.ticket.0.is_closed());
+        open
+    }
+
+    pub fn count(&self) -> usize {
+        self.open().len()
+    }
+
+    /// Has the stage play on to what is wanted, and then gives what `read` makes of it. It plays on
+    /// even if the caller stops waiting.
+    pub fn ask<T: Send + 'static, F: FnOnce(&Stage<'_>) -> T + Send + 'static>(
+        &self,
+        showing: Showing,
+        read: F,
+    ) -> impl Future<Output = Result<(T, Ticket), Error>> + use<T, F> {
+        let (reply, outcome) = oneshot::channel();
+        let answer = move |stage: Result<&Stage<'_>, Error>| {
+            if !reply.is_closed() {
+                _ = reply.send(stage.map(read));
+            }
+        };
+        let ticket = self.submit(showing, Box::new(answer));
+        async move {
+            let ticket = ticket?;
+            let fault = |_| ErrorCode::Internal.because("a fault in the server stopped the stage");
+            Ok((outcome.await.map_err(fault)??, ticket))
+        }
+    }
+
+    /// The job is queued under the lock, so that a stage gets its frames in rising order.
+    fn submit(&self, showing: Showing, answer: Answer) -> Result<Ticket, Error> {
+        let (length, frame) = (showing.source.length(), showing.frame.unwrap_or(u64::MAX));
+        let is_of_the_archive = matches!(showing.source, Source::Archive);
+        let mut open = self.open();
+        let fitting = open.iter().enumerate().filter(|(_, stage)| {
+            stage.bill == showing.bill
+                && stage.is_of_the_archive == is_of_the_archive
+                && stage.frame <= frame
+        });
+        let index = match fitting.max_by_key(|(_, stage)| stage.frame) {
+            Some((index, _)) => index,
+            None => {
+                self.make_room(&mut open)?;
+                let (bill, ticket) = (showing.bill.clone(), self.build(showing)?);
+                open.push(Open {
+                    bill,
+                    is_of_the_archive,
+                    frame,
+                    last_used: Instant::now(),
+                    ticket,
+                });
+                open.len() - 1
+            }
+        };
+        let stage = &mut open[index];
+        stage.ticket.0.try_send(Job { length, frame, answer }).map_err(|_| catching_up())?;
+        (stage.frame, stage.last_used) = (frame, Instant::now());
+        Ok(stage.ticket.clone())
+    }
+
+    fn make_room(&self, open: &mut Vec<Open>) -> Result<(), Error> {
+        if open.len() >= self.most {
+            let free = open.iter().enumerate().filter(|(_, stage)| !stage.is_held());
+            let (stalest, _) = free.min_by_key(|(_, stage)| stage.last_used).ok_or_else(|| {
+                ErrorCode::ServerFull.because(format!(
+                    "all {} stages are being watched; try again, or have the host raise --max-stages",
+                    self.most
+                ))
+            })?;
+            open.remove(stalest);
+        }
+        Ok(())
+    }
+
+    fn build(&self, showing: Showing) -> Result<Ticket, Error> {
+        let (ticket, mut jobs) = mpsc::channel::<Job>(MAX_WAITING_JOBS);
+        let (looks, store) = (Arc::clone(&self.looks), Arc::clone(&self.store));
+        let running = background::spawn("stage", NICENESS, move || {
+            let mut waiting = None;
+            if let Err(error) = run(showing, &looks, &*store, &mut jobs, &mut waiting) {
+                jobs.close();
+                let rest = std::iter::from_fn(|| jobs.blocking_recv());
+                waiting.into_iter().chain(rest).for_each(|job| (job.answer)(Err(error.clone())));
+            }
+        });
+        running.map(|()| Ticket(ticket)).map_err(|cause| {
+            ErrorCode::Unavailable.because(format!("the stage cannot start ({cause}); try again"))
+        })
+    }
+}
+
+/// After an error, `waiting` has the job that it was on.
+fn run(
+    Showing { bill, source, .. }: Showing,
+    looks: &Looks,
+    store: &dyn Store,
+    jobs: &mut mpsc::Receiver<Job>,
+    waiting: &mut Option<Job>,
+) -> Result<(), Error> {
+    *waiting = jobs.blocking_recv();
+    let length = Rc::new(Cell::new(source.length()));
+    let recording =
+        source.open(store, &bill.session_id, Rc::clone(&length)).map_err(unstageable)?;
+    let look = match bill.look {
+        Some(name) => name,
+        None => recording.header.arena().map_err(unstageable)?.look,
+    };
+    let mut stage = Stage::new(recording, looks.get(&look)?, &bill.unit).map_err(unstageable)?;
+    while let Some(job) = waiting {
+        length.set(length.get().max(job.length));
+        loop {
+            let goal = job.frame.min(stage.frame() + SLICE_TICKS);
+            stage.advance_to(goal).map_err(unstageable)?;
+            if stage.frame() < goal || goal == job.frame {
+                break;
+            }
+            if jobs.is_closed() {
+                return Ok(());
+            }
+        }
+        waiting.take().into_iter().for_each(|job| (job.answer)(Ok(&stage)));
+        *waiting = jobs.blocking_recv();
+    }
+    Ok(())
+}
+
+fn unstageable(error: JournalError) -> Error {
+    match error {
+        JournalError::Io(cause) => {
+            ErrorCode::Unavailable.because(format!("the match cannot be read ({cause}); try again"))
+        }
+        error => {
+            ErrorCode::NotFound.because(format!("this match can have no stage: its record {error}"))
+        }
+    }
+}
+
+pub(crate) async fn drop_idle_stages(app: Arc<App>) {
+    loop {
+        sleep(SWEEP_PERIOD).await;
+        app.stages.open().retain(|stage| stage.is_held() || stage.last_used.elapsed() < IDLE);
+    }
+}
