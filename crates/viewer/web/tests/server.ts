@@ -78,6 +78,11 @@ export class Server {
     return kill(this.running);
   }
 
+  /** A frozen server answers nothing and closes nothing, like a network that has gone. */
+  setFrozen(isFrozen: boolean): void {
+    this.running.child.kill(isFrozen ? "SIGSTOP" : "SIGCONT");
+  }
+
   /** Starts it again after `kill`, on the same port and with the same data. */
   async restart(): Promise<void> {
     this.running = await launch(["serve", "--port", new URL(this.url).port, "--data", this.data]);
@@ -148,12 +153,7 @@ export const test = base.extend<Fixtures>({
     const isExpected = (error: string) => expectedErrors.some((pattern) => pattern.test(error));
     expect(errors.filter((error) => !isExpected(error))).toEqual([]);
   },
-  // Needing the server here makes it outlive the pages, which would otherwise log its loss.
-  context: async ({ server, browser, viewport }, provide) => {
-    const context = await browser.newContext({ baseURL: server.url, viewport });
-    await provide(context);
-    await context.close();
-  },
+  baseURL: ({ server }, provide) => provide(server.url),
 });
 
 export { expect };

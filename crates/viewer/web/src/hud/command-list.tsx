@@ -29,9 +29,8 @@ function describe(key: string, value: Argument): string {
 }
 
 function argumentsOf(action: Action): string {
-  return Object.entries<Argument>(action)
-    .filter(([key]) => key !== "type")
-    .map(([key, value]) => describe(key, value))
+  return Object.entries<Argument | undefined>(action)
+    .flatMap(([key, value]) => (key === "type" || value === undefined ? [] : describe(key, value)))
     .join(", ");
 }
 

@@ -58,7 +58,7 @@ export function CreateDialog({ template, token, onCreated, onClose }: Props) {
       </Dialog>
     );
   }
-  const unset = "As the template says";
+  const unset = "Default";
   return (
     <Dialog title={`New arena from ${template.name}`} onClose={onClose}>
       <Form action="Create" onSubmit={create}>

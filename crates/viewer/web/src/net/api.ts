@@ -14,12 +14,13 @@ export interface RequestOptions {
   method?: string;
   body?: unknown;
   token?: string | undefined;
+  signal?: AbortSignal;
 }
 
 export async function request(path: string, options: RequestOptions = {}): Promise<Response> {
-  const { method = "GET", body, token } = options;
+  const { method = "GET", body, token, signal } = options;
   const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
-  const sent = { method, headers, body: body === undefined ? null : JSON.stringify(body) };
+  const sent = { method, headers, signal, body: body === undefined ? null : JSON.stringify(body) };
   const reply = await fetch(path, sent).catch(() => {
     throw new Error("The server cannot be reached.");
   });

@@ -2,6 +2,7 @@
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 3000;
+const SILENCE_MS = 3000;
 
 /** Close codes after which another try would be useless, or would fight a newer socket. */
 const FINAL_CLOSES: Record<number, FinalClose | undefined> = { 4001: "taken-over", 4004: "gone" };
@@ -37,26 +38,52 @@ export function openSocket<Message>(
   let socket: WebSocket;
   let retry: ReturnType<typeof setTimeout> | undefined;
   let retryMs = FIRST_RETRY_MS;
+  let hasHeard = false;
+
+  function abandon() {
+    const last = socket;
+    last.onopen = last.onmessage = last.onclose = null;
+    // Browsers log a warning for a socket that is closed before it has opened.
+    if (last.readyState === WebSocket.CONNECTING) last.onopen = () => last.close();
+    else last.close();
+  }
+
+  function tryAgain() {
+    retry = setTimeout(connect, retryMs);
+    retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
+    handlers.onConnection(false);
+  }
 
   function connect() {
     socket = new WebSocket(url);
     socket.onopen = () => handlers.onConnection(true);
     socket.onmessage = (event: MessageEvent<string>) => {
+      hasHeard = true;
       retryMs = FIRST_RETRY_MS;
       handlers.onMessage(JSON.parse(event.data) as Message);
     };
     socket.onclose = (event) => {
       const reason = FINAL_CLOSES[event.code];
-      if (reason && handlers.onFinalClose) {
-        handlers.onFinalClose(reason);
-        return;
-      }
-      if (!reason) retry = setTimeout(connect, retryMs);
-      retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
-      handlers.onConnection(false);
+      if (!reason) tryAgain();
+      else if (handlers.onFinalClose) handlers.onFinalClose(reason);
+      else handlers.onConnection(false);
     };
   }
   connect();
+
+  // A network that drops packets closes nothing, and a paused match is silent too. HTTP tells which.
+  const watchdog = setInterval(() => {
+    const watched = socket;
+    const isSilent = () => !hasHeard && watched.readyState === WebSocket.OPEN;
+    if (isSilent()) {
+      fetch("/healthz", { signal: AbortSignal.timeout(SILENCE_MS) }).catch(() => {
+        if (!isSilent()) return;
+        abandon();
+        tryAgain();
+      });
+    }
+    hasHeard = false;
+  }, SILENCE_MS);
 
   return {
     send(message) {
@@ -66,11 +93,8 @@ export function openSocket<Message>(
     },
     close() {
       clearTimeout(retry);
-      const last = socket;
-      last.onmessage = last.onclose = null;
-      // Browsers log a warning for a socket that is closed before it has opened.
-      if (last.readyState === WebSocket.CONNECTING) last.onopen = () => last.close();
-      else last.close();
+      clearInterval(watchdog);
+      abandon();
     },
   };
 }

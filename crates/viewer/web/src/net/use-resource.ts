@@ -3,6 +3,7 @@ import { useCallback, useEffect, useState } from "preact/hooks";
 import { call, Refusal } from "./api";
 
 const RETRY_MS = 1500;
+const PATIENCE_MS = 10_000;
 
 export interface Resource<Data> {
   /** The latest that came. It stays while the server is away, and after a refusal. */
@@ -29,7 +30,7 @@ export function useResource<Data>(
       if (ms !== undefined) timer = setTimeout(() => (document.hidden ? again(ms) : load()), ms);
     };
     const load = () => {
-      call<Data>(path, { token }).then(
+      call<Data>(path, { token, signal: AbortSignal.timeout(PATIENCE_MS) }).then(
         (data) => {
           if (!isWanted) return;
           setState({ data });

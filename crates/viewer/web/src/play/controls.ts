@@ -1,4 +1,5 @@
 // The keyboard and the mouse of a player.
+import { bearing } from "../scene/geometry";
 import { isKeySpokenFor } from "../shell/use-keys";
 import { ABILITIES, type Ability } from "./abilities";
 import type { Pilot } from "./pilot";
@@ -30,10 +31,11 @@ export function listenForControls(pilot: Pilot, cockpit: () => Cockpit, signal: 
     listener: (event: WindowEventMap[Type]) => void,
   ) => {
     const listenAndSend = (event: WindowEventMap[Type]) => {
+      const heldBefore = held.size;
       listener(event);
-      const [x, y] = [axis("KeyA", "KeyD"), axis("KeyW", "KeyS")];
-      pilot.drive(x || y ? ((Math.atan2(y, x) * 180) / Math.PI + 360) % 360 : undefined);
-      pilot.turn(axis("ArrowLeft", "ArrowRight"));
+      const way = { x: axis("KeyA", "KeyD"), y: axis("KeyW", "KeyS") };
+      const heading = way.x || way.y ? (bearing({ x: 0, y: 0 }, way) + 360) % 360 : undefined;
+      pilot.steer(heading, axis("ArrowLeft", "ArrowRight"), held.size > heldBefore);
       pilot.isFiring = held.has("Space") || held.has("Mouse");
       cockpit().flush();
     };

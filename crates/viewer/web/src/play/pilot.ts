@@ -38,16 +38,17 @@ export class Pilot {
   /** `cursor` gives the point of the map that is under the mouse. */
   constructor(private readonly cursor: () => Point | undefined) {}
 
-  drive(heading: number | undefined): void {
+  /** What the held keys ask for. `isPress` is true when one of them has just gone down. */
+  steer(heading: number | undefined, turning: number, isPress: boolean): void {
     this.heading = heading;
-    this.tapped.heading = heading ?? this.tapped.heading;
-  }
-
-  turn(way: number): void {
-    this.turning = way;
-    if (way === 0) return;
-    this.tapped.turning = way;
-    this.isMouseAiming = false;
+    this.turning = turning;
+    if (turning !== 0) this.isMouseAiming = false;
+    if (isPress) {
+      this.tapped = {
+        heading: heading ?? this.tapped.heading,
+        turning: turning || this.tapped.turning,
+      };
+    }
   }
 
   aimWithMouse(): void {

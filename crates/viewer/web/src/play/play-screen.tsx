@@ -86,7 +86,7 @@ export function PlayScreen({ arena, summary, seat }: Props) {
       />
       {scene && <ScoreStrip scene={scene} entrants={entrants} />}
       {prompt && <p class="caption prompt">{prompt}</p>}
-      <Outcome {...{ state, link, scene, result }} token={seat.token}>
+      <Outcome {...{ summary, state, link, scene, result }} token={seat.token}>
         <a class="button" href="/">
           Back to the lobby
         </a>

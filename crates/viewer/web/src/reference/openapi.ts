@@ -22,6 +22,10 @@ export interface Schema {
   maxItems?: number;
 }
 
+export type Schemas = Record<string, Schema>;
+
+export const nameOf = (schema: Schema) => schema.$ref?.split("/").at(-1);
+
 export interface Body {
   description?: string;
   content?: Record<string, { schema?: Schema }>;
@@ -46,7 +50,7 @@ export interface Operation {
 export interface Document {
   info: { title: string; version: string; description?: string };
   paths: Record<string, Record<string, Operation>>;
-  components?: { schemas?: Record<string, Schema> };
+  components?: { schemas?: Schemas };
 }
 
 export interface Route extends Operation {

@@ -4,19 +4,21 @@ import { request } from "../net/api";
 import { ConnectionBanner } from "../shell/notice";
 import { useTitle } from "../shell/route";
 import { TopBar } from "../shell/top-bar";
-import { routesOf, schemaAnchor, type Body, type Document, type Route } from "./openapi";
+import { nameOf, routesOf, schemaAnchor } from "./openapi";
+import type { Body, Document, Route, Schemas } from "./openapi";
 import { Fields, Prose, SchemaView } from "./schema";
 
 const RETRY_MS = 1500;
 
-function BodyView({ body }: { body: Body }) {
+/** With `schemas`, a body that only names one is spelt out in place. */
+function BodyView({ body, schemas }: { body: Body; schemas?: Schemas | undefined }) {
   return (
     <>
       <Prose text={body.description} />
       {Object.entries(body.content ?? {}).map(([type, { schema }]) => (
         <div key={type}>
           {type !== "application/json" && <small>{type}</small>}
-          {schema && <SchemaView schema={schema} />}
+          {schema && <SchemaView schema={schemas?.[nameOf(schema) ?? ""] ?? schema} />}
         </div>
       ))}
     </>
@@ -30,7 +32,7 @@ function accessOf({ security = [] }: Route): string {
   return (ways.includes(undefined) ? "Token if needed" : "Token") + where;
 }
 
-function RouteView({ route }: { route: Route }) {
+function RouteView({ route, schemas }: { route: Route; schemas: Schemas | undefined }) {
   const parameters = (route.parameters ?? []).map((parameter) => ({
     ...parameter,
     place: parameter.in,
@@ -50,16 +52,16 @@ function RouteView({ route }: { route: Route }) {
       {parameters.length > 0 && <h4>Parameters</h4>}
       {parameters.length > 0 && <Fields fields={parameters} />}
       {route.requestBody && <h4>Body</h4>}
-      {route.requestBody && <BodyView body={route.requestBody} />}
+      {route.requestBody && <BodyView body={route.requestBody} schemas={schemas} />}
       <h4>Replies</h4>
-      <dl class="fields">
+      <dl class="fields replies">
         {Object.entries(route.responses).map(([status, body]) => (
           <div key={status}>
             <dt>
               <code>{status === "default" ? "otherwise" : status}</code>
             </dt>
             <dd>
-              <BodyView body={body} />
+              <BodyView body={body} schemas={status === "default" ? undefined : schemas} />
             </dd>
           </div>
         ))}
@@ -76,10 +78,6 @@ function useDocument() {
       .then(async (reply) => setApi((await reply.json()) as Document))
       .catch(() => setTimeout(() => setFailures(failures + 1), RETRY_MS));
   }, [failures]);
-  // The browser looked for the link's target before there was one.
-  useEffect(() => {
-    if (api) document.getElementById(location.hash.slice(1))?.scrollIntoView();
-  }, [api]);
   return { api, isLost: !api && failures > 0 };
 }
 
@@ -87,6 +85,18 @@ export function Reference() {
   useTitle("API reference");
   const { api, isLost } = useDocument();
   const [filter, setFilter] = useState("");
+  // The browser looks for a link's target at once, when it may be unloaded or filtered out.
+  useEffect(() => {
+    const reveal = () => {
+      if (!document.getElementById(location.hash.slice(1))) setFilter("");
+      requestAnimationFrame(() =>
+        document.getElementById(location.hash.slice(1))?.scrollIntoView(),
+      );
+    };
+    if (api && location.hash) reveal();
+    addEventListener("hashchange", reveal);
+    return () => removeEventListener("hashchange", reveal);
+  }, [api]);
   const matches = (...texts: (string | undefined)[]) =>
     texts.join(" ").toLowerCase().includes(filter.trim().toLowerCase());
   const routes = (api ? routesOf(api) : []).filter((route) =>
@@ -111,6 +121,7 @@ export function Reference() {
             type="search"
             placeholder="Filter routes and schemas"
             aria-label="Filter"
+            value={filter}
             onInput={(event) => setFilter(event.currentTarget.value)}
           />
           {groups.map((group) => (
@@ -138,7 +149,7 @@ export function Reference() {
             <section key={group}>
               <h2>{group}</h2>
               {inGroup(group).map((route) => (
-                <RouteView key={route.anchor} route={route} />
+                <RouteView key={route.anchor} route={route} schemas={api?.components?.schemas} />
               ))}
             </section>
           ))}

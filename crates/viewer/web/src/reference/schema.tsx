@@ -1,6 +1,6 @@
 // A JSON Schema in words and tables, with links to the schemas that it names.
 import type { ComponentChildren } from "preact";
-import { schemaAnchor, type Schema } from "./openapi";
+import { nameOf, schemaAnchor, type Schema } from "./openapi";
 
 /** Descriptions are Markdown, of which they use only code spans. */
 export function Prose({ text }: { text: string | undefined }) {
@@ -34,7 +34,7 @@ function limitsOf(schema: Schema): string {
 }
 
 function typeOf(schema: Schema): ComponentChildren {
-  const name = schema.$ref?.split("/").at(-1);
+  const name = nameOf(schema);
   if (name) return <a href={`#${schemaAnchor(name)}`}>{name}</a>;
   const values = schema.const === undefined ? schema.enum : [schema.const];
   if (values)

@@ -1,5 +1,5 @@
 // What lingers for a moment: trails, flashes, sparks, shock waves and damage figures.
-import { ahead, distance } from "../scene/geometry";
+import { ahead, distance, radians } from "../scene/geometry";
 import { unitIn, type Scene } from "../scene/scene";
 import type { MatchEvent } from "../wire/event";
 import { TICKS_PER_SECOND, type Point } from "../wire/world";
@@ -8,9 +8,9 @@ import { faded, type Brush } from "./brush";
 import { colorOfOwner } from "./things";
 
 const MAX_EFFECTS = 240;
-const TRAIL_POINTS = 14;
-const TRAIL_TICKS_APART = 4;
-const MAX_TRAILS = 80;
+const TRAIL_POINTS = 16;
+const TRAIL_TICKS_APART = 3;
+const MAX_TRAILS = 40;
 
 /** Over a longer gap, as in a seek, what differs between two scenes did not just happen. */
 const MAX_GAP_TICKS = TICKS_PER_SECOND;
@@ -30,6 +30,7 @@ export class Effects {
   private effects: Effect[] = [];
   private readonly trails = new Map<string, Point[]>();
   private trailTick = 0;
+  private figures = 0;
   private last: Scene | undefined;
 
   update(seconds: number, scene: Scene, events: MatchEvent[]): void {
@@ -40,7 +41,8 @@ export class Effects {
       this.trails.clear();
       this.muzzles.clear();
       this.trailTick = scene.tick;
-      for (const shot of scene.shots) this.muzzles.set(shot.id, ahead(shot.position, 0, 2));
+      // Where these were fired is not known, and any point this far off gives a full trail.
+      for (const shot of scene.shots) this.muzzles.set(shot.id, ahead(shot.position, 0, 3));
     } else {
       this.followShots(last, scene);
       this.extendTrails(scene);
@@ -55,14 +57,13 @@ export class Effects {
     for (const unit of units) {
       const points = this.trails.get(unit.id);
       if (!points || !unit.alive) continue;
-      const color = faded(scene.sides.of(unit).color, 0.13);
-      // Strokes that lie over one another make the trail taper and fade.
-      for (const share of [1, 0.66, 0.33]) {
-        context.beginPath();
-        for (const { x, y } of points.slice(-Math.ceil(TRAIL_POINTS * share))) context.lineTo(x, y);
-        context.lineTo(unit.position.x, unit.position.y);
-        paint.strokePath(context, color, Math.max(0.42 - share * 0.32, 1.5 / scale));
-      }
+      const { color } = scene.sides.of(unit);
+      const width = Math.max(0.34, 3 / scale);
+      points.forEach((from, index) => {
+        const share = (index + 1) / points.length;
+        const to = points[index + 1] ?? unit.position;
+        paint.line(context, from, to, faded(color, 0.36 * share), width * share);
+      });
     }
   }
 
@@ -108,7 +109,7 @@ export class Effects {
     switch (event.type) {
       case "hit": {
         const harm = Math.round(event.damage - event.absorbed);
-        this.flash(event.position, 2.2, harm > 0 ? "#ffd9a8" : "#9be8ff", 0.25);
+        this.flash(event.position, 1.7, harm > 0 ? "#c9803c" : "#4f9db8", 0.22);
         this.sparks(event.position, 10, 1.5, harm > 0 ? "#ffc46b" : "#9be8ff");
         this.figure(event.position, harm > 0 ? `−${harm}` : "blocked", "#ffe1e1");
         if (scene.viewerId) this.warning(event.position, event.fromBearingDegrees);
@@ -184,10 +185,12 @@ export class Effects {
   }
 
   private figure(at: Point, text: string, color: string): void {
-    this.add(at, 0.9, (brush, life) => {
-      if (brush.scale < 13) return;
+    // Each goes its own way, clear of the name above, so that a volley's figures can all be read.
+    const heading = -20 + ((this.figures++ * 137) % 220);
+    this.add(at, 0.8, (brush, life) => {
+      if (brush.scale < 20) return;
       brush.context.globalAlpha = Math.min(1, 2.5 * (1 - life));
-      paint.label(brush, text, { x: at.x + 1, y: at.y - 0.7 * easeOut(life) }, color, 14);
+      paint.label(brush, text, ahead(at, heading, 1 + 0.6 * easeOut(life)), color, 13);
       brush.context.globalAlpha = 1;
     });
   }
@@ -202,7 +205,7 @@ export class Effects {
   /** Points to where a shot came from, which under fog may be all that is known of it. */
   private warning(at: Point, bearing: number): void {
     this.add(at, 1.2, ({ context }, life) => {
-      const middle = (bearing * Math.PI) / 180;
+      const middle = radians(bearing);
       context.beginPath();
       context.arc(at.x, at.y, 1.7, middle - 0.4, middle + 0.4);
       paint.strokePath(context, faded("#ff4d6d", 1 - life), 0.18);

@@ -12,7 +12,7 @@ import { drawBodies, drawFliers } from "./things";
 import { drawUnits } from "./units";
 
 const BACKDROP = "#060a13";
-const UNSEEN = "#0b111f";
+const UNSEEN = "#04070e";
 const MAX_PIXEL_RATIO = 2;
 const MINIMAP_MARGIN = 12;
 
@@ -95,8 +95,9 @@ export class Renderer {
     context.scale(scale, scale);
     context.beginPath();
     context.rect(0, 0, grid.width, grid.height);
-    context.lineWidth = 6 / scale;
-    context.strokeStyle = context.fillStyle = BACKDROP;
+    context.lineWidth = 2 / scale;
+    context.strokeStyle = "#47608f";
+    context.fillStyle = BACKDROP;
     context.stroke();
     context.fill();
     context.clip();
@@ -119,7 +120,7 @@ export class Renderer {
 function drawUnseen({ context, scale, view }: Brush, { grid }: Scene): void {
   context.fillStyle = UNSEEN;
   context.fillRect(-0.5, -0.5, grid.width, grid.height);
-  context.fillStyle = "#1b2742";
+  context.fillStyle = "#141e34";
   const every = scale > 12 ? 1 : 16;
   const { left, top, right, bottom } = grid.clip(view);
   for (let x = left - (left % every); x <= right + 1; x += every) {

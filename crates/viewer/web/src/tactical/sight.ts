@@ -121,7 +121,7 @@ export class FogLayer {
     const [across, down] = [view.right - view.left, view.bottom - view.top];
     const width = (context.canvas.width = Math.ceil((across * scale) / FOG_PIXEL));
     const height = (context.canvas.height = Math.ceil((down * scale) / FOG_PIXEL));
-    context.fillStyle = "#04070ea8";
+    context.fillStyle = "#050a1688";
     context.fillRect(0, 0, width, height);
     context.scale(width / across, height / down);
     context.translate(-view.left, -view.top);

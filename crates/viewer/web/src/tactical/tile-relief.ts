@@ -91,8 +91,8 @@ function paintEdges(context: Context, grid: Grid, ground: Ground, x: number, y: 
 }
 
 function paintLights(context: Context, grid: Grid, ground: Ground, x: number, y: number): void {
-  if (ground.terrain === "energy-well") glow(context, { x, y }, 2, WELL_LIGHT, 0.42);
-  else if (ground.terrain === "rift-wall") glow(context, { x, y }, 2.2, RIFT_LIGHT, 0.36);
+  if (ground.terrain === "energy-well") glow(context, { x, y }, 2, WELL_LIGHT, 0.3);
+  else if (ground.terrain === "rift-wall") glow(context, { x, y }, 2.2, RIFT_LIGHT, 0.26);
   else if (ground.terrain === "hazard") glow(context, { x, y }, 1.7, HAZARD_LIGHT, 0.16);
   else if (hasLamp(grid, x, y)) {
     glow(context, { x, y: y + 0.75 }, 1.7, LAMP_LIGHT, 0.24);

@@ -26,7 +26,7 @@ export function baseColor({ terrain, elevationMeters = 0 }: Ground): Rgb {
     case "wall":
       return [62, 78, 112];
     case "rift-wall":
-      return [92, 34, 128];
+      return [50, 20, 78];
     case "gap":
       return [2, 3, 8];
     case "slick":
@@ -38,7 +38,7 @@ export function baseColor({ terrain, elevationMeters = 0 }: Ground): Rgb {
     case "hazard":
       return raised([70, 46, 20]);
     default:
-      return raised([23, 32, 50]);
+      return raised([27, 38, 59]);
   }
 }
 

@@ -22,6 +22,9 @@ const RECOVERY_LIGHT = "#35f0b0";
 /** With a radius under this many pixels a unit is only its emblem and its aim. */
 const LEAST_DETAILED_PIXELS = 4;
 const MAX_NAMES = 40;
+const MAX_NAME_LENGTH = 18;
+
+const namePixels = (scale: number) => clamp(scale * 0.38, 10, 15);
 
 /** A little over life size, so that the torso and the legs can both be read. */
 function drawnRadius(unit: Unit, scale: number): number {
@@ -133,7 +136,19 @@ function drawPlate(brush: Brush, unit: Unit, scene: Scene, hasName: boolean): vo
   }
   if (!hasName) return;
   const at = { x: unit.position.x, y: top - 8 * pixel };
-  paint.label(brush, paint.shortened(unit.gaii, 18), at, "#eaf1ff", clamp(scale * 0.38, 10, 15));
+  paint.label(brush, paint.shortened(unit.gaii, MAX_NAME_LENGTH), at, "#eaf1ff", namePixels(scale));
+}
+
+/** Those of the units whose names would not lie over an earlier one's. */
+function apart(units: Unit[], scale: number): Set<Unit> {
+  const line = namePixels(scale) / scale;
+  const halfWidth = (unit: Unit) => Math.min(unit.gaii.length, MAX_NAME_LENGTH) * line * 0.3;
+  const overlap = (a: Unit, b: Unit) =>
+    Math.abs(a.position.y - b.position.y) < line &&
+    Math.abs(a.position.x - b.position.x) < halfWidth(a) + halfWidth(b);
+  const kept: Unit[] = [];
+  for (const unit of units) if (!kept.some((other) => overlap(unit, other))) kept.push(unit);
+  return new Set(kept);
 }
 
 export function drawUnits(brush: Brush, scene: Scene, pickedId: string | undefined): void {
@@ -156,10 +171,9 @@ export function drawUnits(brush: Brush, scene: Scene, pickedId: string | undefin
     }
     if (unit.id === pickedId) drawBrackets(brush, unit, radius);
   }
+  const picked = units.filter((unit) => unit.id === pickedId);
+  const named = apart([...picked, ...(!isCrowded && scale >= 13 ? units : [])], scale);
   for (const unit of units) {
-    const isPicked = unit.id === pickedId;
-    if (isPicked || isDetailed(unit)) {
-      drawPlate(brush, unit, scene, isPicked || (!isCrowded && scale >= 13));
-    }
+    if (named.has(unit) || isDetailed(unit)) drawPlate(brush, unit, scene, named.has(unit));
   }
 }

@@ -99,7 +99,7 @@ export function OnlookerScreen({ arena, summary, token, unit, bar, foot }: Props
         debug={debugOf(live)}
       />
       {live.scene && <ScoreStrip scene={live.scene} entrants={entrants} />}
-      <Outcome {...{ state, link, token }} scene={live.scene} result={live.result} />
+      <Outcome {...{ summary, state, link, token }} scene={live.scene} result={live.result} />
       <ConnectionBanner isLost={link === "lost"} />
     </MatchLayout>
   );

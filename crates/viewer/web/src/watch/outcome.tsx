@@ -6,10 +6,11 @@ import type { Link } from "../net/use-stream";
 import { lendToken } from "../replay/lent-token";
 import type { Scene } from "../scene/scene";
 import { replayLink } from "../shell/route";
-import type { MatchResult } from "../wire/api";
+import type { ArenaSummary, MatchResult } from "../wire/api";
 import type { State } from "../wire/world";
 
 interface Props {
+  summary: ArenaSummary;
   state: State;
   link: Link;
   scene: Scene | undefined;
@@ -25,15 +26,17 @@ const CAPTIONS: Partial<Record<string, string>> = {
   gone: "This arena has closed",
 };
 
-export function Outcome({ state, link, scene, result, token, children }: Props) {
+export function Outcome({ summary, state, link, scene, result, token, children }: Props) {
   if (result) {
     const src = `${matchPath(result.sessionId)}/replay`;
     return (
       <ResultCard key={result.sessionId} result={result} sides={scene?.sides}>
         {children}
-        <a class="button" href={replayLink(src)} onClick={() => lendToken(src, token)}>
-          Watch the replay
-        </a>
+        {summary.keep !== false && (
+          <a class="button" href={replayLink(src)} onClick={() => lendToken(src, token)}>
+            Watch the replay
+          </a>
+        )}
       </ResultCard>
     );
   }

@@ -109,7 +109,7 @@ export function SpectatorScreen({ arena, summary, route, token, hostToken }: Pro
         />
       )}
       {scene && <ScoreStrip scene={scene} entrants={units} />}
-      <Outcome {...{ state, link, scene }} result={stream.result} token={token} />
+      <Outcome {...{ summary, state, link, scene }} result={stream.result} token={token} />
       <ConnectionBanner isLost={link === "lost" || isChaseLost} />
     </MatchLayout>
   );

@@ -49,6 +49,8 @@ export interface ArenaSummary {
   players: PlayerSummary[];
   spectators: "public" | "token";
   private: boolean;
+  /** Whether its result and replay are stored. */
+  keep?: boolean;
   result?: MatchResult;
 }
 
