@@ -35,8 +35,13 @@ function tell(event: MatchEvent, who: (id: string) => ComponentChildren): Compon
       return [`The match ends: ${spaced(event.reason)}`];
     case "hit": {
       const attacker = event.attackerId ? who(event.attackerId) : "Someone unseen";
-      const shielded = event.absorbed > 0 ? ` (${rounded(event.absorbed)} shielded)` : "";
-      return [attacker, " hits ", who(event.playerId), ` for ${rounded(event.damage)}${shielded}`];
+      const shielded = event.absorbed > 0 ? ` (${Math.round(event.absorbed)} shielded)` : "";
+      return [
+        attacker,
+        " hits ",
+        who(event.playerId),
+        ` for ${Math.round(event.damage)}${shielded}`,
+      ];
     }
     case "siphoned":
       return [who(event.playerId), ` siphons ${rounded(event.gained)} from `, who(event.targetId)];

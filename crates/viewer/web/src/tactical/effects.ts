@@ -15,10 +15,14 @@ const MAX_TRAILS = 40;
 /** Over a longer gap, as in a seek, what differs between two scenes did not just happen. */
 const MAX_GAP_TICKS = TICKS_PER_SECOND;
 
+/** Flashes go under the units, or a close fight would be one white blot. */
+type Layer = "under" | "over";
+
 interface Effect {
   at: Point;
   seconds: number;
   age: number;
+  layer: Layer;
   /** `life` runs from 0 to 1. */
   draw(brush: Brush, life: number): void;
 }
@@ -67,8 +71,9 @@ export class Effects {
     }
   }
 
-  draw(brush: Brush): void {
+  draw(brush: Brush, layer: Layer): void {
     for (const effect of this.effects) {
+      if (effect.layer !== layer) continue;
       if (paint.isInView(brush, effect.at, 6)) effect.draw(brush, effect.age / effect.seconds);
     }
   }
@@ -151,13 +156,18 @@ export class Effects {
     }
   }
 
-  private add(at: Point, seconds: number, draw: Effect["draw"]): void {
+  private add(at: Point, seconds: number, draw: Effect["draw"], layer: Layer = "over"): void {
     if (this.effects.length >= MAX_EFFECTS) this.effects.shift();
-    this.effects.push({ at, seconds, age: 0, draw });
+    this.effects.push({ at, seconds, age: 0, layer, draw });
   }
 
   private flash(at: Point, radius: number, color: string, seconds: number): void {
-    this.add(at, seconds, ({ context }, life) => paint.glow(context, at, radius, color, 1 - life));
+    this.add(
+      at,
+      seconds,
+      ({ context }, life) => paint.glow(context, at, radius, color, 1 - life),
+      "under",
+    );
   }
 
   private wave(at: Point, radius: number, color: string): void {

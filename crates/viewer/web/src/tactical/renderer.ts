@@ -59,9 +59,10 @@ export class Renderer {
     drawZones(brush, scene.zones, scene.sides);
     effects.drawTrails(brush, scene);
     drawBodies(brush, scene);
+    effects.draw(brush, "under");
     drawUnits(brush, scene, focus.pickedId);
     drawFliers(brush, scene, effects.muzzles);
-    effects.draw(brush);
+    effects.draw(brush, "over");
     if (focus.debug) drawDebug(brush, focus.debug, picked?.position);
 
     context.setTransform(ratio, 0, 0, ratio, 0, 0);

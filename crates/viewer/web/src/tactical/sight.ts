@@ -98,13 +98,16 @@ export function drawCones(brush: Brush, scene: Scene, pickedId: string | undefin
     const { color } = scene.sides.of(unit);
     const { x, y } = cone.from;
     const light = context.createRadialGradient(x, y, 0, x, y, Math.min(cone.range, BEAM_METERS));
-    const floor = isWhole || isScanning ? 0.06 : 0;
-    light.addColorStop(0, faded(color, 0.26));
-    light.addColorStop(0.4, faded(color, 0.09 + floor / 2));
+    const floor = isWhole || isScanning ? 0.045 : 0;
+    light.addColorStop(0, faded(color, 0.2));
+    light.addColorStop(0.4, faded(color, 0.06 + floor / 2));
     light.addColorStop(1, faded(color, floor));
     const path = outline(scene.grid, cone);
     context.fillStyle = light;
+    // Added like light, since two sides' colours laid over each other would make grey.
+    context.globalCompositeOperation = "lighter";
     context.fill(path);
+    context.globalCompositeOperation = "source-over";
     if (floor === 0) continue;
     context.strokeStyle = faded(color, 0.32);
     context.lineWidth = 1 / scale;

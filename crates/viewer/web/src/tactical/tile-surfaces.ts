@@ -75,7 +75,7 @@ function ramp(context: Context, grid: Grid, x: number, y: number): void {
   };
   const [east, south] = [rise(1, 0) - rise(-1, 0), rise(0, 1) - rise(0, -1)];
   context.translate(0.5, 0.5);
-  context.rotate(Math.atan2(south, east));
+  context.rotate(Math.abs(south) > Math.abs(east) ? Math.atan2(south, 0) : Math.atan2(0, east));
   context.beginPath();
   for (const u of [-0.24, 0.04]) {
     context.moveTo(u, -0.24);

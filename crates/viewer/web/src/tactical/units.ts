@@ -100,7 +100,7 @@ function drawState({ context, seconds }: Brush, unit: Unit, radius: number, scen
   const sparks = Math.min(6, Math.max(fullStun, unit.stunExecutesRemaining ?? 0));
   for (let spark = 0; spark < sparks; spark++) {
     const place = ahead(at, seconds * 300 + (spark * 360) / sparks, radius * 1.45);
-    paint.glow(context, place, radius * 0.8, STUN_LIGHT, 0.9);
+    paint.glow(context, place, radius * 0.6, STUN_LIGHT, 0.6);
     paint.disc(context, place.x, place.y, radius * (fullStun ? 0.2 : 0.12), STUN_LIGHT);
   }
 }

@@ -32,7 +32,7 @@ export function Outcome({ summary, state, link, scene, result, token, children }
     return (
       <ResultCard key={result.sessionId} result={result} sides={scene?.sides}>
         {children}
-        {summary.keep !== false && (
+        {summary.keep && (
           <a class="button" href={replayLink(src)} onClick={() => lendToken(src, token)}>
             Watch the replay
           </a>

@@ -50,7 +50,7 @@ export interface ArenaSummary {
   spectators: "public" | "token";
   private: boolean;
   /** Whether its result and replay are stored. */
-  keep?: boolean;
+  keep: boolean;
   result?: MatchResult;
 }
 
