@@ -1,6 +1,6 @@
 // Listens in on a page's three.js scene, its sound and a fake gamepad, with no help from the app.
 import type { Page } from "@playwright/test";
-import type { Scene, WebGLRenderer } from "three";
+import type { Camera, Scene, WebGLRenderer } from "three";
 
 export interface Probes {
   scene: Scene;
@@ -62,13 +62,16 @@ export async function addProbes(page: Page): Promise<void> {
 export function readScene(page: Page, entity: string, joints: string[]) {
   const read = ([entity, joints]: readonly [string, string[]]) => {
     const { scene } = window.probes;
-    const camera = scene.getObjectByProperty("isPerspectiveCamera", true);
+    const camera = scene.getObjectByProperty("isCamera", true) as Camera | undefined;
     const body = scene.getObjectByName(entity);
     const view = camera?.matrixWorld.elements ?? [];
+    const lens = camera?.projectionMatrix.elements ?? [];
     return {
       eye: view.slice(12, 15),
       forward: view.slice(8, 11).map((backwards) => -backwards),
-      fov: camera && "fov" in camera ? camera.fov : undefined,
+      fovY: (Math.atan(1 / (lens[5] ?? NaN)) * 360) / Math.PI,
+      /** Of the view, a metre ahead. */
+      halfWidth: 1 / (lens[0] ?? NaN),
       joints: joints.map((name) => body?.getObjectByName(name)?.matrixWorld.elements.slice(12, 15)),
     };
   };

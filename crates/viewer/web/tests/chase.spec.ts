@@ -1,5 +1,6 @@
 // The chase view shows, plays and rumbles what `/feel` says that it does.
 import type { Page } from "@playwright/test";
+import type { MeshStandardMaterial } from "three";
 import type { Feel } from "../src/chase/feel";
 import type { Burst, Rumble, Voice } from "../src/chase/stream";
 import { addProbes, countParticles, loudness, readScene } from "./chase-probes";
@@ -69,7 +70,7 @@ async function watch(page: Page, server: Server, arena: object = YARD) {
     expect(numbers.frame).toBe(frame);
     return numbers;
   };
-  return { arenaId, unit: seat.playerId, drawn, play };
+  return { arenaId, seat, unit: seat.playerId, drawn, play };
 }
 
 function distance(a: number[] | undefined, b: number[] | undefined): number {
@@ -131,7 +132,7 @@ test("the camera and the feet in the scene are where /feel says", async ({ page,
     const { feet = [], foot_joints: names = [] } = last.animators[0] ?? {};
     expect(names).toHaveLength(2);
     const scene = await readScene(page, unit, names);
-    expect(scene.fov).toBeCloseTo(last.camera?.fov_y ?? NaN, 2);
+    expect(scene.fovY).toBeCloseTo(last.camera?.fov_y ?? NaN, 2);
     worst = Math.max(
       worst,
       distance(scene.eye, last.camera?.position),
@@ -181,6 +182,42 @@ test("a shot reaches the speakers, the particles and the gamepad", async ({ page
     .toBe("closed");
 });
 
+test("the sound dies away when the match ends, even in the middle of a loop", async ({
+  page,
+  server,
+}) => {
+  const { play } = await watch(page, server, { ...YARD, timeLimitSeconds: 1 });
+  await play(10, { type: "drone", target: { x: 6, y: 5 } });
+  await page.getByRole("button", { name: "Sound" }).click();
+  await expect.poll(() => loudness(page)).toBeGreaterThan(0);
+  const { audio } = await play(10);
+  expect(audio.voices.filter(({ looped, gain }) => looped && gain > 0)).not.toEqual([]);
+  await expect.poll(() => loudness(page)).toBeLessThan(1e-4);
+});
+
+test("a unit's lights go out when it goes down", async ({ page, server }) => {
+  const spawns = [
+    { x: 5, y: 4 },
+    { x: 7, y: 4, energy: 1 },
+  ];
+  const { arenaId, seat, play } = await watch(page, server, { ...YARD, spawns });
+  const glow = () =>
+    page.evaluate(() => {
+      const parts = window.probes.scene
+        .getObjectByName("player-2")
+        ?.getObjectsByProperty("isMesh", true);
+      const materials = parts?.map(
+        (part) => (part as unknown as { material: MeshStandardMaterial }).material,
+      );
+      return materials?.find(({ name }) => name === "glow")?.emissiveIntensity;
+    });
+  await play(1);
+  expect(await glow()).toBeGreaterThan(1);
+  await server.command(seat, { actions: [{ type: "project", energyAmount: 10 }] });
+  await server.step(arenaId, 20);
+  await expect.poll(glow).toBeLessThan(0.1);
+});
+
 test("it follows a rematch", async ({ page, server }) => {
   const { arenaId, unit, play } = await watch(page, server);
   await play(20, move(90, 2));
@@ -190,6 +227,16 @@ test("it follows a rematch", async ({ page, server }) => {
   await expect(page.locator(".chase canvas")).toHaveAttribute("data-frame", "3");
   const { joints } = await readScene(page, unit, ["root"]);
   expect(distance(joints[0], [5, 0, 4])).toBeLessThan(TOLERANCE_METERS);
+});
+
+test("a very wide picture sees no further sideways than the stage allows for", async ({
+  page,
+  server,
+}) => {
+  await page.setViewportSize({ width: 1500, height: 300 });
+  const { camera } = await (await watch(page, server)).play(1);
+  const { halfWidth } = await readScene(page, "", []);
+  expect(halfWidth).toBeCloseTo(2.4 * Math.tan(((camera?.fov_y ?? NaN) * Math.PI) / 360), 3);
 });
 
 test("of the largest map it builds only what is near", async ({ page, server }) => {

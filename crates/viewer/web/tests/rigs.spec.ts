@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { AnimationMixer, LoopOnce, PropertyBinding, Texture, Vector3 } from "three";
-import type { AnimationClip, Bone, Object3D } from "three";
+import type { AnimationClip, Object3D } from "three";
 import { GLTFLoader, type GLTF } from "three/addons/loaders/GLTFLoader.js";
 import { binary, repository } from "./server";
 
@@ -46,7 +46,7 @@ function load(file: string): Promise<GLTF> {
 }
 
 function jointsOf(scene: Object3D): Map<string, Object3D> {
-  const bones = scene.getObjectsByProperty("isBone", true) as Bone[];
+  const bones = scene.getObjectsByProperty("isBone", true);
   return new Map(bones.map((bone) => [bone.name, bone]));
 }
 

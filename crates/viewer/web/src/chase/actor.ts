@@ -52,7 +52,7 @@ export class Actor {
       if (!(material instanceof MeshStandardMaterial)) continue;
       const isTeam = material.name === "team";
       if (isTeam) material.color.copy(this.color);
-      if (isWreck && (isTeam || !this.paintedAs)) material.color.multiplyScalar(0.35);
+      if (isWreck && (isTeam || !this.paintedAs)) material.color.multiplyScalar(0.22);
       if (material.name !== "glow") continue;
       material.emissive.copy(this.color).addScalar(0.12);
       material.emissiveIntensity = isWreck ? 0.03 : 2.2;

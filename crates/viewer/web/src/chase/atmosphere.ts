@@ -85,8 +85,8 @@ export class Atmosphere {
     // Last of the opaque things, so that only the pixels left over are shaded.
     dome.renderOrder = 1;
     this.sky.add(dome, stars());
-    this.sky.add(planet(20, new Vector3(1, 0.24, -0.45), "#e9b48a"));
-    this.sky.add(planet(7, new Vector3(-0.5, 0.24, -1), "#9fd0ee"));
+    this.sky.add(planet(15, new Vector3(1, 0.06, -0.45), "#e9b48a"));
+    this.sky.add(planet(5, new Vector3(-0.5, 0.12, -1), "#9fd0ee"));
 
     const { shadow } = this.sun;
     this.sun.castShadow = true;

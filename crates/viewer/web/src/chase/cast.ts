@@ -1,5 +1,5 @@
 // Keeps an actor for each entity within sight of the camera.
-import { Group, Vector3 } from "three";
+import { Group, MathUtils, Vector3 } from "three";
 import { TICKS_PER_SECOND } from "../wire/world";
 import { Actor } from "./actor";
 import { SIGHT_METERS } from "./atmosphere";
@@ -35,8 +35,8 @@ export class Cast {
       const color = this.colorOfEntity(entity);
       if (color) actor.paint(color);
       actor.showShield(frame / TICKS_PER_SECOND);
-      if (entity.id === from.unit || entity.id === `corpse:${from.unit}`) {
-        actor.fade(from.camera.fade + (to.camera.fade - from.camera.fade) * part);
+      if (entity.id === from.unit) {
+        actor.fade(MathUtils.lerp(from.camera?.fade ?? 0, to.camera?.fade ?? 0, part));
       }
     }
     for (const [id, actor] of unseen) {
@@ -53,7 +53,9 @@ export class Cast {
 
   private actorFor(entity: Entity, model: Model | undefined): Actor {
     const known = this.actors.get(entity.id);
-    if (known && known.model === model && known.entity.radius === entity.radius) return known;
+    // A unit keeps its id while it is a corpse.
+    const isAlike = known?.entity.kind === entity.kind && known.entity.radius === entity.radius;
+    if (isAlike && known.model === model) return known;
     known?.dispose();
     const actor = new Actor(entity, model);
     this.actors.set(entity.id, actor);

@@ -68,8 +68,8 @@ function unitRows({ unit, player }: Feel): Row[] {
     { name: "Speed", value: `${speed.toFixed(1)} m/s`, share: speed / (unit.top_speed || 1) },
     { name: "Shield", value: unit.shield.toFixed(1) },
     {
-      name: "Heat: motor, aim, gun",
-      value: heats.map((heat) => heat.toFixed(0)).join(" · "),
+      name: "Motor, aim, gun heat",
+      value: heats.map((heat) => heat.toFixed(0)).join("·"),
       isAmiss: unit.overheated,
     },
   ];

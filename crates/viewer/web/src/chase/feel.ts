@@ -50,6 +50,6 @@ export interface Feel {
 }
 
 export async function fetchFeel(arena: string, unit: string, token: string | undefined) {
-  const query = new URLSearchParams({ arena, unit, id: `${unit},corpse:${unit}` });
+  const query = new URLSearchParams({ arena, unit, id: unit });
   return (await (await request(`/feel?${query.toString()}`, { token })).json()) as Feel;
 }

@@ -13,13 +13,13 @@ import { TICKS_PER_SECOND } from "../wire/world";
 import { discard } from "./disposal";
 import type { Preset, Step, V3 } from "./stream";
 
-/** A preset's pool bounds one burst or emitter, and several of them may be alive at once. */
-const POOLS_AT_ONCE = 8;
+/** A preset's pool bounds one burst or emitter, and a crowd has many alive at once. */
+const POOLS_AT_ONCE = 64;
 const MOST_PARTICLES = 16_384;
 const UNBORN = 1e9;
 
 const vertexShader = /* glsl */ `
-  uniform float now, life, size, gravity, pixelsPerMeter;
+  uniform float now, life, size, gravity, cover, pixelsPerMeter;
   attribute vec3 velocity;
   attribute float born;
   varying float left;
@@ -29,8 +29,9 @@ const vertexShader = /* glsl */ `
     vec3 place = position + velocity * age - vec3(0.0, 0.5 * gravity * age * age, 0.0);
     vec4 seen = modelViewMatrix * vec4(place, 1.0);
     bool isAlive = age >= 0.0 && left > 0.0;
-    // The soft edge takes up half of the sprite.
-    gl_PointSize = isAlive ? 2.0 * size * pixelsPerMeter / max(0.1, -seen.z) : 1.0;
+    // The soft edge takes up half of the sprite. Sparks dwindle, and smoke spreads.
+    float width = 2.0 * size * mix(mix(0.2, 1.6, cover), 1.0, left);
+    gl_PointSize = isAlive ? width * pixelsPerMeter / max(0.1, -seen.z) : 1.0;
     gl_Position = isAlive ? projectionMatrix * seen : vec4(2.0, 2.0, 2.0, 1.0);
   }`;
 
@@ -39,8 +40,8 @@ const fragmentShader = /* glsl */ `
   uniform float cover;
   varying float left;
   void main() {
-    float body = 1.0 - smoothstep(0.0, 1.0, length(gl_PointCoord * 2.0 - 1.0));
-    float alpha = body * min(1.0, left * 1.6) * mix(1.3, 0.55, cover);
+    float body = pow(max(0.0, 1.0 - length(gl_PointCoord * 2.0 - 1.0)), 1.5);
+    float alpha = body * min(1.0, left * 1.6) * mix(1.7, 0.8, cover);
     gl_FragColor = vec4(color * alpha, alpha * cover);
   }`;
 
@@ -128,7 +129,7 @@ export class Particles {
   show(seconds: number, camera: PerspectiveCamera, heightPixels: number): void {
     for (const { uniforms } of this.clouds.values()) {
       uniforms.now.value = seconds;
-      uniforms.pixelsPerMeter.value = heightPixels / 2 / Math.tan((camera.fov * Math.PI) / 360);
+      uniforms.pixelsPerMeter.value = (heightPixels / 2) * camera.projectionMatrix.elements[5];
     }
   }
 

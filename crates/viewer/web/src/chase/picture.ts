@@ -15,6 +15,8 @@ import { colorOfZone, Zones } from "./zones";
 
 /** Where a name floats, in body radii above the feet. */
 const TAG_RADII = 4.6;
+/** The stage keeps the near plane out of walls up to this aspect, so a wider picture zooms in. */
+const WIDEST_ASPECT = 2.4;
 
 export class Picture {
   readonly tags = new NameTags();
@@ -80,10 +82,12 @@ export class Picture {
   }
 
   private aim({ from: { camera: from }, to: { camera: next }, part }: Moment): void {
-    const to = hasJumped(from.position, next.position) ? from : next;
+    if (!from) return;
+    const to = next && !hasJumped(from.position, next.position) ? next : from;
     const eye = blendVector(this.camera.position, from.position, to.position, part);
     this.camera.lookAt(blendVector(new Vector3(), from.forward, to.forward, part).add(eye));
     this.camera.fov = from.fov_y + (to.fov_y - from.fov_y) * part;
+    this.camera.zoom = Math.max(1, this.camera.aspect / WIDEST_ASPECT);
     this.camera.near = from.near;
     this.camera.updateProjectionMatrix();
   }

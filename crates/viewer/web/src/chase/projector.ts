@@ -113,7 +113,7 @@ export class Projector {
   private draw(seconds: number, detail: number): boolean {
     const { canvas } = this.picture;
     const moment = this.playhead.advance(seconds);
-    if (!moment || this.isLoading || canvas.clientHeight === 0) return false;
+    if (!moment?.from.camera || this.isLoading || canvas.clientHeight === 0) return false;
     const isOver = moment.from.ended && this.overtime < OVERTIME_SECONDS;
     if (isOver) this.overtime += seconds;
     this.picture.resize(canvas.clientWidth, canvas.clientHeight, detail);

@@ -40,14 +40,15 @@ export class Speaker {
     this.playing.clear();
   }
 
-  take({ setup, voices }: Step): void {
+  take({ setup, voices, ended }: Step): void {
     if (setup) {
       // A rematch numbers its voices afresh.
       this.hush();
       this.setup = setup;
       this.load();
     }
-    this.voices = voices;
+    // No step follows the last, so nothing else would ever stop its loops.
+    this.voices = ended ? voices.filter(({ looped }) => !looped) : voices;
     this.mix();
   }
 

@@ -13,7 +13,8 @@ export interface Step {
   ended: boolean;
   setup?: Setup;
   map?: MapView;
-  camera: { position: V3; forward: V3; fov_y: number; near: number; fade: number };
+  /** Absent until the unit has joined. */
+  camera?: { position: V3; forward: V3; fov_y: number; near: number; fade: number };
   entities: Entity[];
   shots: { id: string; owner: string; position: V3; velocity: V3 }[];
   /** These alone are in the arena's coordinates. */
