@@ -8,6 +8,7 @@ mod examples;
 mod exec;
 #[cfg(target_os = "linux")]
 mod faults;
+mod feel;
 mod formats;
 mod hosting;
 mod kills;
@@ -20,3 +21,4 @@ mod play;
 mod replays;
 mod server;
 mod streams;
+mod viewer;

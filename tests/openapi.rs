@@ -54,6 +54,7 @@ impl Contract {
         }
         let path =
             template.replace("{arenaId}", id).replace("{sessionId}", id).replace("{gaii}", "ada");
+        let path = path.replace("{name}", "hilltop");
         let reply = server
             .send(
                 method,
@@ -90,6 +91,8 @@ async fn every_json_route_answers_as_the_document_says() {
     let calls = [
         ("POST /api/play", ANYONE, json!({"gaii": "me"})),
         ("GET /api/templates", ANYONE, Value::Null),
+        ("GET /api/templates/{name}", ANYONE, Value::Null),
+        ("GET /api/whoami", text(&seat["token"]), Value::Null),
         ("GET /healthz", ANYONE, Value::Null),
         ("GET /readyz", ANYONE, Value::Null),
         ("POST A/start", HOST, Value::Null),
@@ -110,6 +113,12 @@ async fn every_json_route_answers_as_the_document_says() {
         ("DELETE A", HOST, Value::Null),
     ];
     for (route, token, body) in calls {
+        if route == "GET A/world" {
+            for route in ["/feel", "/entities"] {
+                server.staged(route, HOST).await;
+                contract.call(&server, &format!("GET {route}"), id, HOST, Value::Null).await;
+            }
+        }
         contract
             .call(&server, &route.replace(" A", " /api/arenas/{arenaId}"), id, token, body)
             .await;
@@ -117,6 +126,9 @@ async fn every_json_route_answers_as_the_document_says() {
     let page = contract.call(&server, "GET /api/matches", "", ANYONE, Value::Null).await;
     let session_id = text(&page["matches"][0]["sessionId"]);
     contract.call(&server, "GET /api/matches/{sessionId}", session_id, ANYONE, Value::Null).await;
+    contract
+        .call(&server, "GET /api/matches/{sessionId}/map", session_id, ANYONE, Value::Null)
+        .await;
 
     for (path, methods) in contract.document["paths"].as_object().unwrap() {
         for (method, operation) in methods.as_object().unwrap() {
@@ -158,18 +170,18 @@ async fn stream_messages_are_in_the_document_too() {
     }
     server.step(&game, 20).await;
     messages.extend([stream.next().await, stream.next().await]);
-    messages.push(
-        server
-            .connect(&format!("{}/spectate?token={HOST}", game.path))
-            .await
-            .ok()
-            .unwrap()
-            .next()
-            .await,
-    );
+    let first_on = async |route: &str| {
+        let path = format!("{}/{route}token={HOST}", game.path);
+        server.connect(&path).await.ok().unwrap().next().await
+    };
+    messages.extend([first_on("spectate?").await, first_on("onlook?unit=ada&").await]);
+    assert_eq!(contract.complaints_as("StageMessage", &first_on("stage?").await), [""; 0]);
 
     let kinds: BTreeSet<_> = messages.iter().map(|message| text(&message["type"])).collect();
-    assert_eq!(Vec::from_iter(kinds), ["ack", "error", "match-ended", "player-frame", "world"]);
+    assert_eq!(
+        Vec::from_iter(kinds),
+        ["ack", "error", "match-ended", "onlook", "player-frame", "world"]
+    );
     for message in &messages {
         assert_eq!(contract.complaints_as("ServerMessage", message), [""; 0]);
     }

@@ -9,7 +9,7 @@ use tickpit_arena::{Arena, Picture, Plan, Template, unit_mark};
 use tickpit_feel::Looks;
 use tickpit_protocol::{
     ObjectKind,
-    input::{Mistake, printable},
+    input::{Mistake, counted, printable},
 };
 
 use crate::{
@@ -52,8 +52,7 @@ fn check_look(out: &mut impl Write, folder: &Path) -> Outcome {
     warnings.iter().for_each(|warning| eprintln!("warning: {}", printable(warning)));
     let verdict = match warnings.len() {
         0 => "ok".into(),
-        1 => "it plays, with 1 warning".into(),
-        count => format!("it plays, with {count} warnings"),
+        count => format!("it plays, with {}", counted(count, "warning")),
     };
     Ok(writeln!(
         out,

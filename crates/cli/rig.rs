@@ -8,7 +8,7 @@ use std::{
 
 use serde_json::json;
 use tickpit_animator::{Animator, AnimatorSpec, FeelAnimator, Graph, Placement, Rig, StateSpec};
-use tickpit_protocol::input::{printable, quote, unknown};
+use tickpit_protocol::input::{counted, printable, quote, unknown};
 
 use crate::{
     failure::{Failure, Outcome},
@@ -99,10 +99,8 @@ fn write_joints(out: &mut impl Write, rig: &Rig, clip: &str, args: &Args) -> Out
 
 fn write_text(out: &mut impl Write, report: &FeelAnimator) -> io::Result<()> {
     let line = |out: &mut dyn Write, text: String| writeln!(out, "{}", printable(&text));
-    line(
-        out,
-        format!("{}: {} joints, {} clips", report.entity, report.joints, report.clips.len()),
-    )?;
+    let (joints, clips) = (counted(report.joints, "joint"), counted(report.clips.len(), "clip"));
+    line(out, format!("{}: {joints}, {clips}", report.entity))?;
     let mut rows = vec![row![
         "CLIP",
         "SECONDS",

@@ -1,6 +1,6 @@
 //! The product beside its baselines, measured in one run: `cargo bench --bench targets`.
 //!
-//! Add `-- WORD...` to run only some of `sockets`, `tiles`, `headless` and `matches`.
+//! Add `-- WORD...` to run only some of `sockets`, `tiles`, `headless`, `stage` and `matches`.
 
 mod bare_rapier;
 mod floor;
@@ -8,6 +8,7 @@ mod headless;
 mod many_matches;
 mod scene;
 mod sockets;
+mod stage;
 mod targets;
 
 use std::process::ExitCode;
@@ -21,10 +22,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 type Group = (&'static str, fn(&tickpit_loadtest::Cores) -> Outcome<Vec<Row>>);
 
-const GROUPS: [Group; 4] = [
+const GROUPS: [Group; 5] = [
     ("sockets", sockets::standard_load),
     ("tiles", sockets::all_tiles),
     ("headless", headless::steps),
+    ("stage", stage::catch_up),
     ("matches", many_matches::memory),
 ];
 

@@ -19,6 +19,7 @@ pub struct Scene {
     header: Header,
     pub arena: Arc<Arena>,
     pub layout: Arc<Layout>,
+    pub journal: Vec<u8>,
     lobby: Vec<Entry>,
     pub steps: Vec<Vec<Execute>>,
     /// The first player's, as JSON.
@@ -53,8 +54,9 @@ impl Scene {
                 _ => {}
             }
         }
+        drop(recording);
         let arena = Arc::new(header.arena()?);
-        Ok(Self { layout: header.layout(&arena)?, header, arena, lobby, steps, frames })
+        Ok(Self { layout: header.layout(&arena)?, header, arena, journal, lobby, steps, frames })
     }
 
     /// Its world, before the first step.

@@ -96,11 +96,6 @@ impl Graph {
         self.look_at.is_some()
     }
 
-    /// The declared states that give the entity their root's travel.
-    pub fn states_with_root_motion(&self) -> impl Iterator<Item = &str> {
-        self.states.iter().filter(|state| state.has_root_motion).map(|state| state.name.as_str())
-    }
-
     pub fn state_named(&self, name: &str) -> Result<usize, AnimatorError> {
         let found = self.state_names().position(|known| known == name);
         found.ok_or_else(|| AnimatorError::UnknownState(unknown("state", name, self.state_names())))

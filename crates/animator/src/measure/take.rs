@@ -19,6 +19,8 @@ const LEAST_TRAVEL: f64 = 0.02;
 const LEAST_LIFT: f64 = 0.01;
 const LEAST_SLIDE: f64 = 0.03;
 const HIGHEST_FOOTFALL: f64 = 0.25;
+/// Above where the bind pose has it. Any higher, and a foot is pedalling in the air.
+const MOST_HOVER: f64 = 0.04;
 
 /// A foot is planted while it is in this lowest share of its rise.
 const PLANTED: f64 = 0.1;
@@ -199,7 +201,8 @@ impl Take {
         let comes_back = path[0].distance(path[path.len() - 1]) < stroke;
         let steps = highest - lowest > LEAST_LIFT * stature.size
             && stroke > LEAST_SLIDE * stature.size
-            && stature.share_up(lowest) < HIGHEST_FOOTFALL;
+            && stature.share_up(lowest) < HIGHEST_FOOTFALL
+            && lowest - stature.positions[joint].y < MOST_HOVER * stature.size;
         (steps && comes_back).then(|| Stance {
             is_planted,
             lowest,

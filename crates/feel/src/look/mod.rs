@@ -15,7 +15,7 @@ use tickpit_animator::Graph;
 use tickpit_arena::{DEFAULT_LOOK, Document, Format, Problem, Problems};
 use tickpit_protocol::{
     Error, ErrorCode,
-    input::{Mistake, Shape, unknown},
+    input::{Mistake, Shape, counted, unknown},
 };
 
 /// The names that a look's own file may have.
@@ -87,9 +87,7 @@ impl Look {
             (props.len(), "prop"),
             (cues.len(), "cue"),
         ];
-        counts
-            .map(|(count, what)| format!("{count} {what}{}", if count == 1 { "" } else { "s" }))
-            .join(", ")
+        counts.map(|(count, what)| counted(count, what)).join(", ")
     }
 
     pub(crate) fn preset(&self, name: &str) -> Option<&Preset> {

@@ -14,7 +14,7 @@ pub use conform::Spelling;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 pub use shape::Shape;
-pub use wording::{check_printable, fold, printable, quote, unknown};
+pub use wording::{check_printable, counted, fold, printable, quote, unknown};
 
 use crate::{
     ArenaPatch, ClientMessage, Command, Error, ErrorCode, JoinRequest, PlayRequest, Spectated,

@@ -34,6 +34,11 @@ pub fn quote(text: &str) -> String {
     format!("`{}`", excerpt(text))
 }
 
+/// Such as `1 clip` or `3 clips`.
+pub fn counted(count: usize, what: &str) -> String {
+    format!("{count} {what}{}", if count == 1 { "" } else { "s" })
+}
+
 fn is_printable(character: char) -> bool {
     // Line separators and direction overrides would garble the text around a name.
     !character.is_control()

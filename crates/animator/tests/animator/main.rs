@@ -1,0 +1,8 @@
+//! The animator through its public API, on small rigs whose poses can be worked out by hand.
+
+mod blending;
+mod constraints;
+mod files;
+mod measures;
+mod puppet;
+mod states;

@@ -1,0 +1,10 @@
+//! The stage, on real matches with the default look and with looks that are changed to be wrong.
+
+mod camera;
+mod cues;
+mod faults;
+mod looks;
+mod mixing;
+mod presence;
+mod show;
+mod watchers;
