@@ -1,0 +1,1 @@
+//! An MCP server through which a language model plays.
