@@ -74,6 +74,14 @@ impl Session {
             .bare_frame(unit, FrameOptions { tiles: TilesMode::Ascii, ..FrameOptions::default() }))
     }
 
+    /// The seat's next frame as its stream would carry it with `tiles=delta`, for a driver in the
+    /// same process, which has no use for JSON.
+    pub fn take_frame(&mut self, player: PlayerNumber) -> Result<Frame, Error> {
+        let unit = self.unit_of(player)?;
+        let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
+        Ok(self.next_frame(unit, &FrameRequest { channel: Channel::Stream, options }))
+    }
+
     pub(crate) fn frame_for_bot(&mut self, unit: UnitId) -> Frame {
         let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
         let mut frame = self.next_frame(unit, &FrameRequest { channel: Channel::Stream, options });
