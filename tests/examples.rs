@@ -34,6 +34,18 @@ fn the_docs_show_the_very_bots_that_these_tests_run() {
 }
 
 #[test]
+fn the_look_in_the_docs_passes_its_check() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let run = |args: &[&str]| outcome(tickpit().current_dir(&folder).args(args).output().unwrap());
+    run(&["look", "new", "mine"]);
+    let page = read("docs/looks.md");
+    let look = page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
+    fs::write(folder.path().join("mine/look.toml"), look).unwrap();
+    let (_, stdout, stderr) = run(&["check", "mine"]);
+    assert!(stdout.starts_with("mine: ok. "), "{stdout}{stderr}");
+}
+
+#[test]
 fn every_arena_in_the_docs_plays_and_every_scenario_there_is_solved() {
     let pages = read("docs/arenas.md") + &read("docs/scenarios.md");
     for arena in pages.split("```toml\n").skip(1).map(|block| block.split("```").next().unwrap()) {

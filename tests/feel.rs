@@ -280,6 +280,31 @@ async fn the_stage_stream_follows_steps_and_rematches_and_holds_its_stage() {
     assert_eq!(socket.until("closed").await["code"], 4004);
 }
 
+#[tokio::test]
+async fn the_stream_goes_on_for_two_seconds_after_the_end_and_feel_stays_at_the_last_tick() {
+    let server = Server::start();
+    let (game, _, bob) = server.duel(json!({"agentStats": {"maxEnergy": 30}})).await;
+    server.act(&bob, json!({"actions": [{"type": "project", "energyAmount": 20}]})).await.data(202);
+    let last = server.step(&game, 20).await["result"]["ticks"].as_u64().unwrap();
+    let mut socket =
+        server.connect(&format!("{}/stage?unit=ada&token={HOST}", game.path)).await.ok().unwrap();
+    let mut steps = Vec::new();
+    for frame in (last..=last + 120).step_by(3) {
+        steps.push(socket.until("stage").await["stage"].take());
+        assert_eq!(steps.last().unwrap()["frame"], frame);
+    }
+    let pose = |step: usize| &steps[step]["entities"][0]["joints"];
+    assert!(pose(0) != pose(10) && pose(30) == pose(40), "she falls, and lies still");
+    assert!(
+        steps[40]["voices"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|voice| voice["gain"].as_f64() < Some(0.01) || voice["looped"] == false)
+    );
+    assert_eq!(server.feel("unit=ada", HOST).await["frame"], last);
+}
+
 fn run(folder: &TempDir, arguments: &str) -> (i32, String, String) {
     outcome(tickpit().current_dir(folder).args(arguments.split(' ')).output().unwrap())
 }

@@ -82,6 +82,11 @@ pub fn find(name: &Path) -> Outcome<Template> {
 }
 
 fn read_file(path: &Path) -> Outcome<Template> {
+    parse(path, &read_bounded(path, "the arena file")?)
+}
+
+/// The contents of a file that a person wrote.
+pub fn read_bounded(path: &Path, what: &str) -> Outcome<Vec<u8>> {
     let mut contents = Vec::new();
     fs::File::open(path)
         .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut contents))
@@ -89,12 +94,9 @@ fn read_file(path: &Path) -> Outcome<Template> {
             Failure::input(format!("{}: cannot be read ({cause}); check the path", path.display()))
         })?;
     if contents.len() as u64 > MAX_FILE_BYTES {
-        return Err(Failure::input(format!(
-            "{}: is over 4 MiB; is it the arena file?",
-            path.display()
-        )));
+        return Err(Failure::input(format!("{}: is over 4 MiB; is it {what}?", path.display())));
     }
-    parse(path, &contents)
+    Ok(contents)
 }
 
 fn parse(path: &Path, contents: &[u8]) -> Outcome<Template> {

@@ -7,6 +7,7 @@ mod check;
 mod failure;
 mod loadtest;
 mod looks;
+mod mcp;
 mod outputs;
 mod replay;
 mod rig;
@@ -15,6 +16,7 @@ mod schema;
 mod serve;
 mod signals;
 mod table;
+mod tournament;
 mod values;
 mod viewer;
 
@@ -43,6 +45,10 @@ enum Command {
     Arenas(arenas::Args),
     /// Plays a house bot on a server.
     Bot(bot::Args),
+    /// Plays a round robin of programs and house bots, and ranks them.
+    Tournament(tournament::Args),
+    /// Lets a language model play on a server, as an MCP server on stdin and stdout.
+    Mcp(mcp::Args),
     /// Loads a server with simulated players, times it, and checks what it sends.
     Loadtest(Box<loadtest::Args>),
     /// Measures a rigged glTF model: its joints, clips and feet.
@@ -63,6 +69,8 @@ fn main() -> ExitCode {
         Command::Check(args) => check::check(&args),
         Command::Arenas(args) => arenas::list(&args),
         Command::Bot(args) => bot::play(args),
+        Command::Tournament(args) => tournament::run(&args),
+        Command::Mcp(args) => mcp::serve(&args),
         Command::Loadtest(args) => loadtest::run(&args),
         Command::Rig(args) => rig::describe(&args),
         Command::Look(command) => looks::run(&command),

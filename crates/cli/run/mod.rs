@@ -3,12 +3,14 @@
 mod fork;
 #[cfg(unix)]
 mod groups;
+mod guest;
 mod junit;
 mod plan;
 mod play;
 mod program;
 mod replay_file;
 mod report;
+mod stderr;
 
 use std::{
     io::{self, Write},
@@ -18,12 +20,17 @@ use std::{
 };
 
 use clap::ArgMatches;
+pub use guest::{Guest, NOW, play_out};
 use indicatif::{ProgressBar, ProgressStyle};
 use junit::JunitFile;
 use plan::Plan;
+pub use plan::{Entrant, headless};
+pub use program::Program;
 use rayon::prelude::*;
+pub use replay_file::save_replay;
 use report::Tally;
 pub use report::write_match;
+pub use stderr::Stderr;
 use tickpit_protocol::BotKind;
 
 use crate::{
@@ -125,8 +132,8 @@ fn play_all(plan: Plan, args: &PlayFlags) -> Outcome {
 }
 
 /// Drawn on stderr, and only when that is a terminal.
-fn progress_bar(matches: u32) -> ProgressBar {
-    if matches == 1 {
+pub fn progress_bar(matches: u32) -> ProgressBar {
+    if matches <= 1 {
         return ProgressBar::hidden();
     }
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} matches, {eta} left");

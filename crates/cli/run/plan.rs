@@ -88,15 +88,8 @@ impl Plan {
     }
 
     pub fn with(arena: &Arena, entrants: Vec<Entrant>, args: &PlayFlags) -> Outcome<Self> {
-        let headless = Arena {
-            clock: Clock::Lockstep,
-            seed: None,
-            join_code: None,
-            seats: Vec::new(),
-            ..arena.clone()
-        };
         Ok(Self {
-            arena: Arc::new(headless),
+            arena: Arc::new(headless(arena)),
             first_seed: args.seed.or(arena.seed).unwrap_or_else(tickpit_server::new_seed),
             entrants,
             seat_teams: arena.seats.iter().map(|seat| seat.team.clone()).collect(),
@@ -107,6 +100,17 @@ impl Plan {
                 .transpose()?,
             fork: None,
         })
+    }
+}
+
+/// An arena as it is played with no server.
+pub fn headless(arena: &Arena) -> Arena {
+    Arena {
+        clock: Clock::Lockstep,
+        seed: None,
+        join_code: None,
+        seats: Vec::new(),
+        ..arena.clone()
     }
 }
 

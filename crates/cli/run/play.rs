@@ -5,22 +5,17 @@ use std::{
     time::{Duration, Instant},
 };
 
-use serde_json::Value;
-use tickpit_protocol::{
-    ClientMessage, Command, FrameOptions, JoinRequest, MatchResult, ServerMessage, TilesMode,
-    input::{self, Input, quote},
-};
-use tickpit_session::{Channel, FrameRequest, Identity, SeatInfo, Session};
+use tickpit_protocol::{JoinRequest, MatchResult};
+use tickpit_session::{Identity, SeatInfo, Session};
 
 use super::{
+    Guest, NOW,
     fork::Fork,
     plan::{Entrant, Plan},
+    play_out,
     program::Program,
 };
 use crate::failure::{Failure, Outcome};
-
-/// A headless match never waits on its session's clock, so that need not move.
-const NOW: Duration = Duration::ZERO;
 
 pub struct Played {
     pub result: MatchResult,
@@ -64,29 +59,10 @@ pub fn play(plan: &Plan, index: u32) -> Outcome<Played> {
     let mut guests = Vec::new();
     for (entrant, seat) in plan.entrants.iter().zip(&seats) {
         if let Entrant::Program(command) = entrant {
-            let program = Program::start(command).map_err(|cause| {
-                Failure::work(format!("cannot start {}: {cause}", quote(command)))
-            })?;
-            guests.push(Guest { seat: seat.clone(), program: Some(program) });
+            guests.push(Guest::new(seat.clone(), Program::start(command, None)?));
         }
     }
-
-    let mut journal = Vec::new();
-    let result = loop {
-        session.take_journal(|bytes| journal.extend_from_slice(bytes));
-        // All get their frames before any is waited for, so that they think side by side.
-        guests.iter_mut().for_each(|guest| guest.show_frame(&mut session));
-        if let Some(result) = session.result() {
-            break result.clone();
-        }
-        let deadline = plan.patience.map(|patience| (Instant::now() + patience, patience));
-        guests.iter_mut().for_each(|guest| guest.take_turn(&mut session, deadline));
-        session.play_turn();
-    };
-    for mut program in guests.into_iter().filter_map(|guest| guest.program) {
-        program.tell(&ServerMessage::MatchEnded { result: Box::new(result.clone()) });
-        program.dismiss();
-    }
+    let (result, journal) = play_out(&mut session, &mut guests, plan.patience, false);
     let wall_time = began.elapsed();
     plan.replays.iter().try_for_each(|files| files.write(index, &journal))?;
     let player_ids = seats.into_iter().map(|seat| seat.player_id).collect();
@@ -136,78 +112,4 @@ fn seat_in_fork(
         session.reseed_bots(identity.seed);
     }
     Ok((session, fork.seats.iter().map(|(seat, _)| seat.clone()).collect()))
-}
-
-/// A program's seat. It has no program once it has forfeited.
-struct Guest {
-    seat: SeatInfo,
-    program: Option<Program>,
-}
-
-impl Guest {
-    fn show_frame(&mut self, session: &mut Session) {
-        let Some(program) = &mut self.program else { return };
-        let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
-        let mut line = Vec::from(r#"{"type":"player-frame","frame":"#);
-        if session
-            .write_frame(
-                self.seat.number,
-                &FrameRequest { channel: Channel::Stream, options },
-                &mut line,
-            )
-            .is_ok()
-        {
-            line.push(b'}');
-            program.send(line);
-        }
-    }
-
-    fn take_turn(&mut self, session: &mut Session, deadline: Option<(Instant, Duration)>) {
-        while session.is_awaiting(self.seat.number) {
-            if let Err(reason) = self.take_message(session, deadline) {
-                self.program = None;
-                let reason = format!("{reason} (turn {})", session.state().turn.unwrap_or(0));
-                session.forfeit(self.seat.number, reason, NOW);
-            }
-        }
-    }
-
-    fn take_message(
-        &mut self,
-        session: &mut Session,
-        deadline: Option<(Instant, Duration)>,
-    ) -> Result<(), String> {
-        let program = self.program.as_mut().ok_or("it has been put out")?;
-        let line = program.next_line(deadline)?;
-        let bad_line = |why: String| {
-            format!(
-                "it wrote {}, which is no command: {why}",
-                quote(&String::from_utf8_lossy(&line))
-            )
-        };
-        let mut message = input::parse_json(&line)
-            .map_err(|_| bad_line("it is not JSON; write logs to stderr".into()))?;
-        if let Value::Object(members) = &mut message {
-            members.entry("type").or_insert("command".into());
-        }
-        match ClientMessage::from_json(message).map_err(|error| bad_line(error.message))? {
-            ClientMessage::Command { actions, request_id, turn, debug } => {
-                let command = Command { actions, request_id: request_id.clone(), turn, debug };
-                let command_id = session
-                    .submit(self.seat.number, command, NOW)
-                    .map_err(|error| bad_line(error.message))?;
-                if session.is_awaiting(self.seat.number) {
-                    return Err(bad_line(
-                        "its `requestId` was used before; give each command its own".into(),
-                    ));
-                }
-                program.tell(&ServerMessage::Ack { command_id, request_id });
-            }
-            ClientMessage::Resync => {
-                session.open_stream(self.seat.number).map_err(|error| error.message)?;
-                self.show_frame(session);
-            }
-        }
-        Ok(())
-    }
 }

@@ -9,7 +9,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tickpit_protocol::ServerMessage;
+use tickpit_protocol::{ServerMessage, input::quote};
+
+use super::Stderr;
+use crate::failure::{Failure, Outcome};
 
 /// The server's limit for a command.
 const MAX_LINE_BYTES: u64 = 16 * 1024;
@@ -27,21 +30,35 @@ pub struct Program {
     child: Child,
     input: Option<SyncSender<Vec<u8>>>,
     output: Receiver<Vec<u8>>,
+    is_silent: bool,
 }
 
 impl Program {
-    /// Starts a shell command. Its stderr is this process's own.
-    pub fn start(command: &str) -> io::Result<Self> {
-        let mut child = spawn_shell(command)?;
+    /// Starts a shell command. With nowhere to keep its stderr, that is this process's own.
+    pub fn start(command: &str, stderr: Option<&Stderr>) -> Outcome<Self> {
+        Self::spawn(command, stderr)
+            .map_err(|cause| Failure::work(format!("cannot start {}: {cause}", quote(command))))
+    }
+
+    fn spawn(command: &str, stderr: Option<&Stderr>) -> io::Result<Self> {
+        let mut child =
+            spawn_shell(command, stderr.map_or_else(Stdio::inherit, |_| Stdio::piped()))?;
+        let kept = stderr.zip(child.stderr.take());
         let (input, to_write) = mpsc::sync_channel::<Vec<u8>>(MAX_UNREAD_LINES);
         let (lines, output) = mpsc::sync_channel(1);
         let pipes = child.stdin.take().zip(child.stdout.take());
-        let program = Self { child, input: Some(input), output };
+        let program = Self { child, input: Some(input), output, is_silent: false };
+        kept.map_or(Ok(()), |(stderr, pipe)| stderr.follow(pipe))?;
         let (mut stdin, stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         thread::Builder::new()
             .spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(&line)))?;
         thread::Builder::new().spawn(move || read_lines(stdout, &lines))?;
         Ok(program)
+    }
+
+    /// Whether it has run out of time.
+    pub fn is_silent(&self) -> bool {
+        self.is_silent
     }
 
     pub fn send(&mut self, mut line: Vec<u8>) {
@@ -55,7 +72,8 @@ impl Program {
 
     /// The next line that is not blank, or why there is none. A deadline comes with its length.
     pub fn next_line(&mut self, deadline: Option<(Instant, Duration)>) -> Result<Vec<u8>, String> {
-        let silence = |length: Duration| {
+        let mut silence = |length: Duration| {
+            self.is_silent = true;
             format!(
                 "it sent no command for {} s; flush stdout after each line, or raise --exec-timeout",
                 length.as_secs_f64()
@@ -107,10 +125,10 @@ impl Drop for Program {
     }
 }
 
-fn spawn_shell(command: &str) -> io::Result<Child> {
+fn spawn_shell(command: &str, stderr: Stdio) -> io::Result<Child> {
     let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
     let mut shell = Command::new(program);
-    shell.args([flag, command]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    shell.args([flag, command]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr);
     #[cfg(unix)]
     return super::groups::spawn(&mut shell);
     #[cfg(not(unix))]

@@ -44,12 +44,15 @@ impl ReplayFiles {
     }
 
     pub fn write(&self, index: u32, journal: &[u8]) -> Outcome {
-        let path = self.path_of(index);
-        let writing = || {
-            let mut replay = Vec::new();
-            write_replay(Recording::open_journal(journal)?, &mut replay)?;
-            Ok::<_, JournalError>(fs::write(&path, replay)?)
-        };
-        writing().map_err(|error| Failure::work(format!("{} {error}", path.display())))
+        save_replay(journal, &self.path_of(index))
     }
+}
+
+pub fn save_replay(journal: &[u8], path: &Path) -> Outcome {
+    let writing = || {
+        let mut replay = Vec::new();
+        write_replay(Recording::open_journal(journal)?, &mut replay)?;
+        Ok::<_, JournalError>(fs::write(path, replay)?)
+    };
+    writing().map_err(|error| Failure::work(format!("{} {error}", path.display())))
 }

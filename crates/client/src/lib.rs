@@ -9,7 +9,7 @@ use reqwest::{Method, RequestBuilder, Url};
 use serde::de::DeserializeOwned;
 pub use stream::{Buffers, Stream};
 use tickpit_protocol::{
-    ArenaSummary, Command, CommandId, Created, ErrorCode, JoinRequest, Joined, PlayRequest, Queued,
+    ArenaSummary, Command, CommandId, Created, ErrorCode, Frame, FrameReply, JoinRequest, Joined, PlayRequest, Queued,
     Refusal, Reply, TemplateSummary,
 };
 
@@ -93,7 +93,24 @@ impl Client {
 
     /// The Prometheus page.
     pub async fn metrics(&self) -> Result<String, ClientError> {
-        let page = self.body(self.request(Method::GET, "metrics")).await?;
+        self.page("metrics").await
+    }
+
+    /// The rules and the protocol, in Markdown.
+    pub async fn manual(&self) -> Result<String, ClientError> {
+        self.page("llms.txt").await
+    }
+
+    /// The reply of `GET /feel` to these parameters, not yet parsed.
+    pub async fn feel(&self, query: &[(&str, String)]) -> Result<String, ClientError> {
+        let pair = |(name, value): &(&str, String)| {
+            format!("{name}={}", utf8_percent_encode(value, NON_ALPHANUMERIC))
+        };
+        self.page(&format!("feel?{}", Vec::from_iter(query.iter().map(pair)).join("&"))).await
+    }
+
+    async fn page(&self, path: &str) -> Result<String, ClientError> {
+        let page = self.body(self.request(Method::GET, path)).await?;
         Ok(String::from_utf8_lossy(&page).into_owned())
     }
 
@@ -132,6 +149,21 @@ impl Client {
     pub async fn frame_text(&self, seat: &Joined, query: &str) -> Result<Vec<u8>, ClientError> {
         self.body(self.http.get(format!("{}?{query}", seat.frame_url)).bearer_auth(&seat.token))
             .await
+    }
+
+    pub async fn frame(&self, seat: &Joined, query: &str) -> Result<Frame, ClientError> {
+        let reply = serde_json::from_slice(&self.frame_text(seat, query).await?);
+        reply.map(|reply: Reply<FrameReply>| reply.data.frame).map_err(ClientError::Garbled)
+    }
+
+    /// The seat's arena, with its result once the match is over.
+    pub async fn arena_of(&self, seat: &Joined) -> Result<ArenaSummary, ClientError> {
+        self.data(self.clone().with_token(&seat.token).to_arena(Method::GET, &seat.arena_id, "")).await
+    }
+
+    pub async fn leave(&self, seat: &Joined) -> Result<ArenaSummary, ClientError> {
+        let url = seat.frame_url.trim_end_matches("frame").trim_end_matches('/');
+        self.data(self.http.delete(url).bearer_auth(&seat.token)).await
     }
 
     fn to_arena(&self, method: Method, arena_id: &str, rest: &str) -> RequestBuilder {

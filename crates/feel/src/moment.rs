@@ -8,7 +8,7 @@ use tickpit_journal::{JournalError, Playback, Recording};
 use tickpit_protocol::{MatchEvent, Zone, space::TICKS_PER_STEP};
 use tickpit_sim::{Figure, Flash, Flier, Gauges, Motion, Thing, World};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Moment {
     pub tick: u64,
     pub has_ended: bool,
@@ -23,6 +23,24 @@ pub(crate) struct Moment {
     pub flashes: Vec<Flash>,
     /// The spectated unit's.
     pub gauges: Option<Gauges>,
+}
+
+impl Moment {
+    /// The tick after a match's last, in which nothing moves and nothing happens.
+    pub fn stilled(&self) -> Self {
+        let mut next = self.clone();
+        next.figures.iter_mut().for_each(|figure| figure.wanted_velocity = DVec2::ZERO);
+        let figures = next.figures.iter_mut().map(|figure| &mut figure.motion);
+        let things = next.things.iter_mut().map(|thing| &mut thing.motion);
+        figures.chain(things).for_each(|motion| motion.velocity = DVec2::ZERO);
+        Self {
+            tick: self.tick + 1,
+            shots: Vec::new(),
+            events: Vec::new(),
+            flashes: Vec::new(),
+            ..next
+        }
+    }
 }
 
 pub(crate) fn y_up(at: DVec2, z: f64) -> DVec3 {

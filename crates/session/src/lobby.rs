@@ -15,6 +15,15 @@ use crate::{PlayerNumber, SeatInfo, Session, seat::Seat, session::match_ended};
 impl Session {
     /// Seats an outside player.
     pub fn join(&mut self, request: &JoinRequest, now: Duration) -> Result<SeatInfo, Error> {
+        self.admit(request, None, now)
+    }
+
+    fn admit(
+        &mut self,
+        request: &JoinRequest,
+        bot: Option<BotKind>,
+        now: Duration,
+    ) -> Result<SeatInfo, Error> {
         for (field, name) in [("gaii", Some(&request.gaii)), ("team", request.team.as_ref())] {
             check_printable(name.map_or("", String::as_str))
                 .map_err(|why| Error::invalid(field, &why))?;
@@ -41,7 +50,7 @@ impl Session {
                 self.vacate(unit);
             }
         }
-        let seat = self.add_seat(request.gaii.as_str().into(), team, None, Role::Player, None);
+        let seat = self.add_seat(request.gaii.as_str().into(), team, bot, Role::Player, None);
         self.review_lobby(now);
         Ok(seat)
     }
@@ -57,6 +66,16 @@ impl Session {
         let seat = self.add_bot(kind, team, Role::Player, None);
         self.review_lobby(now);
         Ok(seat)
+    }
+
+    /// As [`Session::join`], with a house bot to play the seat.
+    pub fn join_as_bot(
+        &mut self,
+        request: &JoinRequest,
+        kind: BotKind,
+        now: Duration,
+    ) -> Result<SeatInfo, Error> {
+        self.admit(request, Some(kind), now)
     }
 
     /// Gives up a seat, even when its unit is stunned.

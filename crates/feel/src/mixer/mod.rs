@@ -183,6 +183,10 @@ impl Mixer {
         self.voices.iter_mut().filter(|it| it.id == voice).for_each(Voice::stop);
     }
 
+    pub fn stop_loops(&mut self) {
+        self.voices.iter_mut().filter(|voice| voice.loops).for_each(Voice::stop);
+    }
+
     pub fn set_bus(&mut self, call: &BusCall) {
         if let Some(fader) = self.bus_named(&call.name).map(|bus| &mut self.faders[bus]) {
             *fader = Ramp::new(fader.value, call.volume, call.seconds.unwrap_or(0.0));

@@ -87,8 +87,17 @@ impl<'a> Stage<'a> {
         Ok(())
     }
 
+    /// Once the match has ended, plays on through a later frame with the world at a standstill, so
+    /// that the last to go down is seen to fall.
+    pub fn linger_to(&mut self, frame: u64) {
+        while self.now.has_ended && self.now.tick < frame {
+            self.perform(self.now.stilled());
+        }
+    }
+
     fn perform(&mut self, mut moment: Moment) {
-        let elapsed = seconds(moment.tick - self.now.tick);
+        let elapsed = seconds(moment.tick.saturating_sub(self.now.tick));
+        moment.tick = moment.tick.max(self.now.tick);
         if let Some(map) = moment.map.take() {
             (self.columns, self.maps) = (Columns::of(map), self.maps + 1);
         }
@@ -109,6 +118,9 @@ impl<'a> Stage<'a> {
         let raised = self.cast.animate(self.now.tick, elapsed, player.map(|it| it.chest));
         raised.iter().for_each(|event| self.raise(event));
 
+        if self.now.has_ended {
+            self.mixer.stop_loops();
+        }
         let spec = &self.look.file.camera;
         let mount = spec.entity.as_deref().filter(|_| spec.kind == CameraKind::Scene);
         let mount = mount.and_then(|id| self.cast.prop(id)).map(|prop| prop.placement);

@@ -238,7 +238,7 @@ fn a_reach_puts_the_claw_toward_what_is_hacked_and_lets_go_again() {
 #[test]
 fn the_unit_section_shows_why_a_unit_is_sluggish() {
     let mut show = hall(json!({
-        "agentStats": {"motorSafeHeat": 2, "aimEnergyCost": 1, "aimSafeHeat": 1, "projectOverheatThreshold": 10},
+        "agentStats": {"motorSafeHeat": 1, "aimEnergyCost": 1, "aimSafeHeat": 1, "projectOverheatThreshold": 10},
         "objects": [{"id": "barrow", "kind": "tow-target", "x": 11, "y": 5}],
     }));
     let fresh = show.feel(&default_look())["unit"].take();

@@ -105,7 +105,7 @@ fn each_is_shown_present_and_absent() {
         .flat_map(|(name, it)| Census::optional_fields(it).map(move |key| format!("{name}.{key}")));
     let cases: BTreeSet<_> =
         fields.flat_map(|field| [(field.clone(), true), (field, false)]).collect();
-    assert!(cases.len() > 100);
+    assert!(cases.contains(&("CameraArmView.blocker".into(), true)));
     let unseen: Vec<_> = cases
         .difference(&census.seen)
         .map(|(field, is_there)| (field.as_str(), *is_there))

@@ -109,7 +109,7 @@ fn patterns_keep_some_entities_and_their_records() {
         .step(10)
         .stage(&default_look());
     for (text, animators, bursts) in [
-        ("limit=2", json!(["player-1", "player-2"]), json!([null, "player-1", "player-2"])),
+        ("limit=2", json!(["player-1", "player-2"]), json!([null, null, "player-1", "player-2"])),
         ("id=player-*", json!(["player-1", "player-2"]), json!(["player-1", "player-2"])),
         (
             "entity=*-2,beacon-?w",

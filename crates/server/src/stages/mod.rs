@@ -37,8 +37,17 @@ const SLICE_TICKS: u64 = 60;
 pub(crate) struct Showing {
     pub bill: Bill,
     pub source: Source,
-    /// None for as far as the source goes.
-    pub frame: Option<u64>,
+    pub reach: Reach,
+}
+
+/// How far a stage is to play. It can go from one of these only to a later one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reach {
+    Frame(u64),
+    /// As far as the source goes.
+    Latest,
+    /// On past the match's end, through this frame unless it is further already.
+    Lingering(u64),
 }
 
 /// What tells one stage from another.
@@ -54,7 +63,7 @@ type Answer = Box<dyn FnOnce(Result<&Stage<'_>, Error>) + Send>;
 
 struct Job {
     length: u64,
-    frame: u64,
+    reach: Reach,
     answer: Answer,
 }
 
@@ -65,8 +74,8 @@ pub(crate) struct Ticket(mpsc::Sender<Job>);
 struct Open {
     bill: Bill,
     is_of_the_archive: bool,
-    /// The latest frame that has been asked for. A stage cannot go back.
-    frame: u64,
+    /// The furthest that has been asked for.
+    reach: Reach,
     last_used: Instant,
     ticket: Ticket,
 }
@@ -127,15 +136,16 @@ impl Stages {
 
     /// The job is queued under the lock, so that a stage gets its frames in rising order.
     fn submit(&self, showing: Showing, answer: Answer) -> Result<Ticket, Error> {
-        let (length, frame) = (showing.source.length(), showing.frame.unwrap_or(u64::MAX));
+        let job = Job { length: showing.source.length(), reach: showing.reach, answer };
+        let reach = showing.reach.min(Reach::Lingering(0));
         let is_of_the_archive = matches!(showing.source, Source::Archive);
         let mut open = self.open();
         let fitting = open.iter().enumerate().filter(|(_, stage)| {
             stage.bill == showing.bill
                 && stage.is_of_the_archive == is_of_the_archive
-                && stage.frame <= frame
+                && stage.reach <= reach
         });
-        let index = match fitting.max_by_key(|(_, stage)| stage.frame) {
+        let index = match fitting.max_by_key(|(_, stage)| stage.reach) {
             Some((index, _)) => index,
             None => {
                 self.make_room(&mut open)?;
@@ -143,7 +153,7 @@ impl Stages {
                 open.push(Open {
                     bill,
                     is_of_the_archive,
-                    frame,
+                    reach,
                     last_used: Instant::now(),
                     ticket,
                 });
@@ -151,8 +161,8 @@ impl Stages {
             }
         };
         let stage = &mut open[index];
-        stage.ticket.0.try_send(Job { length, frame, answer }).map_err(|_| catching_up())?;
-        (stage.frame, stage.last_used) = (frame, Instant::now());
+        stage.ticket.0.try_send(job).map_err(|_| catching_up())?;
+        (stage.reach, stage.last_used) = (reach, Instant::now());
         Ok(stage.ticket.clone())
     }
 
@@ -206,15 +216,19 @@ fn run(
     let mut stage = Stage::new(recording, looks.get(&look)?, &bill.unit).map_err(unstageable)?;
     while let Some(job) = waiting {
         length.set(length.get().max(job.length));
+        let last = if let Reach::Frame(frame) = job.reach { frame } else { u64::MAX };
         loop {
-            let goal = job.frame.min(stage.frame() + SLICE_TICKS);
+            let goal = last.min(stage.frame() + SLICE_TICKS);
             stage.advance_to(goal).map_err(unstageable)?;
-            if stage.frame() < goal || goal == job.frame {
+            if stage.frame() < goal || goal == last {
                 break;
             }
             if jobs.is_closed() {
                 return Ok(());
             }
+        }
+        if let Reach::Lingering(frame) = job.reach {
+            stage.linger_to(frame);
         }
         waiting.take().into_iter().for_each(|job| (job.answer)(Ok(&stage)));
         *waiting = jobs.blocking_recv();

@@ -11,7 +11,7 @@ use crate::{
     extract::Query,
     routes::{matches, spectate::admit},
     runner::Handle,
-    stages::{Bill, Showing, Source},
+    stages::{Bill, Reach, Showing, Source},
 };
 
 pub(super) const CHOOSERS: [&str; 5] = ["arena", "unit", "match", "frame", "look"];
@@ -78,7 +78,11 @@ pub(super) async fn of_arena(
         };
         let (session_id, unit) =
             (Arc::clone(runner.session.session_id()), Arc::clone(&seat.player_id));
-        Ok(Showing { bill: Bill { session_id, unit, look }, source: runner.source(), frame: None })
+        Ok(Showing {
+            bill: Bill { session_id, unit, look },
+            source: runner.source(),
+            reach: Reach::Latest,
+        })
     });
     asking.await
 }
@@ -144,5 +148,5 @@ fn of_finished(
         unit: Arc::clone(&player.player_id),
         look,
     };
-    Ok(Showing { bill, source: Source::Archive, frame: Some(frame) })
+    Ok(Showing { bill, source: Source::Archive, reach: Reach::Frame(frame) })
 }

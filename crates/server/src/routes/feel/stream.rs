@@ -1,12 +1,15 @@
 //! A stage's WebSocket. It asks for the next step only once the last is written, so a slow reader
 //! gets fewer, and each is current.
 
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::{convert::Infallible, ops::RangeInclusive, sync::Arc, time::Duration};
 
 use axum::{Extension, extract::State};
 use futures_util::{SinkExt, StreamExt};
 use tickpit_feel::{StageCursor, StageMessage};
-use tickpit_protocol::{CLOSE_GONE, CLOSE_RESTARTING, Error, ErrorCode, ServerMessage};
+use tickpit_protocol::{
+    CLOSE_GONE, CLOSE_RESTARTING, Error, ErrorCode, ServerMessage, space::TICKS_PER_STEP,
+};
+use tickpit_session::STEP;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_tungstenite::tungstenite::Message;
 
@@ -24,9 +27,12 @@ use crate::{
         spectate::admit,
     },
     runner::Handle,
-    stages::Bill,
+    stages::{Bill, Reach},
     wire::Wire,
 };
+
+/// How long the stream goes on after the match has ended.
+const ENCORE_TICKS: u64 = 120;
 
 const BYTES_BURST: Duration = Duration::from_secs(1);
 
@@ -98,24 +104,35 @@ async fn send_steps(
         Some(closing)
     };
     let (mut cursor, mut bytes, opened) = (StageCursor::default(), Pace::default(), Instant::now());
+    // Once the match has ended: the frames that are still to be sent.
+    let mut encore: Option<RangeInclusive<u64>> = None;
     loop {
         arena.pulse.mark_unchanged();
-        let showing =
+        let mut showing =
             choice::of_arena(&arena, Some(&bill.unit), bill.look.clone()).await.map_err(refuse)?;
         if std::mem::replace(&mut bill, showing.bill.clone()) != bill {
-            cursor = StageCursor::default();
+            (cursor, encore) = (StageCursor::default(), None);
+        }
+        if let Some(frames) = &mut encore {
+            showing.reach = Reach::Lingering(frames.nth(TICKS_PER_STEP as usize - 1).unwrap_or(0));
         }
         let asking = app.stages.ask(showing, move |stage| {
-            (to_json(&StageMessage::Stage { stage: Box::new(stage.step(&mut cursor)) }), cursor)
+            let step = Box::new(stage.step(&mut cursor));
+            let end = step.ended.then_some(step.frame);
+            (to_json(&StageMessage::Stage { stage: step }), cursor, end)
         });
-        let ((text, moved_on), _ticket) = asking.await.map_err(refuse)?;
+        let ((text, moved_on, end), _ticket) = asking.await.map_err(refuse)?;
         cursor = moved_on;
+        encore = encore.or(end.map(|end| end + 1..=end + ENCORE_TICKS));
         wire.send(&[&text]);
         timeout(app.limits.client_patience, wire.flush()).await.or(Err(None))?.or(Err(None))?;
         bytes.spend(text.len() as u64, app.limits.seat_bytes_per_second, opened.elapsed());
         if let Some(until) = bytes.held_until(BYTES_BURST, opened.elapsed()) {
             sleep_until(opened + until).await;
         }
-        arena.pulse.changed().await.map_err(|_| refuse(arena.failure()))?;
+        tokio::select! {
+            moved = arena.pulse.changed() => moved.map_err(|_| refuse(arena.failure()))?,
+            () = sleep(STEP), if encore.as_ref().is_some_and(|frames| !frames.is_empty()) => {}
+        }
     }
 }

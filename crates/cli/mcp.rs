@@ -1,0 +1,30 @@
+//! `tickpit mcp`
+
+use tickpit_client::Client;
+
+use crate::failure::{Failure, Outcome};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The server to play on.
+    #[arg(long, env = "TICKPIT_URL", default_value = "http://127.0.0.1:7700")]
+    url: String,
+    /// A spectator's or the host's token, for the `feel` tool. It lets the model see through fog.
+    #[arg(long, env = "TICKPIT_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+}
+
+pub fn serve(args: &Args) -> Outcome {
+    let client = Client::new(&args.url).map_err(Failure::input)?;
+    let client = args.token.iter().fold(client, |client, token| client.with_token(token));
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(Failure::work)?;
+    let outcome = runtime.block_on(tickpit_mcp::serve(client));
+    // A read of stdin cannot be broken off.
+    runtime.shutdown_background();
+    outcome.map_err(|cause| {
+        Failure::work(format!(
+            "{cause}; this speaks MCP on stdin and stdout, so have an MCP client start it"
+        ))
+    })
+}

@@ -1,0 +1,155 @@
+//! The list of entrants: a CSV, as a spreadsheet saves it.
+
+use std::{collections::BTreeSet, path::Path};
+
+use csv::{ReaderBuilder, StringRecord};
+use encoding_rs::{UTF_8, WINDOWS_1252};
+use tickpit_protocol::input::{check_printable, fold, quote};
+
+use crate::{
+    catalog::read_bounded,
+    failure::{Failure, Outcome},
+    run::Entrant,
+};
+
+const DELIMITERS: [u8; 4] = *b",;\t|";
+const COLUMNS: [&str; 2] = ["name", "player"];
+const MAX_ENTRANTS: usize = 1000;
+const MAX_NAME_CHARACTERS: usize = 100;
+
+/// Two of these, and a little more, make a replay's file name.
+const MAX_SLUG_BYTES: usize = 60;
+
+pub struct Competitor {
+    pub name: String,
+    /// As it was written.
+    pub player: String,
+    pub entrant: Entrant,
+    /// Its name, made safe for a file's, and unlike any other's.
+    pub slug: String,
+}
+
+/// The rows after the header, each with its line.
+struct Sheet {
+    rows: Vec<(usize, StringRecord)>,
+    /// Where `name` and `player` are.
+    columns: [usize; 2],
+    width: usize,
+}
+
+pub fn read(path: &Path) -> Outcome<Vec<Competitor>> {
+    let (bytes, file) = (read_bounded(path, "the list of entrants")?, path.display());
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        return Err(Failure::input(format!("{file}: this is a workbook; save the sheet as CSV")));
+    }
+    // Either way, a byte-order mark has the last word.
+    let encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let text = encoding.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    let sheet = DELIMITERS.into_iter().find_map(|delimiter| Sheet::find(&text, delimiter)).ok_or_else(|| {
+        Failure::input(format!("{file}: no row has one column `name` and one `player`; begin with the line name,player"))
+    })?;
+
+    let (mut field, mut complaints) = (Vec::<Competitor>::new(), Vec::new());
+    let mut slugs = BTreeSet::new();
+    for (line, row) in sheet.rows.iter().take(MAX_ENTRANTS + 1) {
+        match sheet.competitor(row, &field, &mut slugs) {
+            Ok(competitor) => field.push(competitor),
+            Err(why) => complaints.push(format!("{file}:{line}: {why}")),
+        }
+    }
+    if complaints.is_empty() && !(2..=MAX_ENTRANTS).contains(&field.len()) {
+        complaints.push(format!(
+            "{file}: a tournament takes 2 to {MAX_ENTRANTS} entrants; give one on each row"
+        ));
+    }
+    if complaints.is_empty() { Ok(field) } else { Err(Failure::input(complaints.join("\n"))) }
+}
+
+fn columns_of(row: &StringRecord) -> Option<[usize; 2]> {
+    let only = |title: &str| {
+        let mut places = row.iter().enumerate().filter(|(_, cell)| fold(cell.trim()) == title);
+        places.next().filter(|_| places.next().is_none()).map(|(place, _)| place)
+    };
+    Some([only(COLUMNS[0])?, only(COLUMNS[1])?])
+}
+
+impl Sheet {
+    /// Rows above the header are a title, and a second header is that of a second page.
+    fn find(text: &str, delimiter: u8) -> Option<Self> {
+        let reader = ReaderBuilder::new()
+            .delimiter(delimiter)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.as_bytes());
+        let mut rows = reader.into_records().map_while(Result::ok);
+        let (columns, width) = rows.find_map(|row| Some((columns_of(&row)?, row.len())))?;
+        let is_entry = |row: &StringRecord| {
+            row.iter().any(|it| !it.trim().is_empty()) && columns_of(row).is_none()
+        };
+        let with_line = |row: StringRecord| {
+            // The reader places a row at the end of the one before it, ahead of any empty lines.
+            let (line, byte) =
+                row.position().map_or((0, 0), |at| (at.line() as usize, at.byte() as usize));
+            (line + text.bytes().skip(byte).take_while(|&byte| byte == b'\n').count(), row)
+        };
+        Some(Self { rows: rows.filter(is_entry).map(with_line).collect(), columns, width })
+    }
+
+    fn competitor(
+        &self,
+        row: &StringRecord,
+        others: &[Competitor],
+        slugs: &mut BTreeSet<String>,
+    ) -> Result<Competitor, String> {
+        if let Some(extra) = row.iter().skip(self.width).find(|cell| !cell.trim().is_empty()) {
+            return Err(format!(
+                "{} is in no column; put double quotes around a cell that holds the separator",
+                quote(extra)
+            ));
+        }
+        let [name, player] = self.columns.map(|column| row.get(column).unwrap_or_default().trim());
+        if !(1..=MAX_NAME_CHARACTERS).contains(&name.chars().count()) {
+            return Err(format!(
+                "name: give one of 1 to {MAX_NAME_CHARACTERS} characters, or remove the row"
+            ));
+        }
+        check_printable(name).map_err(|why| format!("name: {why}"))?;
+        if others.iter().any(|other| other.name.to_lowercase() == name.to_lowercase()) {
+            return Err(format!(
+                "name: {} is on an earlier row too; give each its own",
+                quote(name)
+            ));
+        }
+        let entrant = entrant(player).map_err(|why| format!("player: {why}"))?;
+        let stem = slug(name);
+        let mut candidates =
+            [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
+        let slug = candidates.find(|slug| slugs.insert(slug.clone())).unwrap_or_default();
+        Ok(Competitor { name: name.into(), player: player.into(), entrant, slug })
+    }
+}
+
+fn entrant(player: &str) -> Result<Entrant, String> {
+    if let Some((_, kind)) = player.split_once(':').filter(|(start, _)| fold(start) == "bot") {
+        return kind.trim().to_lowercase().parse().map(Entrant::Bot);
+    }
+    match player.chars().find(|it| it.is_control() || "“”‘’\u{a0}\u{200b}".contains(*it)) {
+        _ if player.is_empty() => Err("is empty; write a command, or bot:KIND".into()),
+        Some('\n') => {
+            Err("it runs over several lines; close its double quotes, or put it on one".into())
+        }
+        Some(odd) if odd != '\t' => Err(format!(
+            "it holds {}, which a shell does not take for a quote or a space; type a plain one",
+            odd.escape_unicode()
+        )),
+        _ => Ok(Entrant::Program(player.into())),
+    }
+}
+
+fn slug(name: &str) -> String {
+    let lower = name.to_lowercase();
+    let words: Vec<_> =
+        lower.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let slug = if words.is_empty() { "entrant".into() } else { words.join("-") };
+    slug[..slug.floor_char_boundary(MAX_SLUG_BYTES)].into()
+}

@@ -1,0 +1,226 @@
+//! `tickpit mcp`, spoken to in plain JSON-RPC. `test_mcp.py` plays it through the official client.
+
+use std::{
+    io::{BufRead, BufReader, Write},
+    process::{Child, ChildStdout, Stdio},
+};
+
+use serde_json::{Value, json};
+
+use crate::server::*;
+
+struct Agent {
+    child: Child,
+    output: BufReader<ChildStdout>,
+    asked: u32,
+}
+
+impl Drop for Agent {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+impl Agent {
+    fn on(url: &str) -> Self {
+        let mut child = tickpit()
+            .args(["mcp", "--url", url])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut agent =
+            Self { output: BufReader::new(child.stdout.take().unwrap()), child, asked: 0 };
+        let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+        assert_eq!(agent.ask("initialize", hello)["serverInfo"]["name"], "tickpit");
+        agent.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+        agent
+    }
+
+    fn send(&mut self, message: Value) {
+        writeln!(self.child.stdin.as_mut().unwrap(), "{message}").unwrap();
+    }
+
+    fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.asked += 1;
+        self.send(json!({"jsonrpc": "2.0", "id": self.asked, "method": method, "params": params}));
+        let mut line = String::new();
+        self.output.read_line(&mut line).unwrap();
+        serde_json::from_str::<Value>(&line).unwrap()["result"].take()
+    }
+
+    fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
+        let result = self.ask("tools/call", json!({"name": tool, "arguments": arguments}));
+        let said = text(&result["content"][0]["text"]).to_owned();
+        if result["isError"] == true { Err(said) } else { Ok(said) }
+    }
+
+    #[track_caller]
+    fn says(&mut self, tool: &str, arguments: Value, expected: &[&str]) -> String {
+        let said = self.call(tool, arguments).unwrap();
+        assert!(expected.iter().all(|part| said.contains(part)), "{said}");
+        said
+    }
+
+    #[track_caller]
+    fn refuses(&mut self, tool: &str, arguments: Value, expected: &str) {
+        let said = self.call(tool, arguments).unwrap_err();
+        assert!(said.contains(expected), "{said}");
+    }
+
+    /// Takes the one seat that an arena has for a player.
+    async fn seated(server: &Server, settings: Value) -> (Self, Match, String) {
+        let mut arena = room(
+            json!({"clock": "lockstep", "turnSeconds": 2, "lobbySeconds": 0, "minPlayers": 1, "fillWithBots": "idle"}),
+        );
+        arena.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
+        let (mut agent, game) = (Self::on(&server.url), server.lobby(arena, &[]).await);
+        let view = agent.says(
+            "join",
+            json!({"gaii": "me", "arena": game.path.rsplit('/').next()}),
+            &["Your move"],
+        );
+        (agent, game, view)
+    }
+}
+
+fn shoot() -> Value {
+    json!({"actions": [{"type": "aim", "headingDegrees": 0}, {"type": "project", "energyAmount": 15}]})
+}
+
+#[tokio::test]
+async fn the_tools_have_whole_schemas_and_the_rules_come_from_the_server() {
+    let server = Server::start();
+    let mut agent = Agent::on(&server.url);
+    let tools = agent.ask("tools/list", json!({}))["tools"].take();
+    let names: Vec<_> = tools.as_array().unwrap().iter().map(|tool| text(&tool["name"])).collect();
+    assert_eq!(names, ["rules", "join", "observe", "act", "travel", "feel", "leave"]);
+    assert!(!tools.to_string().contains("$ref"));
+    let act = jsonschema::validator_for(&tools[3]["inputSchema"]).unwrap();
+    assert!(act.is_valid(&shoot()) && !act.is_valid(&json!({"actions": [{"type": "aim"}]})));
+    assert!(!agent.says("rules", json!({}), &["## Actions", "## Stun"]).contains("## Tokens"));
+    assert!(agent.says("rules", json!({"section": "stun"}), &[]).starts_with("## Stun\n"));
+    agent.refuses("rules", json!({"section": "Stunn"}), "did you mean `Stun`?");
+}
+
+#[tokio::test]
+async fn a_match_is_played_to_its_end_through_a_restart_of_the_server() {
+    let mut server = Server::start();
+    let (mut agent, _, view) = Agent::seated(&server, json!({})).await;
+    let expected = "Turn 1, 0.0 of 300 s, last-standing, 2 up. Scores: player-1 0, player-2 0.";
+    assert!(view.contains(expected) && view.contains("\n2| ? ? ? @ . . . A . . #\n"), "{view}");
+    assert!(
+        view.contains("A enemy player-2 \"idle-2\" at (7.0, 2.0), 4.0 m off at heading 0.0, still"),
+        "{view}"
+    );
+    agent.refuses("feel", json!({}), "once the match is over");
+    agent.refuses("join", json!({"gaii": "me"}), "`leave` first");
+    agent.says("act", shoot(), &["Turn 2,", "Results: aim ok | project ok", "energy 85 of 100"]);
+    assert!(!agent.says("observe", json!({}), &["Turn 2,"]).contains("Results"));
+
+    server.kill();
+    let server = server.successor(&format!("--port {}", server.url.rsplit(':').next().unwrap()));
+    (0..2).for_each(|_| _ = agent.says("act", shoot(), &["project ok"]));
+    agent.says("act", shoot(), &["The match is over: me won by elimination", "You won."]);
+    agent.refuses("act", shoot(), "Call `join` for another");
+    let feel: Value =
+        serde_json::from_str(&agent.says("feel", json!({"section": "haptics,unit"}), &[])).unwrap();
+    assert!(feel["unit"]["energy"] == 40.0 && feel["haptics"]["total"].as_u64() >= Some(8));
+    drop(server);
+}
+
+#[tokio::test]
+async fn travel_goes_round_walls_gaps_and_hazards_and_as_near_as_it_knows() {
+    let server = Server::start();
+    let rows =
+        ["###########", "#.........#", "#..!_#....#", "#..!.#....#", "#....#....#", "###########"];
+    let settings = json!({"mode": "sandbox", "maxPlayers": 1, "map": {"rows": rows}, "spawns": [{"x": 1, "y": 3}]});
+    let (mut agent, game, _) = Agent::seated(&server, settings).await;
+    agent.refuses("travel", json!({"x": 40, "y": 1}), "Give x from 0 to 10");
+    agent.says(
+        "travel",
+        json!({"x": 7, "y": 4}),
+        &["as near as you can plan, since you have not seen that tile"],
+    );
+    let mut turns = (0..8).map(|_| {
+        agent.call("travel", json!({"x": 7, "y": 4})).unwrap_or_else(|_| {
+            agent.call("travel", json!({"x": 6, "y": 1, "aimDegrees": 60})).unwrap()
+        })
+    });
+    assert!(turns.any(|view| view.contains("at (7.0, 4.0), still")));
+    let unit = server.get(&format!("{}/world", game.path), HOST).await.data(200)["world"]["units"]
+        [0]
+    .take();
+    assert_eq!(
+        json!([unit["energyLedger"]["drained"], unit["stunExecutesRemaining"]]),
+        json!([0.0, 0])
+    );
+    agent.refuses("travel", json!({"x": 7, "y": 5}), "that tile is wall");
+}
+
+#[tokio::test]
+async fn an_answer_that_comes_after_its_turn_is_not_run_in_the_next() {
+    let server = Server::start();
+    let (mut agent, game, _) = Agent::seated(&server, json!({})).await;
+    server.steer(&game, "pause").await;
+    server.step(&game, 40).await;
+    server.steer(&game, "resume").await;
+    agent.refuses("act", shoot(), "Decide again from this view.\nTurn 2,");
+    agent.says("act", shoot(), &["Turn 3,", "energy 85 of 100"]);
+}
+
+#[tokio::test]
+async fn errors_say_what_to_do_next() {
+    let server = Server::start();
+    let mut agent = Agent::on(&server.url);
+    for tool in ["observe", "leave"] {
+        agent.refuses(tool, json!({}), "Call `join`");
+    }
+    agent.refuses("join", json!({}), "gaii: is missing");
+    agent.refuses("join", json!({"gaii": "me", "template": "dual"}), "did you mean `duel`?");
+    agent.refuses("act", json!({"actions": [{"type": "mvoe"}]}), "did you mean `move`?");
+    agent.refuses("shoot", json!({}), "use one of rules, join");
+    let (mut agent, game, _) = Agent::seated(&server, json!({})).await;
+    agent.refuses(
+        "act",
+        json!({"actions": [{"type": "move"}]}),
+        "give a move `headingDegrees` or `waypoints`",
+    );
+    server.send("DELETE", &game.path, HOST, "").await.data(200);
+    agent.refuses("observe", json!({}), "Call `join` for a new match");
+    let url = server.url.clone();
+    drop(server);
+    Agent::on(&url).refuses("join", json!({"gaii": "me"}), "that `tickpit serve` is running");
+}
+
+#[tokio::test]
+async fn a_seat_is_given_up_by_leave_and_when_the_client_goes() {
+    let server = Server::start();
+    for is_polite in [true, false] {
+        let (mut agent, game, _) = Agent::seated(&server, json!({})).await;
+        if is_polite {
+            agent.says("leave", json!({}), &["You have left"]);
+        }
+        agent.child.stdin = None;
+        assert!(agent.child.wait().unwrap().success());
+        let result = eventually(async || {
+            server.get(&game.path, HOST).await.data(200).get("result").cloned()
+        })
+        .await;
+        assert_eq!(result["ranking"][1]["downReason"], "withdrew");
+    }
+}
+
+#[tokio::test]
+async fn a_view_of_a_large_and_crowded_map_stays_short() {
+    let server = Server::start();
+    let settings = json!({"map": {"generate": {"width": 120, "height": 120, "style": "open"}}, "spawns": [], "maxPlayers": 100});
+    let (mut agent, ..) = Agent::seated(&server, settings).await;
+    let view = agent.says(
+        "act",
+        json!({"actions": [{"type": "scan", "durationSeconds": 2}]}),
+        &["more enemies, further off", "shown from"],
+    );
+    assert!(view.len() < 2600, "{view}");
+}
