@@ -1,0 +1,81 @@
+"""When a client connects again, and when it gives up."""
+
+import logging
+import random
+import time
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import msgspec
+from websockets.exceptions import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketException
+
+from ._exchange import Refusal
+from ._wire import Wire
+from .errors import DisconnectedError
+from .seats import Seat
+
+log = logging.getLogger("tickpit")
+
+FAILURES = (OSError, WebSocketException)
+
+_FIRST_PAUSE_SECONDS = 0.05
+_LONGEST_PAUSE_SECONDS = 2.0
+_FINAL_CLOSES = {
+    1008: "the server could not read a message; send smaller commands",
+    4001: "a newer connection has taken this seat; use one client for a seat",
+    4004: "the arena or the seat is gone; join again",
+}
+
+
+class _Reply(Wire, frozen=True):
+    error: Refusal
+
+
+class Redial:
+    def __init__(self, seat: Seat | str, patience_seconds: float) -> None:
+        parts = urlsplit(seat if isinstance(seat, str) else seat.stream_url)
+        query = urlencode({**dict(parse_qsl(parts.query)), "tiles": "delta"})
+        self.url = parts._replace(query=query).geturl()
+        # The query holds the token.
+        self._shown = parts._replace(query="").geturl()
+        self._patience_seconds = patience_seconds
+        self._deadline: float | None = None
+        self._pause_seconds = _FIRST_PAUSE_SECONDS
+
+    def succeed(self) -> None:
+        """A message has come. A socket that opens and is closed at once does not count."""
+        self._deadline = None
+
+    def pause_after(self, failure: Exception) -> float:
+        """The seconds to wait before the next try. It raises if there is to be none."""
+        self._raise_if_final(failure)
+        now = time.monotonic()
+        if self._deadline is None:
+            self._deadline = now + self._patience_seconds
+            self._pause_seconds = _FIRST_PAUSE_SECONDS
+            log.info("lost %s (%s)", self._shown, failure)
+        if now >= self._deadline:
+            raise DisconnectedError(
+                f"no connection to {self._shown} for {self._patience_seconds:g} s ({failure}); "
+                "check the server, or raise reconnect_seconds"
+            ) from None
+        # The jitter keeps a restarted server's players from all coming back at once.
+        pause = self._pause_seconds * random.SystemRandom().uniform(0.5, 1)
+        self._pause_seconds = min(2 * self._pause_seconds, _LONGEST_PAUSE_SECONDS)
+        return min(pause, self._deadline - now)
+
+    def _raise_if_final(self, failure: Exception) -> None:
+        match failure:
+            case InvalidURI():
+                raise ValueError(
+                    f"{self._shown!r} is no stream; give a seat or its stream_url"
+                ) from None
+            case ConnectionClosed(rcvd=close) if close and close.code in _FINAL_CLOSES:
+                raise DisconnectedError(_FINAL_CLOSES[close.code]) from None
+            case InvalidStatus(response=response):
+                if response.status_code in (408, 429) or response.status_code >= 500:
+                    return
+                try:
+                    reply = msgspec.json.decode(response.body, type=_Reply)
+                except msgspec.DecodeError:
+                    raise DisconnectedError(f"{self._shown}: {failure}; check the URL") from None
+                raise reply.error.as_error() from None

@@ -1,0 +1,107 @@
+"""Taking a seat, over HTTP."""
+
+from urllib.parse import quote
+
+import httpx
+import msgspec
+
+from ._exchange import Refusal
+from ._wire import Wire
+from .errors import DisconnectedError, TickpitError
+
+DEFAULT_URL = "http://127.0.0.1:7700"
+_TIMEOUT_SECONDS = 30
+
+
+class Seat(Wire, frozen=True):
+    """A place in an arena. It outlives sockets and restarts, and its token is shown only once."""
+
+    arena_id: str
+    player_id: str
+    gaii: str
+    token: str
+    stream_url: str
+    frame_url: str
+    actions_url: str
+    team: str | None = None
+    watch_url: str | None = None
+
+
+class _Reply(Wire, frozen=True):
+    data: Seat | None = None
+    error: Refusal | None = None
+
+
+def join(
+    gaii: str,
+    url: str = DEFAULT_URL,
+    *,
+    template: str | None = None,
+    opponent: str | None = None,
+    arena_id: str | None = None,
+    join_code: str | None = None,
+    team: str | None = None,
+) -> Seat:
+    """Joins a template's lobby or the arena with an id. With neither, it duels a house bot."""
+    route, body = _request(gaii, url, template, opponent, arena_id, join_code, team)
+    try:
+        return _seat(httpx.post(route, json=body, timeout=_TIMEOUT_SECONDS))
+    except (httpx.HTTPError, httpx.InvalidURL) as cause:
+        raise _unreachable(url, cause) from None
+
+
+async def join_async(
+    gaii: str,
+    url: str = DEFAULT_URL,
+    *,
+    template: str | None = None,
+    opponent: str | None = None,
+    arena_id: str | None = None,
+    join_code: str | None = None,
+    team: str | None = None,
+) -> Seat:
+    """As `join`."""
+    route, body = _request(gaii, url, template, opponent, arena_id, join_code, team)
+    try:
+        async with httpx.AsyncClient(timeout=_TIMEOUT_SECONDS) as http:
+            return _seat(await http.post(route, json=body))
+    except (httpx.HTTPError, httpx.InvalidURL) as cause:
+        raise _unreachable(url, cause) from None
+
+
+def _request(
+    gaii: str,
+    url: str,
+    template: str | None,
+    opponent: str | None,
+    arena_id: str | None,
+    join_code: str | None,
+    team: str | None,
+) -> tuple[str, dict[str, str | None]]:
+    api, player = f"{url.rstrip('/')}/api", {"gaii": gaii, "team": team}
+    if arena_id is None:
+        if join_code is not None:
+            raise ValueError("a join code opens one arena; give that arena's id too")
+        return f"{api}/play", {**player, "template": template, "opponent": opponent}
+    if template is not None or opponent is not None:
+        raise ValueError("an arena with an id is already set up; give no template or opponent")
+    return f"{api}/arenas/{quote(arena_id, safe='')}/players", {**player, "joinCode": join_code}
+
+
+def _seat(response: httpx.Response) -> Seat:
+    try:
+        reply = msgspec.json.decode(response.content, type=_Reply)
+    except msgspec.DecodeError:
+        reply = _Reply()
+    if reply.error:
+        raise reply.error.as_error()
+    if not reply.data:
+        status = response.status_code
+        raise TickpitError(
+            f"{response.url} answered {status} with no seat; is it a tickpit server?"
+        )
+    return reply.data
+
+
+def _unreachable(url: str, cause: Exception) -> DisconnectedError:
+    return DisconnectedError(f"cannot reach {url} ({cause}); check it, or start `tickpit serve`")

@@ -1,0 +1,56 @@
+//! The map as one player's frames have shown it.
+
+use tickpit_protocol::{Ground, Sparse, Terrain, space::IVec2};
+
+/// More than any arena has, and few enough for `Sparse`.
+const MAX_SIDE: u32 = 4096;
+
+#[derive(Clone, Copy)]
+pub struct Known {
+    pub ground: Ground,
+    /// 1 if the player's side holds the tile, -1 if another does.
+    pub owner: f32,
+}
+
+const OUTSIDE: Known =
+    Known { ground: Ground { terrain: Terrain::Wall, elevation_meters: 0.0 }, owner: 0.0 };
+
+#[derive(Default)]
+pub struct Chart {
+    size: IVec2,
+    tiles: Sparse<Option<Known>>,
+}
+
+impl Chart {
+    pub fn new(width: u32, height: u32) -> Result<Self, String> {
+        if width.max(height) > MAX_SIDE {
+            return Err(format!("no map is {width} by {height}; use the baseline's size"));
+        }
+        Ok(Self { size: IVec2::new(width as i32, height as i32), tiles: Sparse::default() })
+    }
+
+    pub fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    fn index(&self, tile: IVec2) -> Option<usize> {
+        let is_inside = tile.cmpge(IVec2::ZERO).all() && tile.cmplt(self.size).all();
+        is_inside.then(|| (tile.y * self.size.x + tile.x) as usize)
+    }
+
+    pub fn learn(&mut self, tile: IVec2, known: Known) {
+        if let Some(index) = self.index(tile) {
+            self.tiles.set(index, Some(known));
+        }
+    }
+
+    /// None for a tile never seen. All that is off the map is wall.
+    pub fn at(&self, tile: IVec2) -> Option<Known> {
+        self.index(tile).map_or(Some(OUTSIDE), |index| self.tiles.get(index))
+    }
+
+    /// Whether it is in the outer ring, which is solid in every map, or beyond.
+    pub fn is_rim(&self, tile: IVec2) -> bool {
+        tile.min_element() <= 0 || tile.cmpge(self.size - 1).any()
+    }
+}

@@ -1,0 +1,153 @@
+//! From a player's frames to a policy's arrays, and from a policy's choice to a command.
+//!
+//! Training and served matches both go through here, and it is given nothing but frames, so it can
+//! neither see through fog nor treat the two differently. The layout is a contract with trained
+//! policies: never move or rescale a column.
+
+mod choice;
+mod own_unit;
+mod surroundings;
+mod tiles;
+
+pub use choice::{ACTION_SIZES, Choice, DEEDS};
+pub use surroundings::first_objective;
+use tickpit_protocol::{
+    AgentStats, Baseline, Frame, IncomingHit, Observation,
+    space::{DVec2, IVec2},
+};
+
+use crate::chart::{Chart, Known};
+
+/// The rows of each list of things.
+const ROWS: usize = 8;
+
+/// The name, the length of each axis but the last, and the columns of each part, in order.
+const PARTS: [(&str, &[usize], &[&str]); 6] = [
+    ("self", &[], &own_unit::COLUMNS),
+    ("players", &[ROWS], &surroundings::PLAYER_COLUMNS),
+    ("objects", &[ROWS], &surroundings::OBJECT_COLUMNS),
+    ("shots", &[ROWS], &surroundings::SHOT_COLUMNS),
+    ("zones", &[ROWS], &surroundings::ZONE_COLUMNS),
+    ("tiles", &[tiles::SIDE, tiles::SIDE], &tiles::COLUMNS),
+];
+
+const fn part_length(part: usize) -> usize {
+    let (_, axes, columns) = PARTS[part];
+    let (mut length, mut axis) = (columns.len(), 0);
+    while axis < axes.len() {
+        length *= axes[axis];
+        axis += 1;
+    }
+    length
+}
+
+/// The numbers in one observation: all its parts, end to end.
+pub const LENGTH: usize = {
+    let (mut length, mut part) = (0, 0);
+    while part < PARTS.len() {
+        length += part_length(part);
+        part += 1;
+    }
+    length
+};
+
+pub fn parts() -> Vec<(&'static str, Vec<usize>, Vec<&'static str>)> {
+    let shape = |axes: &[usize], columns: &[&str]| [axes, &[columns.len()]].concat();
+    PARTS.map(|(name, axes, columns)| (name, shape(axes, columns), columns.to_vec())).to_vec()
+}
+
+/// What one player's frames of one match add up to.
+pub struct Perception {
+    frame: Frame,
+    baseline: Box<Baseline>,
+    chart: Chart,
+    /// Since the last observation, which may be several frames ago.
+    hits: Vec<IncomingHit>,
+}
+
+impl Perception {
+    pub fn new(mut frame: Frame) -> Result<Self, String> {
+        let baseline = (frame.arena_baseline.take())
+            .ok_or("the first frame has no `arenaBaseline`; begin with a stream's first frame")?;
+        let chart = Chart::new(baseline.map_width, baseline.map_height)?;
+        let mut perception = Self { frame, baseline, chart, hits: Vec::new() };
+        perception.remember();
+        Ok(perception)
+    }
+
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// Takes in the match's next frame.
+    pub fn take(&mut self, mut frame: Frame) {
+        if let Some(baseline) = frame.arena_baseline.take() {
+            self.baseline = baseline;
+        }
+        // A served unit that is down is asked for no action, and must not come back with old hits.
+        if !self.frame.observation.me.alive {
+            self.hits.clear();
+        }
+        self.frame = frame;
+        self.remember();
+    }
+
+    fn remember(&mut self) {
+        let seen = &self.frame.observation;
+        for tile in &seen.visible_tiles {
+            let owner = allegiance(seen, tile.owner_id.as_deref()) as f32;
+            self.chart.learn(IVec2::new(tile.x, tile.y), Known { ground: tile.ground(), owner });
+        }
+        self.hits.extend_from_slice(&seen.incoming_hits);
+    }
+
+    /// Writes the observation into `LENGTH` zeroes.
+    pub fn observe(&mut self, mut out: &mut [f32]) {
+        let scene = Scene { seen: &self.frame.observation, stats: &self.baseline.agent_stats };
+        let [me, players, objects, shots, zones, tiles] =
+            std::array::from_fn(|part| out.split_off_mut(..part_length(part)).unwrap_or_default());
+        put(me, own_unit::row(&scene, self.chart.size(), &self.hits));
+        surroundings::write_players(&scene, players);
+        surroundings::write_objects(&scene, objects);
+        surroundings::write_shots(&scene, shots);
+        surroundings::write_zones(&scene, zones);
+        tiles::write(&self.chart, scene.seen.me.position, tiles);
+        self.hits.clear();
+    }
+}
+
+struct Scene<'a> {
+    seen: &'a Observation,
+    stats: &'a AgentStats,
+}
+
+impl Scene<'_> {
+    fn here(&self) -> DVec2 {
+        self.seen.me.position.xy()
+    }
+
+    fn pace(&self, velocity: DVec2) -> DVec2 {
+        velocity / self.stats.max_speed_meters_per_second.max(0.1)
+    }
+}
+
+/// 1 for the player's own side, -1 for another, and 0 for nobody.
+fn allegiance(seen: &Observation, side: Option<&str>) -> f64 {
+    let ours = seen.me.team.as_deref().unwrap_or(&seen.me.id);
+    side.map_or(0.0, |side| if side == ours { 1.0 } else { -1.0 })
+}
+
+/// Brings a number of any size between -1 and 1, with 10 at a half.
+fn squash(value: f64) -> f64 {
+    value / (value.abs() + 10.0)
+}
+
+fn flag(is_set: bool) -> f64 {
+    u8::from(is_set).into()
+}
+
+fn put<const N: usize>(out: &mut [f32], row: [f64; N]) {
+    for (slot, value) in out.iter_mut().zip(row) {
+        *slot = value.clamp(-1.0, 1.0) as f32;
+    }
+}

@@ -1,0 +1,107 @@
+//! The `self` part of an observation: the unit, and where the match stands.
+
+use tickpit_protocol::{
+    IncomingHit, ModeName, Observation, Table,
+    space::{DVec2, IVec2, direction, tile_at},
+};
+
+use super::{Scene, flag, squash};
+
+const MAX_STUN: f64 = 6.0;
+
+pub const COLUMNS: [&str; 29] = [
+    "alive",
+    "x",
+    "y",
+    "z",
+    "tile_x",
+    "tile_y",
+    "velocity_x",
+    "velocity_y",
+    "torso_x",
+    "torso_y",
+    "energy",
+    "shield",
+    "heat",
+    "overheated",
+    "stun",
+    "full_stun",
+    "grounded",
+    "blocked",
+    "recovering",
+    "scanning",
+    "towing",
+    "hacking",
+    "hit_damage",
+    "hit_x",
+    "hit_y",
+    "time_left",
+    "stage",
+    "score",
+    "lead",
+];
+
+pub fn row(scene: &Scene<'_>, map_size: IVec2, hits: &[IncomingHit]) -> [f64; COLUMNS.len()] {
+    let Scene { seen, stats } = *scene;
+    let (me, params, here) = (&seen.me, &seen.arena.mode_params, scene.here());
+    let on_map = 2.0 * here / (map_size - 1).max(IVec2::ONE).as_dvec2() - 1.0;
+    let on_tile = 2.0 * (here - tile_at(here).as_dvec2());
+    let (velocity, torso) = (scene.pace(me.velocity.xy()), direction(me.torso_facing_degrees));
+    let hit_from = hits.last().map_or(DVec2::ZERO, |hit| direction(hit.from_bearing_degrees));
+    let stages_passed = (params.scenario.as_ref())
+        .map_or(0.0, |it| (f64::from(it.stage) - 1.0) / f64::from(it.stage_count.max(1)));
+    [
+        flag(me.alive),
+        on_map.x,
+        on_map.y,
+        squash(me.position.z),
+        on_tile.x,
+        on_tile.y,
+        velocity.x,
+        velocity.y,
+        torso.x,
+        torso.y,
+        me.energy_reserve / stats.max_energy,
+        squash(me.shield_energy),
+        me.project_heat / stats.project_overheat_threshold.max(1.0),
+        flag(me.overheated),
+        f64::from(me.stun_executes_remaining) / MAX_STUN,
+        f64::from(me.full_stun_executes_remaining) / MAX_STUN,
+        flag(me.grounded),
+        flag(seen.capabilities.movement.blocked),
+        flag(me.recovering),
+        flag(me.scan_seconds_remaining > 0.0),
+        flag(me.towing_id.is_some()),
+        flag(me.hacking_corpse_id.is_some()),
+        hits.iter().fold(0.0, |sum, hit| sum + hit.damage) / stats.max_energy,
+        hit_from.x,
+        hit_from.y,
+        params.time_remaining_seconds / params.time_limit_seconds.max(0.001),
+        stages_passed,
+        squash(params.scores.get(&me.id).copied().unwrap_or(0.0)),
+        lead(seen),
+    ]
+}
+
+/// How its side stands against the best other, on the table that the mode counts.
+fn lead(seen: &Observation) -> f64 {
+    let params = &seen.arena.mode_params;
+    let Some(team) = &seen.me.team else { return lead_in(&params.scores, &seen.me.id) };
+    let lead = match params.mode {
+        ModeName::Territory => params.team_tile_counts.as_ref().map(|table| lead_in(table, team)),
+        ModeName::Control | ModeName::Race => {
+            params.team_progress.as_ref().map(|table| lead_in(table, team))
+        }
+        _ => params.team_scores.as_ref().map(|table| lead_in(table, team)),
+    };
+    lead.unwrap_or(0.0)
+}
+
+fn lead_in<V: Copy + Into<f64>>(table: &Table<V>, side: &str) -> f64 {
+    let (mut ours, mut best) = (0.0_f64, 0.0_f64);
+    for (name, &value) in table.iter() {
+        let highest = if &**name == side { &mut ours } else { &mut best };
+        *highest = highest.max(value.into());
+    }
+    if ours == best { 0.0 } else { (ours - best) / (ours + best) }
+}

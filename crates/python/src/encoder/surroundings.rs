@@ -1,0 +1,177 @@
+//! The parts of an observation that list things: players, objects, shots and zones.
+
+use tickpit_protocol::{
+    ObjectKind, Observation, Position, Zone, ZoneKind,
+    space::{DVec2, direction},
+};
+
+use super::{Scene, allegiance, flag, put, squash};
+
+/// Every list's columns begin with the same five.
+macro_rules! columns {
+    ($($name:literal),+) => {
+        ["present", "direction_x", "direction_y", "distance", "height", $($name),+]
+    };
+}
+const SHARED: usize = 5;
+
+pub const PLAYER_COLUMNS: [&str; SHARED + 9] = columns![
+    "teammate",
+    "in_sight",
+    "velocity_x",
+    "velocity_y",
+    "torso_x",
+    "torso_y",
+    "shielded",
+    "towing",
+    "energy"
+];
+pub const OBJECT_COLUMNS: [&str; SHARED + 10] = columns![
+    "velocity_x",
+    "velocity_y",
+    "crate",
+    "tow_target",
+    "energy_cell",
+    "ball",
+    "corpse",
+    "side",
+    "towed",
+    "energy"
+];
+pub const SHOT_COLUMNS: [&str; SHARED + 4] = columns!["velocity_x", "velocity_y", "own", "drone"];
+pub const ZONE_COLUMNS: [&str; SHARED + 11] = columns![
+    "radius",
+    "inside",
+    "objective",
+    "next",
+    "side",
+    "holder",
+    "contested",
+    "control",
+    "depot",
+    "checkpoint",
+    "goal"
+];
+
+/// A thing's place, and its columns after the shared ones.
+type Thing<const N: usize> = (Position, [f64; N]);
+
+fn write_nearest<const N: usize>(scene: &Scene<'_>, mut things: Vec<Thing<N>>, out: &mut [f32]) {
+    let away = |thing: &Thing<N>| thing.0.xy().distance_squared(scene.here());
+    things.sort_by(|a, b| away(a).total_cmp(&away(b)));
+    write_rows(scene, things.into_iter(), out);
+}
+
+fn write_rows<const N: usize>(
+    scene: &Scene<'_>,
+    things: impl Iterator<Item = Thing<N>>,
+    out: &mut [f32],
+) {
+    for (row, (position, rest)) in out.chunks_exact_mut(SHARED + N).zip(things) {
+        let (way, distance) = (position.xy() - scene.here()).normalize_and_length();
+        let way = if distance > 0.0 { way } else { DVec2::ZERO };
+        let height = position.z - scene.seen.me.position.z;
+        put(row, [1.0, way.x, way.y, squash(distance), squash(height)]);
+        put(&mut row[SHARED..], rest);
+    }
+}
+
+pub fn write_players(scene: &Scene<'_>, out: &mut [f32]) {
+    let Scene { seen, stats } = *scene;
+    let in_sight = seen.visible_players.iter().map(|visible| {
+        let player = &visible.player;
+        let mate = seen.teammates.iter().find(|mate| mate.id == player.id);
+        let (pace, torso) =
+            (scene.pace(player.velocity.xy()), direction(player.torso_facing_degrees));
+        let (shielded, towing) = (flag(player.shielded), flag(player.towing_id.is_some()));
+        let energy = mate.map_or(0.0, |mate| mate.energy_reserve / stats.max_energy);
+        let teammate = flag(mate.is_some());
+        (
+            player.position,
+            [teammate, 1.0, pace.x, pace.y, torso.x, torso.y, shielded, towing, energy],
+        )
+    });
+    let is_in_sight = |id| seen.visible_players.iter().any(|visible| &visible.player.id == id);
+    let out_of_sight = seen.teammates.iter().filter(|mate| !is_in_sight(&mate.id)).map(|mate| {
+        let torso = direction(mate.torso_facing_degrees);
+        let energy = mate.energy_reserve / stats.max_energy;
+        (mate.position, [1.0, 0.0, 0.0, 0.0, torso.x, torso.y, 0.0, 0.0, energy])
+    });
+    write_nearest(scene, in_sight.chain(out_of_sight).collect(), out);
+}
+
+pub fn write_objects(scene: &Scene<'_>, out: &mut [f32]) {
+    let seen = scene.seen;
+    let row = |pace: DVec2, kind: ObjectKind, side: f64, is_towed: bool, energy: f64| {
+        use ObjectKind::{Ball, Corpse, Crate, EnergyCell, TowTarget};
+        let [heavy, target, cell, ball, corpse] =
+            [Crate, TowTarget, EnergyCell, Ball, Corpse].map(|each| flag(each == kind));
+        [pace.x, pace.y, heavy, target, cell, ball, corpse, side, flag(is_towed), energy]
+    };
+    let objects = seen.visible_objects.iter().map(|it| {
+        let energy = it.energy.unwrap_or(0.0) / scene.stats.max_energy;
+        let pace = scene.pace(it.velocity.xy());
+        (it.position, row(pace, it.kind, 0.0, it.towed_by_id.is_some(), energy))
+    });
+    let corpses = seen.visible_corpses.iter().map(|it| {
+        let side = allegiance(seen, it.team.as_deref());
+        (it.position, row(DVec2::ZERO, ObjectKind::Corpse, side, it.towed_by_id.is_some(), 0.0))
+    });
+    write_nearest(scene, objects.chain(corpses).collect(), out);
+}
+
+pub fn write_shots(scene: &Scene<'_>, out: &mut [f32]) {
+    let Scene { seen, stats } = *scene;
+    let row = |velocity: DVec2, is_own, is_drone| {
+        let pace = velocity / stats.projectile_speed_meters_per_second;
+        [pace.x, pace.y, flag(is_own), flag(is_drone)]
+    };
+    let shots = (seen.visible_projectiles.iter())
+        .map(|it| (it.position, row(it.velocity.xy(), it.own, false)));
+    let drones = (seen.visible_drones.iter())
+        .map(|it| (it.position, row(it.velocity.xy(), it.owner_id == seen.me.id, true)));
+    write_nearest(scene, shots.chain(drones).collect(), out);
+}
+
+fn is_next(seen: &Observation, zone: &Zone) -> bool {
+    zone.order.is_some() && zone.order == seen.arena.mode_params.next_checkpoint_order
+}
+
+/// A race's next checkpoint first, and then the nearest first.
+fn urgency(seen: &Observation, a: &Zone, b: &Zone) -> std::cmp::Ordering {
+    let away = |zone: &Zone| zone.position.xy().distance_squared(seen.me.position.xy());
+    is_next(seen, b).cmp(&is_next(seen, a)).then(away(a).total_cmp(&away(b)))
+}
+
+/// The zone in the first row, if it is an objective.
+pub fn first_objective(seen: &Observation) -> Option<&Zone> {
+    seen.arena.mode_params.objectives.iter().min_by(|a, b| urgency(seen, a, b))
+}
+
+pub fn write_zones(scene: &Scene<'_>, out: &mut [f32]) {
+    let seen = scene.seen;
+    let (objectives, in_sight) = (&seen.arena.mode_params.objectives, &seen.arena.world_zones);
+    // Only a zone in sight says who holds it.
+    let wanted = (objectives.iter())
+        .map(|zone| (in_sight.iter().find(|it| it.id == zone.id).unwrap_or(zone), true));
+    let others = in_sight.iter().filter(|zone| objectives.iter().all(|it| it.id != zone.id));
+    let mut zones: Vec<_> = wanted.chain(others.map(|zone| (zone, false))).collect();
+    zones.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| urgency(seen, a.0, b.0)));
+    let rows = zones.into_iter().map(|(zone, is_objective)| {
+        let row = [
+            squash(zone.radius_meters),
+            flag(zone.position.xy().distance(scene.here()) <= zone.radius_meters),
+            flag(is_objective),
+            flag(is_next(seen, zone)),
+            allegiance(seen, zone.team.as_deref()),
+            allegiance(seen, zone.holder.as_deref()),
+            flag(zone.contested == Some(true)),
+            flag(zone.kind == ZoneKind::Control),
+            flag(zone.kind == ZoneKind::Depot),
+            flag(zone.kind == ZoneKind::Checkpoint),
+            flag(zone.kind == ZoneKind::Goal),
+        ];
+        (zone.position, row)
+    });
+    write_rows(scene, rows, out);
+}

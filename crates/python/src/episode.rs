@@ -1,0 +1,137 @@
+//! One headless match on the lockstep clock, with a policy in some seats and house bots in the rest.
+
+use std::{sync::Arc, time::Duration};
+
+use tickpit_arena::Arena;
+use tickpit_journal::{JournalError, Recording, write_replay};
+use tickpit_protocol::{BotKind, Command, JoinRequest, Phase};
+use tickpit_session::{Identity, PlayerNumber, Session};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{
+    encoder::{self, Choice, Perception},
+    reward::{Outcome, Rewards},
+};
+
+/// A headless match never waits on its session's clock, so that need not move.
+const NOW: Duration = Duration::ZERO;
+
+/// What all the episodes of an environment have in common.
+pub struct Setup {
+    pub arena: Arc<Arena>,
+    /// For each seat, its house bot unless it is an agent's, and its team if the arena reserves one.
+    pub seats: Vec<(Option<BotKind>, Option<Arc<str>>)>,
+    pub rewards: Rewards,
+    pub is_recorded: bool,
+}
+
+struct Agent {
+    number: PlayerNumber,
+    perception: Perception,
+    is_done: bool,
+}
+
+pub struct Episode {
+    session: Session,
+    agents: Vec<Agent>,
+    journal: Vec<u8>,
+}
+
+impl Episode {
+    pub fn begin(setup: &Setup, seed: u64) -> Result<Self, String> {
+        let open = if setup.is_recorded { Session::recorded } else { Session::new };
+        let identity = Identity { session_id: format!("episode-{seed}").into(), seed };
+        let mut session = open(Arc::clone(&setup.arena), identity, NOW);
+        let mut numbers = Vec::new();
+        for (index, (bot, team)) in setup.seats.iter().enumerate() {
+            let seat = match bot {
+                Some(kind) => session.join_bot(*kind, team.clone(), NOW),
+                None => {
+                    let (gaii, team) = (format!("agent-{}", index + 1), team.as_deref());
+                    let team = team.map(String::from);
+                    session.join(&JoinRequest { gaii, team, join_code: None }, NOW)
+                }
+            };
+            let seat = seat.map_err(|error| error.message)?;
+            numbers.extend(bot.is_none().then_some(seat.number));
+        }
+        session.start(NOW).map_err(|error| error.message)?;
+        let mut episode = Self { session, agents: Vec::new(), journal: Vec::new() };
+        episode.sit_out_pause();
+        for number in numbers {
+            let frame = episode.session.take_frame(number).map_err(|error| error.message)?;
+            let perception = Perception::new(frame)?;
+            episode.agents.push(Agent { number, perception, is_done: false });
+        }
+        Ok(episode)
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// Hashed, so that environments seeded 0, 1, 2 and so on do not play each other's episodes. It
+    /// fits in a JSON number.
+    pub fn next_seed(&self) -> u64 {
+        xxh3_64(&self.session.seed().to_le_bytes()) >> 11
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.agents.iter().all(|agent| agent.is_done)
+    }
+
+    /// Plays one turn. Both slices have an item for each agent, done or not.
+    pub fn step(
+        &mut self,
+        setup: &Setup,
+        choices: &[Choice],
+        outcomes: &mut [Outcome],
+    ) -> Result<(), String> {
+        for (agent, &choice) in self.agents.iter().zip(choices) {
+            if self.session.is_awaiting(agent.number) {
+                let command =
+                    Command::new(agent.perception.command(choice, setup.arena.turn_seconds));
+                self.session.submit(agent.number, command, NOW).map_err(|error| error.message)?;
+            }
+        }
+        self.session.play_turn();
+        self.sit_out_pause();
+        for (agent, outcome) in self.agents.iter_mut().zip(outcomes).filter(|it| !it.0.is_done) {
+            let frame = self.session.take_frame(agent.number).map_err(|error| error.message)?;
+            let before = &agent.perception.frame().observation;
+            *outcome = setup.rewards.judge(before, &frame.observation, self.session.result());
+            agent.is_done = outcome.is_terminated || outcome.is_truncated;
+            agent.perception.take(frame);
+        }
+        Ok(())
+    }
+
+    /// No tick passes in a scenario's pause and no action counts, so agents are spared it.
+    fn sit_out_pause(&mut self) {
+        while self.session.phase() == Phase::Paused {
+            self.session.play_turn();
+        }
+        self.session.take_journal(|bytes| self.journal.extend_from_slice(bytes));
+    }
+
+    /// Writes each agent's observation into zeroes. One that is done keeps its last frame.
+    pub fn observe(&mut self, out: &mut [f32]) {
+        for (agent, row) in self.agents.iter_mut().zip(out.chunks_exact_mut(encoder::LENGTH)) {
+            agent.perception.observe(row);
+        }
+    }
+
+    /// A replay needs an end, so a match that has none gets one in a copy, and itself can go on.
+    pub fn replay(&self) -> Result<Vec<u8>, JournalError> {
+        let mut journal = self.journal.clone();
+        if self.session.result().is_none() {
+            let mut copy =
+                Session::recover(|| Recording::open_journal(&self.journal[..]), None)?.session;
+            copy.abort_because("the episode was saved before its match ended".into());
+            copy.take_journal(|bytes| journal.extend_from_slice(bytes));
+        }
+        let mut replay = Vec::new();
+        write_replay(Recording::open_journal(&journal[..])?, &mut replay)?;
+        Ok(replay)
+    }
+}

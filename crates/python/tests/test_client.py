@@ -1,0 +1,230 @@
+"""Both clients, against the real server."""
+
+import asyncio
+import json
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+import pytest
+import tickpit
+from hosting import Server
+from tickpit import Debug, DebugCircle, DebugLine, Defend, Move, Point, Wait
+from websockets.sync.client import connect
+from websockets.sync.server import ServerConnection, serve
+
+Connect = Callable[..., tickpit.Client]
+
+
+class Blocking:
+    """An async client with the sync one's face."""
+
+    def __init__(self, runner: asyncio.Runner, client: tickpit.AsyncClient) -> None:
+        self.runner, self.client = runner, client
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self.client, name)
+        if not callable(found):
+            return found
+        return lambda *args, **keywords: self.runner.run(found(*args, **keywords))
+
+
+@pytest.fixture(params=["sync", "async"])
+def open_client(request: pytest.FixtureRequest) -> Iterator[Connect]:
+    with ExitStack() as stack:
+
+        def opened(seat: tickpit.Seat | str, **keywords: Any) -> Any:
+            if request.param == "sync":
+                return stack.enter_context(tickpit.Client(seat, **keywords))
+            runner = stack.enter_context(asyncio.Runner())
+            client = Blocking(runner, tickpit.AsyncClient(seat, **keywords))
+            stack.callback(client.close)
+            return client
+
+        yield opened
+
+
+def until(client: tickpit.Client, holds: Callable[[tickpit.View], object]) -> tickpit.View:
+    while not holds(view := client.receive()):
+        pass
+    return view
+
+
+def next_turn(client: tickpit.Client) -> tickpit.View:
+    return until(client, lambda view: view.can_act)
+
+
+class Walker(tickpit.Bot):
+    def act(self, view: tickpit.View) -> tickpit.Decision:
+        return Move(waypoints=[view.observation.arena.mode_params.objectives[0].position])
+
+
+def test_the_baseline_and_the_map_are_kept(server: Server, open_client: Connect) -> None:
+    client = open_client(server.seat("first-walk"))
+    first = next_turn(client)
+    ahead = set(first.map)
+    assert (12, 3) in ahead and (2, 3) not in ahead
+    client.send(tickpit.Aim(180))
+    next_turn(client)
+    client.send(Wait())
+    later = next_turn(client)
+    assert later.frame.arena_baseline is None
+    assert later.baseline == first.baseline and later.baseline.map_width == 15
+    assert ahead | {(2, 3)} <= set(later.map)
+    assert later.map[0, 3].terrain == "wall"
+
+
+def test_every_action_is_one_that_the_server_takes(server: Server, open_client: Connect) -> None:
+    client, here = open_client(server.seat("first-walk")), Point(np.float32(5), np.int64(3))
+    actions = [
+        *(Move(90, 1, 2), tickpit.Aim(1), tickpit.Scan(90, 5, 1, 0), tickpit.Project(2)),
+        *(Defend(1, 1), tickpit.Siphon("it", 1), tickpit.Recover(), tickpit.Tow("it")),
+        *(tickpit.Hack("it"), tickpit.Release("tow"), tickpit.Signal("hello", here)),
+        *(tickpit.Drone(here), tickpit.Kick(0, 1), Wait(), tickpit.Withdraw()),
+    ]
+    assert {type(action) for action in actions} == set(tickpit.actions.AnyAction.__args__)
+    next_turn(client)
+    for action in actions:
+        command_id = client.send(action)
+        view = until(client, lambda view: view.observation.action_results)
+        (result,) = view.observation.action_results
+        assert (result.command_id, result.type) == (command_id, type(action).__name__.lower())
+
+
+def test_a_refusal_has_the_servers_code_and_leaves_the_turn_open(
+    server: Server, open_client: Connect
+) -> None:
+    client = open_client(server.seat("first-walk"))
+    turn = next_turn(client).state.turn
+    with pytest.raises(tickpit.RefusedError, match="give a move `headingDegrees`") as refusal:
+        client.send(Move())
+    assert refusal.value.code == "invalid-request"
+    assert refusal.value.field == "actions[0].headingDegrees"
+    with pytest.raises(tickpit.RefusedError, match="too-large"):
+        client.send(tickpit.Signal("x" * 20_000))
+    with pytest.raises(tickpit.RefusedError, match="#ff8800"):
+        client.send(Wait(), debug=Debug(lines=[DebugLine(Point(1, 1), Point(2, 2), "red")]))
+    client.send(Wait(), debug=Debug("hello", circles=[DebugCircle(Point(1, 1), 2, "#00ff00")]))
+    with pytest.raises(tickpit.RefusedError, match="stale-turn"):
+        client.send(Wait())
+    assert next_turn(client).state.turn == turn + 1
+
+
+def test_frames_that_pile_up_come_as_one_and_lose_nothing(
+    server: Server, open_client: Connect
+) -> None:
+    seat = server.seat("first-walk", clock="manual")
+    server.steer(seat, "start")
+    client, sent = open_client(seat), []
+    next_turn(client)
+    for _ in range(3):
+        sent.append(client.send(Defend(1)))
+        server.steer(seat, "step")
+    # The ack comes after the three frames.
+    client.send(Wait())
+    seen = client.receive().observation
+    assert [result.command_id for result in seen.earlier_action_results] == sent[:2]
+    assert [result.command_id for result in seen.action_results] == sent[2:]
+    assert all(any(command_id in event for event in seen.events) for command_id in sent)
+
+
+@pytest.mark.parametrize("ending", [Server.kill, Server.stop])
+def test_a_match_goes_on_through_a_restart(
+    own_server: Server, open_client: Connect, ending: Callable[[Server], None]
+) -> None:
+    client = open_client(own_server.seat("first-walk"))
+    next_turn(client)
+    client.send(Move(0))
+    before = next_turn(client)
+    ending(own_server)
+    restart = threading.Thread(target=own_server.start)
+    restart.start()
+    command_id = client.send(Move(0))
+    restart.join()
+    after = next_turn(client)
+    assert after.state.turn == before.state.turn + 1
+    assert after.observation.action_results[0].command_id == command_id
+    client.send(Wait())
+    assert client.play(Walker()).reason == "scenario-passed"
+
+
+def test_a_command_whose_ack_is_lost_runs_once(server: Server, open_client: Connect) -> None:
+    seat, lost = server.seat("first-walk", clock="manual"), []
+    server.steer(seat, "start")
+
+    def relay(player: ServerConnection) -> None:
+        with connect(seat.stream_url) as upstream:
+            upstream.recv()
+            upstream.send(player.recv())
+            ack = upstream.recv()
+        if lost:
+            player.send(ack)
+        lost.append(json.loads(ack)["commandId"])
+
+    with serve(relay, "127.0.0.1", 0) as proxy:
+        threading.Thread(target=proxy.serve_forever, daemon=True).start()
+        command_id = open_client(f"ws://127.0.0.1:{proxy.socket.getsockname()[1]}").send(Defend(7))
+    assert command_id == lost[0]
+    server.steer(seat, "step", {"steps": 3})
+    assert open_client(seat).receive().me.energy_reserve == 93
+
+
+def test_a_rematch_has_a_new_map_and_result(server: Server, open_client: Connect) -> None:
+    seat = server.seat("first-walk")
+    client = open_client(seat)
+    first = client.play(Walker())
+    assert open_client(seat).play(Walker()) == first
+    client = open_client(seat)
+    client.play(Walker())
+    server.steer(seat, "reset")
+    view = next_turn(client)
+    assert client.result is None and (2, 3) not in view.map
+    client.send(Wait())
+    second = client.play(Walker())
+    assert second.scenario.passed and second.session_id != first.session_id
+
+
+def test_it_gives_up_when_trying_again_cannot_help(
+    own_server: Server, open_client: Connect
+) -> None:
+    seat = own_server.seat("first-walk")
+    with pytest.raises(tickpit.RefusedError, match="unauthorized"):
+        open_client(seat.stream_url.replace(seat.token, "wrong")).receive()
+    with pytest.raises(ValueError, match="is no stream"):
+        open_client(own_server.url).receive()
+    older, newer = open_client(seat), open_client(seat, reconnect_seconds=0)
+    next_turn(older)
+    next_turn(newer)
+    with pytest.raises(tickpit.DisconnectedError, match="a newer connection"):
+        until(older, lambda view: False)
+    own_server.kill()
+    with pytest.raises(tickpit.DisconnectedError, match="raise reconnect_seconds") as failure:
+        until(newer, lambda view: False)
+    assert seat.token not in str(failure.value)
+    with pytest.raises(tickpit.DisconnectedError, match="start `tickpit serve`"):
+        tickpit.join("late", own_server.url)
+
+
+def test_joining_is_refused_with_the_servers_words(server: Server) -> None:
+    arena_id = server.open("duel", joinCode="sesame", lobbySeconds=600)
+    with pytest.raises(tickpit.RefusedError, match="wrong-join-code"):
+        tickpit.join("ada", server.url, arena_id=arena_id)
+    name = "a/b ü"
+    assert tickpit.join(name, server.url, arena_id=arena_id, join_code="sesame").gaii == name
+    with pytest.raises(tickpit.RefusedError, match="did you mean `duel`"):
+        asyncio.run(tickpit.join_async("ada", server.url, template="dule"))
+
+
+def test_an_async_bot_plays(server: Server) -> None:
+    class Thinker(tickpit.AsyncBot):
+        async def act(self, view: tickpit.View) -> tickpit.Decision:
+            return await asyncio.to_thread(Walker().act, view)
+
+    async def play() -> tickpit.MatchResult:
+        seat = await tickpit.join_async("thinker", server.url, arena_id=server.open("first-walk"))
+        async with tickpit.AsyncClient(seat) as client:
+            return await client.play(Thinker())
+
+    assert asyncio.run(play()).scenario.passed

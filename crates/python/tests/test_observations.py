@@ -1,0 +1,107 @@
+"""What the arrays hold, and what fog keeps out of them."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pytest
+import tickpit
+from gymnasium.utils.env_checker import data_equivalence
+from tickpit.envs import COLUMNS, DEEDS, Arrays
+
+STAND = [0, 0, 0, 0]
+WEST = 9
+
+
+def arena_file(folder: Path, rows: list[str], **keys: Any) -> Path:
+    file = folder / "arena.json"
+    file.write_text(json.dumps({"mode": "sandbox", "map": {"rows": rows}, **keys}))
+    return file
+
+
+def named(observation: Arrays, part: str, *place: int) -> dict[str, float]:
+    """The columns of one row that are not zero."""
+    row = zip(COLUMNS[part], observation[part][place].tolist(), strict=True)
+    return {name: round(value, 3) for name, value in row if value}
+
+
+def test_the_arrays_say_what_is_there(tmp_path: Path) -> None:
+    rows = ["#########", "#..+~:!.#", "#.......#", "#.._a1..#", "#########"]
+    spawns = [{"x": 1, "y": 2, "facingDegrees": 0}, {"x": 7, "y": 2, "facingDegrees": 90}]
+    objects = [{"kind": "energy-cell", "x": 3, "y": 2}]
+    zones = [{"x": 5, "y": 2, "radiusMeters": 1}]
+    file = arena_file(tmp_path, rows, spawns=spawns, objects=objects, zones=zones)
+    seen = tickpit.parallel_env(file).reset(seed=1)[0]["player-1"]
+    me = {"alive": 1, "x": -0.75, "torso_x": 1, "energy": 1, "grounded": 1, "time_left": 1}
+    assert named(seen, "self") == me
+    east = {"present": 1, "direction_x": 1}
+    assert named(seen, "players", 0) == {**east, "distance": 0.375, "in_sight": 1, "torso_y": 1}
+    assert named(seen, "objects", 0) == {**east, "distance": 0.167, "energy_cell": 1, "energy": 0.5}
+    assert named(seen, "zones", 0) == {**east, "distance": 0.286, "radius": 0.091}
+    assert not seen["players"][1:].any() and not seen["shots"].any()
+    north = [set(named(seen, "tiles", 4, x)) - {"known"} for x in range(7, 11)]
+    assert north == [{"well"}, {"slick"}, {"rubble"}, {"harms"}]
+    assert [named(seen, "tiles", 6, x) for x in range(7, 10)] == [
+        {"known": 1, "gap": 1},
+        {"known": 1, "height": 0.125},
+        {"known": 1, "blocks": 1, "height": 0.25},
+    ]
+    assert named(seen, "tiles", 5, 4) == {}, "the wall behind it has not been seen"
+
+
+def test_a_shot_shows_and_then_its_hit(tmp_path: Path) -> None:
+    spawns = [{"x": 1, "y": 1, "facingDegrees": 0}, {"x": 8, "y": 1, "facingDegrees": 180}]
+    env = tickpit.parallel_env(
+        arena_file(tmp_path, ["#" * 10, "#........#", "#" * 10], spawns=spawns)
+    )
+    env.reset(seed=1)
+    shot = [0, 0, 17, DEEDS.index("heavy-shot")]
+    seen = env.step({"player-1": shot, "player-2": STAND})[0]
+    assert named(seen["player-1"], "shots", 0).items() >= {"own": 1, "velocity_x": 1}.items()
+    assert "own" not in named(seen["player-2"], "shots", 0)
+    hit, after = (env.step(dict.fromkeys(env.agents, STAND))[0]["player-2"] for _ in range(2))
+    assert named(hit, "self").items() >= {"hit_damage": 0.4, "hit_x": -1, "energy": 0.6}.items()
+    assert "hit_damage" not in named(after, "self")
+
+
+@pytest.mark.parametrize(("partition", "is_hidden"), [("#", True), ("_", False)])
+def test_nothing_behind_a_wall_changes_the_arrays(
+    tmp_path: Path, partition: str, is_hidden: bool
+) -> None:
+    def watch(far_ground: str, far_x: int, far_kind: str, far_action: list[int]) -> list[Arrays]:
+        rows = ["#" * 11, *(f"#...{partition}{it * 5}#" for it in (far_ground, ".", ".")), "#" * 11]
+        spawns = [{"x": 3, "y": 2, "facingDegrees": 0}, {"x": far_x, "y": 2}]
+        things = {
+            "objects": [{"kind": far_kind, "x": far_x, "y": 3}],
+            "zones": [{"x": far_x, "y": 3}],
+        }
+        env = tickpit.parallel_env(arena_file(tmp_path, rows, spawns=spawns, **things))
+        seen = [env.reset(seed=1)[0]["player-1"]]
+        for deed in ("nothing", "scan", "drone", "siphon", "tow", "nothing", "nothing"):
+            actions = {"player-1": [0, 0, 17, DEEDS.index(deed)], "player-2": far_action}
+            seen.append(env.step(actions)[0]["player-1"])
+        return seen
+
+    one = watch(".", 6, "crate", STAND)
+    other = watch("~", 8, "energy-cell", [WEST, 1, 1, DEEDS.index("light-shot")])
+    for part in ("players", "objects", "shots", "zones", "tiles"):
+        parts = [[seen[part] for seen in run] for run in (one, other)]
+        assert data_equivalence(*parts, exact=True) == is_hidden, part
+    assert data_equivalence(one, other, exact=True) == is_hidden
+
+
+def test_what_is_behind_the_unit_shows_only_when_it_turns(tmp_path: Path) -> None:
+    spawns = [{"x": 5, "y": 1, "facingDegrees": 0}, {"x": 2, "y": 1}]
+    file = arena_file(tmp_path, ["#" * 8, "#......#", "#" * 8], spawns=spawns)
+    env = tickpit.gym_env(file, bots={"player-2": "idle"}, steps_per_action=20)
+    assert not env.reset(seed=1)[0]["players"].any()
+    assert named(env.step([0, 0, WEST, 0])[0], "players", 0)["direction_x"] == -1
+
+
+def test_a_later_step_leaves_earlier_arrays_alone() -> None:
+    env = tickpit.gym_env("first-walk")
+    first = env.reset(seed=1)[0]["self"]
+    kept = first.copy()
+    assert not np.array_equal(env.step([1, 0, 0, 0])[0]["self"], kept)
+    assert np.array_equal(first, kept)
