@@ -305,6 +305,20 @@ async fn the_stream_goes_on_for_two_seconds_after_the_end_and_feel_stays_at_the_
     assert_eq!(server.feel("unit=ada", HOST).await["frame"], last);
 }
 
+#[tokio::test]
+async fn strangers_can_hold_only_half_of_the_stages() {
+    let server = Server::with_flags("--max-stages 2");
+    let (game, ..) = server.duel(json!({"spectators": "public"})).await;
+    let mut sockets = Vec::new();
+    for (query, kind) in
+        [("unit=ada", "stage"), ("unit=ada&look=default", "stage"), ("unit=bob", "error")]
+    {
+        sockets.push(server.connect(&format!("{}/stage?{query}", game.path)).await.ok().unwrap());
+        assert_eq!(sockets.last_mut().unwrap().next().await["type"], kind);
+    }
+    assert_eq!(server.feel("unit=bob", HOST).await["player"]["id"], "player-2");
+}
+
 fn run(folder: &TempDir, arguments: &str) -> (i32, String, String) {
     outcome(tickpit().current_dir(folder).args(arguments.split(' ')).output().unwrap())
 }

@@ -122,7 +122,7 @@ async fn a_match_is_played_to_its_end_through_a_restart_of_the_server() {
     server.kill();
     let server = server.successor(&format!("--port {}", server.url.rsplit(':').next().unwrap()));
     (0..2).for_each(|_| _ = agent.says("act", shoot(), &["project ok"]));
-    agent.says("act", shoot(), &["The match is over: me won by elimination", "You won."]);
+    agent.says("act", shoot(), &["The match is over: \"me\" won by elimination", "You won."]);
     agent.refuses("act", shoot(), "Call `join` for another");
     let feel: Value =
         serde_json::from_str(&agent.says("feel", json!({"section": "haptics,unit"}), &[])).unwrap();

@@ -259,6 +259,10 @@ fn every_wrong_row_is_named_before_anything_is_played() {
     for (file, expected) in [
         ("ada,bot:idle\n", "begin with the line name,player"),
         ("name,player\nada,bot:idle", "2 to 1000"),
+        (
+            "name,player,notes\na,bot:idle,\nb,bot:idle,\"late\nc,bot:idle,",
+            "in.csv:3: a double quote is never closed",
+        ),
         ("PK\x03\x04", "save the sheet as CSV"),
     ] {
         assert!(Contest::of(file).run("pit.json").2.contains(expected));

@@ -14,12 +14,21 @@ use super::Program;
 /// A headless match never waits on its session's clock, so that need not move.
 pub const NOW: Duration = Duration::ZERO;
 
-/// Gives the result, and the journal if the session keeps one. A `patience` of None waits for ever.
+/// How programs are treated.
+#[derive(Clone, Copy)]
+pub struct Manners {
+    /// For one answer. None waits for ever.
+    pub patience: Option<Duration>,
+    /// For all to exit, after the match.
+    pub farewell: Duration,
+    pub ends_at_a_forfeit: bool,
+}
+
+/// Gives the result, and the journal if the session keeps one.
 pub fn play_out(
     session: &mut Session,
     guests: &mut [Guest],
-    patience: Option<Duration>,
-    ends_at_a_forfeit: bool,
+    Manners { patience, farewell, ends_at_a_forfeit }: Manners,
 ) -> (MatchResult, Vec<u8>) {
     let mut journal = Vec::new();
     let result = loop {
@@ -36,10 +45,10 @@ pub fn play_out(
             session.abort_because(format!("{} forfeited", out.seat.gaii));
         }
     };
-    for mut program in guests.iter_mut().filter_map(|guest| guest.program.take()) {
-        program.tell(&ServerMessage::MatchEnded { result: Box::new(result.clone()) });
-        program.dismiss();
-    }
+    let mut programs: Vec<_> = guests.iter_mut().filter_map(|guest| guest.program.take()).collect();
+    let ending = ServerMessage::MatchEnded { result: Box::new(result.clone()) };
+    programs.iter_mut().for_each(|program| program.tell(&ending));
+    Program::dismiss(programs, farewell);
     (result, journal)
 }
 

@@ -20,7 +20,7 @@ use std::{
 };
 
 use clap::ArgMatches;
-pub use guest::{Guest, NOW, play_out};
+pub use guest::{Guest, Manners, NOW, play_out};
 use indicatif::{ProgressBar, ProgressStyle};
 use junit::JunitFile;
 use plan::Plan;

@@ -9,13 +9,15 @@ use tickpit_protocol::{JoinRequest, MatchResult};
 use tickpit_session::{Identity, SeatInfo, Session};
 
 use super::{
-    Guest, NOW,
+    Guest, Manners, NOW,
     fork::Fork,
     plan::{Entrant, Plan},
     play_out,
     program::Program,
 };
 use crate::failure::{Failure, Outcome};
+
+const FAREWELL: Duration = Duration::from_secs(5);
 
 pub struct Played {
     pub result: MatchResult,
@@ -62,7 +64,8 @@ pub fn play(plan: &Plan, index: u32) -> Outcome<Played> {
             guests.push(Guest::new(seat.clone(), Program::start(command, None)?));
         }
     }
-    let (result, journal) = play_out(&mut session, &mut guests, plan.patience, false);
+    let manners = Manners { patience: plan.patience, farewell: FAREWELL, ends_at_a_forfeit: false };
+    let (result, journal) = play_out(&mut session, &mut guests, manners);
     let wall_time = began.elapsed();
     plan.replays.iter().try_for_each(|files| files.write(index, &journal))?;
     let player_ids = seats.into_iter().map(|seat| seat.player_id).collect();

@@ -20,16 +20,14 @@ const MAX_LINE_BYTES: u64 = 16 * 1024;
 /// A program this far behind is not reading at all, and what comes after is dropped.
 const MAX_UNREAD_LINES: usize = 4096;
 
-/// After its input ends, a program has this long to save its work and exit.
-const FAREWELL: Duration = Duration::from_secs(5);
-
 /// A program whose output has closed is given this long to show an exit code.
 const LAST_GASP: Duration = Duration::from_secs(1);
 
 pub struct Program {
     child: Child,
     input: Option<SyncSender<Vec<u8>>>,
-    output: Receiver<Vec<u8>>,
+    /// Each line with when it came, since it may wait here while another program is heard.
+    output: Receiver<(Instant, Vec<u8>)>,
     is_silent: bool,
 }
 
@@ -84,13 +82,13 @@ impl Program {
                 match self.output.recv_timeout(end.saturating_duration_since(Instant::now())) {
                     Err(RecvTimeoutError::Timeout) => return Err(silence(length)),
                     // One that talks and never answers must run out of time too.
-                    Ok(_) if Instant::now() > end + length => return Err(silence(length)),
+                    Ok((came, _)) if came > end + length => return Err(silence(length)),
                     outcome => outcome.ok(),
                 }
             }
             None => self.output.recv().ok(),
         };
-        match line {
+        match line.map(|(_, line)| line) {
             Some(line) if line.len() as u64 > MAX_LINE_BYTES => {
                 Err("it wrote a line of over 16 KiB".into())
             }
@@ -102,12 +100,17 @@ impl Program {
         }
     }
 
-    /// Ends the program's input, and lets it finish by itself if it will.
-    pub fn dismiss(mut self) {
-        self.input = None;
-        // With nobody reading, one that still writes gets a broken pipe and need not be waited for.
-        self.output = mpsc::sync_channel(0).1;
-        self.exit_within(FAREWELL);
+    /// Ends the programs' input, and gives them so long to save their work and exit.
+    pub fn dismiss(mut programs: Vec<Self>, farewell: Duration) {
+        for program in &mut programs {
+            program.input = None;
+            // With nobody reading, one that still writes gets a broken pipe and need not be waited for.
+            program.output = mpsc::sync_channel(0).1;
+        }
+        let deadline = Instant::now() + farewell;
+        for program in &mut programs {
+            program.exit_within(deadline.saturating_duration_since(Instant::now()));
+        }
     }
 
     fn exit_within(&mut self, patience: Duration) -> Option<std::process::ExitStatus> {
@@ -135,14 +138,15 @@ fn spawn_shell(command: &str, stderr: Stdio) -> io::Result<Child> {
     shell.spawn()
 }
 
-fn read_lines(stdout: impl Read, lines: &SyncSender<Vec<u8>>) {
+fn read_lines(stdout: impl Read, lines: &SyncSender<(Instant, Vec<u8>)>) {
     let mut stdout = BufReader::new(stdout);
     loop {
         let mut line = Vec::new();
         let length =
             stdout.by_ref().take(MAX_LINE_BYTES + 2).read_until(b'\n', &mut line).unwrap_or(0);
         let line = line.trim_ascii();
-        if length == 0 || (!line.is_empty() && lines.send(line.to_vec()).is_err()) {
+        if length == 0 || (!line.is_empty() && lines.send((Instant::now(), line.to_vec())).is_err())
+        {
             return;
         }
     }

@@ -10,8 +10,11 @@ use tickpit_session::{Identity, Session};
 use super::Competitor;
 use crate::{
     failure::{Failure, Outcome},
-    run::{Entrant, Guest, NOW, Program, Stderr, headless, play_out},
+    run::{Entrant, Guest, Manners, NOW, Program, Stderr, headless, play_out},
 };
+
+/// Short, as a program that never exits spends it in each of its matches.
+const FAREWELL: Duration = Duration::from_millis(500);
 
 const MAX_BOUTS: usize = 1_000_000;
 
@@ -185,7 +188,9 @@ impl Venue {
             }
         }
         session.start(NOW).map_err(Failure::work)?;
-        let (result, journal) = play_out(&mut session, &mut guests, self.patience, true);
+        let manners =
+            Manners { patience: self.patience, farewell: FAREWELL, ends_at_a_forfeit: true };
+        let (result, journal) = play_out(&mut session, &mut guests, manners);
 
         let forfeits = ids.each_ref().map(|ids| {
             result

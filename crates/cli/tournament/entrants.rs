@@ -14,6 +14,9 @@ use crate::{
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 const COLUMNS: [&str; 2] = ["name", "player"];
+/// Put after the text. If it does not come out as a row of its own, an open quote has swallowed it.
+const LAST_ROW: &str = "end";
+
 const MAX_ENTRANTS: usize = 1000;
 const MAX_NAME_CHARACTERS: usize = 100;
 
@@ -45,9 +48,15 @@ pub fn read(path: &Path) -> Outcome<Vec<Competitor>> {
     // Either way, a byte-order mark has the last word.
     let encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
     let text = encoding.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
-    let sheet = DELIMITERS.into_iter().find_map(|delimiter| Sheet::find(&text, delimiter)).ok_or_else(|| {
-        Failure::input(format!("{file}: no row has one column `name` and one `player`; begin with the line name,player"))
-    })?;
+    let text = format!("{text}\n{LAST_ROW}");
+    let headless = "no row has one column `name` and one `player`; begin with the line name,player";
+    let sheet = DELIMITERS.into_iter().find_map(|delimiter| Sheet::find(&text, delimiter));
+    let mut sheet = sheet.ok_or_else(|| Failure::input(format!("{file}: {headless}")))?;
+    if let Some((line, _)) = sheet.rows.pop().filter(|(_, row)| row.iter().ne([LAST_ROW])) {
+        return Err(Failure::input(format!(
+            "{file}:{line}: a double quote is never closed; close it"
+        )));
+    }
 
     let (mut field, mut complaints) = (Vec::<Competitor>::new(), Vec::new());
     let mut slugs = BTreeSet::new();

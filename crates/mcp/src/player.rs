@@ -178,8 +178,9 @@ impl Player {
             query.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
         patiently(|| self.client.feel(&query)).await.map_err(|error| match error.code() {
             Some(ErrorCode::Unauthorized | ErrorCode::Forbidden) => {
-                "`feel` sees through fog, and you may not spectate that match while it is played. Call \
-                 it once the match is over, or with the `arena` of a public one, such as `demo`."
+                "`feel` sees through fog, and you may not spectate that match. Call it once the match is over, or \
+                 with the `arena` of a public one, such as `demo`. For a private match, your user must \
+                 start this with --token."
                     .into()
             }
             _ => format!("{error}\nMend that, and call `feel` again."),

@@ -3,6 +3,7 @@
 use serde_json::json;
 use tickpit_protocol::{
     Baseline, Clock, Frame, Joined, MatchResult, Observation, Phase, Point, Position, Signal,
+    Table,
     space::{heading, round_degrees},
 };
 
@@ -57,10 +58,20 @@ pub(crate) fn of(frame: &Frame, baseline: &Baseline, result: Option<&MatchResult
 fn situation(Frame { state, observation, .. }: &Frame) -> String {
     let params = &observation.arena.mode_params;
     let turn = state.turn.map(|turn| format!("Turn {turn}, ")).unwrap_or_default();
-    let mut scores: Vec<_> = params.team_scores.as_ref().unwrap_or(&params.scores).iter().collect();
-    scores.sort_by(|a, b| b.1.total_cmp(a.1));
-    let scores =
-        scores.iter().take(MOST_OF_A_KIND).map(|(side, score)| format!("{side} {score:.0}"));
+    let best = |scores: &Table<f64>, name: fn(&str) -> String| {
+        let mut scores: Vec<_> = scores.iter().collect();
+        scores.sort_by(|a, b| b.1.total_cmp(a.1));
+        let shown = scores
+            .iter()
+            .take(MOST_OF_A_KIND)
+            .map(|(side, score)| format!("{} {score:.0}", name(side)));
+        Vec::from_iter(shown).join(", ")
+    };
+    let teams = params
+        .team_scores
+        .as_ref()
+        .map(|teams| best(teams, |team| format!("team {}", json!(team))));
+    let scores = teams.into_iter().chain([best(&params.scores, str::to_owned)]);
     let checkpoint =
         params.next_checkpoint_order.map(|order| format!(" Your next checkpoint is {order}."));
     format!(
@@ -69,7 +80,7 @@ fn situation(Frame { state, observation, .. }: &Frame) -> String {
         params.time_limit_seconds,
         params.mode,
         params.alive_count,
-        Vec::from_iter(scores).join(", "),
+        Vec::from_iter(scores).join("; "),
         checkpoint.unwrap_or_default()
     )
 }
@@ -85,7 +96,11 @@ fn next_move(
                 false if result.winners.is_empty() => "",
                 false => " You lost.",
             });
-            let how = result.map(|result| format!(": {}", result.headline())).unwrap_or_default();
+            let how = result.cloned().map(|mut result| {
+                result.ranking.iter_mut().for_each(|it| it.gaii = json!(it.gaii).to_string().into());
+                format!(": {}", result.headline())
+            });
+            let how = how.unwrap_or_default();
             format!("The match is over{how}.{yours} Call `join` for another.")
         }
         (Phase::Lobby, _) => "The match has not started. Call `observe` to wait for it.".into(),

@@ -10,19 +10,18 @@ use tokio::{sync::Mutex, task::spawn_blocking};
 const SAMPLE_SEED: u64 = 0x5a3b_1e00_0001;
 
 #[derive(Default)]
-pub(crate) struct Previews(Mutex<BTreeMap<String, Arc<TemplatePreview>>>);
+pub(crate) struct Previews(Arc<Mutex<BTreeMap<String, Arc<TemplatePreview>>>>);
 
 impl Previews {
     pub async fn of(&self, arena: Arc<Arena>) -> Result<Arc<TemplatePreview>, Error> {
-        let mut made = self.0.lock().await;
-        if let Some(preview) = made.get(&arena.name) {
-            return Ok(Arc::clone(preview));
-        }
-        let preview = spawn_blocking(move || Arc::new(preview(&arena))).await.map_err(|_| {
+        // The work has the lock, so that a client which hangs up cannot have it begun twice.
+        let mut made = Arc::clone(&self.0).lock_owned().await;
+        let find = move || {
+            Arc::clone(made.entry(arena.name.clone()).or_insert_with(|| preview(&arena).into()))
+        };
+        spawn_blocking(find).await.map_err(|_| {
             ErrorCode::Internal.because("a fault in the server kept the map from being made")
-        })?;
-        made.insert(preview.summary.name.clone(), Arc::clone(&preview));
-        Ok(preview)
+        })
     }
 }
 

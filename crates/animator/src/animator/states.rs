@@ -30,12 +30,12 @@ impl OneShot {
 
 impl Animator {
     /// Cross-fades to a state, unless that is playing. If a one-shot does not let it cut in, it takes
-    /// the place of the state that the one-shot would go back to.
+    /// the place of the state that the one-shot would hand over to.
     pub fn set(&mut self, name: &str) -> Result<(), AnimatorError> {
         let state = self.graph.state_named(name).inspect_err(|_| self.miss("set", name))?;
         match &mut self.shot {
             _ if self.state == Some(state) => {}
-            Some(shot) if !shot.lets_in(name) => shot.back = Some(state),
+            Some(shot) if !shot.lets_in(name) => (shot.then, shot.back) = (None, Some(state)),
             _ => {
                 let back = self.cut_short();
                 self.enter(state, None, back);

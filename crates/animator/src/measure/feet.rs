@@ -106,7 +106,10 @@ impl Search<'_> {
     }
 
     fn as_declared(&self, names: &[String]) -> Option<Feet> {
-        let joints: Vec<_> = names.iter().filter_map(|name| self.rig.joint_named(name)).collect();
+        let firsts =
+            names.iter().enumerate().filter(|(index, name)| !names[..*index].contains(name));
+        let joints: Vec<_> =
+            firsts.filter_map(|(_, name)| self.rig.joint_named(name)).take(MAX_FEET).collect();
         let reason = format!("The animator's `feet` names {}.", self.list(&joints));
         self.feet(joints, "animator", 1.0, reason)
     }

@@ -7,7 +7,9 @@ use crate::{Pose, Rig, pose::degrees_between};
 
 const FRAMES_PER_SECOND: f64 = 60.0;
 /// A longer clip is sampled more coarsely.
-const MAX_FRAMES: f64 = 1800.0;
+const MAX_FRAMES: usize = 1800;
+/// So are those of a rig whose bones, clips and frames would multiply to more than this.
+const MAX_SAMPLES: usize = 4_000_000;
 
 /// A seam jumps if it is over both of these: so many degrees, and so many times the motion beside it.
 const QUIET_SEAM_DEGREES: f64 = 5.0;
@@ -104,7 +106,8 @@ impl Take {
     /// `part` is from where to where, as fractions of the clip.
     pub fn of(rig: &Rig, stature: &Stature, clip: usize, part: [f64; 2]) -> Self {
         let [from, to] = part.map(|fraction| fraction * rig.clips[clip].seconds);
-        let steps = ((to - from) * FRAMES_PER_SECOND).round().clamp(1.0, MAX_FRAMES) as usize;
+        let most = MAX_FRAMES.min(MAX_SAMPLES / (rig.bones.len() * rig.clips.len()));
+        let steps = (((to - from) * FRAMES_PER_SECOND).round() as usize).clamp(1, most);
         let frame_seconds = (to - from) / steps as f64;
         let pose_at = |frame: usize| {
             rig.pose_at(clip, if frame == steps { to } else { from + frame as f64 * frame_seconds })

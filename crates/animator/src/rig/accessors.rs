@@ -17,6 +17,9 @@ use crate::RigError;
 /// In all of a file's clips. Channels may share an accessor, so a small file could ask for far more.
 const MAX_ELEMENTS: usize = 8_000_000;
 
+/// Likewise, many buffers may name one file.
+const MAX_BUFFER_BYTES: usize = 128 << 20;
+
 pub(super) struct Accessors<'a> {
     root: &'a Root,
     /// A buffer that cannot be had matters only if a clip is in it.
@@ -47,9 +50,16 @@ impl<'a> Accessors<'a> {
         mut blob: Option<Vec<u8>>,
         beside: &dyn Fn(&str) -> Option<Vec<u8>>,
     ) -> Self {
-        let buffers = root.buffers.iter().map(|buffer| match &buffer.uri {
-            Some(uri) => fetch(uri, beside),
-            None => blob.take().ok_or_else(|| damaged("a buffer is missing or compressed")),
+        let mut bytes = 0;
+        let buffers = root.buffers.iter().map(|buffer| {
+            let contents = match &buffer.uri {
+                _ if bytes > MAX_BUFFER_BYTES => {
+                    Err(RigError::TooLarge("bytes of buffers", MAX_BUFFER_BYTES))
+                }
+                Some(uri) => fetch(uri, beside),
+                None => blob.take().ok_or_else(|| damaged("a buffer is missing or compressed")),
+            };
+            contents.inspect(|contents| bytes += contents.len())
         });
         Self { root, buffers: buffers.collect(), elements_left: MAX_ELEMENTS }
     }

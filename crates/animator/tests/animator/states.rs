@@ -164,9 +164,9 @@ fn only_what_the_interrupt_list_names_cuts_a_one_shot_short() {
 }
 
 #[test]
-fn a_set_that_was_held_off_is_where_the_one_shot_goes_back_to() {
+fn a_set_that_was_held_off_is_where_the_one_shot_hands_over_to() {
     let mut puppet = puppet();
-    play(&mut puppet, "wave", json!({"interrupt": []}));
+    play(&mut puppet, "wave", json!({"interrupt": [], "then": "die"}));
     puppet.set("alert").unwrap();
     assert_eq!(puppet.run(5).state(), Some("wave"));
     assert_eq!(puppet.run(30).state(), Some("alert"));

@@ -130,6 +130,9 @@ pub(crate) struct AudioEntry {
     pub reference_distance: Option<f64>,
     #[schema(minimum = 0, maximum = 100)]
     pub rolloff: Option<f64>,
+    /// Turns the whole mix down whenever its peak would pass this.
+    #[schema(minimum = 0.01, maximum = 10)]
+    pub max_peak: Option<f64>,
     #[schema(minimum = 1, maximum = 256)]
     pub max_voices: Option<u32>,
     /// Files that only the viewer decodes, each with its length in seconds.

@@ -2,9 +2,10 @@
 
 mod report;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, ops::Add, sync::Arc};
 
 use glam::DVec3;
+use tickpit_animator::catch_up;
 
 use crate::{
     Look,
@@ -20,11 +21,16 @@ pub(crate) const BUILT_IN_BUSES: [&str; 3] = ["master", "music", "sfx"];
 const MUSIC: usize = 1;
 const SFX: usize = 2;
 
+/// In which the limiter lets go.
+const RELEASE_SECONDS: f64 = 1.0;
+
 pub(crate) struct Mixer {
     look: Arc<Look>,
     faders: Vec<Ramp>,
     voices: Vec<Voice>,
     listener: Listener,
+    /// The share of each gain that the limiter leaves.
+    headroom: f64,
     recent: Recent<Arc<str>, 16>,
     music: u64,
     unplayable: u64,
@@ -109,6 +115,10 @@ impl Voice {
             || (!self.loops && self.seconds * self.pitch >= self.sound.seconds)
     }
 
+    fn peak(&self) -> f64 {
+        self.gain * self.sound.level.unwrap_or_default().peak
+    }
+
     fn is_stackable(&self) -> bool {
         self.loops && self.origin.place.is_none()
     }
@@ -127,6 +137,7 @@ impl Mixer {
             look,
             voices: Vec::new(),
             listener: Listener::default(),
+            headroom: 1.0,
             recent: Recent::default(),
             music: 0,
             unplayable: 0,
@@ -195,6 +206,7 @@ impl Mixer {
 
     pub fn advance(&mut self, seconds: f64) {
         self.faders.iter_mut().for_each(|fader| fader.advance(seconds));
+        self.headroom += (1.0 - self.headroom) * catch_up(seconds, RELEASE_SECONDS);
         for voice in &mut self.voices {
             voice.seconds += seconds;
             voice.fade.advance(seconds);
@@ -237,6 +249,11 @@ impl Mixer {
             voices.truncate(most);
         }
         voices.iter_mut().for_each(|voice| voice.gain *= voice.fade.value);
+        if let Some(most) = audio.max_peak {
+            self.headroom =
+                self.headroom.min(most / voices.iter().map(Voice::peak).fold(0.0, f64::add));
+            voices.iter_mut().for_each(|voice| voice.gain *= self.headroom);
+        }
         self.voices = voices;
         self.keep_records();
     }
@@ -246,7 +263,7 @@ impl Mixer {
         for voice in &self.voices {
             let level = voice.sound.level.unwrap_or_default();
             power += (voice.gain * level.rms) * (voice.gain * level.rms);
-            peak += voice.gain * level.peak;
+            peak += voice.peak();
             let twins = self.voices.iter().filter(|other| Arc::ptr_eq(&other.asset, &voice.asset));
             if let Some(record) = self.records.get_mut(&voice.asset) {
                 record.peak_gain = record.peak_gain.max(voice.gain);

@@ -199,7 +199,13 @@ impl Entity {
     pub fn become_a(&mut self, kind: Kind) {
         let is_an_object = matches!(kind, Kind::Object(_)) && kind != CORPSE;
         let tags = is_an_object.then_some("object").into_iter().chain([kind.name()]).map(Arc::from);
-        (self.kind, self.label.tags) = (kind, tags.chain(self.team.clone()).collect());
+        // Players name their teams, and one named `drone` must not get a drone's cues.
+        let is_a_kind = |team: &str| {
+            ["unit", "object", "drone", "prop"].contains(&team)
+                || team.parse::<ObjectKind>().is_ok()
+        };
+        let team = self.team.clone().filter(|team| !is_a_kind(team));
+        (self.kind, self.label.tags) = (kind, tags.chain(team).collect());
     }
 
     pub fn middle(&self) -> DVec3 {

@@ -84,7 +84,7 @@ pub struct FeelVoice {
     pub voice: u64,
     pub asset: String,
     pub bus: String,
-    /// With its volume, its buses, the rolloff and any fade in.
+    /// With its volume, its buses, the rolloff, any fade and the limiter in.
     pub gain: f64,
     pub looped: bool,
     pub spatial: bool,

@@ -125,7 +125,7 @@ fn stacked_loops() {
     };
     assert_eq!(
         with(false),
-        json!([[{"asset": "sounds/drone.wav", "voices": 3, "gain": 0.36}], 3, 3])
+        json!([[{"asset": "sounds/drone.wav", "voices": 3, "gain": 0.72}], 3, 3])
     );
     assert_eq!(with(true), json!([null, 0, 3]));
 }

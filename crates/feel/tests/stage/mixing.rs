@@ -152,3 +152,16 @@ fn past_the_limit_on_voices_the_quietest_go() {
         (json!([0.0, 6.0]), &json!(3))
     );
 }
+
+#[test]
+fn the_limiter_turns_a_mix_down_that_would_clip_and_lets_go_again() {
+    let cues = "[[cues]]\non = 'load'\nsound = { asset = 'tone.wav', loop = true }\n\
+        [[cues]]\non = 'start'\nsound = { asset = 'tone.wav', volume = 3 }";
+    let mut show = hall(json!({}));
+    let free = show.step(50).feel(&with_tone(&format!("audio = {{}}\n{cues}")));
+    assert_eq!(free["audio"]["level"]["max_peak"], 2.0);
+    let audio = audio_at(&with_tone(&format!("audio.maxPeak = 1\n{cues}")), &[30, 150], &mut show);
+    assert_eq!(each(&audio[0]["voices"], "gain"), json!([1.5, 0.5]));
+    assert_eq!(audio[1]["level"]["max_peak"], 1.0);
+    near(number(&audio[1]["voices"][0]["gain"]), 1.0, 0.001);
+}

@@ -62,7 +62,7 @@ fn answers() -> Vec<Value> {
         ),
         ("loop = false, ", ""),
         ("clip = \"run\", at = 4.5", "clip = \"run\", at = 4.5, refSpeed = 4, loopEnd = 0.5"),
-        ("rolloff = 1", "streamed.\"sounds/start.wav\" = 1"),
+        ("rolloff = 1.5", "streamed.\"sounds/start.wav\" = 1"),
     ]) + "\n[[cues]]\non = 'spawn'\nsound = { asset = 'sounds/tow.wav', loop = true, spatial = false }\nshake = { meters = 0.01, seconds = 0.1 }";
     let still = "props = [{ id = 'p', rig = 'still', x = 1, y = 1 }, { id = 'q', rig = 'bare', x = 1, y = 1 }]\ncamera = { kind = 'scene', entity = 'p' }\n\
         rigs.bare.model = 'bare.gltf'\nrigs.still = { model = 'still.gltf', animator.states.s = { clip = 'animation_0', loopEnd = 0.5 } }";

@@ -135,6 +135,15 @@ fn patterns_keep_some_entities_and_their_records() {
 }
 
 #[test]
+fn a_team_cannot_pass_for_a_kind() {
+    let stage = hall(json!({"teams": ["drone", "blue"]})).stage(&default_look());
+    assert_eq!(
+        each(&json!(stage.entities(&query("id=player-*")).body), "tags"),
+        json!([["unit"], ["unit", "blue"]])
+    );
+}
+
+#[test]
 fn a_wrong_section_or_field_is_refused_with_the_known_ones() {
     for (name, value, expected) in [
         (

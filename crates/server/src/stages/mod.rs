@@ -38,6 +38,8 @@ pub(crate) struct Showing {
     pub bill: Bill,
     pub source: Source,
     pub reach: Reach,
+    /// Whether a stranger means to hold the stage. Strangers may hold half of them.
+    pub is_for_a_stranger: bool,
 }
 
 /// How far a stage is to play. It can go from one of these only to a later one.
@@ -68,8 +70,10 @@ struct Job {
 }
 
 /// A way to one stage, which is not dropped while this is held.
-#[derive(Clone)]
-pub(crate) struct Ticket(mpsc::Sender<Job>);
+pub(crate) struct Ticket {
+    _jobs: mpsc::Sender<Job>,
+    _stranger: Option<Arc<()>>,
+}
 
 struct Open {
     bill: Bill,
@@ -77,12 +81,18 @@ struct Open {
     /// The furthest that has been asked for.
     reach: Reach,
     last_used: Instant,
-    ticket: Ticket,
+    jobs: mpsc::Sender<Job>,
+    /// Each stranger's ticket has a clone.
+    strangers: Arc<()>,
 }
 
 impl Open {
     fn is_held(&self) -> bool {
-        self.ticket.0.strong_count() > 1
+        self.jobs.strong_count() > 1
+    }
+
+    fn is_held_by_a_stranger(&self) -> bool {
+        Arc::strong_count(&self.strangers) > 1
     }
 }
 
@@ -91,6 +101,11 @@ pub(crate) struct Stages {
     store: Arc<dyn Store>,
     most: usize,
     open: Mutex<Vec<Open>>,
+}
+
+fn full(which: &str) -> Error {
+    ErrorCode::ServerFull
+        .because(format!("{which} are in use; try again, or have the host raise --max-stages"))
 }
 
 pub(crate) fn catching_up() -> Error {
@@ -105,7 +120,7 @@ impl Stages {
     /// Without those that have failed, which the next request builds again.
     fn open(&self) -> MutexGuard<'_, Vec<Open>> {
         let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
-        open.retain(|stage| !stage.ticket.0.is_closed());
+        open.retain(|stage| !stage.jobs.is_closed());
         open
     }
 
@@ -145,43 +160,40 @@ impl Stages {
                 && stage.is_of_the_archive == is_of_the_archive
                 && stage.reach <= reach
         });
-        let index = match fitting.max_by_key(|(_, stage)| stage.reach) {
-            Some((index, _)) => index,
-            None => {
-                self.make_room(&mut open)?;
-                let (bill, ticket) = (showing.bill.clone(), self.build(showing)?);
-                open.push(Open {
-                    bill,
-                    is_of_the_archive,
-                    reach,
-                    last_used: Instant::now(),
-                    ticket,
-                });
-                open.len() - 1
-            }
-        };
+        let found = fitting.max_by_key(|(_, stage)| stage.reach).map(|(index, _)| index);
+        let is_for_a_stranger = showing.is_for_a_stranger;
+        let others = open.iter().enumerate().filter(|(index, _)| Some(*index) != found);
+        let share = self.most.div_ceil(2);
+        if is_for_a_stranger && others.filter(|(_, it)| it.is_held_by_a_stranger()).count() >= share
+        {
+            return Err(full(&format!("the {share} stages that are for watchers with no token")));
+        }
+        if found.is_none() {
+            self.make_room(&mut open)?;
+            let (bill, jobs) = (showing.bill.clone(), self.build(showing)?);
+            let (last_used, strangers) = (Instant::now(), Arc::default());
+            open.push(Open { bill, is_of_the_archive, reach, last_used, jobs, strangers });
+        }
+        let index = found.unwrap_or(open.len() - 1);
         let stage = &mut open[index];
-        stage.ticket.0.try_send(job).map_err(|_| catching_up())?;
+        stage.jobs.try_send(job).map_err(|_| catching_up())?;
         (stage.reach, stage.last_used) = (reach, Instant::now());
-        Ok(stage.ticket.clone())
+        let _stranger = is_for_a_stranger.then(|| Arc::clone(&stage.strangers));
+        Ok(Ticket { _jobs: stage.jobs.clone(), _stranger })
     }
 
     fn make_room(&self, open: &mut Vec<Open>) -> Result<(), Error> {
         if open.len() >= self.most {
             let free = open.iter().enumerate().filter(|(_, stage)| !stage.is_held());
-            let (stalest, _) = free.min_by_key(|(_, stage)| stage.last_used).ok_or_else(|| {
-                ErrorCode::ServerFull.because(format!(
-                    "all {} stages are being watched; try again, or have the host raise --max-stages",
-                    self.most
-                ))
-            })?;
+            let stalest = free.min_by_key(|(_, stage)| stage.last_used);
+            let (stalest, _) = stalest.ok_or_else(|| full(&format!("all {} stages", self.most)))?;
             open.remove(stalest);
         }
         Ok(())
     }
 
-    fn build(&self, showing: Showing) -> Result<Ticket, Error> {
-        let (ticket, mut jobs) = mpsc::channel::<Job>(MAX_WAITING_JOBS);
+    fn build(&self, showing: Showing) -> Result<mpsc::Sender<Job>, Error> {
+        let (sender, mut jobs) = mpsc::channel::<Job>(MAX_WAITING_JOBS);
         let (looks, store) = (Arc::clone(&self.looks), Arc::clone(&self.store));
         let running = background::spawn("stage", NICENESS, move || {
             let mut waiting = None;
@@ -191,7 +203,7 @@ impl Stages {
                 waiting.into_iter().chain(rest).for_each(|job| (job.answer)(Err(error.clone())));
             }
         });
-        running.map(|()| Ticket(ticket)).map_err(|cause| {
+        running.map(|()| sender).map_err(|cause| {
             ErrorCode::Unavailable.because(format!("the stage cannot start ({cause}); try again"))
         })
     }

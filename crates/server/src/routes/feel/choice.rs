@@ -76,12 +76,14 @@ pub(super) async fn of_arena(
                     .because("the arena has no unit to watch; ask again once one has joined")
             })?,
         };
+        let look = look.filter(|look| *look != runner.session.arena().look);
         let (session_id, unit) =
             (Arc::clone(runner.session.session_id()), Arc::clone(&seat.player_id));
         Ok(Showing {
             bill: Bill { session_id, unit, look },
             source: runner.source(),
             reach: Reach::Latest,
+            is_for_a_stranger: false,
         })
     });
     asking.await
@@ -148,5 +150,10 @@ fn of_finished(
         unit: Arc::clone(&player.player_id),
         look,
     };
-    Ok(Showing { bill, source: Source::Archive, reach: Reach::Frame(frame) })
+    Ok(Showing {
+        bill,
+        source: Source::Archive,
+        reach: Reach::Frame(frame),
+        is_for_a_stranger: false,
+    })
 }

@@ -3,17 +3,21 @@
 mod choice;
 pub(crate) mod stream;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, LazyLock},
+    time::Duration,
+};
 
 use axum::{
     extract::State,
-    http::{HeaderName, StatusCode, header},
+    http::{HeaderMap, HeaderName, StatusCode, header},
     response::IntoResponse,
 };
+use bytes::Bytes;
 use choice::CHOOSERS;
 use serde_json::Value;
 use tickpit_feel::{
-    ANIMATOR_FIELDS, ENTITY_FIELDS, EntityView, FeelView, Page, Query as Selection, Stage,
+    ANIMATOR_FIELDS, ENTITY_FIELDS, EntityView, FeelView, Look, Page, Query as Selection, Stage,
 };
 use tickpit_protocol::{ErrorCode, input::quote};
 use tokio::{task::spawn_blocking, time::timeout};
@@ -22,6 +26,7 @@ use crate::{
     app::App,
     auth::Caller,
     extract::{Query, Segments},
+    random::new_seed,
     reply::{self, Answer},
     stages::catching_up,
     viewer::media_type,
@@ -126,14 +131,33 @@ async fn answer(
 pub(crate) async fn asset(
     State(app): State<Arc<App>>,
     Segments((name, path)): Segments<(String, String)>,
+    request: HeaderMap,
 ) -> Answer {
+    // Looks are read once, when the server starts.
+    static EDITION: LazyLock<String> = LazyLock::new(|| format!("\"{}\"", new_seed()));
     let fault =
         |_| ErrorCode::Internal.because("a fault in the server kept the look from being made");
     let look = spawn_blocking(move || app.stages.looks.get(&name)).await.map_err(fault)??;
-    let contents = look.asset(&path).ok_or_else(|| {
-        ErrorCode::NotFound
-            .because(format!("the look has no file {}; its look.toml names them", quote(&path)))
-    })?;
-    let headers = [(header::CONTENT_TYPE, media_type(&path)), (header::CACHE_CONTROL, "no-cache")];
-    Ok((headers, contents.to_vec()).into_response())
+    if look.asset(&path).is_none() {
+        let message = format!("the look has no file {}; its look.toml names them", quote(&path));
+        return Err(ErrorCode::NotFound.because(message).into());
+    }
+    let headers = [
+        (header::CONTENT_TYPE, media_type(&path)),
+        (header::CACHE_CONTROL, "no-cache"),
+        (header::ETAG, &EDITION),
+    ];
+    if request.get(header::IF_NONE_MATCH).is_some_and(|held| held == &*EDITION) {
+        return Ok((StatusCode::NOT_MODIFIED, headers).into_response());
+    }
+    Ok((headers, Bytes::from_owner(Asset(look, path))).into_response())
+}
+
+/// Lends a reply its look's bytes, so that a slow reader holds no copy.
+struct Asset(Arc<Look>, String);
+
+impl AsRef<[u8]> for Asset {
+    fn as_ref(&self) -> &[u8] {
+        self.0.asset(&self.1).unwrap_or_default()
+    }
 }

@@ -63,10 +63,11 @@ pub(crate) async fn stage(
     query.allow_only(["unit", "look"].into_iter())?;
     let bill =
         choice::of_arena(&arena, query.get("unit"), choice::look_in(&app, &query)?).await?.bill;
+    let is_a_stranger = caller.require_spectator(&arena.id).is_err();
     Ok(handshake.accept(async move |mut socket, wire| {
         app.metrics.streams.inc();
         let ending = tokio::select! {
-            Err(ending) = send_steps(&app, arena, bill, &wire) => ending,
+            Err(ending) = send_steps(&app, arena, bill, is_a_stranger, &wire) => ending,
             ending = listen(&mut socket, &wire) => ending,
             () = app.reaches(app::Stage::Stopping) => Some((CLOSE_RESTARTING, "the server is restarting")),
         };
@@ -93,6 +94,7 @@ async fn send_steps(
     app: &App,
     mut arena: Handle,
     mut bill: Bill,
+    is_a_stranger: bool,
     wire: &Wire,
 ) -> Result<Infallible, Ending> {
     let refuse = |error: Error| {
@@ -106,13 +108,15 @@ async fn send_steps(
     let (mut cursor, mut bytes, opened) = (StageCursor::default(), Pace::default(), Instant::now());
     // Once the match has ended: the frames that are still to be sent.
     let mut encore: Option<RangeInclusive<u64>> = None;
+    let mut ticket = None;
     loop {
         arena.pulse.mark_unchanged();
         let mut showing =
             choice::of_arena(&arena, Some(&bill.unit), bill.look.clone()).await.map_err(refuse)?;
         if std::mem::replace(&mut bill, showing.bill.clone()) != bill {
-            (cursor, encore) = (StageCursor::default(), None);
+            (cursor, encore, ticket) = (StageCursor::default(), None, None);
         }
+        showing.is_for_a_stranger = is_a_stranger;
         if let Some(frames) = &mut encore {
             showing.reach = Reach::Lingering(frames.nth(TICKS_PER_STEP as usize - 1).unwrap_or(0));
         }
@@ -121,7 +125,8 @@ async fn send_steps(
             let end = step.ended.then_some(step.frame);
             (to_json(&StageMessage::Stage { stage: step }), cursor, end)
         });
-        let ((text, moved_on, end), _ticket) = asking.await.map_err(refuse)?;
+        let ((text, moved_on, end), renewed) = asking.await.map_err(refuse)?;
+        drop(ticket.replace(renewed));
         cursor = moved_on;
         encore = encore.or(end.map(|end| end + 1..=end + ENCORE_TICKS));
         wire.send(&[&text]);
