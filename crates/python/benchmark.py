@@ -1,9 +1,8 @@
 """Agent-steps a second on one core, beside two other multi-agent environments.
 
-It needs `pip install mpe2 magent2`. Every environment takes uniformly random actions, drawn
-beforehand, and its resets are in the time. Rounds are interleaved and timed in process CPU time,
-and the best of each counts, so other work on the machine matters little. It exits 1 if a target is
-missed.
+It needs `pip install mpe2 magent2`. Actions are uniformly random and drawn beforehand, and resets
+are in the time. Rounds are interleaved and timed in process CPU time, and the best of each counts,
+so other work on the machine matters less. It exits 1 if a target is missed.
 """
 
 import os
@@ -17,10 +16,18 @@ import tickpit
 from magent2.environments import battle_v4
 from mpe2 import simple_tag_v4
 
-ARENA = "loadtest"
-ROUNDS = 7
-ROUND_SECONDS = 1.0
+BATCH_AGENTS = 64
+ROUNDS = 9
+ROUND_SECONDS = 0.7
 DRAWS = 997
+
+# Each row: ours, its peer, and how many times the peer's rate it should make.
+ROWS = [
+    ("parallel_env, loadtest", "simple_tag", 10),
+    ("vector_env, loadtest", "battle", 2),
+    ("vector_env, duel", "battle", 2),
+    ("vector_env, duel, standing still", "battle", None),
+]
 
 # Takes one step, and says how many agents took it.
 Stepper = Callable[[], int]
@@ -44,10 +51,11 @@ def parallel(env: Any, agents: int) -> Stepper:
     return step
 
 
-def batched(envs: Any) -> Stepper:
+def batched(arena: str, seats: int, *, acts: bool = True) -> Stepper:
+    envs = tickpit.vector_env(arena, BATCH_AGENTS // seats, steps_per_action=1)
     envs.reset(seed=0)
     envs.action_space.seed(0)
-    draws = cycle([envs.action_space.sample() for _ in range(DRAWS)])
+    draws = cycle([envs.action_space.sample() * acts for _ in range(DRAWS)])
     return lambda: int(envs.step(next(draws))[4]["active"].sum())
 
 
@@ -62,20 +70,22 @@ def main() -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     steppers = {
-        "parallel_env": parallel(tickpit.parallel_env(ARENA, steps_per_action=1), 8),
+        "parallel_env, loadtest": parallel(tickpit.parallel_env("loadtest", steps_per_action=1), 8),
         "simple_tag": parallel(simple_tag_v4.parallel_env(num_good=2, num_adversaries=6), 8),
-        "vector_env": batched(tickpit.vector_env(ARENA, 16, steps_per_action=1)),
-        "battle": parallel(battle_v4.parallel_env(map_size=12), 12),
+        "vector_env, loadtest": batched("loadtest", 8),
+        "vector_env, duel": batched("duel", 2),
+        "vector_env, duel, standing still": batched("duel", 2, acts=False),
+        "battle": parallel(battle_v4.parallel_env(map_size=16), 12),
     }
     rounds = [{name: rate(step) for name, step in steppers.items()} for _ in range(ROUNDS)]
-    best = {name: max(each[name] for each in rounds) for name in steppers}
-    for name in steppers:
-        worst = min(each[name] for each in rounds)
-        print(f"{name:13}{best[name]:10,.0f} agent-steps a second (worst round {worst:,.0f})")
-    targets = [("parallel_env", "simple_tag", 10), ("vector_env", "battle", 2)]
-    for ours, peer, target in targets:
-        print(f"{ours} makes {best[ours] / best[peer]:.1f} times {peer}; the target is {target}")
-    sys.exit(any(best[ours] < target * best[peer] for ours, peer, target in targets))
+    has_missed = False
+    for ours, peer, target in ROWS:
+        mine, theirs = (max(each[name] for each in rounds) for name in (ours, peer))
+        is_missed = target is not None and mine < target * theirs
+        has_missed |= is_missed
+        verdict = f", target {target} x{': MISSED' * is_missed}" if target else ""
+        print(f"{ours}: {mine:,.0f} to {peer}'s {theirs:,.0f}, {mine / theirs:.1f} x{verdict}")
+    sys.exit(has_missed)
 
 
 if __name__ == "__main__":

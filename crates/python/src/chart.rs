@@ -5,7 +5,7 @@ use tickpit_protocol::{Ground, Sparse, Terrain, space::IVec2};
 /// More than any arena has, and few enough for `Sparse`.
 const MAX_SIDE: u32 = 4096;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Known {
     pub ground: Ground,
     /// 1 if the player's side holds the tile, -1 if another does.
@@ -15,10 +15,15 @@ pub struct Known {
 const OUTSIDE: Known =
     Known { ground: Ground { terrain: Terrain::Wall, elevation_meters: 0.0 }, owner: 0.0 };
 
-#[derive(Default)]
+const UNSEEN_KIND: u16 = 0;
+const OUTSIDE_KIND: u16 = 1;
+
 pub struct Chart {
     size: IVec2,
-    tiles: Sparse<Option<Known>>,
+    /// Each different thing that a tile has been. A map has few.
+    kinds: Vec<Option<Known>>,
+    /// For each tile, its place in `kinds`.
+    tiles: Sparse<u16>,
 }
 
 impl Chart {
@@ -26,7 +31,8 @@ impl Chart {
         if width.max(height) > MAX_SIDE {
             return Err(format!("no map is {width} by {height}; use the baseline's size"));
         }
-        Ok(Self { size: IVec2::new(width as i32, height as i32), tiles: Sparse::default() })
+        let size = IVec2::new(width as i32, height as i32);
+        Ok(Self { size, kinds: vec![None, Some(OUTSIDE)], tiles: Sparse::default() })
     }
 
     pub fn size(&self) -> IVec2 {
@@ -39,14 +45,25 @@ impl Chart {
     }
 
     pub fn learn(&mut self, tile: IVec2, known: Known) {
-        if let Some(index) = self.index(tile) {
-            self.tiles.set(index, Some(known));
-        }
+        let Some(index) = self.index(tile) else { return };
+        let kind = self.kinds.iter().position(|kind| *kind == Some(known)).unwrap_or_else(|| {
+            self.kinds.push(Some(known));
+            self.kinds.len() - 1
+        });
+        self.tiles.set(index, u16::try_from(kind).unwrap_or(UNSEEN_KIND));
+    }
+
+    pub fn kinds(&self) -> &[Option<Known>] {
+        &self.kinds
+    }
+
+    pub fn kind_at(&self, tile: IVec2) -> usize {
+        self.index(tile).map_or(OUTSIDE_KIND, |index| self.tiles.get(index)).into()
     }
 
     /// None for a tile never seen. All that is off the map is wall.
     pub fn at(&self, tile: IVec2) -> Option<Known> {
-        self.index(tile).map_or(Some(OUTSIDE), |index| self.tiles.get(index))
+        self.kinds[self.kind_at(tile)]
     }
 
     /// Whether it is in the outer ring, which is solid in every map, or beyond.

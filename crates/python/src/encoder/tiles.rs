@@ -16,20 +16,23 @@ const HEIGHT_RANGE_METERS: f32 = 4.0;
 pub const COLUMNS: [&str; 9] =
     ["known", "blocks", "gap", "harms", "well", "slick", "rubble", "height", "owner"];
 
+type Cell = [f32; COLUMNS.len()];
+
 pub fn write(chart: &Chart, position: Position, out: &mut [f32]) {
-    let centre = tile_at(position.xy());
-    let (cells, _) = out.as_chunks_mut::<{ COLUMNS.len() }>();
-    for (y, row) in (-REACH..=REACH).zip(cells.chunks_exact_mut(SIDE)) {
-        for (x, cell) in (-REACH..=REACH).zip(row) {
-            if let Some(known) = chart.at(centre.saturating_add(IVec2::new(x, y))) {
-                describe(known, position.z, cell);
-            }
+    let described = |kind: &Option<Known>| kind.map(|known| describe(known, position.z));
+    let kinds: Vec<_> = chart.kinds().iter().map(|it| described(it).unwrap_or_default()).collect();
+    let centre = tile_at(position.xy()).clamp(IVec2::NEG_ONE, chart.size());
+    let (cells, _) = out.as_chunks_mut();
+    for (row, y) in cells.chunks_exact_mut(SIDE).zip(centre.y - REACH..) {
+        for (cell, x) in row.iter_mut().zip(centre.x - REACH..) {
+            *cell = kinds[chart.kind_at(IVec2::new(x, y))];
         }
     }
 }
 
-fn describe(Known { ground, owner }: Known, z: f64, cell: &mut [f32; COLUMNS.len()]) {
-    let [known, blocks, gap, harms, well, slick, rubble, height, held] = cell;
+fn describe(Known { ground, owner }: Known, z: f64) -> Cell {
+    let mut cell = Cell::default();
+    let [known, blocks, gap, harms, well, slick, rubble, height, held] = &mut cell;
     (*known, *held) = (1.0, owner);
     *blocks = u8::from(ground.stops_body_at(z)).into();
     if ground.terrain.has_floor() {
@@ -43,4 +46,5 @@ fn describe(Known { ground, owner }: Known, z: f64, cell: &mut [f32; COLUMNS.len
         Terrain::Rubble => *rubble = 1.0,
         Terrain::Floor | Terrain::Wall | Terrain::ElevatedPlatform | Terrain::Ramp => {}
     }
+    cell
 }
