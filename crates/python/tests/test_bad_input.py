@@ -63,3 +63,8 @@ def test_calls_out_of_order_say_what_to_do(tmp_path: Path) -> None:
         envs.save_replay(tmp_path / "unrecorded.replay", 0)
     with pytest.raises(ValueError, match="from 0 to 1"):
         envs.result(2)
+
+
+def test_a_batch_too_large_for_memory_is_refused() -> None:
+    with pytest.raises(ValueError, match="lower num_arenas"):
+        tickpit.vector_env("skirmish", 60_000)

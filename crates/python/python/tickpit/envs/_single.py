@@ -23,7 +23,7 @@ class GymArena(gymnasium.Env[Arrays, ArrayLike], EzPickle):
         self, arena: ArenaName, *, seat: str = "player-1", **options: Unpack[Options]
     ) -> None:
         EzPickle.__init__(self, arena, seat=seat, **options)
-        settings = Settings(arena, options, only_agent=seat)
+        settings = Settings(arena, options, only_agent=str(seat))
         self._episodes = Episodes(settings)
         self._is_playing = False
         self.metadata = self._episodes.metadata

@@ -57,4 +57,5 @@ def whole_numbers(actions: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.int6
         raise ValueError(f"the actions differ in length; {mend}") from None
     if array.dtype.kind not in "iu" or array.shape != shape:
         raise ValueError(f"got {array.dtype} of shape {array.shape} in place of {shape}; {mend}")
-    return array.astype(np.int64, copy=False)
+    # A copy is aligned, as Rust needs it to be.
+    return array.astype(np.int64)

@@ -14,7 +14,8 @@ from ._episodes import Episodes
 from ._settings import ArenaName, Options, Settings, in_range
 from ._spaces import Arrays
 
-_MAX_ARENAS = 65536
+# Rust ends the process when it runs out of memory, so a slip of the finger is stopped here.
+_MAX_ROWS = 65536
 _MAX_THREADS = 1024
 
 Flags = NDArray[np.bool_]
@@ -32,7 +33,7 @@ class VectorArena(VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         self, arena: ArenaName, num_arenas: int, *, threads: int = 1, **options: Unpack[Options]
     ) -> None:
         settings = Settings(arena, options)
-        self.num_arenas = in_range("num_arenas", num_arenas, 1, _MAX_ARENAS)
+        self.num_arenas = in_range("num_arenas", num_arenas, 1, _MAX_ROWS)
         threads = in_range("threads", threads, 1, _MAX_THREADS)
         self._episodes = Episodes(settings, self.num_arenas, threads)
         self.metadata = {**self._episodes.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -40,6 +41,8 @@ class VectorArena(VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         self.steps_per_action = self._episodes.steps_per_action
         self.agents = list(self._episodes.agents)
         self.num_envs = self.num_arenas * len(self.agents)
+        if self.num_envs > _MAX_ROWS:
+            raise ValueError(f"{self.num_envs} agents are over {_MAX_ROWS}; lower num_arenas")
         self.single_observation_space = _spaces.observation_space()
         self.single_action_space = _spaces.action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
