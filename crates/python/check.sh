@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds the Python package into the active venv, and checks its types and its behaviour.
 # The tests need the binary: TICKPIT, or by default target/debug/tickpit.
+# With `build`, it stops once the wheel is made.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -9,10 +10,11 @@ trap 'rm -rf "$wheels"' EXIT
 
 set -x
 pip install --quiet --require-virtualenv --requirement crates/python/requirements-test.txt
-# The dev profile shares what `cargo test` has built. Packing its symbols would take longer than
-# the tests do.
-maturin build --locked --profile "${PROFILE:-dev}" --strip --auditwheel skip \
+maturin build --locked --release --strip --auditwheel skip \
     --manifest-path crates/python/Cargo.toml --out "$wheels"
+if [[ ${1:-} == build ]]; then
+    exit
+fi
 pip install --quiet --force-reinstall --no-deps "$wheels"/*.whl
 mypy --strict crates/python/python/tickpit examples
 pytest --quiet crates/python

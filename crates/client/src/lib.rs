@@ -9,8 +9,8 @@ use reqwest::{Method, RequestBuilder, Url};
 use serde::de::DeserializeOwned;
 pub use stream::{Buffers, Stream};
 use tickpit_protocol::{
-    ArenaSummary, Command, CommandId, Created, ErrorCode, Frame, FrameReply, JoinRequest, Joined, PlayRequest, Queued,
-    Refusal, Reply, TemplateSummary,
+    ArenaSummary, Command, CommandId, Created, ErrorCode, Frame, FrameReply, JoinRequest, Joined,
+    PlayRequest, Queued, Refusal, Reply, TemplateSummary,
 };
 
 /// A poll may take 30 s by design.
@@ -158,7 +158,8 @@ impl Client {
 
     /// The seat's arena, with its result once the match is over.
     pub async fn arena_of(&self, seat: &Joined) -> Result<ArenaSummary, ClientError> {
-        self.data(self.clone().with_token(&seat.token).to_arena(Method::GET, &seat.arena_id, "")).await
+        self.data(self.clone().with_token(&seat.token).to_arena(Method::GET, &seat.arena_id, ""))
+            .await
     }
 
     pub async fn leave(&self, seat: &Joined) -> Result<ArenaSummary, ClientError> {

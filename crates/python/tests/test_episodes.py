@@ -115,10 +115,15 @@ def test_the_picture_shows_the_unit_where_it_is() -> None:
     assert env.render()[spawn].tolist() == before[floor].tolist()
 
 
-@pytest.mark.parametrize("arena", ["wilds", "target-practice", "pitch"])
+@pytest.mark.parametrize(
+    "arena", ["wilds", "target-practice", "pitch", "scrapyard", "skirmish", "mind-the-gap", "turf"]
+)
 def test_an_episode_saves_as_a_replay_that_verifies(tmp_path: Path, arena: str) -> None:
+    """The package is a release build and the binary a debug one, so this holds the two alike."""
     env = tickpit.parallel_env(arena, record=True, steps_per_action=7)
     env.reset(seed=5)
+    for seed, agent in enumerate(env.agents):
+        env.action_space(agent).seed(seed)
     early, whole, steps = tmp_path / "early.replay", tmp_path / "whole.replay", 0
     while env.agents:
         env.step({agent: env.action_space(agent).sample() for agent in env.agents})

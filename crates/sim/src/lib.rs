@@ -10,6 +10,7 @@ mod actions;
 mod body;
 mod digest;
 mod entrants;
+mod hundredths;
 mod lineup;
 mod log;
 mod mechanics;

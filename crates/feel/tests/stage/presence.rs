@@ -14,7 +14,7 @@ struct Census {
 }
 
 impl Census {
-    fn optional_fields<'a>(schema: &'a Value) -> impl Iterator<Item = &'a String> {
+    fn optional_fields(schema: &Value) -> impl Iterator<Item = &String> {
         let is_required =
             |key: &String| schema["required"].as_array().is_some_and(|it| it.contains(&json!(key)));
         schema["properties"]

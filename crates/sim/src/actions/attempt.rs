@@ -5,7 +5,7 @@ use tickpit_protocol::{
     space::{DVec2, round3},
 };
 
-use crate::{UnitId, World, body::BodyId, prop::PropId, unit::Unit};
+use crate::{UnitId, World, body::BodyId, hundredths::Hundredths, prop::PropId, unit::Unit};
 
 /// A range check allows for the rounding of the positions that the player was given.
 const RANGE_TOLERANCE_METERS: f64 = 1e-3;
@@ -114,10 +114,9 @@ impl<'a> Attempt<'a> {
     pub fn pay(&mut self, cost: f64) -> Result<(), Refusal> {
         let energy = &mut self.unit().energy;
         if !energy.pay(cost) {
-            let reserve = energy.reserve();
-            let message = format!(
-                "it costs {cost:.2} and the reserve is {reserve:.2}; ask for less, or recover"
-            );
+            let (cost, reserve) = (Hundredths(cost), Hundredths(energy.reserve()));
+            let message =
+                format!("it costs {cost} and the reserve is {reserve}; ask for less, or recover");
             return refuse(Outcome::InsufficientEnergy, message);
         }
         self.paid += cost;
@@ -136,7 +135,7 @@ impl<'a> Attempt<'a> {
             return Ok(());
         }
         let wait = tickpit_protocol::space::seconds(ready_tick - self.world.tick);
-        refuse(Outcome::CoolingDown, format!("ready in {wait:.2} s"))
+        refuse(Outcome::CoolingDown, format!("ready in {} s", Hundredths(wait)))
     }
 
     /// The body with this id, if the unit saw it when the step began. A hidden one gets the very

@@ -8,6 +8,7 @@ use tickpit_protocol::{
 use crate::{
     UnitId, World,
     body::BodyId,
+    hundredths::Hundredths,
     log::{Answer, Handling, Happening},
 };
 
@@ -156,7 +157,8 @@ fn tell_answer(answer: &Answer, tell: &mut impl FnMut(UnitId, Notice)) {
             if let Some(remaining) = stun_remaining {
                 say(format!("Stunned: 50% effectiveness. {remaining} stuns remaining."));
             }
-            say(format!("Execute {command_id}: cost {cost:.2}e, reserve {reserve:.2}."));
+            let (cost, reserve) = (Hundredths(cost), Hundredths(reserve));
+            say(format!("Execute {command_id}: cost {cost}e, reserve {reserve}."));
         }
     }
 }

@@ -26,8 +26,7 @@ fn watching_a_match_never_changes_it() {
     }
 }
 
-/// `.ci/run` runs this in the debug and the release profile. A change to the rules changes these
-/// hashes; nothing else may.
+/// A change to the rules changes these hashes; nothing else may, not even `--release`.
 #[test]
 fn a_seed_and_inputs_give_one_hash_in_every_profile() {
     let recorded = ["341df8d271158e9f", "01864dc0786a13a4", "36eb33826dc2622e"];
