@@ -1,0 +1,84 @@
+# For one server or one cluster, scraped as the job "tickpit".
+groups:
+  - name: tickpit
+    rules:
+      - alert: TickpitDown
+        expr: absent(up{job="tickpit"} == 1)
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: No node answers.
+
+      - alert: TickpitNodeDown
+        expr: up{job="tickpit"} == 0
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} does not answer."
+
+      - alert: TickpitStoreDown
+        expr: tickpit_store_up{job="tickpit"} == 0 or tickpit_stalled_arenas{job="tickpit"} > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} cannot write, so its matches wait. Its log has the cause."
+
+      - alert: TickpitArenasUnowned
+        expr: max(tickpit_unowned_arenas{job="tickpit"}) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $value }} arenas have no node. They need one with room and their rulesVersion."
+
+      - alert: TickpitJournalLagging
+        # The embedded store syncs every 0.75 s. In a cluster, a match that is 0.5 s ahead waits.
+        expr: >-
+          tickpit_journal_lag_seconds{job="tickpit"} > 2
+          or tickpit_journal_lag_seconds{job="tickpit"} > 0.4 and tickpit_cluster_nodes{job="tickpit"} > 0
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "The disk or the database is too slow for {{ $labels.instance }}."
+
+      - alert: TickpitLeasesLost
+        expr: increase(tickpit_leases_lost_total{job="tickpit"}[10m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} was frozen or cut off from the database, and lost arenas."
+
+      - alert: TickpitMatchesAborted
+        # A match is lost at a node's start, before its first scrape, where increase() cannot see it.
+        expr: >-
+          increase(tickpit_arena_panics_total{job="tickpit"}[10m]) > 0
+          or increase(tickpit_matches_lost_total{job="tickpit"}[10m]) > 0
+          or (tickpit_matches_lost_total{job="tickpit"} > 0
+          unless tickpit_matches_lost_total{job="tickpit"} offset 10m > 0)
+        labels: { severity: warning }
+        annotations:
+          summary: "A fault aborted a match on {{ $labels.instance }}. Its log has the cause."
+
+      - alert: TickpitOverloaded
+        expr: >-
+          rate(tickpit_slowed_seconds_total{job="tickpit"}[2m])
+          / (tickpit_arenas{job="tickpit"} > 0) > 0.01
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "Matches on {{ $labels.instance }} lose over 1% of their time. Add cores or nodes."
+
+      - alert: TickpitNearlyFull
+        expr: >-
+          tickpit_arenas{job="tickpit"} / tickpit_max_arenas{job="tickpit"} > 0.9
+          or tickpit_connections{job="tickpit"} / tickpit_max_connections{job="tickpit"} > 0.9
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} is past 90% of --max-arenas or --max-connections."
+
+      - alert: TickpitRefusing
+        expr: >-
+          sum by (code) (rate(tickpit_refusals_total{job="tickpit", code=~"server-full|storage-full"}[5m])) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "Clients are being turned away with {{ $labels.code }}."

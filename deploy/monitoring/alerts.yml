@@ -1,0 +1,1 @@
+../helm/tickpit/files/alerts.yml
