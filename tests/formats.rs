@@ -1,7 +1,11 @@
 //! Files that earlier builds wrote. None of these fixtures is ever made again: a new format version
 //! or rules version gets a folder of its own.
 
-use std::{fs, path::Path, sync::Arc};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
@@ -12,7 +16,7 @@ use crate::server::*;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 
-fn paths_in(folder: impl AsRef<Path>) -> impl Iterator<Item = std::path::PathBuf> {
+fn paths_in(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
 }
 
@@ -62,37 +66,50 @@ fn copy(from: &Path, to: &Path) {
     paths_in(from).for_each(|path| copy(&path, &to.join(path.file_name().unwrap())));
 }
 
-/// `told.json` has what the server that wrote the folder last said, and a seat's token.
+pub fn fixtures_named(start: &str) -> Vec<PathBuf> {
+    paths_in(FIXTURES).filter(|path| is_named(path, start)).collect()
+}
+
+/// A folder with a copy of this one as its `tickpit-data`.
+pub fn copy_of(fixture: &Path) -> Arc<TempDir> {
+    let folder = Arc::new(TempDir::new().unwrap());
+    copy(fixture, &folder.path().join("tickpit-data"));
+    folder
+}
+
 #[tokio::test]
 async fn every_data_folder_opens_whole_and_its_match_goes_on_if_the_rules_are_the_same() {
     let mut resumed = 0;
-    for fixture in paths_in(FIXTURES).filter(|path| is_named(path, "data-")) {
-        let folder = Arc::new(TempDir::new().unwrap());
-        copy(&fixture, &folder.path().join("tickpit-data"));
-        let server = Server::on(folder, "");
-        let told: Value =
-            serde_json::from_slice(&fs::read(fixture.join("told.json")).unwrap()).unwrap();
-        let finished: MatchResult = serde_json::from_value(told["result"].clone()).unwrap();
-        let (seat, finished) = (Seat::of(told["seat"].clone()), &json!(finished));
-        let path = format!("/api/matches/{}", text(&finished["sessionId"]));
-        assert_eq!(server.get(&path, &seat.token).await.data(200)["result"], *finished);
-        let replay = server.replay(&finished["sessionId"], &seat.token).await;
-        assert_eq!(replay, fs::read(paths_in(fixture.join("replays")).next().unwrap()).unwrap());
-
-        let path = format!("/api/arenas/{}", text(&seat.joined["arenaId"]));
-        let arena = server.get(&path, HOST).await.data(200);
-        if !fixture.to_str().unwrap().ends_with(&format!("rules-{RULES_VERSION}")) {
-            assert!(text(&arena["result"]["abortCause"]).contains("rules version"), "{arena}");
-            assert_eq!(server.frame(&seat, "").await["state"]["phase"], "ended");
-            continue;
-        }
-        for key in ["state", "stateHash", "players"] {
-            assert_eq!(arena[key], told["arena"][key]);
-        }
-        let resent = json!({"requestId": "queued", "actions": [{"type": "wait"}]});
-        assert_eq!(server.act(&seat, resent).await.data(202)["commandId"], told["commandId"]);
-        assert_eq!(verified(&replay), *finished);
-        resumed += 1;
+    for fixture in fixtures_named("data-") {
+        resumed += u32::from(has_all_of(&Server::on(copy_of(&fixture), ""), &fixture).await);
     }
     assert!(resumed > 0, "run tests/fixtures/record-data.sh");
+}
+
+/// Holds a server to a data folder's `told.json`, which has what the server that wrote it last said,
+/// and a seat's token. Gives true if the match goes on.
+pub async fn has_all_of(server: &Server, fixture: &Path) -> bool {
+    let told: Value =
+        serde_json::from_slice(&fs::read(fixture.join("told.json")).unwrap()).unwrap();
+    let finished: MatchResult = serde_json::from_value(told["result"].clone()).unwrap();
+    let (seat, finished) = (Seat::of(told["seat"].clone()), &json!(finished));
+    let path = format!("/api/matches/{}", text(&finished["sessionId"]));
+    assert_eq!(server.get(&path, &seat.token).await.data(200)["result"], *finished);
+    let replay = server.replay(&finished["sessionId"], &seat.token).await;
+    assert_eq!(replay, fs::read(paths_in(fixture.join("replays")).next().unwrap()).unwrap());
+
+    let path = format!("/api/arenas/{}", text(&seat.joined["arenaId"]));
+    let arena = server.get(&path, HOST).await.data(200);
+    if !fixture.to_str().unwrap().ends_with(&format!("rules-{RULES_VERSION}")) {
+        assert!(text(&arena["result"]["abortCause"]).contains("rules version"), "{arena}");
+        assert_eq!(server.frame(&seat, "").await["state"]["phase"], "ended");
+        return false;
+    }
+    for key in ["state", "stateHash", "players"] {
+        assert_eq!(arena[key], told["arena"][key]);
+    }
+    let resent = json!({"requestId": "queued", "actions": [{"type": "wait"}]});
+    assert_eq!(server.act(&seat, resent).await.data(202)["commandId"], told["commandId"]);
+    assert_eq!(verified(&replay), *finished);
+    true
 }

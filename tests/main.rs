@@ -3,6 +3,8 @@
 mod auth;
 mod bad_input;
 mod browsers;
+#[cfg(unix)]
+mod cluster;
 mod commands;
 mod examples;
 mod exec;
@@ -19,8 +21,11 @@ mod matches;
 mod mcp;
 mod openapi;
 mod play;
+#[cfg(unix)]
+mod postgres;
 mod replays;
 mod server;
+mod stores;
 mod streams;
 mod tournament;
 mod viewer;

@@ -23,9 +23,14 @@ pub const ANYONE: &str = "";
 /// Only a test that would otherwise hang ever waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(90);
 
-/// The binary, untouched by the `TICKPIT_*` variables of whoever runs the tests.
+/// Names a PostgreSQL server, on which each test's servers then get a database in place of a folder.
+pub const STORE_VARIABLE: &str = "BLACK_BOX_POSTGRES";
+
+/// The binary, or the one that `TICKPIT` names, untouched by the `TICKPIT_*` variables of whoever
+/// runs the tests.
 pub fn tickpit() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tickpit"));
+    let built = env!("CARGO_BIN_EXE_tickpit");
+    let mut command = Command::new(std::env::var_os("TICKPIT").unwrap_or(built.into()));
     for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("TICKPIT_")) {
         command.env_remove(name);
     }
@@ -135,6 +140,15 @@ pub fn verified(replay: &[u8]) -> Value {
     json!(tickpit_journal::verify(recording).unwrap().result)
 }
 
+#[cfg(unix)]
+fn database_for(folder: &TempDir, server: &str) -> String {
+    let name = folder.path().file_name().unwrap().to_str().unwrap();
+    if std::fs::create_dir(folder.path().join("has-database")).is_ok() {
+        crate::postgres::sql(server, &format!("CREATE DATABASE \"{name}\""));
+    }
+    format!("{server}?dbname={name}")
+}
+
 pub fn wait() -> Value {
     json!({"actions": [{"type": "wait"}]})
 }
@@ -166,6 +180,12 @@ impl Server {
     fn launch(folder: Arc<TempDir>, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         let mut command = tickpit();
         command.arg("serve").env("TICKPIT_PORT", "0").current_dir(&*folder);
+        #[cfg(unix)]
+        if let Ok(server) = std::env::var(STORE_VARIABLE) {
+            // At one address, a successor takes the place of the last server at once.
+            command.env("TICKPIT_DATABASE_URL", database_for(&folder, &server));
+            command.env("TICKPIT_ADVERTISE_URL", "http://127.0.0.1:1");
+        }
         let mut child =
             configure(command.stdout(Stdio::piped()).stderr(Stdio::piped())).spawn().unwrap();
         let (log, stderr) = (Arc::<Mutex<String>>::default(), child.stderr.take().unwrap());
@@ -205,8 +225,13 @@ impl Server {
     }
 
     #[cfg(unix)]
+    pub fn signal(&self, signal: rustix::process::Signal) {
+        rustix::process::kill_process(self.pid(), signal).unwrap();
+    }
+
+    #[cfg(unix)]
     pub fn terminate(&self) {
-        rustix::process::kill_process(self.pid(), rustix::process::Signal::TERM).unwrap();
+        self.signal(rustix::process::Signal::TERM);
     }
 
     pub async fn exit_code(&mut self) -> Option<i32> {

@@ -5,6 +5,7 @@ mod bot;
 mod catalog;
 mod check;
 mod failure;
+mod import;
 mod loadtest;
 mod looks;
 mod mcp;
@@ -51,6 +52,8 @@ enum Command {
     Mcp(mcp::Args),
     /// Loads a server with simulated players, times it, and checks what it sends.
     Loadtest(Box<loadtest::Args>),
+    /// Copies a data folder into PostgreSQL, for a cluster to serve.
+    Import(import::Args),
     /// Measures a rigged glTF model: its joints, clips and feet.
     Rig(rig::Args),
     /// Starts a look of your own.
@@ -72,6 +75,7 @@ fn main() -> ExitCode {
         Command::Tournament(args) => tournament::run(&args),
         Command::Mcp(args) => mcp::serve(&args),
         Command::Loadtest(args) => loadtest::run(&args),
+        Command::Import(args) => import::import(&args),
         Command::Rig(args) => rig::describe(&args),
         Command::Look(command) => looks::run(&command),
         Command::Schema => schema::print(),

@@ -1,11 +1,15 @@
 //! The product beside its baselines, measured in one run: `cargo bench --bench targets`.
 //!
-//! Add `-- WORD...` to run only some of `sockets`, `tiles`, `headless`, `stage` and `matches`.
+//! Add `-- WORD...` to run only some of `sockets`, `tiles`, `headless`, `stage`, `matches` and `database`.
+//! The last needs PostgreSQL installed.
 
 mod bare_rapier;
+mod database;
 mod floor;
 mod headless;
 mod many_matches;
+#[path = "../../tests/postgres.rs"]
+mod postgres;
 mod scene;
 mod sockets;
 mod stage;
@@ -22,12 +26,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 type Group = (&'static str, fn(&tickpit_loadtest::Cores) -> Outcome<Vec<Row>>);
 
-const GROUPS: [Group; 5] = [
+const GROUPS: [Group; 6] = [
     ("sockets", sockets::standard_load),
     ("tiles", sockets::all_tiles),
     ("headless", headless::steps),
     ("stage", stage::catch_up),
     ("matches", many_matches::memory),
+    ("database", database::beside_embedded),
 ];
 
 fn main() -> Outcome<ExitCode> {

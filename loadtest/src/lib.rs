@@ -28,3 +28,4 @@ pub use plan::{Plan, Target, Transport};
 pub use probe::ServerReading;
 pub use report::{Percentiles, Report, Second};
 pub use run::{Progress, Tester};
+pub use tally::Resumptions;

@@ -4,7 +4,10 @@ use std::{convert::Infallible, pin::pin, sync::Arc, time::Duration};
 
 use tickpit_bots::HouseBot;
 use tickpit_client::ClientError;
-use tickpit_protocol::{Action, ErrorCode, Joined};
+use tickpit_protocol::{
+    Action, ErrorCode, Joined,
+    space::{round3, seconds},
+};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::{
@@ -13,7 +16,7 @@ use crate::{
     link::{Incoming, Link},
     plan::Habits,
     run::Setting,
-    tally::Meter,
+    tally::{Meter, Resumptions},
 };
 
 const SIGNAL_PERIOD: Duration = Duration::from_secs(2);
@@ -194,6 +197,13 @@ impl Player {
                     tally.latencies.extend(is_steady.then(|| at - due));
                 }
                 Finding::SignalArrived => tally.counts.signals += 1,
+                Finding::Resumed { rewound_ticks, silence } => {
+                    tally.counts.resumptions.add(Resumptions {
+                        count: 1,
+                        max_rewind_seconds: round3(seconds(rewound_ticks)),
+                        max_silence_seconds: round3(silence.as_secs_f64()),
+                    });
+                }
                 Finding::Broken(violation, what) => {
                     let Joined { player_id, arena_id, .. } = &*self.seat;
                     let what = format!("{player_id} of arena {arena_id}: {what}");

@@ -16,12 +16,15 @@ pub struct ServerReading {
 }
 
 impl ServerReading {
-    /// None if the metrics are slow, or are kept from us.
+    /// None if the metrics are slow, or are kept from us, or may be of another node each time.
     pub async fn take(client: &Client) -> Option<Self> {
         let text = tokio::time::timeout(PATIENCE, client.metrics()).await.ok()?.ok()?;
         let value = |name: &str| {
             text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok())
         };
+        if value("tickpit_cluster_nodes") > Some(1.0) {
+            return None;
+        }
         Some(Self {
             at: Instant::now(),
             cpu_seconds: value("process_cpu_seconds_total")?,

@@ -9,7 +9,7 @@ use tickpit_protocol::{
 };
 
 use crate::{
-    Capacity, Plan, ServerReading, Transport,
+    Capacity, Plan, Resumptions, ServerReading, Transport,
     audit::Violation,
     tally::{Total, Troubles},
 };
@@ -86,13 +86,14 @@ pub struct Report {
     pub signals_checked: u64,
     pub reconnections: u64,
     pub matches_ended: u64,
+    pub resumptions: Resumptions,
     pub errors: u64,
     pub errors_by_kind: BTreeMap<&'static str, u64>,
     pub violations: u64,
     pub violations_by_kind: BTreeMap<Violation, u64>,
     pub examples: Vec<String>,
     pub generator: GeneratorUse,
-    /// Absent if its `/metrics` could not be read.
+    /// Absent if its `/metrics` could not be read, or are of one node among several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub server: Option<ServerUse>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -180,6 +181,7 @@ impl Report {
             signals_checked: counts.signals,
             reconnections: counts.reconnections,
             matches_ended: counts.matches_ended,
+            resumptions: counts.resumptions,
             errors: troubles.errors.values().sum(),
             errors_by_kind: troubles.errors,
             violations: troubles.violations.values().sum(),
@@ -303,6 +305,14 @@ impl Report {
             ("Errors", by_kind(self.errors, &self.errors_by_kind)),
             ("Violations", by_kind(self.violations, &self.violations_by_kind)),
         ];
+        if let Resumptions { count: count @ 1.., max_rewind_seconds, max_silence_seconds } =
+            self.resumptions
+        {
+            let worst = format!(
+                "{max_silence_seconds:.1} s of silence and {max_rewind_seconds:.2} s of rewind"
+            );
+            rows.push(("Resumed", format!("{count} seats, after at most {worst}")));
+        }
         rows.extend(self.server.as_ref().map(|server| ("Server", server.describe())));
         let GeneratorUse { cores, threads, .. } = self.generator;
         rows.push(("Generator", format!("{cores:.2} of {threads} cores")));

@@ -24,6 +24,26 @@ pub(crate) struct Counts {
     pub signals: u64,
     pub reconnections: u64,
     pub matches_ended: u64,
+    pub resumptions: Resumptions,
+}
+
+/// The times that a player's match came back after a restart or a takeover.
+#[derive(Debug, Clone, Copy, Default, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Resumptions {
+    pub count: u64,
+    /// From the last tick that a player saw to the one from which its match went on.
+    pub max_rewind_seconds: f64,
+    /// From a player's last frame before to its first after.
+    pub max_silence_seconds: f64,
+}
+
+impl Resumptions {
+    pub(crate) fn add(&mut self, more: Self) {
+        self.count += more.count;
+        self.max_rewind_seconds = self.max_rewind_seconds.max(more.max_rewind_seconds);
+        self.max_silence_seconds = self.max_silence_seconds.max(more.max_silence_seconds);
+    }
 }
 
 /// What went wrong. It counts from the first moment of a test to its last.
@@ -65,6 +85,7 @@ impl Counts {
         self.signals += more.signals;
         self.reconnections += more.reconnections;
         self.matches_ended += more.matches_ended;
+        self.resumptions.add(more.resumptions);
     }
 }
 

@@ -1,4 +1,4 @@
-//! The host's token, made at the first start and kept in the data folder.
+//! The host's token, made at the first start and kept in the data folder or the database.
 
 use std::{
     fs,
@@ -6,9 +6,23 @@ use std::{
     path::Path,
 };
 
+use tickpit_store::Postgres;
+
 use crate::failure::{Failure, Outcome};
 
 const FILE_NAME: &str = "host-token";
+
+/// The cluster's token, which is this one if it has none yet.
+pub async fn share(database: &Postgres, token: &str) -> Outcome<String> {
+    database.secret(FILE_NAME, token).await.map_err(|cause| {
+        Failure::work(format!("cannot keep the host token in the database ({cause}); check it"))
+    })
+}
+
+pub fn kept_in(data_folder: &Path) -> Option<String> {
+    let text = fs::read_to_string(data_folder.join(FILE_NAME)).ok()?;
+    Some(text.trim().to_owned()).filter(|token| !token.is_empty())
+}
 
 pub fn load_or_create(data_folder: &Path) -> Outcome<String> {
     let path = data_folder.join(FILE_NAME);

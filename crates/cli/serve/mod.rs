@@ -1,22 +1,24 @@
 //! `tickpit serve`
 
-mod host_token;
+pub mod cluster;
+pub mod host_token;
 mod limits;
 
 use std::{
     io::{self, Write},
     net::SocketAddr,
     num::{NonZeroU8, NonZeroUsize},
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
 };
 
 use clap::builder::FalseyValueParser;
+use cluster::ClusterFlags;
 use limits::{LimitFlags, TrustFlags};
 use tickpit_protocol::Error;
 use tickpit_server::{Config, DEMO_ARENA_ID, Server};
-use tickpit_store::{Embedded, OpenError};
+use tickpit_store::{Embedded, OpenError, Store};
 use tokio::runtime::Builder;
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
@@ -55,7 +57,7 @@ pub struct Args {
     /// Worker threads [default: one for each core]
     #[arg(long, env = "TICKPIT_THREADS", value_name = "N")]
     threads: Option<NonZeroU8>,
-    /// The host's token [default: made at the first start, and kept in the data folder]
+    /// The host's token [default: made at the first start, and kept in the data folder or the database]
     #[arg(long, env = "TICKPIT_HOST_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     host_token: Option<String>,
     /// On SIGTERM or Ctrl-C, first waits this long for the matches in play to finish.
@@ -76,6 +78,8 @@ pub struct Args {
     limits: LimitFlags,
     #[command(flatten)]
     trust: TrustFlags,
+    #[command(flatten)]
+    cluster: ClusterFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -113,13 +117,17 @@ async fn host(args: Args) -> Outcome {
             |error: Error| Failure::input(format!("the arena `{}`: {}", arena.name, error.message));
         looks.check_name(&arena.look).map_err(lacking)?;
     }
-    let store = Embedded::open(&args.data).await.map_err(|error| match error {
-        OpenError::Unusable(..) => Failure::input(error),
-        _ => Failure::work(error),
-    })?;
+    let database = args.cluster.database().await?;
+    let store: Arc<dyn Store> = match database.clone() {
+        Some(database) => database,
+        None => Arc::new(open_folder(&args.data).await?),
+    };
     let given_token = args.host_token.as_deref().map(str::trim).filter(|token| !token.is_empty());
-    let host_token = given_token
-        .map_or_else(|| host_token::load_or_create(&args.data), |token| Ok(token.into()))?;
+    let host_token = match (given_token, &database) {
+        (Some(token), _) => token.into(),
+        (None, Some(database)) => host_token::share(database, &tickpit_server::new_token()).await?,
+        (None, None) => host_token::load_or_create(&args.data)?,
+    };
     let listener = tickpit_server::listen(&args.host, args.port).await.map_err(|cause| {
         Failure::work(format!(
             "cannot listen on {}:{} ({cause}); choose another --port or --host",
@@ -127,6 +135,11 @@ async fn host(args: Args) -> Outcome {
         ))
     })?;
     let address = listener.local_addr().map_err(Failure::work)?;
+    let is_node = database.is_some();
+    let membership = match database {
+        Some(database) => Some(args.cluster.membership(database, address).await?),
+        None => None,
+    };
     let config = Config {
         host_token: host_token.clone(),
         catalog,
@@ -134,11 +147,15 @@ async fn host(args: Args) -> Outcome {
         manual: MANUAL.join("\n"),
         looks,
         web_app: args.viewer.web_app()?,
-        store: Arc::new(store),
+        store,
+        membership,
         limits: args.limits.limits(),
         trust: args.trust.trust(),
     };
     let server = Server::start(listener, config).await.map_err(|cause| {
+        if is_node {
+            return Failure::work(format!("cannot join the cluster ({cause}); check the database"));
+        }
         let folder = args.data.display();
         Failure::work(format!(
             "cannot read the database in {folder} ({cause}); restore it from a backup"
@@ -162,10 +179,25 @@ async fn host(args: Args) -> Outcome {
         }
     }
     server.stop().await.map_err(|cause| {
-        Failure::work(format!("the last writes may not have reached the disk ({cause}); check it"))
+        Failure::work(match is_node {
+            true => format!(
+                "cannot hand the arenas over ({cause}); other nodes take them once the lease lapses"
+            ),
+            false => format!("the last writes may not have reached the disk ({cause}); check it"),
+        })
     })?;
-    tracing::info!("stopped; open matches go on at the next start");
+    tracing::info!(
+        "stopped; open matches go on {}",
+        if is_node { "with another node" } else { "at the next start" }
+    );
     Ok(())
+}
+
+pub async fn open_folder(path: &Path) -> Outcome<Embedded> {
+    Embedded::open(path).await.map_err(|error| match error {
+        OpenError::Unusable(..) => Failure::input(error),
+        _ => Failure::work(error),
+    })
 }
 
 fn read_all_input() -> io::Result<u64> {

@@ -5,7 +5,8 @@ mod stream;
 use std::sync::Arc;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use reqwest::{Method, RequestBuilder, Url};
+pub use reqwest::Url;
+use reqwest::{Method, RequestBuilder, StatusCode};
 use serde::de::DeserializeOwned;
 pub use stream::{Buffers, Stream};
 use tickpit_protocol::{
@@ -186,15 +187,21 @@ impl Client {
     async fn body(&self, request: RequestBuilder) -> Result<Vec<u8>, ClientError> {
         let unreachable = |error: reqwest::Error| unreachable(self.base.as_str(), &error);
         let response = request.send().await.map_err(unreachable)?;
-        let succeeded = response.status().is_success();
+        let status = response.status();
         let body = response.bytes().await.map_err(unreachable)?;
-        if succeeded { Ok(body.into()) } else { Err(refusal(&body)) }
+        if status.is_success() { Ok(body.into()) } else { Err(refusal(status, &body)) }
     }
 }
 
-fn refusal(body: &[u8]) -> ClientError {
-    serde_json::from_slice(body)
-        .map_or_else(ClientError::Garbled, |refusal: Refusal| ClientError::Refused(refusal.error))
+fn refusal(status: StatusCode, body: &[u8]) -> ClientError {
+    match serde_json::from_slice::<Refusal>(body) {
+        Ok(refusal) => ClientError::Refused(refusal.error),
+        // A proxy's own page, while the server behind it is away.
+        Err(_) if (502..=504).contains(&status.as_u16()) => {
+            ClientError::Dropped(format!("a proxy on the way says {status}"))
+        }
+        Err(cause) => ClientError::Garbled(cause),
+    }
 }
 
 /// Names the deepest cause, which is the one that says what to mend.

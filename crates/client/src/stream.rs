@@ -5,7 +5,10 @@ use std::io;
 use futures_util::{SinkExt, StreamExt};
 use reqwest::Url;
 use tickpit_protocol::{CLOSE_RESTARTING, ClientMessage, FrameOptions, Joined, ServerMessage};
-use tokio::net::{TcpSocket, TcpStream};
+use tokio::{
+    net::{TcpSocket, TcpStream},
+    time::timeout,
+};
 use tokio_tungstenite::{
     WebSocketStream, client_async_with_config,
     tungstenite::{self, Message, Utf8Bytes, protocol::WebSocketConfig},
@@ -52,11 +55,13 @@ impl Stream {
         let socket = socket.map_err(|error| crate::unreachable(shown, &error))?;
         let config =
             WebSocketConfig::default().read_buffer_size(buffers.read_bytes).max_frame_size(None);
-        match client_async_with_config(url, socket, Some(config)).await {
+        let opening = timeout(crate::PATIENCE, client_async_with_config(url, socket, Some(config)));
+        match opening.await.map_err(|error| crate::unreachable(shown, &error))? {
             Ok((socket, _)) => Ok(Self(socket)),
-            Err(tungstenite::Error::Http(response)) => {
-                Err(crate::refusal(response.body().as_deref().unwrap_or_default()))
-            }
+            Err(tungstenite::Error::Http(response)) => Err(crate::refusal(
+                response.status(),
+                response.body().as_deref().unwrap_or_default(),
+            )),
             Err(error) => Err(crate::unreachable(shown, &error)),
         }
     }

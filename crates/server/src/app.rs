@@ -22,6 +22,7 @@ use crate::{
     archive::Replays,
     auth::{Grant, Tokens},
     beats::Beats,
+    cluster::Cluster,
     metrics::Metrics,
     previews::Previews,
     runner::{Handle, Purpose, Runner},
@@ -47,6 +48,7 @@ pub(crate) struct App {
     pub beats: Arc<Beats>,
     pub trust: Trust,
     pub store: Arc<dyn Store>,
+    pub cluster: Option<Arc<Cluster>>,
     pub stages: Stages,
     /// How often a spectator has picked a unit, in any arena.
     pub picks: AtomicU64,
@@ -85,7 +87,7 @@ impl Drop for Berth {
 }
 
 impl App {
-    pub fn new(config: Config, address: SocketAddr) -> Self {
+    pub fn new(config: Config, cluster: Option<Arc<Cluster>>, address: SocketAddr) -> Self {
         let Config { host_token, catalog, manual, looks, web_app, store, limits, trust, .. } =
             config;
         let threads = tokio::runtime::Handle::current().metrics().num_workers();
@@ -103,6 +105,7 @@ impl App {
             stages: Stages::new(looks, Arc::clone(&store), limits.stages),
             picks: AtomicU64::new(0),
             store,
+            cluster,
             replays: Replays::default(),
             tokens,
             metrics: Metrics::new(),
@@ -119,6 +122,10 @@ impl App {
 
     pub async fn reaches(&self, stage: Stage) {
         _ = self.stage.subscribe().wait_for(|now| *now >= stage).await;
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        *self.stage.borrow() == Stage::Stopping
     }
 
     pub async fn all_connections_closed(&self) {
@@ -139,6 +146,17 @@ impl App {
             Some(cause) => Err(cannot_write(cause)),
             None => Ok(()),
         }
+    }
+
+    pub fn berths_taken(&self) -> usize {
+        self.berths.taken.load(Ordering::Relaxed)
+    }
+
+    /// How many more arenas it would take now.
+    pub fn room(&self) -> u32 {
+        let is_serving = *self.stage.borrow() == Stage::Serving;
+        let free = self.limits.arenas.saturating_sub(self.berths_taken());
+        if is_serving { u32::try_from(free).unwrap_or(u32::MAX) } else { 0 }
     }
 
     /// Takes a berth whether or not one is free.
@@ -213,6 +231,10 @@ impl App {
         }
     }
 
+    pub fn has_arena(&self, id: &str) -> bool {
+        self.arenas.contains_key(id)
+    }
+
     pub fn arena(&self, id: &str) -> Result<Handle, Error> {
         self.arenas.get(id).map(|entry| entry.1.clone()).ok_or_else(|| {
             ErrorCode::NotFound.because(format!(
@@ -247,6 +269,16 @@ pub(crate) fn stopping() -> Error {
 
 pub(crate) fn cannot_write(cause: impl std::fmt::Display) -> Error {
     ErrorCode::Unavailable.because(format!(
-        "the server cannot write to its disk ({cause}), and matches wait until it can; try again"
+        "the server cannot write to its store ({cause}), and matches wait until it can; try again"
     ))
+}
+
+pub(crate) fn cannot_read(cause: io::Error) -> Error {
+    tracing::debug!(%cause, "cannot read the store");
+    ErrorCode::Unavailable.because(format!("the server cannot read its store ({cause}); try again"))
+}
+
+pub(crate) fn moving() -> Error {
+    ErrorCode::Unavailable
+        .because("the arena is moving to another node, or waits for one with room; try again")
 }

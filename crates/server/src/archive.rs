@@ -75,7 +75,12 @@ pub(crate) async fn make_replays(app: Arc<App>) {
 async fn make_next_replay(app: &App) -> io::Result<bool> {
     let session_id = match app.replays.next_wanted() {
         Some(wanted) => match app.store.find_match(&wanted).await? {
-            Some(found) if found.replay == ReplayState::Pending => wanted,
+            Some(found)
+                if found.replay == ReplayState::Pending
+                    && app.store.may_make_replay(&wanted).await? =>
+            {
+                wanted
+            }
             _ => return Ok(true),
         },
         None => match app.store.next_without_replay().await? {

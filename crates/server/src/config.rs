@@ -5,7 +5,7 @@ use std::{num::NonZeroU32, sync::Arc, time::Duration};
 use ipnet::IpNet;
 use tickpit_arena::Catalog;
 use tickpit_feel::Looks;
-use tickpit_store::Store;
+use tickpit_store::{Postgres, Store};
 
 use crate::WebApp;
 
@@ -19,8 +19,20 @@ pub struct Config {
     pub looks: Looks,
     pub web_app: WebApp,
     pub store: Arc<dyn Store>,
+    pub membership: Option<Membership>,
     pub limits: Limits,
     pub trust: Trust,
+}
+
+/// What makes a server a node of a cluster.
+pub struct Membership {
+    /// The same as its store.
+    pub database: Arc<Postgres>,
+    /// Where other nodes reach it.
+    pub advertise_url: String,
+    /// Where clients do, if the seats of its arenas are to point there.
+    pub public_url: Option<String>,
+    pub lease: Duration,
 }
 
 /// The limits that hold for the whole server.

@@ -11,7 +11,13 @@ pub const DEMO_ARENA_ID: &str = "demo";
 
 const TEMPLATE: &str = "skirmish";
 
-pub(crate) async fn open(app: &Arc<App>) -> Result<(), Error> {
+pub(crate) async fn open_or_warn(app: &Arc<App>) {
+    if let Err(error) = open(app).await {
+        tracing::warn!(%error, "there is no demo match");
+    }
+}
+
+async fn open(app: &Arc<App>) -> Result<(), Error> {
     let template = &app.catalog.get(TEMPLATE)?.arena;
     let arena = Arena {
         name: DEMO_ARENA_ID.into(),

@@ -18,7 +18,10 @@ use ipnet::Ipv6Net;
 use tickpit_protocol::{Error, ErrorCode, input::quote};
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 
-use crate::{Trust, app::App, auth::Caller, connections::Peer, reply::Refused, routes::feel};
+use crate::{
+    Trust, app::App, auth::Caller, cluster::Relayed, connections::Peer, reply::Refused,
+    routes::feel,
+};
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
 const SIGNS_OF_A_PROXY: [&str; 4] = [FORWARDED_FOR, "forwarded", "x-real-ip", "via"];
@@ -141,6 +144,9 @@ pub(crate) struct Address {
 
 impl Address {
     fn of(app: &App, parts: &Parts) -> Self {
+        if let Some(relayed) = parts.extensions.get::<Relayed>() {
+            return relayed.address.clone();
+        }
         let is_proxied = peer_of(parts).is_some_and(|peer| app.trust.is_proxy(peer));
         let first = |name: &str| parts.headers.get(name)?.to_str().ok()?.split(',').next();
         let forwarded = |name: &str| first(name).filter(|_| is_proxied);
@@ -153,17 +159,14 @@ impl Address {
         }
     }
 
-    #[cfg(test)]
-    pub fn plain(host: &str) -> Self {
-        Self { host: host.into(), is_secure: false }
+    /// Reads what [`Self::http`] gives.
+    pub fn parse(url: &str) -> Option<Self> {
+        let (scheme, host) = url.split_once("://")?;
+        Some(Self { host: host.into(), is_secure: scheme == "https" })
     }
 
     pub fn http(&self) -> String {
         format!("{}://{}", if self.is_secure { "https" } else { "http" }, self.host)
-    }
-
-    pub fn ws(&self) -> String {
-        self.http().replacen("http", "ws", 1)
     }
 }
 
@@ -184,7 +187,10 @@ impl FromRequestParts<Arc<App>> for JoinPermit {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Refused> {
         let is_host = Caller::from_request_parts(parts, app).await?.is_host();
-        let Some(peer) = peer_of(parts).filter(|_| !is_host) else { return Ok(Self) };
+        let is_counted = parts.extensions.get::<Relayed>().is_some();
+        let Some(peer) = peer_of(parts).filter(|_| !is_host && !is_counted) else {
+            return Ok(Self);
+        };
         let is_forwarded = app.trust.is_proxy(peer)
             || SIGNS_OF_A_PROXY.iter().any(|&name| parts.headers.contains_key(name));
         if peer.is_loopback() && !is_forwarded {

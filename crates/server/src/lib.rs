@@ -10,6 +10,7 @@ mod archive;
 mod auth;
 mod background;
 mod beats;
+mod cluster;
 mod config;
 mod connections;
 mod demo;
@@ -32,7 +33,8 @@ mod wire;
 use std::{io, sync::Arc, time::Duration};
 
 use app::{App, Stage};
-pub use config::{Config, Limits, Trust};
+use cluster::Cluster;
+pub use config::{Config, Limits, Membership, Trust};
 pub use connections::{listen, raise_open_file_limit};
 pub use demo::DEMO_ARENA_ID;
 pub use random::{new_seed, new_token};
@@ -53,14 +55,25 @@ pub struct Server {
 
 impl Server {
     /// Brings back the arenas that the store holds, and only then begins to take connections.
-    pub async fn start(listener: TcpListener, config: Config) -> io::Result<Self> {
-        let demo = config.demo;
-        let app = Arc::new(App::new(config, listener.local_addr()?));
-        recovery::resume_arenas(&app).await?;
-        if demo && let Err(error) = demo::open(&app).await {
-            tracing::warn!(%error, "there is no demo match");
+    pub async fn start(listener: TcpListener, mut config: Config) -> io::Result<Self> {
+        let (demo, mut chores) = (config.demo, JoinSet::new());
+        let cluster = match config.membership.take() {
+            Some(membership) => Some(Arc::new(Cluster::join(membership, demo).await?)),
+            None => None,
+        };
+        let app = Arc::new(App::new(config, cluster.clone(), listener.local_addr()?));
+        if let Some(cluster) = cluster {
+            cluster.open_demo_if_ours(&app).await;
+            chores.spawn(cluster::keep_lease(Arc::clone(&app), Arc::clone(&cluster)));
+            cluster.take_over(&app).await?;
+            chores.spawn(cluster::take_over_arenas(Arc::clone(&app), Arc::clone(&cluster)));
+            chores.spawn(cluster::keep_house(Arc::clone(&app), cluster));
+        } else {
+            recovery::resume_arenas(&app).await?;
+            if demo {
+                demo::open_or_warn(&app).await;
+            }
         }
-        let mut chores = JoinSet::new();
         chores.spawn(archive::make_replays(Arc::clone(&app)));
         chores.spawn(archive::delete_old_matches(Arc::clone(&app)));
         chores.spawn(gate::forget_quiet_addresses(Arc::clone(&app)));
@@ -70,22 +83,30 @@ impl Server {
     }
 
     /// Refuses new arenas from now on, and waits until no match is being played and each finished
-    /// one has its replay.
+    /// one has its replay, or until another node could go on with them.
     pub async fn drain(&self) {
         self.app.stage.send_replace(Stage::Draining);
         let mut poll = tokio::time::interval(DRAIN_POLL);
-        while self.app.has_match_in_play().await
-            || self.app.store.next_without_replay().await.is_ok_and(|next| next.is_some())
+        while !self.app.cluster.as_ref().is_some_and(|cluster| cluster.has_heir())
+            && (self.app.has_match_in_play().await
+                || self.app.store.next_without_replay().await.is_ok_and(|next| next.is_some()))
         {
             poll.tick().await;
         }
     }
 
-    /// Leaves every match where it stands, for the next start to resume.
+    /// Leaves every match where it stands, for another node or the next start to resume.
     pub async fn stop(mut self) -> io::Result<()> {
         self.app.stage.send_replace(Stage::Stopping);
+        if let Some(cluster) = &self.app.cluster {
+            cluster.finish_taking_over().await;
+        }
         let arenas = self.app.arenas();
         futures_util::future::join_all(arenas.iter().map(runner::Handle::suspend)).await;
+        if let Some(cluster) = &self.app.cluster {
+            // Before the farewell, so that no match waits for that. The close tries it again.
+            _ = cluster.hand_over().await;
+        }
         _ = timeout(FAREWELL, self.app.all_connections_closed()).await;
         self.chores.shutdown().await;
         self.app.store.close().await

@@ -34,6 +34,10 @@ pub(crate) struct Metrics {
     pub matches_ended: Counter,
     pub matches_lost: Counter,
     pub panics: Counter,
+    pub forwarded_streams: Gauge,
+    pub forwarded_requests: Counter,
+    pub takeovers: Counter,
+    pub leases_lost: Counter,
 }
 
 impl Metrics {
@@ -90,6 +94,22 @@ impl Metrics {
             matches_ended: add(all, "matches_ended", "Matches that came to an end of any kind"),
             matches_lost: add(all, "matches_lost", "Matches that could not be resumed"),
             panics: add(all, "arena_panics", "Faults that aborted a match"),
+            forwarded_streams: add(
+                all,
+                "forwarded_streams",
+                "Open WebSockets that are passed on to another node",
+            ),
+            forwarded_requests: add(
+                all,
+                "forwarded_requests",
+                "Requests that another node answered",
+            ),
+            takeovers: add(all, "takeovers", "Arenas taken over from other nodes"),
+            leases_lost: add(
+                all,
+                "leases_lost",
+                "Times that this node lost its lease, and its arenas",
+            ),
             registry,
         }
     }
@@ -104,13 +124,31 @@ impl Metrics {
 pub(crate) fn exposition(app: &App) -> String {
     use prometheus_client::encoding::text::{encode_eof, encode_registry};
     let (mut now, health) = (Registry::default(), app.store.health());
+    let (nodes, unowned) =
+        app.cluster.as_ref().map_or((0, 0), |it| (it.node_count(), it.unowned_arenas()));
     let gauges = [
         ("tickpit_connections", "Open connections", Some(app.open_connections() as f64)),
+        (
+            "tickpit_max_connections",
+            "The limit on connections",
+            Some(app.limits.connections as f64),
+        ),
+        ("tickpit_max_arenas", "The limit on arenas", Some(app.limits.arenas as f64)),
         ("tickpit_stages", "Stages that are kept for /feel", Some(app.stages.count() as f64)),
-        ("tickpit_max_connections", "The limit on those", Some(app.limits.connections as f64)),
+        ("tickpit_cluster_nodes", "Nodes that have a lease", Some(nodes as f64)),
+        (
+            "tickpit_unowned_arenas",
+            "The cluster's arenas that wait for a node",
+            Some(unowned as f64),
+        ),
+        (
+            "tickpit_store_up",
+            "1 while the store takes writes",
+            Some(u8::from(health.trouble.is_none()).into()),
+        ),
         (
             "tickpit_journal_lag_seconds",
-            "The most that the oldest journal write has waited for the disk",
+            "The most that the oldest journal write has waited to be safe",
             Some(health.journal_lag.as_secs_f64()),
         ),
         ("tickpit_data_bytes", "The size of all that is stored", Some(health.stored_bytes as f64)),

@@ -82,12 +82,15 @@ pub(crate) async fn for_browsers(
     request: Request,
     next: Next,
 ) -> Response {
-    let accepted = request.headers().get(header::ACCEPT).and_then(|value| value.to_str().ok());
-    let wants_a_page =
-        request.method() == Method::GET && accepted.is_some_and(|it| it.contains("text/html"));
+    let wants_a_page = wants_a_page(request.method(), request.headers());
     let mut response = if wants_a_page { app.file(PAGE) } else { next.run(request).await };
     response.headers_mut().append(header::VARY, HeaderValue::from_static("accept"));
     response
+}
+
+pub(crate) fn wants_a_page(method: &Method, headers: &axum::http::HeaderMap) -> bool {
+    let accepted = headers.get(header::ACCEPT).and_then(|value| value.to_str().ok());
+    method == Method::GET && accepted.is_some_and(|it| it.contains("text/html"))
 }
 
 /// Serves the app and one file, as `/replay`, to this machine's browsers. It ends only in an error.

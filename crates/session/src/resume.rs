@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use tickpit_arena::Arena;
 use tickpit_journal::{Entry, Header, JournalError, Playback, Recorder, Recording, Role};
-use tickpit_protocol::{BotKind, Clock, Error, space::TICKS_PER_STEP};
+use tickpit_protocol::{BotKind, Clock, Error, Phase, space::TICKS_PER_STEP};
 
 use crate::{
     Identity, PlayerNumber, SeatInfo, Session,
@@ -50,6 +50,18 @@ impl Session {
             Ok(Resumed { session, damage })
         };
         attempt(true).or_else(|_| attempt(false))
+    }
+
+    /// After [`Session::recover`], for a match that was shown ahead of its journal. Players are told,
+    /// and their next commands get no id that a lost one had. `tenure` differs at each recovery.
+    pub fn allow_for_rewind(&mut self, tenure: u32) {
+        if self.arena().clock != Clock::Realtime || self.phase() != Phase::Live {
+            return;
+        }
+        for seat in self.seats.iter_mut().filter(|seat| seat.info.bot.is_none()) {
+            seat.commands_sent = seat.commands_sent.wrapping_add((tenure % 1024 + 1) << 10);
+        }
+        self.announce("The match lost its server, and may have gone back by up to 0.5 s.");
     }
 
     /// Stands in for a match whose journal is of no use: the same seats, and nothing played.

@@ -1,9 +1,11 @@
 //! Where a server keeps its arenas, seats, results, journals and replays.
 //!
-//! A server knows only the [`Store`] trait. Journals and replays are bytes here: this crate never
-//! looks inside one.
+//! A match knows only the [`Store`] trait; a cluster's node also asks [`Postgres`] who owns what.
+//! Journals and replays are bytes here: this crate never looks inside one.
 
 mod embedded;
+mod migration;
+mod postgres;
 mod records;
 
 use std::{
@@ -14,6 +16,9 @@ use std::{
 
 use async_trait::async_trait;
 pub use embedded::{Embedded, OpenError};
+pub use postgres::{
+    Claimed, ConnectError, ImportError, Imported, LobbyLock, Node, Postgres, Roster, Whereabouts,
+};
 pub use records::*;
 
 #[async_trait]
@@ -31,8 +36,13 @@ pub trait Store: Send + Sync {
 
     async fn matches(&self, query: &MatchQuery) -> io::Result<MatchList>;
 
-    /// The match that has waited longest for its replay.
+    /// Of the matches whose replays are this server's to make, the one that has waited longest.
     async fn next_without_replay(&self) -> io::Result<Option<Arc<str>>>;
+
+    /// Whether this server may make a match's replay out of turn.
+    async fn may_make_replay(&self, _session_id: &str) -> io::Result<bool> {
+        Ok(true)
+    }
 
     /// Deletes the matches that ended before this time, but for those whose arena still shows them.
     /// Gives how many.
@@ -65,10 +75,21 @@ pub trait Store: Send + Sync {
 }
 
 /// One match's journal, open at its end.
+#[async_trait]
 pub trait Journal: Send {
-    /// Once this has succeeded, the bytes outlive the process. It is called on every step, and must
-    /// not wait for a disk or a network. After a failure, call it again with the same bytes.
+    /// It is called on every step, and must not wait for a disk or a network. After a failure, call
+    /// it again with the same bytes.
     fn append(&mut self, bytes: &[u8]) -> io::Result<()>;
+
+    /// How many of the latest bytes would not yet outlive the process. It falls by itself.
+    fn unsaved_bytes(&self) -> u64 {
+        0
+    }
+
+    /// Saves them now. After a failure they are still there, to be saved later.
+    async fn save(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 #[derive(Debug, Clone, Default)]

@@ -31,6 +31,7 @@ pub enum Change {
     RemoveToken(TokenHash),
     /// A match's first result stands.
     EndMatch(Box<StoredMatch>),
+    /// Only of a match whose replay is pending.
     SetReplay {
         session_id: Arc<str>,
         replay: ReplayState,

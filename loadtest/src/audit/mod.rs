@@ -2,22 +2,29 @@
 //! gets its results once, and each signal arrives once. It does no I/O and reads no clock.
 //!
 //! A frame that was on its way when a connection dropped is gone, and so is what a full mailbox
-//! dropped. The protocol allows both, so what they may have held is excused. A repeat never is.
+//! dropped. The protocol allows both, so what they may have held is excused. A repeat is not,
+//! but for that of the half second which a match plays again when it has lost its node.
 
 mod results;
 mod signals;
+
+use std::time::Duration;
 
 use results::Results;
 use serde::Serialize;
 pub(crate) use signals::Airwaves;
 use signals::Ears;
-use tickpit_protocol::{Action, Command, CommandId};
+use tickpit_protocol::{Action, Command, CommandId, space::TICKS_PER_SECOND};
 use tokio::time::Instant;
 
 use crate::frames::Mail;
 
 /// How the events begin that say that mail was lost.
-const LOSSES: [&str; 2] = ["Mailbox full:", "The server restarted,"];
+const LOSSES: [&str; 2] = ["Mailbox full:", RESUMED];
+const RESUMED: &str = "The server restarted, and the match goes on from tick ";
+const REWOUND: &str = "The match lost its server,";
+
+const MAX_REWIND_TICKS: u64 = TICKS_PER_SECOND / 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -39,6 +46,11 @@ pub(crate) enum Finding {
         at: Instant,
     },
     SignalArrived,
+    /// The match has come back on another server, or on the same after a restart.
+    Resumed {
+        rewound_ticks: u64,
+        silence: Duration,
+    },
     Broken(Violation, String),
 }
 
@@ -46,6 +58,7 @@ pub(crate) struct Audit {
     results: Results,
     ears: Ears,
     tick: Option<u64>,
+    read_at: Option<Instant>,
     /// Whether frames may have been lost since the last one that was read.
     has_dropped: bool,
     findings: Vec<Finding>,
@@ -54,7 +67,7 @@ pub(crate) struct Audit {
 impl Audit {
     pub fn new(ears: Ears) -> Self {
         let (results, findings) = (Results::default(), Vec::new());
-        Self { results, ears, tick: None, has_dropped: false, findings }
+        Self { results, ears, tick: None, read_at: None, has_dropped: false, findings }
     }
 
     /// Numbers a command that is about to be sent, and adds a signal to it if one is wanted.
@@ -83,10 +96,7 @@ impl Audit {
     pub fn read(&mut self, mail: &Mail, now: Instant) {
         let tick = mail.tick;
         let earlier = self.tick.replace(tick);
-        if let Some(earlier) = earlier.filter(|&earlier| earlier > tick) {
-            let what = format!("tick {tick} came after {earlier}");
-            self.findings.push(Finding::Broken(Violation::TickWentBack, what));
-        }
+        self.check_rewind(earlier.unwrap_or(0), mail, now);
         let tells_of_loss = |line: &String| LOSSES.iter().any(|start| line.starts_with(start));
         if std::mem::take(&mut self.has_dropped) || mail.events.iter().any(tells_of_loss) {
             self.results.excuse_all();
@@ -94,6 +104,24 @@ impl Audit {
         }
         self.results.read(mail, earlier < Some(tick), now, &self.ears, &mut self.findings);
         self.ears.read(mail, &mut self.findings);
+    }
+
+    fn check_rewind(&mut self, earlier: u64, mail: &Mail, now: Instant) {
+        let tick_in = |line: &String| line.strip_prefix(RESUMED)?.split('.').next()?.parse().ok();
+        let resumed_at = mail.events.iter().find_map(tick_in);
+        let tick = mail.tick.min(resumed_at.unwrap_or(u64::MAX));
+        let may_rewind = mail.events.iter().any(|line| line.starts_with(REWOUND));
+        let rewound_ticks = earlier.saturating_sub(tick);
+        if rewound_ticks > if may_rewind { MAX_REWIND_TICKS } else { 0 } {
+            let what = format!("tick {tick} came after {earlier}");
+            self.findings.push(Finding::Broken(Violation::TickWentBack, what));
+        }
+        if may_rewind {
+            self.results.forgive_repeats_after(tick);
+            self.ears.forget_until(tick + MAX_REWIND_TICKS);
+        }
+        let silence = self.read_at.replace(now).map_or(Duration::ZERO, |then| now - then);
+        self.findings.extend(resumed_at.map(|_| Finding::Resumed { rewound_ticks, silence }));
     }
 
     /// Whether every command has had its results.

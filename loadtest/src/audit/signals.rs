@@ -84,7 +84,13 @@ impl Ears {
     }
 
     pub(super) fn excuse_until(&mut self, tick: u64) {
-        self.deaf_until = Some(tick);
+        self.deaf_until = self.deaf_until.max(Some(tick));
+    }
+
+    /// Signals of play that has been taken back may come again, or never.
+    pub(super) fn forget_until(&mut self, tick: u64) {
+        self.heard.clear();
+        self.excuse_until(tick + 1);
     }
 
     pub(super) fn read(&mut self, mail: &Mail, found: &mut Vec<Finding>) {

@@ -88,3 +88,23 @@ fn a_signal_is_not_owed_to_a_unit_that_was_down_or_whose_mailbox_was_full() {
         assert_eq!(read(&mut mate, [mail]), expected);
     }
 }
+
+#[test]
+fn only_a_match_that_says_it_lost_its_server_may_go_back_and_by_half_a_second() {
+    let repeat = [(7, ActionType::Wait)];
+    for (from, says_so, expected) in [
+        (270, true, &[][..]),
+        (267, true, &[Violation::TickWentBack]),
+        (297, false, &[Violation::TickWentBack, Violation::ResultRepeated]),
+        (300, true, &[Violation::ResultRepeated]),
+    ] {
+        let [mut audit, _] = team();
+        send(&mut audit, false);
+        audit.acked(1, CommandId(7));
+        assert_eq!(read(&mut audit, [frame(300, &repeat)]), []);
+        let mut events = vec![format!("{RESUMED}{from}. Your mailbox was emptied.")];
+        events.extend(says_so.then(|| format!("{REWOUND} and may have gone back.")));
+        assert_eq!(read(&mut audit, [Mail { events, ..frame(330, &repeat) }]), expected, "{from}");
+        assert_eq!(read(&mut audit, [frame(333, &repeat)]), [Violation::ResultRepeated]);
+    }
+}

@@ -62,6 +62,6 @@ def forgiving_lateness() -> Iterator[None]:
     try:
         yield
     except RefusedError as refusal:
-        if refusal.code not in ("stale-turn", "queue-full"):
+        if refusal.code not in ("stale-turn", "queue-full", "unavailable"):
             raise
         logging.getLogger("tickpit").warning("a command was dropped: %s", refusal)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::{
     body::Body,
     extract::State,
-    http::{HeaderMap, StatusCode, header},
+    http::{HeaderMap, StatusCode, header, request::Parts},
 };
 use tickpit_arena::{Arena, ArenaFile, Catalog, Document, Format};
 use tickpit_protocol::{
@@ -18,6 +18,7 @@ use tokio::sync::oneshot;
 use crate::{
     app::App,
     auth::Caller,
+    cluster::Relayed,
     extract::{MAX_ARENA_BYTES, Segments, read_bytes, read_json},
     gate::Address,
     random::new_arena_id,
@@ -52,15 +53,25 @@ pub(crate) async fn template(
     reply::ok(app.previews.of(arena).await?)
 }
 
-/// The arenas in memory.
+/// The open arenas.
 #[utoipa::path(
     get, path = "/api/arenas",
     responses((status = OK, body = Reply<Vec<ArenaSummary>>, description = "Oldest first")),
 )]
-pub(crate) async fn list(State(app): State<Arc<App>>, caller: Caller) -> Answer {
+pub(crate) async fn list(
+    State(app): State<Arc<App>>,
+    caller: Caller,
+    address: Address,
+    request: Parts,
+) -> Answer {
     let mut summaries = Vec::new();
     for arena in app.arenas() {
         summaries.extend(arena.summary(caller.clone()).await);
+    }
+    if let Some(cluster) = &app.cluster
+        && request.extensions.get::<Relayed>().is_none()
+    {
+        cluster.add_others(&mut summaries, &request, address).await;
     }
     reply::ok(summaries)
 }
@@ -141,9 +152,12 @@ async fn steer(
     work: impl FnOnce(&mut Runner) -> Result<(), Error> + Send + 'static,
 ) -> Answer {
     caller.require_host()?;
-    reply::ok(
-        app.arena(id)?.call(move |runner| work(runner).map(|()| runner.summary(&caller))).await?,
-    )
+    let work = move |runner: &mut Runner| {
+        work(runner)?;
+        runner.forbid_rewind();
+        Ok(runner.summary(&caller))
+    };
+    reply::ok(app.arena(id)?.call(work).await?)
 }
 
 /// Changes `agentStats` and `towParams`, and so the baseline.

@@ -10,7 +10,7 @@ use tickpit_store::{MatchQuery, ReplayState, Sees, StoredMatch};
 use tokio::{task::spawn_blocking, time::timeout};
 
 use crate::{
-    app::App,
+    app::{App, cannot_read},
     archive,
     auth::Caller,
     extract::{Query, Segments},
@@ -23,14 +23,9 @@ const MAX_LIMIT: i64 = 200;
 
 /// How long a request waits for a replay that is still being made.
 const REPLAY_PATIENCE: Duration = Duration::from_secs(25);
+const REPLAY_POLL: Duration = Duration::from_secs(1);
 
 const CHUNK_BYTES: u64 = 64 * 1024;
-
-fn unreadable(cause: std::io::Error) -> Error {
-    tracing::error!(%cause, "cannot read the store");
-    ErrorCode::Unavailable
-        .because("the server cannot read its store, and has logged why; try again")
-}
 
 /// A closed arena's tokens are in the store only.
 async fn private_matches_of(app: &App, caller: &Caller) -> Result<Sees, Error> {
@@ -41,7 +36,7 @@ async fn private_matches_of(app: &App, caller: &Caller) -> Result<Sees, Error> {
             .store
             .arena_of_token(hash)
             .await
-            .map_err(unreadable)?
+            .map_err(cannot_read)?
             .map_or(Sees::None, Sees::OfArena),
     })
 }
@@ -51,7 +46,7 @@ pub(super) async fn find(
     caller: &Caller,
     session_id: &str,
 ) -> Result<StoredMatch, Error> {
-    let found = app.store.find_match(session_id).await.map_err(unreadable)?.ok_or_else(|| {
+    let found = app.store.find_match(session_id).await.map_err(cannot_read)?.ok_or_else(|| {
         ErrorCode::NotFound.because(format!(
             "there is no finished match {}; GET /api/matches lists them",
             quote(session_id)
@@ -113,7 +108,7 @@ pub(crate) async fn list(
         before: query.whole_number("cursor").map_err(not_ours)?,
         limit: limit as u32,
     };
-    let page = app.store.matches(&wanted).await.map_err(unreadable)?;
+    let page = app.store.matches(&wanted).await.map_err(cannot_read)?;
     reply::ok(MatchPage {
         matches: page.matches.into_iter().map(|stored| shown(stored, &address)).collect(),
         next_cursor: page.next.map(|next| next.to_string()),
@@ -177,7 +172,8 @@ pub(crate) async fn replay(
                 return Ok::<_, Error>(found);
             }
             app.replays.hurry(&found.result.session_id);
-            _ = progress.changed().await;
+            // Another node may be the one to make it.
+            _ = timeout(REPLAY_POLL, progress.changed()).await;
         }
     });
     let unfinished =
@@ -186,8 +182,10 @@ pub(crate) async fn replay(
     if found.replay == ReplayState::Impossible {
         return Err(no_replay().into());
     }
-    let (file, length) = app.store.read_replay(&found.result.session_id).map_err(|cause| {
-        if cause.kind() == std::io::ErrorKind::NotFound { no_replay() } else { unreadable(cause) }
+    let session_id = Arc::clone(&found.result.session_id);
+    let opening = spawn_blocking(move || app.store.read_replay(&session_id)).await;
+    let (file, length) = opening.unwrap_or_else(|fault| Err(fault.into())).map_err(|cause| {
+        if cause.kind() == std::io::ErrorKind::NotFound { no_replay() } else { cannot_read(cause) }
     })?;
     let chunks = stream::try_unfold(file, async |mut file| {
         let reading = spawn_blocking(move || {

@@ -20,7 +20,7 @@ use axum::{
 };
 use tickpit_protocol::{ErrorCode, input::quote};
 
-use crate::{app::App, gate, reply::Refused, viewer};
+use crate::{app::App, cluster, gate, reply::Refused, viewer};
 
 pub(crate) fn router(app: Arc<App>) -> Router {
     let arena = |rest: &str| format!("/api/arenas/{{arena_id}}{rest}");
@@ -64,6 +64,10 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route(&player("/stream"), get(players::stream))
         .fallback(unknown_route)
         .method_not_allowed_fallback(wrong_method);
+    let routes = match app.cluster.clone() {
+        Some(nodes) => routes.layer(from_fn_with_state((Arc::clone(&app), nodes), cluster::route)),
+        None => routes,
+    };
     let routes = if app.trust.origins.is_empty() { routes } else { routes.layer(gate::cors()) };
     routes.layer(from_fn_with_state(Arc::clone(&app), gate::guard)).with_state(app)
 }

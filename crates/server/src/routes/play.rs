@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::{body::Body, extract::State, http::StatusCode};
+use axum::{Extension, body::Body, extract::State, http::StatusCode};
 use tickpit_arena::{Arena, Spectators};
 use tickpit_protocol::{
     BotKind, Clock, Error, ErrorCode, JoinRequest, Joined, PlayRequest, Reply, input::quote,
@@ -11,6 +11,7 @@ use tickpit_store::Holder;
 
 use crate::{
     app::App,
+    cluster::{Lobby, Relayed},
     extract::read_json,
     gate::{Address, JoinPermit},
     random::new_arena_id,
@@ -30,6 +31,7 @@ pub(crate) async fn play(
     State(app): State<Arc<App>>,
     _: JoinPermit,
     address: Address,
+    relayed: Option<Extension<Relayed>>,
     body: Body,
 ) -> Answer {
     let PlayRequest { gaii, template, team, opponent } = read_json(body).await?;
@@ -40,7 +42,15 @@ pub(crate) async fn play(
             arena.fill_with_bots = opponent.or(arena.fill_with_bots);
             seeker.open(&app, arena, None).await?
         }
-        (Some(template), None) => seeker.find_lobby(&app, template).await?,
+        (Some(template), None) => match relayed.and_then(|relayed| relayed.0.lobby) {
+            None => seeker.find_lobby(&app, template).await?,
+            Some(Lobby::New) => {
+                seeker.open(&app, public_form(&app, &template)?, Some(template)).await?
+            }
+            Some(Lobby::Open(id)) => {
+                app.arena(&id)?.call(move |runner| seeker.sit(runner, false)).await?
+            }
+        },
         (Some(_), Some(_)) => {
             let why = "only the duel that starts at once has one; remove it or `template`";
             return Err(Error::invalid("opponent", why).into());

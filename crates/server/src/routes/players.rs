@@ -82,6 +82,7 @@ pub(crate) async fn leave(
             ))
         };
         runner.session.leave(player.ok_or_else(nobody)?, runner.now())?;
+        runner.forbid_rewind();
         Ok(runner.summary(&caller))
     });
     reply::ok(summary.await?)

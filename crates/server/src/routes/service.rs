@@ -26,7 +26,9 @@ use crate::{
 pub(crate) async fn welcome(State(app): State<Arc<App>>, address: Address) -> String {
     let address = address.http();
     let mut page = format!("tickpit {}\n\n", env!("CARGO_PKG_VERSION"));
-    if app.arena(DEMO_ARENA_ID).is_ok() {
+    if app.has_arena(DEMO_ARENA_ID)
+        || app.cluster.as_ref().is_some_and(|it| it.demo_host().is_some())
+    {
         page += &format!("Watch the demo   {address}/watch/{DEMO_ARENA_ID}\n");
         page += &format!("How it feels     {address}/feel\n");
     }

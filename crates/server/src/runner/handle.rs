@@ -2,7 +2,7 @@
 
 use std::sync::{
     Arc,
-    atomic::{AtomicU64, Ordering},
+    atomic::{AtomicBool, AtomicU64, Ordering},
 };
 
 use futures_util::FutureExt;
@@ -15,7 +15,10 @@ use super::{
     Runner,
     acks::{Letter, Tray},
 };
-use crate::{app::stopping, auth::Caller};
+use crate::{
+    app::{moving, stopping},
+    auth::Caller,
+};
 
 /// Past this many waiting jobs, a request waits for room.
 const MAX_WAITING_JOBS: usize = 1024;
@@ -48,6 +51,7 @@ pub(crate) struct Handle {
     pub pulse: watch::Receiver<Pulse>,
     /// Its latest pick of a unit, by place among all arenas' picks. 0 for none.
     pick: Arc<AtomicU64>,
+    is_evicted: Arc<AtomicBool>,
     tray: Arc<Tray>,
     jobs: mpsc::Sender<Job>,
     glances: mpsc::Sender<Job>,
@@ -69,6 +73,7 @@ impl Runner {
             spectators: self.session.arena().spectators,
             pulse: self.pulse.subscribe(),
             pick: Arc::default(),
+            is_evicted: Arc::default(),
             tray: Arc::clone(&self.acks.tray),
             jobs,
             glances,
@@ -141,6 +146,11 @@ impl Handle {
         _ = self.look(Runner::suspend).await;
     }
 
+    pub async fn evict(&self) {
+        self.is_evicted.store(true, Ordering::Relaxed);
+        _ = self.look(Runner::evict).await;
+    }
+
     async fn look<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Runner) -> T + Send + 'static,
@@ -164,6 +174,9 @@ impl Handle {
 
     /// Why a job got no answer.
     pub fn failure(&self) -> Error {
+        if self.is_evicted.load(Ordering::Relaxed) {
+            return moving();
+        }
         if self.jobs.is_closed() {
             return ErrorCode::NotFound
                 .because("the arena has just closed; GET /api/arenas lists the open ones");

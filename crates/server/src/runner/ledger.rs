@@ -3,9 +3,13 @@
 
 use std::{collections::VecDeque, io, sync::Arc};
 
+use tickpit_protocol::space::TICKS_PER_SECOND;
 use tickpit_store::{Change, Journal, Store};
 
 use crate::stages::Tape;
+
+/// How far a match may be shown ahead of what would outlive this process.
+const MAX_LEAD_TICKS: u64 = TICKS_PER_SECOND / 2;
 
 enum Chore {
     SetAside { session_id: Arc<str>, length: u64 },
@@ -20,11 +24,35 @@ pub(super) struct Ledger {
     pub tape: Option<Tape>,
     chores: VecDeque<Chore>,
     changes: Vec<Change>,
+    appended_bytes: u64,
+    /// How many bytes had been appended by each of the ticks that are not yet saved.
+    unsaved_ticks: VecDeque<(u64, u64)>,
+    saved_tick: u64,
+    must_save: bool,
 }
 
 impl Ledger {
     pub fn is_clear(&self) -> bool {
-        self.chores.is_empty() && self.changes.is_empty()
+        self.chores.is_empty() && self.changes.is_empty() && !self.must_save
+    }
+
+    /// Notes that all of a tick has been appended. The ledger is then not clear while too much of the
+    /// journal is unsaved: any of it, unless the match may lead.
+    pub fn reach(&mut self, tick: u64, may_lead: bool) {
+        let unsaved = self.journal.as_ref().map_or(0, |journal| journal.unsaved_bytes());
+        if unsaved == 0 {
+            self.unsaved_ticks.clear();
+            self.saved_tick = tick;
+            return;
+        }
+        if self.unsaved_ticks.back().is_none_or(|&(latest, _)| latest != tick) {
+            self.unsaved_ticks.push_back((tick, self.appended_bytes));
+        }
+        let saved = self.appended_bytes - unsaved;
+        while let Some((tick, _)) = self.unsaved_ticks.pop_front_if(|(_, bytes)| *bytes <= saved) {
+            self.saved_tick = tick;
+        }
+        self.must_save |= !may_lead || tick > self.saved_tick + MAX_LEAD_TICKS;
     }
 
     /// What is appended from now on goes to this journal, after its first `length` bytes.
@@ -43,6 +71,7 @@ impl Ledger {
 
     /// Writes at once if it can, as it nearly always can.
     pub fn append(&mut self, bytes: &[u8]) {
+        self.appended_bytes += bytes.len() as u64;
         let journal = self.journal.as_mut().filter(|_| self.chores.is_empty());
         if journal.is_none_or(|journal| journal.append(bytes).is_err()) {
             self.chores.push_back(Chore::Append(bytes.to_vec()));
@@ -62,6 +91,7 @@ impl Ledger {
                     store.set_journal_aside(session_id, *length).await?;
                 }
                 Chore::Open { session_id, length } => {
+                    save(&mut self.journal).await?;
                     self.journal = Some(store.open_journal(session_id, *length).await?);
                 }
                 Chore::Append(bytes) => {
@@ -70,9 +100,18 @@ impl Ledger {
             }
             self.chores.pop_front();
         }
+        save(&mut self.journal).await?;
+        self.must_save = false;
         if !self.changes.is_empty() {
             store.commit(&self.changes).await?;
         }
         Ok(std::mem::take(&mut self.changes))
+    }
+}
+
+async fn save(journal: &mut Option<Box<dyn Journal>>) -> io::Result<()> {
+    match journal {
+        Some(journal) if journal.unsaved_bytes() > 0 => journal.save().await,
+        _ => Ok(()),
     }
 }

@@ -60,6 +60,7 @@ impl Runner {
             stall: None,
             is_suspended: false,
             is_closed: false,
+            is_evicted: false,
         }
     }
 
@@ -236,6 +237,12 @@ impl Runner {
         // Wakes the polls that wait on the old one.
         self.pulse = watch::Sender::new(Pulse::of(&self.session));
         self.steps_owed = None;
+    }
+
+    /// The node has lost its lease. The arena leaves memory, and stays in the store.
+    pub(super) fn evict(&mut self) {
+        self.suspend();
+        (self.is_closed, self.is_evicted) = (true, true);
     }
 
     /// When the arena closes, unless a client comes first.

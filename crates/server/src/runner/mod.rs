@@ -88,6 +88,8 @@ pub(crate) struct Runner {
     stall: Option<Error>,
     is_suspended: bool,
     is_closed: bool,
+    /// Another node has it now, so nothing more of it is stored.
+    is_evicted: bool,
 }
 
 impl Runner {

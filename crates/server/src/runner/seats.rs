@@ -50,14 +50,16 @@ impl Runner {
         let token = self.issue_token(holder);
         let path =
             format!("/api/arenas/{}/players/{}", self.id, utf8_percent_encode(&gaii, PATH_SEGMENT));
+        let public_url = self.app.cluster.as_ref().and_then(|cluster| cluster.public_url.clone());
+        let http = public_url.unwrap_or_else(|| address.http());
         Joined {
             arena_id: Arc::clone(&self.id),
             player_id,
             gaii,
             team,
-            stream_url: format!("{}{path}/stream?token={token}", address.ws()),
-            frame_url: format!("{}{path}/frame", address.http()),
-            actions_url: format!("{}{path}/actions", address.http()),
+            stream_url: format!("{}{path}/stream?token={token}", http.replacen("http", "ws", 1)),
+            frame_url: format!("{http}{path}/frame"),
+            actions_url: format!("{http}{path}/actions"),
             watch_url: None,
             token,
         }

@@ -2,15 +2,22 @@
 //!
 //! While a write fails the match stands still. Its one unwritten change is shown to nobody, so a
 //! crash at that point loses nothing that a client has seen.
+//!
+//! The one exception is real-time play on a store that saves in batches, which may run half a second
+//! ahead. Its start, its end, its joins and what the host does to it still wait.
 
 use std::{io, time::Duration};
 
-use tickpit_protocol::Error;
+use tickpit_protocol::{Clock, Error, Phase};
 use tickpit_store::{Change, ReplayState, StoredMatch};
 use tokio::time::{Instant, MissedTickBehavior};
 
 use super::{Purpose, Runner, handle::Inbox};
-use crate::{app::cannot_write, archive::now_ms, stages::Source};
+use crate::{
+    app::{cannot_write, moving},
+    archive::now_ms,
+    stages::Source,
+};
 
 /// The demo's journal is in memory, and only its stages read it.
 const MAX_TAPE_BYTES: u64 = 64 << 20;
@@ -41,12 +48,21 @@ impl Runner {
         if !self.has_filed_result && self.session.result().is_some() {
             self.file_result(ReplayState::Pending);
         }
+        let may_lead = self.session.arena().clock == Clock::Realtime
+            && [self.session.phase(), self.shown_state.phase] == [Phase::Live; 2];
+        self.ledger.reach(self.session.tick(), may_lead);
         self.ledger.is_clear()
+    }
+
+    /// Has all that the session has done so far be saved before anything more is sent.
+    pub fn forbid_rewind(&mut self) {
+        self.settle();
+        self.ledger.reach(self.session.tick(), false);
     }
 
     /// Where a stage can read the match so far, once the reply to the work in hand has gone.
     pub fn source(&mut self) -> Source {
-        self.settle();
+        self.forbid_rewind();
         let length = self.session.journal_bytes();
         self.ledger.tape.clone().map_or(Source::Journal(length), |tape| Source::Tape(tape, length))
     }
@@ -104,8 +120,14 @@ impl Runner {
 
     /// Stores all that waits, however long that takes, and then sends what was held back.
     pub(super) async fn store_and_release(&mut self, inbox: &mut Inbox) {
-        if let Err(cause) = self.store().await {
+        if !self.is_evicted
+            && let Err(cause) = self.store().await
+        {
             self.stall(&cause, inbox).await;
+        }
+        if self.is_evicted {
+            self.held_replies.drain(..).for_each(|send| send(Err(moving())));
+            return self.depart();
         }
         if self.is_closed {
             self.depart();
@@ -122,7 +144,7 @@ impl Runner {
         self.stall = Some(cannot_write(cause));
         let (began, mut retry) = (Instant::now(), tokio::time::interval(RETRY_PERIOD));
         retry.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        loop {
+        while !self.is_evicted {
             tokio::select! {
                 _ = retry.tick() => if self.store().await.is_ok() { break },
                 Some(job) = inbox.jobs.recv() => self.guarded(job),
@@ -136,6 +158,9 @@ impl Runner {
         }
         self.stall = None;
         app.metrics.stalled_arenas.dec();
+        if self.is_evicted {
+            return;
+        }
         let seconds = began.elapsed().as_secs_f32();
         tracing::info!(arena = &*self.id, seconds, "writes work again; the match goes on");
         self.last_client = self.now();

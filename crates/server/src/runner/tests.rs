@@ -27,10 +27,11 @@ async fn app() -> (Arc<App>, TempDir) {
         looks: tickpit_feel::Looks::new(Default::default),
         web_app: crate::WebApp::Embedded(|_| None),
         store: Arc::new(Embedded::open(folder.path()).await.unwrap()),
+        membership: None,
         limits: Limits::default(),
         trust: Trust::default(),
     };
-    (Arc::new(App::new(config, ([127, 0, 0, 1], 1).into())), folder)
+    (Arc::new(App::new(config, None, ([127, 0, 0, 1], 1).into())), folder)
 }
 
 /// A real-time arena whose one player has a stream open.
@@ -44,7 +45,7 @@ async fn running(app: &Arc<App>, id: &str, seconds: u32) -> (Handle, Inlet) {
         |_| Ok(arena),
         |runner| {
             let request = JoinRequest { gaii: "solo".into(), ..Default::default() };
-            runner.join(&request, &Address::plain("here"))
+            runner.join(&request, &Address::parse("http://here").unwrap())
         },
     );
     let (player, _) = seating.await.unwrap();

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{Health, Journal};
 
-const DATABASE: &str = "tickpit.db";
+pub(super) const DATABASE: &str = "tickpit.db";
 const DATABASE_LOG: &str = "tickpit.db-wal";
 const JOURNALS: &str = "journals";
 const REPLAYS: &str = "replays";

@@ -3,6 +3,8 @@
 mod database;
 mod folder;
 mod syncer;
+#[path = "../tables.rs"]
+mod tables;
 
 use std::{
     io::{self, Read, Write},
@@ -13,9 +15,13 @@ use std::{
 use async_trait::async_trait;
 use database::Database;
 use folder::Folder;
+use sqlx::{
+    Sqlite, SqliteConnection as Connection, pool::PoolConnection, sqlite::SqliteRow as Record,
+};
 
 use crate::{
-    Change, Health, Journal, MatchList, MatchQuery, Store, StoredArena, StoredMatch, TokenHash,
+    Change, Health, Journal, MatchList, MatchQuery, Store, StoredArena, StoredMatch, StoredToken,
+    TokenHash,
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -44,6 +50,19 @@ impl Embedded {
         Ok(Self { database: Database::open(&folder.database_path()).await?, folder })
     }
 
+    pub fn exists_in(path: &Path) -> bool {
+        path.join(folder::DATABASE).is_file()
+    }
+
+    /// The tokens that the store has of an arena, open or closed.
+    pub(crate) async fn tokens_of(&self, arena_id: &str) -> io::Result<Vec<StoredToken>> {
+        tables::tokens_of(&mut *self.reader().await?, arena_id).await.map_err(io::Error::other)
+    }
+
+    async fn reader(&self) -> io::Result<PoolConnection<Sqlite>> {
+        self.database.reader().await.map_err(io::Error::other)
+    }
+
     /// Runs file work off the threads that step matches.
     async fn in_folder<T: Send + 'static>(
         &self,
@@ -66,19 +85,19 @@ impl Store for Embedded {
     }
 
     async fn arenas(&self) -> io::Result<Vec<StoredArena>> {
-        self.database.arenas().await.map_err(io::Error::other)
+        tables::arenas(&mut *self.reader().await?).await.map_err(io::Error::other)
     }
 
     async fn arena_of_token(&self, hash: &TokenHash) -> io::Result<Option<Arc<str>>> {
-        self.database.arena_of_token(hash).await.map_err(io::Error::other)
+        tables::arena_of_token(&mut *self.reader().await?, hash).await.map_err(io::Error::other)
     }
 
     async fn find_match(&self, session_id: &str) -> io::Result<Option<StoredMatch>> {
-        self.database.find_match(session_id).await.map_err(io::Error::other)
+        tables::find_match(&mut *self.reader().await?, session_id).await.map_err(io::Error::other)
     }
 
     async fn matches(&self, query: &MatchQuery) -> io::Result<MatchList> {
-        self.database.matches(query).await.map_err(io::Error::other)
+        tables::matches(&mut *self.reader().await?, query).await.map_err(io::Error::other)
     }
 
     async fn next_without_replay(&self) -> io::Result<Option<Arc<str>>> {

@@ -1,0 +1,99 @@
+//! The flags that make a server a node of a cluster.
+
+use std::{
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    sync::Arc,
+    time::Duration,
+};
+
+use tickpit_client::Url;
+use tickpit_journal::RULES_VERSION;
+use tickpit_server::Membership;
+use tickpit_store::{ConnectError, Postgres};
+
+use crate::{
+    failure::{Failure, Outcome},
+    values::number_between,
+};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Cluster")]
+pub struct ClusterFlags {
+    /// Keeps everything in PostgreSQL, and shares it with every other server that does.
+    #[arg(long, env = "TICKPIT_DATABASE_URL", hide_env_values = true, value_name = "URL")]
+    database_url: Option<String>,
+    /// Where the other nodes reach this one [default: the listening address]
+    #[arg(long, env = "TICKPIT_ADVERTISE_URL", value_name = "URL", value_parser = node_url)]
+    advertise_url: Option<String>,
+    /// Where clients reach this node, and another if it is gone. Its arenas' seats point there.
+    #[arg(long, env = "TICKPIT_PUBLIC_URL", value_name = "URL", value_parser = public_url)]
+    public_url: Option<String>,
+    /// How long this node may be silent before the others take its arenas.
+    #[arg(long, env = "TICKPIT_LEASE_SECONDS", default_value = "5", value_name = "SECONDS", value_parser = lease)]
+    lease_seconds: Duration,
+}
+
+impl ClusterFlags {
+    /// None for a server on its own.
+    pub async fn database(&self) -> Outcome<Option<Arc<Postgres>>> {
+        match self.database_url.as_deref().map(str::trim) {
+            // As an unset secret gives. Its server would keep matches where no other node has them.
+            Some("") => Err(Failure::input("--database-url is empty; give one, or leave it out")),
+            Some(url) => Ok(Some(Arc::new(connect(url).await?))),
+            None if self.advertise_url.is_some() || self.public_url.is_some() => {
+                Err(Failure::input(
+                    "--advertise-url and --public-url are for a cluster's nodes; add --database-url",
+                ))
+            }
+            None => Ok(None),
+        }
+    }
+
+    pub async fn membership(
+        &self,
+        database: Arc<Postgres>,
+        mut address: SocketAddr,
+    ) -> Outcome<Membership> {
+        if address.ip().is_unspecified() && self.advertise_url.is_none() {
+            let seen = database.own_address().await.map_err(Failure::work)?;
+            let seen = seen.and_then(|it| it.parse::<IpAddr>().ok());
+            let is_heard = |seen: &IpAddr| seen.is_ipv4() || address.is_ipv6();
+            address.set_ip(seen.filter(is_heard).unwrap_or(Ipv4Addr::LOCALHOST.into()));
+        }
+        let advertise_url = self.advertise_url.clone().unwrap_or(format!("http://{address}"));
+        Ok(Membership {
+            database,
+            advertise_url,
+            public_url: self.public_url.clone(),
+            lease: self.lease_seconds,
+        })
+    }
+}
+
+pub async fn connect(url: &str) -> Outcome<Postgres> {
+    Postgres::open(url, RULES_VERSION).await.map_err(|error| match error {
+        ConnectError::BadUrl(_) => Failure::input(error),
+        _ => Failure::work(error),
+    })
+}
+
+fn lease(text: &str) -> Result<Duration, String> {
+    number_between(text, 1.0, 600.0).map(Duration::from_secs_f64)
+}
+
+/// With no slash at its end.
+fn url_that(text: &str, fits: impl Fn(&Url) -> bool) -> Option<String> {
+    let is_bare = |url: &Url| url.query().or(url.fragment()).is_none() && url.username().is_empty();
+    let url = Url::parse(text).ok().filter(is_bare).filter(fits)?;
+    Some(url.as_str().trim_end_matches('/').into())
+}
+
+fn node_url(text: &str) -> Result<String, String> {
+    url_that(text, |url| url.scheme() == "http" && url.path() == "/")
+        .ok_or_else(|| "write one like http://10.0.0.5:7700, with no TLS and no path".into())
+}
+
+fn public_url(text: &str) -> Result<String, String> {
+    url_that(text, |url| ["http", "https"].contains(&url.scheme()))
+        .ok_or_else(|| "write one like https://arena.example.com/node-1".into())
+}

@@ -1,0 +1,141 @@
+//! Requests from one node to another.
+//!
+//! The node that a client reached has checked its origin and counted its joins. It vouches for that
+//! with a key from the database, and says how the client addressed it.
+
+use std::{io, sync::Arc, time::Duration};
+
+use axum::{
+    body::{Body, Bytes},
+    http::{HeaderMap, HeaderName, HeaderValue, Method, Request, Response, header, request::Parts},
+};
+use hyper::body::Incoming;
+use hyper_util::{
+    client::legacy::{Client, connect::HttpConnector},
+    rt::{TokioExecutor, TokioTimer},
+};
+use tickpit_store::{Node, TokenHash};
+
+use super::Cluster;
+use crate::{auth::hash_of, gate::Address};
+
+const KEY: HeaderName = HeaderName::from_static("x-tickpit-node-key");
+const ADDRESS: HeaderName = HeaderName::from_static("x-tickpit-address");
+const LOBBY: HeaderName = HeaderName::from_static("x-tickpit-lobby");
+
+/// On a refusal: the node does not run that arena now, and has done nothing.
+pub(super) const NOT_HERE: HeaderName = HeaderName::from_static("x-tickpit-not-here");
+
+const NEW_LOBBY: &str = "new";
+
+const CONNECT_PATIENCE: Duration = Duration::from_secs(1);
+
+/// Well under the time after which the other end drops an idle connection.
+const IDLE_TIME: Duration = Duration::from_secs(10);
+
+/// All that a route reads. The rest are of the client's own connection.
+const PASSED_ON: [HeaderName; 3] = [header::AUTHORIZATION, header::CONTENT_TYPE, header::ACCEPT];
+const OF_A_HANDSHAKE: [HeaderName; 4] =
+    [header::CONNECTION, header::UPGRADE, header::SEC_WEBSOCKET_KEY, header::SEC_WEBSOCKET_VERSION];
+
+/// On a request that a node has sent here to be answered, and not passed on.
+#[derive(Clone)]
+pub(crate) struct Relayed {
+    pub address: Address,
+    pub lobby: Option<Lobby>,
+}
+
+/// Where `POST /api/play` is to seat a player who has named a template.
+#[derive(Clone)]
+pub(crate) enum Lobby {
+    Open(Arc<str>),
+    New,
+}
+
+pub(super) struct Link {
+    client: Client<HttpConnector, Body>,
+    key: HeaderValue,
+    key_hash: TokenHash,
+}
+
+pub(super) enum Miss {
+    /// It may be sent again.
+    NothingDone,
+    OutcomeUnknown,
+}
+
+impl Link {
+    pub fn new(key: &str) -> io::Result<Self> {
+        let mut connector = HttpConnector::new();
+        connector.set_nodelay(true);
+        connector.set_connect_timeout(Some(CONNECT_PATIENCE));
+        let client = Client::builder(TokioExecutor::new())
+            .pool_timer(TokioTimer::new())
+            .pool_idle_timeout(IDLE_TIME)
+            .build(connector);
+        Ok(Self { client, key: key.parse().map_err(io::Error::other)?, key_hash: hash_of(key) })
+    }
+
+    /// None unless the request has the key.
+    pub fn relayed(&self, headers: &HeaderMap) -> Option<Relayed> {
+        let text = |name: HeaderName| headers.get(name)?.to_str().ok();
+        text(KEY).filter(|key| hash_of(key) == self.key_hash)?;
+        let lobby = |id: &str| if id == NEW_LOBBY { Lobby::New } else { Lobby::Open(id.into()) };
+        Some(Relayed { address: Address::parse(text(ADDRESS)?)?, lobby: text(LOBBY).map(lobby) })
+    }
+
+    fn request(
+        &self,
+        node: &Node,
+        parts: &Parts,
+        body: Bytes,
+        relayed: &Relayed,
+    ) -> Option<Request<Body>> {
+        let mut request = Request::builder()
+            .method(&parts.method)
+            .uri(format!("{}{}", node.url, parts.uri.path_and_query()?))
+            .header(KEY, &self.key)
+            .header(ADDRESS, relayed.address.http());
+        request = match &relayed.lobby {
+            Some(Lobby::Open(id)) => request.header(LOBBY, &**id),
+            Some(Lobby::New) => request.header(LOBBY, NEW_LOBBY),
+            None => request,
+        };
+        let is_handshake = parts.headers.contains_key(header::SEC_WEBSOCKET_KEY);
+        for (name, value) in &parts.headers {
+            if PASSED_ON.contains(name) || (is_handshake && OF_A_HANDSHAKE.contains(name)) {
+                request = request.header(name, value);
+            }
+        }
+        request.body(Body::from(body)).ok()
+    }
+}
+
+impl Cluster {
+    /// Waits for the answer's head, or until that node has lost its lease.
+    pub(super) async fn send(
+        &self,
+        node: &Node,
+        parts: &Parts,
+        body: Bytes,
+        relayed: &Relayed,
+    ) -> Result<Response<Incoming>, Miss> {
+        let request = self.link.request(node, parts, body, relayed).ok_or(Miss::NothingDone)?;
+        let lost =
+            if parts.method == Method::GET { Miss::NothingDone } else { Miss::OutcomeUnknown };
+        let outcome = tokio::select! {
+            biased;
+            outcome = self.link.client.request(request) => outcome,
+            () = self.departure_of(node.epoch) => return Err(lost),
+        };
+        match outcome {
+            Ok(response) if response.headers().contains_key(NOT_HERE) => Err(Miss::NothingDone),
+            Ok(response) => Ok(response),
+            Err(error) => {
+                tracing::debug!(url = node.url, cause = ?error, "cannot reach a node");
+                self.wants_roster.notify_one();
+                Err(if error.is_connect() { Miss::NothingDone } else { lost })
+            }
+        }
+    }
+}

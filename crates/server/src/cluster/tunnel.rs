@@ -1,0 +1,143 @@
+//! A client's WebSocket, passed on to its arena's owner byte for byte.
+
+use std::{
+    io::{self, Cursor},
+    sync::Arc,
+    time::Duration,
+};
+
+use axum::http::Extensions;
+use hyper::upgrade::OnUpgrade;
+use hyper_util::rt::TokioIo;
+use tickpit_protocol::CLOSE_RESTARTING;
+use tokio::{
+    io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader, copy_buf, split},
+    time::timeout,
+};
+use tokio_tungstenite::tungstenite::protocol::{
+    CloseFrame,
+    frame::{Frame, FrameHeader},
+};
+
+use crate::app::{App, Stage};
+
+/// A frame usually fits in the first, and a command in the second.
+const DOWNWARD_BYTES: usize = 8 << 10;
+const UPWARD_BYTES: usize = 1 << 10;
+
+const CLOSE_PATIENCE: Duration = Duration::from_secs(2);
+
+/// Ends when either side does, or this node stops, or the owner has left the cluster. `extensions`
+/// are the client's request's, and keep its place among the connections.
+pub(super) async fn run(
+    app: Arc<App>,
+    mut extensions: Extensions,
+    owner: OnUpgrade,
+    departure: impl Future<Output = ()>,
+) {
+    let Some(client) = extensions.remove::<OnUpgrade>() else { return };
+    let (Ok(client), Ok(owner)) = tokio::join!(client, owner) else { return };
+    let (from_client, mut to_client) = split(TokioIo::new(client));
+    let (from_owner, mut to_owner) = split(TokioIo::new(owner));
+    let mut from_client = BufReader::with_capacity(UPWARD_BYTES, from_client);
+    let mut place = Place::default();
+    app.metrics.forwarded_streams.inc();
+    let is_cut = tokio::select! {
+        _ = pass_down(from_owner, &mut to_client, &mut place) => false,
+        _ = copy_buf(&mut from_client, &mut to_owner) => false,
+        () = departure => true,
+        () = app.reaches(Stage::Stopping) => true,
+    };
+    app.metrics.forwarded_streams.dec();
+    drop(to_owner);
+    let farewell = async {
+        if is_cut && place.is_between_frames() {
+            to_client.write_all(&restarting()).await?;
+        }
+        to_client.shutdown().await?;
+        // A close with unread bytes would wipe what the client has not read.
+        copy_buf(&mut from_client, &mut tokio::io::sink()).await
+    };
+    _ = timeout(CLOSE_PATIENCE, farewell).await;
+}
+
+async fn pass_down(
+    mut owner: impl AsyncRead + Unpin,
+    client: &mut (impl AsyncWrite + Unpin),
+    place: &mut Place,
+) -> io::Result<()> {
+    let mut buffer = vec![0; DOWNWARD_BYTES];
+    loop {
+        let count = owner.read(&mut buffer).await?;
+        if count == 0 {
+            return Ok(());
+        }
+        let mut rest = &buffer[..count];
+        while !rest.is_empty() {
+            let (written, unwritten) = rest.split_at(client.write(rest).await?);
+            place.pass(written);
+            rest = unwritten;
+        }
+    }
+}
+
+fn restarting() -> Vec<u8> {
+    let reason = "a node is leaving; connect again".into();
+    let close = Frame::close(Some(CloseFrame { code: CLOSE_RESTARTING.into(), reason }));
+    let mut bytes = Vec::new();
+    _ = close.format(&mut bytes);
+    bytes
+}
+
+/// How far a stream of WebSocket frames has got. A close can be put only between two.
+#[derive(Default)]
+struct Place {
+    header: Vec<u8>,
+    payload_left: u64,
+}
+
+impl Place {
+    fn pass(&mut self, mut bytes: &[u8]) {
+        while let Some((&first, rest)) = bytes.split_first() {
+            if self.payload_left > 0 {
+                let count = self.payload_left.min(bytes.len() as u64);
+                (self.payload_left, bytes) = (self.payload_left - count, &bytes[count as usize..]);
+                continue;
+            }
+            self.header.push(first);
+            bytes = rest;
+            match FrameHeader::parse(&mut Cursor::new(&self.header)) {
+                Ok(None) => continue,
+                Ok(Some((_, length))) => self.payload_left = length,
+                Err(_) => self.payload_left = u64::MAX,
+            }
+            self.header.clear();
+        }
+    }
+
+    fn is_between_frames(&self) -> bool {
+        self.header.is_empty() && self.payload_left == 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ends_of_frames_are_found_however_the_bytes_come() {
+        let (mut bytes, mut ends) = (Vec::new(), Vec::new());
+        for length in [0, 1, 125, 126, 70_000, 3] {
+            Frame::pong(vec![0x81; length]).format(&mut bytes).unwrap();
+            ends.push(bytes.len());
+        }
+        for size in [1, 2, 7, 4096] {
+            let (mut place, mut passed) = (Place::default(), 0);
+            for chunk in bytes.chunks(size) {
+                place.pass(chunk);
+                passed += chunk.len();
+                assert_eq!(place.is_between_frames(), ends.contains(&passed), "{size}: {passed}");
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Copying a data folder into the database.
+
+use std::io::{self, Read};
+
+use sqlx::{PgConnection, query};
+
+use super::{
+    Postgres,
+    files::{self, Kind, PIECE_BYTES},
+    pools::{Lane, fault},
+    tables,
+};
+use crate::{Change, Embedded, MatchQuery, ReplayState, Sees, Store};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ImportError {
+    #[error("the database has the {0} already, so this folder was imported before")]
+    Again(String),
+    #[error("cannot read the data folder ({0})")]
+    Folder(#[from] io::Error),
+    #[error("cannot write to the database ({0})")]
+    Database(io::Error),
+}
+
+impl From<sqlx::Error> for ImportError {
+    fn from(cause: sqlx::Error) -> Self {
+        Self::Database(fault(cause))
+    }
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Imported {
+    pub arenas: usize,
+    pub matches: usize,
+    pub replays: usize,
+}
+
+impl Postgres {
+    /// Copies all of it or nothing. Its arenas have no owner, so the nodes take them.
+    pub async fn import(&self, folder: &Embedded) -> Result<Imported, ImportError> {
+        let pool = self.pools.pool(Lane::Bulk).map_err(ImportError::Database)?;
+        let mut transaction = pool.begin().await?;
+        let database = &mut *transaction;
+        query("SET LOCAL idle_in_transaction_session_timeout = 0").execute(&mut *database).await?;
+        let mut imported = Imported::default();
+        for arena in folder.arenas().await? {
+            let (id, session_id) = (arena.record.id.clone(), arena.record.session_id.clone());
+            let found = query("SELECT FROM arenas WHERE id = $1").bind(&*id);
+            if found.fetch_optional(&mut *database).await?.is_some() {
+                return Err(ImportError::Again(format!("arena {id}")));
+            }
+            refuse_known_match(database, &session_id).await?;
+            let resumes = Change::SetResumes { arena_id: id.clone(), resumes: arena.resumes };
+            tables::make_all(database, &[Change::OpenArena(arena.record), resumes]).await?;
+            copy_tokens(database, folder, &id).await?;
+            copy_file(database, folder, Kind::Journal, &session_id).await?;
+            imported.arenas += 1;
+        }
+        for session_id in oldest_first(folder).await? {
+            let Some(ended) = folder.find_match(&session_id).await? else { continue };
+            refuse_known_match(database, &session_id).await?;
+            let kind =
+                if ended.replay == ReplayState::Ready { Kind::Replay } else { Kind::Journal };
+            let is_copied = copy_file(database, folder, kind, &session_id).await?;
+            imported.replays += usize::from(is_copied && ended.replay == ReplayState::Ready);
+            if ended.is_private {
+                copy_tokens(database, folder, &ended.arena_id).await?;
+            }
+            tables::make_all(database, &[Change::EndMatch(Box::new(ended))]).await?;
+            imported.matches += 1;
+        }
+        transaction.commit().await?;
+        Ok(imported)
+    }
+}
+
+async fn refuse_known_match(
+    database: &mut PgConnection,
+    session_id: &str,
+) -> Result<(), ImportError> {
+    match tables::find_match(database, session_id).await? {
+        Some(_) => Err(ImportError::Again(format!("match {session_id}"))),
+        None => Ok(()),
+    }
+}
+
+async fn oldest_first(folder: &Embedded) -> io::Result<Vec<String>> {
+    let mut wanted = MatchQuery { private: Sees::All, arena_id: None, before: None, limit: 200 };
+    let mut ids = Vec::new();
+    loop {
+        let page = folder.matches(&wanted).await?;
+        ids.extend(page.matches.iter().map(|ended| ended.result.session_id.to_string()));
+        wanted.before = page.next;
+        if page.next.is_none() {
+            ids.reverse();
+            return Ok(ids);
+        }
+    }
+}
+
+async fn copy_tokens(
+    database: &mut PgConnection,
+    folder: &Embedded,
+    arena_id: &str,
+) -> Result<(), ImportError> {
+    let tokens = folder.tokens_of(arena_id).await?.into_iter();
+    let changes = tokens.map(|token| Change::AddToken { arena_id: arena_id.into(), token });
+    tables::make_all(database, &Vec::from_iter(changes)).await?;
+    Ok(())
+}
+
+/// Gives false if there is no such file. A server would find it missing in the folder too.
+async fn copy_file(
+    database: &mut PgConnection,
+    folder: &Embedded,
+    kind: Kind,
+    session_id: &str,
+) -> Result<bool, ImportError> {
+    let file = match kind {
+        Kind::Journal => folder.read_journal(session_id),
+        Kind::Replay => folder.read_replay(session_id).map(|(file, _)| file),
+    };
+    let mut file = match file {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(false),
+        file => file?,
+    };
+    // An open arena's finished match comes twice.
+    if let Kind::Journal = kind {
+        files::cut(database, session_id, 0).await?;
+    }
+    for start in (0..).step_by(PIECE_BYTES) {
+        let mut piece = Vec::new();
+        if (&mut file).take(PIECE_BYTES as u64).read_to_end(&mut piece)? == 0 {
+            break;
+        }
+        files::add_piece(database, kind, session_id, start, &piece).await?;
+    }
+    Ok(true)
+}

@@ -1,0 +1,285 @@
+//! A node's lease, which covers all of its arenas, and the taking over of those whose lease is gone.
+//!
+//! Safety rests on no clock. A write holds a lock on its node's row, and an arena changes hands only
+//! once that row is deleted. The clocks decide only when to delete one.
+
+use std::{
+    io,
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicI64, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use sqlx::{Connection as _, PgConnection, Row, query, query_scalar};
+
+use super::{Postgres, pools::Lane, tables};
+use crate::StoredArena;
+
+/// A match of other rules waits this long for a node that has them, and is then taken and aborted.
+const OTHER_RULES_PATIENCE: Duration = Duration::from_secs(300);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Node {
+    pub epoch: i64,
+    pub url: String,
+    /// How many more arenas it would take.
+    pub room: u32,
+    pub has_demo: bool,
+    pub has_our_rules: bool,
+    /// How much of its lease has run since it was renewed. Over 1, it has lapsed.
+    pub lease_spent: f64,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Roster {
+    /// Oldest first.
+    pub nodes: Vec<Node>,
+    pub unowned_arenas: u64,
+}
+
+pub struct Claimed {
+    pub arena: StoredArena,
+    /// Whether its last owner may have shown more of it than the journal holds.
+    pub was_cut_off: bool,
+}
+
+pub(super) struct Lease {
+    /// 0 while there is none.
+    epoch: AtomicI64,
+    /// Counts the claims that are known to have been answered.
+    claims: AtomicI64,
+    began: Instant,
+    /// After `began`. From then on another node may own its arenas.
+    good_for_ms: AtomicI64,
+    terms: Mutex<Terms>,
+}
+
+struct Terms {
+    length: Duration,
+    /// Since when every renewal has worked.
+    in_touch_since: Option<Instant>,
+    other_rules_seen: Instant,
+}
+
+impl Lease {
+    pub fn new() -> Self {
+        let began = Instant::now();
+        let terms = Terms { length: Duration::ZERO, in_touch_since: None, other_rules_seen: began };
+        let [epoch, claims, good_for_ms] = Default::default();
+        Self { epoch, claims, began, good_for_ms, terms: Mutex::new(terms) }
+    }
+
+    fn terms(&self) -> MutexGuard<'_, Terms> {
+        self.terms.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn epoch(&self) -> i64 {
+        self.epoch.load(Ordering::Relaxed)
+    }
+
+    /// So that a node that wakes from a freeze shows nobody a history that it cannot write.
+    pub fn check(&self) -> io::Result<()> {
+        if (self.began.elapsed().as_millis() as i64) < self.good_for_ms.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        Err(io::Error::other("this node's lease has lapsed"))
+    }
+
+    pub fn takes_any_rules(&self) -> bool {
+        self.terms().other_rules_seen.elapsed() > OTHER_RULES_PATIENCE
+    }
+
+    fn extend(&self, asked_at: Instant) {
+        let has_lapsed = self.check().is_err();
+        let mut terms = self.terms();
+        let good_for = asked_at - self.began + terms.length;
+        self.good_for_ms.store(good_for.as_millis() as i64, Ordering::Relaxed);
+        terms.in_touch_since =
+            terms.in_touch_since.filter(|_| !has_lapsed).or(Some(Instant::now()));
+    }
+
+    fn end(&self) {
+        self.good_for_ms.store(0, Ordering::Relaxed);
+        self.epoch.store(0, Ordering::Relaxed);
+    }
+}
+
+/// Begins a transaction that commits only under this epoch. The rows that it makes are that node's.
+pub(super) async fn begin_fenced(
+    database: &mut PgConnection,
+    epoch: i64,
+) -> sqlx::Result<sqlx::PgTransaction<'_>> {
+    let mut transaction = database.begin().await?;
+    let fence = query(
+        "SELECT set_config('tickpit.epoch', epoch::text, true) FROM nodes WHERE epoch = $1
+         FOR KEY SHARE",
+    );
+    fence.bind(epoch).fetch_one(&mut *transaction).await?;
+    Ok(transaction)
+}
+
+/// Whose leases to end.
+enum Leaving<'a> {
+    Lapsed,
+    At(&'a str),
+    Own(i64),
+}
+
+/// Ends leases, and leaves their arenas for the taking. Gives those nodes' addresses.
+async fn remove(database: &mut PgConnection, leaving: Leaving<'_>) -> sqlx::Result<Vec<String>> {
+    let mut transaction = database.begin().await?;
+    let chosen = match leaving {
+        Leaving::Lapsed => query_scalar(
+            "SELECT epoch FROM nodes WHERE renewed_at + lease < now() ORDER BY epoch FOR UPDATE",
+        ),
+        Leaving::At(url) => {
+            query_scalar("SELECT epoch FROM nodes WHERE url = $1 ORDER BY epoch FOR UPDATE")
+                .bind(url)
+        }
+        Leaving::Own(epoch) => {
+            query_scalar("SELECT epoch FROM nodes WHERE epoch = $1 FOR UPDATE").bind(epoch)
+        }
+    };
+    let epochs: Vec<i64> = chosen.fetch_all(&mut *transaction).await?;
+    query("UPDATE arenas SET epoch = NULL, was_cut_off = $2 WHERE epoch = ANY($1)")
+        .bind(&epochs)
+        .bind(!matches!(leaving, Leaving::Own(_)))
+        .execute(&mut *transaction)
+        .await?;
+    let deletion = query_scalar("DELETE FROM nodes WHERE epoch = ANY($1) RETURNING url");
+    let urls = deletion.bind(&epochs).fetch_all(&mut *transaction).await?;
+    transaction.commit().await.map(|()| urls)
+}
+
+async fn roster(database: &mut PgConnection) -> sqlx::Result<Roster> {
+    let nodes = query(
+        "SELECT *, rules_version = current_setting('tickpit.rules_version')::bigint AS has_our_rules,
+             (extract(epoch FROM now() - renewed_at) / extract(epoch FROM lease))::float8 AS spent,
+             (SELECT count(*) FROM arenas WHERE epoch IS NULL) AS unowned
+         FROM nodes ORDER BY epoch",
+    );
+    let mut roster = Roster::default();
+    for row in nodes.fetch_all(database).await? {
+        roster.unowned_arenas = row.try_get::<i64, _>("unowned")? as u64;
+        roster.nodes.push(Node {
+            epoch: row.try_get("epoch")?,
+            url: row.try_get("url")?,
+            room: row.try_get::<i64, _>("room")? as u32,
+            has_demo: row.try_get("has_demo")?,
+            has_our_rules: row.try_get("has_our_rules")?,
+            lease_spent: row.try_get("spent")?,
+        });
+    }
+    Ok(roster)
+}
+
+impl Postgres {
+    /// This node's epoch, or 0 while it has no lease.
+    pub fn epoch(&self) -> i64 {
+        self.lease.epoch()
+    }
+
+    /// Ends the lease of an earlier process at this address, which can no longer be listening there.
+    pub async fn succeed(&self, url: &str) -> io::Result<()> {
+        self.pools.run(Lane::Vital, async |it| remove(it, Leaving::At(url)).await).await.map(drop)
+    }
+
+    /// Takes a lease under a new epoch. Nothing of an earlier one may still be writing.
+    pub async fn join(&self, url: &str, length: Duration, has_demo: bool) -> io::Result<()> {
+        let (asked_at, seconds) = (Instant::now(), length.as_secs_f64());
+        let entry = query_scalar(
+            "INSERT INTO nodes (url, lease, has_demo) VALUES ($1, make_interval(secs => $2), $3)
+             RETURNING epoch",
+        );
+        let entry = entry.bind(url.to_owned()).bind(seconds).bind(has_demo);
+        let epoch = self.pools.run(Lane::Vital, async |it| entry.fetch_one(it).await).await?;
+        self.lease.terms().length = length;
+        self.lease.epoch.store(epoch, Ordering::Relaxed);
+        self.lease.extend(asked_at);
+        self.pools.is_down.store(false, Ordering::Relaxed);
+        Ok(())
+    }
+
+    /// Gives none if the lease has been ended. One that has only lapsed is as good as before.
+    pub async fn renew(&self, room: u32) -> io::Result<Option<Roster>> {
+        let asked_at = Instant::now();
+        let renewal = query("UPDATE nodes SET renewed_at = now(), room = $2 WHERE epoch = $1")
+            .bind(self.epoch())
+            .bind(i64::from(room));
+        let renewing = self.pools.run(Lane::Vital, async |database| {
+            match renewal.execute(&mut *database).await?.rows_affected() {
+                0 => Ok(None),
+                _ => roster(database).await.map(Some),
+            }
+        });
+        let outcome = renewing.await;
+        self.pools.is_down.store(outcome.is_err(), Ordering::Relaxed);
+        match &outcome {
+            Ok(Some(roster)) => {
+                self.lease.extend(asked_at);
+                if roster.nodes.iter().any(|node| !node.has_our_rules) {
+                    self.lease.terms().other_rules_seen = Instant::now();
+                }
+            }
+            Ok(None) => self.lease.end(),
+            Err(_) => self.lease.terms().in_touch_since = None,
+        }
+        outcome
+    }
+
+    /// Ends the leases that have lapsed, and gives their nodes' addresses. After an outage all have,
+    /// so it does nothing until the others have had a whole lease in which to renew theirs.
+    pub async fn evict_lapsed(&self) -> io::Result<Vec<String>> {
+        let may_judge = {
+            let terms = self.lease.terms();
+            terms.in_touch_since.is_some_and(|since| since.elapsed() >= terms.length)
+        };
+        if !may_judge || self.lease.check().is_err() {
+            return Ok(Vec::new());
+        }
+        self.pools.run(Lane::Write, async |it| remove(it, Leaving::Lapsed).await).await
+    }
+
+    /// Takes up to this many arenas that have no owner, oldest first. After a failure, the next call
+    /// also gives any that this one took.
+    pub async fn claim(&self, count: u32) -> io::Result<Vec<Claimed>> {
+        let (epoch, claim) = (self.epoch(), self.lease.claims.load(Ordering::Relaxed));
+        let taking = query(
+            "UPDATE arenas SET epoch = $1, claim = $2, rules_version = DEFAULT WHERE position = ANY(ARRAY(
+                 SELECT position FROM arenas WHERE epoch IS NULL
+                 AND ($3 OR rules_version = current_setting('tickpit.rules_version')::bigint)
+                 ORDER BY position LIMIT $4 FOR UPDATE SKIP LOCKED
+             ))",
+        );
+        let taking = taking
+            .bind(epoch)
+            .bind(claim)
+            .bind(self.lease.takes_any_rules())
+            .bind(i64::from(count));
+        let claiming = self.pools.run(Lane::Write, async move |database| {
+            taking.execute(&mut *database).await?;
+            let taken =
+                query("SELECT * FROM arenas WHERE epoch = $1 AND claim = $2 ORDER BY position");
+            let mut claimed = Vec::new();
+            for row in taken.bind(epoch).bind(claim).fetch_all(&mut *database).await? {
+                let arena = tables::stored_arena(database, &row).await?;
+                claimed.push(Claimed { arena, was_cut_off: row.try_get("was_cut_off")? });
+            }
+            Ok(claimed)
+        });
+        claiming.await.inspect(|_| _ = self.lease.claims.fetch_add(1, Ordering::Relaxed))
+    }
+
+    /// Saves every journal, and then leaves this node's arenas to the others. They must stand still.
+    pub async fn hand_over(&self) -> io::Result<()> {
+        let epoch = self.epoch();
+        if epoch != 0 {
+            self.batches.save_all().await?;
+            self.pools.run(Lane::Vital, async |it| remove(it, Leaving::Own(epoch)).await).await?;
+            self.lease.end();
+        }
+        Ok(())
+    }
+}

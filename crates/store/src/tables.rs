@@ -1,0 +1,264 @@
+//! The SQL of arenas, tokens and matches, which SQLite and PostgreSQL both take. Each store includes
+//! this file, and names its own `Connection` and `Record`.
+
+use std::sync::Arc;
+
+use futures_util::TryStreamExt;
+use sqlx::{Result, Row, query, query_scalar};
+
+use super::{Connection, Record};
+use crate::{
+    ArenaRecord, Change, Holder, MatchList, MatchQuery, ReplayState, Sees, StoredArena,
+    StoredMatch, StoredToken, TokenHash,
+};
+
+/// A page ends once its results come to this much.
+const PAGE_BYTES: usize = 1 << 20;
+
+/// Call it in a transaction. Gives the matches whose journals nothing needs any longer.
+pub async fn make_all(database: &mut Connection, changes: &[Change]) -> Result<Vec<String>> {
+    let (mut released, mut spent) = (Vec::new(), Vec::new());
+    for change in changes {
+        released.extend(make(database, change).await?);
+    }
+    // What is still needed depends on all of the changes: a result may follow its arena's close.
+    for change in changes {
+        if let Change::CloseArena { arena_id } = change {
+            drop_useless_tokens(database, arena_id).await?;
+        }
+    }
+    for session_id in released {
+        let is_needed = query_scalar(
+            "SELECT EXISTS (SELECT 1 FROM arenas WHERE session_id = $1)
+                 OR EXISTS (SELECT 1 FROM matches WHERE session_id = $1 AND replay != 'ready')",
+        );
+        let is_needed: bool = is_needed.bind(&session_id).fetch_one(&mut *database).await?;
+        spent.extend((!is_needed).then_some(session_id));
+    }
+    Ok(spent)
+}
+
+pub async fn arenas(database: &mut Connection) -> Result<Vec<StoredArena>> {
+    let mut arenas = Vec::new();
+    for row in query("SELECT * FROM arenas ORDER BY position").fetch_all(&mut *database).await? {
+        arenas.push(stored_arena(database, &row).await?);
+    }
+    Ok(arenas)
+}
+
+pub async fn stored_arena(database: &mut Connection, row: &Record) -> Result<StoredArena> {
+    let record = ArenaRecord {
+        id: row.try_get::<&str, _>("id")?.into(),
+        // One unreadable arena must not keep the others from coming back.
+        definition: serde_json::from_str(row.try_get("definition")?).unwrap_or_default(),
+        is_anonymous: row.try_get("is_anonymous")?,
+        template: row.try_get("template")?,
+        session_id: row.try_get::<&str, _>("session_id")?.into(),
+        generation: count(row, "generation")?,
+    };
+    let tokens = tokens_of(database, &record.id).await?;
+    Ok(StoredArena { record, resumes: count(row, "resumes")?, tokens })
+}
+
+pub async fn tokens_of(database: &mut Connection, arena_id: &str) -> Result<Vec<StoredToken>> {
+    let tokens = query("SELECT * FROM tokens WHERE arena_id = $1 ORDER BY position");
+    tokens.bind(arena_id).try_map(token).fetch_all(database).await
+}
+
+pub async fn arena_of_token(
+    database: &mut Connection,
+    hash: &TokenHash,
+) -> Result<Option<Arc<str>>> {
+    let arena = query_scalar("SELECT arena_id FROM tokens WHERE hash = $1").bind(&hash[..]);
+    Ok(arena.fetch_optional(database).await?.map(String::into))
+}
+
+/// An id from a request, as text that PostgreSQL takes. No id has a NUL, nor what stands in for it.
+pub fn sought(id: &str) -> String {
+    id.replace('\0', "\u{fffd}")
+}
+
+pub async fn find_match(
+    database: &mut Connection,
+    session_id: &str,
+) -> Result<Option<StoredMatch>> {
+    let found = query("SELECT * FROM matches WHERE session_id = $1").bind(sought(session_id));
+    found.fetch_optional(database).await?.as_ref().map(stored_match).transpose()
+}
+
+pub async fn matches(database: &mut Connection, wanted: &MatchQuery) -> Result<MatchList> {
+    // Two statements, so that each has its index.
+    let sql = match wanted.arena_id {
+        Some(_) => {
+            "SELECT * FROM matches WHERE arena_id = $4 AND position < $1
+             AND (NOT is_private OR $2 OR arena_id = $3) ORDER BY position DESC LIMIT $5"
+        }
+        None => {
+            "SELECT * FROM matches WHERE $4 IS NULL AND position < $1
+             AND (NOT is_private OR $2 OR arena_id = $3) ORDER BY position DESC LIMIT $5"
+        }
+    };
+    let own_arena = if let Sees::OfArena(id) = &wanted.private { Some(&**id) } else { None };
+    let mut rows = query(sql)
+        .bind(wanted.before.unwrap_or(i64::MAX))
+        .bind(wanted.private == Sees::All)
+        .bind(own_arena)
+        .bind(wanted.arena_id.as_deref().map(sought))
+        .bind(i64::from(wanted.limit) + 1)
+        .fetch(database);
+    let (mut matches, mut bytes, mut last) = (Vec::new(), 0, None);
+    while let Some(row) = rows.try_next().await? {
+        if matches.len() >= wanted.limit as usize || bytes >= PAGE_BYTES {
+            return Ok(MatchList { matches, next: last });
+        }
+        bytes += row.try_get::<&str, _>("result")?.len();
+        last = row.try_get("position")?;
+        matches.push(stored_match(&row)?);
+    }
+    Ok(MatchList { matches, next: None })
+}
+
+/// Call it in a transaction. It deletes a few at a time, so that no join waits long for it.
+pub async fn delete_some_before(database: &mut Connection, time_ms: u64) -> Result<Vec<String>> {
+    let deletion = sqlx::query_as(
+        "DELETE FROM matches WHERE position IN (
+             SELECT position FROM matches WHERE ended_at_ms < $1
+             AND session_id NOT IN (SELECT session_id FROM arenas) LIMIT 200
+         ) RETURNING session_id, arena_id",
+    );
+    let deleted: Vec<(String, String)> =
+        deletion.bind(time_ms as i64).fetch_all(&mut *database).await?;
+    for (_, arena_id) in &deleted {
+        drop_useless_tokens(database, arena_id).await?;
+    }
+    Ok(deleted.into_iter().map(|(session_id, _)| session_id).collect())
+}
+
+/// Makes one change, and gives the match whose journal it may have left with no use.
+async fn make(database: &mut Connection, change: &Change) -> Result<Option<String>> {
+    let mut released = None;
+    if let Change::Rematch { arena_id, .. } | Change::CloseArena { arena_id } = change {
+        let current = query_scalar("SELECT session_id FROM arenas WHERE id = $1").bind(&**arena_id);
+        released = current.fetch_optional(&mut *database).await?;
+    }
+    let statement = match change {
+        Change::OpenArena(arena) => query(
+            "INSERT INTO arenas
+             (id, definition, is_anonymous, template, session_id, generation)
+             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
+        )
+        .bind(&*arena.id)
+        .bind(arena.definition.to_string())
+        .bind(arena.is_anonymous)
+        .bind(&arena.template)
+        .bind(&*arena.session_id)
+        .bind(i64::from(arena.generation)),
+        Change::Rematch { arena_id, session_id, generation } => {
+            query("UPDATE arenas SET session_id = $1, generation = $2 WHERE id = $3")
+                .bind(&**session_id)
+                .bind(i64::from(*generation))
+                .bind(&**arena_id)
+        }
+        Change::CloseArena { arena_id } => {
+            query("DELETE FROM arenas WHERE id = $1").bind(&**arena_id)
+        }
+        Change::SetResumes { arena_id, resumes } => {
+            query("UPDATE arenas SET resumes = $1 WHERE id = $2")
+                .bind(i64::from(*resumes))
+                .bind(&**arena_id)
+        }
+        Change::AddToken { arena_id, token } => {
+            let (kind, number, gaii, team) = match &token.holder {
+                Holder::Player { number, gaii, team } => {
+                    ("player", Some(*number), Some(&**gaii), team.as_deref())
+                }
+                Holder::Spectator => ("spectator", None, None, None),
+                Holder::Onlooker { number } => ("onlooker", Some(*number), None, None),
+            };
+            query(
+                "INSERT INTO tokens (hash, arena_id, kind, number, gaii, team)
+                 VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
+            )
+            .bind(&token.hash[..])
+            .bind(&**arena_id)
+            .bind(kind)
+            .bind(number.map(i64::from))
+            .bind(gaii)
+            .bind(team)
+        }
+        Change::RemoveToken(hash) => query("DELETE FROM tokens WHERE hash = $1").bind(&hash[..]),
+        Change::EndMatch(ended) => query(
+            "INSERT INTO matches
+             (session_id, arena_id, is_private, ended_at_ms, replay, result)
+             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
+        )
+        .bind(&*ended.result.session_id)
+        .bind(&*ended.arena_id)
+        .bind(ended.is_private)
+        .bind(ended.ended_at_ms as i64)
+        .bind(replay_name(ended.replay))
+        .bind(
+            serde_json::to_string(&ended.result)
+                .map_err(|cause| sqlx::Error::Encode(cause.into()))?,
+        ),
+        Change::SetReplay { session_id, replay } => {
+            released = Some(session_id.to_string());
+            query("UPDATE matches SET replay = $1 WHERE session_id = $2 AND replay = 'pending'")
+                .bind(replay_name(*replay))
+                .bind(&**session_id)
+        }
+    };
+    statement.execute(database).await?;
+    Ok(released)
+}
+
+async fn drop_useless_tokens(database: &mut Connection, arena_id: &str) -> Result<()> {
+    let deletion = query(
+        "DELETE FROM tokens WHERE arena_id = $1
+         AND NOT EXISTS (SELECT 1 FROM arenas WHERE id = $1)
+         AND NOT EXISTS (SELECT 1 FROM matches WHERE arena_id = $1 AND is_private)",
+    );
+    deletion.bind(arena_id).execute(database).await.map(drop)
+}
+
+fn replay_name(replay: ReplayState) -> &'static str {
+    match replay {
+        ReplayState::Pending => "pending",
+        ReplayState::Ready => "ready",
+        ReplayState::Impossible => "impossible",
+    }
+}
+
+fn stored_match(row: &Record) -> Result<StoredMatch> {
+    let replay: &str = row.try_get("replay")?;
+    let mut states = [ReplayState::Pending, ReplayState::Ready].into_iter();
+    Ok(StoredMatch {
+        arena_id: row.try_get::<&str, _>("arena_id")?.into(),
+        is_private: row.try_get("is_private")?,
+        ended_at_ms: row.try_get::<i64, _>("ended_at_ms")? as u64,
+        replay: states
+            .find(|&state| replay_name(state) == replay)
+            .unwrap_or(ReplayState::Impossible),
+        result: serde_json::from_str(row.try_get("result")?)
+            .map_err(|cause| sqlx::Error::Decode(cause.into()))?,
+    })
+}
+
+fn token(row: Record) -> Result<StoredToken> {
+    let holder = match row.try_get("kind")? {
+        "player" => Holder::Player {
+            number: count(&row, "number")?,
+            gaii: row.try_get::<&str, _>("gaii")?.into(),
+            team: row.try_get::<Option<&str>, _>("team")?.map(Arc::from),
+        },
+        "onlooker" => Holder::Onlooker { number: count(&row, "number")? },
+        "spectator" => Holder::Spectator,
+        other => return Err(sqlx::Error::Decode(format!("`{other}` is no kind of token").into())),
+    };
+    let hash = TokenHash::try_from(row.try_get::<&[u8], _>("hash")?);
+    Ok(StoredToken { hash: hash.map_err(|cause| sqlx::Error::Decode(cause.into()))?, holder })
+}
+
+fn count(row: &Record, column: &str) -> Result<u32> {
+    u32::try_from(row.try_get::<i64, _>(column)?).map_err(|cause| sqlx::Error::Decode(cause.into()))
+}

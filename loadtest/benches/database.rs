@@ -1,0 +1,54 @@
+//! The server on PostgreSQL, beside itself on a data folder. The database shares the players' core.
+
+use std::time::Duration;
+
+use tickpit_loadtest::{Cores, Plan};
+
+use crate::{
+    Outcome,
+    postgres::{Database, sql},
+    sockets::{product, product_cost},
+    targets::{Bound, Row},
+};
+
+/// Few enough that the players and the database fit on one core.
+const PLAYERS: u32 = 600;
+
+pub fn beside_embedded(cores: &Cores) -> Outcome<Vec<Row>> {
+    let (ramp, duration) = (Duration::from_secs(4), Duration::from_secs(30));
+    let plan = Plan { players: PLAYERS, ramp, duration, ..Plan::default() };
+    let database = Database::with(&[]);
+    let number = |query: &str| sql(&database.url, query).parse::<f64>();
+    let (log_place, cpu_time) = ("SELECT pg_current_wal_lsn() - '0/0'", || database.cpu_seconds());
+    let on_a_folder = || product_cost(product(), cores, &plan).map(|(_, cost)| cost);
+
+    let before = on_a_folder()?;
+    let (log_before, cpu_before, mut program) = (number(log_place)?, cpu_time(), product());
+    program.env("TICKPIT_DATABASE_URL", &database.url);
+    let (report, cost) = product_cost(program, cores, &plan)?;
+    let cpu = cpu_time().zip(cpu_before).map_or(f64::NAN, |(now, before)| now - before);
+    let log = number(log_place)? - log_before;
+    let (rows, bytes) = (
+        number("SELECT count(*) FROM journals")?,
+        number("SELECT sum(length(bytes)) FROM journals")?,
+    );
+    let embedded = before.midpoint(on_a_folder()?);
+
+    let arena_seconds = f64::from(report.arenas) * (duration + ramp / 2).as_secs_f64();
+    eprintln!(
+        "for each second of an arena: {:.1} rows, {:.0} bytes of journal, {:.0} of WAL and {:.0} µs of the \
+         database's CPU; p99 gap {} ms",
+        rows / arena_seconds,
+        bytes / arena_seconds,
+        log / arena_seconds,
+        1e6 * cpu / arena_seconds,
+        report.frame_gap_ms.p99
+    );
+    Ok(vec![Row {
+        measure: "Server CPU a frame on PostgreSQL at 600 players, to that on a data folder",
+        measured: format!("{cost:.1} µs to {embedded:.1} µs"),
+        figure: cost / embedded,
+        unit: " x",
+        required: Bound::AtMost(1.3),
+    }])
+}

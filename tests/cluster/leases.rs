@@ -1,0 +1,100 @@
+//! The store's fence, tried with no server in the way.
+
+use std::{sync::Arc, time::Duration};
+
+use tickpit_store::{Change, Postgres, Store, Whereabouts};
+
+use super::database;
+use crate::{
+    postgres::{Database, sql},
+    server::eventually,
+    stores::{arena, journal_of},
+};
+
+pub async fn member(database: &Database, url: &str, lease_seconds: f64) -> Arc<Postgres> {
+    let store = Postgres::open(&database.url, 1).await.unwrap();
+    store.join(url, Duration::from_secs_f64(lease_seconds), false).await.unwrap();
+    Arc::new(store)
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_node_that_believes_in_a_lease_that_was_ended_writes_nothing() {
+    let database = database();
+    let (old, new) = (member(&database, "old", 600.0).await, member(&database, "new", 600.0).await);
+    let mut journal = old.open_journal("a-1", 0).await.unwrap();
+    journal.append(b"first").unwrap();
+    journal.save().await.unwrap();
+    old.commit(&[Change::OpenArena(arena("a"))]).await.unwrap();
+    assert!(new.claim(9).await.unwrap().is_empty());
+
+    new.succeed("old").await.unwrap();
+    let claimed = new.claim(9).await.unwrap();
+    assert!(claimed.len() == 1 && claimed[0].was_cut_off);
+    assert!(new.claim(9).await.unwrap().is_empty());
+    journal.append(b"second").unwrap();
+    assert!(journal.save().await.unwrap_err().to_string().contains("lost its lease"));
+    assert!(old.commit(&[Change::CloseArena { arena_id: "a".into() }]).await.is_err());
+    assert!(old.open_journal("a-1", 0).await.is_err());
+    assert_eq!(old.renew(1).await.unwrap(), None);
+
+    old.join("old", Duration::from_secs(600), false).await.unwrap();
+    assert!(journal.save().await.is_err(), "nor under its next epoch");
+    old.close().await.unwrap();
+    assert_eq!(new.whereabouts("a").await.unwrap(), Whereabouts::Owned(new.epoch()));
+    assert_eq!(journal_of(new, "a-1").await.unwrap(), b"first");
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn only_a_node_that_has_been_in_touch_for_a_whole_lease_ends_a_lapsed_one() {
+    let database = database();
+    let _silent = member(&database, "silent", 600.0).await;
+    sql(&database.url, "UPDATE nodes SET renewed_at = now() - interval '1 hour'");
+    let newcomer = member(&database, "newcomer", 600.0).await;
+    assert!(newcomer.evict_lapsed().await.unwrap().is_empty());
+    let judge = member(&database, "judge", 1.0).await;
+    let evicted = eventually(async || {
+        judge.renew(0).await.unwrap();
+        Some(judge.evict_lapsed().await.unwrap()).filter(|urls| !urls.is_empty())
+    });
+    assert_eq!(evicted.await, ["silent"]);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_batch_that_was_committed_unbeknown_to_its_node_is_not_doubled() {
+    let database = database();
+    let store = member(&database, "a", 600.0).await;
+    let mut journal = store.open_journal("s", 0).await.unwrap();
+    sql(&database.url, "INSERT INTO journals VALUES ('s', 0, 'one')");
+    journal.append(b"onetwo").unwrap();
+    journal.save().await.unwrap();
+    journal.append(b"three").unwrap();
+    eventually(async || (journal.unsaved_bytes() == 0).then_some(())).await;
+    assert_eq!(journal_of(store, "s").await.unwrap(), b"onetwothree");
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn an_arena_that_is_handed_over_goes_only_to_a_node_of_its_rules_and_its_journal_with_it() {
+    let database = database();
+    let old = member(&database, "old", 600.0).await;
+    let mut journal = old.open_journal("a-1", 0).await.unwrap();
+    old.commit(&[Change::OpenArena(arena("a"))]).await.unwrap();
+    journal.append(b"last words").unwrap();
+    old.close().await.unwrap();
+
+    let newer = Postgres::open(&database.url, 2).await.unwrap();
+    newer.join("newer", Duration::from_secs(600), false).await.unwrap();
+    assert!(newer.claim(9).await.unwrap().is_empty());
+    let heir = member(&database, "heir", 600.0).await;
+    assert!(!heir.claim(9).await.unwrap()[0].was_cut_off);
+    assert_eq!(journal_of(heir.clone(), "a-1").await.unwrap(), b"last words");
+
+    heir.commit(&[Change::CloseArena { arena_id: "a".into() }]).await.unwrap();
+    assert_eq!(journal_of(heir.clone(), "a-1").await, None);
+    sql(&database.url, "UPDATE spent_journals SET spent_at = now() - interval '1 hour'");
+    heir.keep_house().await.unwrap();
+    assert_eq!(sql(&database.url, "SELECT count(*) FROM journals"), "0");
+}

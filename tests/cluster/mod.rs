@@ -1,0 +1,127 @@
+//! Nodes on a PostgreSQL of the test's own: `cargo test --test black_box cluster -- --ignored`.
+
+mod faults;
+pub mod leases;
+mod moving_in;
+mod routing;
+mod takeovers;
+
+use serde_json::Value;
+
+use crate::{
+    postgres::{Database, sql},
+    server::*,
+};
+
+/// Long enough that a busy machine does not pass for a dead node.
+const LEASE: &str = "--lease-seconds 3";
+
+pub fn database() -> Database {
+    Database::with(&["fsync=off", "shared_buffers=16MB"])
+}
+
+/// The nodes go before their database does.
+struct Cluster {
+    nodes: Vec<Server>,
+    database: Database,
+}
+
+impl Cluster {
+    async fn of(count: usize, flags: &str) -> Self {
+        let mut cluster = Self { nodes: Vec::new(), database: database() };
+        for _ in 0..count {
+            cluster.nodes.push(cluster.node(flags));
+        }
+        cluster.settle().await;
+        cluster
+    }
+
+    fn node(&self, flags: &str) -> Server {
+        Server::with_flags(&format!("--database-url {} {flags}", self.database.url))
+    }
+
+    /// Waits until each node knows of all, and of their room.
+    async fn settle(&self) {
+        let count = self.nodes.len();
+        let with_room = "SELECT count(*) FROM nodes WHERE room > 0";
+        eventually(async || (self.sql(with_room) == count.to_string()).then_some(())).await;
+        let then = self.sql("SELECT now()");
+        let renewed = format!("{with_room} AND renewed_at > '{then}'");
+        eventually(async || (self.sql(&renewed) == count.to_string()).then_some(())).await;
+        for node in &self.nodes {
+            reaches(node, "tickpit_cluster_nodes", count as f64).await;
+        }
+    }
+
+    fn sql(&self, statements: &str) -> String {
+        sql(&self.database.url, statements)
+    }
+
+    /// The place among the nodes of the one that has an arena.
+    fn owner_of(&self, game: &Match) -> usize {
+        let id = game.path.rsplit('/').next().unwrap();
+        let url =
+            self.sql(&format!("SELECT url FROM arenas JOIN nodes USING (epoch) WHERE id = '{id}'"));
+        self.nodes.iter().position(|node| node.url == url).unwrap()
+    }
+}
+
+async fn reaches(node: &Server, metric: &str, value: f64) {
+    eventually(async || (node.metric(metric).await == value).then_some(())).await;
+}
+
+/// Ends a match, and holds its replay to its result.
+async fn end_and_verify(node: &Server, game: &Match) -> Value {
+    let result = node.send("DELETE", &game.path, HOST, "").await.data(200)["result"].take();
+    assert_eq!(result["abortCause"], Value::Null);
+    assert_eq!(verified(&node.replay(&result["sessionId"], HOST).await), result);
+    result
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_tests_of_a_server_on_its_own_pass_on_postgresql_too() {
+    let database = database();
+    let mut tests = std::process::Command::new(std::env::current_exe().unwrap());
+    tests.args([
+        "auth::",
+        "bad_input::",
+        "feel::",
+        "hosting::",
+        "matches::",
+        "play::",
+        "streams::",
+    ]);
+    // The last allows real-time play no rewind, and the others look into the data folder.
+    for name in
+        ["kept_privately", "matches_come_in_pages", "are_not_kept", "keep_days", "on_a_busy_server"]
+    {
+        tests.args(["--skip", name]);
+    }
+    let (code, out, err) = outcome(tests.env(STORE_VARIABLE, &database.url).output().unwrap());
+    assert_eq!(code, 0, "{out}{err}");
+    let databases: u32 = sql(&database.url, "SELECT count(*) FROM pg_database").parse().unwrap();
+    assert!(databases > 30, "{databases}");
+}
+
+#[test]
+fn a_cluster_flag_that_is_wrong_is_named_and_no_password_is_repeated() {
+    let closed = format!("postgres://ada:secret@127.0.0.1:{}/db", crate::postgres::free_port());
+    for (flags, expected, part) in [
+        (&["--database-url", "mysql://ada:secret@localhost"][..], 2, "postgres://user"),
+        (&["--database-url", "postgres://ada:secret@localhost:port"], 2, "postgres://user"),
+        (&["--database-url", ""], 2, "is empty"),
+        (&["--database-url", &closed], 1, "cannot connect to the database at 127.0.0.1"),
+        (&["--advertise-url", "http://127.0.0.1:1"], 2, "add --database-url"),
+        (&["--advertise-url", "127.0.0.1:1"], 2, "write one like http://"),
+        (&["--public-url", "ws://localhost"], 2, "write one like https://"),
+        (&["--lease-seconds", "0"], 2, "from 1 to 600"),
+    ] {
+        let (code, _, err) =
+            outcome(tickpit().args(["serve", "--port=0"]).args(flags).output().unwrap());
+        assert!(
+            code == expected && err.contains(part) && !err.contains("secret"),
+            "{flags:?}: {err}"
+        );
+    }
+}
