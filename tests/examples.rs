@@ -1,5 +1,5 @@
 //! The bots and the arena that the docs show. Those that need Python, curl or jq are ignored by a
-//! plain `cargo test`; `cargo test --test black_box -- --ignored` runs them.
+//! plain `cargo test`; `cargo test --test black_box examples -- --ignored` runs them.
 
 use std::{fs, path::Path, process::Command};
 

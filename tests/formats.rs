@@ -25,7 +25,7 @@ fn is_named(path: &Path, start: &str) -> bool {
 }
 
 /// If this fails, the simulation's results have changed. Undo that, or raise `RULES_VERSION` and run
-/// the two scripts in `tests/fixtures`.
+/// `record-golden.sh` and `record-data.sh` in `tests/fixtures`.
 #[test]
 fn the_golden_replay_of_each_mode_verifies() {
     for name in ModeName::ALL.iter().map(|mode| mode.name()).chain(["scenario"]) {

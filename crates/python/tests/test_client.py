@@ -171,6 +171,32 @@ def test_a_command_whose_ack_is_lost_runs_once(server: Server, open_client: Conn
     assert open_client(seat).receive().me.energy_reserve == 93
 
 
+def test_a_bot_plays_on_after_a_server_could_not_write(
+    server: Server, open_client: Connect
+) -> None:
+    seat, refused = server.seat("first-walk"), []
+
+    def relay(player: ServerConnection) -> None:
+        with connect(seat.stream_url) as upstream:
+            while '"ended"' not in (text := upstream.recv()):
+                player.send(text)
+                if '"awaitingYou":true' not in text:
+                    continue
+                if not refused:
+                    refused.append(json.loads(player.recv())["requestId"])
+                    error = {"code": "unavailable", "message": "it cannot write"}
+                    player.send(json.dumps({"error": error, "requestId": refused[0]}))
+                    player.send(text)
+                upstream.send(player.recv())
+            player.send(text)
+            player.send(upstream.recv())
+
+    with serve(relay, "127.0.0.1", 0) as proxy:
+        threading.Thread(target=proxy.serve_forever, daemon=True).start()
+        client = open_client(f"ws://127.0.0.1:{proxy.socket.getsockname()[1]}")
+        assert client.play(Walker()).scenario.passed and refused
+
+
 def test_a_rematch_has_a_new_map_and_result(server: Server, open_client: Connect) -> None:
     seat = server.seat("first-walk")
     client = open_client(seat)
