@@ -51,7 +51,7 @@ pub fn arena(id: &str) -> ArenaRecord {
     }
 }
 
-fn ended(arena_id: &str, number: u64, is_private: bool) -> StoredMatch {
+pub fn ended(arena_id: &str, number: u64, is_private: bool) -> StoredMatch {
     let told = std::fs::read(fixtures_named("data-")[0].join("told.json")).unwrap();
     let mut result = serde_json::from_slice::<serde_json::Value>(&told).unwrap()["result"].take();
     result["sessionId"] = format!("{arena_id}-{number}").into();

@@ -2,13 +2,13 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tickpit_store::{Change, Postgres, Store, Whereabouts};
+use tickpit_store::{Change, Postgres, ReplayState, Store, Whereabouts};
 
 use super::database;
 use crate::{
     postgres::{Database, sql},
     server::eventually,
-    stores::{arena, journal_of},
+    stores::{arena, ended, journal_of},
 };
 
 pub async fn member(database: &Database, url: &str, lease_seconds: f64) -> Arc<Postgres> {
@@ -97,4 +97,27 @@ async fn an_arena_that_is_handed_over_goes_only_to_a_node_of_its_rules_and_its_j
     sql(&database.url, "UPDATE spent_journals SET spent_at = now() - interval '1 hour'");
     heir.keep_house().await.unwrap();
     assert_eq!(sql(&database.url, "SELECT count(*) FROM journals"), "0");
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_journal_is_spent_also_when_its_replay_and_its_rematch_are_committed_together() {
+    let database = database();
+    let store = member(&database, "a", 600.0).await;
+    let ending = Change::EndMatch(Box::new(ended("a", 1, false)));
+    store.commit(&[Change::OpenArena(arena("a")), ending]).await.unwrap();
+    sql(
+        &database.url,
+        "CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql AS
+             'BEGIN PERFORM pg_sleep(0.2); RETURN NEW; END';
+         CREATE CONSTRAINT TRIGGER slow AFTER UPDATE ON arenas INITIALLY DEFERRED
+             FOR EACH ROW EXECUTE FUNCTION linger();
+         CREATE CONSTRAINT TRIGGER slow AFTER UPDATE ON matches INITIALLY DEFERRED
+             FOR EACH ROW EXECUTE FUNCTION linger()",
+    );
+    let rematch =
+        [Change::Rematch { arena_id: "a".into(), session_id: "a-2".into(), generation: 2 }];
+    let replay = [Change::SetReplay { session_id: "a-1".into(), replay: ReplayState::Ready }];
+    tokio::try_join!(store.commit(&rematch), store.commit(&replay)).unwrap();
+    assert_eq!(sql(&database.url, "SELECT session_id FROM spent_journals"), "a-1");
 }

@@ -6,27 +6,33 @@ use super::*;
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
-async fn a_match_on_no_wall_clock_loses_nothing_with_its_node_and_a_request_waits_for_it() {
-    let mut cluster = Cluster::of(2, LEASE).await;
-    let (game, ada, _) = cluster.nodes[0].duel(json!({})).await;
-    let mut owner = cluster.nodes.remove(cluster.owner_of(&game));
-    let heir = &cluster.nodes[0];
-    let before = heir.step(&game, 25).await;
-    let command = json!({"requestId": "once", "actions": [{"type": "wait"}]});
-    let queued = heir.act(&ada, &command).await.data(202);
-    owner.kill();
+async fn a_match_on_no_wall_clock_loses_nothing_with_its_node_not_even_the_last_command() {
+    for clock in ["manual", "lockstep"] {
+        let mut cluster = Cluster::of(2, LEASE).await;
+        let (game, ada, bob) = cluster.nodes[0].duel(json!({"clock": clock})).await;
+        let mut owner = cluster.nodes.remove(cluster.owner_of(&game));
+        let heir = &cluster.nodes[0];
+        let play_on = async || match clock {
+            "manual" => heir.step(&game, 1).await,
+            _ => heir.act(&bob, wait()).await.data(202),
+        };
+        heir.act(&ada, wait()).await.data(202);
+        play_on().await;
+        let tick = heir.frame(&ada, "afterTick=0").await["state"]["tick"].take();
+        let before = heir.get(&game.path, HOST).await.data(200);
+        let command = json!({"requestId": "once", "actions": [{"type": "wait"}]});
+        let queued = heir.act(&ada, &command).await.data(202);
+        owner.kill();
 
-    let after =
-        eventually(async || Some(heir.get(&game.path, HOST).await).filter(|it| it.status != 503));
-    assert_eq!(after.await.data(200), before);
-    assert_eq!(heir.act(&ada, &command).await.data(202), queued);
-    heir.step(&game, 2).await;
-    let seen = heir.frame(&ada, "").await["observation"].take();
-    assert_eq!(seen["actionResults"][0]["commandId"], queued["commandId"]);
-    assert!(!seen.to_string().contains("earlierActionResults\":[{"), "{seen}");
-    assert!(!seen["events"].to_string().contains("gone back"));
-    assert_eq!(heir.metric("tickpit_takeovers_total").await, 1.0);
-    end_and_verify(heir, &game).await;
+        let answer = async || Some(heir.get(&game.path, HOST).await).filter(|it| it.status != 503);
+        assert_eq!(eventually(answer).await.data(200), before);
+        play_on().await;
+        let seen = heir.frame(&ada, &format!("afterTick={tick}")).await["observation"].take();
+        assert_eq!(seen["actionResults"][0]["commandId"], queued["commandId"]);
+        assert!(!seen["events"].to_string().contains("gone back"));
+        assert_eq!(heir.act(&ada, &command).await.data(202), queued, "it is not queued again");
+        end_and_verify(heir, &game).await;
+    }
 }
 
 #[tokio::test]
@@ -114,4 +120,59 @@ async fn a_journal_with_a_piece_missing_is_kept_and_its_match_aborted() {
     assert!(text(&arena["abortCause"]).contains("checksum"), "{arena}");
     assert_eq!(verified(&node.replay(&arena["sessionId"], HOST).await), arena);
     assert_eq!(cluster.sql("SELECT count(*) FROM damaged_journals"), pieces);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_node_that_alone_is_cut_off_from_the_database_sends_its_players_away() {
+    let mut cluster = Cluster { nodes: Vec::new(), database: database() };
+    cluster.sql("CREATE ROLE outlier SUPERUSER LOGIN");
+    let url = cluster.database.url.replace("tickpit@", "outlier@");
+    cluster.nodes.push(Server::with_flags(&format!("--database-url {url} {LEASE}")));
+    let (game, ada, _) = cluster.nodes[0].duel(json!({})).await;
+    let mut socket = cluster.nodes[0].stream(&ada, "").await;
+    cluster.nodes.push(cluster.node(LEASE));
+    cluster.settle().await;
+    cluster.sql("ALTER ROLE outlier NOLOGIN");
+    cluster.sql("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'outlier'");
+    assert_eq!(socket.until("closed").await["code"], 1012);
+    let frame = format!("{}/frame", ada.path);
+    cluster.nodes[0].get(&frame, &ada.token).await.error(503, "unavailable");
+    cluster.nodes[1].step(&game, 10).await;
+
+    cluster.sql("ALTER ROLE outlier LOGIN");
+    cluster.settle().await;
+    assert_eq!(cluster.nodes[0].frame(&ada, "").await["state"]["tick"], 30);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn an_arena_that_became_a_nodes_without_its_knowing_is_resumed() {
+    let mut cluster = Cluster::of(1, LEASE).await;
+    let (game, ..) = cluster.nodes[0].duel(json!({})).await;
+    cluster.sql("UPDATE arenas SET rules_version = 0");
+    cluster.nodes[0].terminate();
+    cluster.nodes[0].exit_code().await;
+    let node = cluster.node(LEASE);
+    reaches(&node, "tickpit_unowned_arenas", 1.0).await;
+    cluster.sql("UPDATE arenas SET epoch = (SELECT epoch FROM nodes)");
+    reaches(&node, "tickpit_arenas", 1.0).await;
+    assert_eq!(node.step(&game, 1).await["state"]["tick"], 3);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_drain_goes_on_until_the_others_have_room_for_all_that_is_left() {
+    let mut cluster = Cluster::of(1, "--drain-seconds 600").await;
+    let (first, ..) = cluster.nodes[0].duel(json!({})).await;
+    let (second, ..) = cluster.nodes[0].duel(json!({})).await;
+    cluster.nodes.push(cluster.node("--max-arenas 1"));
+    cluster.settle().await;
+    cluster.nodes[0].terminate();
+    let is_draining =
+        || cluster.sql("SELECT count(*) FROM nodes WHERE room = 0 AND epoch = 1") == "1";
+    eventually(async || is_draining().then_some(())).await;
+    cluster.nodes[0].send("DELETE", &first.path, HOST, "").await.data(200);
+    assert_eq!(cluster.nodes[0].exit_code().await, Some(0));
+    assert_eq!(cluster.nodes[1].step(&second, 1).await["state"]["tick"], 3);
 }

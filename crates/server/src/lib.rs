@@ -87,7 +87,11 @@ impl Server {
     pub async fn drain(&self) {
         self.app.stage.send_replace(Stage::Draining);
         let mut poll = tokio::time::interval(DRAIN_POLL);
-        while !self.app.cluster.as_ref().is_some_and(|cluster| cluster.has_heir())
+        while !self
+            .app
+            .cluster
+            .as_ref()
+            .is_some_and(|cluster| cluster.has_heirs_for(self.app.berths_taken()))
             && (self.app.has_match_in_play().await
                 || self.app.store.next_without_replay().await.is_ok_and(|next| next.is_some()))
         {

@@ -122,7 +122,7 @@ impl Metrics {
 
 /// The metrics that are kept, and those that are read off at this moment.
 pub(crate) fn exposition(app: &App) -> String {
-    use prometheus_client::encoding::text::{encode_eof, encode_registry};
+    use prometheus_client::encoding::text::encode_registry;
     let (mut now, health) = (Registry::default(), app.store.health());
     let (nodes, unowned) =
         app.cluster.as_ref().map_or((0, 0), |it| (it.node_count(), it.unowned_arenas()));
@@ -163,9 +163,18 @@ pub(crate) fn exposition(app: &App) -> String {
     let mut text = String::new();
     encode_registry(&mut text, &app.metrics.registry)
         .and_then(|()| encode_registry(&mut text, &now))
-        .and_then(|()| encode_eof(&mut text))
         .expect("a String takes any text");
-    text
+    in_text_format(text)
+}
+
+/// The library writes OpenMetrics, in which a counter's comments leave out its `_total`.
+fn in_text_format(open_metrics: String) -> String {
+    let counters = open_metrics
+        .lines()
+        .filter_map(|line| line.strip_prefix("# TYPE ")?.strip_suffix(" counter"));
+    counters.fold(open_metrics.clone(), |text, name| {
+        text.replace(&format!(" {name} "), &format!(" {name}_total "))
+    })
 }
 
 #[cfg(unix)]

@@ -136,7 +136,7 @@ async fn revive(app: &App, stored: StoredArena) -> io::Result<Option<(StoredAren
 /// The outer error is a database's, which may pass. The inner says why the match is lost.
 fn resume(store: &dyn Store, stored: &StoredArena) -> io::Result<Result<Resumed, String>> {
     let record = &stored.record;
-    let open = || Recording::open_journal(store.read_journal(&record.session_id)?);
+    let open = || Recording::open_journal(store.read_journal_to_resume(&record.session_id)?);
     let join_code = record.definition["joinCode"].as_str().map(String::from);
     let resumed = match Session::recover(open, join_code) {
         Ok(resumed) => resumed,

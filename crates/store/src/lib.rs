@@ -54,9 +54,14 @@ pub trait Store: Send + Sync {
     /// Keeps a damaged journal as it is, and has a copy of its first `length` bytes take its place.
     async fn set_journal_aside(&self, session_id: &str, length: u64) -> io::Result<()>;
 
-    /// These three may block, and so may what they give. A journal's reader that has come to the end
+    /// These four may block, and so may what they give. A journal's reader that has come to the end
     /// goes on to give what is appended later.
     fn read_journal(&self, session_id: &str) -> io::Result<Box<dyn Read + Send>>;
+
+    /// The same, for a match that waits on it.
+    fn read_journal_to_resume(&self, session_id: &str) -> io::Result<Box<dyn Read + Send>> {
+        self.read_journal(session_id)
+    }
 
     /// With its length.
     fn read_replay(&self, session_id: &str) -> io::Result<(Box<dyn Read + Send>, u64)>;

@@ -28,6 +28,9 @@ pub async fn make_all(database: &mut Connection, changes: &[Change]) -> Result<V
         }
     }
     for session_id in released {
+        // A lock. An arena's moving on and its replay's being made must not each miss the other.
+        let lock = query("UPDATE matches SET replay = replay WHERE session_id = $1");
+        lock.bind(&session_id).execute(&mut *database).await?;
         let is_needed = query_scalar(
             "SELECT EXISTS (SELECT 1 FROM arenas WHERE session_id = $1)
                  OR EXISTS (SELECT 1 FROM matches WHERE session_id = $1 AND replay != 'ready')",

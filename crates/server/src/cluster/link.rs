@@ -26,6 +26,9 @@ const LOBBY: HeaderName = HeaderName::from_static("x-tickpit-lobby");
 /// On a refusal: the node does not run that arena now, and has done nothing.
 pub(super) const NOT_HERE: HeaderName = HeaderName::from_static("x-tickpit-not-here");
 
+/// On the answer to another node's `/readyz`: the epochs on the roster, as JSON.
+pub(super) const ROSTER: HeaderName = HeaderName::from_static("x-tickpit-roster");
+
 const NEW_LOBBY: &str = "new";
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(1);
@@ -82,6 +85,15 @@ impl Link {
         text(KEY).filter(|key| hash_of(key) == self.key_hash)?;
         let lobby = |id: &str| if id == NEW_LOBBY { Lobby::New } else { Lobby::Open(id.into()) };
         Some(Relayed { address: Address::parse(text(ADDRESS)?)?, lobby: text(LOBBY).map(lobby) })
+    }
+
+    /// None unless that node is ready, and so has a fresh one.
+    pub async fn roster_of(&self, node: &Node) -> Option<Vec<i64>> {
+        let request = Request::get(format!("{}/readyz", node.url)).header(KEY, &self.key);
+        let request = request.header(ADDRESS, &node.url).body(Body::empty()).ok()?;
+        let response =
+            self.client.request(request).await.ok().filter(|it| it.status().is_success())?;
+        serde_json::from_slice(response.headers().get(ROSTER)?.as_bytes()).ok()
     }
 
     fn request(

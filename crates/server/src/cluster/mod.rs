@@ -1,7 +1,7 @@
 //! This server as one node of several on a database. Each arena has one owner, and any node takes
 //! any request and passes it on.
 //!
-//! The database holds the truth about who owns what. Nodes never ask each other, and never vote.
+//! The database holds the truth about who owns what. Nodes never vote.
 
 mod keeper;
 mod link;
@@ -99,10 +99,11 @@ impl Cluster {
         self.roster.borrow().unowned_arenas
     }
 
-    /// Whether another node could go on with this one's matches.
-    pub fn has_heir(&self) -> bool {
-        let is_heir = |node: &Node| self.is_other(node) && node.has_our_rules && is_open(node);
-        self.roster.borrow().nodes.iter().any(is_heir)
+    /// Whether other nodes could go on with this many of this one's arenas.
+    pub fn has_heirs_for(&self, arenas: usize) -> bool {
+        let roster = self.roster.borrow();
+        let heirs = roster.nodes.iter().filter(|node| self.can_take(node) && node.has_our_rules);
+        heirs.map(|node| node.room as usize).sum::<usize>() >= arenas.max(1)
     }
 
     /// Waits until the arenas that are being taken over run.
@@ -121,6 +122,10 @@ impl Cluster {
 
     fn is_other(&self, node: &Node) -> bool {
         node.epoch != self.database.epoch()
+    }
+
+    fn can_take(&self, node: &Node) -> bool {
+        node.url != self.url && node.room > 0 && node.lease_spent < FRESH
     }
 
     fn node(&self, epoch: i64) -> Option<Node> {
@@ -181,7 +186,7 @@ impl Cluster {
     fn place(&self, app: &App) -> Option<Node> {
         let mut chosen = None;
         self.roster.send_if_modified(|roster| {
-            let others = roster.nodes.iter_mut().filter(|it| self.is_other(it) && is_open(it));
+            let others = roster.nodes.iter_mut().filter(|node| self.can_take(node));
             if let Some(node) =
                 others.max_by_key(|node| node.room).filter(|it| it.room > app.room())
             {
@@ -192,8 +197,4 @@ impl Cluster {
         });
         chosen
     }
-}
-
-fn is_open(node: &Node) -> bool {
-    node.room > 0 && node.lease_spent < FRESH
 }

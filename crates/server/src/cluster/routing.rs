@@ -16,7 +16,7 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::{
     Cluster, Lobby, Owner, Relayed,
-    link::{Miss, NOT_HERE},
+    link::{Miss, NOT_HERE, ROSTER},
     tunnel,
 };
 use crate::{
@@ -25,7 +25,7 @@ use crate::{
     auth::Caller,
     extract::{MAX_ARENA_BYTES, MAX_COMMAND_BYTES, Query, read_bytes},
     gate::{Address, JoinPermit},
-    reply::{Answer, Refused},
+    reply::{Answer, Refused, to_json},
     viewer::wants_a_page,
 };
 
@@ -60,7 +60,16 @@ pub(crate) async fn route(
             response.headers_mut().insert(NOT_HERE, HeaderValue::from_static("1"));
             return Ok(response);
         }
-        return answer_here(&cluster, Request::from_parts(parts, body), next).await;
+        let asks_for_roster = parts.uri.path() == "/readyz";
+        let mut response = answer_here(&cluster, Request::from_parts(parts, body), next).await?;
+        if asks_for_roster {
+            let epochs =
+                Vec::from_iter(cluster.roster.borrow().nodes.iter().map(|node| node.epoch));
+            response
+                .headers_mut()
+                .extend(HeaderValue::try_from(to_json(&epochs)).map(|it| (ROSTER, it)));
+        }
+        return Ok(response);
     }
     let limit = match &errand {
         Errand::Anywhere => None,
@@ -201,9 +210,9 @@ impl Letter<'_> {
                 }
                 _ => None,
             };
-            let is_final =
-                |it: &Response| it.status().is_success() || it.status() == StatusCode::BAD_REQUEST;
-            if let Some(response) = response.filter(is_final) {
+            // The lobby is full, has started or has gone. After a 503 the player may be seated there.
+            let has_no_seat = |it: &Response| matches!(it.status().as_u16(), 403 | 404 | 409);
+            if let Some(response) = response.filter(|it| !has_no_seat(it)) {
                 return Ok(response);
             }
         }

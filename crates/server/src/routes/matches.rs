@@ -144,7 +144,10 @@ pub(crate) async fn map(
         let header = archive::open(&*app.store, &session_id)?.header;
         Ok::<_, JournalError>(header.layout(&header.arena()?)?.map.view())
     });
-    let map = reading.await.ok().and_then(Result::ok).ok_or_else(no_replay)?;
+    let map = reading.await.map_err(|_| no_replay())?.map_err(|error| match error {
+        JournalError::Io(cause) if cause.kind() == std::io::ErrorKind::Other => cannot_read(cause),
+        _ => no_replay(),
+    })?;
     reply::ok(MapReply { map })
 }
 

@@ -32,8 +32,6 @@ CREATE TABLE arenas (
     -- Its owner, if it has one.
     epoch         bigint  REFERENCES nodes
                           DEFAULT nullif(current_setting('tickpit.epoch', true), '')::bigint,
-    -- Which of its owner's claims took it.
-    claim         bigint,
     -- Whether its last owner lost it, and did not hand it over.
     was_cut_off   boolean NOT NULL DEFAULT false
 );

@@ -37,6 +37,7 @@ impl Kind {
 pub(super) struct Reader {
     pools: Pools,
     runtime: Handle,
+    lane: Lane,
     kind: Kind,
     session_id: String,
     /// Where the page ends in the file.
@@ -49,6 +50,7 @@ impl Reader {
     pub fn open(
         pools: &Pools,
         runtime: &Handle,
+        lane: Lane,
         kind: Kind,
         session_id: &str,
     ) -> io::Result<(Self, u64)> {
@@ -64,11 +66,11 @@ impl Reader {
             }
         };
         let length = query_scalar(sql).bind(session_id);
-        let asking = pools.run(Lane::Bulk, async |database| length.fetch_optional(database).await);
+        let asking = pools.run(lane, async |database| length.fetch_optional(database).await);
         let length: i64 = runtime.block_on(asking)?.ok_or(io::ErrorKind::NotFound)?;
         let (pools, runtime, session_id) = (pools.clone(), runtime.clone(), session_id.into());
         Ok((
-            Self { pools, runtime, kind, session_id, place: 0, page: Cursor::default() },
+            Self { pools, runtime, lane, kind, session_id, place: 0, page: Cursor::default() },
             length as u64,
         ))
     }
@@ -83,7 +85,7 @@ impl Reader {
         );
         let pieces = query_as(AssertSqlSafe(sql)).bind(&self.session_id).bind(self.place);
         let pieces = pieces.bind(self.kind.page_pieces());
-        let asking = self.pools.run(Lane::Bulk, async |database| pieces.fetch_all(database).await);
+        let asking = self.pools.run(self.lane, async |database| pieces.fetch_all(database).await);
         let pieces: Vec<(i64, Vec<u8>)> = self.runtime.block_on(asking)?;
         let mut page = Vec::new();
         for (start, bytes) in pieces {

@@ -12,7 +12,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use sqlx::{Connection as _, PgConnection, Row, query, query_scalar};
+use sqlx::{
+    Connection as _, PgConnection, Row, postgres::PgArguments, query, query::Query, query_scalar,
+};
 
 use super::{Postgres, pools::Lane, tables};
 use crate::StoredArena;
@@ -48,8 +50,6 @@ pub struct Claimed {
 pub(super) struct Lease {
     /// 0 while there is none.
     epoch: AtomicI64,
-    /// Counts the claims that are known to have been answered.
-    claims: AtomicI64,
     began: Instant,
     /// After `began`. From then on another node may own its arenas.
     good_for_ms: AtomicI64,
@@ -67,8 +67,8 @@ impl Lease {
     pub fn new() -> Self {
         let began = Instant::now();
         let terms = Terms { length: Duration::ZERO, in_touch_since: None, other_rules_seen: began };
-        let [epoch, claims, good_for_ms] = Default::default();
-        Self { epoch, claims, began, good_for_ms, terms: Mutex::new(terms) }
+        let [epoch, good_for_ms] = Default::default();
+        Self { epoch, began, good_for_ms, terms: Mutex::new(terms) }
     }
 
     fn terms(&self) -> MutexGuard<'_, Terms> {
@@ -236,40 +236,62 @@ impl Postgres {
             let terms = self.lease.terms();
             terms.in_touch_since.is_some_and(|since| since.elapsed() >= terms.length)
         };
-        if !may_judge || self.lease.check().is_err() {
+        if !may_judge || self.has_lease_lapsed() {
             return Ok(Vec::new());
         }
         self.pools.run(Lane::Write, async |it| remove(it, Leaving::Lapsed).await).await
     }
 
-    /// Takes up to this many arenas that have no owner, oldest first. After a failure, the next call
-    /// also gives any that this one took.
+    /// For a node that has learnt from another that its lease was ended.
+    pub fn forget_lease(&self) {
+        self.lease.end();
+    }
+
+    pub fn has_lease_lapsed(&self) -> bool {
+        self.lease.check().is_err()
+    }
+
+    /// Takes up to this many arenas that have no owner, oldest first. One that fails may have taken
+    /// some all the same: see [`Self::own_arena_ids`].
     pub async fn claim(&self, count: u32) -> io::Result<Vec<Claimed>> {
-        let (epoch, claim) = (self.epoch(), self.lease.claims.load(Ordering::Relaxed));
         let taking = query(
-            "UPDATE arenas SET epoch = $1, claim = $2, rules_version = DEFAULT WHERE position = ANY(ARRAY(
-                 SELECT position FROM arenas WHERE epoch IS NULL
-                 AND ($3 OR rules_version = current_setting('tickpit.rules_version')::bigint)
-                 ORDER BY position LIMIT $4 FOR UPDATE SKIP LOCKED
-             ))",
+            "WITH taken AS (
+                 UPDATE arenas SET epoch = $1, rules_version = DEFAULT WHERE position = ANY(ARRAY(
+                     SELECT position FROM arenas WHERE epoch IS NULL
+                     AND ($2 OR rules_version = current_setting('tickpit.rules_version')::bigint)
+                     ORDER BY position LIMIT $3 FOR UPDATE SKIP LOCKED
+                 )) RETURNING *
+             ) SELECT * FROM taken ORDER BY position",
         );
-        let taking = taking
-            .bind(epoch)
-            .bind(claim)
-            .bind(self.lease.takes_any_rules())
-            .bind(i64::from(count));
-        let claiming = self.pools.run(Lane::Write, async move |database| {
-            taking.execute(&mut *database).await?;
-            let taken =
-                query("SELECT * FROM arenas WHERE epoch = $1 AND claim = $2 ORDER BY position");
+        let taking = taking.bind(self.epoch()).bind(self.lease.takes_any_rules());
+        self.load(taking.bind(i64::from(count))).await
+    }
+
+    /// All that the database has down as this node's.
+    pub async fn own_arena_ids(&self) -> io::Result<Vec<String>> {
+        let ids = query_scalar("SELECT id FROM arenas WHERE epoch = $1").bind(self.epoch());
+        self.pools.run(Lane::Write, async |database| ids.fetch_all(database).await).await
+    }
+
+    /// Those of these that still are.
+    pub async fn own_arenas(&self, ids: Vec<String>) -> io::Result<Vec<Claimed>> {
+        let own = query("SELECT * FROM arenas WHERE epoch = $1 AND id = ANY($2) ORDER BY position");
+        self.load(own.bind(self.epoch()).bind(ids)).await
+    }
+
+    async fn load(
+        &self,
+        rows: Query<'static, sqlx::Postgres, PgArguments>,
+    ) -> io::Result<Vec<Claimed>> {
+        let loading = self.pools.run(Lane::Write, async move |database| {
             let mut claimed = Vec::new();
-            for row in taken.bind(epoch).bind(claim).fetch_all(&mut *database).await? {
+            for row in rows.fetch_all(&mut *database).await? {
                 let arena = tables::stored_arena(database, &row).await?;
                 claimed.push(Claimed { arena, was_cut_off: row.try_get("was_cut_off")? });
             }
             Ok(claimed)
         });
-        claiming.await.inspect(|_| _ = self.lease.claims.fetch_add(1, Ordering::Relaxed))
+        loading.await
     }
 
     /// Saves every journal, and then leaves this node's arenas to the others. They must stand still.

@@ -210,11 +210,21 @@ impl Store for Postgres {
     }
 
     fn read_journal(&self, session_id: &str) -> io::Result<Box<dyn Read + Send>> {
-        Ok(Box::new(Reader::open(&self.pools, &self.runtime, Kind::Journal, session_id)?.0))
+        Ok(Box::new(
+            Reader::open(&self.pools, &self.runtime, Lane::Bulk, Kind::Journal, session_id)?.0,
+        ))
+    }
+
+    /// Off the connections that a stranger's download can keep busy.
+    fn read_journal_to_resume(&self, session_id: &str) -> io::Result<Box<dyn Read + Send>> {
+        Ok(Box::new(
+            Reader::open(&self.pools, &self.runtime, Lane::Write, Kind::Journal, session_id)?.0,
+        ))
     }
 
     fn read_replay(&self, session_id: &str) -> io::Result<(Box<dyn Read + Send>, u64)> {
-        let (reader, length) = Reader::open(&self.pools, &self.runtime, Kind::Replay, session_id)?;
+        let (reader, length) =
+            Reader::open(&self.pools, &self.runtime, Lane::Bulk, Kind::Replay, session_id)?;
         Ok((Box::new(reader), length))
     }
 
