@@ -78,9 +78,10 @@ spec:
             httpGet: { path: /healthz, port: http }
             periodSeconds: 2
             failureThreshold: 150
-          # It can be patient: a frozen node loses its arenas when its lease lapses.
+          # Not /healthz, which a node at --max-connections refuses like any other request. It can be
+          # patient: a frozen node loses its arenas when its lease lapses.
           livenessProbe:
-            httpGet: { path: /healthz, port: http }
+            tcpSocket: { port: http }
             periodSeconds: 10
             timeoutSeconds: 5
             failureThreshold: 3
