@@ -74,7 +74,13 @@ CREATE TABLE journals (
     start      bigint,
     bytes      bytea NOT NULL,
     PRIMARY KEY (session_id, start)
-) WITH (toast_tuple_target = 8160, autovacuum_vacuum_scale_factor = 0.05);
+) WITH (autovacuum_vacuum_scale_factor = 0.05);
+
+-- Either method leaves a quarter of a journal's bytes. The default takes four times as long.
+DO $$ BEGIN
+    ALTER TABLE journals ALTER bytes SET COMPRESSION lz4;
+EXCEPTION WHEN feature_not_supported THEN NULL;
+END $$;
 
 CREATE TABLE damaged_journals (LIKE journals INCLUDING ALL);
 CREATE TABLE replays (LIKE journals INCLUDING ALL);
