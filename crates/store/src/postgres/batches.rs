@@ -206,6 +206,8 @@ impl Journal for SpooledJournal {
     }
 
     async fn save(&mut self) -> io::Result<()> {
+        // Else a match would go on after an outage, and stand still again at its next append.
+        self.batches.lease.check()?;
         match self.unsaved_bytes() {
             0 => Ok(()),
             _ => self.batches.save(Some(Arc::clone(&self.spool))).await,

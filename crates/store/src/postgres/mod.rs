@@ -63,6 +63,14 @@ pub enum ConnectError {
     Tables(String, String),
 }
 
+fn in_words(cause: sqlx::Error) -> String {
+    match cause {
+        sqlx::Error::Database(said) => said.message().into(),
+        sqlx::Error::Io(cause) => cause.to_string(),
+        cause => cause.to_string(),
+    }
+}
+
 pub struct Postgres {
     pools: Pools,
     lease: Arc<Lease>,
@@ -84,7 +92,7 @@ impl Postgres {
         let place = format!("{}:{}", options.get_host(), options.get_port());
         let connecting = timeout(CONNECT_PATIENCE, Connection::connect_with(&options)).await;
         let mut first = (connecting.map_err(|_| "no answer".to_owned()))
-            .and_then(|outcome| outcome.map_err(|cause| cause.to_string()))
+            .and_then(|outcome| outcome.map_err(in_words))
             .map_err(|cause| ConnectError::Unreachable(place.clone(), cause))?;
         match migrator(&MIGRATIONS).run_direct(None, &mut first, false).await {
             Ok(()) => _ = first.close().await,

@@ -98,7 +98,9 @@ pub(super) fn silence() -> io::Error {
 pub(super) fn fault(cause: sqlx::Error) -> io::Error {
     match cause {
         sqlx::Error::PoolTimedOut | sqlx::Error::Io(_) => silence(),
-        sqlx::Error::Database(said) => io::Error::other(format!("the database says: {said}")),
+        sqlx::Error::Database(said) => {
+            io::Error::other(format!("the database says: {}", said.message()))
+        }
         sqlx::Error::RowNotFound => io::Error::other(super::LEASE_LOST),
         cause => io::Error::other(cause),
     }
