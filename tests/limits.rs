@@ -45,6 +45,24 @@ async fn a_body_that_says_it_is_too_large_is_refused_before_it_is_sent() {
 }
 
 #[tokio::test]
+async fn a_client_that_sends_its_whole_body_before_it_reads_still_gets_the_refusal() {
+    let server = Server::start();
+    let body = " ".repeat(16 << 20);
+    let sized = format!("content-length: {}\r\n\r\n{body}", body.len());
+    let chunked =
+        format!("transfer-encoding: chunked\r\n\r\n{:x}\r\n{body}\r\n0\r\n\r\n", body.len());
+    for (token, rest, status) in [(HOST, &sized, 413), (HOST, &chunked, 413), ("no", &sized, 401)] {
+        let requests = format!(
+            "POST /api/arenas HTTP/1.1\r\nauthorization: Bearer {token}\r\n{rest}\
+             GET /healthz HTTP/1.1\r\nconnection: close\r\n\r\n"
+        );
+        let replies = rest_of(raw(&server, &requests).await).await;
+        assert!(replies.starts_with(&format!("HTTP/1.1 {status}")), "{replies}");
+        assert!(replies.contains("HTTP/1.1 200"), "{replies}");
+    }
+}
+
+#[tokio::test]
 async fn an_arena_past_a_limit_is_refused_with_the_limit() {
     let server = Server::start();
     let crate_at = |id: usize| json!({"id": format!("c{id}"), "kind": "crate", "x": 1, "y": 1});

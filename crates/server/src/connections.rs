@@ -19,6 +19,7 @@ use crate::{
     app::{App, Stage},
     reply::to_json,
     routes,
+    unread::DrainOnDrop,
 };
 
 /// After a restart, every client comes back at once.
@@ -104,7 +105,7 @@ async fn serve(socket: TcpStream, peer: Peer, router: Router, app: Arc<App>) {
     }
     let service = service_fn(move |mut request: Request<Incoming>| {
         request.extensions_mut().insert(peer.clone());
-        router.clone().call(request)
+        router.clone().call(request.map(DrainOnDrop::new))
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())

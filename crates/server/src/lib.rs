@@ -27,6 +27,7 @@ mod reply;
 mod routes;
 mod runner;
 mod stages;
+mod unread;
 mod viewer;
 mod wire;
 
