@@ -14,13 +14,20 @@ use tokio_tungstenite::{
 use crate::{commands::run_with, server::*};
 
 /// How fast the machine is must decide no test, so none of these looks at times or at delivery.
-const SMALL: &str = "loadtest --players 8 --ramp 0.5 --duration 5";
+const SMALL: &str = "loadtest --players 8 --ramp 0.5";
 
+/// On a busy machine it runs again for longer, until there has been enough play to judge.
 async fn loadtest(flags: String) -> (i32, Value) {
-    let running =
-        tokio::task::spawn_blocking(move || run_with(&[], &format!("{SMALL} --json {flags}")));
-    let (code, stdout, stderr) = running.await.unwrap();
-    (code, serde_json::from_str(&stdout).unwrap_or_else(|_| panic!("{stderr}")))
+    for seconds in [5, 15, 45] {
+        let line = format!("{SMALL} --duration {seconds} --json {flags}");
+        let running = tokio::task::spawn_blocking(move || run_with(&[], &line));
+        let (code, stdout, stderr) = running.await.unwrap();
+        let report = serde_json::from_str(&stdout).unwrap_or_else(|_| panic!("{stderr}"));
+        if count(&report, "framesReceived") >= 400 && count(&report, "resultsChecked") >= 50 {
+            return (code, report);
+        }
+    }
+    panic!("too few frames or results came with {flags}");
 }
 
 fn count(report: &Value, key: &str) -> u64 {
@@ -60,13 +67,17 @@ async fn pass_on(mut client: TcpStream, upstream: Arc<str>, cheat: Cheat) -> Res
             message = client.next() => server.send(message.ok_or(Error::ConnectionClosed)??).await?,
             message = server.next() => {
                 let text = message.ok_or(Error::ConnectionClosed)??.into_text()?;
-                let Ok(mut message) = serde_json::from_str::<Value>(&text) else { return Ok(()) };
-                if let Some(frame) = message.get_mut("frame") {
-                    frames += 1;
-                    has_cheated = has_cheated || (frames > 20 && cheat(frame, &earlier));
-                    earlier = frame.clone();
+                let is_frame = text.contains("player-frame");
+                frames += u32::from(is_frame);
+                // Reading every frame would take all of a core in a debug build.
+                if is_frame && frames >= 20 && !has_cheated {
+                    let mut message: Value = serde_json::from_str(&text).unwrap();
+                    has_cheated = frames > 20 && cheat(&mut message["frame"], &earlier);
+                    client.send(Message::text(format!("{message:#}"))).await?;
+                    earlier = message["frame"].take();
+                } else {
+                    client.send(Message::Text(text)).await?;
                 }
-                client.send(Message::text(format!("{message:#}"))).await?;
             }
         }
     }
@@ -103,7 +114,6 @@ async fn it_reports_each_way_in_which_a_server_can_cheat() {
         let found: Vec<_> = report["violationsByKind"].as_object().unwrap().keys().collect();
         assert_eq!(found, Vec::from_iter(violation), "{report}");
         assert!(violation.is_none() || (code == 1 && report["passed"] == false));
-        assert!(count(&report, "resultsChecked") > 0);
     });
     futures_util::future::join_all(trials).await;
 }
@@ -123,7 +133,7 @@ async fn an_honest_server_has_no_violation_under_churn_and_slow_readers_and_keep
                 "{report}"
             );
             assert_eq!((count(&report, "players"), count(&report, "steadyPlayers")), (8, 2));
-            for key in ["framesReceived", "resultsChecked", "signalsChecked", "reconnections"] {
+            for key in ["signalsChecked", "reconnections"] {
                 assert!(count(&report, key) > 0, "{key} in {report}");
             }
             assert!(
@@ -159,7 +169,7 @@ async fn matches_that_end_are_replaced() {
 #[test]
 fn with_no_url_it_starts_a_server_and_a_missed_threshold_fails_it_and_its_page() {
     let folder = TempDir::new().unwrap();
-    let flags = format!("{SMALL} --max-p99-ms 1 --report out/page.html");
+    let flags = format!("{SMALL} --duration 5 --max-p99-ms 1 --report out/page.html");
     let mut command = tickpit();
     command.current_dir(&folder).env("TMPDIR", folder.path()).args(flags.split(' '));
     let (code, stdout, _) = outcome(command.output().unwrap());
