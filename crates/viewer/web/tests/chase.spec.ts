@@ -186,12 +186,14 @@ test("the sound dies away when the match ends, even in the middle of a loop", as
   page,
   server,
 }) => {
-  const { play } = await watch(page, server, { ...YARD, timeLimitSeconds: 1 });
+  const { arenaId, play } = await watch(page, server, { ...YARD, timeLimitSeconds: 1 });
   await play(10, { type: "drone", target: { x: 6, y: 5 } });
   await page.getByRole("button", { name: "Sound" }).click();
   await expect.poll(() => loudness(page)).toBeGreaterThan(0);
-  const { audio } = await play(10);
+  const { audio } = await play(9);
   expect(audio.voices.filter(({ looped, gain }) => looped && gain > 0)).not.toEqual([]);
+  // The stage runs on past the last step, so there is no one frame to wait for.
+  await server.step(arenaId, 1);
   await expect.poll(() => loudness(page)).toBeLessThan(1e-4);
 });
 
