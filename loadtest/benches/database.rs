@@ -7,6 +7,7 @@ use tickpit_loadtest::{Cores, Plan};
 use crate::{
     Outcome,
     postgres::{Database, sql},
+    sizing,
     sockets::{product, product_cost},
     targets::{Bound, Row},
 };
@@ -34,7 +35,8 @@ pub fn beside_embedded(cores: &Cores) -> Outcome<Vec<Row>> {
     );
     let embedded = before.midpoint(on_a_folder()?);
 
-    let arena_seconds = f64::from(report.arenas) * (duration + ramp / 2).as_secs_f64();
+    let seconds = (duration + ramp / 2).as_secs_f64();
+    let arena_seconds = f64::from(report.arenas) * seconds;
     eprintln!(
         "for each second of an arena: {:.1} rows, {:.0} bytes of journal, {:.0} of WAL and {:.0} µs of the \
          database's CPU; p99 gap {} ms",
@@ -44,6 +46,7 @@ pub fn beside_embedded(cores: &Cores) -> Outcome<Vec<Row>> {
         1e6 * cpu / arena_seconds,
         report.frame_gap_ms.p99
     );
+    sizing::print(&database.url, seconds)?;
     Ok(vec![Row {
         measure: "Server CPU a frame on PostgreSQL at 600 players, to that on a data folder",
         measured: format!("{cost:.1} µs to {embedded:.1} µs"),

@@ -11,6 +11,7 @@ mod many_matches;
 #[path = "../../tests/postgres.rs"]
 mod postgres;
 mod scene;
+mod sizing;
 mod sockets;
 mod stage;
 mod targets;
