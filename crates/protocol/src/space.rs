@@ -123,12 +123,14 @@ pub fn tile_at(at: DVec2) -> IVec2 {
     IVec2::new(line_at(at.x), line_at(at.y))
 }
 
-/// The row or the column that a coordinate is in. It spares `floor`, another call on x86-64.
+/// The row or the column that a coordinate is in. On x86-64 `floor` is another call, and a cast slow.
 #[inline]
 fn line_at(coordinate: f64) -> i32 {
-    let shifted = coordinate + 0.5;
-    let toward_zero = shifted as i32;
-    toward_zero.saturating_sub((f64::from(toward_zero) > shifted).into())
+    // With this added, a number's low bits are the whole number nearest to it.
+    const BIAS: f64 = (3_u64 << 51) as f64;
+    let shifted = (coordinate + 0.5).clamp(i32::MIN.into(), i32::MAX.into());
+    let biased = shifted + BIAS;
+    (biased.to_bits() as i32).wrapping_sub((biased - BIAS > shifted).into())
 }
 
 /// Walks the tiles from `from` to `to`, and gives the fraction of the way at which the first

@@ -30,15 +30,19 @@ fn rank(band: i16, x: f64) -> i64 {
 }
 
 impl Lineup {
-    pub fn of(things: impl Iterator<Item = (DVec2, usize)>) -> Self {
-        let mut lineup = Self::default();
-        things.for_each(|thing| lineup.things.push(thing));
-        if lineup.things.len() > FEW {
+    /// Takes these in place of what it had. A lineup is too large to return cheaply.
+    pub fn fill(&mut self, things: impl Iterator<Item = (DVec2, usize)>) {
+        self.things.clear();
+        things.for_each(|thing| self.things.push(thing));
+        if self.things.len() > FEW {
             let rank_of = |(at, _): &(DVec2, usize)| rank(band_of(at.y), at.x);
-            lineup.things.sort_by_cached_key(rank_of);
-            lineup.ranks = lineup.things.iter().map(rank_of).collect();
+            self.things.sort_by_cached_key(rank_of);
+            self.ranks = self.things.iter().map(rank_of).collect();
         }
-        lineup
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.things.is_empty()
     }
 
     /// Visits each thing within this far of a point along both axes, in no order that means anything.

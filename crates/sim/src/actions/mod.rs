@@ -134,11 +134,15 @@ impl World {
             action_type: result.action_type,
             cost: result.energy_cost,
         });
-        self.units[unit].last_action = Some(ActionDebug {
+        let last_action = &mut self.units[unit].last_action;
+        let mut actions = last_action.take().map(|earlier| earlier.actions).unwrap_or_default();
+        actions.clear();
+        actions.extend(costs);
+        *last_action = Some(ActionDebug {
             command_id,
             total_cost: round3(cost),
             reserve_after: round3(reserve),
-            actions: costs.collect(),
+            actions,
         });
         let handling = match toll {
             StunToll::Discarded { remaining } => Handling::Discarded { remaining },

@@ -31,6 +31,10 @@ pub(crate) struct Drone {
 impl World {
     pub(crate) fn fly_drones(&mut self) {
         for drone in &mut self.drones {
+            if drone.position == drone.target {
+                drone.velocity = DVec2::ZERO;
+                continue;
+            }
             let travel = (drone.target - drone.position)
                 .clamp_length_max(SPEED_METERS_PER_SECOND * TICK_SECONDS);
             let nose = drone.position + travel + travel.normalize_or_zero() * DRONE_RADIUS_METERS;

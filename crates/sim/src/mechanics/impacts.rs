@@ -53,7 +53,9 @@ impl World {
                 continue;
             }
             contacts.clear();
-            touch_terrain(&unit.body, &self.map, &mut contacts);
+            if !self.physics.is_parked(&unit.body) {
+                touch_terrain(&unit.body, &self.map, &mut contacts);
+            }
             while let Some((_, contact)) = touches.next_if(|(unit, _)| *unit == id) {
                 contacts.push(contact);
             }
@@ -149,13 +151,13 @@ impl World {
 
 fn note_blockage(unit: &mut Unit, anchor: Option<(Obstacle, DVec2)>) {
     let motor = &mut unit.motor;
-    let (way, speed) = (motor.target.normalize_or_zero(), motor.target.length());
-    let slowed = unit.body.velocity.dot(way) < GOOD_PROGRESS * speed;
+    let way = || motor.target.normalize_or_zero();
+    let is_slowed = || unit.body.velocity.dot(way()) < GOOD_PROGRESS * motor.target.length();
     let obstacles =
         unit.contacts.iter().map(|contact| (contact.kind, contact.normal)).chain(anchor);
     motor.blocked_by = obstacles
-        .map(|(kind, normal)| (kind, -normal.dot(way)))
-        .filter(|&(_, opposition)| slowed && opposition > HEAD_ON)
+        .map(|(kind, normal)| (kind, -normal.dot(way())))
+        .filter(|&(_, opposition)| opposition > HEAD_ON && is_slowed())
         .max_by(|a, b| a.1.total_cmp(&b.1))
         .map(|(kind, _)| kind);
     motor.met = motor.blocked_by.or(motor.met);

@@ -25,9 +25,12 @@ struct Mover {
     is_near_something: bool,
 }
 
+type Movers = SmallVec<[Mover; 16]>;
+
 impl World {
     pub(crate) fn move_bodies(&mut self) {
-        let movers = self.movers();
+        let mut movers = Movers::new();
+        self.find_movers(&mut movers);
         let (units, props) = (&mut self.units, &mut self.props);
         for &Mover { id, is_near_something, .. } in &movers {
             let body = id.among(units, props);
@@ -37,7 +40,7 @@ impl World {
             }
         }
         self.physics.advance(&self.map);
-        for Mover { id, is_near_something, .. } in movers {
+        for &Mover { id, is_near_something, .. } in &movers {
             let body = id.among(units, props);
             body.previous_position = body.position;
             body.approach = body.velocity;
@@ -45,12 +48,11 @@ impl World {
                 true => self.physics.pull(body),
                 false => self.physics.coast(body),
             }
-            keep_out_of_walls(body, &self.map);
+            keep_out_of_walls(body, &self.map, is_near_something);
         }
     }
 
-    fn movers(&self) -> SmallVec<[Mover; 16]> {
-        let mut movers = SmallVec::<[Mover; 16]>::new();
+    fn find_movers(&self, movers: &mut Movers) {
         let mut longest_reach = 0.0_f64;
         for (id, body) in self.bodies() {
             let half_way = (body.velocity * TICK_SECONDS).clamp_length_max(MAX_TRAVEL_METERS) / 2.0;
@@ -65,7 +67,8 @@ impl World {
             movers.push(Mover { id, centre, reach_meters, is_near_something });
             longest_reach = longest_reach.max(reach_meters);
         }
-        let lineup = Lineup::of(movers.iter().map(|mover| mover.centre).zip(0..));
+        let mut lineup = Lineup::default();
+        lineup.fill(movers.iter().map(|mover| mover.centre).zip(0..));
         for index in 0..movers.len() {
             let Mover { centre, reach_meters, .. } = movers[index];
             lineup.near(centre, reach_meters + longest_reach, |at, other| {
@@ -73,7 +76,6 @@ impl World {
                 movers[index].is_near_something |= meets && other != index;
             });
         }
-        movers
     }
 }
 
@@ -86,10 +88,11 @@ fn is_near_terrain(at: DVec2, reach_meters: f64, z: f64, map: &Map) -> bool {
 
 /// The outline is hollow and contacts are soft, so a crush or a rope could force a body through.
 /// Such a tick is undone for that body.
-fn keep_out_of_walls(body: &mut Body, map: &Map) {
+fn keep_out_of_walls(body: &mut Body, map: &Map, is_near_something: bool) {
     let stops = |tile| map.ground(tile).stops_body_at(body.footing_z());
     let sound = body.position.is_finite() && body.velocity.is_finite();
-    if !sound || first_blocked(body.previous_position, body.position, stops).is_some() {
+    let went_through = || first_blocked(body.previous_position, body.position, stops).is_some();
+    if !sound || (is_near_something && went_through()) {
         body.position = body.previous_position;
         body.velocity = DVec2::ZERO;
     }

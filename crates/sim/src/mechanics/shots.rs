@@ -97,7 +97,10 @@ impl World {
 
     pub(crate) fn fly_shots(&mut self) {
         let mut shots = std::mem::take(&mut self.shots);
-        let targets = if shots.is_empty() { Targets::default() } else { self.targets() };
+        let mut targets = Targets::default();
+        if !shots.is_empty() {
+            self.line_up(&mut targets);
+        }
         shots.retain_mut(|shot| {
             let travel = (shot.velocity * TICK_SECONDS).clamp_length_max(shot.range_left_meters);
             let Some((fraction, stop)) = self.first_stop(shot, travel, &targets) else {
@@ -129,11 +132,10 @@ impl World {
         self.clear_lost_drones();
     }
 
-    fn targets(&self) -> Targets {
-        let mut reach_meters = 0.0_f64;
-        let bodies = Lineup::of(self.bodies().map(|(id, body)| {
+    fn line_up(&self, Targets { bodies, reach_meters }: &mut Targets) {
+        bodies.fill(self.bodies().map(|(id, body)| {
             let moved = (body.position - body.previous_position).abs().max_element();
-            reach_meters = reach_meters.max(body.radius_meters + moved);
+            *reach_meters = reach_meters.max(body.radius_meters + moved);
             (
                 body.position,
                 match id {
@@ -142,7 +144,6 @@ impl World {
                 },
             )
         }));
-        Targets { bodies, reach_meters }
     }
 
     /// What stops a shot, with the share of its travel at which that does.

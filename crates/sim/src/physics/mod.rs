@@ -161,6 +161,10 @@ impl Physics {
         }
     }
 
+    pub fn is_parked(&self, body: &Body) -> bool {
+        body.handle.is_some_and(|BodyHandle(.., index)| self.slots[index].is_parked)
+    }
+
     /// A tick for a parked body. It rounds as rapier does, in each of its substeps.
     pub fn coast(&self, body: &mut Body) {
         let substeps = self.world.integration_parameters.num_solver_iterations;

@@ -46,12 +46,16 @@ pub(super) fn number_newcomers<T>(
 }
 
 pub(crate) fn drone_name(number: u64) -> Arc<str> {
-    format!("drone-{number}").into()
+    numbered("drone-", number)
 }
 
-/// Each frame names each shot in sight, so this spares `format!` and its allocation.
 pub(super) fn shot_name(number: u64) -> Arc<str> {
-    let mut name = SmallVec::<[u8; 32]>::from_slice(b"shot-");
+    numbered("shot-", number)
+}
+
+/// Each frame names each shot and drone in sight, so this spares `format!` and its allocation.
+fn numbered(prefix: &str, number: u64) -> Arc<str> {
+    let mut name = SmallVec::<[u8; 32]>::from_slice(prefix.as_bytes());
     name.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
     str::from_utf8(&name).unwrap_or_default().into()
 }

@@ -25,8 +25,17 @@ pub enum Notice {
 
 impl World {
     /// Hands over what the latest change has to tell each player. Call it once after each change.
-    pub fn news(&self, mut tell: impl FnMut(UnitId, Notice)) {
-        for answer in &self.log.answers {
+    pub fn news(&self, tell: impl FnMut(UnitId, Notice)) {
+        self.news_with_answers_for(|_| true, tell);
+    }
+
+    /// As [`World::news`], but only some units are told how their commands went.
+    pub fn news_with_answers_for(
+        &self,
+        is_answered: impl Fn(UnitId) -> bool,
+        mut tell: impl FnMut(UnitId, Notice),
+    ) {
+        for answer in self.log.answers.iter().filter(|answer| is_answered(answer.unit)) {
             tell_answer(answer, &mut tell);
         }
         for happening in &self.log.happenings {

@@ -111,7 +111,10 @@ impl World {
         let numbered = self.drones.iter().filter_map(|drone| Some((drone.aliases.of(id)?, drone)));
         let visible =
             numbered.filter(|(_, drone)| drone.owner == id || self.sees(id, drone.position));
-        in_order(visible, |number, drone| self.drone_view(drone, drone_name(number)))
+        in_order(visible, |number, drone| {
+            let name = if drone.owner == id { drone.name.clone() } else { drone_name(number) };
+            self.drone_view(drone, name)
+        })
     }
 
     fn contacts(&self, id: UnitId) -> Contacts {

@@ -47,9 +47,9 @@ impl World {
             let moment = &mut *self.overview.0.borrow_mut();
             let up = || self.units.iter().zip(0..).filter(|(unit, _)| unit.is_up());
             let in_play = self.props.iter().zip(0..).filter(|(prop, _)| prop.body.is_in_play());
-            moment.units = Lineup::of(up().map(|(unit, id)| (unit.body.position, id)));
-            moment.props = Lineup::of(in_play.map(|(prop, id)| (prop.body.position, id)));
-            moment.shots = self.shots_lined_up();
+            moment.units.fill(up().map(|(unit, id)| (unit.body.position, id)));
+            moment.props.fill(in_play.map(|(prop, id)| (prop.body.position, id)));
+            moment.shots.fill(self.shots.iter().map(|shot| shot.position).zip(0..));
             moment.roster.clear();
             moment.roster.extend(up().map(|(unit, id)| (unit.side, id)));
             moment.roster.sort_unstable();

@@ -53,6 +53,12 @@ impl Eye {
         Self { position, cone, forward: direction(cone.heading_degrees), half_arc_cosine }
     }
 
+    fn of_drone(position: DVec2) -> Self {
+        let cone =
+            Cone { heading_degrees: 0.0, arc_degrees: 360.0, range_meters: DRONE_SIGHT_METERS };
+        Self { position, cone, forward: DVec2::X, half_arc_cosine: -1.0 }
+    }
+
     /// Whether a point is in range and in the arc, walls aside.
     pub fn covers(&self, point: DVec2) -> bool {
         let offset = point - self.position;
@@ -72,7 +78,8 @@ impl Eye {
 /// act on just what its frame showed.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Sight {
-    eyes: SmallVec<[Eye; 1]>,
+    /// A new eye is added before the old one is dropped, so there is room for two.
+    eyes: SmallVec<[Eye; 2]>,
     /// How often the map and its owners had changed when those eyes looked.
     revision: u64,
     pub(super) known: KnownMap,
@@ -96,6 +103,9 @@ impl Sight {
         is_wanted: impl Fn(usize) -> bool,
     ) -> Found {
         let mut found = Found::new();
+        if things.is_empty() {
+            return found;
+        }
         for eye in &self.eyes {
             things.near(eye.position, eye.cone.range_meters + 2.0 * EDGE_METERS, |at, index| {
                 if is_wanted(index) && eye.sees(at, solid) {
@@ -145,7 +155,10 @@ impl World {
     }
 
     pub(crate) fn update_sight_of(&mut self, units: std::ops::Range<UnitId>) {
-        let (shots, drones) = (self.shots_lined_up(), self.drones_lined_up());
+        let mut shots = Lineup::default();
+        shots.fill(self.shots.iter().map(|shot| shot.position).zip(0..));
+        let mut drones = Lineup::default();
+        drones.fill(self.drones.iter().map(|drone| drone.position).zip(0..));
         for id in units {
             self.open_eyes(id);
             let sight = &mut self.units[id].sight;
@@ -162,23 +175,13 @@ impl World {
         }
     }
 
-    pub(super) fn shots_lined_up(&self) -> Lineup {
-        Lineup::of(self.shots.iter().map(|shot| shot.position).zip(0..))
-    }
-
-    fn drones_lined_up(&self) -> Lineup {
-        Lineup::of(self.drones.iter().map(|drone| drone.position).zip(0..))
-    }
-
     fn open_eyes(&mut self, id: UnitId) {
         if !self.units[id].is_up() {
             return;
         }
         let own = Eye::new(self.units[id].body.position, self.cone(&self.units[id]));
-        let all_round =
-            Cone { heading_degrees: 0.0, arc_degrees: 360.0, range_meters: DRONE_SIGHT_METERS };
         let drones = self.drones.iter().filter(|drone| drone.owner == id);
-        let eyes = [own].into_iter().chain(drones.map(|drone| Eye::new(drone.position, all_round)));
+        let eyes = [own].into_iter().chain(drones.map(|drone| Eye::of_drone(drone.position)));
 
         let (map, sight) = (&self.map, &mut self.units[id].sight);
         let (owners, revision) = (&self.owners, self.map_revision + self.owners.revision);
@@ -188,10 +191,10 @@ impl World {
         if sight.current.size() != map.size() {
             sight.current = BitGrid::new(map.size());
         }
-        let earlier = std::mem::take(&mut sight.eyes);
+        let earlier = sight.eyes.len();
         for eye in eyes {
             // An eye that has not moved can discover nothing.
-            if !earlier.contains(&eye) {
+            if !sight.eyes[..earlier].contains(&eye) {
                 let home = tile_at(eye.position);
                 shadowcast::sweep(&self.solid, &mut sight.current, &eye, &mut |tile| {
                     let is_in_view = || tile == home || eye.covers(tile.as_dvec2());
@@ -200,6 +203,7 @@ impl World {
             }
             sight.eyes.push(eye);
         }
+        sight.eyes.drain(..earlier);
     }
 
     pub(super) fn sees(&self, observer: UnitId, point: DVec2) -> bool {
