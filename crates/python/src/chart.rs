@@ -57,13 +57,13 @@ impl Chart {
         &self.kinds
     }
 
-    pub fn kind_at(&self, tile: IVec2) -> usize {
-        self.index(tile).map_or(OUTSIDE_KIND, |index| self.tiles.get(index)).into()
+    pub fn kind_at(&self, tile: IVec2) -> u16 {
+        self.index(tile).map_or(OUTSIDE_KIND, |index| self.tiles.get(index))
     }
 
     /// None for a tile never seen. All that is off the map is wall.
     pub fn at(&self, tile: IVec2) -> Option<Known> {
-        self.kinds[self.kind_at(tile)]
+        self.kinds[usize::from(self.kind_at(tile))]
     }
 
     /// Whether it is in the outer ring, which is solid in every map, or beyond.

@@ -59,6 +59,7 @@ impl Episode {
         let mut episode = Self { session, agents: Vec::new(), journal: Vec::new() };
         episode.sit_out_pause();
         for number in numbers {
+            episode.session.stop_answering(number).map_err(|error| error.message)?;
             let frame = episode.session.take_frame(number).map_err(|error| error.message)?;
             let perception = Perception::new(frame)?;
             episode.agents.push(Agent { number, perception, is_done: false });

@@ -82,6 +82,13 @@ impl Session {
         Ok(self.next_frame(unit, &FrameRequest { channel: Channel::Stream, options }))
     }
 
+    /// Leaves the results of the seat's commands, and their event lines, out of this match's frames.
+    /// It spares a driver that reads neither the cost of wording them.
+    pub fn stop_answering(&mut self, player: PlayerNumber) -> Result<(), Error> {
+        self.unanswered.insert(self.unit_of(player)?);
+        Ok(())
+    }
+
     pub(crate) fn frame_for_bot(&mut self, unit: UnitId) -> Frame {
         let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
         let mut frame = self.next_frame(unit, &FrameRequest { channel: Channel::Stream, options });

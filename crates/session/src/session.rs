@@ -1,6 +1,6 @@
 //! The session itself: what it holds, what it reports, and the host's hand on it.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use tickpit_arena::Arena;
 use tickpit_journal::{Entry, Recorder, Role};
@@ -33,6 +33,8 @@ pub struct Session {
     pub(crate) is_paused: bool,
     pub(crate) schedule: Schedule,
     pub(crate) keeps_the_beat: bool,
+    /// See [`Session::stop_answering`].
+    pub(crate) unanswered: BTreeSet<UnitId>,
     pub(crate) baseline_revision: Arc<str>,
     /// How many different ones there have been.
     pub(crate) baselines: u64,
@@ -76,6 +78,7 @@ impl Session {
             is_paused: false,
             schedule: Schedule::default(),
             keeps_the_beat: false,
+            unanswered: BTreeSet::new(),
             baseline_revision: Arc::default(),
             baselines: 0,
             edition: 0,
@@ -319,7 +322,8 @@ impl Session {
     /// Moves what the world's latest change has to tell into the mailboxes.
     pub(crate) fn deliver_news(&mut self) {
         let (capacity, seats) = (mailbox::capacity(self.seats.len()), &mut self.seats);
-        self.world.news(|unit, notice| {
+        let is_answered = |unit| !self.unanswered.contains(&unit);
+        self.world.news_with_answers_for(is_answered, |unit, notice| {
             self.audience.overhear(unit, &notice, capacity);
             seats[unit].play.mailbox.put(notice, capacity);
         });

@@ -61,6 +61,7 @@ pub struct Perception {
     frame: Frame,
     baseline: Box<Baseline>,
     chart: Chart,
+    window: Option<tiles::Window>,
     /// Since the last observation, which may be several frames ago.
     hits: Vec<IncomingHit>,
 }
@@ -70,7 +71,7 @@ impl Perception {
         let baseline = (frame.arena_baseline.take())
             .ok_or("the first frame has no `arenaBaseline`; begin with a stream's first frame")?;
         let chart = Chart::new(baseline.map_width, baseline.map_height)?;
-        let mut perception = Self { frame, baseline, chart, hits: Vec::new() };
+        let mut perception = Self { frame, baseline, chart, window: None, hits: Vec::new() };
         perception.remember();
         Ok(perception)
     }
@@ -97,6 +98,7 @@ impl Perception {
         for tile in &seen.visible_tiles {
             let owner = allegiance(seen, tile.owner_id.as_deref()) as f32;
             self.chart.learn(IVec2::new(tile.x, tile.y), Known { ground: tile.ground(), owner });
+            self.window = None;
         }
         self.hits.extend_from_slice(&seen.incoming_hits);
     }
@@ -111,7 +113,7 @@ impl Perception {
         surroundings::write_objects(&scene, objects);
         surroundings::write_shots(&scene, shots);
         surroundings::write_zones(&scene, zones);
-        tiles::write(&self.chart, scene.seen.me.position, tiles);
+        tiles::write(&self.chart, &mut self.window, scene.seen.me.position, tiles);
         self.hits.clear();
     }
 }

@@ -2,7 +2,7 @@
 
 use tickpit_protocol::{
     Position, Terrain,
-    space::{IVec2, tile_at},
+    space::{IVec2, rectangle, tile_at},
 };
 
 use crate::chart::{Chart, Known};
@@ -18,15 +18,31 @@ pub const COLUMNS: [&str; 9] =
 
 type Cell = [f32; COLUMNS.len()];
 
-pub fn write(chart: &Chart, position: Position, out: &mut [f32]) {
-    let described = |kind: &Option<Known>| kind.map(|known| describe(known, position.z));
-    let kinds: Vec<_> = chart.kinds().iter().map(|it| described(it).unwrap_or_default()).collect();
-    let centre = tile_at(position.xy()).clamp(IVec2::NEG_ONE, chart.size());
-    let (cells, _) = out.as_chunks_mut();
-    for (row, y) in cells.chunks_exact_mut(SIDE).zip(centre.y - REACH..) {
-        for (cell, x) in row.iter_mut().zip(centre.x - REACH..) {
-            *cell = kinds[chart.kind_at(IVec2::new(x, y))];
+/// The tiles around a unit, kept until it enters another tile or learns one.
+pub struct Window {
+    centre: IVec2,
+    /// Row by row, each tile's place in the chart's kinds.
+    kinds: [u16; SIDE * SIDE],
+}
+
+impl Window {
+    fn around(centre: IVec2, chart: &Chart) -> Self {
+        let mut kinds = [0; SIDE * SIDE];
+        for (kind, tile) in kinds.iter_mut().zip(rectangle(centre - REACH, centre + REACH)) {
+            *kind = chart.kind_at(tile);
         }
+        Self { centre, kinds }
+    }
+}
+
+pub fn write(chart: &Chart, window: &mut Option<Window>, position: Position, out: &mut [f32]) {
+    let described = |kind: &Option<Known>| kind.map(|known| describe(known, position.z));
+    let cells: Vec<_> = chart.kinds().iter().map(|it| described(it).unwrap_or_default()).collect();
+    let centre = tile_at(position.xy()).clamp(IVec2::NEG_ONE, chart.size());
+    window.take_if(|window| window.centre != centre);
+    let window = window.get_or_insert_with(|| Window::around(centre, chart));
+    for (cell, &kind) in out.as_chunks_mut().0.iter_mut().zip(&window.kinds) {
+        *cell = cells[usize::from(kind)];
     }
 }
 

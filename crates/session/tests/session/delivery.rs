@@ -237,3 +237,25 @@ proptest! {
         prop_assert_eq!(results, sent);
     }
 }
+
+#[test]
+fn a_seat_that_is_not_answered_loses_only_its_results_and_their_events() {
+    let trade_shots = |is_answered: bool| {
+        let mut table = manual();
+        if !is_answered {
+            table.session.stop_answering(ADA).unwrap();
+        }
+        for player in [ADA, BOB] {
+            table.act(player, json!({"type": "project", "energyAmount": 5}));
+        }
+        table.session.step(10);
+        [ADA, BOB].map(|player| table.poll(player)["observation"].take())
+    };
+    let mut expected = trade_shots(true);
+    let ada = &mut expected[0];
+    assert_eq!(ada["incomingHits"][0]["damage"], 10.0);
+    assert_eq!(ada["actionResults"].as_array_mut().unwrap().drain(..).count(), 1);
+    let line = ada["events"].as_array_mut().unwrap().remove(0);
+    assert!(line.as_str().unwrap().starts_with("Execute"), "{line}");
+    assert_eq!(trade_shots(false), expected);
+}
