@@ -303,6 +303,7 @@ impl Session {
         self.is_paused = false;
         self.result = None;
         self.schedule = Schedule::default();
+        self.unanswered.clear();
         self.audience.start_afresh();
         self.edition += 1;
         self.revise_baseline();

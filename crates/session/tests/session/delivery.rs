@@ -259,3 +259,14 @@ fn a_seat_that_is_not_answered_loses_only_its_results_and_their_events() {
     assert!(line.as_str().unwrap().starts_with("Execute"), "{line}");
     assert_eq!(trade_shots(false), expected);
 }
+
+#[test]
+fn a_seat_is_answered_again_in_a_rematch() {
+    let mut table = manual();
+    table.session.stop_answering(ADA).unwrap();
+    table.session.reset(identity(2), table.now);
+    table.session.start(table.now).unwrap();
+    table.act(ADA, json!({"type": "wait"}));
+    table.session.step(1);
+    assert_eq!(column(&table.poll(ADA), "actionResults", "type"), ["wait"]);
+}
