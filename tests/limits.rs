@@ -27,6 +27,7 @@ async fn is_gone(server: &Server, path: &str) {
 
 fn open_field(side: u32, settings: Value) -> Value {
     let mut arena = room(settings);
+    arena["seed"] = json!(1);
     arena["spawns"] = json!([]);
     arena["map"] = json!({"generate": {"width": side, "style": "open"}});
     arena

@@ -215,7 +215,8 @@ async fn a_seat_is_given_up_by_leave_and_when_the_client_goes() {
 #[tokio::test]
 async fn a_view_of_a_large_and_crowded_map_stays_short() {
     let server = Server::start();
-    let settings = json!({"map": {"generate": {"width": 120, "height": 120, "style": "open"}}, "spawns": [], "maxPlayers": 100});
+    // With this seed, 27 enemies are in sight.
+    let settings = json!({"seed": 6, "map": {"generate": {"width": 120, "height": 120, "style": "open"}}, "spawns": [], "maxPlayers": 100});
     let (mut agent, ..) = Agent::seated(&server, settings).await;
     let view = agent.says(
         "act",

@@ -243,6 +243,7 @@ test("a very wide picture sees no further sideways than the stage allows for", a
 
 test("of the largest map it builds only what is near", async ({ page, server }) => {
   const { play } = await watch(page, server, {
+    seed: 1,
     map: { generate: { width: 512, style: "open" } },
     spawns: [250, 254].map((x) => ({ x, y: 250 })),
   });
