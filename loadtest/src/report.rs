@@ -325,11 +325,11 @@ impl ServerUse {
         let mut text =
             format!("{:.2} cores, {:.1} µs a frame", self.cores, self.cpu_microseconds_per_frame);
         if let Some((all, each)) = self.memory_bytes.zip(self.memory_bytes_per_player) {
-            text += &format!(
-                "; {:.0} MiB, {:.0} KiB more for each player",
-                all / 1048576.0,
-                each / 1024.0
-            );
+            text += &format!("; {:.0} MiB", all / 1048576.0);
+            // A server that has had a larger load before does not grow.
+            if each >= 1024.0 {
+                text += &format!(", {:.0} KiB more for each player", each / 1024.0);
+            }
         }
         if self.slowed_seconds > 0.0 {
             text += &format!("; its matches lost {:.1} s in all", self.slowed_seconds);
