@@ -49,7 +49,7 @@ impl World {
             let in_play = self.props.iter().zip(0..).filter(|(prop, _)| prop.body.is_in_play());
             moment.units.fill(up().map(|(unit, id)| (unit.body.position, id)));
             moment.props.fill(in_play.map(|(prop, id)| (prop.body.position, id)));
-            moment.shots.fill(self.shots.iter().map(|shot| shot.position).zip(0..));
+            self.line_up_shots(&mut moment.shots);
             moment.roster.clear();
             moment.roster.extend(up().map(|(unit, id)| (unit.side, id)));
             moment.roster.sort_unstable();

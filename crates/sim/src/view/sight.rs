@@ -156,7 +156,7 @@ impl World {
 
     pub(crate) fn update_sight_of(&mut self, units: std::ops::Range<UnitId>) {
         let mut shots = Lineup::default();
-        shots.fill(self.shots.iter().map(|shot| shot.position).zip(0..));
+        self.line_up_shots(&mut shots);
         let mut drones = Lineup::default();
         drones.fill(self.drones.iter().map(|drone| drone.position).zip(0..));
         for id in units {
@@ -173,6 +173,10 @@ impl World {
                 (it.position, &mut it.aliases)
             });
         }
+    }
+
+    pub(super) fn line_up_shots(&self, lineup: &mut Lineup) {
+        lineup.fill(self.shots.iter().map(|shot| shot.position).zip(0..));
     }
 
     fn open_eyes(&mut self, id: UnitId) {
