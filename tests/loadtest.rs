@@ -129,6 +129,7 @@ async fn an_honest_server_has_no_violation_under_churn_and_slow_readers_and_keep
                     .await;
             // A slow reader's commands wait behind its frames, and may then come all at once.
             let bunched = report["errorsByKind"]["queue-full"].as_u64().unwrap_or(0);
+            assert!(bunched <= count(&report, "commandsSent") / 4, "{report}");
             assert_eq!(
                 (count(&report, "errors"), count(&report, "violations")),
                 (bunched, 0),
