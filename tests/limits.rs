@@ -1,18 +1,9 @@
 //! Each limit, just past it; and the clients that would run into one.
 
 use serde_json::{Value, json};
-use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
-    net::TcpStream,
-};
+use tokio::{io::AsyncReadExt, net::TcpStream};
 
 use crate::server::*;
-
-async fn raw(server: &Server, request: &str) -> TcpStream {
-    let mut socket = TcpStream::connect(server.url.trim_start_matches("http://")).await.unwrap();
-    socket.write_all(request.as_bytes()).await.unwrap();
-    socket
-}
 
 /// All that the server sends before it closes the connection.
 async fn rest_of(mut socket: TcpStream) -> String {
@@ -40,7 +31,7 @@ async fn a_body_that_says_it_is_too_large_is_refused_before_it_is_sent() {
         let head = format!(
             "POST {path} HTTP/1.1\r\nauthorization: Bearer {HOST}\r\ncontent-length: {bytes}\r\n\r\n"
         );
-        let reply = rest_of(raw(&server, &head).await).await;
+        let reply = rest_of(server.raw(&head).await).await;
         assert!(reply.starts_with("HTTP/1.1 413") && reply.contains("too-large"), "{reply}");
     }
 }
@@ -57,7 +48,7 @@ async fn a_client_that_sends_its_whole_body_before_it_reads_still_gets_the_refus
             "POST /api/arenas HTTP/1.1\r\nauthorization: Bearer {token}\r\n{rest}\
              GET /healthz HTTP/1.1\r\nconnection: close\r\n\r\n"
         );
-        let replies = rest_of(raw(&server, &requests).await).await;
+        let replies = rest_of(server.raw(&requests).await).await;
         assert!(replies.starts_with(&format!("HTTP/1.1 {status}")), "{replies}");
         assert!(replies.contains("HTTP/1.1 200"), "{replies}");
     }
@@ -137,7 +128,7 @@ async fn a_connection_past_the_limit_is_told_so_and_a_socket_counts_while_it_is_
     let (_, ada, _) = server.duel(json!({})).await;
     let mut stream = server.stream(&ada, "").await;
     stream.frame().await;
-    let ask = async || rest_of(raw(&server, "GET /healthz HTTP/1.0\r\n\r\n").await).await;
+    let ask = async || rest_of(server.raw("GET /healthz HTTP/1.0\r\n\r\n").await).await;
     let reply = ask().await;
     assert!(reply.starts_with("HTTP/1.1 503") && reply.contains("retry-after"), "{reply}");
     assert_eq!(server.metric("tickpit_connections").await, 2.0);
@@ -148,7 +139,7 @@ async fn a_connection_past_the_limit_is_told_so_and_a_socket_counts_while_it_is_
 #[tokio::test]
 async fn a_request_that_never_comes_costs_its_connection() {
     let server = Server::with_flags("--client-timeout-seconds 0.2");
-    assert!(!rest_of(raw(&server, "GET /healthz HTTP/1.1\r\n").await).await.contains("alive"));
+    assert!(!rest_of(server.raw("GET /healthz HTTP/1.1\r\n").await).await.contains("alive"));
 }
 
 #[tokio::test]

@@ -11,7 +11,7 @@ use std::{
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use tokio::net::TcpStream;
+use tokio::{io::AsyncWriteExt, net::TcpStream};
 use tokio_tungstenite::{
     MaybeTlsStream, WebSocketStream, connect_async,
     tungstenite::{Error, Message},
@@ -116,6 +116,17 @@ impl Seat {
         let url = text(&joined["frameUrl"]);
         let path = url[url.find("/api/").unwrap()..].strip_suffix("/frame").unwrap().to_owned();
         Self { token: text(&joined["token"]).into(), path, joined }
+    }
+
+    /// The request that opens its stream.
+    #[cfg(unix)]
+    pub fn handshake(&self) -> String {
+        let Self { path, token, .. } = self;
+        format!(
+            "GET {path}/stream?token={token} HTTP/1.1\r\nhost: localhost\r\nconnection: upgrade\r\n\
+             upgrade: websocket\r\nsec-websocket-version: 13\r\n\
+             sec-websocket-key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+        )
     }
 }
 
@@ -349,6 +360,13 @@ impl Server {
             }
             Err(error) => panic!("{error}"),
         }
+    }
+
+    /// A connection on which this has been written.
+    pub async fn raw(&self, request: &str) -> TcpStream {
+        let mut socket = TcpStream::connect(self.url.trim_start_matches("http://")).await.unwrap();
+        socket.write_all(request.as_bytes()).await.unwrap();
+        socket
     }
 
     pub async fn stream(&self, seat: &Seat, query: &str) -> Socket {

@@ -100,6 +100,38 @@ async fn resync_brings_the_baseline_and_all_tiles_at_once_and_no_signal_twice() 
     assert_eq!(resynced["observation"]["teamSignals"], json!([]));
 }
 
+#[cfg(unix)]
+#[tokio::test]
+async fn a_handshake_that_its_client_gave_up_takes_neither_the_mail_nor_the_seat() {
+    use rustix::process::{Signal, WaitOptions, waitpid};
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+    let server = Server::start();
+    let (game, ada, bob) = server.duel(json!({})).await;
+    let queued = server.act(&ada, wait()).await.data(202);
+    server.step(&game, 1).await;
+    let mut bobs = server.stream(&bob, "").await;
+    bobs.frame().await;
+
+    server.signal(Signal::STOP);
+    waitpid(Some(server.pid()), WaitOptions::UNTRACED).unwrap();
+    let mut given_up = Vec::new();
+    for seat in [&ada, &bob] {
+        let mut socket = server.raw(&seat.handshake()).await;
+        socket.shutdown().await.unwrap();
+        given_up.push(socket);
+    }
+    server.signal(Signal::CONT);
+    for mut socket in given_up {
+        _ = socket.read_to_end(&mut Vec::new()).await;
+    }
+
+    let frame = server.stream(&ada, "").await.frame().await;
+    assert_eq!(frame["observation"]["actionResults"][0]["commandId"], queued["commandId"]);
+    server.step(&game, 1).await;
+    assert_eq!(bobs.next().await["type"], "player-frame");
+}
+
 #[tokio::test]
 async fn reconnecting_works_while_the_old_socket_is_still_open_and_after_it_dropped() {
     let server = Server::start();

@@ -1,6 +1,10 @@
 //! One match, as its node leaves.
 
 use serde_json::json;
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    net::TcpListener,
+};
 
 use super::*;
 
@@ -98,6 +102,36 @@ async fn a_socket_is_told_to_come_again_whether_its_owner_leaves_or_the_node_on_
     last.logged("draining").await;
     let later = json!(tick + 60);
     while socket.frame().await["state"]["tick"] != later {}
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_handshake_meant_for_the_last_node_at_an_address_takes_no_seat_on_the_next() {
+    let mut cluster = Cluster::of(2, "--lease-seconds 600").await;
+    let (game, ada, _) = cluster.nodes[0].duel(json!({})).await;
+    let mut owner = cluster.nodes.remove(cluster.owner_of(&game));
+    let address = owner.url.trim_start_matches("http://").to_owned();
+    owner.kill();
+
+    // This stands in for the queue of a node that listens, and has yet to take connections.
+    let queue = TcpListener::bind(&address).await.unwrap();
+    let _client = cluster.nodes[0].raw(&ada.handshake()).await;
+    let (mut waiting, mut request) =
+        (BufReader::new(queue.accept().await.unwrap().0), String::new());
+    while !request.ends_with("\r\n\r\n") {
+        assert_ne!(waiting.read_line(&mut request).await.unwrap(), 0);
+    }
+    cluster.nodes[0].kill();
+    drop((waiting, queue));
+
+    let successor = cluster.node(&format!("--port {}", address.rsplit(':').next().unwrap()));
+    let mut socket = successor.stream(&ada, "").await;
+    socket.frame().await;
+    let (mut late, mut status) = (BufReader::new(successor.raw(&request).await), String::new());
+    late.read_line(&mut status).await.unwrap();
+    assert!(request.contains("/stream") && status.starts_with("HTTP/1.1 503"), "{status}");
+    successor.step(&game, 1).await;
+    assert_eq!(socket.next().await["type"], "player-frame");
 }
 
 #[tokio::test]

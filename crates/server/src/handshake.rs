@@ -1,6 +1,6 @@
 //! Turning a request into a WebSocket, whose sending side is a [`Wire`].
 
-use std::sync::Arc;
+use std::{io::ErrorKind, mem::MaybeUninit, sync::Arc};
 
 use axum::{
     body::Body,
@@ -10,6 +10,7 @@ use axum::{
 };
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
+use socket2::SockRef;
 use tickpit_protocol::{Error, ErrorCode};
 use tokio::{
     io::{Join, join},
@@ -76,7 +77,13 @@ impl Handshake {
 
 async fn open(upgrade: OnUpgrade) -> Option<(WebSocket, Arc<Wire>)> {
     let parts = upgrade.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
-    let (reading, writing) = parts.io.into_inner().into_split();
+    let connection = parts.io.into_inner();
+    // A client that tired of waiting for this server may have connected again since. Serving the
+    // handshake that it left behind would empty its mailbox, and take the seat from its live socket.
+    if parts.read_buf.is_empty() && has_hung_up(&connection) {
+        return None;
+    }
+    let (reading, writing) = connection.into_split();
     let wire = Wire::new(writing);
     let config = WebSocketConfig::default()
         .read_buffer_size(READ_BUFFER_BYTES)
@@ -88,4 +95,9 @@ async fn open(upgrade: OnUpgrade) -> Option<(WebSocket, Arc<Wire>)> {
         WebSocketStream::from_partially_read(both, early, Role::Server, Some(config)).await,
         wire,
     ))
+}
+
+fn has_hung_up(connection: &TcpStream) -> bool {
+    let peeked = SockRef::from(connection).peek(&mut [MaybeUninit::uninit()]);
+    peeked.map_or_else(|error| error.kind() != ErrorKind::WouldBlock, |count| count == 0)
 }

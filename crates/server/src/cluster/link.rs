@@ -22,8 +22,9 @@ use crate::{auth::hash_of, gate::Address};
 const KEY: HeaderName = HeaderName::from_static("x-tickpit-node-key");
 const ADDRESS: HeaderName = HeaderName::from_static("x-tickpit-address");
 const LOBBY: HeaderName = HeaderName::from_static("x-tickpit-lobby");
+const EPOCH: HeaderName = HeaderName::from_static("x-tickpit-epoch");
 
-/// On a refusal: the node does not run that arena now, and has done nothing.
+/// On a refusal: the node is not the one meant, or does not run that arena now. It has done nothing.
 pub(super) const NOT_HERE: HeaderName = HeaderName::from_static("x-tickpit-not-here");
 
 /// On the answer to another node's `/readyz`: the epochs on the roster, as JSON.
@@ -107,6 +108,7 @@ impl Link {
             .method(&parts.method)
             .uri(format!("{}{}", node.url, parts.uri.path_and_query()?))
             .header(KEY, &self.key)
+            .header(EPOCH, node.epoch)
             .header(ADDRESS, relayed.address.http());
         request = match &relayed.lobby {
             Some(Lobby::Open(id)) => request.header(LOBBY, &**id),
@@ -124,6 +126,12 @@ impl Link {
 }
 
 impl Cluster {
+    /// Whether a relayed request was sent to an earlier node at this address. Its sender gives it up
+    /// on learning that that node has gone, and may send it again, so it must not run here.
+    pub(super) fn is_misdelivered(&self, headers: &HeaderMap) -> bool {
+        headers.get(EPOCH).is_some_and(|epoch| epoch != HeaderValue::from(self.database.epoch()))
+    }
+
     /// Waits for the answer's head, or until that node has lost its lease.
     pub(super) async fn send(
         &self,
@@ -141,7 +149,10 @@ impl Cluster {
             () = self.departure_of(node.epoch) => return Err(lost),
         };
         match outcome {
-            Ok(response) if response.headers().contains_key(NOT_HERE) => Err(Miss::NothingDone),
+            Ok(response) if response.headers().contains_key(NOT_HERE) => {
+                self.wants_roster.notify_one();
+                Err(Miss::NothingDone)
+            }
             Ok(response) => Ok(response),
             Err(error) => {
                 tracing::debug!(url = node.url, cause = ?error, "cannot reach a node");

@@ -52,13 +52,14 @@ pub(crate) async fn route(
     let (mut parts, body) = request.into_parts();
     let errand = errand(&app, &cluster, &mut parts).await?;
     if let Some(relayed) = cluster.link.relayed(&parts.headers) {
+        if cluster.is_misdelivered(&parts.headers) {
+            return Ok(not_here());
+        }
         parts.extensions.insert(relayed);
         if let Errand::Arena(id) = errand
             && !matches!(cluster.owner_of(&app, &id).await.map_err(cannot_read)?, Owner::Here)
         {
-            let mut response = Refused::from(moving()).into_response();
-            response.headers_mut().insert(NOT_HERE, HeaderValue::from_static("1"));
-            return Ok(response);
+            return Ok(not_here());
         }
         let asks_for_roster = parts.uri.path() == "/readyz";
         let mut response = answer_here(&cluster, Request::from_parts(parts, body), next).await?;
@@ -92,6 +93,10 @@ pub(crate) async fn route(
         Errand::Play => letter.for_a_seat().await,
         Errand::NewArena | Errand::Anywhere => letter.for_a_new_arena(None).await,
     }
+}
+
+fn not_here() -> Response {
+    ([(NOT_HERE, "1")], Refused::from(moving())).into_response()
 }
 
 async fn errand(app: &Arc<App>, cluster: &Cluster, parts: &mut Parts) -> Result<Errand, Refused> {
