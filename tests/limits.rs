@@ -1,16 +1,8 @@
 //! Each limit, just past it; and the clients that would run into one.
 
 use serde_json::{Value, json};
-use tokio::{io::AsyncReadExt, net::TcpStream};
 
 use crate::server::*;
-
-/// All that the server sends before it closes the connection.
-async fn rest_of(mut socket: TcpStream) -> String {
-    let mut reply = String::new();
-    tokio::time::timeout(PATIENCE, socket.read_to_string(&mut reply)).await.unwrap().unwrap();
-    reply
-}
 
 async fn is_gone(server: &Server, path: &str) {
     eventually(async || (server.get(path, HOST).await.status == 404).then_some(())).await;

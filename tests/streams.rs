@@ -104,7 +104,7 @@ async fn resync_brings_the_baseline_and_all_tiles_at_once_and_no_signal_twice() 
 #[tokio::test]
 async fn a_handshake_that_its_client_gave_up_takes_neither_the_mail_nor_the_seat() {
     use rustix::process::{Signal, WaitOptions, waitpid};
-    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+    use tokio::io::AsyncWriteExt;
 
     let server = Server::start();
     let (game, ada, bob) = server.duel(json!({})).await;
@@ -122,8 +122,8 @@ async fn a_handshake_that_its_client_gave_up_takes_neither_the_mail_nor_the_seat
         given_up.push(socket);
     }
     server.signal(Signal::CONT);
-    for mut socket in given_up {
-        _ = socket.read_to_end(&mut Vec::new()).await;
+    for socket in given_up {
+        rest_of(socket).await;
     }
 
     let frame = server.stream(&ada, "").await.frame().await;
