@@ -3,7 +3,7 @@
 //! The simulation and the bots both compute with these, so every function gives the same bits on
 //! every CPU: trigonometry comes from `libm`, never from the platform.
 
-pub use glam::{DVec2, IVec2};
+pub use glam::{DVec2, IVec2, Vec2Swizzles};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -13,8 +13,9 @@ pub const TICK_SECONDS: f64 = 1.0 / TICKS_PER_SECOND as f64;
 pub const STEP_SECONDS: f64 = TICKS_PER_STEP as f64 / TICKS_PER_SECOND as f64;
 
 /// The whole number of ticks nearest to a duration.
+#[inline]
 pub fn ticks(seconds: f64) -> u64 {
-    (seconds * TICKS_PER_SECOND as f64).round() as u64
+    nearest_whole(seconds * TICKS_PER_SECOND as f64) as u64
 }
 
 pub fn seconds(ticks: u64) -> f64 {
@@ -37,6 +38,7 @@ pub struct Position {
 }
 
 impl Point {
+    #[inline]
     pub fn rounded(at: DVec2) -> Self {
         Self { x: round3(at.x), y: round3(at.y) }
     }
@@ -47,6 +49,7 @@ impl Point {
 }
 
 impl Position {
+    #[inline]
     pub fn rounded(at: DVec2, z: f64) -> Self {
         Self { x: round3(at.x), y: round3(at.y), z: round3(z) }
     }
@@ -59,11 +62,18 @@ impl Position {
 /// Rounds to the three decimals that frames carry. Adding zero turns `-0.0` into `0.0`.
 #[inline]
 pub fn round3(value: f64) -> f64 {
-    const JUST_UNDER_A_HALF: f64 = 0.5_f64.next_down();
-    let scaled = value * 1000.0;
-    // The same as `round`, which on x86-64 is a call into the C library.
-    let quick = (scaled + JUST_UNDER_A_HALF.copysign(scaled)) as i64 as f64;
-    (if scaled.abs() < 1e15 { quick } else { scaled.round() }) / 1000.0 + 0.0
+    nearest_whole(value * 1000.0) / 1000.0 + 0.0
+}
+
+/// The same as `round`, which on x86-64 is a call into the C library.
+#[inline]
+fn nearest_whole(value: f64) -> f64 {
+    // From here up every number is whole, so adding it rounds, though a half to the even side.
+    const WHOLE: f64 = (1_u64 << 52) as f64;
+    let size = value.abs();
+    let lift = if size < WHOLE { WHOLE } else { 0.0 };
+    let nearest = (size + lift) - lift;
+    (nearest + if size - nearest == 0.5 { 1.0 } else { 0.0 }).copysign(value)
 }
 
 /// Reduces any finite angle to [0, 360).
@@ -72,17 +82,19 @@ pub fn reduce_degrees(degrees: f64) -> f64 {
     if (0.0..360.0).contains(&degrees) {
         return degrees + 0.0;
     }
-    let rest = libm::fmod(degrees, 360.0);
+    let rest = if degrees.abs() < 360.0 { degrees } else { libm::fmod(degrees, 360.0) };
     let lifted = if rest < 0.0 { rest + 360.0 } else { rest + 0.0 };
     if lifted < 360.0 { lifted } else { 0.0 }
 }
 
 /// An angle as frames report it: three decimals, in [0, 360).
+#[inline]
 pub fn round_degrees(degrees: f64) -> f64 {
     reduce_degrees(round3(reduce_degrees(degrees)))
 }
 
 /// The short way from one heading to another, in (-180, 180].
+#[inline]
 pub fn turn_between(from_degrees: f64, to_degrees: f64) -> f64 {
     let turn = reduce_degrees(to_degrees - from_degrees);
     if turn > 180.0 { turn - 360.0 } else { turn }
@@ -123,14 +135,22 @@ pub fn tile_at(at: DVec2) -> IVec2 {
     IVec2::new(line_at(at.x), line_at(at.y))
 }
 
-/// The row or the column that a coordinate is in. On x86-64 `floor` is another call, and a cast slow.
+/// The row or the column that a coordinate is in.
 #[inline]
 fn line_at(coordinate: f64) -> i32 {
+    floor_within(coordinate + 0.5, i32::MIN.into(), i32::MAX.into())
+}
+
+/// The floor of a number, kept between two whole numbers. On x86-64 `floor` is a call into the C
+/// library, and a cast slow.
+#[inline]
+pub fn floor_within(value: f64, least: f64, most: f64) -> i32 {
     // With this added, a number's low bits are the whole number nearest to it.
     const BIAS: f64 = (3_u64 << 51) as f64;
-    let shifted = (coordinate + 0.5).clamp(i32::MIN.into(), i32::MAX.into());
-    let biased = shifted + BIAS;
-    (biased.to_bits() as i32).wrapping_sub((biased - BIAS > shifted).into())
+    let value = if value < least { least } else { value };
+    let value = if value > most { most } else { value };
+    let biased = value + BIAS;
+    (biased.to_bits() as i32).wrapping_sub((biased - BIAS > value).into())
 }
 
 /// Walks the tiles from `from` to `to`, and gives the fraction of the way at which the first
@@ -192,7 +212,8 @@ mod tests {
     #[test]
     fn rounding_agrees_with_the_standard_library_on_both_sides_of_every_edge() {
         let edges = (-4000..4000).map(|count| f64::from(count) / 2000.0);
-        for edge in edges.chain([1e11 + 0.0005, 4e9, -4e9, 1e300, f64::NEG_INFINITY]) {
+        let large = [1e11 + 0.0005, 4e9, -4e9, 4.5036e12, 9.0072e12, 1e300, f64::NEG_INFINITY];
+        for edge in edges.chain(large) {
             for value in [edge.next_down(), edge, edge.next_up()] {
                 let expected = (value * 1000.0).round() / 1000.0 + 0.0;
                 assert_eq!(round3(value).to_bits(), expected.to_bits(), "{value}");

@@ -89,7 +89,7 @@ impl Session {
 
     /// The step's inputs: each outside player's oldest command, and the house bots' decisions.
     pub(crate) fn gather_inputs(&mut self) -> Vec<Execute> {
-        let mut inputs = Vec::new();
+        let mut inputs = Vec::with_capacity(self.seats.len());
         for unit in 0..self.seats.len() {
             inputs.extend(self.seats[unit].play.queue.pop_front().or_else(|| self.ask_bot(unit)));
         }

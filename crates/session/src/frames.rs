@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Error, Frame, FrameOptions, State, TilesMode};
-use tickpit_sim::{TileCursor, UnitId};
+use tickpit_sim::{Leftovers, TileCursor, UnitId};
 
 use crate::{PlayerNumber, Session, encode::KeptTiles, mailbox::Mailbox};
 
@@ -70,16 +70,26 @@ impl Session {
     /// cursors alone, so an onlooker takes nothing from the player.
     pub fn peek(&self, player: PlayerNumber) -> Result<Frame, Error> {
         let unit = self.unit_of(player)?;
-        Ok(self
-            .bare_frame(unit, FrameOptions { tiles: TilesMode::Ascii, ..FrameOptions::default() }))
+        let options = FrameOptions { tiles: TilesMode::Ascii, ..FrameOptions::default() };
+        Ok(self.bare_frame(unit, options, Leftovers::default()))
     }
 
     /// The seat's next frame as its stream would carry it with `tiles=delta`, for a driver in the
     /// same process, which has no use for JSON.
     pub fn take_frame(&mut self, player: PlayerNumber) -> Result<Frame, Error> {
+        Ok(self.frame_in_process(self.unit_of(player)?, Leftovers::default()))
+    }
+
+    /// As [`Session::take_frame`], in place of a frame that has been read. That is quicker.
+    pub fn renew_frame(&mut self, player: PlayerNumber, frame: &mut Frame) -> Result<(), Error> {
         let unit = self.unit_of(player)?;
+        *frame = self.frame_in_process(unit, Leftovers::taken_from(&mut frame.observation));
+        Ok(())
+    }
+
+    fn frame_in_process(&mut self, unit: UnitId, old: Leftovers) -> Frame {
         let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
-        Ok(self.next_frame(unit, &FrameRequest { channel: Channel::Stream, options }))
+        self.next_frame(unit, &FrameRequest { channel: Channel::Stream, options }, old)
     }
 
     /// Leaves the results of the seat's commands, and their event lines, out of this match's frames.
@@ -90,8 +100,7 @@ impl Session {
     }
 
     pub(crate) fn frame_for_bot(&mut self, unit: UnitId) -> Frame {
-        let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
-        let mut frame = self.next_frame(unit, &FrameRequest { channel: Channel::Stream, options });
+        let mut frame = self.frame_in_process(unit, Leftovers::default());
         // A host's pause holds the clock and not the bots: they play the steps that it runs by
         // hand.
         frame.state.phase = tickpit_protocol::Phase::Live;
@@ -99,14 +108,22 @@ impl Session {
     }
 
     /// The seat's next frame. With `tiles=all` the tiles are left to the encoder, which keeps them.
-    pub(crate) fn next_frame(&mut self, unit: UnitId, request: &FrameRequest) -> Frame {
-        let mut frame = self.bare_frame(unit, request.options);
+    pub(crate) fn next_frame(
+        &mut self,
+        unit: UnitId,
+        request: &FrameRequest,
+        old: Leftovers,
+    ) -> Frame {
+        let mut frame = self.bare_frame(unit, request.options, old);
         let (seat, revision) = (&mut self.seats[unit], &self.baseline_revision);
         let delivery = &mut seat.play.delivery;
         let (has_baseline, cursor) = match &request.channel {
             Channel::Stream => {
-                let held = delivery.stream_baseline.replace(Arc::clone(revision));
-                (held.as_ref() == Some(revision), &mut delivery.stream_tiles)
+                let has_baseline = delivery.stream_baseline.as_ref() == Some(revision);
+                if !has_baseline {
+                    delivery.stream_baseline = Some(Arc::clone(revision));
+                }
+                (has_baseline, &mut delivery.stream_tiles)
             }
             Channel::Poll { baseline_revision } => {
                 (baseline_revision.as_deref() == Some(&**revision), &mut delivery.poll_tiles)
@@ -119,18 +136,17 @@ impl Session {
             *cursor = self.world.tile_cursor(unit);
         }
         let repeats = seat.has_stream && request.channel != Channel::Stream;
-        let mail = if repeats {
-            delivery.stream_mail.clone()
-        } else {
-            std::mem::take(&mut seat.play.mailbox)
-        };
-        mail.empty_into(&mut frame.observation);
+        if repeats {
+            delivery.stream_mail.clone().empty_into(&mut frame.observation);
+        } else if !seat.play.mailbox.is_empty() {
+            std::mem::take(&mut seat.play.mailbox).empty_into(&mut frame.observation);
+        }
         frame.arena_baseline = (!has_baseline).then(|| Box::new(self.baseline()));
         frame
     }
 
-    pub(crate) fn bare_frame(&self, unit: UnitId, options: FrameOptions) -> Frame {
-        let mut observation = self.world.observe(unit, options);
+    pub(crate) fn bare_frame(&self, unit: UnitId, options: FrameOptions, old: Leftovers) -> Frame {
+        let mut observation = self.world.observe_reusing(unit, options, old);
         observation.map = (options.tiles == TilesMode::Ascii).then(|| self.world.known_rows(unit));
         Frame {
             gaii: Arc::clone(&observation.me.gaii),

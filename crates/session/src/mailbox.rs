@@ -75,6 +75,17 @@ impl Mailbox {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        let Self { results, earlier_results, events, hits, team_signals, intercepted_signals } =
+            self;
+        results.is_empty()
+            && earlier_results.items.is_empty()
+            && events.items.is_empty()
+            && hits.items.is_empty()
+            && team_signals.items.is_empty()
+            && intercepted_signals.items.is_empty()
+    }
+
     pub fn empty_into(self, observation: &mut Observation) {
         let mut losses = Vec::new();
         observation.action_results = self.results;

@@ -29,6 +29,13 @@ fn rank(band: i16, x: f64) -> i64 {
     (i64::from(band) << 32) + i64::from(x as i32)
 }
 
+/// Whether two points are no further apart than this along either axis.
+#[inline]
+pub(crate) fn is_within(one: DVec2, other: DVec2, meters: f64) -> bool {
+    let apart = (one - other).abs();
+    (apart.x <= meters) & (apart.y <= meters)
+}
+
 impl Lineup {
     /// Takes these in place of what it had. A lineup is too large to return cheaply.
     pub fn fill(&mut self, things: impl Iterator<Item = (DVec2, usize)>) {
@@ -41,21 +48,22 @@ impl Lineup {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.things.is_empty()
+    /// All of them in the order given, if a look at each costs less than a search.
+    #[inline]
+    pub fn if_few(&self) -> Option<&[(DVec2, usize)]> {
+        (self.things.len() <= FEW).then_some(&self.things)
     }
 
     /// Visits each thing within this far of a point along both axes, in no order that means anything.
     #[inline]
     pub fn near(&self, point: DVec2, meters: f64, mut visit: impl FnMut(DVec2, usize)) {
         let mut visit_if_near = |&(at, index): &(DVec2, usize)| {
-            let apart = (at - point).abs();
-            if (apart.x <= meters) & (apart.y <= meters) {
+            if is_within(at, point, meters) {
                 visit(at, index);
             }
         };
-        if self.things.len() <= FEW {
-            return self.things.iter().for_each(visit_if_near);
+        if let Some(few) = self.if_few() {
+            return few.iter().for_each(visit_if_near);
         }
         for band in band_of(point.y - meters)..=band_of(point.y + meters) {
             let (first, last) = (rank(band, point.x - meters), rank(band, point.x + meters));

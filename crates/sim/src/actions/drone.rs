@@ -51,6 +51,7 @@ impl Attempt<'_> {
             until_tick: world.tick + ticks(LIFETIME_SECONDS),
             destroyed: false,
             aliases,
+            stopped_with: None,
         });
         Ok(())
     }

@@ -73,10 +73,16 @@ impl World {
     /// Why the unit may not take an action now, if it may not.
     #[inline]
     pub(crate) fn prohibition(&self, unit: UnitId, action: ActionType) -> Option<&'static str> {
+        self.ban(self.units[unit].is_up(), action)
+    }
+
+    /// The same for any unit that is up, or any that is down.
+    #[inline]
+    pub(crate) fn ban(&self, is_up: bool, action: ActionType) -> Option<&'static str> {
         use ActionType::{Defend, Kick, Project, Siphon, Withdraw};
         match (self.stage, action) {
             (Stage::Ended(_), _) => Some("the match has ended"),
-            _ if !self.units[unit].is_up() => Some("your unit is down"),
+            _ if !is_up => Some("your unit is down"),
             (_, Withdraw) => None,
             (Stage::Lobby, _) => Some("the match has not started; wait for the phase `live`"),
             _ if self.is_in_briefing() => Some("the scenario is paused; wait for the phase `live`"),

@@ -14,6 +14,10 @@ pub(crate) const DRONE_RADIUS_METERS: f64 = 0.25;
 const SPEED_METERS_PER_SECOND: f64 = 4.0;
 const HOVER_METERS: f64 = 1.0;
 
+/// No part of a drone has been further than this from its centre's place, during a tick.
+pub(super) const DRONE_REACH_METERS: f64 =
+    DRONE_RADIUS_METERS + SPEED_METERS_PER_SECOND * TICK_SECONDS;
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Drone {
     pub serial: u64,
@@ -26,12 +30,16 @@ pub(crate) struct Drone {
     pub until_tick: u64,
     pub destroyed: bool,
     pub aliases: Aliases,
+    /// The target and the map's revision with which a wall stopped it. It stays until one changes.
+    #[serde(skip)]
+    pub stopped_with: Option<(DVec2, u64)>,
 }
 
 impl World {
     pub(crate) fn fly_drones(&mut self) {
         for drone in &mut self.drones {
-            if drone.position == drone.target {
+            let errand = Some((drone.target, self.map_revision));
+            if drone.position == drone.target || drone.stopped_with == errand {
                 drone.velocity = DVec2::ZERO;
                 continue;
             }
@@ -40,6 +48,7 @@ impl World {
             let nose = drone.position + travel + travel.normalize_or_zero() * DRONE_RADIUS_METERS;
             let solid = |tile| self.map.ground(tile).terrain.is_solid();
             let clear = first_blocked(drone.position, nose, solid).is_none();
+            drone.stopped_with = errand.filter(|_| !clear);
             let travel = if clear { travel } else { DVec2::ZERO };
             drone.position += travel;
             drone.velocity = travel / TICK_SECONDS;
@@ -53,6 +62,7 @@ impl World {
         }
     }
 
+    #[inline]
     pub(crate) fn drone_position(&self, drone: &Drone) -> Position {
         let floor = self.map.ground(tile_at(drone.position)).elevation_meters;
         Position::rounded(drone.position, floor + HOVER_METERS)

@@ -59,10 +59,14 @@ impl World {
             while let Some((_, contact)) = touches.next_if(|(unit, _)| *unit == id) {
                 contacts.push(contact);
             }
-            // In the order of rapier's pairs, the list would depend on bodies far away.
-            contacts.sort_by(|a, b| heading(a.normal).total_cmp(&heading(b.normal)));
-            std::mem::swap(&mut contacts, &mut unit.contacts);
-            self.take_impact(id, &contacts);
+            if contacts.is_empty() {
+                unit.contacts.clear();
+            } else {
+                // In the order of rapier's pairs, the list would depend on bodies far away.
+                contacts.sort_by(|a, b| heading(a.normal).total_cmp(&heading(b.normal)));
+                std::mem::swap(&mut contacts, &mut unit.contacts);
+                self.take_impact(id, &contacts);
+            }
             let anchor = self.taut_rope(id);
             note_blockage(&mut self.units[id], anchor);
         }

@@ -6,11 +6,14 @@ use tickpit_protocol::{
     space::{DVec2, TICK_SECONDS, direction, first_blocked, heading},
 };
 
-use super::{Blow, BlowKind, drones::DRONE_RADIUS_METERS};
+use super::{
+    Blow, BlowKind,
+    drones::{DRONE_RADIUS_METERS, DRONE_REACH_METERS},
+};
 use crate::{
     Flash, UnitId, World,
     body::BodyId,
-    lineup::{Found, Lineup},
+    lineup::{Found, Lineup, is_within},
     view::Aliases,
 };
 
@@ -170,7 +173,10 @@ impl World {
                     Stop::Body(id),
                 ))
             });
-        let drones = self.drones.iter().enumerate().filter_map(|(index, drone)| {
+        let within = DRONE_REACH_METERS + travel.abs().max_element() + SLACK_METERS;
+        let drones = (self.drones.iter().enumerate())
+            .filter(|(_, drone)| is_within(drone.position, shot.position, within));
+        let drones = drones.filter_map(|(index, drone)| {
             let from = drone.position - drone.velocity * TICK_SECONDS;
             let fraction = meets(from, drone.position, DRONE_RADIUS_METERS)?;
             self.can_harm(shot.owner, drone.owner).then_some((fraction, Stop::Drone(index)))

@@ -3,7 +3,7 @@
 //! One number for all observers would count the launches that fog hides. So each observer numbers
 //! them in the order that it first saw them.
 
-use std::sync::Arc;
+use std::{cell::OnceCell, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -12,17 +12,58 @@ use tickpit_protocol::space::DVec2;
 use crate::{UnitId, lineup::Found};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Aliases(Vec<(UnitId, u64)>);
+#[serde(from = "Vec<Alias>", into = "Vec<Alias>")]
+pub(crate) struct Aliases {
+    given: Vec<Alias>,
+    /// The bits of those observers. Most have not seen the thing, and this spares them the search.
+    observers: u64,
+}
+
+/// Observers 64 apart share one.
+fn bit_of(observer: UnitId) -> u64 {
+    1 << (observer % 64)
+}
+
+impl From<Vec<Alias>> for Aliases {
+    fn from(given: Vec<Alias>) -> Self {
+        Self { observers: given.iter().fold(0, |bits, alias| bits | bit_of(alias.0)), given }
+    }
+}
+
+impl From<Aliases> for Vec<Alias> {
+    fn from(aliases: Aliases) -> Self {
+        aliases.given
+    }
+}
+
+/// An observer, its number for the thing, and the name with that number once a frame has needed it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Alias(UnitId, u64, #[serde(skip)] OnceCell<Arc<str>>);
+
+impl Alias {
+    pub fn number(&self) -> u64 {
+        self.1
+    }
+
+    pub fn name(&self, spell: fn(u64) -> Arc<str>) -> &Arc<str> {
+        self.2.get_or_init(|| spell(self.1))
+    }
+}
 
 impl Aliases {
-    pub fn of(&self, observer: UnitId) -> Option<u64> {
-        self.0.iter().find(|(unit, _)| *unit == observer).map(|(_, number)| *number)
+    #[inline]
+    pub fn of(&self, observer: UnitId) -> Option<&Alias> {
+        if self.observers & bit_of(observer) == 0 {
+            return None;
+        }
+        self.given.iter().find(|alias| alias.0 == observer)
     }
 
     /// Gives the thing the observer's next number. `seen` counts the numbers given so far.
     pub fn give(&mut self, observer: UnitId, seen: &mut u64) -> u64 {
         *seen += 1;
-        self.0.push((observer, *seen));
+        self.observers |= bit_of(observer);
+        self.given.push(Alias(observer, *seen, OnceCell::new()));
         *seen
     }
 }
@@ -36,6 +77,9 @@ pub(super) fn number_newcomers<T>(
     mut newcomers: Found,
     parts: impl Fn(&mut T) -> (DVec2, &mut Aliases),
 ) {
+    if newcomers.is_empty() {
+        return;
+    }
     newcomers.sort_by(|&a, &b| {
         let (a, b) = (parts(&mut things[a]).0, parts(&mut things[b]).0);
         a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y))
@@ -53,7 +97,7 @@ pub(super) fn shot_name(number: u64) -> Arc<str> {
     numbered("shot-", number)
 }
 
-/// Each frame names each shot and drone in sight, so this spares `format!` and its allocation.
+/// Each spectator's view names each shot and drone, so this spares `format!` and its allocation.
 fn numbered(prefix: &str, number: u64) -> Arc<str> {
     let mut name = SmallVec::<[u8; 32]>::from_slice(prefix.as_bytes());
     name.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());

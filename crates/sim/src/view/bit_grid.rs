@@ -3,78 +3,88 @@
 
 use tickpit_protocol::space::IVec2;
 
-const WORD_BITS: i32 = u64::BITS as i32;
+/// How many bits one load of eight bytes gives, wherever in a byte they begin.
+const LOAD_BITS: u32 = 56;
 
 #[derive(Debug, Default)]
 pub(crate) struct BitGrid {
     size: IVec2,
-    /// The lines that run along x, and then those that run along y.
-    words: Vec<u64>,
+    /// The lines that run along x, then those that run along y, and room for a load at the end.
+    bytes: Vec<u8>,
 }
 
-/// Where one row or one column is, in any grid of the same size.
+/// Where one row or one column begins, in any grid of the same size.
 #[derive(Clone, Copy)]
-pub(super) struct Line(usize);
+pub(super) struct Line(u32);
 
 impl BitGrid {
     pub fn new(size: IVec2) -> Self {
-        let words = words_in(size.x) * size.y as usize + words_in(size.y) * size.x as usize;
-        Self { size, words: vec![0; words] }
+        let bits = 2 * size.element_product() as usize;
+        Self { size, bytes: vec![0; bits / 8 + size_of::<u64>()] }
     }
 
     pub fn size(&self) -> IVec2 {
         self.size
     }
 
+    #[inline]
+    pub(super) fn contains(&self, tile: IVec2) -> bool {
+        ((tile.x as u32) < self.size.x as u32) & ((tile.y as u32) < self.size.y as u32)
+    }
+
     /// The line that runs along an axis (0 for x) at this place on the other one.
     #[inline]
     pub(super) fn line(&self, axis: usize, across: i32) -> Line {
-        let rows = words_in(self.size.x) * self.size.y as usize;
-        Line(if axis == 0 {
-            words_in(self.size.x) * across as usize
-        } else {
-            rows + words_in(self.size.y) * across as usize
-        })
+        let (start, length) =
+            if axis == 0 { (0, self.size.x) } else { (self.size.element_product(), self.size.y) };
+        Line((start + length * across) as u32)
     }
 
-    /// The first place from `first` to `last` that has this value. Both must be on the line.
+    #[inline(always)]
+    fn load(&self, line: Line, place: i32) -> u64 {
+        let bit = line.0 + place as u32;
+        let (at, mut bytes) = (bit as usize / 8, [0; 8]);
+        bytes.copy_from_slice(&self.bytes[at..at + 8]);
+        u64::from_le_bytes(bytes) >> (bit % 8)
+    }
+
+    /// The first place from `first` to `last` that has this value. `last` must be on the line, and
+    /// `first` on it or just past its end.
     #[inline(always)]
     pub(super) fn find(&self, line: Line, value: bool, mut first: i32, last: i32) -> Option<i32> {
         let flip = if value { 0 } else { u64::MAX };
-        while first <= last {
-            let (word, bit) = (first as usize / WORD_BITS as usize, first as u32 % u64::BITS);
-            // With none in this word, it gives the start of the next.
-            let step = ((self.words[line.0 + word] ^ flip) >> bit).trailing_zeros();
-            first += step.min(u64::BITS - bit) as i32;
-            if step < u64::BITS && first <= last {
+        loop {
+            let step = ((self.load(line, first) ^ flip) | 1 << LOAD_BITS).trailing_zeros();
+            first += step as i32;
+            if first > last {
+                return None;
+            }
+            if step < LOAD_BITS {
                 return Some(first);
             }
         }
-        None
+    }
+
+    /// The place must be on the line.
+    #[inline(always)]
+    pub(super) fn is_set(&self, line: Line, place: i32) -> bool {
+        self.load(line, place) & 1 == 1
     }
 
     #[inline]
     pub(super) fn get(&self, tile: IVec2) -> Option<bool> {
-        let (x, y) = (tile.x as u32, tile.y as u32);
-        let word = || self.words[self.line(0, tile.y).0 + (x / u64::BITS) as usize];
-        (x < self.size.x as u32 && y < self.size.y as u32)
-            .then(|| word() >> (x % u64::BITS) & 1 == 1)
+        self.contains(tile).then(|| self.is_set(self.line(0, tile.y), tile.x))
     }
 
     /// Does nothing to a tile outside the grid.
     pub fn set(&mut self, tile: IVec2, value: bool) {
-        if tile.cmplt(IVec2::ZERO).any() || tile.cmpge(self.size).any() {
+        if !self.contains(tile) {
             return;
         }
         for axis in 0..2 {
-            let index = self.line(axis, tile[1 - axis]).0 + (tile[axis] / WORD_BITS) as usize;
-            let bit = 1 << (tile[axis] % WORD_BITS);
-            self.words[index] =
-                if value { self.words[index] | bit } else { self.words[index] & !bit };
+            let bit = self.line(axis, tile[1 - axis]).0 + tile[axis] as u32;
+            let (byte, mask) = (&mut self.bytes[bit as usize / 8], 1 << (bit % 8));
+            *byte = if value { *byte | mask } else { *byte & !mask };
         }
     }
-}
-
-fn words_in(tiles: i32) -> usize {
-    (tiles as usize).div_ceil(WORD_BITS as usize)
 }

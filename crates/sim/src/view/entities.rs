@@ -1,10 +1,37 @@
-//! How props and drones look, to a player and to a spectator alike. The caller settles the ids.
+//! How units, props and drones look, whoever sees them. The caller settles the ids.
 
 use std::sync::Arc;
 
-use tickpit_protocol::{Corpse, Object, ObjectKind, Point, TowParams, space::round3};
+use tickpit_protocol::{
+    Corpse, Object, ObjectKind, Point, Position, TowParams,
+    space::{round_degrees, round3},
+};
 
-use crate::{World, mechanics::Drone, prop::Prop};
+use crate::{World, mechanics::Drone, prop::Prop, unit::Unit};
+
+/// The numbers of a unit that more frames than its own may carry.
+pub(super) struct Pose {
+    pub position: Position,
+    pub velocity: Point,
+    pub movement_facing_degrees: f64,
+    pub torso_facing_degrees: f64,
+    pub radius_meters: f64,
+    /// Only for its own side.
+    pub energy_reserve: f64,
+}
+
+impl Pose {
+    pub fn of(unit: &Unit) -> Self {
+        Self {
+            position: unit.body.reported_position(),
+            velocity: Point::rounded(unit.body.velocity),
+            movement_facing_degrees: round_degrees(unit.motor.facing_degrees),
+            torso_facing_degrees: round_degrees(unit.torso.facing_degrees),
+            radius_meters: round3(unit.body.radius_meters),
+            energy_reserve: round3(unit.energy.reserve()),
+        }
+    }
+}
 
 impl Prop {
     pub(super) fn as_corpse(&self, towed_by_id: Option<Arc<str>>) -> Corpse {
@@ -33,12 +60,8 @@ impl Prop {
 }
 
 impl World {
-    pub(super) fn drone_view(&self, drone: &Drone, id: Arc<str>) -> tickpit_protocol::Drone {
-        tickpit_protocol::Drone {
-            id,
-            owner_id: self.units[drone.owner].id.clone(),
-            position: self.drone_position(drone),
-            velocity: Point::rounded(drone.velocity),
-        }
+    /// A drone's place and velocity.
+    pub(super) fn flight_of(&self, drone: &Drone) -> (Position, Point) {
+        (self.drone_position(drone), Point::rounded(drone.velocity))
     }
 }

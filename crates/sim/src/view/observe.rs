@@ -2,30 +2,51 @@
 
 use smallvec::SmallVec;
 use tickpit_protocol::{
-    ActionType, ArenaView, ContactPoint, Contacts, FrameOptions, Observation, Player, Point,
-    Position, Projectile, Teammate, VisiblePlayer, Zone,
+    ArenaView, ContactPoint, Contacts, Drone, FrameOptions, Observation, Player, Point, Position,
+    Projectile, Teammate, VisiblePlayer, Zone,
     space::{heading, round_degrees, round3},
 };
 
-use super::aliases::{drone_name, shot_name};
+use super::{
+    Leftovers,
+    aliases::{Alias, drone_name, shot_name},
+    entities::Pose,
+    leftovers::{again, rewrite},
+    overview::Moment,
+};
 use crate::{UnitId, World, body::BodyId, lineup::Lineup, prop::Prop, unit::Unit};
 
 impl World {
     /// What the unit perceives now. The lists that are delivered once, and the tiles, are left
     /// empty: what a client has already been sent is for the session to know.
     pub fn observe(&self, id: UnitId, options: FrameOptions) -> Observation {
+        self.observe_reusing(id, options, Leftovers::default())
+    }
+
+    /// The same as [`World::observe`], and quicker with the leftovers of the unit's last one.
+    pub fn observe_reusing(
+        &self,
+        id: UnitId,
+        options: FrameOptions,
+        old: Leftovers,
+    ) -> Observation {
         let (unit, moment) = (&self.units[id], self.moment());
-        let in_sight = |things| unit.sight.among(things, &self.solid, |_| true).into_iter();
         let tower = |prop: &Prop| self.recognise(id, BodyId::Unit(prop.towed_by?));
-        let (corpses, objects): (Vec<_>, Vec<_>) = in_sight(&moment.props)
-            .map(|prop| &self.props[prop])
-            .partition(|prop| prop.is_corpse());
-        let mut visible_corpses: Vec<_> =
-            corpses.into_iter().map(|prop| prop.as_corpse(tower(prop))).collect();
+        let (mut visible_corpses, mut visible_objects) = (Vec::new(), Vec::new());
+        for &prop in &unit.sight.among(&moment.props, &self.solid, |_| true) {
+            let prop = &self.props[prop];
+            match prop.is_corpse() {
+                true => visible_corpses.push(prop.as_corpse(tower(prop))),
+                false => visible_objects.push(prop.as_object(tower(prop), &self.arena.tow_params)),
+            }
+        }
         // Otherwise they would come in the order of dying, which may have been hidden.
         visible_corpses.sort_by(|a, b| a.id.cmp(&b.id));
-        let mut allowed_actions = ActionType::ALL.to_vec();
-        allowed_actions.retain(|&action| self.prohibition(id, action).is_none());
+        let others = unit.sight.among(&moment.units, &self.solid, |other| other != id);
+        let mates = moment.members_of(unit.side).filter(|&other| other != id && unit.is_up());
+        let mut allowed_actions = old.actions;
+        allowed_actions.clear();
+        allowed_actions.extend_from_slice(if unit.is_up() { &moment.allowed_actions } else { &[] });
         Observation {
             arena: ArenaView {
                 allowed_actions,
@@ -37,21 +58,20 @@ impl World {
                     .cloned()
                     .collect(),
             },
-            me: self.own_view(unit, options),
-            visible_players: (in_sight(&moment.units).filter(|&other| other != id))
-                .map(|other| self.visible_player(id, &self.units[other]))
-                .collect(),
+            me: self.own_view(unit, moment.pose(self, id), options),
+            visible_players: rewrite(old.players, others.iter(), |&other, old| {
+                let (pose, old) = (moment.pose(self, other), old.map(|old| old.player));
+                self.visible_player(id, &self.units[other], pose, old)
+            }),
             visible_corpses,
-            visible_projectiles: self.visible_shots(id, &moment.shots),
-            visible_drones: self.visible_drones(id),
-            visible_objects: (objects.into_iter())
-                .map(|prop| prop.as_object(tower(prop), &self.arena.tow_params))
-                .collect(),
+            visible_projectiles: self.visible_shots(id, &moment.shots, old.shots),
+            visible_drones: self.visible_drones(id, &moment, old.drones),
+            visible_objects,
             contacts: self.contacts(id),
             capabilities: self.capabilities(unit),
-            teammates: (moment.members_of(unit.side).filter(|&other| other != id && unit.is_up()))
-                .map(|other| teammate(&self.units[other]))
-                .collect(),
+            teammates: rewrite(old.teammates, mates, |mate, old| {
+                teammate(&self.units[mate], moment.pose(self, mate), old)
+            }),
             intercepted_signals: unit.hack.map(|_| Vec::new()),
             action_results: Vec::new(),
             earlier_action_results: Vec::new(),
@@ -70,20 +90,28 @@ impl World {
         stands_in_it || self.sees(id, centre)
     }
 
-    fn visible_player(&self, observer: UnitId, other: &Unit) -> VisiblePlayer {
+    fn visible_player(
+        &self,
+        observer: UnitId,
+        other: &Unit,
+        pose: &Pose,
+        old: Option<Player>,
+    ) -> VisiblePlayer {
+        let (id, gaii, team) =
+            old.map_or((None, None, None), |old| (Some(old.id), Some(old.gaii), old.team));
         let offset = other.body.position - self.units[observer].body.position;
         VisiblePlayer {
             distance_meters: round3(offset.length()),
             bearing_degrees: round_degrees(heading(offset)),
             player: Player {
-                id: other.id.clone(),
-                gaii: other.gaii.clone(),
-                team: other.team.clone(),
-                position: other.body.reported_position(),
-                velocity: Point::rounded(other.body.velocity),
-                movement_facing_degrees: round_degrees(other.motor.facing_degrees),
-                torso_facing_degrees: round_degrees(other.torso.facing_degrees),
-                body_radius_meters: round3(other.body.radius_meters),
+                id: again(id, &other.id),
+                gaii: again(gaii, &other.gaii),
+                team: other.team.as_ref().map(|name| again(team, name)),
+                position: pose.position,
+                velocity: pose.velocity,
+                movement_facing_degrees: pose.movement_facing_degrees,
+                torso_facing_degrees: pose.torso_facing_degrees,
+                body_radius_meters: pose.radius_meters,
                 shielded: other.shield.is_up(),
                 towing_id: other
                     .tow
@@ -93,27 +121,33 @@ impl World {
         }
     }
 
-    fn visible_shots(&self, id: UnitId, shots: &Lineup) -> Vec<Projectile> {
+    fn visible_shots(&self, id: UnitId, shots: &Lineup, old: Vec<Projectile>) -> Vec<Projectile> {
         let has_seen = |shot: usize| self.shots[shot].aliases.of(id).is_some();
         let in_sight = self.units[id].sight.among(shots, &self.solid, has_seen);
-        let shots = in_sight.into_iter().map(|shot| &self.shots[shot]);
-        in_order(shots.filter_map(|shot| Some((shot.aliases.of(id)?, shot))), |number, shot| {
-            Projectile {
-                id: shot_name(number),
-                position: Position::rounded(shot.position, shot.z),
-                velocity: Point::rounded(shot.velocity),
-                own: shot.owner == id,
-            }
+        let shots = in_sight.iter().map(|&shot| &self.shots[shot]);
+        let named = shots.filter_map(|shot| Some((shot.aliases.of(id)?, shot)));
+        in_order(old, named, |alias, shot, old| Projectile {
+            id: again(old.map(|old| old.id), alias.name(shot_name)),
+            position: Position::rounded(shot.position, shot.z),
+            velocity: Point::rounded(shot.velocity),
+            own: shot.owner == id,
         })
     }
 
-    fn visible_drones(&self, id: UnitId) -> Vec<tickpit_protocol::Drone> {
-        let numbered = self.drones.iter().filter_map(|drone| Some((drone.aliases.of(id)?, drone)));
-        let visible =
-            numbered.filter(|(_, drone)| drone.owner == id || self.sees(id, drone.position));
-        in_order(visible, |number, drone| {
-            let name = if drone.owner == id { drone.name.clone() } else { drone_name(number) };
-            self.drone_view(drone, name)
+    fn visible_drones(&self, id: UnitId, moment: &Moment, old: Vec<Drone>) -> Vec<Drone> {
+        let visible = self.drones.iter().enumerate().filter_map(|(index, drone)| {
+            let alias = drone.aliases.of(id)?;
+            (drone.owner == id || self.sees(id, drone.position)).then_some((alias, index))
+        });
+        in_order(old, visible, |alias, drone, old| {
+            let (id, owner_id) = old.map(|old| (old.id, old.owner_id)).unzip();
+            let (position, velocity) = moment.flight(self, drone);
+            Drone {
+                id: again(id, alias.name(drone_name)),
+                owner_id: again(owner_id, &self.units[self.drones[drone].owner].id),
+                position,
+                velocity,
+            }
         })
     }
 
@@ -132,22 +166,26 @@ impl World {
     }
 }
 
-fn teammate(unit: &Unit) -> Teammate {
+#[inline]
+fn teammate(unit: &Unit, pose: &Pose, old: Option<Teammate>) -> Teammate {
+    let (id, gaii) = old.map(|old| (old.id, old.gaii)).unzip();
     Teammate {
-        id: unit.id.clone(),
-        gaii: unit.gaii.clone(),
-        position: unit.body.reported_position(),
-        torso_facing_degrees: round_degrees(unit.torso.facing_degrees),
-        energy_reserve: round3(unit.energy.reserve()),
+        id: again(id, &unit.id),
+        gaii: again(gaii, &unit.gaii),
+        position: pose.position,
+        torso_facing_degrees: pose.torso_facing_degrees,
+        energy_reserve: pose.energy_reserve,
     }
 }
 
 /// Describes things in the order of the observer's own numbers for them.
-fn in_order<T, View>(
-    numbered: impl Iterator<Item = (u64, T)>,
-    describe: impl Fn(u64, T) -> View,
+fn in_order<'a, T: Copy, View>(
+    old: Vec<View>,
+    things: impl Iterator<Item = (&'a Alias, T)>,
+    describe: impl Fn(&Alias, T, Option<View>) -> View,
 ) -> Vec<View> {
-    let mut numbered: SmallVec<[_; 8]> = numbered.collect();
-    numbered.sort_by_key(|(number, _)| *number);
-    numbered.into_iter().map(|(number, thing)| describe(number, thing)).collect()
+    let mut numbered = SmallVec::<[_; 16]>::new();
+    things.for_each(|thing| numbered.push(thing));
+    numbered.sort_unstable_by_key(|(alias, _)| alias.number());
+    rewrite(old, numbered.iter(), |&(alias, thing), old| describe(alias, thing, old))
 }

@@ -1,9 +1,10 @@
 //! What all of one moment's frames need, worked out for the first of them.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{OnceCell, Ref, RefCell};
 
-use tickpit_protocol::ModeParams;
+use tickpit_protocol::{ActionType, ModeParams, Point, Position};
 
+use super::entities::Pose;
 use crate::{
     UnitId, World,
     lineup::Lineup,
@@ -25,6 +26,11 @@ pub(crate) struct Moment {
     /// As everyone sees it.
     pub scoreboard: ModeParams,
     tables: Tables,
+    /// For a unit that is up. One that is down may do nothing.
+    pub allowed_actions: Vec<ActionType>,
+    /// Each unit's and each drone's numbers as frames give them, once a frame has.
+    poses: Vec<OnceCell<Pose>>,
+    flights: Vec<OnceCell<(Position, Point)>>,
 }
 
 impl Overview {
@@ -34,6 +40,16 @@ impl Overview {
 }
 
 impl Moment {
+    #[inline]
+    pub(super) fn pose(&self, world: &World, unit: UnitId) -> &Pose {
+        self.poses[unit].get_or_init(|| Pose::of(&world.units[unit]))
+    }
+
+    #[inline]
+    pub(super) fn flight(&self, world: &World, drone: usize) -> (Position, Point) {
+        *self.flights[drone].get_or_init(|| world.flight_of(&world.drones[drone]))
+    }
+
     pub fn members_of(&self, side: SideId) -> impl Iterator<Item = UnitId> + '_ {
         let from = &self.roster[self.roster.partition_point(|member| member.0 < side)..];
         from.iter().take_while(move |member| member.0 == side).map(|member| member.1)
@@ -54,6 +70,13 @@ impl World {
             moment.roster.extend(up().map(|(unit, id)| (unit.side, id)));
             moment.roster.sort_unstable();
             moment.scoreboard = self.public_scoreboard(&mut moment.tables);
+            moment.allowed_actions.clear();
+            let actions = ActionType::ALL.iter().copied();
+            moment.allowed_actions.extend(actions.filter(|&it| self.ban(true, it).is_none()));
+            moment.poses.clear();
+            moment.poses.resize_with(self.units.len(), OnceCell::new);
+            moment.flights.clear();
+            moment.flights.resize_with(self.drones.len(), OnceCell::new);
             moment.is_current = true;
         }
         self.overview.0.borrow()

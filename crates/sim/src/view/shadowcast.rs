@@ -4,7 +4,7 @@
 //! lines of sight used for bodies. Each quarter of the circle is swept row by row with beams, which
 //! walls narrow and split. A diagonal joint leaves a beam no width, so nothing passes it.
 
-use tickpit_protocol::space::{IVec2, direction, tile_at, turn_between};
+use tickpit_protocol::space::{IVec2, floor_within, tile_at, turn_between};
 
 use super::{
     bit_grid::{BitGrid, Line},
@@ -35,7 +35,7 @@ pub(super) fn sweep(
 ) {
     let home = tile_at(eye.position);
     let offset = eye.position - home.as_dvec2();
-    if home.cmplt(IVec2::ZERO).any() || home.cmpge(solid.size()).any() {
+    if !solid.contains(home) {
         return;
     }
     for (degrees, axis, forward) in QUARTERS {
@@ -48,7 +48,7 @@ pub(super) fn sweep(
             home_row: home[1 - axis],
             home_column: home[axis],
             last_row: solid.size()[1 - axis] - 1,
-            last_column: solid.size()[axis] - 1,
+            last_column: f64::from(solid.size()[axis] - 1),
             eye_x: eye.position[axis],
             eye_y: offset[1 - axis] * f64::from(forward),
             range_meters: eye.cone.range_meters,
@@ -58,7 +58,7 @@ pub(super) fn sweep(
         for Beam { low, high } in opening_beams(eye, degrees) {
             let beam =
                 if is_mirrored { Beam { low: -high, high: -low } } else { Beam { low, high } };
-            quarter.cast(beam, 0);
+            quarter.cast(beam, (home[axis], home[axis]), 0);
         }
     }
 }
@@ -76,8 +76,7 @@ fn opening_beams(eye: &Eye, quarter_degrees: f64) -> impl Iterator<Item = Beam> 
         if degrees.abs() >= 45.0 {
             return degrees.signum();
         }
-        let way = direction(degrees);
-        way.y / way.x
+        libm::tan(degrees.to_radians())
     };
     [centre - 360.0, centre, centre + 360.0]
         .into_iter()
@@ -95,12 +94,15 @@ struct Quarter<'a> {
     home_row: i32,
     home_column: i32,
     last_row: i32,
-    last_column: i32,
+    last_column: f64,
     /// The eye's place along a row, and how far forward it is in its tile.
     eye_x: f64,
     eye_y: f64,
     range_meters: f64,
 }
+
+/// The first and the last column of a stretch of a row.
+type Span = (i32, i32);
 
 /// One row of tiles, with its distances from the eye.
 #[derive(Clone, Copy)]
@@ -112,9 +114,9 @@ struct Row {
 }
 
 impl Quarter<'_> {
-    /// Follows a beam from a row on. Where it splits, all but the last part are cast on their own.
-    fn cast(&mut self, mut beam: Beam, first_depth: i32) {
-        let mut entry = None;
+    /// Follows a beam from the row that it enters by these columns. Where it splits, all but the
+    /// last part are cast on their own.
+    fn cast(&mut self, mut beam: Beam, mut entry: Span, first_depth: i32) {
         for depth in first_depth.. {
             let number = self.home_row + self.forward * depth;
             let near = f64::from(depth) - 0.5 - self.eye_y;
@@ -124,79 +126,83 @@ impl Quarter<'_> {
             let (line, far) =
                 (self.solid.line(self.axis, number), f64::from(depth) + 0.5 - self.eye_y);
             let row = Row { number, line, near, far: if far > SLIVER { far } else { SLIVER } };
-            let (first, last) = match entry.take() {
-                _ if near <= 0.0 => (self.home_column, self.home_column),
-                Some(columns) => columns,
-                None => self.columns(beam, near),
+            let span = if near <= 0.0 { (self.home_column, self.home_column) } else { entry };
+            let onward = match self.solid.find(line, true, span.0, span.1) {
+                None => self.through(row, beam, span),
+                Some(_) => self.among_walls(row, beam, span, depth),
             };
-            // Most rows have no wall in or beside the beam, and leave it as it is.
-            let (leftmost, rightmost) = self.columns(beam, row.far);
-            let (from, to) = (first.min(leftmost), last.max(rightmost));
-            if self.solid.find(line, true, from, to).is_none() {
-                self.light(row, from, to);
-                entry = Some((leftmost, rightmost));
-                continue;
-            }
-            self.light(row, first, last);
-            let (mut onward, mut column) = (None, first);
-            while let Some(start) = self.solid.find(line, false, column, last) {
-                column = self.solid.find(line, true, start, last).unwrap_or(last + 1);
-                if let Some(part) = self.through(row, beam, start, column - 1)
-                    && let Some(earlier) = onward.replace(part)
-                {
-                    self.cast(earlier, depth + 1);
-                }
-            }
             let Some(onward) = onward else { return };
-            beam = onward;
+            (beam, entry) = onward;
         }
+    }
+
+    /// Splits a beam among the runs of open tiles that it enters, and gives the last part.
+    #[inline(always)]
+    fn among_walls(
+        &mut self,
+        row: Row,
+        beam: Beam,
+        (first, last): Span,
+        depth: i32,
+    ) -> Option<(Beam, Span)> {
+        self.light(row, (first, last));
+        let (mut onward, mut column) = (None, first);
+        while let Some(start) = self.solid.find(row.line, false, column, last) {
+            column = self.solid.find(row.line, true, start, last).unwrap_or(last + 1);
+            let (low, high) = (self.edge(start) / row.near, self.edge(column) / row.near);
+            let part = Beam { low: beam.low.max(low), high: beam.high.min(high) };
+            if let Some(part) = self.through(row, part, (start, column - 1))
+                && let Some((earlier, entry)) = onward.replace(part)
+            {
+                self.cast(earlier, entry, depth + 1);
+            }
+        }
+        onward
+    }
+
+    /// What is left of the light that enters a run of open tiles, and where it leaves the row. That
+    /// may be by a neighbour of the run, as no slope here crosses more than one column in a row.
+    #[inline(always)]
+    fn through(&mut self, row: Row, mut beam: Beam, (first, last): Span) -> Option<(Beam, Span)> {
+        let (mut leftmost, mut rightmost) = self.columns(beam, row.far);
+        self.light(row, (first.min(leftmost), last.max(rightmost)));
+        if leftmost < first && self.solid.is_set(row.line, first - 1) {
+            (beam.low, leftmost) = (self.edge(first) / row.far, first);
+        }
+        if rightmost > last && self.solid.is_set(row.line, last + 1) {
+            (beam.high, rightmost) = (self.edge(last + 1) / row.far, last);
+        }
+        (beam.high - beam.low > SLIVER).then_some((beam, (leftmost.min(rightmost), rightmost)))
+    }
+
+    /// How far to the side of the eye a column begins.
+    #[inline(always)]
+    fn edge(&self, column: i32) -> f64 {
+        f64::from(column) - 0.5 - self.eye_x
     }
 
     /// The columns of the map that a beam covers at a distance.
     #[inline(always)]
-    fn columns(&self, beam: Beam, distance: f64) -> (i32, i32) {
-        let column = |x: f64| ((self.eye_x + 0.5 + x) as i32).max(0).min(self.last_column);
+    fn columns(&self, beam: Beam, distance: f64) -> Span {
+        let column = |x: f64| floor_within(self.eye_x + 0.5 + x, 0.0, self.last_column);
         let (first, last) =
             (column(beam.low * distance + SLIVER), column(beam.high * distance - SLIVER));
         (first.min(last), last)
     }
 
     #[inline(always)]
-    fn light(&mut self, row: Row, mut first: i32, last: i32) {
+    fn light(&mut self, row: Row, (mut first, last): Span) {
         while let Some(column) = self.known.find(row.line, false, first, last) {
             self.look_at(row.number, column);
             first = column + 1;
         }
     }
 
+    #[cold]
     fn look_at(&mut self, row: i32, column: i32) {
         let tile = if self.axis == 0 { IVec2::new(column, row) } else { IVec2::new(row, column) };
         if (self.reach)(tile) {
             self.known.set(tile, true);
         }
-    }
-
-    /// What is left of the light that enters a run of open tiles. It may leave by a neighbour of
-    /// the run, as no slope here is steep enough to cross more than one column in a row.
-    #[inline(always)]
-    fn through(&mut self, row: Row, mut beam: Beam, first: i32, last: i32) -> Option<Beam> {
-        let (left, right) =
-            (f64::from(first) - 0.5 - self.eye_x, f64::from(last) + 0.5 - self.eye_x);
-        if row.near > 0.0 {
-            beam =
-                Beam { low: beam.low.max(left / row.near), high: beam.high.min(right / row.near) };
-        }
-        let (leftmost, rightmost) = self.columns(beam, row.far);
-        let mut is_stopped_by = |column| {
-            self.light(row, column, column);
-            self.solid.find(row.line, true, column, column).is_some()
-        };
-        if leftmost < first && is_stopped_by(first - 1) {
-            beam.low = left / row.far;
-        }
-        if rightmost > last && is_stopped_by(last + 1) {
-            beam.high = right / row.far;
-        }
-        (beam.high - beam.low > SLIVER).then_some(beam)
     }
 }

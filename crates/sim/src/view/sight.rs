@@ -5,9 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use tickpit_arena::Map;
-use tickpit_protocol::space::{DVec2, IVec2, direction, first_blocked, rectangle, tile_at};
+use tickpit_protocol::space::{DVec2, IVec2, direction, rectangle, tile_at};
 
-use super::{BitGrid, aliases::number_newcomers, known_map::KnownMap, shadowcast};
+use super::{BitGrid, aliases::number_newcomers, known_map::KnownMap, line_of_sight, shadowcast};
 use crate::{
     UnitId, World,
     body::BodyId,
@@ -60,17 +60,21 @@ impl Eye {
     }
 
     /// Whether a point is in range and in the arc, walls aside.
+    #[inline]
     pub fn covers(&self, point: DVec2) -> bool {
-        let offset = point - self.position;
+        let (offset, reach) = (point - self.position, self.cone.range_meters + EDGE_METERS);
+        // Most things are well out of range, which shows without a root.
+        if offset.length_squared() > 1.01 * reach * reach {
+            return false;
+        }
         let distance = offset.length();
-        distance <= self.cone.range_meters + EDGE_METERS
+        distance <= reach
             && offset.dot(self.forward) >= distance * self.half_arc_cosine - EDGE_METERS
     }
 
-    #[inline]
+    #[inline(always)]
     fn sees(&self, point: DVec2, solid: &BitGrid) -> bool {
-        let is_solid = |tile| solid.get(tile).unwrap_or(true);
-        self.covers(point) && first_blocked(self.position, point, is_solid).is_none()
+        self.covers(point) && line_of_sight::is_clear(solid, self.position, point)
     }
 }
 
@@ -95,6 +99,11 @@ impl Sight {
         self.known.has(tile)
     }
 
+    #[inline]
+    fn sees(&self, point: DVec2, solid: &BitGrid) -> bool {
+        self.eyes.iter().any(|eye| eye.sees(point, solid))
+    }
+
     /// The indexes of those that it sees, in order. `is_wanted` can spare it the look.
     pub(super) fn among(
         &self,
@@ -103,7 +112,12 @@ impl Sight {
         is_wanted: impl Fn(usize) -> bool,
     ) -> Found {
         let mut found = Found::new();
-        if things.is_empty() {
+        if let Some(few) = things.if_few() {
+            for &(at, index) in few {
+                if is_wanted(index) && self.sees(at, solid) {
+                    found.push(index);
+                }
+            }
             return found;
         }
         for eye in &self.eyes {
@@ -211,7 +225,7 @@ impl World {
     }
 
     pub(super) fn sees(&self, observer: UnitId, point: DVec2) -> bool {
-        self.units[observer].sight.eyes.iter().any(|eye| eye.sees(point, &self.solid))
+        self.units[observer].sight.sees(point, &self.solid)
     }
 
     pub(crate) fn sees_body(&self, observer: UnitId, body: BodyId) -> bool {

@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 
 use tickpit_protocol::{
-    EnergyLedger, FrameOptions, Point, Position, ProjectileView, State, UnitView, WorldView,
+    Drone, EnergyLedger, FrameOptions, Point, Position, ProjectileView, State, UnitView, WorldView,
     space::{round_degrees, round3},
 };
 
-use super::aliases::{drone_name, shot_name};
+use super::{
+    aliases::{drone_name, shot_name},
+    entities::Pose,
+};
 use crate::{World, prop::Prop, unit::Unit};
 
 impl World {
@@ -53,7 +56,11 @@ impl World {
             drones: self
                 .drones
                 .iter()
-                .map(|drone| self.drone_view(drone, drone_name(drone.serial)))
+                .map(|drone| {
+                    let (position, velocity) = self.flight_of(drone);
+                    let owner_id = self.units[drone.owner].id.clone();
+                    Drone { id: drone_name(drone.serial), owner_id, position, velocity }
+                })
                 .collect(),
             objects: props(false)
                 .map(|prop| prop.as_object(tower(prop), &self.arena.tow_params))
@@ -72,7 +79,7 @@ impl World {
         let [initial, gained, actions, running, damage, drained] =
             [initial, gained, actions, running, damage, drained].map(round3);
         UnitView {
-            me: self.own_view(unit, all_detail),
+            me: self.own_view(unit, &Pose::of(unit), all_detail),
             motor_heat: round3(unit.motor.heat.level),
             aim_heat: round3(unit.torso.heat.level),
             vision_heading_degrees: round_degrees(self.cone(unit).heading_degrees),

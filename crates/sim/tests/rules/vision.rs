@@ -175,6 +175,34 @@ fn a_drone_flies_over_gaps_shows_six_metres_around_it_and_is_always_listed_to_it
 }
 
 #[test]
+fn a_drone_that_a_wall_has_stopped_goes_on_when_the_wall_goes_or_it_is_sent_elsewhere() {
+    let mut pit = pit("###########\n#...#..#..#\n###########", &[at(1, 1, 0)]);
+    let x_after = |pit: &mut Pit, seconds| pit.wait(seconds).glance(A).visible_drones[0].position.x;
+    pit.act(A, &[drone(9, 1)]);
+    near(x_after(&mut pit, 2.0), 3.25, 0.07);
+    assert!(pit.world.set_tile(IVec2::new(4, 1), Ground::from_glyph('.').unwrap()));
+    near(x_after(&mut pit, 2.0), 6.25, 0.07);
+    pit.act(A, &[drone(2, 1).with("droneId", "drone-1")]);
+    assert_eq!(x_after(&mut pit, 2.0), 2.0);
+}
+
+#[test]
+fn in_a_crowd_each_unit_has_its_own_name_for_a_drone() {
+    // The first and the last watch the field, and all between them face the other way.
+    let mut spawns: Vec<_> = (0..65).map(|n| at(1 + n % 13, 1 + n / 13, 180)).collect();
+    (spawns[0], spawns[64]) = (at(20, 1, 0), at(20, 5, 0));
+    let mut pit = pit(&room(30, 5), &spawns);
+    pit.step(&[(0, &[drone(25, 1)]), (64, &[drone(25, 5)])]);
+    pit.wait(1.0);
+    for (unit, owners) in [(0, ["player-1", "player-65"]), (64, ["player-65", "player-1"])] {
+        let drones = pit.glance(unit).visible_drones;
+        let names: Vec<_> = drones.iter().map(|it| (&*it.id, &*it.owner_id)).collect();
+        assert_eq!(names, [("drone-1", owners[0]), ("drone-2", owners[1])]);
+    }
+    assert_eq!(pit.glance(1).visible_drones, []);
+}
+
+#[test]
 fn a_unit_flies_at_most_max_drones_and_one_hit_destroys_one() {
     let mut pit = pit(&room(9, 3), &[at(1, 1, 0), at(9, 3, 180)]);
     let outcomes = [drone(5, 3), drone(5, 1), drone(5, 2)].map(|launch| pit.outcome(A, launch));
