@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     encoder::{self, Choice, Perception},
-    reward::{Outcome, Rewards},
+    reward::{Outcome, Progress, Rewards},
 };
 
 /// A headless match never waits on its session's clock, so that need not move.
@@ -28,6 +28,7 @@ pub struct Setup {
 struct Agent {
     number: PlayerNumber,
     perception: Perception,
+    progress: Progress,
     is_done: bool,
 }
 
@@ -61,8 +62,9 @@ impl Episode {
         for number in numbers {
             episode.session.stop_answering(number).map_err(|error| error.message)?;
             let frame = episode.session.take_frame(number).map_err(|error| error.message)?;
+            let progress = Progress::of(&frame.observation);
             let perception = Perception::new(frame)?;
-            episode.agents.push(Agent { number, perception, is_done: false });
+            episode.agents.push(Agent { number, perception, progress, is_done: false });
         }
         Ok(episode)
     }
@@ -98,11 +100,12 @@ impl Episode {
         self.session.play_turn();
         self.sit_out_pause();
         for (agent, outcome) in self.agents.iter_mut().zip(outcomes).filter(|it| !it.0.is_done) {
-            let frame = self.session.take_frame(agent.number).map_err(|error| error.message)?;
-            let before = &agent.perception.frame().observation;
-            *outcome = setup.rewards.judge(before, &frame.observation, self.session.result());
+            let renewed =
+                agent.perception.take(|last| self.session.renew_frame(agent.number, last));
+            renewed.map_err(|error| error.message)?;
+            let (frame, result) = (agent.perception.frame(), self.session.result());
+            *outcome = setup.rewards.judge(&mut agent.progress, &frame.observation, result);
             agent.is_done = outcome.is_terminated || outcome.is_truncated;
-            agent.perception.take(frame);
         }
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! What a step is worth to an agent: from its frames before and after, and the match's result.
 
 use pyo3::FromPyObject;
-use tickpit_protocol::{EndReason, MatchResult, ModeName, Observation};
+use tickpit_protocol::{EndReason, MatchResult, ModeName, Observation, space::DVec2};
 
-use crate::encoder::first_objective;
+use crate::encoder::{first_objective, own_score};
 
 /// Read from the attributes of `tickpit.Rewards`.
 #[derive(Clone, Copy, FromPyObject)]
@@ -25,14 +25,39 @@ pub struct Outcome {
     pub is_truncated: bool,
 }
 
+/// What a reward needs to know of a frame, after the next has taken its place.
+pub struct Progress {
+    stages: f64,
+    score: f64,
+    energy: f64,
+    position: DVec2,
+    /// Where a unit that is up has to go.
+    objective: Option<DVec2>,
+}
+
+impl Progress {
+    pub fn of(seen: &Observation) -> Self {
+        let stage = seen.arena.mode_params.scenario.as_ref();
+        Self {
+            stages: stage.map_or(0.0, |stage| f64::from(stage.stage) - 1.0),
+            score: own_score(seen),
+            energy: seen.me.energy_reserve,
+            position: seen.me.position.xy(),
+            objective: first_objective(seen).filter(|_| seen.me.alive).map(|it| it.position.xy()),
+        }
+    }
+}
+
 impl Rewards {
+    /// Moves `progress` on to the step's frame.
     pub fn judge(
         &self,
-        before: &Observation,
-        after: &Observation,
+        progress: &mut Progress,
+        seen: &Observation,
         result: Option<&MatchResult>,
     ) -> Outcome {
-        let me = &after.me;
+        let before = std::mem::replace(progress, Progress::of(seen));
+        let (after, me) = (&*progress, &seen.me);
         let is_out = !me.alive && me.respawn_seconds_remaining.is_none();
         let has_won = result.is_some_and(|result| result.winners.contains(&me.id));
         let is_beaten = result.is_some_and(|result| {
@@ -48,32 +73,21 @@ impl Rewards {
             (false, true) => self.loss,
             (false, false) => 0.0,
         };
-        let stages = stages_passed(after, result) - stages_passed(before, None);
-        let approach = first_objective(before).filter(|_| before.me.alive).map_or(0.0, |zone| {
-            let away = |seen: &Observation| seen.me.position.xy().distance(zone.position.xy());
-            away(before) - away(after)
-        });
+        let stages =
+            result.and_then(|result| result.scenario.as_ref()).map_or(after.stages, |it| {
+                it.stages.iter().filter(|stage| stage.passed).count() as f64
+            });
+        let approach = (before.objective)
+            .map_or(0.0, |at| before.position.distance(at) - after.position.distance(at));
         Outcome {
             is_active: true,
             reward: ending
-                + self.stage * stages
-                + self.score * (score(after) - score(before))
-                + self.energy * (me.energy_reserve - before.me.energy_reserve)
+                + self.stage * (stages - before.stages)
+                + self.score * (after.score - before.score)
+                + self.energy * (after.energy - before.energy)
                 + self.approach * approach,
             is_terminated: is_out || (result.is_some() && !is_cut_short),
             is_truncated: is_cut_short && !is_out,
         }
-    }
-}
-
-fn score(seen: &Observation) -> f64 {
-    seen.arena.mode_params.scores.get(&seen.me.id).copied().unwrap_or(0.0)
-}
-
-fn stages_passed(seen: &Observation, result: Option<&MatchResult>) -> f64 {
-    match (result.and_then(|result| result.scenario.as_ref()), &seen.arena.mode_params.scenario) {
-        (Some(verdict), _) => verdict.stages.iter().filter(|stage| stage.passed).count() as f64,
-        (None, Some(stage)) => f64::from(stage.stage) - 1.0,
-        (None, None) => 0.0,
     }
 }

@@ -50,6 +50,22 @@ def test_the_arrays_say_what_is_there(tmp_path: Path) -> None:
     assert named(seen, "tiles", 5, 4) == {}, "the wall behind it has not been seen"
 
 
+def test_the_nearest_eight_come_in_order_with_the_way_that_each_faces(tmp_path: Path) -> None:
+    columns = [9, 3, 12, 5, 2, 11, 7, 4, 10, 6, 8]
+    facing = {x: round(x * 44.937 + 270, 3) % 360 for x in columns}
+    others = [{"x": x, "y": 1, "facingDegrees": facing[x]} for x in columns]
+    spawns = [{"x": 1, "y": 1, "facingDegrees": 0}, *others]
+    rows = ["#" * 14, "#" + "." * 12 + "#", "#" * 14]
+    file = arena_file(tmp_path, rows, spawns=spawns, maxPlayers=12)
+    players = tickpit.parallel_env(file).reset(seed=1)[0]["player-1"]["players"]
+    seen = dict(zip(COLUMNS["players"], players.T, strict=True))
+    away = np.arange(1, 9)
+    radians = np.radians([facing[1 + meters] for meters in away])
+    assert seen["distance"] == pytest.approx(away / (away + 10), abs=1e-7)
+    assert seen["torso_x"] == pytest.approx(np.cos(radians), abs=1e-7)
+    assert seen["torso_y"] == pytest.approx(np.sin(radians), abs=1e-7)
+
+
 def test_a_shot_shows_and_then_its_hit(tmp_path: Path) -> None:
     spawns = [{"x": 1, "y": 1, "facingDegrees": 0}, {"x": 8, "y": 1, "facingDegrees": 180}]
     env = tickpit.parallel_env(

@@ -5,11 +5,13 @@
 //! policies: never move or rescale a column.
 
 mod choice;
+mod compass;
 mod own_unit;
 mod surroundings;
 mod tiles;
 
 pub use choice::{ACTION_SIZES, Choice, DEEDS};
+pub use own_unit::own_score;
 pub use surroundings::first_objective;
 use tickpit_protocol::{
     AgentStats, Baseline, Frame, IncomingHit, Observation,
@@ -80,17 +82,18 @@ impl Perception {
         &self.frame
     }
 
-    /// Takes in the match's next frame.
-    pub fn take(&mut self, mut frame: Frame) {
-        if let Some(baseline) = frame.arena_baseline.take() {
-            self.baseline = baseline;
-        }
+    /// Takes in the match's next frame, which `write` puts in the place of the last.
+    pub fn take<T>(&mut self, write: impl FnOnce(&mut Frame) -> T) -> T {
         // A served unit that is down is asked for no action, and must not come back with old hits.
         if !self.frame.observation.me.alive {
             self.hits.clear();
         }
-        self.frame = frame;
+        let written = write(&mut self.frame);
+        if let Some(baseline) = self.frame.arena_baseline.take() {
+            self.baseline = baseline;
+        }
         self.remember();
+        written
     }
 
     fn remember(&mut self) {
@@ -139,6 +142,13 @@ fn allegiance(seen: &Observation, side: Option<&str>) -> f64 {
     side.map_or(0.0, |side| if side == ours { 1.0 } else { -1.0 })
 }
 
+/// Whether two ids are one, mostly without a call to `memcmp`: they differ at the end, or are shared.
+#[inline]
+fn is_same(one: &str, other: &str) -> bool {
+    one.bytes().next_back() == other.bytes().next_back()
+        && (std::ptr::eq(one, other) || one == other)
+}
+
 /// Brings a number of any size between -1 and 1, with 10 at a half.
 fn squash(value: f64) -> f64 {
     value / (value.abs() + 10.0)
@@ -148,8 +158,9 @@ fn flag(is_set: bool) -> f64 {
     u8::from(is_set).into()
 }
 
+#[inline]
 fn put<const N: usize>(out: &mut [f32], row: [f64; N]) {
-    for (slot, value) in out.iter_mut().zip(row) {
+    for (slot, value) in out[..N].iter_mut().zip(&row) {
         *slot = value.clamp(-1.0, 1.0) as f32;
     }
 }

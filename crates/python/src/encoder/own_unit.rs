@@ -2,10 +2,10 @@
 
 use tickpit_protocol::{
     IncomingHit, ModeName, Observation, Table,
-    space::{DVec2, IVec2, direction, tile_at},
+    space::{DVec2, IVec2, tile_at},
 };
 
-use super::{Scene, flag, squash};
+use super::{Scene, compass::way_of, flag, is_same, squash};
 
 const MAX_STUN: f64 = 6.0;
 
@@ -46,8 +46,8 @@ pub fn row(scene: &Scene<'_>, map_size: IVec2, hits: &[IncomingHit]) -> [f64; CO
     let (me, params, here) = (&seen.me, &seen.arena.mode_params, scene.here());
     let on_map = 2.0 * here / (map_size - 1).max(IVec2::ONE).as_dvec2() - 1.0;
     let on_tile = 2.0 * (here - tile_at(here).as_dvec2());
-    let (velocity, torso) = (scene.pace(me.velocity.xy()), direction(me.torso_facing_degrees));
-    let hit_from = hits.last().map_or(DVec2::ZERO, |hit| direction(hit.from_bearing_degrees));
+    let (velocity, torso) = (scene.pace(me.velocity.xy()), way_of(me.torso_facing_degrees));
+    let hit_from = hits.last().map_or(DVec2::ZERO, |hit| way_of(hit.from_bearing_degrees));
     let stages_passed = (params.scenario.as_ref())
         .map_or(0.0, |it| (f64::from(it.stage) - 1.0) / f64::from(it.stage_count.max(1)));
     [
@@ -78,9 +78,13 @@ pub fn row(scene: &Scene<'_>, map_size: IVec2, hits: &[IncomingHit]) -> [f64; CO
         hit_from.y,
         params.time_remaining_seconds / params.time_limit_seconds.max(0.001),
         stages_passed,
-        squash(params.scores.get(&me.id).copied().unwrap_or(0.0)),
+        squash(own_score(seen)),
         lead(seen),
     ]
+}
+
+pub fn own_score(seen: &Observation) -> f64 {
+    seen.arena.mode_params.scores.get(&seen.me.id).copied().unwrap_or(0.0)
 }
 
 /// How its side stands against the best other, on the table that the mode counts.
@@ -100,7 +104,7 @@ fn lead(seen: &Observation) -> f64 {
 fn lead_in<V: Copy + Into<f64>>(table: &Table<V>, side: &str) -> f64 {
     let (mut ours, mut best) = (0.0_f64, 0.0_f64);
     for (name, &value) in table.iter() {
-        let highest = if &**name == side { &mut ours } else { &mut best };
+        let highest = if is_same(name, side) { &mut ours } else { &mut best };
         *highest = highest.max(value.into());
     }
     if ours == best { 0.0 } else { (ours - best) / (ours + best) }

@@ -1,11 +1,11 @@
 //! The parts of an observation that list things: players, objects, shots and zones.
 
+use smallvec::SmallVec;
 use tickpit_protocol::{
-    ObjectKind, Observation, Position, Zone, ZoneKind,
-    space::{DVec2, direction},
+    ObjectKind, Observation, Position, VisiblePlayer, Zone, ZoneKind, space::DVec2,
 };
 
-use super::{Scene, allegiance, flag, put, squash};
+use super::{ROWS, Scene, allegiance, compass::way_of, flag, is_same, put, squash};
 
 /// Every list's columns begin with the same five.
 macro_rules! columns {
@@ -53,18 +53,31 @@ pub const ZONE_COLUMNS: [&str; SHARED + 11] = columns![
     "goal"
 ];
 
-/// A thing's place, and its columns after the shared ones.
-type Thing<const N: usize> = (Position, [f64; N]);
-
-fn write_nearest<const N: usize>(scene: &Scene<'_>, mut things: Vec<Thing<N>>, out: &mut [f32]) {
-    let away = |thing: &Thing<N>| thing.0.xy().distance_squared(scene.here());
-    things.sort_by(|a, b| away(a).total_cmp(&away(b)));
-    write_rows(scene, things.into_iter(), out);
+/// Fills the rows with the nearest things, and of two as near the earlier first. `columns` gives
+/// those after the shared ones, for a thing's index among the places.
+fn write_nearest<const N: usize>(
+    scene: &Scene<'_>,
+    places: impl Iterator<Item = Position>,
+    columns: impl Fn(usize) -> (Position, [f64; N]),
+    out: &mut [f32],
+) {
+    // One more than the rows, for the thing that falls off the end.
+    let (mut nearest, mut count) = ([(0.0, 0); ROWS + 1], 0);
+    places.enumerate().for_each(|(index, place)| {
+        let (away, mut row) = (place.xy().distance_squared(scene.here()), count);
+        while row > 0 && nearest[row - 1].0 > away {
+            nearest[row] = nearest[row - 1];
+            row -= 1;
+        }
+        (nearest[row], count) = ((away, index), ROWS.min(count + 1));
+    });
+    write_rows(scene, nearest[..count].iter().map(|&(_, index)| columns(index)), out);
 }
 
+/// Each thing is its place, and its columns after the shared ones.
 fn write_rows<const N: usize>(
     scene: &Scene<'_>,
-    things: impl Iterator<Item = Thing<N>>,
+    things: impl Iterator<Item = (Position, [f64; N])>,
     out: &mut [f32],
 ) {
     for (row, (position, rest)) in out.chunks_exact_mut(SHARED + N).zip(things) {
@@ -78,11 +91,18 @@ fn write_rows<const N: usize>(
 
 pub fn write_players(scene: &Scene<'_>, out: &mut [f32]) {
     let Scene { seen, stats } = *scene;
-    let in_sight = seen.visible_players.iter().map(|visible| {
-        let player = &visible.player;
-        let mate = seen.teammates.iter().find(|mate| mate.id == player.id);
-        let (pace, torso) =
-            (scene.pace(player.velocity.xy()), direction(player.torso_facing_degrees));
+    let (in_sight, mates) = (&seen.visible_players, &seen.teammates);
+    let is_in_sight = |id| in_sight.iter().any(|visible| is_same(&visible.player.id, id));
+    let unseen: SmallVec<[_; ROWS]> = mates.iter().filter(|mate| !is_in_sight(&mate.id)).collect();
+    let columns = |index: usize| {
+        let Some(VisiblePlayer { player, .. }) = in_sight.get(index) else {
+            let mate = unseen[index - in_sight.len()];
+            let torso = way_of(mate.torso_facing_degrees);
+            let energy = mate.energy_reserve / stats.max_energy;
+            return (mate.position, [1.0, 0.0, 0.0, 0.0, torso.x, torso.y, 0.0, 0.0, energy]);
+        };
+        let mate = mates.iter().find(|mate| is_same(&mate.id, &player.id));
+        let (pace, torso) = (scene.pace(player.velocity.xy()), way_of(player.torso_facing_degrees));
         let (shielded, towing) = (flag(player.shielded), flag(player.towing_id.is_some()));
         let energy = mate.map_or(0.0, |mate| mate.energy_reserve / stats.max_energy);
         let teammate = flag(mate.is_some());
@@ -90,47 +110,52 @@ pub fn write_players(scene: &Scene<'_>, out: &mut [f32]) {
             player.position,
             [teammate, 1.0, pace.x, pace.y, torso.x, torso.y, shielded, towing, energy],
         )
-    });
-    let is_in_sight = |id| seen.visible_players.iter().any(|visible| &visible.player.id == id);
-    let out_of_sight = seen.teammates.iter().filter(|mate| !is_in_sight(&mate.id)).map(|mate| {
-        let torso = direction(mate.torso_facing_degrees);
-        let energy = mate.energy_reserve / stats.max_energy;
-        (mate.position, [1.0, 0.0, 0.0, 0.0, torso.x, torso.y, 0.0, 0.0, energy])
-    });
-    write_nearest(scene, in_sight.chain(out_of_sight).collect(), out);
+    };
+    let places = in_sight.iter().map(|it| it.player.position);
+    write_nearest(scene, places.chain(unseen.iter().map(|it| it.position)), columns, out);
 }
 
 pub fn write_objects(scene: &Scene<'_>, out: &mut [f32]) {
     let seen = scene.seen;
+    let (objects, corpses) = (&seen.visible_objects, &seen.visible_corpses);
     let row = |pace: DVec2, kind: ObjectKind, side: f64, is_towed: bool, energy: f64| {
         use ObjectKind::{Ball, Corpse, Crate, EnergyCell, TowTarget};
         let [heavy, target, cell, ball, corpse] =
             [Crate, TowTarget, EnergyCell, Ball, Corpse].map(|each| flag(each == kind));
         [pace.x, pace.y, heavy, target, cell, ball, corpse, side, flag(is_towed), energy]
     };
-    let objects = seen.visible_objects.iter().map(|it| {
-        let energy = it.energy.unwrap_or(0.0) / scene.stats.max_energy;
-        let pace = scene.pace(it.velocity.xy());
-        (it.position, row(pace, it.kind, 0.0, it.towed_by_id.is_some(), energy))
-    });
-    let corpses = seen.visible_corpses.iter().map(|it| {
-        let side = allegiance(seen, it.team.as_deref());
-        (it.position, row(DVec2::ZERO, ObjectKind::Corpse, side, it.towed_by_id.is_some(), 0.0))
-    });
-    write_nearest(scene, objects.chain(corpses).collect(), out);
+    let columns = |index: usize| match objects.get(index) {
+        Some(it) => {
+            let energy = it.energy.unwrap_or(0.0) / scene.stats.max_energy;
+            let pace = scene.pace(it.velocity.xy());
+            (it.position, row(pace, it.kind, 0.0, it.towed_by_id.is_some(), energy))
+        }
+        None => {
+            let it = &corpses[index - objects.len()];
+            let (side, is_towed) = (allegiance(seen, it.team.as_deref()), it.towed_by_id.is_some());
+            (it.position, row(DVec2::ZERO, ObjectKind::Corpse, side, is_towed, 0.0))
+        }
+    };
+    let places = objects.iter().map(|it| it.position).chain(corpses.iter().map(|it| it.position));
+    write_nearest(scene, places, columns, out);
 }
 
 pub fn write_shots(scene: &Scene<'_>, out: &mut [f32]) {
     let Scene { seen, stats } = *scene;
+    let (shots, drones) = (&seen.visible_projectiles, &seen.visible_drones);
     let row = |velocity: DVec2, is_own, is_drone| {
         let pace = velocity / stats.projectile_speed_meters_per_second;
         [pace.x, pace.y, flag(is_own), flag(is_drone)]
     };
-    let shots = (seen.visible_projectiles.iter())
-        .map(|it| (it.position, row(it.velocity.xy(), it.own, false)));
-    let drones = (seen.visible_drones.iter())
-        .map(|it| (it.position, row(it.velocity.xy(), it.owner_id == seen.me.id, true)));
-    write_nearest(scene, shots.chain(drones).collect(), out);
+    let columns = |index: usize| match shots.get(index) {
+        Some(it) => (it.position, row(it.velocity.xy(), it.own, false)),
+        None => {
+            let it = &drones[index - shots.len()];
+            (it.position, row(it.velocity.xy(), is_same(&it.owner_id, &seen.me.id), true))
+        }
+    };
+    let places = shots.iter().map(|it| it.position).chain(drones.iter().map(|it| it.position));
+    write_nearest(scene, places, columns, out);
 }
 
 fn is_next(seen: &Observation, zone: &Zone) -> bool {

@@ -1,5 +1,6 @@
 //! The `tiles` part of an observation: the known map around the unit.
 
+use smallvec::SmallVec;
 use tickpit_protocol::{
     Position, Terrain,
     space::{IVec2, rectangle, tile_at},
@@ -37,7 +38,9 @@ impl Window {
 
 pub fn write(chart: &Chart, window: &mut Option<Window>, position: Position, out: &mut [f32]) {
     let described = |kind: &Option<Known>| kind.map(|known| describe(known, position.z));
-    let cells: Vec<_> = chart.kinds().iter().map(|it| described(it).unwrap_or_default()).collect();
+    let mut cells = SmallVec::<[Cell; 16]>::new();
+    chart.kinds().iter().for_each(|it| cells.push(described(it).unwrap_or_default()));
+    let cells = &cells[..];
     let centre = tile_at(position.xy()).clamp(IVec2::NEG_ONE, chart.size());
     window.take_if(|window| window.centre != centre);
     let window = window.get_or_insert_with(|| Window::around(centre, chart));

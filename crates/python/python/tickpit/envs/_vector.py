@@ -43,6 +43,7 @@ class VectorArena(VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         self.num_envs = self.num_arenas * len(self.agents)
         if self.num_envs > _MAX_ROWS:
             raise ValueError(f"{self.num_envs} agents are over {_MAX_ROWS}; lower num_arenas")
+        self._all_rows = np.ones(self.num_envs, np.bool_)
         self.single_observation_space = _spaces.observation_space()
         self.single_action_space = _spaces.action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -64,7 +65,7 @@ class VectorArena(VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         numbers = _spaces.whole_numbers(actions, (self.num_envs, 4))
         rows, rewards, terminated, truncated, active = self._episodes.step(numbers)
         # Gymnasium's wrappers want, beside each key, a mask of the rows that have it.
-        info = {"active": active, "_active": np.ones_like(active)}
+        info = {"active": active, "_active": self._all_rows.copy()}
         return _spaces.by_part(rows), rewards, terminated, truncated, info
 
     def render(self) -> tuple[Any, ...] | None:
