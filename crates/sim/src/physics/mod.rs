@@ -223,3 +223,6 @@ fn narrow(vector: DVec2) -> Vector {
 fn widen(vector: Vector) -> DVec2 {
     DVec2::new(f64::from(vector.x), f64::from(vector.y))
 }
+
+#[cfg(test)]
+mod tests;

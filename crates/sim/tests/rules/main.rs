@@ -2,6 +2,8 @@
 
 mod checkers;
 mod combat;
+mod corpus;
+mod crowded;
 mod determinism;
 mod energy;
 mod fairness;

@@ -1,0 +1,103 @@
+//! Thousands of crowded matches, checked against the hashes that this rules version recorded.
+//!
+//! If a hash differs, the rules have changed. Undo that, or raise `RULES_VERSION` and run the whole
+//! corpus, which then records a new file: `cargo test --test rules corpus -- --ignored`.
+
+use std::{collections::BTreeSet, fmt::Write, fs, ops::Range, thread};
+
+use serde_json::json;
+use tickpit_protocol::{MatchEvent, ModeName};
+use tickpit_sim::RULES_VERSION;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::{
+    crowded::{KINDS, play},
+    pit::spectate,
+};
+
+const ALL_SEEDS: Range<u64> = 0..300;
+const SAMPLE_SEEDS: Range<u64> = 0..12;
+
+fn path() -> String {
+    format!("{}/tests/corpus/rules-{RULES_VERSION}.txt", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Covers every step, since a goal or a respawn can wipe out an earlier difference.
+fn hash(kind: &str, seed: u64) -> u64 {
+    let mut digest = Xxh3::new();
+    let world = play(kind, seed, |world| digest.update(world.state_hash().as_bytes()));
+    for standing in world.verdict().iter().flat_map(|verdict| &verdict.ranking) {
+        digest.update(
+            format!("{} {} {}", standing.player_id, standing.rank, standing.score).as_bytes(),
+        );
+    }
+    digest.digest()
+}
+
+/// A line for each match: its kind, its seed and its hash.
+fn lines(seeds: Range<u64>) -> String {
+    let of_kind = |kind| {
+        seeds.clone().fold(String::new(), |mut lines, seed| {
+            _ = writeln!(lines, "{kind} {seed} {:016x}", hash(kind, seed));
+            lines
+        })
+    };
+    thread::scope(|scope| {
+        KINDS.map(|kind| scope.spawn(move || of_kind(kind))).map(|it| it.join().unwrap()).concat()
+    })
+}
+
+fn check_against_the_record(played: &str) {
+    let recorded = fs::read_to_string(path()).expect("run the whole corpus to record it");
+    let recorded: BTreeSet<_> = recorded.lines().collect();
+    let changed: Vec<_> = played.lines().filter(|line| !recorded.contains(line)).collect();
+    let (count, first) = (played.lines().count(), &changed[..changed.len().min(10)]);
+    assert!(changed.is_empty(), "{} of {count} matches changed, such as {first:?}", changed.len());
+}
+
+#[test]
+fn a_sample_gives_the_recorded_hashes() {
+    check_against_the_record(&lines(SAMPLE_SEEDS));
+}
+
+#[test]
+#[ignore = "it takes a minute; .ci/run runs it"]
+fn every_match_gives_its_recorded_hash() {
+    let played = lines(ALL_SEEDS);
+    if !fs::exists(path()).unwrap() {
+        fs::write(path(), &played).unwrap();
+        panic!("recorded {}; commit it", path());
+    }
+    check_against_the_record(&played);
+}
+
+#[test]
+#[should_panic(expected = "1 of 1 matches changed")]
+fn a_match_that_plays_differently_fails_the_check() {
+    check_against_the_record(&format!("race 0 {:016x}", hash("race", 1)));
+}
+
+#[test]
+fn even_the_sample_has_every_mode_and_walls_ropes_ledges_and_piles() {
+    assert!(ModeName::ALL.iter().all(|mode| KINDS.contains(&mode.name())));
+    let mut met = BTreeSet::new();
+    for (kind, seed) in KINDS.iter().flat_map(|kind| (0..4).map(move |seed| (kind, seed))) {
+        play(kind, seed, |world| {
+            let name = |event: MatchEvent| json!(event)["type"].as_str().unwrap().to_owned();
+            met.extend(world.events().map(name));
+            if world.tick() % 30 == 0 {
+                let is_roped = spectate(world).units.iter().any(|unit| unit.me.towing_id.is_some());
+                met.extend(is_roped.then(|| "rope".into()));
+                for unit in 0..world.unit_count() {
+                    let points = world.observe(unit, Default::default()).contacts.points;
+                    met.extend((points.len() >= 3).then(|| "pile".into()));
+                    met.extend(points.iter().map(|point| format!("touched {}", point.kind)));
+                }
+            }
+        });
+    }
+    let wanted = "pile, rope, touched ledge, touched wall, touched player, touched object, landed, \
+                  hit-wall, hit, siphoned, down, respawned, kicked, scored, checkpoint, ended";
+    let missing: Vec<_> = wanted.split(", ").filter(|&name| !met.contains(name)).collect();
+    assert_eq!(missing, [""; 0]);
+}
