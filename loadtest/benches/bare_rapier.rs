@@ -1,4 +1,5 @@
-//! The baseline of a step: rapier alone, with a scene's walls, and discs that go where its units did.
+//! The baseline of a step: rapier alone, with a scene's walls, and discs that go where its units
+//! did.
 
 use std::time::{Duration, Instant};
 
@@ -12,7 +13,7 @@ use crate::scene::Scene;
 
 pub struct BareRapier<'a> {
     scene: &'a Scene,
-    /// Each unit's place, before the first step and after each.
+    /// Each unit's position, before the first step and after each.
     places: Vec<Vec<Vector>>,
 }
 

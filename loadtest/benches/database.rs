@@ -1,4 +1,5 @@
-//! The server on PostgreSQL, beside itself on a data folder. The database shares the players' core.
+//! Compares the server on PostgreSQL with the same server on a data folder. The database shares the
+//! players' core.
 
 use std::time::Duration;
 

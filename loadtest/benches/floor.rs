@@ -1,6 +1,7 @@
-//! The baseline of a frame: a bare axum server that sends one ready-made frame to each socket 20
-//! times a second, and reads the commands only to drop them. It has just enough routes for the load
-//! tester to take it for a server, so the same players drive both.
+//! The baseline for the cost of a frame, called the floor: a bare axum server that sends one
+//! ready-made frame to each socket 20 times per second, and reads the commands only to drop them.
+//! It has just enough routes for the load tester to accept it as a server, so the same players
+//! drive both.
 
 use std::{sync::Arc, time::Duration};
 
@@ -25,7 +26,7 @@ const STEP: Duration = Duration::from_millis(50);
 const READ_BUFFER_BYTES: usize = 4 * 1024;
 
 struct Frames {
-    /// It has the baseline and some tiles, without which a bot would send no commands.
+    /// The first frame has the baseline and some tiles, without which a bot would send no commands.
     first: Utf8Bytes,
     ready_made: Utf8Bytes,
 }
@@ -65,7 +66,7 @@ async fn stream(mut socket: WebSocket, frames: Arc<Frames>) {
     }
 }
 
-/// Real frames. The ready-made one is brought up to its size with tiles, and then with spaces.
+/// Builds real frames. The ready-made frame is padded to `bytes` with tiles, and then with spaces.
 fn frames(bytes: usize) -> Outcome<Frames> {
     let scene = Scene::record(8, 64, 40, 1)?;
     let wrap = |frame: &str, spaces: usize| {

@@ -20,7 +20,8 @@ use crate::{
 const STEPS: usize = 600;
 const SMALL_SCENES: u64 = 8;
 
-/// The three are timed in turn this often, and each one's best counts: noise only ever adds.
+/// The three cases are timed in turn this many times. The best time of each counts, since noise
+/// only adds time.
 const ROUNDS: usize = 5;
 
 pub fn steps(_: &Cores) -> Outcome<Vec<Row>> {

@@ -1,7 +1,7 @@
-//! The product beside its baselines, measured in one run: `cargo bench --bench targets`.
+//! Compares the product with its baselines, measured in one run: `cargo bench --bench targets`.
 //!
-//! Add `-- WORD...` to run only some of `sockets`, `tiles`, `headless`, `stage`, `matches` and `database`.
-//! The last needs PostgreSQL installed.
+//! Add `-- WORD...` to run only some of `sockets`, `tiles`, `headless`, `stage`, `matches` and
+//! `database`. The last needs PostgreSQL installed.
 
 mod bare_rapier;
 mod database;
@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use targets::Row;
 
-/// The product's, so that the baselines have it too.
+/// This is the product's allocator, so that the baselines use it too.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -22,7 +22,7 @@ pub struct Scene {
     pub journal: Vec<u8>,
     lobby: Vec<Entry>,
     pub steps: Vec<Vec<Execute>>,
-    /// The first player's, as JSON.
+    /// The first player's frames, as JSON.
     pub frames: Vec<Vec<u8>>,
 }
 
@@ -59,7 +59,7 @@ impl Scene {
         Ok(Self { layout: header.layout(&arena)?, header, arena, journal, lobby, steps, frames })
     }
 
-    /// Its world, before the first step.
+    /// The scene's world, before the first step.
     pub fn world(&self) -> World {
         let mut world = World::laid_out(self.arena.clone(), self.layout.clone(), self.header.seed);
         self.lobby.iter().for_each(|entry| _ = entry.apply_to(&mut world));

@@ -1,4 +1,5 @@
-//! What a large node would ask of its store, worked out on the journals that a load has left there.
+//! Estimates the load that a large node would put on its store, from the journals that a load test
+//! has left there.
 
 use std::{
     io::Read,
@@ -15,7 +16,7 @@ use crate::{Outcome, postgres::sql};
 const ARENAS: [usize; 4] = [250, 500, 1000, 2000];
 const STEPS: usize = 400;
 
-/// Each of the database's journals is of this many seconds of play, on average.
+/// `seconds` is the average length of play in each of the database's journals.
 pub fn print(url: &str, seconds: f64) -> Outcome<()> {
     let runtime = Runtime::new()?;
     let store = runtime.block_on(Postgres::open(url, RULES_VERSION))?;
@@ -57,7 +58,8 @@ async fn longest_lag(
 ) -> Outcome<Duration> {
     let mut journals = Vec::new();
     for number in 0..arenas {
-        // Each goes on through a stretch of its own, so that its rows compress as real ones do.
+        // Each arena appends a different part of the bytes, so that its rows compress as real rows
+        // do.
         let pieces = bytes.chunks_exact(piece).cycle().skip(number * STEPS % (bytes.len() / piece));
         journals.push((store.open_journal(&format!("{number}-of-{arenas}"), 0).await?, pieces));
     }

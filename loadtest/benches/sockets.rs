@@ -1,4 +1,5 @@
-//! The real server under the load tester, on one core, beside the floor on the same core.
+//! The real server under the load tester, on one core, compared with the floor (a bare server) on
+//! the same core.
 
 use std::{process::Command, time::Duration};
 
@@ -81,7 +82,7 @@ pub fn all_tiles(cores: &Cores) -> Outcome<Vec<Row>> {
     }])
 }
 
-/// With its CPU a frame, in µs.
+/// Returns the report, and the server's CPU time per frame in µs.
 pub fn product_cost(program: Command, cores: &Cores, plan: &Plan) -> Outcome<(Report, f64)> {
     let (report, cost) = load(program, cores, plan)?;
     if report.errors + report.violations > 0 || report.alive_fraction < MIN_ALIVE {
@@ -90,7 +91,7 @@ pub fn product_cost(program: Command, cores: &Cores, plan: &Plan) -> Outcome<(Re
     Ok((report, cost))
 }
 
-/// The floor gives no results, so its test fails. Only its CPU counts.
+/// The floor sends no results, so its test fails. Only its CPU counts.
 fn floor_cost(cores: &Cores, plan: &Plan, frame_bytes: f64) -> Outcome<f64> {
     let mut program = Command::new(std::env::current_exe()?);
     program.env(floor::FRAME_BYTES, frame_bytes.to_string());

@@ -1,4 +1,4 @@
-//! How fast a stage catches up with a match, beside the match's own clock.
+//! How fast a stage catches up with a match, compared with real time.
 
 use std::{
     hint::black_box,
@@ -21,7 +21,7 @@ use crate::{
 const STEPS: usize = 1200;
 const SCENES: u64 = 4;
 
-/// The best counts: noise only ever adds.
+/// The best round counts, since noise only adds time.
 const ROUNDS: usize = 3;
 
 pub fn catch_up(_: &Cores) -> Outcome<Vec<Row>> {

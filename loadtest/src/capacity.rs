@@ -1,17 +1,19 @@
-//! Finding how many players a server holds: doubling until a trial fails, and then halving the gap.
+//! Finding how many players a server can serve: doubling until a trial fails, and then halving the
+//! gap.
 
 use serde::Serialize;
 
 use crate::{LoadError, Plan, Report, Tester};
 
-/// The search ends when the most that passed is this close to the least that failed.
+/// The search ends when the largest passing count of players is within this fraction of the
+/// smallest failing count.
 const CLOSENESS: f64 = 0.1;
 const MAX_PLAYERS: u32 = 1_000_000;
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Capacity {
-    /// The most that passed.
+    /// The largest number of players that passed.
     pub players: u32,
     pub limited_by: Limit,
     pub trials: Vec<Trial>,
@@ -38,8 +40,8 @@ pub struct Trial {
     pub generator_cores: f64,
 }
 
-/// Gives the report of the largest trial that passed. If none did, or one had a violation, it gives
-/// that one's.
+/// Returns the report of the largest trial that passed. If no trial passed, or a trial had a
+/// violation, returns the report of that failed trial.
 pub async fn find_capacity(
     tester: &Tester<'_>,
     first: &Plan,

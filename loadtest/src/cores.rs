@@ -1,5 +1,5 @@
 //! Keeping the players and their own server off each other's cores, so that neither is timed
-//! waiting for the other. Only Linux can; elsewhere they share.
+//! waiting for the other. This works only on Linux. Elsewhere they share the cores.
 
 use std::{io, num::NonZero};
 
@@ -11,20 +11,21 @@ pub struct Cores {
 }
 
 impl Cores {
-    /// Half each, or at most this many each.
+    /// Assigns half of the cores to the server and half to the players, but at most `most` to each.
     pub fn split(most: usize) -> Self {
         let all = affinity::get();
         let half = (all.len() / 2).min(most);
         Self { server: all[..half].to_vec(), players: all[all.len() - half..].to_vec() }
     }
 
-    /// For a server that is elsewhere.
+    /// Pins nothing. This is for a server that runs elsewhere.
     pub fn unsplit() -> Self {
         Self { server: Vec::new(), players: Vec::new() }
     }
 
-    /// A process that `start` starts keeps the server's cores, and this thread the players'.
-    pub fn on_the_servers<T>(&self, start: impl FnOnce() -> T) -> T {
+    /// Runs `start` on the server's cores, so that a process which it spawns inherits them. This
+    /// thread then moves to the players' cores.
+    pub fn on_server_cores<T>(&self, start: impl FnOnce() -> T) -> T {
         affinity::set(&self.server);
         let started = start();
         affinity::set(&self.players);

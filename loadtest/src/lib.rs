@@ -13,10 +13,10 @@ mod own_server;
 mod page;
 mod plan;
 mod player;
+mod player_group;
 mod probe;
 mod report;
 mod run;
-mod table;
 mod tally;
 
 pub use capacity::{Capacity, Trial, find_capacity};

@@ -17,10 +17,11 @@ pub struct OwnServer {
 }
 
 impl OwnServer {
-    /// `program` is the tickpit binary, or anything that takes its flags and greets as it does.
+    /// `program` is the tickpit binary, or anything that takes its flags and prints the same first
+    /// line.
     pub fn start(mut program: Command, host_token: &str, cores: &Cores) -> Result<Self, LoadError> {
         let data = TempDir::with_prefix("tickpit-loadtest-").map_err(LoadError::OwnServer)?;
-        // The host's own settings could move it off loopback, or onto their data.
+        // The user's own settings could move the server off loopback, or onto the user's data.
         for (name, _) in std::env::vars_os() {
             if name.as_encoded_bytes().starts_with(b"TICKPIT_") && name != "TICKPIT_ARENAS" {
                 program.env_remove(name);
@@ -36,7 +37,7 @@ impl OwnServer {
         // Ctrl-C is for the tester, which has arenas to remove first.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut program, 0);
-        let process = cores.on_the_servers(|| program.spawn()).map_err(LoadError::OwnServer)?;
+        let process = cores.on_server_cores(|| program.spawn()).map_err(LoadError::OwnServer)?;
         let target = Target { url: String::new(), host_token: host_token.into() };
         let mut server = Self { target, process, _data: data };
         server.target.url = server.read_greeting().map_err(LoadError::OwnServer)?;

@@ -25,19 +25,19 @@ pub struct Plan {
     /// Arenas open evenly over this time, and nothing is timed until it is over.
     pub ramp: Duration,
     pub duration: Duration,
-    /// A template of the server's.
+    /// The name of one of the server's templates.
     pub arena: String,
     pub bot: BotKind,
     pub transport: Transport,
     pub tiles: TilesMode,
     pub commands_per_second: f64,
-    /// The share of the players that keep dropping their connection.
+    /// The fraction of the players that keep dropping their connection.
     pub churn: f64,
-    /// The share of the players that take only a few frames a second.
+    /// The fraction of the players that read only a few frames per second.
     pub slow_readers: f64,
-    /// For the gap between frames, and for the time from a command to its result.
+    /// The p99 limit for the gap between frames, and for the time from a command to its result.
     pub max_p99_ms: f64,
-    /// The share of their frames that the steady players must get.
+    /// The fraction of their frames that the steady players must get.
     pub min_delivered: f64,
 }
 
@@ -69,14 +69,15 @@ pub(crate) struct Habits {
 }
 
 impl Habits {
-    /// Only such players are timed. The others make their own delays.
+    /// Only steady players are timed. The others cause their own delays.
     pub fn is_steady(self) -> bool {
         !self.churns && !self.reads_slowly
     }
 }
 
 impl Plan {
-    /// Spreads each habit evenly over the players, and gives none both until it must.
+    /// Spreads churning and slow reading evenly over the players. No player does both unless the
+    /// two fractions require it.
     pub(crate) fn habits_of(&self, player: u32) -> Habits {
         // This is prime and above any count of players, so each of them gets a rank of its own.
         const STRIDE: u64 = 2_654_435_761;

@@ -1,4 +1,5 @@
-//! What the two processes use: the server by its own `/metrics`, and this one by the system.
+//! Resource use of the two processes: the server's from its `/metrics`, and the tester's from the
+//! operating system.
 
 use std::time::Duration;
 
@@ -16,7 +17,8 @@ pub struct ServerReading {
 }
 
 impl ServerReading {
-    /// None if the metrics are slow, or are kept from us, or may be of another node each time.
+    /// Returns `None` if the metrics are slow, are not accessible, or may come from a different
+    /// node each time.
     pub async fn take(client: &Client) -> Option<Self> {
         let text = tokio::time::timeout(PATIENCE, client.metrics()).await.ok()?.ok()?;
         let value = |name: &str| {

@@ -1,4 +1,5 @@
-//! What a test found, and whether that is a pass. These names are `--json`'s: add, and never rename.
+//! What a test found, and whether that is a pass. The field names are the output of `--json`, so
+//! add fields but never rename them.
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -11,10 +12,11 @@ use tickpit_protocol::{
 use crate::{
     Capacity, Plan, Resumptions, ServerReading, Transport,
     audit::Violation,
-    tally::{Total, Troubles},
+    tally::{ErrorLog, Total},
 };
 
-/// Past either of these the figures say more of the players' machine than of the server.
+/// Past either of these limits, the figures say more about the players' machine than about the
+/// server.
 const BUSY_GENERATOR_SHARE: f64 = 0.9;
 const LATE_GENERATOR_MS: f64 = 25.0;
 
@@ -29,7 +31,7 @@ pub struct Percentiles {
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Second {
-    /// When it ended, from the start of the ramp.
+    /// When this second ended, from the start of the ramp.
     pub at_seconds: f64,
     pub is_ramp: bool,
     pub frames_per_second: f64,
@@ -43,7 +45,7 @@ pub struct Second {
     pub violations: u64,
 }
 
-/// The time after the ramp.
+/// What was measured after the ramp.
 #[derive(Default)]
 pub(crate) struct Measured {
     pub total: Total,
@@ -52,7 +54,7 @@ pub(crate) struct Measured {
     pub first_reading: Option<ServerReading>,
     pub last_reading: Option<ServerReading>,
     pub is_interrupted: bool,
-    /// The ramp is in this too.
+    /// Unlike the other fields, the timeline includes the ramp.
     pub timeline: Vec<Second>,
 }
 
@@ -64,7 +66,8 @@ pub struct Report {
     pub failures: Vec<String>,
     pub interrupted: bool,
     pub players: u32,
-    /// Those that neither churn nor read slowly. Delivery, gaps and latency are theirs.
+    /// The players that neither churn nor read slowly. Delivery, gaps and latency are measured only
+    /// for them.
     pub steady_players: u32,
     pub arenas: u32,
     pub arena: String,
@@ -93,7 +96,7 @@ pub struct Report {
     pub violations_by_kind: BTreeMap<Violation, u64>,
     pub examples: Vec<String>,
     pub generator: GeneratorUse,
-    /// Absent if its `/metrics` could not be read, or are of one node among several.
+    /// Absent if the server's `/metrics` could not be read, or are of one node among several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub server: Option<ServerUse>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -116,12 +119,12 @@ pub struct ServerUse {
     pub cores: f64,
     pub cpu_microseconds_per_frame: f64,
     pub memory_bytes: Option<f64>,
-    /// Over what it had before the test.
+    /// The growth in the server's memory since before the test, per player.
     pub memory_bytes_per_player: Option<f64>,
     pub slowed_seconds: f64,
 }
 
-/// Zero for none of none.
+/// Returns `part / whole` to four decimals, or 0 if `whole` is 0.
 fn share(part: f64, whole: f64) -> f64 {
     if whole > 0.0 { (part / whole * 1e4).round() / 1e4 } else { 0.0 }
 }
@@ -132,7 +135,7 @@ impl Report {
         arenas: u32,
         idle: Option<ServerReading>,
         measured: Measured,
-        troubles: Troubles,
+        troubles: ErrorLog,
     ) -> Self {
         let (counts, seconds) = (&measured.total.counts, measured.length.as_secs_f64());
         let (frames, players) = (counts.frames as f64, f64::from(plan.players));
@@ -224,7 +227,7 @@ impl Report {
         failures
     }
 
-    /// One line.
+    /// The outcome, in one line.
     pub fn verdict(&self) -> String {
         let players = self.players;
         match &self.capacity {

@@ -20,10 +20,10 @@ use tokio::{
 
 use crate::{
     LoadError, Plan, Report, Second, ServerReading, Target,
+    player_group::PlayerGroup,
     probe::own_cpu_time,
     report::Measured,
-    table::Table,
-    tally::{Meter, Total, Troubles},
+    tally::{ErrorLog, Meter, Total},
 };
 
 const SEATING: Duration = Duration::from_secs(10);
@@ -38,10 +38,10 @@ const REMOVALS_AT_ONCE: usize = 16;
 pub(crate) struct Setting {
     pub client: Client,
     pub plan: Plan,
-    /// Those that have yet to be removed.
+    /// The arenas that have yet to be removed.
     pub arenas: Mutex<BTreeSet<Arc<str>>>,
-    /// The tables that have yet to start their first match.
-    pub tables_waiting: AtomicU32,
+    /// The groups of players that have yet to start their first match.
+    pub groups_waiting: AtomicU32,
     is_over: AtomicBool,
 }
 
@@ -50,17 +50,17 @@ impl Setting {
         self.is_over.load(Ordering::Relaxed)
     }
 
-    /// Gives the last arenas of the ramp the time to open, and their players to connect.
+    /// Waits for the last arenas of the ramp to open, and for their players to connect.
     async fn all_seated(&self) {
         let patience_ends = Instant::now() + SEATING;
-        while self.tables_waiting.load(Ordering::Relaxed) > 0 && Instant::now() < patience_ends {
+        while self.groups_waiting.load(Ordering::Relaxed) > 0 && Instant::now() < patience_ends {
             sleep(CONNECTING).await;
         }
         sleep(CONNECTING).await;
     }
 }
 
-/// Where a test stands. It comes each second.
+/// A test's progress, which is reported once per second.
 pub struct Progress<'a> {
     pub plan: &'a Plan,
     pub latest: &'a Second,
@@ -81,30 +81,31 @@ impl Tester<'_> {
             client: Client::new(&self.target.url)?.with_token(&self.target.host_token),
             plan: plan.clone(),
             arenas: Mutex::default(),
-            tables_waiting: AtomicU32::new(0),
+            groups_waiting: AtomicU32::new(0),
             is_over: AtomicBool::new(false),
         });
         let seats = seats_in_an_arena(&setting).await?;
-        let tables = plan.players.div_ceil(seats);
-        self.check_open_files(plan, tables)?;
-        // A wrong token or arena is told at once, and not as a run full of errors.
+        let groups = plan.players.div_ceil(seats);
+        self.check_open_files(plan, groups)?;
+        // A trial arena makes a wrong token or arena name fail at once, and not as a run full of
+        // errors.
         let (trial, ..) = setting.create_arena().await?;
         setting.remove_arena(&trial).await?;
         let idle = ServerReading::take(&setting.client).await;
 
-        setting.tables_waiting.store(tables, Ordering::Relaxed);
+        setting.groups_waiting.store(groups, Ordering::Relaxed);
         let (began, mut playing) = (Instant::now(), JoinSet::new());
-        let meters: Vec<_> = (0..tables).map(|_| Meter::default()).collect();
-        for (index, meter) in (0..tables).zip(meters.clone()) {
+        let meters: Vec<_> = (0..groups).map(|_| Meter::default()).collect();
+        for (index, meter) in (0..groups).zip(meters.clone()) {
             let players = index * seats..plan.players.min((index + 1) * seats);
-            let table = Table { setting: Arc::clone(&setting), players, meter };
-            let opens = began + plan.ramp.mul_f64(f64::from(index) / f64::from(tables));
+            let group = PlayerGroup { setting: Arc::clone(&setting), players, meter };
+            let opens = began + plan.ramp.mul_f64(f64::from(index) / f64::from(groups));
             playing.spawn(async move {
                 sleep_until(opens).await;
-                table.play().await;
+                group.play().await;
             });
         }
-        let mut troubles = Troubles::default();
+        let mut troubles = ErrorLog::default();
         let measured = self.measure(&setting, &meters, began, &mut troubles).await;
 
         setting.is_over.store(true, Ordering::Relaxed);
@@ -112,7 +113,7 @@ impl Tester<'_> {
         playing.shutdown().await;
         Total::of(&meters, &mut troubles);
         remove_arenas(&setting, &mut troubles).await;
-        Ok(Report::new(plan, tables, idle, measured, troubles))
+        Ok(Report::new(plan, groups, idle, measured, troubles))
     }
 
     async fn measure(
@@ -120,19 +121,19 @@ impl Tester<'_> {
         setting: &Setting,
         meters: &[Meter],
         began: Instant,
-        troubles: &mut Troubles,
+        troubles: &mut ErrorLog,
     ) -> Measured {
         let (plan, mut interruption) = (&setting.plan, self.interruption.clone());
         let mut measured = Measured::default();
         let (mut elapsed, mut emptied, mut own_cpu) = (Duration::ZERO, began, own_cpu_time());
         let mut earlier_reading = ServerReading::take(&setting.client).await;
-        let (mut is_ramp, mut stage_began) = (true, began);
+        let (mut is_ramp, mut phase_began) = (true, began);
         while (is_ramp || elapsed < plan.duration) && !measured.is_interrupted {
-            let stage = if is_ramp { plan.ramp } else { plan.duration };
-            elapsed = stage.min(elapsed + Duration::from_secs(1));
-            let ends_ramp = is_ramp && elapsed == stage;
+            let phase = if is_ramp { plan.ramp } else { plan.duration };
+            elapsed = phase.min(elapsed + Duration::from_secs(1));
+            let ends_ramp = is_ramp && elapsed == phase;
             let waiting = async {
-                sleep_until(stage_began + elapsed).await;
+                sleep_until(phase_began + elapsed).await;
                 if ends_ramp {
                     setting.all_seated().await;
                 }
@@ -171,14 +172,15 @@ impl Tester<'_> {
             measured.timeline.push(second);
             earlier_reading = reading.or(earlier_reading);
             if ends_ramp {
-                (is_ramp, stage_began, elapsed) = (false, now, Duration::ZERO);
+                (is_ramp, phase_began, elapsed) = (false, now, Duration::ZERO);
             }
         }
         measured
     }
 
     fn check_open_files(&self, plan: &Plan, arenas: u32) -> Result<(), LoadError> {
-        // A server keeps a quarter of its files for arenas. Each of ours has a connection to open it.
+        // A server keeps a quarter of its files for arenas. Each arena of the test also needs a
+        // connection to create it.
         let needed = (plan.connections() + u64::from(arenas)) * 4 / 3 + 128;
         match self.open_files.filter(|&limit| limit < needed) {
             Some(limit) => Err(LoadError::TooFewFiles { players: plan.players, needed, limit }),
@@ -199,7 +201,7 @@ async fn seats_in_an_arena(Setting { client, plan, .. }: &Setting) -> Result<u32
         .ok_or_else(|| LoadError::Arena(seatless()))
 }
 
-async fn remove_arenas(setting: &Setting, troubles: &mut Troubles) {
+async fn remove_arenas(setting: &Setting, troubles: &mut ErrorLog) {
     let open = || setting.arenas.lock().unwrap_or_else(PoisonError::into_inner).clone();
     let removing = stream::iter(open()).for_each_concurrent(REMOVALS_AT_ONCE, async |arena_id| {
         _ = setting.remove_arena(&arena_id).await;

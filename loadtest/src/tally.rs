@@ -1,5 +1,5 @@
-//! What the players count. Each arena has a tally of its own, so threads seldom meet on one, and
-//! all are emptied each second.
+//! What the players measure. Each arena has its own samples, so threads seldom contend for a lock.
+//! All samples are collected once per second.
 
 use std::{
     collections::BTreeMap,
@@ -32,9 +32,10 @@ pub(crate) struct Counts {
 #[serde(rename_all = "camelCase")]
 pub struct Resumptions {
     pub count: u64,
-    /// From the last tick that a player saw to the one from which its match went on.
+    /// The longest rewind, from the last tick that a player saw to the tick at which its match
+    /// resumed.
     pub max_rewind_seconds: f64,
-    /// From a player's last frame before to its first after.
+    /// The longest time from a player's last frame before a resumption to its first frame after it.
     pub max_silence_seconds: f64,
 }
 
@@ -46,30 +47,32 @@ impl Resumptions {
     }
 }
 
-/// What went wrong. It counts from the first moment of a test to its last.
+/// The errors and violations of a whole test, including the ramp and the clearing up.
 #[derive(Default)]
-pub(crate) struct Troubles {
+pub(crate) struct ErrorLog {
     pub errors: BTreeMap<&'static str, u64>,
     pub violations: BTreeMap<Violation, u64>,
     /// The first of each kind of error, and the first few violations.
     pub examples: Vec<String>,
 }
 
+/// What one arena's players have measured since the last collection.
 #[derive(Default)]
-pub(crate) struct Tally {
+pub(crate) struct ArenaSamples {
     pub counts: Counts,
-    pub troubles: Troubles,
+    pub troubles: ErrorLog,
     pub frame_gaps: Vec<Duration>,
     pub latencies: Vec<Duration>,
     /// How long after it was due each command was sent.
     pub send_delays: Vec<Duration>,
 }
 
+/// A shared handle to one arena's samples.
 #[derive(Clone, Default)]
-pub(crate) struct Meter(Arc<Mutex<Tally>>);
+pub(crate) struct Meter(Arc<Mutex<ArenaSamples>>);
 
 impl Meter {
-    pub fn tally(&self) -> MutexGuard<'_, Tally> {
+    pub fn tally(&self) -> MutexGuard<'_, ArenaSamples> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -89,7 +92,7 @@ impl Counts {
     }
 }
 
-impl Troubles {
+impl ErrorLog {
     pub fn note_error(&mut self, kind: &'static str, what: impl std::fmt::Display) {
         if !self.errors.contains_key(kind) {
             self.examples.push(what.to_string());
@@ -117,7 +120,7 @@ impl Troubles {
     }
 }
 
-/// Times, to three figures.
+/// A histogram of durations, to three significant figures.
 pub(crate) struct Timings(Histogram<u64>);
 
 impl Default for Timings {
@@ -141,7 +144,7 @@ impl Timings {
     }
 }
 
-/// The tallies of all arenas, over some time.
+/// The samples of all arenas, added up over some period.
 #[derive(Default)]
 pub(crate) struct Total {
     pub counts: Counts,
@@ -151,8 +154,8 @@ pub(crate) struct Total {
 }
 
 impl Total {
-    /// Empties the meters.
-    pub fn of(meters: &[Meter], troubles: &mut Troubles) -> Self {
+    /// Empties the meters into a new total, and adds their errors and violations to `troubles`.
+    pub fn of(meters: &[Meter], troubles: &mut ErrorLog) -> Self {
         let mut total = Self::default();
         for meter in meters {
             let tally = std::mem::take(&mut *meter.tally());

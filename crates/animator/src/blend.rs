@@ -2,8 +2,9 @@
 
 use glam::DVec2;
 
-/// By gradient bands, in which each point's weight falls off toward each of the others. On a line,
-/// that is a straight mix of the two points either side, and the end point beyond them.
+/// Computes the weights by gradient band interpolation: each point's weight falls off toward each
+/// other point. For points on a line, the result is a linear mix of the two neighbouring points, or
+/// only the end point when `at` is beyond it.
 pub(crate) fn weigh(
     points: impl Iterator<Item = DVec2> + Clone,
     at: DVec2,

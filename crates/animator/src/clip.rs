@@ -30,14 +30,15 @@ pub(crate) struct Channel {
     pub bone: usize,
     pub property: Property,
     pub interpolation: Interpolation,
-    /// Never empty, and never falling.
+    /// The key times. There is at least one, and they never decrease.
     pub times: Vec<f64>,
-    /// One for each time. A cubic has three: the tangent in, the value, and the tangent out.
+    /// One value per key time. A cubic channel has three: in-tangent, value and out-tangent.
     pub values: Vec<DVec4>,
 }
 
 impl Clip {
-    /// Writes what the clip drives, and leaves the rest. Outside its keys, a channel holds still.
+    /// Writes the properties that the clip animates, and leaves the rest of the pose unchanged.
+    /// Before its first key and after its last, a channel keeps that key's value.
     pub fn sample(&self, seconds: f64, pose: &mut Pose) {
         for channel in &self.channels {
             let (value, bone) = (channel.sample(seconds), &mut pose.0[channel.bone]);

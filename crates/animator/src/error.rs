@@ -1,8 +1,9 @@
-//! What the animator refuses. Programs may match an error's name, and the code that opens its message.
+//! The animator's errors. Programs may match on an error's name, and on the code at the start of
+//! its message.
 
 use thiserror::Error;
 
-/// A refused call. It has changed nothing, but for the record of misses.
+/// A refused call. The call has changed nothing except the count of misses (unknown names).
 #[derive(Debug, Clone, PartialEq, Eq, Error)]
 pub enum AnimatorError {
     #[error("animator-state-unknown: {0}")]
@@ -34,7 +35,7 @@ impl AnimatorError {
     }
 }
 
-/// Why a file gives no rig. The message reads on from the file's name.
+/// Why no rig could be read from a file. Each message is written to follow the file's name.
 #[derive(Debug, Clone, PartialEq, Eq, Error)]
 pub enum RigError {
     #[error("is not glTF 2.0 ({0}); export the model as .glb")]

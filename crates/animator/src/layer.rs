@@ -1,4 +1,4 @@
-//! One playing of one state: its playheads, and how far it has faded in.
+//! A layer is one playback of one state: its playheads, and how far it has faded in.
 
 use glam::{DVec2, DVec3};
 
@@ -12,11 +12,11 @@ pub(crate) struct Layer {
     /// For each of the state's points: how long it has played, and its weight.
     played: Vec<f64>,
     weights: Vec<f64>,
-    /// The playback rate of the heaviest point, but for the animator's own.
+    /// The playback rate of the point with the most weight, without the animator's own speed.
     pub rate: f64,
-    presence: f64,
-    /// A second's change in `presence`.
-    fading: f64,
+    fade_progress: f64,
+    /// The change in `fade_progress` per second.
+    fade_per_second: f64,
 }
 
 impl Layer {
@@ -28,27 +28,34 @@ impl Layer {
         parameters: &[f64],
     ) -> Self {
         let played = vec![0.0; graph.states[state].points.len()];
-        let (presence, fading) =
+        let (fade_progress, fade_per_second) =
             if fade_seconds > 0.0 { (0.0, 1.0 / fade_seconds) } else { (1.0, 0.0) };
-        let mut layer =
-            Self { state, is_once, played, weights: Vec::new(), rate: 0.0, presence, fading };
+        let mut layer = Self {
+            state,
+            is_once,
+            played,
+            weights: Vec::new(),
+            rate: 0.0,
+            fade_progress,
+            fade_per_second,
+        };
         layer.advance(graph, 0.0, parameters);
         layer
     }
 
     pub fn fade_out(&mut self, seconds: f64) {
         match seconds > 0.0 {
-            true => self.fading = -self.presence / seconds,
-            false => (self.presence, self.fading) = (0.0, 0.0),
+            true => self.fade_per_second = -self.fade_progress / seconds,
+            false => (self.fade_progress, self.fade_per_second) = (0.0, 0.0),
         }
     }
 
     pub fn share(&self) -> f64 {
-        eased(self.presence)
+        eased(self.fade_progress)
     }
 
     pub fn has_faded_out(&self) -> bool {
-        self.presence == 0.0 && self.fading <= 0.0
+        self.fade_progress == 0.0 && self.fade_per_second <= 0.0
     }
 
     fn heaviest(&self) -> usize {
@@ -60,28 +67,28 @@ impl Layer {
         state.loops && !self.is_once
     }
 
-    /// The heaviest point's clip, and the time in it.
+    /// The clip of the point with the most weight, and the time within that clip.
     pub fn playhead(&self, graph: &Graph) -> (usize, f64) {
         let (state, point) = (&graph.states[self.state], self.heaviest());
-        state.points[point].reel.playhead(graph, self.played[point], self.loops(state))
+        state.points[point].sequence.playhead(graph, self.played[point], self.loops(state))
     }
 
-    /// Whether its last frame is at most this far off, at the rate that it plays at.
+    /// Whether the layer reaches its last frame within `seconds`, at its current rate.
     pub fn ends_within(&self, graph: &Graph, seconds: f64) -> bool {
         const ROUNDING_SECONDS: f64 = 1e-6;
         let point = self.heaviest();
-        let left = graph.states[self.state].points[point].reel.seconds - self.played[point];
+        let left = graph.states[self.state].points[point].sequence.seconds - self.played[point];
         left <= seconds * self.rate + ROUNDING_SECONDS
     }
 
-    /// Plays on, and gives how far that moves the root, in the file's units.
+    /// Advances the playheads and the fade. Returns how far the root moved, in the file's units.
     pub fn advance(&mut self, graph: &Graph, seconds: f64, parameters: &[f64]) -> DVec3 {
         // Sums of sixtieths fall just short of 1.
         const ROUNDING: f64 = 1e-9;
-        self.presence = match self.presence + self.fading * seconds {
-            presence if presence > 1.0 - ROUNDING => 1.0,
-            presence if presence < ROUNDING => 0.0,
-            presence => presence,
+        self.fade_progress = match self.fade_progress + self.fade_per_second * seconds {
+            fade_progress if fade_progress > 1.0 - ROUNDING => 1.0,
+            fade_progress if fade_progress < ROUNDING => 0.0,
+            fade_progress => fade_progress,
         };
         let state = &graph.states[self.state];
         let at = DVec2::from(state.axes.map(|axis| axis.map_or(0.0, |it| parameters[it])));
@@ -92,10 +99,12 @@ impl Layer {
         let mut travel = DVec3::ZERO;
         for (index, (point, played)) in state.points.iter().zip(&mut self.played).enumerate() {
             let is_in_step = state.points.len() > 1 && !state.is_stride_matched || point.pace > 0.0;
-            let rate = speed * if is_in_step { cycles * point.reel.cycle_seconds() } else { 1.0 };
+            let rate =
+                speed * if is_in_step { cycles * point.sequence.cycle_seconds() } else { 1.0 };
             let before = std::mem::replace(played, *played + rate * seconds);
             if state.has_root_motion {
-                let [from, to] = [before, *played].map(|it| point.reel.travel(graph, it, loops));
+                let [from, to] =
+                    [before, *played].map(|it| point.sequence.travel(graph, it, loops));
                 travel += (to - from) * self.weights[index];
             }
             if index == heaviest {
@@ -105,15 +114,18 @@ impl Layer {
         travel
     }
 
-    /// A tree's points go through their cycles in step, or blended legs would cancel out.
+    /// All points of a blend tree share one cycle rate. Out of phase, blended legs would cancel
+    /// out.
     fn cycles_per_second(&self, state: &State, at: DVec2) -> f64 {
         let points = state.points.iter().zip(&self.weights);
         let (ahead, cycle): (f64, f64) = match state.is_stride_matched {
             true => (
                 at.length(),
-                points.map(|(it, weight)| weight * it.pace * it.reel.cycle_seconds()).sum(),
+                points.map(|(it, weight)| weight * it.pace * it.sequence.cycle_seconds()).sum(),
             ),
-            false => (1.0, points.map(|(point, weight)| weight * point.reel.cycle_seconds()).sum()),
+            false => {
+                (1.0, points.map(|(point, weight)| weight * point.sequence.cycle_seconds()).sum())
+            }
         };
         if cycle > 1e-9 { ahead / cycle } else { 0.0 }
     }
@@ -123,7 +135,7 @@ impl Layer {
         let points = state.points.iter().zip(&self.played).zip(&self.weights);
         for ((point, &played), &weight) in points.filter(|(_, weight)| **weight > 0.0) {
             let out = if so_far == 0.0 { &mut *pose } else { &mut *spare };
-            let (clip, seconds) = point.reel.playhead(graph, played, self.loops(state));
+            let (clip, seconds) = point.sequence.playhead(graph, played, self.loops(state));
             out.0.clone_from(&graph.rig.bind.0);
             graph.rig.clips[clip].sample(seconds, out);
             if state.has_root_motion {

@@ -23,11 +23,12 @@ pub(crate) struct Gaze {
     heading: DVec2,
     /// What is added to the clips' own yaw and pitch.
     turn: DVec2,
-    presence: f64,
+    fade_progress: f64,
 }
 
-/// The share of a gap that closes in so many seconds, when all but 1% closes in `smoothing`.
-pub fn catch_up(seconds: f64, smoothing: f64) -> f64 {
+/// The fraction of the remaining gap to close in `seconds`, for exponential smoothing that closes
+/// 99% of a gap in `smoothing` seconds.
+pub fn smoothing_factor(seconds: f64, smoothing: f64) -> f64 {
     if smoothing > 0.0 { 1.0 - libm::pow(0.01, seconds / smoothing) } else { 1.0 }
 }
 
@@ -43,7 +44,7 @@ fn short_way(angles: DVec2) -> DVec2 {
 impl Gaze {
     pub fn apply(&mut self, graph: &Graph, pose: &mut Pose, placement: &Placement, seconds: f64) {
         let Some(LookAt { joints, limits, smoothing }) = &graph.look_at else { return };
-        if self.target.is_none() && self.presence == 0.0 {
+        if self.target.is_none() && self.fade_progress == 0.0 {
             return;
         }
         let (rig, eye) = (&graph.rig, joints[joints.len() - 1]);
@@ -51,16 +52,18 @@ impl Gaze {
             angles(pose.rotation(rig, eye) * rig.bind.rotation(rig, eye).inverse() * DVec3::Z);
         if let Some(target) = self.target {
             let wanted = angles(target - placement.to_world(pose.position(rig, eye) * graph.scale));
-            let share = if self.presence == 0.0 { 1.0 } else { catch_up(seconds, *smoothing) };
+            let share =
+                if self.fade_progress == 0.0 { 1.0 } else { smoothing_factor(seconds, *smoothing) };
             self.heading += short_way(wanted - self.heading) * share;
             let body = angles(placement.rotation * DVec3::Z);
             self.turn = short_way(self.heading - body - posed).clamp(-*limits, *limits);
         }
         let change = if *smoothing > 0.0 { seconds / smoothing } else { 1.0 };
-        self.presence =
-            (self.presence + if self.target.is_some() { change } else { -change }).clamp(0.0, 1.0);
+        self.fade_progress = (self.fade_progress
+            + if self.target.is_some() { change } else { -change })
+        .clamp(0.0, 1.0);
 
-        let turn = self.turn * eased(self.presence);
+        let turn = self.turn * eased(self.fade_progress);
         let right = DQuat::from_rotation_y(posed.x) * DVec3::NEG_X;
         let whole = DQuat::from_rotation_y(turn.x) * DQuat::from_axis_angle(right, turn.y);
         let each = DQuat::IDENTITY.slerp(whole, 1.0 / joints.len() as f64).normalize();

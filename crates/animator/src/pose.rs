@@ -4,7 +4,7 @@ use glam::{DAffine3, DQuat, DVec3};
 
 use crate::Rig;
 
-/// A bone's place in its parent.
+/// A bone's transform relative to its parent.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Transform {
     pub translation: DVec3,
@@ -70,7 +70,7 @@ impl Pose {
         rig.lineage(bone).fold(DQuat::IDENTITY, |turn, bone| self.0[bone].rotation * turn)
     }
 
-    /// Every bone's origin, at less cost than one by one.
+    /// Every bone's origin. This costs less than calling `position` for each bone.
     pub(crate) fn positions(&self, rig: &Rig) -> Vec<DVec3> {
         let mut frames: Vec<DAffine3> = Vec::with_capacity(self.0.len());
         for (bone, local) in rig.bones.iter().zip(&self.0) {

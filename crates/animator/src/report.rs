@@ -1,4 +1,4 @@
-//! What an animator says of itself, on `GET /feel` and `GET /entities`. These names are a contract.
+//! What an animator reports on `GET /feel` and `GET /entities`. Clients depend on these names.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use glam::DVec3;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-/// To a tenth of a millimetre. Adding zero turns `-0.0` into `0.0`.
+/// Rounds to a tenth of a millimetre. Adding zero turns `-0.0` into `0.0`.
 pub fn round4(value: f64) -> f64 {
     (value * 1e4).round() / 1e4 + 0.0
 }
@@ -20,14 +20,15 @@ pub fn rounded(point: DVec3) -> [f64; 3] {
 pub struct FeelAnimator {
     pub entity: String,
     pub position: [f64; 3],
-    /// Those that it declares, sorted.
+    /// The declared states, sorted.
     pub states: Vec<String>,
     pub joints: usize,
-    /// The furthest that a joint, or a point 10 cm from one, is from its bind place. Near 0 is a T-pose.
+    /// The largest distance of a joint, or of a point 10 cm from a joint, from its position in the
+    /// bind pose. A value near 0 means a T-pose.
     pub bind_deviation: f64,
-    /// Up to 32 points in the rig's own frame, each 10 cm from a joint and riding on it.
+    /// Up to 32 points in the rig's own frame, each 10 cm from a joint and moving with it.
     pub pose: Vec<[f64; 3]>,
-    /// In the world.
+    /// The positions of the feet, in world coordinates.
     pub feet: Vec<[f64; 3]>,
     pub foot_joints: Vec<String>,
     /// `animator` or `auto`.
@@ -35,7 +36,7 @@ pub struct FeelAnimator {
     /// `animator`, `names`, `motion`, `bind` or `none`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub feet_method: Option<String>,
-    /// From 0 to 1. Under a half, name the feet in the look.
+    /// From 0 to 1. If it is below 0.5, name the feet in the look.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub feet_confidence: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,7 +57,7 @@ pub struct FeelAnimator {
     pub pops: Option<FeelPops>,
 }
 
-/// A frame, here and below, is a sixtieth of a second.
+/// The measurements of one clip. A frame, here and below, is a sixtieth of a second.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct FeelClip {
     pub name: String,
@@ -72,10 +73,10 @@ pub struct FeelClip {
     pub ground_speed: f64,
     /// `feet`, `root` or `none`.
     pub speed_from: String,
-    /// Present when its feet cycle under a root that stays put.
+    /// Present when the feet step while the root stays in place.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub in_place: Option<bool>,
-    /// In one cycle.
+    /// How far the root travels in one cycle.
     pub root_travel: f64,
 }
 
@@ -83,7 +84,7 @@ pub struct FeelClip {
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct FeelLoopRange {
     pub state: String,
-    /// Its index in the state's blend tree.
+    /// The point's index in the state's blend tree.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub point: Option<usize>,
     pub clip: String,
@@ -117,7 +118,8 @@ pub struct FeelStride {
     pub at: f64,
     /// The clip's ground speed.
     pub measured: f64,
-    /// What the tree plays against instead. The feet slide by as much as the two differ.
+    /// The speed that the tree uses in place of `measured`. The feet slide by as much as the two
+    /// differ.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ref_speed: Option<f64>,
     /// The playback rate at `at`.
@@ -151,7 +153,7 @@ pub struct AnimatorMiss {
     pub call: String,
     pub name: String,
     pub count: u64,
-    /// Those that it has, sorted.
+    /// The states that the animator has, sorted.
     pub states: Vec<String>,
 }
 
@@ -160,12 +162,12 @@ pub struct AnimatorMiss {
 pub struct AnimView {
     #[schema(required)]
     pub state: Option<String>,
-    /// In a blend tree, the heaviest.
+    /// The current clip. In a blend tree, this is the clip with the most weight.
     #[schema(required)]
     pub clip: Option<String>,
     /// Seconds into that clip.
     pub playhead: f64,
     pub parameters: BTreeMap<String, f64>,
-    /// The rate at which that clip plays, with every multiplier in.
+    /// The rate at which that clip plays, with every multiplier applied.
     pub speed: f64,
 }

@@ -1,4 +1,5 @@
-//! What is declared for a rig: its states, parameters and constraints. These names are a file format.
+//! What is declared for a rig: its states, parameters and constraints. These names are a file
+//! format.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +9,7 @@ use utoipa::ToSchema;
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AnimatorSpec {
-    /// The state to begin in. With none, the rig stands in its bind pose until one is set.
+    /// The state to begin in. Without it, the rig stands in its bind pose until a state is set.
     pub initial: Option<String>,
     #[serde(default)]
     pub states: BTreeMap<String, StateSpec>,
@@ -17,18 +18,18 @@ pub struct AnimatorSpec {
     #[serde(default)]
     pub ik: BTreeMap<String, ChainSpec>,
     pub look_at: Option<LookAtSpec>,
-    /// The joints that are its feet. With none, they are found.
+    /// The joints that are the rig's feet. If none are listed, they are detected.
     #[serde(default)]
     #[schema(max_items = 4)]
     pub feet: Vec<String>,
 }
 
-/// It plays one of `clip`, `clips` and `blend`.
+/// A state plays exactly one of `clip`, `clips` and `blend`.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct StateSpec {
     pub clip: Option<String>,
-    /// One after another.
+    /// Clips to play one after another.
     #[serde(default)]
     #[schema(max_items = 64)]
     pub clips: Vec<String>,
@@ -44,14 +45,14 @@ pub struct StateSpec {
     pub speed: Option<f64>,
     /// A parameter that multiplies `speed`.
     pub speed_param: Option<String>,
-    /// The seconds of the cross-fade into it.
+    /// The length of the cross-fade into this state, in seconds.
     #[schema(minimum = 0, maximum = 60)]
     pub fade: Option<f64>,
-    /// Takes the root's travel out of the pose, and gives it to the entity.
+    /// Takes the root's travel out of the pose, and applies it to the entity.
     pub root_motion: Option<bool>,
-    /// Makes it a one-shot, also for `set`.
+    /// Makes the state a one-shot, which plays once even when `set` starts it.
     pub once: Option<PlayOptions>,
-    /// A one-shot then moves only these joints and what hangs from them, over the state before it.
+    /// Limits a one-shot to these joints and their descendants. The previous state moves the rest.
     #[serde(default)]
     pub mask: Vec<String>,
 }
@@ -62,7 +63,7 @@ pub struct BlendSpec {
     pub parameter: String,
     /// Makes the tree two-dimensional.
     pub parameter_y: Option<String>,
-    /// Paces the clips so that their feet keep up with the parameters, taken as m/s.
+    /// Sets the clips' rates so that the feet move at the speed that the parameters give, in m/s.
     pub stride_match: Option<bool>,
     #[schema(min_items = 1, max_items = 32)]
     pub points: Vec<PointSpec>,
@@ -88,9 +89,9 @@ pub struct PointSpec {
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PlayOptions {
-    /// The state to hand over to, in place of the one that was playing.
+    /// The state to play afterwards, in place of the state that was playing before.
     pub then: Option<String>,
-    /// The only states and clips that may cut it short. With no list, any may.
+    /// The only states and clips that may interrupt the one-shot. Without a list, any may.
     pub interrupt: Option<Vec<String>>,
     pub blend_in: Option<f64>,
     pub blend_out: Option<f64>,
@@ -100,11 +101,11 @@ pub struct PlayOptions {
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, ToSchema)]
 pub struct ParameterSpec {
-    /// Until it is written. Default: 0.
+    /// The initial value. Default: 0.
     #[schema(minimum = -1000000, maximum = 1000000)]
     pub value: Option<f64>,
     pub source: Option<Source>,
-    /// The seconds in which it catches up with its source. Default: 0.
+    /// The time that the parameter takes to catch up with its source, in seconds. Default: 0.
     #[schema(minimum = 0, maximum = 60)]
     pub smoothing: Option<f64>,
 }
@@ -125,10 +126,11 @@ pub enum Source {
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, ToSchema)]
 pub struct ChainSpec {
-    /// Such as hip, knee and foot.
+    /// Three joints, such as hip, knee and foot.
     #[schema(min_items = 3, max_items = 3)]
     pub joints: Vec<String>,
-    /// Where the middle joint bends to, in the rig's frame. Default: as the clip has it.
+    /// The direction that the middle joint bends toward, in the rig's frame. Default: as in the
+    /// clip.
     #[schema(min_items = 3, max_items = 3)]
     pub pole: Option<Vec<f64>>,
 }
@@ -136,7 +138,7 @@ pub struct ChainSpec {
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LookAtSpec {
-    /// From the lowest to the one that looks. They share the turn evenly.
+    /// The joints, from the lowest to the joint that looks. They share the turn evenly.
     #[schema(min_items = 1, max_items = 16)]
     pub joints: Vec<String>,
     /// In degrees, to either side. Default: 80.
@@ -145,13 +147,13 @@ pub struct LookAtSpec {
     /// Default: 60.
     #[schema(minimum = 0, maximum = 90)]
     pub max_pitch: Option<f64>,
-    /// The seconds that it takes to come onto a target, or off one. Default: 0.2.
+    /// The time that it takes to turn onto a target or away from it, in seconds. Default: 0.2.
     #[schema(minimum = 0, maximum = 60)]
     pub smoothing: Option<f64>,
 }
 
 impl PlayOptions {
-    /// These options, with another's where these have none.
+    /// Returns these options, with each unset field taken from `other`.
     pub(crate) fn or(&self, other: &Self) -> Self {
         Self {
             then: self.then.clone().or_else(|| other.then.clone()),

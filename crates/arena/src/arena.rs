@@ -217,8 +217,8 @@ impl ArenaFile {
         Needs::of(self.mode.unwrap_or_default())
     }
 
-    /// A team game that lists no teams has those of its spawns and zones, made up to two with
-    /// red and blue.
+    /// A team game that lists no teams uses the teams of its spawns and zones. If there are fewer
+    /// than two, red and blue are added until there are two.
     pub(crate) fn teams(&self) -> Vec<Arc<str>> {
         if !self.teams.is_empty() || !self.needs().is_team_game {
             return self.teams.clone();
@@ -238,7 +238,7 @@ impl ArenaFile {
         teams
     }
 
-    /// The map as written or as it is to be generated. None if it cannot be made out.
+    /// The map as written or as it is to be generated. Returns `None` if the map is unusable.
     pub(crate) fn plan(&self, mistakes: &mut Vec<Mistake>) -> Option<Plan> {
         let (spawns, zones, objects) =
             (self.spawns.clone(), self.zones.clone(), self.objects.clone());
@@ -249,16 +249,16 @@ impl ArenaFile {
             }
             (None, Some(recipe)) => recipe.clone(),
             (given, _) => {
-                let mend = if given.is_some() {
+                let fix = if given.is_some() {
                     "has both `rows` and `generate`; remove one"
                 } else {
                     "give it `rows` or `generate`"
                 };
-                mistakes.push(Mistake::at(["map".into()], mend));
+                mistakes.push(Mistake::at(["map".into()], fix));
                 return None;
             }
         };
-        let landings = self.effects().filter_map(|effect| match effect {
+        let stage_spawn_points = self.effects().filter_map(|effect| match effect {
             Effect::SpawnBot(summons) => summons.spawn().map(|spawn| spawn.position()),
             Effect::SpawnObject(object) => Some(object.position()),
             _ => None,
@@ -282,7 +282,7 @@ impl ArenaFile {
             spawns,
             zones,
             objects,
-            landings: landings.collect(),
+            stage_spawn_points: stage_spawn_points.collect(),
             needs: self.needs(),
             teams,
             spawn_count: spawn_count.min(MAX_UNITS) as usize,

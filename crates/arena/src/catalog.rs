@@ -6,7 +6,7 @@ use tickpit_protocol::{Error, ErrorCode, input::unknown};
 
 use crate::{Arena, Document, Format, Problems};
 
-/// A checked arena, with the document that overrides are laid over.
+/// A checked arena, with its document, to which overrides are applied.
 #[derive(Debug, Clone)]
 pub struct Template {
     pub document: Document,
@@ -38,7 +38,7 @@ impl Catalog {
         })
     }
 
-    /// In the order of their names.
+    /// The arenas, sorted by name.
     pub fn arenas(&self) -> impl Iterator<Item = &Arc<Arena>> {
         self.0.values().map(|template| &template.arena)
     }

@@ -26,7 +26,7 @@ pub enum Format {
 #[derive(Debug, Clone)]
 pub struct Document {
     value: Value,
-    /// What line numbers are counted in.
+    /// The original text and its format, for finding the line of each mistake.
     source: (String, Format),
 }
 
@@ -78,11 +78,13 @@ impl Document {
         self.value.as_object_mut()?.remove("template").filter(|name| !name.is_null())
     }
 
-    /// Lays this document over another. Objects merge, `null` removes, and all else replaces.
+    /// Applies this document as overrides to a template. Objects merge, `null` removes a key, and
+    /// any other value replaces the template's.
     #[must_use]
     pub fn over(self, template: &Self) -> Self {
         let mut value = template.value.clone();
-        // A map of another kind replaces the template's, and what was placed on that goes with it.
+        // Swapping a written map for a generated map, or the reverse, also drops the spawns, zones
+        // and objects that the template placed on its map.
         let is_given = |document: &Value, key: &str| !document["map"][key].is_null();
         let swaps = |new, old| is_given(&self.value, new) && is_given(&value, old);
         if let (true, Some(members)) =
@@ -96,18 +98,18 @@ impl Document {
         Self { value, source: self.source }
     }
 
-    /// Checks the file. `default_name` serves when it has no `name`.
+    /// Checks the file. `default_name` is used when the file has no `name`.
     pub fn arena(&self, default_name: &str) -> Result<Arena, Problems> {
-        let (file, plan) = self.read(&SHAPE, |file: ArenaFile, misfits| {
-            let plan = file.plan(misfits);
-            check::check(&file, plan.as_ref(), misfits);
+        let (file, plan) = self.read(&SHAPE, |file: ArenaFile, findings| {
+            let plan = file.plan(findings);
+            check::check(&file, plan.as_ref(), findings);
             Some((file, plan?))
         })?;
         Ok(Arena::new(file, plan, default_name))
     }
 
-    /// Reads a file of any kind. `make` notes what `shape` cannot find wrong, and gives None only
-    /// after noting something.
+    /// Reads a file of any kind. `make` reports the mistakes that `shape` cannot find, and may
+    /// return `None` only after it has reported a mistake.
     pub fn read<F: DeserializeOwned, T>(
         &self,
         shape: &Shape,
@@ -118,14 +120,14 @@ impl Document {
         let file =
             F::deserialize(value).map_err(|cause| Problems::unreadable(None, cause.to_string()))?;
 
-        let mut misfits = Vec::new();
-        let made = make(file, &mut misfits);
-        misfits.retain(|misfit| !mistakes.iter().any(|cause| follows_from(misfit, cause)));
-        mistakes.append(&mut misfits);
+        let mut findings = Vec::new();
+        let made = make(file, &mut findings);
+        findings.retain(|finding| !mistakes.iter().any(|cause| follows_from(finding, cause)));
+        mistakes.append(&mut findings);
         made.filter(|_| mistakes.is_empty()).ok_or_else(|| self.locate(mistakes))
     }
 
-    /// Gives each mistake its line.
+    /// Finds the line of each mistake.
     pub fn locate(&self, mut mistakes: Vec<Mistake>) -> Problems {
         mistakes.truncate(MAX_PROBLEMS);
         let (text, format) = &self.source;
@@ -140,22 +142,22 @@ impl Document {
     }
 }
 
-/// Whether a misfit may come from the stand-in that took the place of a wrong value.
-fn follows_from(misfit: &Mistake, cause: &Mistake) -> bool {
+/// Whether a finding may be caused only by the placeholder that replaced a wrong value.
+fn follows_from(finding: &Mistake, cause: &Mistake) -> bool {
     let is =
         |key: Option<&Key>, name: &str| matches!(key, Some(Key::Name(key)) if fold(key) == name);
     let place = ["x", "y"].iter().any(|axis| is(cause.path.last(), axis));
     let is_of_the_map =
-        cause.path.len() == 2 && is(cause.path.first(), "map") && misfit.path.len() == 1;
+        cause.path.len() == 2 && is(cause.path.first(), "map") && finding.path.len() == 1;
     let depth = cause.path.len() - usize::from(place || is_of_the_map);
     let same = |(a, b): (&Key, &Key)| match (a, b) {
         (Key::Name(a), Key::Name(b)) => fold(a) == fold(b),
         _ => a == b,
     };
-    misfit.path.len() >= depth && misfit.path.iter().zip(&cause.path[..depth]).all(same)
+    finding.path.len() >= depth && finding.path.iter().zip(&cause.path[..depth]).all(same)
 }
 
-/// What JSON has no value for, such as `inf` or a date, becomes text and is refused as such.
+/// A value that JSON cannot hold, such as `inf` or a date, becomes text and is refused as text.
 fn json_of(value: &DeValue<'_>) -> Value {
     match value {
         DeValue::String(text) => text.as_ref().into(),
@@ -181,7 +183,7 @@ fn merge(base: &mut Value, over: Value) {
         (Value::Object(base), Value::Object(over)) => {
             let written: Vec<_> = base.keys().map(|key| (fold(key), key.clone())).collect();
             for (key, value) in over {
-                // One-character keys are a legend's, where case counts.
+                // One-character keys belong to a legend, where case matters.
                 let folded = Some(fold(&key)).filter(|_| key.chars().count() > 1);
                 let twin = written.iter().find(|(name, _)| Some(name) == folded.as_ref());
                 let key = twin.map_or(key, |(_, key)| key.clone());
@@ -197,7 +199,7 @@ impl Problems {
         Self(vec![Problem { line, mistake: Mistake::at([], message) }])
     }
 
-    /// One line for each mistake, as `FILE:LINE: key: cause; mend`.
+    /// One line for each mistake, as `FILE:LINE: key: cause; fix`.
     pub fn in_file(&self, file: &str) -> String {
         let line = |problem: &Problem| match problem.line {
             Some(line) => format!("{file}:{line}: {}", problem.mistake),

@@ -219,7 +219,8 @@ impl ObjectEntry {
         DVec2::new(self.x, self.y)
     }
 
-    /// The default is not a running number, which would tell a player of objects it has not seen.
+    /// The default id is not a running number, which would reveal objects that a player has not
+    /// seen.
     pub fn id(&self) -> Arc<str> {
         self.id.clone().unwrap_or_else(|| format!("{}-{}-{}", self.kind, self.x, self.y).into())
     }

@@ -1,4 +1,4 @@
-//! Finds the line on which a key was written. Only files with mistakes come here.
+//! Finds the line on which a key was written. This runs only for files with mistakes.
 
 use std::collections::BTreeMap;
 
@@ -12,11 +12,11 @@ use crate::Format;
 const MAX_DEPTH: usize = 8;
 
 /// Where a value starts in the text, and where its members do.
-struct Outline {
+struct SpanTree {
     offset: usize,
     /// For a string of several lines, how far below its start each map row is.
     row_lines: Vec<usize>,
-    members: Vec<(Key, Outline)>,
+    members: Vec<(Key, SpanTree)>,
 }
 
 pub(crate) fn line_at(text: &str, offset: usize) -> usize {
@@ -29,16 +29,16 @@ pub(crate) fn lines<'a>(
     format: Format,
     paths: impl Iterator<Item = &'a [Key]>,
 ) -> Vec<Option<usize>> {
-    let outline = match format {
-        Format::Json => serde_json::from_str(text).ok().map(|raw| Outline::of_json(text, raw, 0)),
+    let tree = match format {
+        Format::Json => serde_json::from_str(text).ok().map(|raw| SpanTree::of_json(text, raw, 0)),
         Format::Toml => DeTable::parse(text)
             .ok()
-            .map(|table| Outline::of_toml(text, &DeValue::Table(table.into_inner()), 0..0)),
+            .map(|table| SpanTree::of_toml(text, &DeValue::Table(table.into_inner()), 0..0)),
     };
-    paths.map(|path| outline.as_ref()?.line(text, path)).collect()
+    paths.map(|path| tree.as_ref()?.line(text, path)).collect()
 }
 
-impl Outline {
+impl SpanTree {
     fn line(&self, text: &str, path: &[Key]) -> Option<usize> {
         let (key, rest) = path.split_first()?;
         if let (Key::Index(row), false) = (key, self.row_lines.is_empty()) {
@@ -81,26 +81,26 @@ impl Outline {
         let nested = |key: Key, value: &toml::Spanned<DeValue<'_>>| {
             (key, Self::of_toml(text, value.get_ref(), value.span()))
         };
-        let mut outline = Self { offset: span.start, row_lines: Vec::new(), members: Vec::new() };
+        let mut tree = Self { offset: span.start, row_lines: Vec::new(), members: Vec::new() };
         match value {
             DeValue::Table(table) => {
                 let members =
                     table.iter().map(|(key, value)| nested((&**key.get_ref()).into(), value));
-                outline.members = members.collect();
+                tree.members = members.collect();
             }
             DeValue::Array(items) => {
                 let members =
                     items.iter().enumerate().map(|(index, item)| nested(index.into(), item));
-                outline.members = members.collect();
+                tree.members = members.collect();
             }
             DeValue::String(_) => {
                 let written = text.get(span).unwrap_or_default().trim_matches(['"', '\'']);
                 let lines =
                     written.lines().enumerate().skip_while(|(_, line)| line.trim().is_empty());
-                outline.row_lines = lines.map(|(below, _)| below).collect();
+                tree.row_lines = lines.map(|(below, _)| below).collect();
             }
             _ => {}
         }
-        outline
+        tree
     }
 }

@@ -44,7 +44,7 @@ impl Map {
         self.cells.len()
     }
 
-    /// A tile's place in row order, if it is on the map.
+    /// A tile's index in row order, if it is on the map.
     #[inline]
     pub fn index(&self, tile: IVec2) -> Option<usize> {
         let inside = (tile.x as u32) < self.width() && (tile.y as u32) < self.height();
@@ -66,7 +66,7 @@ impl Map {
         self.index(tile).map_or(OUTSIDE, |index| self.ground_of_kind(self.cells[index]))
     }
 
-    /// A small number that stands for what the tile at this index is.
+    /// The palette index of the tile at this index.
     #[inline]
     pub fn kind(&self, index: usize) -> u8 {
         self.cells[index]
@@ -77,7 +77,7 @@ impl Map {
         self.palette[usize::from(kind)].1
     }
 
-    /// Changes a tile inside the outer ring. Gives false, and changes nothing, for any other tile
+    /// Changes a tile inside the outer ring. Returns false, and changes nothing, for any other tile
     /// or when the map already has as many kinds of ground as it can tell apart.
     pub fn set_ground(&mut self, tile: IVec2, ground: Ground) -> bool {
         let inner = tile.cmpgt(IVec2::ZERO).all() && tile.cmplt(self.size - 1).all();
@@ -121,7 +121,8 @@ impl Map {
         bfs_reach(start, |&tile| self.exits(tile))
     }
 
-    /// For each tile in row order, the fewest moves from any of the starts; `u32::MAX` for no way.
+    /// For each tile in row order, the fewest moves from any of the starts; `u32::MAX` if
+    /// unreachable.
     pub fn distances_from(&self, starts: impl IntoIterator<Item = IVec2>) -> Vec<u32> {
         let mut distances = vec![u32::MAX; self.tile_count()];
         let mut frontier: VecDeque<_> = starts.into_iter().map(|tile| (tile, 0)).collect();
@@ -134,7 +135,7 @@ impl Map {
         distances
     }
 
-    /// The most tiles among which a unit can drive back and forth.
+    /// The largest set of tiles among which a unit can drive back and forth.
     pub fn largest_area(&self) -> Vec<IVec2> {
         let mut claimed = vec![false; self.tile_count()];
         let mut claim =

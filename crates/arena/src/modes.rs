@@ -1,4 +1,5 @@
-//! What each mode needs of an arena. Checking and generating go by this table, not by the mode.
+//! What each mode needs of an arena. The checks and the generator read this table, and never match
+//! on the mode.
 
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Incapacitation, ModeName, ObjectKind, ZoneKind};
@@ -40,7 +41,7 @@ pub struct Needs {
     pub zone: Option<ZoneKind>,
     /// The kind of object that a generated map gets.
     pub(crate) object: Option<ObjectKind>,
-    /// Whether it cannot be played without that object, and without teams that own those zones.
+    /// Whether the mode requires that object, and requires teams that own those zones.
     pub(crate) is_team_game: bool,
     pub(crate) settings: &'static [&'static str],
 }

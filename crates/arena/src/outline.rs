@@ -23,7 +23,7 @@ fn trace(size: IVec2, stops: impl Fn(IVec2) -> bool) -> Vec<[DVec2; 2]> {
         for line in 0..size.dot(across) - 1 {
             let tile = |place: i32| along * place + across * line;
             let corner = |place: i32| tile(place).as_dvec2() + 0.5 * (across - along).as_dvec2();
-            // Which side of the line stops, if just one does.
+            // Which side of the line stops a body, if exactly one side does.
             let facing = |place: i32| {
                 let near = stops(tile(place));
                 (near != stops(tile(place) + across)).then_some(near)

@@ -37,7 +37,7 @@ struct LayoutFile {
 }
 
 impl Arena {
-    /// The arena as a file that leaves nothing to a default. It has the `joinCode`, if there is one.
+    /// The arena as a file that leaves nothing to a default. It includes any `joinCode`.
     pub fn to_resolved(&self) -> Value {
         let (map, spawns, zones, objects) = match &self.plan {
             Plan::Written(layout) => {
@@ -51,7 +51,7 @@ impl Arena {
                 (map, &plan.spawns, &plan.zones, &plan.objects)
             }
         };
-        // A name that was taken from a file's has not been held to the limit.
+        // A name that came from the file's name has not been checked against the length limit.
         let name: String = self.name.chars().take(MAX_NAME_CHARACTERS).collect();
         without_nulls(json!(ArenaFile {
             name: Some(name).filter(|name| !name.is_empty()),
@@ -89,13 +89,13 @@ impl Arena {
         }))
     }
 
-    /// Reads what [`Arena::to_resolved`] wrote, and refuses what the simulation could not take.
+    /// Reads what [`Arena::to_resolved`] wrote, and refuses what the simulation could not run.
     pub fn from_resolved(resolved: &Value) -> Result<Self, Mistake> {
         let file: ArenaFile = read(&SHAPE, resolved)?;
         let mut mistakes = Vec::new();
         let plan = file.plan(&mut mistakes);
         check::check_played(&file, plan.as_ref(), &mut mistakes);
-        unless_mistaken(plan.map(|plan| Self::new(file, plan, "arena")), mistakes)
+        ok_or_first_mistake(plan.map(|plan| Self::new(file, plan, "arena")), mistakes)
     }
 }
 
@@ -111,7 +111,7 @@ impl Layout {
         let LayoutFile { rows, legend, spawns, zones, objects } = read(&SHAPE, resolved)?;
         let mut mistakes = Vec::new();
         let map = rows::build(&rows, &legend, &mut mistakes);
-        unless_mistaken(map.map(|map| Arc::new(Self { map, spawns, zones, objects })), mistakes)
+        ok_or_first_mistake(map.map(|map| Arc::new(Self { map, spawns, zones, objects })), mistakes)
     }
 }
 
@@ -130,7 +130,7 @@ fn read<T: DeserializeOwned>(shape: &Shape, value: &Value) -> Result<T, Mistake>
     }
 }
 
-fn unless_mistaken<T>(read: Option<T>, mistakes: Vec<Mistake>) -> Result<T, Mistake> {
+fn ok_or_first_mistake<T>(read: Option<T>, mistakes: Vec<Mistake>) -> Result<T, Mistake> {
     match (mistakes.into_iter().next(), read) {
         (None, Some(read)) => Ok(read),
         (mistake, _) => Err(mistake.unwrap_or_else(|| Mistake::at([], "has no map"))),

@@ -32,7 +32,7 @@ fn tidy<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
 }
 
 /// Builds the grid, with floor in place of what is wrong so that the file's other parts can be
-/// checked against it. Gives none if the text has no usable size.
+/// checked against it. Returns `None` if the text has no usable size.
 pub(crate) fn build(
     text: &Rows,
     legend: &BTreeMap<String, Ground>,

@@ -5,7 +5,7 @@ use utoipa::{PartialSchema, ToSchema};
 
 use crate::ArenaFile;
 
-/// It describes a file in its proper spelling; the reader forgives more.
+/// The schema describes only the canonical spelling. The reader accepts other spellings too.
 pub fn json_schema() -> Value {
     let mut named = Vec::new();
     ArenaFile::schemas(&mut named);
@@ -25,7 +25,7 @@ fn tighten(schema: &mut Value, definitions: &Map<String, Value>) {
     if let Some(Value::Array(parts)) =
         schema.as_object_mut().and_then(|members| members.remove("allOf"))
     {
-        // Two closed records cannot both hold, so they become one.
+        // No value can match two records that both forbid unknown keys, so they are merged.
         let resolved = parts
             .iter()
             .map(|part| part["$ref"].as_str().map_or(part, |name| &definitions[&name_in(name)]));

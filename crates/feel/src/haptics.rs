@@ -1,4 +1,4 @@
-//! Rumbles, as they are asked of a gamepad.
+//! The rumbles that a gamepad would be asked to play.
 
 use tickpit_animator::round4;
 
@@ -21,7 +21,7 @@ impl Haptics {
         self.0.total()
     }
 
-    /// `id_of` gives None for an entity that is gone.
+    /// `id_of` returns `None` for an entity that is gone.
     pub fn recent(
         &self,
         id_of: impl Fn(EntityKey) -> Option<String>,

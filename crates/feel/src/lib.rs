@@ -1,8 +1,8 @@
 //! The stage: what a spectator of one unit sees, hears and feels, in numbers.
 //!
-//! A [`Look`] says how a match is presented. A [`Stage`] plays a recording in a world of its own, and
-//! turns each tick into poses, a camera, voices, particles and rumbles. So it cannot change the match,
-//! and gives the same answers whenever it was built. The viewer only draws what it says.
+//! A [`Look`] says how a match is presented. A [`Stage`] plays a recording in a world of its own,
+//! and turns each tick into poses, a camera, voices, particles and rumbles. So it cannot change the
+//! match, and its answers do not depend on when it was built. The viewer only draws what it says.
 //!
 //! Space here has Y up: the arena's `(x, y, z)` is `[x, z, y]`.
 
@@ -10,12 +10,12 @@ mod camera;
 mod haptics;
 mod look;
 mod mixer;
-mod moment;
 mod particles;
 mod query;
 mod recent;
 mod solids;
 mod stage;
+mod tick_state;
 mod view;
 
 pub use look::{Files, LOOK_FILES, Look, Looks};

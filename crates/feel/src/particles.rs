@@ -33,7 +33,7 @@ impl Bursts {
         self.recent.total()
     }
 
-    /// `id_of` gives None for an entity that is gone.
+    /// `id_of` returns `None` for an entity that is gone.
     pub fn recent(
         &self,
         id_of: impl Fn(EntityKey) -> Option<String>,
@@ -57,7 +57,7 @@ pub(crate) struct Emitter {
     per_tick: f64,
     pool: u32,
     life_ticks: u64,
-    /// The part of a particle that is due.
+    /// The fraction of a particle that is carried over to the next tick.
     owed: f64,
     /// When each tick's particles die, and how many they are.
     deaths: VecDeque<(u64, u32)>,

@@ -61,7 +61,7 @@ const MAX_PATTERN_BYTES: usize = 512;
 pub struct Query {
     sections: Option<Vec<&'static str>>,
     fields: Option<Vec<&'static str>>,
-    /// By id, name and tag.
+    /// The patterns for ids, names and tags, in that order.
     patterns: [Option<Vec<WildMatch>>; 3],
     limit: Option<usize>,
     cursor: usize,
@@ -71,7 +71,7 @@ pub struct Query {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Page<T> {
     pub body: T,
-    /// The animators or the entities on all pages.
+    /// The number of animators or entities on all pages.
     pub total: usize,
     pub next_cursor: Option<usize>,
 }
@@ -117,7 +117,8 @@ fn patterns(parameter: &str, text: Option<&str>) -> Result<Option<Vec<WildMatch>
 impl Query {
     pub const PARAMETERS: [&str; 7] = ["id", "entity", "name", "tag", "fields", "limit", "cursor"];
 
-    /// Reads `section` and the [`PARAMETERS`](Self::PARAMETERS). `fields` are those that may be chosen.
+    /// Reads `section` and the [`PARAMETERS`](Self::PARAMETERS). `fields` are those that may be
+    /// chosen.
     pub fn parse(
         get: impl Fn(&str) -> Option<String>,
         fields: &[&'static str],

@@ -27,7 +27,7 @@ impl<T, const MOST: usize> Recent<T, MOST> {
         self.total
     }
 
-    /// Oldest first, each with its place among all that there have been, from 1.
+    /// The kept items, oldest first, each with its sequence number, which counts from 1.
     pub fn numbered(&self) -> impl Iterator<Item = (u64, &T)> {
         (self.total + 1 - self.items.len() as u64..).zip(&self.items)
     }

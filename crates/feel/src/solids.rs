@@ -7,10 +7,10 @@ use tickpit_protocol::{
     space::{IVec2, rectangle, tile_at},
 };
 
-/// Above the highest floor beside it.
+/// A wall's height above the highest floor beside it.
 const WALL_METERS: f64 = 2.5;
 
-/// How far around a point a distance is measured.
+/// Distances to solids are measured only within this range of a point.
 pub(crate) const REACH_METERS: f64 = 1.0;
 
 /// A sweep moves at least this far at a time, and so may stop this much short.
@@ -18,7 +18,7 @@ const LEAST_STRIDE_METERS: f64 = 0.005;
 
 pub(crate) struct Columns {
     pub map: Map,
-    /// Minus infinity in a gap.
+    /// The height of each tile's top, which is minus infinity in a gap.
     tops: Vec<f64>,
 }
 
@@ -43,7 +43,7 @@ pub(crate) struct Solids<'a> {
 }
 
 impl Solid<'_> {
-    /// A tile has no id of its own, so it goes by its terrain and place, as `wall:3,4`.
+    /// A tile has no id of its own, so it is named by its terrain and position, as `wall:3,4`.
     pub fn name(self) -> String {
         match self {
             Self::Tile(terrain, tile) => format!("{terrain}:{},{}", tile.x, tile.y),
@@ -67,18 +67,19 @@ impl Columns {
         Self { tops: map.tiles().map(top).collect(), map }
     }
 
-    /// None over a gap, and outside the map.
+    /// The height of a tile's top. Returns `None` over a gap and outside the map.
     pub fn top(&self, tile: IVec2) -> Option<f64> {
         Some(self.tops[self.map.index(tile)?]).filter(|top| top.is_finite())
     }
 
-    pub fn alone(&self) -> Solids<'_> {
+    pub fn without_bodies(&self) -> Solids<'_> {
         Solids { columns: self, bodies: &[] }
     }
 }
 
 impl<'a> Solids<'a> {
-    /// The nearest solid within [`REACH_METERS`], and how far off it is. Inside one, that is 0.
+    /// The nearest solid within [`REACH_METERS`], and how far off it is. Inside a solid, the
+    /// distance is 0.
     pub fn nearest(&self, point: DVec3) -> Option<(f64, Solid<'a>)> {
         let (at, middle) = (point.xz(), tile_at(point.xz()));
         let tiles = rectangle(middle - 1, middle + 1).filter_map(|tile| {
@@ -97,8 +98,8 @@ impl<'a> Solids<'a> {
             .filter(|found| found.0 < REACH_METERS)
     }
 
-    /// How far a sphere gets from one point toward another, and what stops it. None if nothing does.
-    /// A ray is a sphere of radius 0.
+    /// How far a sphere gets from one point toward another, and what stops it. None if nothing
+    /// does. A ray is a sphere of radius 0.
     pub fn sweep(&self, from: DVec3, to: DVec3, radius: f64) -> Option<(f64, Solid<'a>)> {
         let (direction, length) = (to - from).normalize_and_length();
         let (mut clear, mut next) = (0.0, 0.0);
@@ -110,7 +111,8 @@ impl<'a> Solids<'a> {
             if next >= length {
                 return None;
             }
-            // Stopping just short of touching keeps `clear` close behind the point that does.
+            // Stopping just short of touching keeps `clear` close behind the first point that
+            // touches.
             (clear, next) =
                 (next, (next + (room - LEAST_STRIDE_METERS).max(LEAST_STRIDE_METERS)).min(length));
         }

@@ -4,8 +4,8 @@
 //! checks are keyed by the block's place in the file, so blocks cannot be moved or dropped unseen.
 //! One block holds all the entries of one change, and is taken whole or not at all.
 //!
-//! The length has a check of its own because a wrong one would pass for a torn tail, and cutting
-//! there would silently rewind the match.
+//! The length has a check of its own because a wrong length would look like a torn tail (a write
+//! that a crash cut short), and cutting there would silently rewind the match.
 
 use std::io::{self, Read};
 
@@ -27,7 +27,7 @@ const IS_SNAPSHOT: u32 = 1 << 31;
 /// A crash tears only the last write or few. Unreadable bytes past this many are damage.
 const MAX_TORN_BYTES: u64 = 64 << 20;
 
-/// A buffer that a header or a snapshot has grown is not kept.
+/// The buffer shrinks back to this size after a header or a snapshot has grown it.
 const KEPT_BUFFER_BYTES: usize = 8 << 10;
 
 fn head(length: u32, offset: u64) -> [u8; HEAD_BYTES] {
@@ -66,7 +66,7 @@ impl Recorder {
         recorder
     }
 
-    /// Goes on with a journal of this length.
+    /// Continues a journal of this length.
     pub fn after(journal_bytes: u64) -> Self {
         Self { bytes: Vec::new(), open: None, offset: journal_bytes }
     }
@@ -80,7 +80,7 @@ impl Recorder {
         }
     }
 
-    /// The length of the journal, with what has yet to be taken.
+    /// The length of the journal, including the bytes that have not been taken yet.
     pub fn journal_bytes(&self) -> u64 {
         self.offset + self.bytes.len() as u64
     }
@@ -123,7 +123,7 @@ pub(crate) enum Block {
 /// Reads the blocks that follow the magic word.
 pub(crate) struct Blocks<R> {
     source: R,
-    /// Where the last sound block ends.
+    /// Where the last valid block ends.
     pub offset: u64,
 }
 
@@ -132,7 +132,7 @@ impl<R: Read> Blocks<R> {
         Self { source, offset: MAGIC.len() as u64 }
     }
 
-    /// None at the end, and at a torn tail.
+    /// Returns `None` at the end, and at a torn tail.
     pub fn next(&mut self) -> Result<Option<Block>, JournalError> {
         let mut bytes = Vec::with_capacity(HEAD_BYTES);
         self.read(HEAD_BYTES as u64, &mut bytes)?;
@@ -152,7 +152,8 @@ impl<R: Read> Blocks<R> {
             return self.stop(true);
         }
         if !is_body(&bytes, self.offset) {
-            // After a power cut, a file can be longer than what reached the disk, and end in zeroes.
+            // After a power cut, a file can be longer than what reached the disk, and end in
+            // zeroes.
             let mut rest = bytes.split_off(body_bytes - CHECKSUM_BYTES);
             self.read(MAX_TORN_BYTES, &mut rest)?;
             return self.stop(rest.iter().all(|&byte| byte == 0));
@@ -166,7 +167,7 @@ impl<R: Read> Blocks<R> {
         }))
     }
 
-    /// The buffer grows with what is there, so a forged length reserves nothing.
+    /// The buffer grows only as bytes are read, so a forged length cannot reserve memory.
     fn read(&mut self, count: u64, into: &mut Vec<u8>) -> io::Result<usize> {
         (&mut self.source).take(count).read_to_end(into)
     }

@@ -62,7 +62,8 @@ impl Header {
         }
     }
 
-    /// The world before the first entry. `arena` is the header's own, but for how it is hosted.
+    /// The world before the first entry. `arena` must be the header's own arena, except for its
+    /// hosting settings.
     pub fn world(&self, arena: Arc<Arena>) -> Result<World, JournalError> {
         if self.rules_version != RULES_VERSION {
             return Err(JournalError::OtherRules(self.rules_version));
@@ -84,14 +85,14 @@ pub enum Entry {
     /// One step, with the commands that it ran.
     Step(Vec<Execute>),
     Abort {
-        /// None when the host did it.
+        /// `None` when the host aborted the match.
         #[serde(skip_serializing_if = "Option::is_none")]
         cause: Option<String>,
-        /// A fault broke off a step, so the final state is one that no entries lead to.
+        /// A fault interrupted a step, so replaying the entries cannot reproduce the final state.
         #[serde(default)]
         is_fault: bool,
     },
-    /// What the entries so far must lead to. There is one each second.
+    /// The state hash that the entries so far must lead to. It is recorded once per second.
     Hash {
         tick: u64,
         state_hash: String,
@@ -113,7 +114,8 @@ pub enum Entry {
         request: Option<u64>,
         commands_sent: u32,
     },
-    /// The session's own bytes. They only save time: the entries alone say everything.
+    /// The session's serialized state. It only saves time, since the entries alone determine the
+    /// match.
     #[serde(skip)]
     Snapshot(Vec<u8>),
 
@@ -132,16 +134,17 @@ pub struct Join {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bot: Option<BotKind>,
     pub has_arrived: bool,
-    /// In the arena's earlier matches.
+    /// The commands that the player sent in the arena's earlier matches.
     pub commands_sent: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
-    /// One of `maxPlayers`.
+    /// Counts toward `maxPlayers`.
     Player,
-    /// One of them too: a house bot that keeps a seat warm, and gives way to a latecomer.
+    /// A house bot that fills a seat until a latecomer takes it. It also counts toward
+    /// `maxPlayers`.
     StandIn,
     /// One of the arena's own `bots`.
     Resident,
@@ -156,7 +159,8 @@ impl Role {
 }
 
 impl Entry {
-    /// Makes the entry's change to the world, if it has one, and says whether it had.
+    /// Applies the entry to the world. Returns false for a kind of entry that does not change the
+    /// world.
     pub fn apply_to(&self, world: &mut World) -> bool {
         match self {
             Self::Join(join) => _ = world.join(join.entrant.clone()),

@@ -1,4 +1,4 @@
-//! Why a journal or a replay cannot be used. Each message goes on from the file's name.
+//! Why a journal or a replay cannot be used. Each message is written to follow the file's name.
 
 use std::io;
 
@@ -29,7 +29,7 @@ pub enum JournalError {
          simulated only by a release with the same rules"
     )]
     OtherRules(u32),
-    /// The file is whole, and simulating it does not give what it says.
+    /// The file is intact, but simulating it does not reproduce what it records.
     #[error("differs at step {step} (tick {tick}, {:.2} s): {what}", seconds(*tick))]
     Differs { step: u64, tick: u64, what: String },
 }

@@ -1,8 +1,9 @@
 //! Journals and replays: a match as its inputs, in order.
 //!
 //! A journal is appended to while its match is played, and is what a server recovers from. A replay
-//! is made from a finished journal: one compressed file, with a view track that needs no simulation.
-//! This crate reads and writes streams and opens no file, so all of it can be tested in memory.
+//! is made from a finished journal: one compressed file, with a view track that needs no
+//! simulation. This crate reads and writes streams and opens no file, so all of it can be tested in
+//! memory.
 
 mod blocks;
 mod entry;
@@ -21,7 +22,8 @@ pub use replay::write_replay;
 pub use tickpit_sim::RULES_VERSION;
 pub use view::View;
 
-/// Of journals and replays alike. Every later release reads every earlier version.
+/// The format version of both journals and replays. Every later release reads every earlier
+/// version.
 pub const FORMAT_VERSION: u32 = 1;
 
 /// The most joins in one match: every unit that ever joined stays in its ranking.

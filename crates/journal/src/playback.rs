@@ -1,7 +1,7 @@
 //! Playing a recording again, and proving that it leads to its result.
 //!
-//! A recording may come from anyone, so each entry is first held to what a server would have
-//! accepted. Snapshots are never used here: nothing could prove one.
+//! A recording may come from anyone, so each entry is first checked against what a server would
+//! have accepted. Snapshots are never used here: a snapshot cannot be verified.
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -15,7 +15,7 @@ use tickpit_sim::{Execute, UnitId, World};
 
 use crate::{
     Entry, Header, Join, JournalError, MAX_JOINS, Recording, View,
-    view::{ViewTrack, first_untruth, untruth},
+    view::{ViewTrack, first_mismatch, first_state_mismatch},
 };
 
 pub struct Playback {
@@ -36,7 +36,7 @@ impl Playback {
         &self.world
     }
 
-    /// Checks an entry and makes its change. Gives true if the world has changed.
+    /// Checks an entry and makes its change. Returns true if the world has changed.
     pub fn apply(&mut self, entry: &Entry) -> Result<bool, JournalError> {
         self.apply_observed(entry, |_| {})
     }
@@ -140,7 +140,8 @@ impl Playback {
         recorded.ranking.iter_mut().for_each(|standing| standing.forfeit = None);
         require(recorded == found, || {
             let (recorded, found) = (json!(recorded), json!(found));
-            let part = untruth(&recorded, &found).or_else(|| untruth(&found, &recorded));
+            let part =
+                first_mismatch(&recorded, &found).or_else(|| first_mismatch(&found, &recorded));
             format!("the result has another `{}`", part.unwrap_or_default())
         })
     }
@@ -173,11 +174,12 @@ pub fn result_of(world: &World, session_id: Arc<str>) -> Option<MatchResult> {
 pub struct Verified {
     pub steps: u64,
     pub state_hash: String,
-    /// None for the journal of a match that goes on.
+    /// `None` for the journal of a match that has not ended.
     pub result: Option<MatchResult>,
 }
 
-/// Simulates a recording from its start, and holds its hashes, its views and its result to that.
+/// Simulates a recording from its start, and checks its hashes, its views and its result against
+/// the simulation.
 pub fn verify(mut recording: Recording<'_>) -> Result<Verified, JournalError> {
     let mut playback = Playback::new(&recording.header)?;
     let mut views = recording.is_replay().then(ViewCheck::default);
@@ -199,36 +201,37 @@ pub fn verify(mut recording: Recording<'_>) -> Result<Verified, JournalError> {
     Ok(Verified { steps: playback.steps, state_hash: playback.world.state_hash(), result })
 }
 
-/// Holds a recorded view track to the one that the simulation gives.
+/// Checks a recorded view track against the track that the simulation produces.
 #[derive(Default)]
 struct ViewCheck {
     truth: ViewTrack,
-    /// The true view of the latest change, until a recorded one has been held to it.
+    /// The simulated view of the latest change, kept until a recorded view is checked against it.
     expected: Option<View>,
     recorded_state: Map<String, serde_json::Value>,
-    /// Whether some view has not been the true one to the letter. Until then the states are equal.
-    has_strayed: bool,
+    /// Whether any recorded view has differed at all from the simulated view. Until then the two
+    /// states are equal, and need no comparing.
+    has_diverged: bool,
 }
 
 impl ViewCheck {
     fn follow(&mut self, world: &World) {
-        self.has_strayed |= self.expected.is_some();
+        self.has_diverged |= self.expected.is_some();
         self.expected = self.truth.follow(world);
     }
 
     fn check(&mut self, view: &View, world: &World) -> Result<(), String> {
         let expected = self.expected.take();
         view.update(&mut self.recorded_state);
-        self.has_strayed |= expected.as_ref() != Some(view);
-        if !self.has_strayed {
+        self.has_diverged |= expected.as_ref() != Some(view);
+        if !self.has_diverged {
             return Ok(());
         }
         require(view.tick == world.tick(), || "the view track has another `tick`".into())?;
-        if let Some(part) = first_untruth(&self.recorded_state, &self.truth.state) {
+        if let Some(part) = first_state_mismatch(&self.recorded_state, &self.truth.state) {
             return Err(format!("the view track has another `{part}`"));
         }
         let events = expected.map_or_else(Vec::new, |view| view.events);
-        let happened = |event| events.iter().any(|truth| untruth(event, truth).is_none());
+        let happened = |event| events.iter().any(|truth| first_mismatch(event, truth).is_none());
         require(view.events.iter().all(happened), || {
             "the view track has an event that did not happen".into()
         })

@@ -12,7 +12,7 @@ use crate::{
     Entry, FORMAT_VERSION, Header, JournalError,
     blocks::{self, Block, Blocks},
     entry::FirstLine,
-    replay::{self, Unpacker},
+    replay::{self, ReplayReader},
 };
 
 pub struct Recording<'a> {
@@ -22,7 +22,7 @@ pub struct Recording<'a> {
 
 enum Source<'a> {
     Journal(Journal<'a>),
-    Replay(Unpacker<'a>),
+    Replay(ReplayReader<'a>),
 }
 
 enum Item {
@@ -44,14 +44,14 @@ impl<'a> Recording<'a> {
         (&mut file).take(replay::MAGIC.len() as u64).read_to_end(&mut start)?;
         file.rewind()?;
         if start == replay::MAGIC {
-            return Self::begin(Source::Replay(Unpacker::open(file)?));
+            return Self::begin(Source::Replay(ReplayReader::open(file)?));
         }
         Self::open_journal(file)
     }
 
     /// Opens a replay that a server wrote itself, without first reading all of it for its checksum.
     pub fn open_own_replay(file: impl Read + 'a) -> Result<Self, JournalError> {
-        Self::begin(Source::Replay(Unpacker::unchecked(file, u64::MAX)?))
+        Self::begin(Source::Replay(ReplayReader::unchecked(file, u64::MAX)?))
     }
 
     pub fn open_journal(file: impl Read + 'a) -> Result<Self, JournalError> {
@@ -86,7 +86,7 @@ impl<'a> Recording<'a> {
         matches!(self.source, Source::Replay(_))
     }
 
-    /// None at the end. A journal's torn tail counts as its end.
+    /// Returns `None` at the end. A journal's torn tail counts as its end.
     pub fn next_entry(&mut self) -> Result<Option<Entry>, JournalError> {
         match self.source.next()? {
             Some(Item::Line(line)) => parse(&line).map(Some),
@@ -95,7 +95,8 @@ impl<'a> Recording<'a> {
         }
     }
 
-    /// Moves to just after a journal's last snapshot, and gives that. With none, it does not move.
+    /// Moves to just after a journal's last snapshot, and returns that snapshot. If there is no
+    /// snapshot, the position does not change.
     pub fn skip_to_last_snapshot(&mut self) -> Option<Vec<u8>> {
         let Source::Journal(journal) = &mut self.source else { return None };
         let mut last = None;
@@ -115,7 +116,7 @@ impl<'a> Recording<'a> {
         }
     }
 
-    /// Once a journal has been read to its end or to its damage, the length of its sound part.
+    /// Once a journal has been read to its end or to its damage, the length of its valid part.
     pub fn sound_bytes(&self) -> u64 {
         match &self.source {
             Source::Journal(journal) => journal.blocks.offset,
@@ -127,7 +128,7 @@ impl<'a> Recording<'a> {
 impl Source<'_> {
     fn next(&mut self) -> Result<Option<Item>, JournalError> {
         let journal = match self {
-            Self::Replay(unpacker) => return Ok(unpacker.next_line()?.map(Item::Line)),
+            Self::Replay(reader) => return Ok(reader.next_line()?.map(Item::Line)),
             Self::Journal(journal) => journal,
         };
         loop {

@@ -1,7 +1,7 @@
 //! The replay file: lines of JSON under zstd, so that `zstd -dc` shows them.
 //!
-//! Two frames that zstd skips stand around the data. The first names the format, and the last ends
-//! in a checksum of every byte before it.
+//! The data is between two skippable zstd frames. The first names the format, and the last ends in
+//! a checksum of every byte before it.
 
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 
@@ -21,56 +21,56 @@ const CHECKSUM_BYTES: u64 = 8;
 const COMPRESSION_LEVEL: i32 = 3;
 const MAX_WINDOW_LOG: u32 = 23;
 
-/// A replay unpacks to at most this much, and this many times its own size on top. One that would
-/// pack tighter is padded, so only a forged file is ever refused.
+/// A replay may unpack to at most `FREE_BYTES` plus `MAX_RATIO` times its own size. A replay that
+/// would compress better is padded, so only a forged file is ever refused.
 const FREE_BYTES: u64 = 16 << 20;
 const MAX_RATIO: u64 = 100;
 
 /// Twice the whole state of an arena that is at every limit.
 const MAX_LINE_BYTES: u64 = 16 << 20;
 
-/// Simulates a finished journal and writes its replay. One that was played under other rules gets
-/// no view track.
+/// Simulates a finished journal and writes its replay. A journal that was played under other rules
+/// gets no view track.
 pub fn write_replay(mut journal: Recording<'_>, out: impl Write) -> Result<(), JournalError> {
     let mut playback = match Playback::new(&journal.header) {
         Err(JournalError::OtherRules(_)) => None,
         playback => Some(playback?),
     };
-    let mut packer = Packer::new(out)?;
+    let mut writer = ReplayWriter::new(out)?;
     let mut track = ViewTrack::default();
-    packer.add(&FirstLine { header: &journal.header })?;
+    writer.add(&FirstLine { header: &journal.header })?;
     while let Some(entry) = journal.next_entry()? {
         if entry.is_for_recovery() || matches!(entry, Entry::View(_)) {
             continue;
         }
-        packer.add(&entry)?;
+        writer.add(&entry)?;
         if let Some(playback) = &mut playback
             && playback.apply(&entry)?
             && let Some(view) = track.follow(playback.world())
         {
-            packer.add(&Entry::View(view))?;
+            writer.add(&Entry::View(view))?;
         }
         if matches!(entry, Entry::End(_)) {
-            return Ok(packer.finish()?);
+            return Ok(writer.finish()?);
         }
     }
     Err(JournalError::damaged("it ends before its match does"))
 }
 
 /// Counts and hashes what passes through it.
-struct Summed<W> {
+struct HashingWriter<W> {
     out: W,
     hash: Xxh3,
     bytes: u64,
 }
 
-impl<W> Summed<W> {
+impl<W> HashingWriter<W> {
     fn new(out: W) -> Self {
         Self { out, hash: Xxh3::new(), bytes: 0 }
     }
 }
 
-impl<W: Write> Write for Summed<W> {
+impl<W: Write> Write for HashingWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let count = self.out.write(bytes)?;
         self.hash.update(&bytes[..count]);
@@ -83,15 +83,15 @@ impl<W: Write> Write for Summed<W> {
     }
 }
 
-struct Packer<W: Write> {
-    encoder: zstd::Encoder<'static, Summed<W>>,
+struct ReplayWriter<W: Write> {
+    encoder: zstd::Encoder<'static, HashingWriter<W>>,
     line: Vec<u8>,
     unpacked_bytes: u64,
 }
 
-impl<W: Write> Packer<W> {
+impl<W: Write> ReplayWriter<W> {
     fn new(out: W) -> io::Result<Self> {
-        let mut out = Summed::new(out);
+        let mut out = HashingWriter::new(out);
         out.write_all(MAGIC)?;
         let encoder = zstd::Encoder::new(out, COMPRESSION_LEVEL)?;
         Ok(Self { encoder, line: Vec::new(), unpacked_bytes: 0 })
@@ -116,20 +116,21 @@ impl<W: Write> Packer<W> {
     }
 }
 
-pub(crate) struct Unpacker<'a> {
+pub(crate) struct ReplayReader<'a> {
     lines: BufReader<Box<dyn Read + 'a>>,
     bytes_left: u64,
 }
 
-impl<'a> Unpacker<'a> {
+impl<'a> ReplayReader<'a> {
     /// Checks the whole file before any of it is unpacked.
     pub fn open(mut file: impl Read + Seek + 'a) -> Result<Self, JournalError> {
         let size = file.seek(SeekFrom::End(0))?;
         file.rewind()?;
-        let (mut summed, mut checksum) = (Summed::new(io::sink()), [0; CHECKSUM_BYTES as usize]);
-        io::copy(&mut (&mut file).take(size.saturating_sub(CHECKSUM_BYTES)), &mut summed)?;
+        let (mut hashing, mut checksum) =
+            (HashingWriter::new(io::sink()), [0; CHECKSUM_BYTES as usize]);
+        io::copy(&mut (&mut file).take(size.saturating_sub(CHECKSUM_BYTES)), &mut hashing)?;
         file.read_exact(&mut checksum)?;
-        if u64::from_le_bytes(checksum) != summed.hash.digest() {
+        if u64::from_le_bytes(checksum) != hashing.hash.digest() {
             return Err(JournalError::damaged(
                 "its checksum is wrong, as if it was cut or changed",
             ));

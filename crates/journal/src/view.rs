@@ -1,8 +1,8 @@
 //! A replay's view track: what a spectator saw, to be watched under any rules.
 //!
 //! The state is the `world` of `GET A/world`, with each list of things made an object by id and
-//! `ownedTiles` an object from `"x,y"` to the owner. Then a JSON merge patch (RFC 7386) can say what
-//! a step changed.
+//! `ownedTiles` an object from `"x,y"` to the owner. Then a JSON merge patch (RFC 7386) can say
+//! what a step changed.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -14,7 +14,7 @@ use tickpit_sim::World;
 const LISTS: [&str; 6] = ["units", "corpses", "projectiles", "drones", "objects", "zones"];
 const OWNED_TILES: &str = "ownedTiles";
 
-/// The whole state comes this often, so that a seek applies few patches.
+/// The whole state is recorded this often, so that a seek applies few patches.
 const KEYFRAME_TICKS: u64 = 60 * TICKS_PER_SECOND;
 
 type Object = Map<String, Value>;
@@ -33,7 +33,7 @@ pub struct View {
 }
 
 impl View {
-    /// Brings the state that the view before it left up to date.
+    /// Applies this view to the state that the previous view left.
     pub fn update(&self, state: &mut Object) {
         if let Some(whole) = &self.state {
             state.clone_from(whole);
@@ -104,7 +104,7 @@ impl ViewTrack {
         patch
     }
 
-    /// A tile changes hands, and is never given up.
+    /// The tiles that have a new owner. An owned tile never becomes unowned, so nothing is removed.
     fn newly_taken(&mut self, owned_tiles: BTreeMap<Arc<str>, Vec<[i32; 2]>>) -> Object {
         let mut taken = Object::new();
         for (owner, tiles) in &owned_tiles {
@@ -147,28 +147,29 @@ fn merge(state: &mut Object, patch: &Object) {
     }
 }
 
-/// Where a recorded state says what the true one does not, if it does anywhere. It may lack fields,
-/// which a later release may have added, and may not lack things.
-pub(crate) fn first_untruth(recorded: &Object, truth: &Object) -> Option<String> {
+/// The path of the first part of a recorded state that disagrees with the simulated state, if any.
+/// The recorded state may lack fields, since a later release may have added them. It may not lack
+/// entities or owned tiles.
+pub(crate) fn first_state_mismatch(recorded: &Object, truth: &Object) -> Option<String> {
     let count = |state: &Object, key| state.get(key).and_then(Value::as_object).map(Map::len);
     let mut lists = LISTS.into_iter().chain([OWNED_TILES]);
     (lists.find(|key| count(recorded, *key) != count(truth, *key)).map(String::from))
-        .or_else(|| untruth_among(recorded, truth))
+        .or_else(|| first_field_mismatch(recorded, truth))
 }
 
-fn untruth_among(recorded: &Object, truth: &Object) -> Option<String> {
+fn first_field_mismatch(recorded: &Object, truth: &Object) -> Option<String> {
     recorded.iter().find_map(|(key, value)| {
-        let below = untruth(value, truth.get(key).unwrap_or(&Value::Null))?;
+        let below = first_mismatch(value, truth.get(key).unwrap_or(&Value::Null))?;
         Some(if below.is_empty() { key.clone() } else { format!("{key}.{below}") })
     })
 }
 
-/// The path to the first part of a recorded value that is not so in the true one.
-pub(crate) fn untruth(recorded: &Value, truth: &Value) -> Option<String> {
+/// The path to the first part of a recorded value that differs from the simulated value.
+pub(crate) fn first_mismatch(recorded: &Value, truth: &Value) -> Option<String> {
     match (recorded, truth) {
-        (Value::Object(recorded), Value::Object(truth)) => untruth_among(recorded, truth),
+        (Value::Object(recorded), Value::Object(truth)) => first_field_mismatch(recorded, truth),
         (Value::Array(recorded), Value::Array(truth)) if recorded.len() == truth.len() => {
-            recorded.iter().zip(truth).find_map(|(recorded, truth)| untruth(recorded, truth))
+            recorded.iter().zip(truth).find_map(|(recorded, truth)| first_mismatch(recorded, truth))
         }
         _ => (recorded != truth).then(String::new),
     }

@@ -129,7 +129,8 @@ fn primitive(buffer: &mut Buffer, parts: &[&Part], bind: &[DAffine3], material: 
     })
 }
 
-/// Whatever any clip of the model moves is keyed in all of them, so that a blend never falls back on the bind pose.
+/// Whatever any clip of the model moves is keyed in all of them, so that a blend never falls back
+/// on the bind pose.
 fn animation(buffer: &mut Buffer, model: &Model, clip: &Clip) -> Value {
     let times: Vec<[f64; 1]> =
         (0..clip.keys.len()).map(|key| [key as f64 / f64::from(clip.keys_per_second)]).collect();
@@ -157,7 +158,8 @@ fn animation(buffer: &mut Buffer, model: &Model, clip: &Clip) -> Value {
     json!({"name": clip.name, "samplers": samplers, "channels": channels})
 }
 
-/// Keeps each quaternion on the side of the one before, for players that do not take the short way round.
+/// Keeps each quaternion in the same hemisphere as the previous key, for glTF players that do not
+/// interpolate along the shortest path.
 fn unbroken(rotations: impl Iterator<Item = DQuat>) -> Vec<[f64; 4]> {
     let follow = |before: &mut DQuat, rotation: DQuat| {
         *before = if before.dot(rotation) < 0.0 { -rotation } else { rotation };
@@ -209,7 +211,7 @@ impl Buffer {
         )
     }
 
-    /// With the bounds that glTF requires of positions and of times.
+    /// Like `floats`, with the bounds that glTF requires of positions and of times.
     fn bounded<const N: usize>(&mut self, rows: &[[f64; N]], target: Option<u32>) -> usize {
         let index = self.floats(rows, target);
         let bound = |pick: fn(f32, f32) -> f32| -> Value {

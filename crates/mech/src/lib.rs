@@ -1,7 +1,7 @@
 //! Makes the default look's models, clips and sounds.
 //!
-//! Models are in metres, with Y up, and face +Z, so their left is +X. The bytes are the same on every
-//! machine: all trigonometry is `libm`'s, and all noise is seeded.
+//! Models are in metres, with Y up, and face +Z, so their left is +X. The bytes are the same on
+//! every machine: all trigonometry is `libm`'s, and all noise is seeded.
 
 mod beacon;
 mod glb;

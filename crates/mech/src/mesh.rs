@@ -14,7 +14,7 @@ pub enum Material {
 
 pub struct Finish {
     pub name: &'static str,
-    /// Linear, as glTF has it.
+    /// In linear colour space, as glTF requires.
     pub color: [f64; 3],
     pub emissive: [f64; 3],
     pub metallic: f64,
@@ -24,7 +24,8 @@ pub struct Finish {
 impl Material {
     pub const ALL: [Self; 4] = [Self::Armour, Self::Frame, Self::Team, Self::Glow];
 
-    /// None is very metallic, since bare metal is black in a viewer that has nothing for it to reflect.
+    /// No material is very metallic, since bare metal is black in a viewer that has nothing for it
+    /// to reflect.
     pub fn finish(self) -> Finish {
         let (name, color, emissive, metallic, roughness) = match self {
             Self::Armour => ("armour", [0.62, 0.66, 0.72], [0.0; 3], 0.15, 0.5),
@@ -53,7 +54,7 @@ impl Mesh {
         self.parts.push(Part { joint, material, solid });
     }
 
-    /// Gives the solid to the left joint, and its mirror image to the right one.
+    /// Attaches the solid to the left joint, and its mirror image to the right one.
     pub fn pair(&mut self, [left, right]: [usize; 2], material: Material, solid: Solid) {
         self.add(right, material, solid.mirrored());
         self.add(left, material, solid);

@@ -67,7 +67,8 @@ pub fn placed(joints: &[Joint], pose: &Pose) -> Vec<DAffine3> {
     placed
 }
 
-/// A rotation from degrees about X, Y and Z. Positive pitch tips the front down, and positive yaw turns it left.
+/// A rotation from degrees about X, Y and Z. Positive pitch tips the front down, and positive yaw
+/// turns it left.
 pub fn turn([pitch, yaw, roll]: [f64; 3]) -> DQuat {
     DQuat::from_rotation_y(yaw.to_radians())
         * DQuat::from_rotation_x(pitch.to_radians())

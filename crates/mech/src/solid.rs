@@ -8,7 +8,8 @@ use crate::rig::turn;
 
 #[derive(Clone)]
 pub struct Solid {
-    /// At least four, of equal length. The outer two are the ends' faces, inside their bevels.
+    /// There are at least four rings, all of equal length. The first and the last are the end
+    /// faces, inside their bevels.
     rings: Vec<Vec<DVec3>>,
 }
 
@@ -121,7 +122,7 @@ impl Solid {
     }
 }
 
-/// Winds the corners away from the solid's middle, so that no builder has to mind their order.
+/// Winds the corners away from the solid's middle, so that no builder has to get their order right.
 fn face(mut corners: Vec<DVec3>, middle: DVec3, is_bevel: bool) -> Face {
     let area: DVec3 =
         corners.windows(2).map(|edge| (edge[0] - corners[0]).cross(edge[1] - corners[0])).sum();

@@ -36,13 +36,14 @@ pub(crate) struct Body {
     pub mass_kg: f64,
     pub position: DVec2,
     pub velocity: DVec2,
-    /// Where the tick began.
+    /// The position at the start of the tick.
     pub previous_position: DVec2,
-    /// The velocity with which it went into the tick's collisions.
+    /// The velocity with which the body went into the tick's collisions.
     pub approach: DVec2,
     pub z: f64,
     pub fall: Option<Fall>,
-    /// How deep it still overlaps a ledge that it came down from. That overlap pushes nothing.
+    /// How deep the body still overlaps a ledge that it came down from. That overlap pushes
+    /// nothing.
     pub overhang_meters: f64,
 }
 
@@ -84,7 +85,7 @@ impl Body {
         self.fall.and_then(|fall| fall.doomed_at_z).unwrap_or(self.z)
     }
 
-    /// Sets it down somewhere else, at rest.
+    /// Moves the body to a new position, at rest.
     pub fn put(&mut self, position: DVec2, z: f64) {
         let handle = self.handle;
         *self = Self { handle, ..Self::at_rest(position, z, self.radius_meters, self.mass_kg) };

@@ -30,13 +30,13 @@ pub struct Entrant {
     pub team: Option<Arc<str>>,
     /// False for the arena's own bots.
     pub is_player: bool,
-    /// A place of its own, in place of one of the arena's spawns.
+    /// A spawn point of its own, to use in place of the arena's spawns.
     pub spawn: Option<Spawn>,
 }
 
 impl World {
-    /// Puts a new unit on the next free spawn of its team, else on a free spawn of no team, else
-    /// on a generated one.
+    /// Puts a new unit on the next free spawn of its team, else on a free spawn of no team, else on
+    /// a generated spawn.
     pub fn join(
         &mut self,
         Entrant { id: player_id, gaii, team, is_player, spawn }: Entrant,
@@ -146,8 +146,9 @@ impl World {
         }
     }
 
-    /// Beside the team's first spawn, or far from everyone else's. It goes by where units came in
-    /// and not by where they are, so the place tells a newcomer nothing that fog hides.
+    /// Generates a spawn beside the team's first spawn, or else far from all other spawns. It uses
+    /// where units spawned and not where they are now, so the position reveals nothing that fog
+    /// hides.
     fn generate_spawn(&self, team: Option<&Arc<str>>) -> Spawn {
         let taken: Vec<_> =
             self.origins_in_use().map(|unit| unit.origin.spawn.position()).collect();
@@ -194,8 +195,8 @@ impl World {
         largest
     }
 
-    /// The place itself if a body fits there, else the nearest tile that has room. On a map with
-    /// no room left the bodies overlap, and the physics parts them.
+    /// Returns `place` if a body fits there, else the nearest tile that has room. On a map with no
+    /// room left the bodies overlap, and the physics pushes them apart.
     pub(crate) fn room_near(&self, place: DVec2, radius_meters: f64) -> DVec2 {
         let clear = |at: &DVec2| {
             let apart = |body: &Body| {

@@ -2,14 +2,15 @@
 
 use std::fmt;
 
-/// Prints as `{:.2}` does, in a fraction of the time. Every command's event has two.
+/// Prints as `{:.2}` does, in a fraction of the time. That matters because every command's event
+/// has two such numbers.
 pub(crate) struct Hundredths(pub f64);
 
 impl fmt::Display for Hundredths {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let scaled = self.0 * 100.0;
         let whole = (scaled + 0.5) as u32;
-        // Near a half, the product's own rounding could decide.
+        // Near a tie, the rounding error of the multiplication could change the last digit.
         let is_clear = (scaled - f64::from(whole)).abs() < 0.499;
         if !is_clear || self.0.is_sign_negative() {
             return write!(f, "{:.2}", self.0);

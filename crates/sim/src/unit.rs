@@ -22,7 +22,7 @@ pub(crate) struct Unit {
     pub gaii: Arc<str>,
     pub team: Option<Arc<str>>,
     pub side: SideId,
-    /// False for the arena's own bots: in a scenario they are the scenery, not the cast.
+    /// False for the arena's own bots, which a scenario does not count as players.
     pub is_player: bool,
     pub origin: Origin,
     pub down: Option<Down>,
@@ -79,7 +79,7 @@ pub(crate) struct Record {
     pub eliminations: u32,
     /// What enemies' reserves lost to it.
     pub damage_dealt: f64,
-    /// Its part in what the mode counts for its side, and when it last added to that.
+    /// The unit's contribution to its side's score, and the tick at which it last scored.
     pub points: f64,
     pub last_point_tick: u64,
 }
@@ -89,12 +89,12 @@ impl Unit {
         self.down.is_none()
     }
 
-    /// Up, or due to be again.
+    /// Whether the unit is up, or is due to respawn.
     pub fn is_in_the_game(&self) -> bool {
         self.is_up() || self.respawn_tick.is_some()
     }
 
-    /// Drops every intent that is in force.
+    /// Stops the unit, and cancels its move, its turn, and any pending shot or kick.
     pub fn stand_still(&mut self) {
         self.body.velocity = DVec2::ZERO;
         self.motor = Motor { heat: self.motor.heat, ..Motor::facing(self.motor.facing_degrees) };

@@ -18,14 +18,14 @@ pub struct Animator {
     graph: Arc<Graph>,
     state: Option<usize>,
     shot: Option<states::OneShot>,
-    /// The state that plays, over those that it is fading in from.
+    /// The layer of the current state comes last, after the layers that it is fading in over.
     layers: Vec<Layer>,
-    /// Masked one-shots, over all of those.
+    /// The layers of masked one-shots, which are applied on top of `layers`.
     overlays: Vec<Layer>,
     parameters: Vec<f64>,
     speed: f64,
-    /// For each chain, its target and its weight.
-    reaches: Vec<(Option<DVec3>, f64)>,
+    /// The target and the weight of each IK chain.
+    ik_targets: Vec<(Option<DVec3>, f64)>,
     gaze: Gaze,
     pose: Pose,
     spares: [Pose; 2],
@@ -36,10 +36,10 @@ pub struct Animator {
     pops: Pops,
 }
 
-/// A one-shot has handed over, or been cut short.
+/// Reports that a one-shot (an animation that plays once) has finished or was interrupted.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct AnimationEnd {
-    /// The name that it is raised under.
+    /// The name of the event to raise.
     pub event: String,
     pub name: String,
     pub interrupted: bool,
@@ -77,7 +77,7 @@ fn point_of(target: Option<&dyn Located>) -> Result<Option<DVec3>, AnimatorError
 }
 
 impl Animator {
-    /// It is in its graph's initial state, at that state's first frame.
+    /// Creates an animator at the first frame of the graph's initial state.
     pub fn new(graph: Arc<Graph>) -> Self {
         let bind = &graph.rig.bind;
         let mut animator = Self {
@@ -87,7 +87,7 @@ impl Animator {
             overlays: Vec::new(),
             parameters: graph.parameters.iter().map(|parameter| parameter.value).collect(),
             speed: 1.0,
-            reaches: vec![(None, 1.0); graph.chains.len()],
+            ik_targets: vec![(None, 1.0); graph.chains.len()],
             gaze: Gaze::default(),
             pose: bind.clone(),
             spares: [bind.clone(), bind.clone()],
@@ -114,7 +114,7 @@ impl Animator {
         self.state.map(|state| self.graph.states[state].name.as_str())
     }
 
-    /// Writes a parameter. One that has a source is written over at the next tick.
+    /// Sets a parameter. A parameter that has a source is overwritten at the next tick.
     pub fn param(&mut self, name: &str, value: f64) -> Result<(), AnimatorError> {
         const LARGEST: f64 = 1e6;
         let parameter = self.graph.parameter_named(name)?;
@@ -122,20 +122,21 @@ impl Animator {
         Ok(())
     }
 
-    /// How far root motion moved the entity in the last tick, in the world. The caller does the moving.
+    /// How far root motion moved the entity in the last tick, in the world. The caller does the
+    /// moving.
     pub fn root_delta(&self) -> DVec3 {
         self.root_delta
     }
 
-    /// Has a chain's end reach for a target until it is given another, or None. A weight, from 0 to 1,
-    /// holds from the next tick on, with no ramp.
+    /// Makes the end of an IK chain reach for a target, until the chain is given another target or
+    /// `None`. The weight, from 0 to 1, applies from the next tick on, with no ramp.
     pub fn ik(
         &mut self,
         chain: &str,
         target: Option<&dyn Located>,
         weight: Option<f64>,
     ) -> Result<(), AnimatorError> {
-        let reach = &mut self.reaches[self.graph.chain_named(chain)?];
+        let reach = &mut self.ik_targets[self.graph.chain_named(chain)?];
         *reach =
             (point_of(target)?, finite("a weight", weight.unwrap_or(reach.1))?.clamp(0.0, 1.0));
         Ok(())
@@ -154,7 +155,7 @@ impl Animator {
         self.speed
     }
 
-    /// Multiplies the rate of everything that it plays. 0 freezes the pose.
+    /// Sets a multiplier on the playback rate of every clip. 0 freezes the pose.
     pub fn set_speed(&mut self, speed: f64) -> Result<(), AnimatorError> {
         if finite("the speed", speed)? < 0.0 {
             return Err(AnimatorError::Range(format!("the speed is {speed}; give 0 or more")));
@@ -163,7 +164,7 @@ impl Animator {
         Ok(())
     }
 
-    /// The ends of one-shots since the last call, in order.
+    /// Returns the one-shots that have ended since the last call, in order.
     pub fn take_endings(&mut self) -> Vec<AnimationEnd> {
         std::mem::take(&mut self.endings)
     }
@@ -172,7 +173,7 @@ impl Animator {
         &self.pose
     }
 
-    /// Where its feet are in the rig's own frame, in metres.
+    /// The positions of the feet in the rig's own frame, in metres.
     pub fn feet(&self) -> impl Iterator<Item = DVec3> + '_ {
         self.graph.feet(&self.pose)
     }

@@ -7,7 +7,7 @@ const FADE_SECONDS: f64 = 0.2;
 const ONE_SHOT_FADE_SECONDS: f64 = 0.1;
 const END_EVENT: &str = "animation-end";
 
-/// Under this many fades at once, the oldest is too faint to miss.
+/// With this many fades at once, the oldest is so faint that dropping it does not show.
 const MAX_LAYERS: usize = 16;
 
 #[derive(Debug, Clone)]
@@ -19,7 +19,7 @@ pub(super) struct OneShot {
 }
 
 impl OneShot {
-    fn lets_in(&self, name: &str) -> bool {
+    fn can_be_interrupted_by(&self, name: &str) -> bool {
         self.options.interrupt.as_ref().is_none_or(|names| names.iter().any(|it| it == name))
     }
 
@@ -29,13 +29,16 @@ impl OneShot {
 }
 
 impl Animator {
-    /// Cross-fades to a state, unless that is playing. If a one-shot does not let it cut in, it takes
-    /// the place of the state that the one-shot would hand over to.
+    /// Cross-fades to a state, unless that state is already playing. If the current one-shot may
+    /// not be interrupted by the state, the state starts when the one-shot ends, in place of the
+    /// state that would have followed.
     pub fn set(&mut self, name: &str) -> Result<(), AnimatorError> {
         let state = self.graph.state_named(name).inspect_err(|_| self.miss("set", name))?;
         match &mut self.shot {
             _ if self.state == Some(state) => {}
-            Some(shot) if !shot.lets_in(name) => (shot.then, shot.back) = (None, Some(state)),
+            Some(shot) if !shot.can_be_interrupted_by(name) => {
+                (shot.then, shot.back) = (None, Some(state))
+            }
             _ => {
                 let back = self.cut_short();
                 self.enter(state, None, back);
@@ -44,8 +47,8 @@ impl Animator {
         Ok(())
     }
 
-    /// Plays a state or a clip once, from its start. Gives false, and changes nothing, if the one-shot
-    /// that is playing does not let it cut in.
+    /// Plays a state or a clip once, from its start. Returns false, and changes nothing, if it may
+    /// not interrupt the current one-shot.
     pub fn play(&mut self, name: &str, options: &PlayOptions) -> Result<bool, AnimatorError> {
         let state = self.graph.playable_named(name).inspect_err(|_| self.miss("play", name))?;
         let options = options.or(self.graph.states[state].once.as_ref().unwrap_or(options));
@@ -54,7 +57,9 @@ impl Animator {
                 self.miss("play", then);
             }
         })?;
-        if self.state != Some(state) && self.shot.as_ref().is_some_and(|shot| !shot.lets_in(name)) {
+        if self.state != Some(state)
+            && self.shot.as_ref().is_some_and(|shot| !shot.can_be_interrupted_by(name))
+        {
             return Ok(false);
         }
         let back = self.cut_short();
@@ -66,7 +71,8 @@ impl Animator {
         *self.misses.entry((call, name.into())).or_default() += 1;
     }
 
-    /// Ends any one-shot, and gives the state that the next should go back to.
+    /// Interrupts the current one-shot, if there is one. Returns the state that the next one-shot
+    /// should go back to.
     fn cut_short(&mut self) -> Option<usize> {
         match self.end_one_shot(true) {
             Some(shot) => shot.then.or(shot.back),
@@ -84,7 +90,8 @@ impl Animator {
         Some(shot)
     }
 
-    /// Hands over, if a one-shot has come to where it should. With no state to go to, it holds its end.
+    /// Starts the next state once the one-shot is due to blend out. If there is no next state, the
+    /// one-shot holds its last frame.
     pub(super) fn hand_over_if_due(&mut self) {
         let (Some(shot), Some(layer)) = (&self.shot, self.playing_layer()) else { return };
         if layer.ends_within(&self.graph, shot.blend_out())
@@ -102,7 +109,7 @@ impl Animator {
             let then = self.graph.check_options(&options).unwrap_or_default();
             return self.begin_one_shot(state, OneShot { options, then, back });
         }
-        // It may have gone on playing under a masked one-shot.
+        // The state may have kept playing under a masked one-shot, and then needs no new layer.
         if self.layers.last().is_none_or(|layer| layer.state != state || layer.is_once) {
             self.push(state, fade.or(declared.fade).unwrap_or(FADE_SECONDS), false);
         }
@@ -112,7 +119,8 @@ impl Animator {
     fn begin_one_shot(&mut self, state: usize, shot: OneShot) {
         let declared = &self.graph.states[state];
         let fade = shot.options.blend_in.or(declared.fade).unwrap_or(ONE_SHOT_FADE_SECONDS);
-        // A masked one moves a part only, so the rest must not be left in a one-shot that was cut short.
+        // A masked one-shot moves only some bones, so the other bones must not stay in a one-shot
+        // that was interrupted.
         let is_stranded =
             declared.mask.is_some() && self.layers.last().is_some_and(|it| it.is_once);
         let is_steady = |next: &usize| self.graph.states[*next].once.is_none();
@@ -124,7 +132,7 @@ impl Animator {
     }
 
     fn push(&mut self, state: usize, fade: f64, is_once: bool) {
-        // Nobody has seen it yet, so there is nothing to fade from.
+        // Before the first tick no pose has been shown, so there is nothing to fade from.
         let fade = if self.has_advanced { fade } else { 0.0 };
         let is_masked = self.graph.states[state].mask.is_some();
         let layers = if is_masked { &mut self.overlays } else { &mut self.layers };

@@ -3,13 +3,13 @@
 use glam::DVec3;
 
 use super::Animator;
-use crate::{Placement, Source, layer::Layer, look_at::catch_up};
+use crate::{Placement, Source, layer::Layer, look_at::smoothing_factor};
 
 /// What moves an entity, for the parameters that have a source. Velocities are in the world.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Controller {
     pub velocity: DVec3,
-    /// What it was asked for.
+    /// The velocity that the entity was asked to move at.
     pub input: DVec3,
     pub is_grounded: bool,
 }
@@ -31,7 +31,7 @@ impl Controller {
 }
 
 impl Animator {
-    /// Plays one tick of so many seconds. `frame` only dates the pops.
+    /// Advances by one tick that lasts `seconds`. `frame` is used only to label pops.
     pub fn advance(
         &mut self,
         frame: u64,
@@ -42,7 +42,7 @@ impl Animator {
         for (parameter, value) in self.graph.parameters.iter().zip(&mut self.parameters) {
             if let Some(source) = parameter.source {
                 *value += (controller.read(source, placement) - *value)
-                    * catch_up(seconds, parameter.smoothing);
+                    * smoothing_factor(seconds, parameter.smoothing);
             }
         }
         (self.root_delta, self.has_advanced) = (DVec3::ZERO, true);
@@ -58,7 +58,7 @@ impl Animator {
         self.pops.watch(&graph.rig, &self.pose, (frame, self.state), |it| &graph.states[it].name);
     }
 
-    /// Gives the root's travel, faded as the pose is.
+    /// Advances every layer. Returns the root's travel, blended with the same weights as the pose.
     fn play_on(&mut self, seconds: f64) -> DVec3 {
         let mut travel = DVec3::ZERO;
         for layer in &mut self.layers {
@@ -97,7 +97,7 @@ impl Animator {
     fn constrain(&mut self, placement: &Placement, seconds: f64) {
         let graph = &*self.graph;
         self.gaze.apply(graph, &mut self.pose, placement, seconds);
-        for (chain, &(target, weight)) in graph.chains.iter().zip(&self.reaches) {
+        for (chain, &(target, weight)) in graph.chains.iter().zip(&self.ik_targets) {
             if let Some(target) = target.filter(|_| weight > 0.0) {
                 chain.solve(
                     &graph.rig,

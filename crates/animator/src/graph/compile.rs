@@ -1,12 +1,12 @@
-//! Holding a spec against its rig, and finding all of its mistakes at once.
+//! Checks a spec against its rig, and reports all of its mistakes at once.
 
 use glam::{DVec2, DVec3};
 use tickpit_protocol::input::{Key, Mistake, quote, unknown};
 
 use super::{Graph, Parameter, Point, State};
 use crate::{
-    AnimatorSpec, BlendSpec, ChainSpec, LookAtSpec, Rig, Source, StateSpec, ik::Chain,
-    look_at::LookAt, reel::Reel,
+    AnimatorSpec, BlendSpec, ChainSpec, LookAtSpec, Rig, Source, StateSpec,
+    clip_sequence::ClipSequence, ik::Chain, look_at::LookAt,
 };
 
 struct Compiler<'a> {
@@ -47,7 +47,7 @@ pub(super) fn graph(rig: Rig, spec: &AnimatorSpec, scale: f64) -> Result<Graph, 
         chains,
         look_at,
         root_paths: Vec::new(),
-        survey: Default::default(),
+        measurements: Default::default(),
     };
     match spec.initial.as_deref().map(|name| graph.state_named(name)).transpose() {
         Ok(initial) => graph.initial = initial,
@@ -55,10 +55,10 @@ pub(super) fn graph(rig: Rig, spec: &AnimatorSpec, scale: f64) -> Result<Graph, 
     }
     for (name, once) in spec.states.iter().filter_map(|(name, it)| Some((name, it.once.as_ref()?)))
     {
-        let cutters =
+        let interrupt_errors =
             once.interrupt.iter().flatten().filter_map(|it| graph.playable_named(it).err());
         let path = || ["states", name, "once"].map(Key::from);
-        let errors = graph.check_options(once).err().into_iter().chain(cutters);
+        let errors = graph.check_options(once).err().into_iter().chain(interrupt_errors);
         mistakes.extend(errors.map(|error| Mistake::at(path(), error.to_string())));
     }
     if mistakes.is_empty() { Ok(graph) } else { Err(mistakes) }
@@ -77,8 +77,8 @@ impl Compiler<'_> {
         found
     }
 
-    /// Joints of which each hangs from the one before.
-    fn descent(&mut self, path: &[Key], names: &[String]) -> Option<Vec<usize>> {
+    /// Looks up a list of joints, and checks that each is a descendant of the joint before it.
+    fn joint_chain(&mut self, path: &[Key], names: &[String]) -> Option<Vec<usize>> {
         let path = under(path, "joints");
         let joints: Vec<_> = names.iter().map(|name| self.joint(path.clone(), name)).collect();
         let joints: Vec<_> = joints.into_iter().collect::<Option<_>>()?;
@@ -116,7 +116,13 @@ impl Compiler<'_> {
         Some(index)
     }
 
-    fn reel(&mut self, path: &[Key], key: &str, names: &[String], range: [Option<f64>; 2]) -> Reel {
+    fn sequence(
+        &mut self,
+        path: &[Key],
+        key: &str,
+        names: &[String],
+        range: [Option<f64>; 2],
+    ) -> ClipSequence {
         let mut clips = Vec::new();
         for name in names {
             match self.rig.clip_named(name) {
@@ -130,7 +136,11 @@ impl Compiler<'_> {
             let message = "a loop range is a part of its clip; keep 0 <= loopStart < loopEnd <= 1";
             self.report(under(path, "loopStart"), message);
         }
-        Reel { seconds: clips.iter().map(|&clip| self.rig.clips[clip].seconds).sum(), clips, range }
+        ClipSequence {
+            seconds: clips.iter().map(|&clip| self.rig.clips[clip].seconds).sum(),
+            clips,
+            range,
+        }
     }
 
     fn points(&mut self, path: &[Key], blend: &BlendSpec) -> Vec<Point> {
@@ -145,8 +155,8 @@ impl Compiler<'_> {
                 self.report(under(&path, "at"), "another point is here already; move one");
             }
             let clip = std::slice::from_ref(&point.clip);
-            let reel = self.reel(&path, "clip", clip, [point.loop_start, point.loop_end]);
-            points.push(Point { reel, at, ref_speed: point.ref_speed, pace: 0.0 });
+            let sequence = self.sequence(&path, "clip", clip, [point.loop_start, point.loop_end]);
+            points.push(Point { sequence, at, ref_speed: point.ref_speed, pace: 0.0 });
         }
         points
     }
@@ -154,12 +164,13 @@ impl Compiler<'_> {
     fn state(&mut self, name: &str, spec: &StateSpec) -> State {
         let path = [Key::from("states"), name.into()];
         let (range, blend_path) = ([spec.loop_start, spec.loop_end], under(&path, "blend"));
-        let alone = |reel| vec![Point { reel, at: DVec2::ZERO, ref_speed: None, pace: 0.0 }];
+        let alone =
+            |sequence| vec![Point { sequence, at: DVec2::ZERO, ref_speed: None, pace: 0.0 }];
         let points = match (&spec.clip, &spec.clips[..], &spec.blend) {
             (Some(clip), [], None) => {
-                alone(self.reel(&path, "clip", std::slice::from_ref(clip), range))
+                alone(self.sequence(&path, "clip", std::slice::from_ref(clip), range))
             }
-            (None, clips @ [_, ..], None) => alone(self.reel(&path, "clips", clips, [None; 2])),
+            (None, clips @ [_, ..], None) => alone(self.sequence(&path, "clips", clips, [None; 2])),
             (None, [], Some(blend)) if !blend.points.is_empty() => self.points(&blend_path, blend),
             _ => {
                 self.report(
@@ -208,7 +219,7 @@ impl Compiler<'_> {
 
     fn chain(&mut self, name: &str, spec: &ChainSpec) -> Option<Chain> {
         let path = [Key::from("ik"), name.into()];
-        let Ok(joints) = self.descent(&path, &spec.joints)?.try_into() else {
+        let Ok(joints) = self.joint_chain(&path, &spec.joints)?.try_into() else {
             self.report(
                 under(&path, "joints"),
                 "a chain has three joints, such as hip, knee and foot",
@@ -223,7 +234,7 @@ impl Compiler<'_> {
     fn look_at(&mut self, spec: &LookAtSpec) -> Option<LookAt> {
         let limits = [spec.max_yaw.unwrap_or(80.0), spec.max_pitch.unwrap_or(60.0)];
         Some(LookAt {
-            joints: self.descent(&["lookAt".into()], &spec.joints)?,
+            joints: self.joint_chain(&["lookAt".into()], &spec.joints)?,
             limits: limits.map(|degrees| degrees.abs().to_radians()).into(),
             smoothing: spec.smoothing.unwrap_or(0.2),
         })

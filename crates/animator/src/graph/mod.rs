@@ -1,26 +1,26 @@
-//! A rig with all that is declared for it: checked, with names turned into indices, and measured.
+//! A rig together with its spec: checked, with names turned into indices, and measured.
 
 mod compile;
-mod survey;
+mod measurements;
 
 use glam::{DVec2, DVec3};
 use tickpit_protocol::input::{Mistake, quote, unknown};
 
 use crate::{
     AnimatorError, AnimatorSpec, FeelAnimator, Placement, PlayOptions, Pose, Rig, Source,
+    clip_sequence::ClipSequence,
     ik::Chain,
     look_at::LookAt,
     measure::{self, RootPath},
-    reel::Reel,
     round4, rounded,
 };
 
 #[derive(Debug)]
 pub struct Graph {
     pub(crate) rig: Rig,
-    /// From the file's units to metres.
+    /// The factor that converts the file's units to metres.
     pub(crate) scale: f64,
-    /// The declared ones, by name, and after them one for each clip, for `play`.
+    /// The declared states, sorted by name, followed by one state per clip for `play` to use.
     pub(crate) states: Vec<State>,
     pub(crate) declared: usize,
     pub(crate) initial: Option<usize>,
@@ -28,13 +28,13 @@ pub struct Graph {
     pub(crate) chains: Vec<Chain>,
     pub(crate) look_at: Option<LookAt>,
     pub(crate) root_paths: Vec<RootPath>,
-    survey: survey::Survey,
+    measurements: measurements::Measurements,
 }
 
 #[derive(Debug)]
 pub(crate) struct State {
     pub name: String,
-    /// Never empty. A state that is no blend tree has one.
+    /// Never empty. A state that is not a blend tree has exactly one point.
     pub points: Vec<Point>,
     /// The parameters that a tree is blended by.
     pub axes: [Option<usize>; 2],
@@ -45,16 +45,17 @@ pub(crate) struct State {
     pub fade: Option<f64>,
     pub has_root_motion: bool,
     pub once: Option<PlayOptions>,
-    /// The bones that it moves, unless that is all.
+    /// The bones that the state moves, or `None` if it moves all of them.
     pub mask: Option<Vec<usize>>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Point {
-    pub reel: Reel,
+    pub sequence: ClipSequence,
     pub at: DVec2,
     pub ref_speed: Option<f64>,
-    /// In a stride-matched tree, the ground speed that it is played against. Else 0.
+    /// In a stride-matched tree, the clip's ground speed, which sets its playback rate. Otherwise
+    /// 0.
     pub pace: f64,
 }
 
@@ -67,10 +68,10 @@ pub(crate) struct Parameter {
 }
 
 impl Graph {
-    /// Gives all of the mistakes, each with its path in the spec.
+    /// On failure, returns every mistake, each with its path in the spec.
     pub fn new(rig: Rig, spec: &AnimatorSpec, scale: f64) -> Result<Self, Vec<Mistake>> {
         let mut graph = compile::graph(rig, spec, scale)?;
-        survey::measure(&mut graph, &spec.feet);
+        measurements::measure(&mut graph, &spec.feet);
         Ok(graph)
     }
 
@@ -82,12 +83,13 @@ impl Graph {
         self.scale
     }
 
-    /// What plays, and would look wrong: `animator-loop-seam` and `animator-stride-rate`.
+    /// Problems that do not stop playback but would look wrong: `animator-loop-seam` and
+    /// `animator-stride-rate`.
     pub fn warnings(&self) -> &[Mistake] {
-        &self.survey.warnings
+        &self.measurements.warnings
     }
 
-    /// Sorted.
+    /// The names of the declared states, sorted.
     pub fn state_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.states[..self.declared].iter().map(|state| state.name.as_str())
     }
@@ -101,7 +103,7 @@ impl Graph {
         found.ok_or_else(|| AnimatorError::UnknownState(unknown("state", name, self.state_names())))
     }
 
-    /// A state, or else a clip.
+    /// Finds the state with this name, or else the clip.
     pub fn playable_named(&self, name: &str) -> Result<usize, AnimatorError> {
         let names = self.states.iter().map(|state| state.name.as_str());
         let found = names.clone().position(|known| known == name);
@@ -120,7 +122,7 @@ impl Graph {
         found.ok_or_else(|| AnimatorError::UnknownChain(unknown("chain", name, names)))
     }
 
-    /// Refuses options that `play` would refuse. Gives the state that `then` names.
+    /// Refuses options that `play` would refuse. Returns the state that `then` names.
     pub fn check_options(&self, options: &PlayOptions) -> Result<Option<usize>, AnimatorError> {
         for (name, seconds) in [("blendIn", options.blend_in), ("blendOut", options.blend_out)] {
             if let Some(seconds) = seconds.filter(|it| !(it.is_finite() && *it >= 0.0)) {
@@ -137,14 +139,18 @@ impl Graph {
             .transpose()
     }
 
-    /// In the rig's own frame, in metres.
+    /// The positions of the feet in the rig's own frame, in metres.
     pub(crate) fn feet<'a>(&'a self, pose: &'a Pose) -> impl Iterator<Item = DVec3> + 'a {
-        self.survey.feet.joints.iter().map(|&foot| pose.position(&self.rig, foot) * self.scale)
+        self.measurements
+            .feet
+            .joints
+            .iter()
+            .map(|&foot| pose.position(&self.rig, foot) * self.scale)
     }
 
-    /// All but the pops, which belong to one animator.
+    /// Builds the whole report except the pops, which each animator tracks for itself.
     pub(crate) fn report(&self, entity: &str, pose: &Pose, placement: &Placement) -> FeelAnimator {
-        let (rig, survey, feet) = (&self.rig, &self.survey, &self.survey.feet);
+        let (rig, measurements, feet) = (&self.rig, &self.measurements, &self.measurements.feet);
         FeelAnimator {
             entity: entity.into(),
             position: rounded(placement.position),
@@ -160,10 +166,10 @@ impl Graph {
             feet_reason: feet.evidence.as_ref().map(|evidence| evidence.1.clone()),
             feet_unknown: feet.unknown.clone(),
             rig_joints: rig.joint_names().map(String::from).collect(),
-            clips: survey.clips.clone(),
-            loop_seams: survey.loop_seams.clone(),
-            loop_ranges: survey.loop_ranges.clone(),
-            strides: survey.strides.clone(),
+            clips: measurements.clips.clone(),
+            loop_seams: measurements.loop_seams.clone(),
+            loop_ranges: measurements.loop_ranges.clone(),
+            strides: measurements.strides.clone(),
             pops: None,
         }
     }

@@ -1,37 +1,43 @@
-//! Which joints are a rig's feet, how that was decided, and how sure it is.
+//! Finds which joints are a rig's feet, and reports the method used and its confidence.
 
-use super::{Stature, Take};
+use super::{BindMetrics, SampledClip};
 use crate::Rig;
 
 const MAX_FEET: usize = 4;
 
-/// A foot is at most this far up the rig, in its bind pose and when it is planted.
+/// A foot is at most this fraction of the way up the rig, in its bind pose and when it is planted.
 const NEAR_THE_GROUND: f64 = 0.15;
 
-/// Two tips that part below this share of the way up are toes of one foot.
+/// Two limb tips that branch below this fraction of the rig's height are toes of the same foot.
 const ANKLE_HEIGHT: f64 = 0.25;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Feet {
     pub joints: Vec<usize>,
     pub method: &'static str,
-    /// The confidence and the reason, unless none were found.
+    /// The confidence and the reason, or `None` if no feet were found.
     pub evidence: Option<(f64, String)>,
     pub unknown: Vec<String>,
 }
 
 struct Search<'a> {
     rig: &'a Rig,
-    stature: &'a Stature,
+    metrics: &'a BindMetrics,
     /// The clips that loop, by name.
-    loops: Vec<(&'a str, &'a Take)>,
+    loops: Vec<(&'a str, &'a SampledClip)>,
 }
 
 impl Feet {
-    pub fn find(rig: &Rig, stature: &Stature, takes: &[Take], declared: &[String]) -> Self {
-        let loops = rig.clip_names().zip(takes);
-        let loops = loops.filter(|(_, take)| !take.seam_into(take, rig, stature).jumps).collect();
-        let search = Search { rig, stature, loops };
+    pub fn find(
+        rig: &Rig,
+        metrics: &BindMetrics,
+        sampled_clips: &[SampledClip],
+        declared: &[String],
+    ) -> Self {
+        let loops = rig.clip_names().zip(sampled_clips);
+        let loops =
+            loops.filter(|(_, sampled)| !sampled.seam_into(sampled, rig, metrics).jumps).collect();
+        let search = Search { rig, metrics, loops };
         let found = match declared {
             [] => search.by_names().or_else(|| search.by_motion()),
             _ => search.as_declared(declared),
@@ -51,7 +57,7 @@ fn is_named_a_foot(name: &str) -> bool {
 
 impl Search<'_> {
     fn height(&self, joint: usize) -> f64 {
-        self.stature.positions[joint].y
+        self.metrics.positions[joint].y
     }
 
     fn list(&self, joints: &[usize]) -> String {
@@ -66,43 +72,49 @@ impl Search<'_> {
         &self,
         joints: Vec<usize>,
         method: &'static str,
-        sure: f64,
+        confidence: f64,
         reason: String,
     ) -> Option<Feet> {
-        let evidence = Some((sure, reason));
+        let evidence = Some((confidence, reason));
         (joints.len() >= 2).then_some(Feet { joints, method, evidence, unknown: Vec::new() })
     }
 
     /// The lowest joint of each group, for up to four groups, in the order of the rig.
-    fn one_each(
+    fn lowest_of_each_group(
         &self,
         mut joints: Vec<usize>,
-        are_one: impl Fn(usize, usize) -> bool,
+        are_same_group: impl Fn(usize, usize) -> bool,
     ) -> Vec<usize> {
         joints.sort_by(|&a, &b| self.height(a).total_cmp(&self.height(b)).then(b.cmp(&a)));
         let mut kept: Vec<usize> = Vec::new();
         for joint in joints {
-            if kept.len() < MAX_FEET && !kept.iter().any(|&other| are_one(joint, other)) {
+            if kept.len() < MAX_FEET && !kept.iter().any(|&other| are_same_group(joint, other)) {
                 kept.push(joint);
             }
         }
         self.rig.joints.iter().copied().filter(|joint| kept.contains(joint)).collect()
     }
 
-    fn fork(&self, a: usize, b: usize) -> Option<usize> {
+    fn common_ancestor(&self, a: usize, b: usize) -> Option<usize> {
         self.rig.lineage(a).find(|&ancestor| self.rig.is_under(b, ancestor))
     }
 
-    /// The end of each limb that passes a test.
+    /// The last joint of each limb, if that joint satisfies `passes`.
     fn tips(&self, passes: impl Fn(usize) -> bool) -> Vec<usize> {
         let is_tip = |joint: usize| self.rig.bones.iter().all(|bone| bone.parent != Some(joint));
         let tips = self.rig.joints.iter().copied().filter(|&joint| is_tip(joint) && passes(joint));
-        // A root at floor level is low too, but it also carries what is high.
-        let is_low = |bone: usize| self.stature.share_up(self.height(bone)) < ANKLE_HEIGHT;
-        let is_an_ankle = |fork: usize| {
-            self.rig.joints.iter().all(|&joint| !self.rig.is_under(joint, fork) || is_low(joint))
+        // A root at floor level is low too, but it is not an ankle: it has high joints under it in
+        // the hierarchy.
+        let is_low = |bone: usize| self.metrics.height_fraction(self.height(bone)) < ANKLE_HEIGHT;
+        let is_an_ankle = |common_ancestor: usize| {
+            self.rig
+                .joints
+                .iter()
+                .all(|&joint| !self.rig.is_under(joint, common_ancestor) || is_low(joint))
         };
-        self.one_each(tips.collect(), |a, b| self.fork(a, b).is_some_and(is_an_ankle))
+        self.lowest_of_each_group(tips.collect(), |a, b| {
+            self.common_ancestor(a, b).is_some_and(is_an_ankle)
+        })
     }
 
     fn as_declared(&self, names: &[String]) -> Option<Feet> {
@@ -117,11 +129,14 @@ impl Search<'_> {
     fn by_names(&self) -> Option<Feet> {
         let is_named = |joint: usize| is_named_a_foot(self.rig.name(joint));
         let named = self.rig.joints.iter().copied().filter(|&joint| is_named(joint));
-        let joints = self.one_each(named.collect(), |a, b| self.fork(a, b).is_some_and(is_named));
+        let joints = self.lowest_of_each_group(named.collect(), |a, b| {
+            self.common_ancestor(a, b).is_some_and(is_named)
+        });
         let opening = format!("{} are named as feet", self.list(&joints));
-        let plants =
-            |take: &Take| joints.iter().all(|&foot| take.stance(foot, self.stature).is_some());
-        let Some(&(clip, take)) = self.loops.iter().find(|(_, take)| plants(take)) else {
+        let plants = |sampled: &SampledClip| {
+            joints.iter().all(|&foot| sampled.stance(foot, self.metrics).is_some())
+        };
+        let Some(&(clip, sampled)) = self.loops.iter().find(|(_, sampled)| plants(sampled)) else {
             return self.feet(
                 joints,
                 "names",
@@ -129,7 +144,7 @@ impl Search<'_> {
                 format!("{opening}, but no looping clip plants them."),
             );
         };
-        let mut others = self.planted_by(take);
+        let mut others = self.planted_by(sampled);
         others.retain(|&tip| !self.rig.lineage(tip).any(is_named));
         let also = match others.len() {
             0 => String::new(),
@@ -145,18 +160,18 @@ impl Search<'_> {
         )
     }
 
-    fn planted_by(&self, take: &Take) -> Vec<usize> {
+    fn planted_by(&self, sampled: &SampledClip) -> Vec<usize> {
         self.tips(|tip| {
-            (take.stance(tip, self.stature))
-                .is_some_and(|it| self.stature.share_up(it.lowest) < NEAR_THE_GROUND)
+            (sampled.stance(tip, self.metrics))
+                .is_some_and(|it| self.metrics.height_fraction(it.lowest) < NEAR_THE_GROUND)
         })
     }
 
     fn by_motion(&self) -> Option<Feet> {
-        let in_turn = self.loops.iter().rev().filter_map(|&(clip, take)| {
-            let joints = self.planted_by(take);
+        let in_turn = self.loops.iter().rev().filter_map(|&(clip, sampled)| {
+            let joints = self.planted_by(sampled);
             let stances: Vec<_> =
-                joints.iter().filter_map(|&it| take.stance(it, self.stature)).collect();
+                joints.iter().filter_map(|&it| sampled.stance(it, self.metrics)).collect();
             let differ = stances.windows(2).any(|pair| pair[0].is_planted != pair[1].is_planted);
             differ.then_some((clip, joints))
         });
@@ -167,9 +182,12 @@ impl Search<'_> {
     }
 
     fn by_height(&self) -> Option<Feet> {
-        let joints = self.tips(|tip| self.stature.share_up(self.height(tip)) < NEAR_THE_GROUND);
-        let highest =
-            joints.iter().map(|&it| self.stature.share_up(self.height(it))).fold(0.0, f64::max);
+        let joints =
+            self.tips(|tip| self.metrics.height_fraction(self.height(tip)) < NEAR_THE_GROUND);
+        let highest = joints
+            .iter()
+            .map(|&it| self.metrics.height_fraction(self.height(it)))
+            .fold(0.0, f64::max);
         let reason = format!(
             "{} end the lowest limbs of the bind pose, within {:.0}% of its height from the ground.",
             self.list(&joints),

@@ -1,28 +1,29 @@
-//! What is measured from poses. Nothing here reads a name or a number that an author claimed.
+//! Measurements taken from poses. Nothing here relies on a name or a number that the author
+//! declared.
 
 mod feet;
 mod pops;
-mod take;
+mod sampled_clip;
 
 pub(crate) use feet::Feet;
 use glam::DVec3;
 pub(crate) use pops::Pops;
-pub(crate) use take::{Gait, RootPath, Seam, Take};
+pub(crate) use sampled_clip::{Gait, RootPath, SampledClip, Seam};
 
 use crate::{Pose, Rig};
 
 const MAX_POSE_POINTS: usize = 32;
 const POINT_OFFSET_METERS: f64 = 0.1;
 
-/// A rig as it stands in its bind pose. Every threshold is a share of its size, so that a fox in
-/// centimetres is judged like a mech in metres.
-pub(crate) struct Stature {
+/// A rig's joint positions and size in its bind pose. Every threshold is a fraction of that size,
+/// so that a fox in centimetres is judged like a mech in metres.
+pub(crate) struct BindMetrics {
     pub positions: Vec<DVec3>,
     pub ground: f64,
     pub size: f64,
 }
 
-impl Stature {
+impl BindMetrics {
     pub fn of(rig: &Rig) -> Self {
         let positions = rig.bind.positions(rig);
         let joints = rig.joints.iter().map(|&bone| positions[bone]);
@@ -33,12 +34,12 @@ impl Stature {
     }
 
     /// How far up the rig a height is, from 0 to 1.
-    pub fn share_up(&self, height: f64) -> f64 {
+    pub fn height_fraction(&self, height: f64) -> f64 {
         (height - self.ground) / self.size
     }
 }
 
-/// For each joint, its origin and a point that rides on it, in metres.
+/// For each joint, its origin and a nearby point that moves and turns with it, in metres.
 fn markers<'a>(rig: &'a Rig, pose: &'a Pose, scale: f64) -> impl Iterator<Item = [DVec3; 2]> {
     let (positions, offset) = (pose.positions(rig), DVec3::ONE.normalize() * POINT_OFFSET_METERS);
     rig.joints.iter().map(move |&bone| {

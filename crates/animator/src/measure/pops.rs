@@ -1,13 +1,13 @@
-//! Watching a pose, tick by tick, for jumps.
+//! Detects pops: ticks in which a joint suddenly turns much further than in the neighbouring ticks.
 
 use glam::DQuat;
 
 use crate::{FeelPop, FeelPops, Pose, Rig, round4};
 
-/// A pop turns a joint by over 15°, of half of which this is the sine.
+/// A pop turns a joint by more than 15°. This is the sine of half that angle.
 const LEAST_SINE: f64 = 0.130_526;
 
-/// And by over this many times its turn on the ticks either side.
+/// A pop is also more than this many times the joint's turn in the ticks before and after.
 const TIMES_ITS_NEIGHBOURS: f64 = 3.0;
 
 const MAX_RECENT: usize = 8;
@@ -15,7 +15,8 @@ const MAX_RECENT: usize = 8;
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Pops {
     joints: Vec<Trace>,
-    /// The latest tick, with the state that played in it. It is judged once the next is known.
+    /// The latest tick, with the state that played in it. A tick can be judged only after the next
+    /// tick.
     latest: (u64, Option<usize>),
     pub found: Option<FeelPops>,
 }
@@ -23,7 +24,8 @@ pub(crate) struct Pops {
 #[derive(Debug, Clone, Copy)]
 struct Trace {
     rotation: DQuat,
-    /// The sine of half its turn on each of the last two ticks, which spares an arcsine for each.
+    /// The sine of half the joint's turn in each of the last two ticks. Keeping the sine saves an
+    /// arcsine per joint.
     turns: [f64; 2],
 }
 

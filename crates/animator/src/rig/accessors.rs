@@ -14,15 +14,16 @@ use tickpit_protocol::input::quote;
 
 use crate::RigError;
 
-/// In all of a file's clips. Channels may share an accessor, so a small file could ask for far more.
+/// The limit for all of a file's clips together. Channels may share an accessor, so a small file
+/// could ask for far more.
 const MAX_ELEMENTS: usize = 8_000_000;
 
-/// Likewise, many buffers may name one file.
+/// The limit for all buffers together, since many buffers may name the same file.
 const MAX_BUFFER_BYTES: usize = 128 << 20;
 
 pub(super) struct Accessors<'a> {
     root: &'a Root,
-    /// A buffer that cannot be had matters only if a clip is in it.
+    /// A buffer that cannot be loaded is an error only if a clip uses it.
     buffers: Vec<Result<Vec<u8>, RigError>>,
     elements_left: usize,
 }
@@ -64,7 +65,7 @@ impl<'a> Accessors<'a> {
         Self { root, buffers: buffers.collect(), elements_left: MAX_ELEMENTS }
     }
 
-    /// An accessor whose elements have `width` numbers each. The rest of each vector is 0.
+    /// Reads an accessor whose elements have `width` numbers each. The rest of each vector is 0.
     pub fn read(&mut self, index: Index<Accessor>, width: usize) -> Result<Vec<DVec4>, RigError> {
         let fault = |what: &str| damaged(format!("accessor {index} {what}"));
         let accessor = self.root.get(index).ok_or_else(|| fault("is missing"))?;

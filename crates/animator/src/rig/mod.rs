@@ -1,4 +1,4 @@
-//! A skeleton and its clips, as a glTF file gives them.
+//! A skeleton and its clips, as read from a glTF file.
 
 mod accessors;
 mod read;
@@ -9,7 +9,7 @@ use crate::{Pose, RigError, clip::Clip};
 
 #[derive(Debug, Clone)]
 pub struct Rig {
-    /// The joints, and the nodes that they hang from. A parent comes before its children.
+    /// The joints, and their ancestor nodes. A parent comes before its children.
     pub(crate) bones: Vec<Bone>,
     /// The bones that a skin lists, in its order.
     pub(crate) joints: Vec<usize>,
@@ -25,7 +25,7 @@ pub(crate) struct Bone {
 }
 
 impl Rig {
-    /// Reads a `.glb` or a `.gltf`. `beside` gives another file by its path from this one.
+    /// Reads a `.glb` or a `.gltf`. `beside` loads another file, by its path relative to this file.
     pub fn read(file: &[u8], beside: &dyn Fn(&str) -> Option<Vec<u8>>) -> Result<Self, RigError> {
         read::rig(file, beside)
     }
@@ -43,7 +43,8 @@ impl Rig {
         self.clips.iter().map(|clip| clip.name.as_str())
     }
 
-    /// Where a clip has each joint at some time, in the file's own space. None for an unknown clip.
+    /// The position of each joint at a time in a clip, in the file's own space. Returns `None` for
+    /// an unknown clip.
     pub fn joints_at(&self, clip: &str, seconds: f64) -> Option<Vec<DVec3>> {
         let positions = self.pose_at(self.clip_named(clip)?, seconds).positions(self);
         Some(self.joints.iter().map(|&bone| positions[bone]).collect())
@@ -72,7 +73,7 @@ impl Rig {
         std::iter::successors(Some(bone), |&bone| self.bones[bone].parent)
     }
 
-    /// Whether one bone is another, or hangs from it.
+    /// Whether `bone` is `ancestor` itself or one of its descendants.
     pub(crate) fn is_under(&self, bone: usize, ancestor: usize) -> bool {
         self.lineage(bone).any(|it| it == ancestor)
     }

@@ -66,7 +66,7 @@ fn parse(file: &[u8]) -> Result<(Root, Option<Vec<u8>>), RigError> {
     Ok((root, gltf.blob))
 }
 
-/// The joints and all that they hang from, parents first.
+/// The joints and all of their ancestors, parents first.
 fn bones(root: &Root, joints: &[usize]) -> Result<Vec<Bone>, RigError> {
     let mut parents = vec![None; root.nodes.len()];
     for (index, node) in root.nodes.iter().enumerate() {

@@ -13,11 +13,11 @@ fn tree(blend: Value, parameters: Value) -> Value {
 }
 
 fn walker(blend: Value) -> Puppet {
-    let model = bower().walking("walk", 1.0, 1.0).walking("run", 0.5, 3.0);
+    let model = bowing_biped().walking("walk", 1.0, 1.0).walking("run", 0.5, 3.0);
     model.puppet(tree(blend, json!({"speed": {"source": "speed"}})))
 }
 
-/// How fast the left foot moves through the world while it is down, at the most usual.
+/// The median speed of the left foot through the world while it is planted.
 fn slip(puppet: &mut Puppet, speed: f64) -> f64 {
     puppet.controller.velocity = DVec3::Z * speed;
     let path: Vec<_> = (0..240).map(|_| puppet.run(1).place("foot_l")).collect();
@@ -31,8 +31,8 @@ fn slip(puppet: &mut Puppet, speed: f64) -> f64 {
 fn a_line_of_points_mixes_the_two_either_side_and_holds_beyond_its_ends() {
     let points =
         json!([{"clip": "high", "at": 5}, {"clip": "low", "at": 1}, {"clip": "mid", "at": 2}]);
-    let mut puppet =
-        bower().puppet(tree(json!({"parameter": "bow", "points": points}), json!({"bow": {}})));
+    let mut puppet = bowing_biped()
+        .puppet(tree(json!({"parameter": "bow", "points": points}), json!({"bow": {}})));
     for (value, degrees, clip) in [
         (-9.0, 10.0, "low"),
         (1.5, 25.0, "low"),
@@ -52,7 +52,7 @@ fn a_line_of_points_mixes_the_two_either_side_and_holds_beyond_its_ends() {
 
 fn plane() -> Puppet {
     let points = json!([{"clip": "low", "at": 0, "atY": 0}, {"clip": "mid", "at": 2, "atY": 0}, {"clip": "high", "at": 0, "atY": 2}]);
-    bower().puppet(tree(
+    bowing_biped().puppet(tree(
         json!({"parameter": "x", "parameterY": "y", "points": points}),
         json!({"x": {}, "y": {}}),
     ))
@@ -86,7 +86,7 @@ fn a_parameter_with_a_source_is_written_each_tick_from_the_controller() {
         "grounded",
     ];
     let parameters: Value = sources.iter().map(|name| (*name, json!({"source": name}))).collect();
-    let mut puppet = bower().puppet(json!({"parameters": parameters}));
+    let mut puppet = bowing_biped().puppet(json!({"parameters": parameters}));
     // It faces +X, so its right is +Z.
     puppet.placement.rotation = DQuat::from_rotation_y(FRAC_PI_2);
     (puppet.controller.velocity, puppet.controller.input) =
@@ -99,8 +99,8 @@ fn a_parameter_with_a_source_is_written_each_tick_from_the_controller() {
 
 #[test]
 fn a_smoothed_parameter_catches_up_in_its_time() {
-    let mut puppet =
-        bower().puppet(json!({"parameters": {"speed": {"source": "speed", "smoothing": 0.5}}}));
+    let mut puppet = bowing_biped()
+        .puppet(json!({"parameters": {"speed": {"source": "speed", "smoothing": 0.5}}}));
     puppet.controller.velocity = DVec3::X;
     assert_eq!([15, 15].map(|ticks| puppet.run(ticks).anim().parameters["speed"]), [0.9, 0.99]);
 }
@@ -138,7 +138,7 @@ fn a_ref_speed_is_played_against_in_place_of_the_measured_one_and_an_odd_rate_is
 
 #[test]
 fn a_loop_range_plays_from_the_start_once_and_then_goes_round_its_part() {
-    let model = bower().turning("rise", "spine", 1.0, &[0.0, 20.0, 40.0, 20.0, 90.0]);
+    let model = bowing_biped().turning("rise", "spine", 1.0, &[0.0, 20.0, 40.0, 20.0, 90.0]);
     let ranged = |end: f64| {
         model.puppet(json!({"initial": "go", "states": {"go": {"clip": "rise", "loopStart": 0.25, "loopEnd": end}}}))
     };
@@ -161,7 +161,7 @@ fn a_ranged_blend_point_is_measured_and_matched_over_its_range() {
     let points = json!([{"clip": "low", "at": 0}, {"clip": "start", "at": 2, "loopStart": 0.5}]);
     let keys = [0.0, 0.0, 2.0].map(|z| vec![0.0, 1.0, z]);
     let model =
-        bower().channel("start", ("hips", "translation"), "LINEAR", &[0.0, 1.0, 2.0], &keys);
+        bowing_biped().channel("start", ("hips", "translation"), "LINEAR", &[0.0, 1.0, 2.0], &keys);
     let feel = model
         .puppet(tree(
             json!({"parameter": "speed", "strideMatch": true, "points": points}),
@@ -179,7 +179,7 @@ fn a_ranged_blend_point_is_measured_and_matched_over_its_range() {
 
 #[test]
 fn a_state_plays_its_clips_in_turn_and_each_hand_over_that_jumps_is_a_seam() {
-    let model = bower().turning("back", "spine", 0.5, &[60.0, 40.0]);
+    let model = bowing_biped().turning("back", "spine", 0.5, &[60.0, 40.0]);
     let mut puppet = model
         .puppet(json!({"initial": "go", "states": {"go": {"clips": ["swing", "back", "mid"]}}}));
     let heads = [30, 45, 30, 60]
@@ -197,7 +197,7 @@ fn a_state_plays_its_clips_in_turn_and_each_hand_over_that_jumps_is_a_seam() {
 
 #[test]
 fn root_motion_leaves_the_pose_and_comes_out_in_world_metres_through_every_lap() {
-    let model = bower().travelling("march", 1.0, 3.0);
+    let model = bowing_biped().travelling("march", 1.0, 3.0);
     let states =
         json!({"go": {"clip": "march", "rootMotion": true}, "drift": {"clip": "march", "fade": 0}});
     let mut puppet = model.scaled_puppet(json!({"initial": "go", "states": states}), 2.0);
@@ -220,7 +220,7 @@ fn root_motion_leaves_the_pose_and_comes_out_in_world_metres_through_every_lap()
 fn a_state_with_root_motion_may_read_the_input_and_not_the_velocity() {
     let with = |source: &str| {
         let state = json!({"rootMotion": true, "blend": {"parameter": "pace", "points": [{"clip": "low", "at": 0}]}});
-        bower()
+        bowing_biped()
             .graph(
                 json!({"parameters": {"pace": {"source": source}}, "states": {"go": state}}),
                 1.0,

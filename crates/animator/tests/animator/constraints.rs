@@ -8,7 +8,7 @@ use tickpit_animator::Placement;
 use crate::puppet::*;
 
 fn puppet(look_at: Value) -> Puppet {
-    let mut puppet = bower().scaled_puppet(
+    let mut puppet = bowing_biped().scaled_puppet(
         json!({
             "initial": "rest",
             "states": {"rest": {"clip": "low"}},

@@ -146,7 +146,7 @@ proptest! {
 
     /// Digits are changed to digits, so that most files still parse and get further in.
     #[test]
-    fn a_changed_file_gives_a_rig_that_can_be_measured_or_an_error_with_a_mend(
+    fn a_changed_file_gives_a_rig_that_can_be_measured_or_an_error_with_a_fix(
         changes in prop::collection::vec((any::<prop::sample::Index>(), 0_u8..10), 1..4),
     ) {
         let mut file = glb(&Model::biped(["foot_l", "foot_r"]).walking("walk", 1.0, 1.0).turning("walk", "arm", 1.0, &[0.0, 9.0]));

@@ -121,8 +121,10 @@ fn feet_are_given_in_the_world() {
 
 #[test]
 fn a_clips_speed_is_read_from_its_root_or_else_its_feet_at_the_entitys_scale() {
-    let model =
-        bower().walking("walk", 1.0, 1.5).walking("march", 2.0, 0.5).travelling("march", 2.0, 1.0);
+    let model = bowing_biped()
+        .walking("walk", 1.0, 1.5)
+        .walking("march", 2.0, 0.5)
+        .travelling("march", 2.0, 1.0);
     let clips = model.scaled_puppet(json!({}), 2.0).feel()["clips"].take();
     let facts = |clip: usize| {
         ["ground_speed", "speed_from", "in_place", "root_travel", "loopable"]
@@ -141,7 +143,7 @@ fn a_clips_speed_is_read_from_its_root_or_else_its_feet_at_the_entitys_scale() {
 #[test]
 fn legs_that_pedal_in_the_air_cover_no_ground() {
     let lifted = [vec![0.0, 1.15, 0.0], vec![0.0, 1.15, 0.0]];
-    let model = bower().walking("flail", 1.0, 1.0).channel(
+    let model = bowing_biped().walking("flail", 1.0, 1.0).channel(
         "flail",
         ("hips", "translation"),
         "LINEAR",
@@ -154,7 +156,7 @@ fn legs_that_pedal_in_the_air_cover_no_ground() {
 #[test]
 fn a_seam_is_a_jump_only_if_it_is_far_more_than_the_motion_beside_it() {
     let rising = [vec![0.0, 1.0, 0.0], vec![0.0, 1.5, 0.0]];
-    let model = bower().turning("spin", "head", 0.5, &[0.0, 116.0, 232.0, 348.0]).channel(
+    let model = bowing_biped().turning("spin", "head", 0.5, &[0.0, 116.0, 232.0, 348.0]).channel(
         "rise",
         ("hips", "translation"),
         "LINEAR",
@@ -183,7 +185,7 @@ fn a_seam_is_a_jump_only_if_it_is_far_more_than_the_motion_beside_it() {
 
 #[test]
 fn a_jump_is_a_pop_and_a_fast_steady_turn_or_a_fade_is_not() {
-    let model = bower().turning("whirl", "head", 0.2, &[0.0, 120.0, 240.0, 360.0]);
+    let model = bowing_biped().turning("whirl", "head", 0.2, &[0.0, 120.0, 240.0, 360.0]);
     let states = json!({"whirl": {"clip": "whirl"}, "mid": {"clip": "mid", "fade": 0}, "low": {"clip": "low", "fade": 0}, "high": {"clip": "high"}});
     let mut whirler = model.puppet(json!({"initial": "whirl", "states": states}));
     assert_eq!(whirler.run(60).feel().get("pops"), None);

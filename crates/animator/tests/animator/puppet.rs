@@ -23,7 +23,7 @@ pub fn near(found: f64, expected: f64, within: f64) {
 }
 
 impl Model {
-    /// Each joint is a name, its parent's name, and its place in that.
+    /// Each joint is a name, its parent's name, and its position relative to the parent.
     pub fn of(joints: &[(&str, &str, [f64; 3])]) -> Self {
         let nodes = joints.iter().map(|(name, _, translation)| {
             let children: Vec<_> = (0..joints.len()).filter(|&it| joints[it].1 == *name).collect();
@@ -166,8 +166,8 @@ impl Model {
 }
 
 /// The spine is at 10°, 40° or 70° in `low`, `mid` and `high`. `swing` takes it from 0° to 60° in a
-/// second, and `wave` does that to the arm in half of one.
-pub fn bower() -> Model {
+/// second, and `wave` does the same to the arm in half a second.
+pub fn bowing_biped() -> Model {
     Model::biped(["foot_l", "foot_r"])
         .turning("low", "spine", 1.0, &[10.0, 10.0])
         .turning("mid", "spine", 1.0, &[40.0, 40.0])
@@ -180,6 +180,7 @@ pub fn options(options: Value) -> PlayOptions {
     serde_json::from_value(options).unwrap()
 }
 
+/// An animator under test, together with the inputs of its ticks.
 pub struct Puppet {
     pub animator: Animator,
     pub placement: Placement,
@@ -225,7 +226,7 @@ impl Puppet {
         self.local(self.node(joint)).rotation.to_scaled_axis().x.to_degrees()
     }
 
-    /// A point that rides on a joint, in the world.
+    /// The world position of a point given in a joint's own space.
     pub fn point(&self, joint: &str, mut point: DVec3) -> DVec3 {
         let (nodes, mut node) = (self.nodes.as_array().unwrap(), Some(self.node(joint)));
         while let Some(index) = node {
@@ -246,7 +247,7 @@ impl Puppet {
         json!(self.report("puppet", &self.placement))
     }
 
-    /// Each as its event, its name and whether it was cut short.
+    /// Each ended one-shot as its event, its name and whether it was interrupted.
     pub fn endings(&mut self) -> Value {
         self.take_endings()
             .into_iter()

@@ -7,7 +7,7 @@ use tickpit_animator::AnimatorError;
 use crate::puppet::*;
 
 fn puppet() -> Puppet {
-    let mut puppet = bower().puppet(json!({"initial": "rest", "states": {
+    let mut puppet = bowing_biped().puppet(json!({"initial": "rest", "states": {
         "rest": {"clip": "low"},
         "alert": {"clip": "mid"},
         "die": {"clip": "high", "fade": 0.5},
@@ -33,7 +33,7 @@ fn refused<T: std::fmt::Debug>(outcome: Result<T, AnimatorError>, name: &str, op
 
 #[test]
 fn with_no_state_it_is_in_the_bind_pose() {
-    let mut puppet = bower().puppet(json!({"states": {"rest": {"clip": "low"}}}));
+    let mut puppet = bowing_biped().puppet(json!({"states": {"rest": {"clip": "low"}}}));
     assert_eq!(puppet.run(5).state(), None);
     assert_eq!(puppet.feel()["bind_deviation"], 0.0);
     puppet.set("rest").unwrap();
@@ -113,7 +113,7 @@ fn play_refuses_a_then_that_is_no_state_and_a_negative_blend() {
 #[test]
 fn a_clip_that_no_state_plays_runs_once_and_goes_back() {
     let mut puppet =
-        bower().puppet(json!({"initial": "rest", "states": {"rest": {"clip": "low"}}}));
+        bowing_biped().puppet(json!({"initial": "rest", "states": {"rest": {"clip": "low"}}}));
     assert!(play(puppet.run(1), "wave", json!({"blendIn": 0, "blendOut": 0})));
     near(puppet.run(15).degrees("arm"), 30.0, 1e-3);
     assert_eq!((puppet.run(14).endings(), puppet.state()), (json!([]), Some("wave")));
@@ -210,7 +210,7 @@ fn a_masked_one_shot_plays_over_a_state_that_goes_on() {
 
 #[test]
 fn speed_multiplies_the_states_own_and_its_parameter_and_zero_freezes_the_pose() {
-    let mut puppet = bower().puppet(json!({
+    let mut puppet = bowing_biped().puppet(json!({
         "initial": "sway",
         "parameters": {"haste": {"value": 0.5}},
         "states": {"sway": {"clip": "swing", "speed": 3, "speedParam": "haste"}, "rest": {"clip": "low"}},
@@ -240,7 +240,7 @@ fn an_undeclared_parameter_chain_or_look_at_is_refused() {
 
 #[test]
 fn all_of_a_specs_mistakes_come_at_once() {
-    let mistakes = bower().graph(
+    let mistakes = bowing_biped().graph(
         json!({
             "initial": "rst",
             "states": {

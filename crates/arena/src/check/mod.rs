@@ -5,7 +5,7 @@ mod stages;
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use objectives::Reach;
+use objectives::ReachableTiles;
 use tickpit_protocol::{
     AgentStats, ObjectKind, Terrain,
     input::{Key, Mistake, check_printable, quote, unknown},
@@ -26,18 +26,18 @@ pub(crate) fn check(file: &ArenaFile, plan: Option<&Plan>, mistakes: &mut Vec<Mi
     check.energies();
     // Too many objects would take long to look through.
     let plan = plan.filter(|_| file.object_count() <= MAX_OBJECTS);
-    // What holds of one generated map holds of all, so any seed will do.
+    // These checks have the same result for every generated map, so any seed will do.
     if let Some(layout) = plan.map(|plan| plan.layout(0)) {
         check.places(&layout.map);
         check.mode(&layout);
-        let mut reach = Reach::of(&layout);
+        let mut reach = ReachableTiles::of(&layout);
         check.stages(&layout, |map| reach.extend(map));
         check.objectives(&layout, &reach);
     }
 }
 
-/// Only what the simulation relies on, for an arena that has been played already. Whether it can be
-/// won is not asked again, since later releases may judge that differently.
+/// Checks only what the simulation relies on, for an arena that has already been played. Whether
+/// the arena can be won is not checked again, since later releases may judge that differently.
 pub(crate) fn check_played(file: &ArenaFile, plan: Option<&Plan>, mistakes: &mut Vec<Mistake>) {
     let mut check = Check { file, mistakes };
     check.head_count();
@@ -233,7 +233,7 @@ impl Check<'_> {
     }
 }
 
-/// A look's name is part of a URL, and must never pass for a path.
+/// A look's name is part of a URL, and must never be usable as a path.
 pub fn check_look_name(name: &str) -> Result<(), String> {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
     if (1..=MAX_NAME_CHARACTERS).contains(&name.len()) && name.bytes().all(is_plain) {

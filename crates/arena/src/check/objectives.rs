@@ -1,4 +1,4 @@
-//! Checking that the mode has what it is played for, and that the players can get to it.
+//! Checks that the arena has the objectives that its mode needs, and that players can reach them.
 
 use tickpit_protocol::{
     ObjectKind, ZoneKind,
@@ -8,10 +8,10 @@ use tickpit_protocol::{
 use super::{Check, field};
 use crate::{Layout, Map, Needs, ZoneEntry};
 
-/// The tiles that some spawn has a way to, in any state that the stages give the map.
-pub(super) struct Reach(Vec<bool>);
+/// The tiles that can be reached from some spawn, in any state that the stages give the map.
+pub(super) struct ReachableTiles(Vec<bool>);
 
-impl Reach {
+impl ReachableTiles {
     pub fn of(layout: &Layout) -> Self {
         let mut reach = Self(vec![false; layout.map.tile_count()]);
         let starts = layout.spawns.iter().map(|spawn| tile_at(spawn.position()));
@@ -54,7 +54,7 @@ impl Check<'_> {
         }
         self.checkpoints();
         self.kick_off(layout, needs);
-        // In a scenario the stages say what is to be done, and may bring in what it takes.
+        // In a scenario the stages define the objectives, and may spawn whatever those need.
         if !file.stages.is_empty() {
             return;
         }
@@ -116,7 +116,7 @@ impl Check<'_> {
         }
     }
 
-    pub(super) fn objectives(&mut self, layout: &Layout, reach: &Reach) {
+    pub(super) fn objectives(&mut self, layout: &Layout, reach: &ReachableTiles) {
         let (file, map) = (self.file, &layout.map);
         if !reach.0.contains(&true) {
             return;
@@ -145,7 +145,7 @@ impl Check<'_> {
             let has_floor = map.is_standable(tile_at(object.position()));
             if (is_goal || is_prize)
                 && has_floor
-                && !reach.comes_within(map, object.position(), WITHIN_ARMS_REACH_METERS)
+                && !reach.comes_within(map, object.position(), TOW_REACH_METERS)
             {
                 self.report(
                     ["objects".into(), index.into()],
@@ -156,5 +156,5 @@ impl Check<'_> {
     }
 }
 
-/// Near enough to rope from a neighbouring tile, and too near for a wall to be in between.
-const WITHIN_ARMS_REACH_METERS: f64 = 1.0;
+/// Near enough to tow from a neighbouring tile, and too near for a wall to be in between.
+const TOW_REACH_METERS: f64 = 1.0;

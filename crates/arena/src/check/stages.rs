@@ -1,4 +1,4 @@
-//! Checking a scenario: every name in a stage refers to something, and every place is sound.
+//! Checking a scenario: every name in a stage refers to something, and every position is valid.
 
 use std::sync::Arc;
 
@@ -24,7 +24,8 @@ fn under(path: &[Key], keys: impl IntoIterator<Item = Key>) -> Vec<Key> {
 }
 
 impl Check<'_> {
-    /// Plays the stages' changes out on `map`, and gives each state of it to `each_map`.
+    /// Checks the stages in order, applying their changes to a copy of the map. Calls `each_map`
+    /// with each changed map.
     pub(super) fn stages(&mut self, layout: &Layout, mut each_map: impl FnMut(&Map)) {
         let file = self.file;
         if file.solution.is_some() && file.stages.is_empty() {

@@ -1,4 +1,4 @@
-//! Makes all the floor one piece: pockets are filled, and the rest is tunnelled to.
+//! Connects all the floor: small pockets are filled in, and tunnels are dug to the other areas.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -9,7 +9,7 @@ use super::grid::{Claim, FLOOR, Grid, WALL};
 /// A sealed area smaller than this is filled in, unless something must stand there.
 const SMALLEST_ROOM_TILES: usize = 6;
 
-// What a tunnel costs for each tile. Floor costs a little, so that ways stay short.
+// What a tunnel costs for each tile. Floor costs a little, so that paths stay short.
 const THROUGH_FLOOR: u32 = 1;
 const THROUGH_WALL: u32 = 20;
 const THROUGH_OUTSIDE: u32 = 200;
@@ -26,14 +26,14 @@ pub(super) fn join_all_floor(grid: &mut Grid) {
         }
     }
     let centre = grid.size / 2;
-    let ways = ways_to(grid, centre);
+    let paths = paths_to(grid, centre);
     let mut is_joined = vec![false; grid.tile_count()];
     for area in entrances {
         let mut tile =
-            area.into_iter().min_by_key(|&tile| ways[grid.index(tile)].0).unwrap_or(centre);
+            area.into_iter().min_by_key(|&tile| paths[grid.index(tile)].0).unwrap_or(centre);
         while tile != centre && !std::mem::replace(&mut is_joined[grid.index(tile)], true) {
             grid.set(tile, FLOOR);
-            tile = ways[grid.index(tile)].1;
+            tile = paths[grid.index(tile)].1;
         }
     }
 }
@@ -57,10 +57,10 @@ fn areas(grid: &Grid) -> Vec<Vec<IVec2>> {
     areas
 }
 
-/// For each tile, the cost of the cheapest way to the goal and the next tile on it.
-fn ways_to(grid: &Grid, goal: IVec2) -> Vec<(u32, IVec2)> {
-    let mut ways = vec![(u32::MAX, goal); grid.tile_count()];
-    ways[grid.index(goal)].0 = 0;
+/// For each tile, the cost of the cheapest path to the goal, and the next tile on that path.
+fn paths_to(grid: &Grid, goal: IVec2) -> Vec<(u32, IVec2)> {
+    let mut paths = vec![(u32::MAX, goal); grid.tile_count()];
+    paths[grid.index(goal)].0 = 0;
     let mut frontier = BinaryHeap::from([Reverse((0, goal.to_array()))]);
     while let Some(Reverse((cost, tile))) = frontier.pop() {
         let tile = IVec2::from(tile);
@@ -71,11 +71,11 @@ fn ways_to(grid: &Grid, goal: IVec2) -> Vec<(u32, IVec2)> {
                     (_, Claim::Outside) => THROUGH_OUTSIDE,
                     _ => THROUGH_WALL,
                 };
-            if total < ways[grid.index(next)].0 {
-                ways[grid.index(next)] = (total, tile);
+            if total < paths[grid.index(next)].0 {
+                paths[grid.index(next)] = (total, tile);
                 frontier.push(Reverse((total, next.to_array())));
             }
         }
     }
-    ways
+    paths
 }

@@ -1,7 +1,7 @@
 //! Gaps, platforms, rifts, wells and hazards.
 //!
-//! Each is a small patch with a ring of floor cleared around it. Any way that the patch cuts goes
-//! on round the ring, so the map stays connected.
+//! Each is a small patch with a ring of floor cleared around it. Any path that the patch blocks can
+//! go round it on the ring, so the map stays connected.
 
 use rand::seq::SliceRandom;
 use tickpit_protocol::space::{IVec2, rectangle};
@@ -15,7 +15,7 @@ use super::{
 const TILES_PER_PATCH: usize = 350;
 
 impl Feature {
-    /// Its patches as map text, largest first. A small map takes the largest that fits.
+    /// The feature's patches as map text, largest first. A small map takes the largest that fits.
     fn patches(self) -> &'static [&'static str] {
         match self {
             Self::Gaps => &[".__ ___ __.", "__ __", "_"],
@@ -48,7 +48,8 @@ pub(super) fn add(grid: &mut Grid, features: &[Feature], dice: &mut Dice) {
     }
 }
 
-/// Puts a patch with its first tile on a site of floor, if it and its ring fit.
+/// Places a patch with its top-left tile at `first`, if that is floor and the patch and its ring
+/// fit. Returns whether the patch was placed.
 fn stamp(grid: &mut Grid, patch: &str, first: IVec2) -> bool {
     let rows: Vec<_> = patch.split(' ').map(str::as_bytes).collect();
     let last = first + IVec2::new(rows[0].len() as i32, rows.len() as i32) - 1;

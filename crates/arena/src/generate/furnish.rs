@@ -1,7 +1,8 @@
 //! Placing spawns and the mode's objectives.
 //!
-//! Sides start equally far from the centre, by the way that a unit drives. Under a symmetry they
-//! start on twin tiles, and every objective is at the centre or one of a pair of twins.
+//! Sides start equally far from the centre, measured along the path that a unit drives. Under a
+//! symmetry they start on twin tiles, and every objective is at the centre or one of a pair of
+//! twins.
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -17,19 +18,19 @@ use super::{
 };
 use crate::{Layout, Map, ObjectEntry, Spawn, ZoneEntry};
 
-/// How far out the sides start, as a share of the way to the furthest tile.
+/// How far from the centre the sides start, as a fraction of the distance to the furthest tile.
 const HOME_DISTANCE: f64 = 0.75;
 
 const ZONE_RADIUS_METERS: f64 = 1.5;
 const CHECKPOINTS: usize = 3;
 const SALVAGE_PAIRS: usize = 2;
 
-struct Site<'a> {
+struct Placer<'a> {
     grid: &'a Grid,
     map: Map,
-    /// Plain floor in random order, without what has been given out.
+    /// Plain floor in random order, without the tiles that are already used.
     free: Vec<IVec2>,
-    /// For each tile, the moves that it takes from the centre.
+    /// For each tile, its distance from the centre, in moves.
     from_centre: Vec<u32>,
 }
 
@@ -47,16 +48,20 @@ pub(super) fn furnish(blueprint: &Blueprint, grid: &Grid, dice: &mut Dice) -> La
     let is_free = |tile: &IVec2| grid.get(*tile) == FLOOR && !taken.contains(&tile.to_array());
     let mut free: Vec<_> = grid.inside().filter(is_free).collect();
     free.shuffle(dice);
-    let mut site = Site { grid, map, free, from_centre };
+    let mut placer = Placer { grid, map, free, from_centre };
 
-    let spawns =
-        if blueprint.spawns.is_empty() { site.spawns(blueprint) } else { blueprint.spawns.clone() };
+    let spawns = if blueprint.spawns.is_empty() {
+        placer.spawns(blueprint)
+    } else {
+        blueprint.spawns.clone()
+    };
     let (mut zones, mut objects) = (blueprint.zones.clone(), blueprint.objects.clone());
     let needs = blueprint.needs;
     for mut zone in
-        needs.zone.map_or_else(Vec::new, |kind| site.zones(kind, &blueprint.teams, &spawns))
+        needs.zone.map_or_else(Vec::new, |kind| placer.zones(kind, &blueprint.teams, &spawns))
     {
-        // In a team game each team needs its own; elsewhere a file that lists any has listed all.
+        // In a team game each team needs its own zone. In other modes, a file that lists any zone
+        // of this kind is taken to list them all.
         let serves = |listed: &ZoneEntry| {
             listed.kind == zone.kind && (!needs.is_team_game || listed.team == zone.team)
         };
@@ -76,19 +81,20 @@ pub(super) fn furnish(blueprint: &Blueprint, grid: &Grid, dice: &mut Dice) -> La
         }
     };
     if let Some(kind) = needs.object.filter(is_missing) {
-        objects.extend(site.objects(kind, &zones));
+        objects.extend(placer.objects(kind, &zones));
     }
-    Layout { map: site.map, spawns, zones, objects }
+    Layout { map: placer.map, spawns, zones, objects }
 }
 
-impl Site<'_> {
+impl Placer<'_> {
     fn take(&mut self, tile: IVec2) {
         let twin = self.grid.twin(tile);
         self.free.retain(|&free| free != tile && free != twin);
     }
 
-    /// Up to `count` tiles from the candidates, each as far as can be from `others` and from those
-    /// before it. Under a symmetry each is followed by its twin, unless it is its own.
+    /// Chooses up to `count` of the candidates, each as far as possible from `others` and from the
+    /// tiles already chosen. Under a symmetry each tile comes with its twin, unless it is its own
+    /// twin.
     fn spread(&mut self, candidates: Vec<IVec2>, others: &[DVec2], count: usize) -> Vec<IVec2> {
         let grid = self.grid;
         let first_room = |tile: IVec2| {
@@ -134,7 +140,7 @@ impl Site<'_> {
         tiles.sort_by_key(|tile| (distance(tile).abs_diff(ideal), distance(tile)));
 
         let rings = || tiles.chunk_by(|a, b| distance(a) == distance(b));
-        // A ring whose tiles lie in a huddle would start the sides side by side.
+        // If a ring's tiles were all close together, the sides would start next to each other.
         let is_wide = |ring: &&[IVec2]| {
             sides == 1
                 || ring.iter().any(|tile| {
@@ -245,8 +251,9 @@ impl Site<'_> {
         }
     }
 
-    /// The checkpoints after the one at the centre. All sides share those legs; as far as the map
-    /// allows, each checkpoint is also as far from the first side's home as from the second's.
+    /// The checkpoints after the one at the centre. All sides drive the same legs between them; as
+    /// far as the map allows, each checkpoint is also as far from the first side's home as from the
+    /// second's.
     fn course(&mut self, spawns: &[Spawn]) -> Vec<DVec2> {
         let Some(first) = spawns.first() else { return Vec::new() };
         let second = spawns
@@ -280,7 +287,8 @@ impl Site<'_> {
             Some(self.grid.centre()).filter(|&centre| kind == ObjectKind::Ball || is_clear(centre)),
         );
         if kind != ObjectKind::Ball {
-            // A few random tiles to choose among, or every map would have them in its corners.
+            // Choosing among only a few random tiles keeps the objects from always being in the
+            // corners.
             let candidates = self
                 .free
                 .iter()

@@ -1,5 +1,6 @@
-//! A map under construction. Every change is made to a tile and its twin, so it stays symmetric,
-//! and none reaches the outer ring, so it stays enclosed.
+//! A map under construction. Every change is made to a tile and its twin (its image under the
+//! symmetry), so the map stays symmetric. No change reaches the outer ring, so the map stays
+//! enclosed.
 
 use rand::RngExt;
 use tickpit_protocol::{
@@ -108,7 +109,7 @@ impl Grid {
         }
     }
 
-    /// Takes the first of each pair of twins from a drawing of the whole map.
+    /// Sets walls and floor from `is_wall`. The first tile of each pair of twins decides for both.
     pub fn trace(&mut self, is_wall: impl Fn(IVec2) -> bool) {
         for tile in self.inside() {
             if tile.to_array() <= self.twin(tile).to_array() {
@@ -122,7 +123,7 @@ impl Grid {
         self.claim(tile, Claim::Reserved);
     }
 
-    /// Makes room at the centre, the one place that is as near to each side.
+    /// Clears the centre, which is the only place that is equally near to each side.
     pub fn clear_centre(&mut self) {
         let margin = i32::from(self.size.min_element() >= 12);
         let around = rectangle((self.size - 1) / 2 - margin, self.size / 2 + margin);

@@ -1,5 +1,5 @@
 //! Generated maps. For every seed the map is enclosed, all of its floor is connected, and under a
-//! symmetry the two sides have the same way to go.
+//! symmetry the two sides have paths of the same length.
 
 mod connect;
 mod features;
@@ -91,16 +91,17 @@ impl Recipe {
     }
 }
 
-/// A recipe, with all else that the file says of what goes on the map.
+/// A recipe, together with everything else that the file says about what goes on the map.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Blueprint {
     pub recipe: Recipe,
-    /// What the file lists is kept, on floor; what it leaves out is placed.
+    /// What the file lists is kept, and gets floor under it. The generator places what is not
+    /// listed.
     pub(crate) spawns: Vec<Spawn>,
     pub(crate) zones: Vec<ZoneEntry>,
     pub(crate) objects: Vec<ObjectEntry>,
-    /// More points that must be floor: where stages bring things in.
-    pub(crate) landings: Vec<DVec2>,
+    /// Where stages spawn bots and objects. These points must be floor too.
+    pub(crate) stage_spawn_points: Vec<DVec2>,
     pub(crate) needs: Needs,
     pub(crate) teams: Vec<Arc<str>>,
     /// How many spawns to place: for each team, or in all when there are none.
@@ -118,7 +119,7 @@ impl Blueprint {
         let listed = (self.spawns.iter().map(Spawn::position))
             .chain(self.zones.iter().map(ZoneEntry::position))
             .chain(self.objects.iter().map(ObjectEntry::position))
-            .chain(self.landings.iter().copied());
+            .chain(self.stage_spawn_points.iter().copied());
         listed.for_each(|at| grid.reserve_floor(tile_at(at)));
         grid.clear_centre();
         connect::join_all_floor(&mut grid);

@@ -1,5 +1,5 @@
-//! The four ways of laying out walls, and the irregular footprint. None need leave the floor
-//! connected: that is seen to afterwards.
+//! The four ways of laying out walls, and the irregular footprint. A style need not leave the floor
+//! connected, because `connect` does that afterwards.
 
 use rand::{
     RngExt,
@@ -26,7 +26,7 @@ fn wall_quota(grid: &Grid, density: f64) -> usize {
     (f64::from((grid.size - 2).element_product()) * density) as usize
 }
 
-/// How many tiles a change to this one changes.
+/// How many tiles change when this tile is set: the tile, and its twin if that is another tile.
 fn weight(grid: &Grid, tile: IVec2) -> usize {
     if grid.twin(tile) == tile { 1 } else { 2 }
 }

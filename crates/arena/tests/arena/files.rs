@@ -108,7 +108,7 @@ fn files_as_people_save_and_type_them_give_the_same_arena() {
 }
 
 #[test]
-fn each_mistake_is_refused_with_its_file_line_key_and_mend() {
+fn each_mistake_is_refused_with_its_file_line_key_and_fix() {
     let cases = [
         (
             "timeLimitSeconds",
@@ -409,7 +409,7 @@ fn overriding_a_written_map_with_a_generated_one_drops_what_stood_on_it() {
 }
 
 #[test]
-fn a_text_that_does_not_parse_gets_the_likeliest_mend() {
+fn a_text_that_does_not_parse_gets_the_likeliest_fix() {
     let cases = [
         ("", "f: this is empty"),
         ("name\u{a0}= 'a'", "invisible character"),
@@ -420,9 +420,9 @@ fn a_text_that_does_not_parse_gets_the_likeliest_mend() {
         ("{\"seed\": NaN}", "write a finite number"),
         ("seed = '40'\nmap.generate = {}", "f:1: seed: `40` is in quotes"),
     ];
-    for (file, mend) in cases {
+    for (file, fix) in cases {
         let complaint = read(file).unwrap_err();
-        assert!(complaint.contains(mend), "{file:?} gave: {complaint}");
+        assert!(complaint.contains(fix), "{file:?} gave: {complaint}");
     }
 }
 

@@ -1,5 +1,5 @@
-//! Generated maps, over seeds, styles and sizes. The ways through them are found here afresh, from
-//! their text, and not by the generator's own searches.
+//! Generated maps, over seeds, styles and sizes. These tests find the paths through each map from
+//! its text, and do not use the generator's own searches.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -115,7 +115,7 @@ proptest! {
                 let ways = ways(&rows, spawn.position());
                 objectives(&layout).into_iter().map(|at| way_to(&ways, at)).collect::<Vec<_>>()
             });
-            // A race is fair by its first leg, as all share the others.
+            // A race is fair if its first leg is, since all sides share the other legs.
             prop_assert!(file["mode"] != "race" || own[0] == theirs[0]);
             let sorted = |mut ways: Vec<_>| { ways.sort_unstable(); ways };
             prop_assert_eq!(sorted(own), sorted(theirs));

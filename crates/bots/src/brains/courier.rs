@@ -19,8 +19,8 @@ use crate::{
 const GUARD_METERS: f64 = 4.0;
 const LOOT_CALL: &str = "loot";
 
-/// A body that it has found no way to is left alone for this long.
-const SHUN_SECONDS: f64 = 15.0;
+/// A body that the bot has found no path to is ignored for this long.
+const IGNORE_SECONDS: f64 = 15.0;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Courier {
@@ -28,7 +28,8 @@ pub(crate) struct Courier {
     hauler: Hauler,
     patrol: Patrol,
     rest: Rest,
-    /// For each body, the metres added to its trip on a whim, and until when it is shunned.
+    /// For each body: a random distance in metres that is added to its trip, and the time until
+    /// which the body is ignored.
     leanings: BTreeMap<Arc<str>, (f64, f64)>,
     /// Where a teammate has seen something.
     tip: Option<tickpit_protocol::space::DVec2>,
@@ -67,7 +68,7 @@ impl Brain for Courier {
             if self.hauler.fetch(sense, loot, orders) {
                 return;
             }
-            self.leanings.insert(loot.id.clone(), (0.0, sense.now_seconds + SHUN_SECONDS));
+            self.leanings.insert(loot.id.clone(), (0.0, sense.now_seconds + IGNORE_SECONDS));
         }
         self.tip
             .take_if(|tip| tip.distance(here) < 2.0 || !Navigator::new(sense).go_to(*tip, orders));
@@ -93,13 +94,13 @@ impl Courier {
                 && (body.team.is_none() || body.team != me.team)
         };
         let trips = sense.atlas.sightings().filter(is_loot).filter_map(|body| {
-            let (whim, shunned_until) = *self
+            let (jitter, ignored_until) = *self
                 .leanings
                 .entry(body.id.clone())
                 .or_insert_with(|| (dice.random_range(0.0..6.0), 0.0));
             let meters = body.position.distance(sense.position())
                 + body.position.distance(home) / sense.tow.speed_factor.max(0.1);
-            (sense.now_seconds >= shunned_until).then_some((meters + whim, body))
+            (sense.now_seconds >= ignored_until).then_some((meters + jitter, body))
         });
         trips.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, body)| body)
     }

@@ -1,4 +1,5 @@
-//! `hunter`: fights what it sees, follows what it lost, rests when it is low, and else searches.
+//! `hunter`: fights what it sees, follows enemies that it lost sight of, rests when its energy is
+//! low, and otherwise searches.
 
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
@@ -14,7 +15,7 @@ use crate::{
     skills::{Fighter, Navigator, Patrol, Rest},
 };
 
-// Shares of a full reserve.
+// These are fractions of a full reserve.
 const REST_BELOW: f64 = 0.35;
 const REST_UNTIL: f64 = 0.7;
 
@@ -81,8 +82,8 @@ impl Hunter {
     }
 }
 
-/// While it rests by an enemy's corpse it listens in: their calls say where its team is being
-/// hunted.
+/// Hacks a nearby enemy corpse while the bot rests. The enemy's signals say where the bot's team is
+/// being hunted.
 fn eavesdrop(sense: &Sense<'_>, orders: &mut Orders) {
     let me = sense.me();
     let is_worth_it = !sense.observation.teammates.is_empty()

@@ -17,7 +17,7 @@ use crate::{
 /// An enemy this near is dealt with before the task.
 const GUARD_METERS: f64 = 7.0;
 
-/// A torso slower than this, in degrees a second, is no use for looking round.
+/// A torso slower than this, in degrees per second, is too slow for looking round.
 const STIFF_TORSO: f64 = 45.0;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -31,9 +31,9 @@ pub(crate) struct Operative {
     specialist: Option<super::AnyBrain>,
     /// The latest signal that it has received or overheard.
     heard: Option<Signal>,
-    /// Its last tip on where to go.
+    /// The latest position that a signal suggested going to.
     tip: Option<tickpit_protocol::space::DVec2>,
-    /// The stage that it is in, and the goals of it that it has seen to and need not keep up.
+    /// The current stage. `done` holds the goals of this stage that are met and need no more work.
     stage: u32,
     done: BTreeSet<usize>,
 }
@@ -70,7 +70,8 @@ impl Brain for Operative {
         if !is_hunt && self.fighter.guard(sense, GUARD_METERS, dice, orders) {
             return;
         }
-        // With enemies about it has one life and no hurry, so it goes into each fight well charged.
+        // The bot has one life and is in no hurry, so with enemies about it recharges before each
+        // fight.
         let has_enemies = params.alive_count as usize > 1 + sense.observation.teammates.len();
         let (below, until) = if has_enemies { (0.7, 0.98) } else { (0.15, 0.4) };
         let is_pressed = sense
@@ -79,7 +80,8 @@ impl Brain for Operative {
         if !is_pressed && self.rest.take(sense, below, until, orders) {
             return;
         }
-        // Fetching and fighting come before being somewhere, since that must still hold at the end.
+        // Fetching and fighting come before reaching a zone, since the unit must still be in the
+        // zone at the end.
         let mut goals: Vec<_> = goals.into_iter().enumerate().collect();
         goals.sort_by_key(|(_, goal)| {
             matches!(goal, Condition::ReachZone(_) | Condition::SurviveSeconds(_))
@@ -94,7 +96,7 @@ impl Brain for Operative {
 }
 
 impl Operative {
-    /// Works on one goal. Gives false if that takes nothing more of the unit just now.
+    /// Works on one goal. Returns false if the goal needs nothing more from the unit just now.
     fn pursue(
         &mut self,
         index: usize,
@@ -143,9 +145,9 @@ impl Operative {
                     .filter(|body| body.is_corpse && (body.team.is_none() || body.team != me.team));
                 corpses
                     .find(|body| wanted(&body.id))
-                    .is_some_and(|corpse| tap(sense, corpse, &navigator, orders))
+                    .is_some_and(|corpse| hack_corpse(sense, corpse, &navigator, orders))
             }
-            // What is to be said is never in the condition, so it says back what it has heard.
+            // The condition never reveals the text to send, so the bot repeats what it has heard.
             Condition::SignalContains(_) => {
                 if let Some(heard) = &self.heard {
                     orders.add(Action::Signal { message: heard.message.clone(), position: None });
@@ -188,8 +190,8 @@ impl Operative {
     }
 }
 
-/// Goes to a corpse and hacks it. Gives false if there is no way to it.
-fn tap(
+/// Goes to a corpse and hacks it. Returns false if there is no path to the corpse.
+fn hack_corpse(
     sense: &Sense<'_>,
     corpse: &Sighting,
     navigator: &Navigator<'_>,

@@ -1,4 +1,4 @@
-//! `racer`: takes the shortest way that it knows to each checkpoint, and stops for nothing but
+//! `racer`: takes the shortest path that it knows to each checkpoint, and stops for nothing but
 //! energy.
 
 use rand::RngExt;
@@ -31,7 +31,8 @@ impl Brain for Racer {
         let next = next.min_by(|a, b| {
             a.position.xy().distance(here).total_cmp(&b.position.xy().distance(here))
         });
-        // A hair off full throttle at random, or two racers on a fair course would always tie.
+        // The speed is slightly and randomly below the maximum, or two racers on a fair course
+        // would always tie.
         let pace = sense.stats.max_speed_meters_per_second * dice.random_range(0.9..1.0);
         if !next.is_some_and(|zone| Navigator::new(sense).at_most(pace).go_into(zone, orders)) {
             self.patrol.search(sense, dice, orders);

@@ -16,7 +16,7 @@ const PATIENCE_SECONDS: f64 = 12.0;
 const REACHED_METERS: f64 = 0.6;
 const GLANCE_DEGREES: std::ops::Range<f64> = -60.0..60.0;
 
-/// Under the speed at which a wall stuns.
+/// This is below the speed at which hitting a wall stuns.
 const SPEED: f64 = 2.9;
 
 const SHOT_PERIOD_SECONDS: f64 = 1.0;
@@ -25,15 +25,15 @@ const SCAN_PERIOD_SECONDS: f64 = 2.0;
 const SCAN_METERS: f64 = 20.0;
 const SCAN_SECONDS: f64 = 0.25;
 
-// Shares of a full reserve.
+// These are fractions of a full reserve.
 const REST_BELOW: f64 = 0.1;
 const REST_UNTIL: f64 = 0.3;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Rover {
-    /// Where it is going, and since when.
+    /// The bot's destination, and when it was chosen.
     goal: Option<(DVec2, f64)>,
-    /// The part of the way that it has seen. It plans again only when that is used up.
+    /// The part of the path that the bot has seen. It plans again only when these are used up.
     waypoints: Vec<DVec2>,
     shot_due_seconds: f64,
     scan_due_seconds: f64,
@@ -82,7 +82,7 @@ impl Rover {
         if self.goal.take_if(is_over).is_some() {
             self.waypoints.clear();
         }
-        // It passes several between two commands if those are far apart.
+        // When commands are far apart in time, the unit passes several waypoints between them.
         let reach = REACHED_METERS.max(0.5 * SPEED * sense.interval_seconds);
         let reached = self.waypoints.iter().rposition(|point| point.distance(here) < reach);
         self.waypoints.drain(..reached.map_or(0, |last| last + 1));
@@ -93,7 +93,8 @@ impl Rover {
                 ((here + way).round().clamp(DVec2::ONE, last), sense.now_seconds)
             });
             match Navigator::new(sense).way_to(goal) {
-                // With no tiles in its frames it knows no way, and feels for one.
+                // If its frames have no tiles, the bot knows no path, and drives straight at the
+                // goal.
                 Some((way, _)) => self.waypoints = if way.is_empty() { vec![goal] } else { way },
                 None => self.goal = None,
             }

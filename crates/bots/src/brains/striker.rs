@@ -27,7 +27,7 @@ pub(crate) struct Striker {
     rest: Rest,
     /// Where the ball was last seen to be heading.
     last_ball: Option<DVec2>,
-    /// Where it first saw the ball, which is where a goal puts it back.
+    /// Where the bot first saw the ball. The ball returns there after a goal.
     kick_off: Option<DVec2>,
     goals_seen: f64,
     kick_ready_seconds: f64,
@@ -65,7 +65,7 @@ impl Brain for Striker {
         };
         self.last_ball.take_if(is_lost);
         if !self.last_ball.is_some_and(|spot| navigator.go_to(spot, orders)) {
-            // One look all round finds a ball sooner than turning does.
+            // One full-circle scan finds a ball sooner than turning does.
             let range = 15.0_f64.min(sense.me().resolved_max_sight_range_meters);
             self.patrol.scan_now_and_then(sense, range, orders);
             self.patrol.search(sense, dice, orders);
@@ -127,7 +127,8 @@ impl Striker {
     }
 }
 
-/// The first place on the ball's course that the unit can be at in time, or where a wall turns it.
+/// The first point on the ball's course that the unit can reach in time, or the point where a wall
+/// deflects the ball.
 fn meeting_point(sense: &Sense<'_>, ball: DVec2, velocity: DVec2) -> DVec2 {
     let reach =
         |seconds: f64| KICK_REACH_METERS + 0.8 * sense.stats.max_speed_meters_per_second * seconds;

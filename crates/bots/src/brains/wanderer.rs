@@ -13,13 +13,13 @@ use crate::{Dice, orders::Orders, sense::Sense, skills::Navigator};
 const STROLL_METERS: std::ops::Range<f64> = 3.0..12.0;
 const PATIENCE_SECONDS: f64 = 8.0;
 
-// Shares of a full reserve.
+// These are fractions of a full reserve.
 const REST_BELOW: f64 = 0.1;
 const REST_UNTIL: f64 = 0.5;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Wanderer {
-    /// Where it is going, and since when.
+    /// The bot's destination, and when it was chosen.
     goal: Option<(DVec2, f64)>,
 }
 

@@ -10,16 +10,16 @@ use crate::{Dice, orders::Orders, sense::Sense};
 const SIPHON_AMOUNT: f64 = 10.0;
 const SIPHON_COOLDOWN_SECONDS: f64 = 1.0;
 const SHIELD_AMOUNT: f64 = 12.0;
-const GRUDGE_SECONDS: f64 = 4.0;
+const RETALIATION_SECONDS: f64 = 4.0;
 const SIDESTEP_METERS: f64 = 2.0;
 
-/// Further off than a shot flies in this time, an enemy is approached and not circled.
+/// An enemy further away than a shot flies in this time is approached, not circled.
 const CIRCLING_SECONDS: f64 = 0.7;
 
-/// A style of fighting, drawn afresh every few seconds. Two bots with one fixed style would mirror
-/// each other to the end, and an opponent could learn it.
+/// A style of fighting, chosen again at random every few seconds. Two bots with one fixed style
+/// would mirror each other to the end, and an opponent could learn it.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Temper {
+struct FightingStyle {
     /// The range to keep, as the time that a shot takes to cross it.
     range_seconds: f64,
     /// The chance of taking each opening to attack.
@@ -30,14 +30,14 @@ struct Temper {
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Fighter {
     gunner: Gunner,
-    temper: Option<Temper>,
+    temper: Option<FightingStyle>,
     siphon_ready_seconds: f64,
     provoked_until_seconds: f64,
     clockwise: bool,
 }
 
 impl Fighter {
-    /// Attacks from where the unit is. Gives false if it has no line of fire.
+    /// Attacks from where the unit is. Returns false if it has no line of fire.
     pub fn attack(
         &mut self,
         sense: &Sense<'_>,
@@ -64,8 +64,8 @@ impl Fighter {
         }
     }
 
-    /// For a bot with other work: fights an enemy that is near, or that has just hit it, and turns
-    /// to face an unseen one. Gives true if that takes the unit's legs as well.
+    /// For a bot with other work: fights an enemy that is near or has just hit the unit, and turns
+    /// to face an unseen attacker. Returns true if the fight also takes over the unit's movement.
     pub fn guard(
         &mut self,
         sense: &Sense<'_>,
@@ -74,7 +74,7 @@ impl Fighter {
         orders: &mut Orders,
     ) -> bool {
         if !sense.hits.is_empty() {
-            self.provoked_until_seconds = sense.now_seconds + GRUDGE_SECONDS;
+            self.provoked_until_seconds = sense.now_seconds + RETALIATION_SECONDS;
         }
         let is_provoked = sense.now_seconds < self.provoked_until_seconds;
         let enemy = sense
@@ -85,7 +85,7 @@ impl Fighter {
         is_fighting
     }
 
-    /// Attacks, and moves on a course that is hard to lead. Gives false if it can do neither.
+    /// Attacks, and moves on a course that is hard to lead. Returns false if it can do neither.
     pub fn fight(
         &mut self,
         sense: &Sense<'_>,
@@ -112,9 +112,9 @@ impl Fighter {
         orders.has(ActionType::Move) || navigator.go_to(enemy.position.xy(), orders) || has_line
     }
 
-    fn temper(&mut self, sense: &Sense<'_>, dice: &mut Dice) -> Temper {
+    fn temper(&mut self, sense: &Sense<'_>, dice: &mut Dice) -> FightingStyle {
         self.temper.take_if(|temper| sense.now_seconds >= temper.until_seconds);
-        *self.temper.get_or_insert_with(|| Temper {
+        *self.temper.get_or_insert_with(|| FightingStyle {
             range_seconds: dice.random_range(0.1..0.5),
             eagerness: dice.random_range(0.4..0.9),
             until_seconds: sense.now_seconds + dice.random_range(1.5..4.0),
@@ -155,7 +155,8 @@ fn incoming_shot(sense: &Sense<'_>) -> Option<f64> {
     sense.observation.visible_projectiles.iter().filter_map(arrival).min_by(f64::total_cmp)
 }
 
-/// Raises a shield against a shot that is too near to dodge. It pays only when it is hit.
+/// Raises a shield against a shot that is too near to dodge. A shield is worth its cost only if it
+/// is hit.
 fn brace(sense: &Sense<'_>, threat: Option<f64>, orders: &mut Orders) {
     let (me, stats) = (sense.me(), sense.stats);
     let unavoidable = |seconds: f64| {

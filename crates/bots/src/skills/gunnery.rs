@@ -12,7 +12,7 @@ use crate::{orders::Orders, sense::Sense};
 
 const LEAST_SHOT: f64 = 2.0;
 
-/// Never fired away, so that the motor keeps working.
+/// This much energy is never spent on shots, so that the motor keeps working.
 const KEPT_ENERGY: f64 = 3.0;
 
 /// Aims at a target and remembers how it moves.
@@ -20,11 +20,11 @@ const KEPT_ENERGY: f64 = 3.0;
 pub(crate) struct Gunner {
     /// The last target, its velocity then, and when that was.
     track: Option<(Arc<str>, DVec2, f64)>,
-    /// How sharply it has been changing its velocity, in m/s².
+    /// How sharply the target has been changing its velocity, in m/s².
     swerve: f64,
 }
 
-struct Solution {
+struct FiringSolution {
     muzzle: DVec2,
     impact: DVec2,
     seconds: f64,
@@ -32,7 +32,7 @@ struct Solution {
 
 impl Gunner {
     /// Aims ahead of the target, and fires if that should cost the target more than the shooter.
-    /// Gives false if something is in the line of fire.
+    /// Returns false if something is in the line of fire.
     pub fn engage(
         &mut self,
         sense: &Sense<'_>,
@@ -50,7 +50,8 @@ impl Gunner {
         let stray = 0.5 * self.swerve * solution.seconds * solution.seconds;
         let hit_chance = (target.body_radius_meters / stray.max(1e-6)).min(1.0);
         let shield = if target.shielded { sense.stats.defend_factor.max(1.0) } else { 1.0 };
-        // At long range it waits to see what the last shot does: it may be enough, or a miss.
+        // At long range the bot waits to see what its last shot does, which may be enough or may
+        // miss.
         let is_waiting = solution.seconds > sense.interval_seconds * 1.5
             && sense.observation.visible_projectiles.iter().any(|shot| shot.own);
         if may_fire && !is_waiting && hit_chance * sense.stats.project_damage_factor / shield > 1.2
@@ -82,17 +83,17 @@ impl Gunner {
 }
 
 /// Where shot and target meet, given that the torso must turn first.
-fn lead(sense: &Sense<'_>, target: &Player) -> Solution {
+fn lead(sense: &Sense<'_>, target: &Player) -> FiringSolution {
     let (me, stats) = (sense.me(), sense.stats);
     let mut solution =
-        Solution { muzzle: sense.position(), impact: target.position.xy(), seconds: 0.0 };
+        FiringSolution { muzzle: sense.position(), impact: target.position.xy(), seconds: 0.0 };
     for _ in 0..4 {
         let way = solution.impact - solution.muzzle;
         let turning = turn_between(me.torso_facing_degrees, heading(way)).abs()
             / stats.max_aim_degrees_per_second;
         let seconds = turning + way.length() / stats.projectile_speed_meters_per_second;
         let muzzle = sense.position() + me.velocity.xy() * turning;
-        solution = Solution {
+        solution = FiringSolution {
             muzzle,
             impact: target.position.xy() + target.velocity.xy() * seconds,
             seconds,
@@ -104,7 +105,7 @@ fn lead(sense: &Sense<'_>, target: &Player) -> Solution {
 fn has_line_of_fire(
     sense: &Sense<'_>,
     target: &Player,
-    &Solution { muzzle, impact, .. }: &Solution,
+    &FiringSolution { muzzle, impact, .. }: &FiringSolution,
 ) -> bool {
     let (seen, z) = (sense.observation, sense.me().position.z);
     let stops = |tile| sense.atlas.ground(tile).is_some_and(|ground| ground.stops_shot_from(z));
@@ -129,7 +130,8 @@ fn has_line_of_fire(
         && !bodies.any(in_the_way)
 }
 
-/// The `energyAmount` to ask for: more when surer, and never enough to overheat or run dry.
+/// The `energyAmount` to ask for: more when a hit is likelier, and never enough to overheat or run
+/// dry.
 fn affordable(sense: &Sense<'_>, hit_chance: f64) -> f64 {
     let (me, stats) = (sense.me(), sense.stats);
     let heat_room = match stats.project_overheat_threshold {

@@ -9,26 +9,27 @@ use tickpit_protocol::{
 use super::Navigator;
 use crate::{atlas::Sighting, orders::Orders, sense::Sense};
 
-/// Held back for this long, it takes the load to be caught on a corner.
+/// After this long with no progress, the load is assumed to be caught on a corner.
 const SNAG_SECONDS: f64 = 0.75;
 
-/// After a snag it drives this slowly for a while, so that the load follows its track closely.
+/// After a snag the unit drives this slowly for a while, so that the load follows its track
+/// closely.
 const CAREFUL_SPEED: f64 = 1.5;
 const CAREFUL_SECONDS: f64 = 3.0;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Hauler {
-    /// Where it last made headway with its load, and when.
+    /// Where the unit last made progress with its load, and when.
     headway: Option<(DVec2, f64)>,
-    /// While set, it is going back to a caught load, and will until this time at the latest.
+    /// While this is set, the unit is going back to a caught load. It gives up at this time.
     freeing_until_seconds: Option<f64>,
     careful_until_seconds: f64,
-    /// The way that it was going when it came to the zone.
+    /// The unit's heading when it came to the zone.
     approach_degrees: f64,
 }
 
 impl Hauler {
-    /// Goes to the body and ropes it. Gives false if there is no way to it.
+    /// Goes to the body and starts to tow it. Returns false if there is no path to the body.
     pub fn fetch(&mut self, sense: &Sense<'_>, body: &Sighting, orders: &mut Orders) -> bool {
         self.headway = None;
         let way = body.position - sense.position();
@@ -42,7 +43,7 @@ impl Hauler {
         if way.length() < 4.0 && has_line {
             orders.look_along(way);
         }
-        // It stops short, or it would shove the body away.
+        // The unit stops short, or it would shove the body away.
         let beside =
             body.position - way.normalize_or_zero() * sense.tow.attach_range_meters.min(1.2);
         let navigator = Navigator::new(sense);
@@ -52,7 +53,7 @@ impl Hauler {
             || navigator.go_to(body.position, orders)
     }
 
-    /// Tows the load that it has into the zone. Gives false if there is no way there.
+    /// Tows the current load into the zone. Returns false if there is no path there.
     pub fn deliver(&mut self, sense: &Sense<'_>, zone: &Zone, orders: &mut Orders) -> bool {
         let (here, now, centre) = (sense.position(), sense.now_seconds, zone.position.xy());
         let load = sense.me().towing_id.as_ref().and_then(|id| sense.atlas.sighting(id));

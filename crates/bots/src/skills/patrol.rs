@@ -15,7 +15,7 @@ use crate::{Dice, orders::Orders, sense::Sense};
 /// The map is searched in squares of this many tiles a side.
 const SECTOR_TILES: i32 = 3;
 
-/// Only sectors this near are weighed, which bounds the work on a large map.
+/// Only sectors this near are considered, which bounds the work on a large map.
 const HORIZON_SECTORS: i32 = 10;
 
 /// A sector never seen counts as last seen this long before the match began.
@@ -25,9 +25,9 @@ const NEVER_SECONDS: f64 = 20.0;
 const SECONDS_PER_METER: f64 = 0.4;
 
 /// Up to this much staleness is added at random, so that no two searches go alike.
-const WHIM_SECONDS: f64 = 15.0;
+const JITTER_SECONDS: f64 = 15.0;
 
-/// It gives up on a goal that takes longer than this.
+/// The bot gives up on a goal that takes longer than this.
 const PATIENCE_SECONDS: f64 = 15.0;
 
 const SCAN_INTERVAL_SECONDS: f64 = 2.5;
@@ -36,7 +36,7 @@ const DRONE_INTERVAL_SECONDS: f64 = 20.0;
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Patrol {
     last_seen_seconds: BTreeMap<[i32; 2], f64>,
-    /// The sector that it is heading for, and since when.
+    /// The sector that the bot is heading for, and when it was chosen.
     goal: Option<(IVec2, f64)>,
     next_scan_seconds: f64,
     next_drone_seconds: f64,
@@ -46,8 +46,8 @@ impl Patrol {
     /// Notes which sectors are in view. Call it at every decision.
     pub fn look(&mut self, sense: &Sense<'_>) {
         for sector in sectors_near(sense) {
-            if post(sense, sector).is_some_and(|post| {
-                post.distance(sense.position()) < 1.0 || sense.has_in_view(post)
+            if lookout(sense, sector).is_some_and(|lookout| {
+                lookout.distance(sense.position()) < 1.0 || sense.has_in_view(lookout)
             }) {
                 self.last_seen_seconds.insert(sector.to_array(), sense.now_seconds);
                 self.goal.take_if(|(goal, _)| *goal == sector);
@@ -64,11 +64,13 @@ impl Patrol {
                 break;
             };
             let in_time = sense.now_seconds - since < PATIENCE_SECONDS;
-            if in_time && post(sense, sector).is_some_and(|post| navigator.go_to(post, orders)) {
+            if in_time
+                && lookout(sense, sector).is_some_and(|lookout| navigator.go_to(lookout, orders))
+            {
                 self.goal = Some((sector, since));
                 return;
             }
-            // Out of reach: as good as seen for a long while.
+            // The sector is out of reach, so it counts as seen for a long while.
             self.last_seen_seconds
                 .insert(sector.to_array(), sense.now_seconds + 3.0 * PATIENCE_SECONDS);
             self.goal = None;
@@ -80,7 +82,7 @@ impl Patrol {
     pub fn scan_now_and_then(&mut self, sense: &Sense<'_>, range_meters: f64, orders: &mut Orders) {
         if sense.now_seconds >= self.next_scan_seconds && sense.charge() > 0.2 {
             self.next_scan_seconds = sense.now_seconds + SCAN_INTERVAL_SECONDS;
-            // Just long enough to be in the next frame that it reads.
+            // The scan lasts just long enough to be in the next frame that the bot reads.
             let duration_seconds = Some(sense.interval_seconds.min(0.5));
             orders.add(Action::Scan {
                 arc_degrees: None,
@@ -103,20 +105,21 @@ impl Patrol {
         let here = sense.position();
         let own_way = self
             .goal
-            .and_then(|(sector, _)| post(sense, sector))
-            .map_or(DVec2::ZERO, |post| post - here);
-        let is_walled = |post: DVec2| {
-            first_blocked(here, post, |tile| {
+            .and_then(|(sector, _)| lookout(sense, sector))
+            .map_or(DVec2::ZERO, |lookout| lookout - here);
+        let is_walled = |lookout: DVec2| {
+            first_blocked(here, lookout, |tile| {
                 sense.atlas.terrain(tile).is_some_and(Terrain::is_solid)
             })
             .is_some()
         };
-        let unseen = sectors_near(sense).filter_map(|sector| post(sense, sector)).filter(|&post| {
-            sense.atlas.ground(tile_at(post)).is_none()
-                && (post - here).dot(own_way) < 0.0
-                && post.distance(here) > 12.0
-                && !is_walled(post)
-        });
+        let unseen =
+            sectors_near(sense).filter_map(|sector| lookout(sense, sector)).filter(|&lookout| {
+                sense.atlas.ground(tile_at(lookout)).is_none()
+                    && (lookout - here).dot(own_way) < 0.0
+                    && lookout.distance(here) > 12.0
+                    && !is_walled(lookout)
+            });
         if let Some(target) = unseen.max_by(|a, b| a.distance(here).total_cmp(&b.distance(here))) {
             self.next_drone_seconds = sense.now_seconds + DRONE_INTERVAL_SECONDS;
             orders.add(Action::Drone { target: Place::rounded(target), drone_id: None });
@@ -127,8 +130,8 @@ impl Patrol {
         let appeals = sectors_near(sense).filter_map(|sector| {
             let seen =
                 self.last_seen_seconds.get(&sector.to_array()).copied().unwrap_or(-NEVER_SECONDS);
-            let travel = post(sense, sector)?.distance(sense.position()) * SECONDS_PER_METER;
-            Some((sector, dice.random_range(0.0..WHIM_SECONDS) - seen - travel))
+            let travel = lookout(sense, sector)?.distance(sense.position()) * SECONDS_PER_METER;
+            Some((sector, dice.random_range(0.0..JITTER_SECONDS) - seen - travel))
         });
         appeals.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(sector, _)| sector)
     }
@@ -141,8 +144,9 @@ fn sectors_near(sense: &Sense<'_>) -> impl Iterator<Item = IVec2> + use<> {
     rectangle(first, last)
 }
 
-/// The tile that stands for a sector: its centre, or another if that is no place to go.
-fn post(sense: &Sense<'_>, sector: IVec2) -> Option<DVec2> {
+/// The tile to visit in a sector: its centre, or a neighbour if the centre is a hazard or has no
+/// floor.
+fn lookout(sense: &Sense<'_>, sector: IVec2) -> Option<DVec2> {
     let centre = sector * SECTOR_TILES + 1 + SECTOR_TILES / 2;
     let offsets = [0, -1, 1].into_iter().flat_map(|y| [0, -1, 1].map(|x| IVec2::new(x, y)));
     let inviting = |terrain: Terrain| terrain.has_floor() && terrain != Terrain::Hazard;

@@ -14,9 +14,9 @@ pub(crate) struct Rest {
 }
 
 impl Rest {
-    /// Rests from when the charge falls below one share of a full reserve until it passes the
-    /// other, on a well if one is near, and keeps looking round. Gives false if it has no need or
-    /// no means.
+    /// Rests from when the charge falls below `below` until it reaches `until`. Both are fractions
+    /// of a full reserve. The unit rests on a well if a well is near, and keeps looking round.
+    /// Returns false if the unit does not need to rest, or cannot.
     pub fn take(&mut self, sense: &Sense<'_>, below: f64, until: f64, orders: &mut Orders) -> bool {
         self.is_resting = sense.charge() < if self.is_resting { until } else { below };
         if !self.is_resting {

@@ -1,20 +1,22 @@
-//! The spring arm: it gives way to a wall at once, and eases out again.
+//! The camera's spring arm. It shortens at once when a wall is in the way, and extends again
+//! gradually.
 
 use glam::DVec3;
-use tickpit_animator::{catch_up, round4};
+use tickpit_animator::{round4, smoothing_factor};
 
 use crate::{CameraArmView, look::file::CameraEntry, solids::Columns};
 
-/// Any shorter, and the eye is in or against the unit.
+/// With a shorter arm than this, the eye is inside the unit or touching it.
 const LEAST_METERS: f64 = 0.5;
 
-/// From here in, the unit fades away.
+/// With a shorter arm than this, the unit starts to fade away.
 const FADE_METERS: f64 = 1.3;
 
 /// Keeps the near plane off the surface that stops the arm.
 const SKIN_METERS: f64 = 0.01;
 
-/// A sweep needs room between this and the reach of its distances.
+/// The largest probe radius. A sweep needs it to be less than `solids::REACH_METERS`, the range
+/// within which distances are measured.
 pub(super) const WIDEST_PROBE: f64 = 0.9;
 
 pub(super) struct Arm {
@@ -40,14 +42,16 @@ impl Arm {
         }
     }
 
-    /// Its length for this tick.
+    /// Updates and returns the arm's length for this tick.
     pub fn reach(&mut self, pivot: DVec3, along: DVec3, seconds: f64, columns: &Columns) -> f64 {
-        let sweep =
-            || columns.alone().sweep(pivot, pivot + along * self.desired, self.probe_radius);
+        let sweep = || {
+            columns.without_bodies().sweep(pivot, pivot + along * self.desired, self.probe_radius)
+        };
         let stop = self.collides.then(sweep).flatten();
         let room = stop.map_or(self.desired, |(clear, _)| clear);
-        self.length =
-            room.min(self.length + (room - self.length) * catch_up(seconds, self.recover_seconds));
+        self.length = room.min(
+            self.length + (room - self.length) * smoothing_factor(seconds, self.recover_seconds),
+        );
         self.blocker = stop.map(|(_, solid)| solid.name());
         self.length
     }

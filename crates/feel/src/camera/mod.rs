@@ -1,4 +1,4 @@
-//! The camera rigs, and what real queries say of the view that they give.
+//! The camera rigs, and measurements of their view from real geometric queries.
 
 mod arm;
 mod shake;
@@ -8,21 +8,21 @@ use std::sync::Arc;
 use arm::Arm;
 use glam::{DVec3, Vec3Swizzles};
 use shake::Shake;
-use tickpit_animator::{Placement, catch_up, round4, rounded};
+use tickpit_animator::{Placement, round4, rounded, smoothing_factor};
 use tickpit_protocol::space::{direction, turn_between};
 
 use crate::{
     CameraKind, FeelCamera, Look, StageCamera,
     look::file::{CameraEntry, ShakeCall},
     mixer::Listener,
-    moment::y_up,
     solids::{Columns, REACH_METERS, Solids},
+    tick_state::y_up,
 };
 
-/// The widest picture that the viewer draws.
+/// The widest aspect ratio that the viewer draws.
 const WIDEST_ASPECT: f64 = 2.4;
 
-/// In which the pivot follows the unit up or down a step.
+/// The time that the pivot takes to follow the unit up or down a step.
 const CLIMB_SECONDS: f64 = 0.3;
 
 /// The unit that a rig follows.
@@ -35,7 +35,7 @@ pub(crate) struct Subject {
 
 pub(crate) struct Camera {
     look: Arc<Look>,
-    /// The subject as last seen, at the height and the heading that the rig has come to.
+    /// The subject as last seen, with its height and heading smoothed.
     trail: Option<Subject>,
     arm: Arm,
     shake: Shake,
@@ -69,7 +69,7 @@ impl CameraEntry {
         self.near.unwrap_or(0.1)
     }
 
-    /// From the eye to a corner of the near plane.
+    /// The distance from the eye to a corner of the near plane.
     fn near_radius(&self) -> f64 {
         let half_height = libm::tan(self.fov_y().to_radians() / 2.0);
         self.near() * DVec3::new(half_height * WIDEST_ASPECT, half_height, 1.0).length()
@@ -132,7 +132,11 @@ impl Camera {
         let wanted = self.shake.advance(seconds);
         self.view = placed.map(|(eye, forward, look_at)| {
             let stop = (wanted != DVec3::ZERO && spec.collide != Some(false)).then(|| {
-                columns.alone().sweep(eye, eye + wanted, spec.near_radius().min(arm::WIDEST_PROBE))
+                columns.without_bodies().sweep(
+                    eye,
+                    eye + wanted,
+                    spec.near_radius().min(arm::WIDEST_PROBE),
+                )
             });
             let shake = stop.flatten().map_or(wanted, |(clear, _)| wanted.clamp_length_max(clear));
             View { eye: eye + shake, forward, look_at, shake }
@@ -144,12 +148,15 @@ impl Camera {
         let turn = turn_between(trail.torso_degrees, subject.torso_degrees);
         trail.torso_degrees += match spec.kind {
             CameraKind::Orbit => spec.orbit_degrees_per_second.unwrap_or(20.0) * seconds,
-            CameraKind::FirstPerson => turn * catch_up(seconds, spec.turn_seconds.unwrap_or(0.0)),
-            _ => turn * catch_up(seconds, spec.turn_seconds.unwrap_or(0.8)),
+            CameraKind::FirstPerson => {
+                turn * smoothing_factor(seconds, spec.turn_seconds.unwrap_or(0.0))
+            }
+            _ => turn * smoothing_factor(seconds, spec.turn_seconds.unwrap_or(0.8)),
         };
-        // It watches a unit fall into a gap, and does not go in after it.
+        // The camera watches a unit fall into a gap, and does not follow it in.
         let floor = subject.feet.y.max(0.0);
-        let height = trail.feet.y + (floor - trail.feet.y) * catch_up(seconds, CLIMB_SECONDS);
+        let height =
+            trail.feet.y + (floor - trail.feet.y) * smoothing_factor(seconds, CLIMB_SECONDS);
         (trail.feet, trail.chest) = (subject.feet.with_y(height.max(floor - 0.5)), subject.chest);
     }
 

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 
-/// Under half of the 20 steps a second that the viewer is sent, or it would see another wobble.
+/// These are below half the rate of the viewer's 20 steps per second, to avoid aliasing.
 const HERTZ: DVec3 = DVec3::new(7.3, 8.9, 6.1);
 
 #[derive(Debug, Default)]
@@ -15,7 +15,7 @@ pub(super) struct Shake {
 }
 
 impl Shake {
-    /// It takes over from a weaker one, and gives way to a stronger.
+    /// Starts a shake, unless a stronger shake is already running.
     pub fn begin(&mut self, meters: f64, seconds: f64) {
         if meters > self.amplitude() {
             *self = Self { meters, seconds, age: 0.0 };

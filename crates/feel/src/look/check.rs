@@ -1,4 +1,4 @@
-//! Holding a look file against its assets and against itself.
+//! Checks a look file against its assets, and checks that its parts agree with each other.
 //!
 //! A wrong state or sound in a cue is only a warning: the look still plays, and `/feel` counts it.
 
@@ -48,14 +48,14 @@ pub(super) fn check(file: &LookFile, files: &Files, mistakes: &mut Vec<Mistake>)
     }
     for (index, cue) in file.cues.iter().enumerate() {
         let at = |key: &str| ["cues".into(), index.into(), key.into()];
-        checker.occasion(cue, at);
+        checker.trigger(cue, at);
         checker.animator_calls(cue, at);
         checker.other_calls(cue, at);
     }
     checker.made
 }
 
-/// The path of a file that another names.
+/// Resolves the path `other`, which is relative to `file`.
 fn beside(file: &str, other: &str) -> String {
     file.rsplit_once('/').map_or_else(|| other.into(), |(folder, _)| format!("{folder}/{other}"))
 }
@@ -203,7 +203,7 @@ impl Checker<'_> {
         self.made.buses = buses;
     }
 
-    fn occasion(&mut self, cue: &CueEntry, at: impl Fn(&str) -> [Key; 3]) {
+    fn trigger(&mut self, cue: &CueEntry, at: impl Fn(&str) -> [Key; 3]) {
         let file = self.file;
         match (&cue.on, cue.during) {
             (Some(event), None) => {
@@ -234,10 +234,11 @@ impl Checker<'_> {
         }
     }
 
-    /// The refusal that every rig would give, in the words of the units' own.
+    /// If every rig would refuse the call, returns an error message, from the units' rig if there
+    /// is one.
     fn refusal<T>(&self, call: impl Fn(&Graph) -> Result<T, AnimatorError>) -> Option<String> {
         let rigs = &self.made.rigs;
-        // A rig that has mistakes of its own may be the one that is meant.
+        // A rig that has mistakes of its own may be the rig that the cue is meant for.
         if rigs.len() < self.file.rigs.len() || rigs.values().any(|graph| call(graph).is_ok()) {
             return None;
         }

@@ -17,7 +17,7 @@ pub(crate) struct LookFile {
     pub props: Vec<PropEntry>,
     #[serde(default)]
     pub camera: CameraEntry,
-    /// With none there is no mixer, and no sound can play.
+    /// Without this table there is no mixer, and no sound can play.
     pub audio: Option<AudioEntry>,
     #[serde(default)]
     pub particles: BTreeMap<String, Preset>,
@@ -29,7 +29,7 @@ pub(crate) struct LookFile {
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 pub(crate) struct RigEntry {
     pub model: String,
-    /// From the file's units to metres.
+    /// The factor that converts the file's units to metres.
     #[schema(minimum = 0.00001, maximum = 10000)]
     pub scale: Option<f64>,
     #[serde(default)]
@@ -39,13 +39,13 @@ pub(crate) struct RigEntry {
 #[derive(Debug, Clone, Default, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct UnitsEntry {
-    /// Of units and corpses.
+    /// The rig of units and corpses.
     pub rig: Option<String>,
     #[schema(minimum = 0.1, maximum = 20)]
     pub height: Option<f64>,
     #[schema(minimum = 0, maximum = 20)]
     pub chest_height: Option<f64>,
-    /// In which the legs come round to a new movement facing.
+    /// The time that the legs take to turn to a new movement facing.
     #[schema(minimum = 0, maximum = 10)]
     pub turn_seconds: Option<f64>,
 }
@@ -56,12 +56,13 @@ pub(crate) struct PropEntry {
     #[schema(min_length = 1, max_length = 128)]
     pub id: String,
     pub rig: Option<String>,
-    /// On the map. A negative one counts from the far side, so -1 is the last tile.
+    /// The position on the map. A negative coordinate counts from the far side, so -1 is the last
+    /// tile.
     #[schema(minimum = -1000, maximum = 1000)]
     pub x: f64,
     #[schema(minimum = -1000, maximum = 1000)]
     pub y: f64,
-    /// Above the floor or the wall that is there.
+    /// The height above the floor or the wall at that position.
     #[schema(minimum = -1000, maximum = 1000)]
     pub height: Option<f64>,
     pub facing_degrees: Option<f64>,
@@ -77,7 +78,7 @@ pub enum CameraKind {
     FirstPerson,
     Orbit,
     Fixed,
-    /// It rides on a prop.
+    /// The camera is mounted on a prop.
     Scene,
 }
 
@@ -90,10 +91,10 @@ pub(crate) struct CameraEntry {
     pub fov_y: Option<f64>,
     #[schema(minimum = 0.01, maximum = 2)]
     pub near: Option<f64>,
-    /// Of the arm.
+    /// The length of the arm.
     #[schema(minimum = 0, maximum = 100)]
     pub distance: Option<f64>,
-    /// Of the arm's pivot, or of a first-person eye, above the unit's feet.
+    /// The height of the arm's pivot, or of a first-person eye, above the unit's feet.
     #[schema(minimum = 0, maximum = 100)]
     pub height: Option<f64>,
     #[schema(minimum = -89, maximum = 89)]
@@ -108,10 +109,10 @@ pub(crate) struct CameraEntry {
     pub recover_seconds: Option<f64>,
     #[schema(minimum = -720, maximum = 720)]
     pub orbit_degrees_per_second: Option<f64>,
-    /// Of a fixed camera, with Y up.
+    /// The position of a fixed camera, with Y up.
     #[schema(min_items = 3, max_items = 3)]
     pub position: Option<Vec<f64>>,
-    /// With none, a fixed camera turns to follow the unit.
+    /// The point that a fixed camera looks at. Without it, the camera turns to follow the unit.
     #[schema(min_items = 3, max_items = 3)]
     pub look_at: Option<Vec<f64>>,
     /// The prop that a scene camera rides on.
@@ -152,27 +153,27 @@ pub(crate) struct BusEntry {
 /// A kind of particle.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Preset {
-    /// As `#rrggbb`.
+    /// The colour, as `#rrggbb`.
     pub color: String,
-    /// In metres.
+    /// The size, in metres.
     #[schema(minimum = 0.001, maximum = 10)]
     pub size: f64,
-    /// In m/s, in any direction.
+    /// The speed, in m/s, in any direction.
     #[schema(minimum = 0, maximum = 100)]
     pub speed: f64,
-    /// In m/s², downward.
+    /// The downward acceleration, in m/s².
     #[serde(default)]
     #[schema(minimum = -100, maximum = 100)]
     pub gravity: f64,
-    /// Each one's life.
+    /// The lifetime of each particle.
     #[schema(minimum = 0.01, maximum = 60)]
     pub seconds: f64,
-    /// The most in one burst, or alive from one emitter.
+    /// The most particles in one burst, or alive from one emitter.
     #[schema(minimum = 1, maximum = 4096)]
     pub pool: u32,
 }
 
-/// It has `on` or `while`, and any of the calls.
+/// A cue has `on` or `while`, and any of the calls.
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct CueEntry {
@@ -202,7 +203,8 @@ pub(crate) struct CueEntry {
     pub shake: Option<ShakeCall>,
 }
 
-/// What can hold of an entity. A unit or a corpse is in just one of the first six.
+/// A condition that can be true of an entity. Exactly one of the first six is true of a unit or a
+/// corpse.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Condition {
@@ -226,11 +228,11 @@ pub(crate) enum Who {
     Others,
 }
 
-/// Has an IK chain reach for what the entity tows or hacks, or else for the spectated unit.
+/// Makes an IK chain reach for what the entity tows or hacks, or else for the spectated unit.
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 pub(crate) struct ReachCall {
     pub chain: String,
-    /// In which its weight ramps up, and down again.
+    /// The time that the chain's weight takes to ramp up, and to ramp down again.
     #[schema(minimum = 0, maximum = 60)]
     pub seconds: Option<f64>,
 }
@@ -244,14 +246,14 @@ pub(crate) struct SoundCall {
     pub volume: Option<f64>,
     #[schema(minimum = 0.1, maximum = 10)]
     pub pitch: Option<f64>,
-    /// The share by which each voice's pitch may differ.
+    /// The fraction by which each voice's pitch may differ.
     #[schema(minimum = 0, maximum = 0.9)]
     pub pitch_spread: Option<f64>,
     #[serde(default, rename = "loop")]
     pub loops: bool,
     /// Default: true, for an event that has a place.
     pub spatial: Option<bool>,
-    /// The seconds in which it fades in, and a loop out.
+    /// The time that the sound takes to fade in, and a loop to fade out, in seconds.
     #[schema(minimum = 0, maximum = 60)]
     pub fade: Option<f64>,
 }

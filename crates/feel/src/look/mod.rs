@@ -31,7 +31,7 @@ pub struct Look {
     warnings: Vec<Problem>,
     pub(crate) file: LookFile,
     pub(crate) rigs: BTreeMap<String, Arc<Graph>>,
-    /// Those that cues name, and that are there.
+    /// The sounds that cues name and that exist.
     pub(crate) sounds: BTreeMap<Arc<str>, Sound>,
     pub(crate) buses: Vec<Bus>,
 }
@@ -39,7 +39,7 @@ pub struct Look {
 #[derive(Debug, Clone)]
 pub(crate) struct Bus {
     pub name: String,
-    /// It comes before this one.
+    /// The index of the parent bus, which is always earlier in the list.
     pub parent: Option<usize>,
     pub volume: f64,
     pub is_muted: bool,
@@ -77,7 +77,7 @@ impl Look {
         &self.warnings
     }
 
-    /// One line on what it holds.
+    /// A one-line summary of the look's contents.
     pub fn summary(&self) -> String {
         let LookFile { particles, props, cues, .. } = &self.file;
         let counts = [
@@ -103,7 +103,7 @@ impl Look {
     }
 }
 
-/// The looks that a server has, by name. The bundled one is made when it is first wanted.
+/// The looks that a server has, by name. The bundled look is built on first use.
 #[derive(Debug)]
 pub struct Looks {
     installed: BTreeMap<String, Arc<Look>>,
@@ -116,12 +116,12 @@ impl Looks {
         Self { installed: BTreeMap::new(), bundled_files, bundled: OnceLock::new() }
     }
 
-    /// One that is named `default` takes the bundled one's place.
+    /// A look that is named `default` replaces the bundled look.
     pub fn install(&mut self, look: Look) {
         self.installed.insert(look.name.clone(), Arc::new(look));
     }
 
-    /// Refuses a name that [`Looks::get`] would, at no cost.
+    /// Refuses the same names as [`Looks::get`], without the cost of building a look.
     pub fn check_name(&self, name: &str) -> Result<(), Error> {
         let names = self.installed.keys().map(String::as_str).filter(|&it| it != DEFAULT_LOOK);
         let names = [DEFAULT_LOOK].into_iter().chain(names);
@@ -133,7 +133,7 @@ impl Looks {
         Err(ErrorCode::NotFound.because(message).in_field("look"))
     }
 
-    /// It may take a while, so not on a thread that keeps time.
+    /// This may be slow, so do not call it on a thread that has deadlines to meet.
     pub fn get(&self, name: &str) -> Result<Arc<Look>, Error> {
         self.check_name(name)?;
         if let Some(look) = self.installed.get(name) {

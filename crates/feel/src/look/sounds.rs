@@ -9,7 +9,7 @@ pub(crate) struct Sound {
     pub level: Option<Level>,
 }
 
-/// Of full scale.
+/// Signal levels, as fractions of full scale.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Level {
     pub rms: f64,

@@ -5,7 +5,7 @@ mod report;
 use std::{collections::BTreeMap, ops::Add, sync::Arc};
 
 use glam::DVec3;
-use tickpit_animator::catch_up;
+use tickpit_animator::smoothing_factor;
 
 use crate::{
     Look,
@@ -21,7 +21,7 @@ pub(crate) const BUILT_IN_BUSES: [&str; 3] = ["master", "music", "sfx"];
 const MUSIC: usize = 1;
 const SFX: usize = 2;
 
-/// In which the limiter lets go.
+/// The limiter's release time.
 const RELEASE_SECONDS: f64 = 1.0;
 
 pub(crate) struct Mixer {
@@ -29,12 +29,12 @@ pub(crate) struct Mixer {
     faders: Vec<Ramp>,
     voices: Vec<Voice>,
     listener: Listener,
-    /// The share of each gain that the limiter leaves.
-    headroom: f64,
+    /// The factor that the limiter applies to every gain.
+    limiter_gain: f64,
     recent: Recent<Arc<str>, 16>,
     music: u64,
     unplayable: u64,
-    records: BTreeMap<Arc<str>, Record>,
+    stats: BTreeMap<Arc<str>, SoundStats>,
     peak_voices: usize,
     level: Level,
     loudest: Level,
@@ -50,7 +50,7 @@ pub(crate) struct Listener {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Origin {
     pub place: Option<DVec3>,
-    /// A loop goes where this goes, and ends with it.
+    /// A looping voice follows this entity, and ends when the entity is gone.
     pub entity: Option<EntityKey>,
 }
 
@@ -66,12 +66,12 @@ struct Voice {
     fade: Ramp,
     fade_seconds: f64,
     seconds: f64,
-    /// As it was last mixed.
+    /// The gain from the latest mix.
     gain: f64,
 }
 
 #[derive(Default)]
-struct Record {
+struct SoundStats {
     plays: u64,
     peak_gain: f64,
     max_overlap: usize,
@@ -124,7 +124,7 @@ impl Voice {
     }
 }
 
-/// From -1 to 1, and well apart for numbers that follow each other.
+/// Maps a number to the range -1 to 1, so that consecutive numbers land far apart.
 fn scatter(number: u64) -> f64 {
     const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
     (number as f64 * GOLDEN_RATIO).fract() * 2.0 - 1.0
@@ -137,11 +137,11 @@ impl Mixer {
             look,
             voices: Vec::new(),
             listener: Listener::default(),
-            headroom: 1.0,
+            limiter_gain: 1.0,
             recent: Recent::default(),
             music: 0,
             unplayable: 0,
-            records: BTreeMap::new(),
+            stats: BTreeMap::new(),
             peak_voices: 0,
             level: Level::default(),
             loudest: Level::default(),
@@ -157,7 +157,7 @@ impl Mixer {
         std::iter::successors(Some(bus), |&bus| self.look.buses[bus].parent)
     }
 
-    /// Starts a voice, and gives its handle.
+    /// Starts a voice, and returns its handle.
     pub fn play(&mut self, call: &SoundCall, origin: Origin, share: f64) -> Option<u64> {
         let Some((asset, &sound)) = self.look.sounds.get_key_value(&*call.asset) else {
             self.unplayable += 1;
@@ -167,7 +167,7 @@ impl Mixer {
         let is_music = self.route(bus).any(|bus| bus == MUSIC);
         self.music += u64::from(is_music);
         self.recent.push(Arc::clone(asset));
-        self.records.entry(Arc::clone(asset)).or_default().plays += 1;
+        self.stats.entry(Arc::clone(asset)).or_default().plays += 1;
         let (id, fade_seconds) = (self.recent.total(), call.fade.unwrap_or(0.0));
         self.voices.push(Voice {
             id,
@@ -206,7 +206,7 @@ impl Mixer {
 
     pub fn advance(&mut self, seconds: f64) {
         self.faders.iter_mut().for_each(|fader| fader.advance(seconds));
-        self.headroom += (1.0 - self.headroom) * catch_up(seconds, RELEASE_SECONDS);
+        self.limiter_gain += (1.0 - self.limiter_gain) * smoothing_factor(seconds, RELEASE_SECONDS);
         for voice in &mut self.voices {
             voice.seconds += seconds;
             voice.fade.advance(seconds);
@@ -217,7 +217,7 @@ impl Mixer {
         voice.origin.place.map_or(0.0, |place| place.distance(self.listener.position))
     }
 
-    /// But for its fade.
+    /// A voice's gain without its fade.
     fn steady_gain(&self, voice: &Voice, audio: &AudioEntry) -> f64 {
         let of_bus =
             |bus: usize| if self.look.buses[bus].is_muted { 0.0 } else { self.faders[bus].value };
@@ -227,7 +227,7 @@ impl Mixer {
         voice.volume * self.route(voice.bus).map(of_bus).product::<f64>() * rolloff
     }
 
-    /// Works out the gains as they are now. `place_of` gives None for an entity that is gone.
+    /// Works out the gains as they are now. `place_of` returns `None` for an entity that is gone.
     pub fn mix(&mut self, listener: Listener, place_of: impl Fn(EntityKey) -> Option<DVec3>) {
         let look = Arc::clone(&self.look);
         let Some(audio) = &look.file.audio else { return };
@@ -242,7 +242,8 @@ impl Mixer {
             voice.gain = self.steady_gain(voice, audio);
         }
         voices.retain(|voice| !voice.is_over());
-        // Past the limit the quietest go, and loops last: nothing would start one again.
+        // Over the limit, the quietest voices are dropped. Loops are dropped last, because nothing
+        // would start them again.
         let most = audio.max_voices.unwrap_or(64) as usize;
         if voices.len() > most {
             voices.sort_by(|a, b| b.loops.cmp(&a.loops).then(b.gain.total_cmp(&a.gain)));
@@ -250,26 +251,26 @@ impl Mixer {
         }
         voices.iter_mut().for_each(|voice| voice.gain *= voice.fade.value);
         if let Some(most) = audio.max_peak {
-            self.headroom =
-                self.headroom.min(most / voices.iter().map(Voice::peak).fold(0.0, f64::add));
-            voices.iter_mut().for_each(|voice| voice.gain *= self.headroom);
+            self.limiter_gain =
+                self.limiter_gain.min(most / voices.iter().map(Voice::peak).fold(0.0, f64::add));
+            voices.iter_mut().for_each(|voice| voice.gain *= self.limiter_gain);
         }
         self.voices = voices;
-        self.keep_records();
+        self.update_stats();
     }
 
-    fn keep_records(&mut self) {
+    fn update_stats(&mut self) {
         let (mut power, mut peak) = (0.0, 0.0);
         for voice in &self.voices {
             let level = voice.sound.level.unwrap_or_default();
             power += (voice.gain * level.rms) * (voice.gain * level.rms);
             peak += voice.peak();
             let twins = self.voices.iter().filter(|other| Arc::ptr_eq(&other.asset, &voice.asset));
-            if let Some(record) = self.records.get_mut(&voice.asset) {
-                record.peak_gain = record.peak_gain.max(voice.gain);
-                record.max_overlap = record.max_overlap.max(twins.clone().count());
-                record.max_stacked_loops =
-                    record.max_stacked_loops.max(twins.filter(|it| it.is_stackable()).count());
+            if let Some(stats) = self.stats.get_mut(&voice.asset) {
+                stats.peak_gain = stats.peak_gain.max(voice.gain);
+                stats.max_overlap = stats.max_overlap.max(twins.clone().count());
+                stats.max_stacked_loops =
+                    stats.max_stacked_loops.max(twins.filter(|it| it.is_stackable()).count());
             }
         }
         self.level = Level { rms: power.sqrt(), peak };

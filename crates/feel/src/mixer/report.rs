@@ -7,11 +7,11 @@ use tickpit_animator::round4;
 use super::Mixer;
 use crate::{FeelAudio, FeelBus, FeelLevel, FeelSound, FeelStack, FeelVoice, StageVoice};
 
-/// Two copies of a loop may be meant. More add up to one that masks the rest.
+/// Two copies of a loop may be intended. More add up to a sound that masks the other sounds.
 const LEAST_STACK: usize = 3;
 
 impl Mixer {
-    /// Loudest first.
+    /// The voices that are playing, loudest first.
     pub fn voices(&self) -> Vec<StageVoice> {
         let mut voices: Vec<_> = self.voices.iter().collect();
         voices.sort_by(|a, b| b.gain.total_cmp(&a.gain).then(a.id.cmp(&b.id)));
@@ -47,12 +47,12 @@ impl Mixer {
         if self.look.file.audio.is_none() {
             return counts;
         }
-        let sounds = self.records.iter().map(|(asset, record)| FeelSound {
+        let sounds = self.stats.iter().map(|(asset, stats)| FeelSound {
             asset: asset.to_string(),
-            plays: record.plays,
-            peak_gain: round4(record.peak_gain),
-            max_overlap: record.max_overlap,
-            max_stacked_loops: record.max_stacked_loops,
+            plays: stats.plays,
+            peak_gain: round4(stats.peak_gain),
+            max_overlap: stats.max_overlap,
+            max_stacked_loops: stats.max_stacked_loops,
             rms: self.look.sounds[asset].level.map(|level| round4(level.rms)),
         });
         let buses = self.look.buses.iter().zip(&self.faders).map(|(bus, fader)| FeelBus {

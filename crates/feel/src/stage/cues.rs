@@ -6,7 +6,7 @@ use tickpit_animator::Animator;
 
 use super::{
     Stage,
-    entity::{Conditions, EntityKey, Running},
+    entity::{ActiveCue, Conditions, EntityKey},
     events::Event,
 };
 use crate::{
@@ -28,10 +28,11 @@ impl Stage<'_> {
         }
     }
 
-    /// Ends the `while` cues that no longer hold of an entity, and begins those that now do.
+    /// Ends an entity's `while` cues whose conditions have become false, and starts the cues whose
+    /// conditions have become true.
     pub(super) fn follow_conditions(&mut self, key: EntityKey, earlier: Conditions) {
         let look = Arc::clone(&self.look);
-        let Some(entity) = self.cast.get_mut(key) else { return };
+        let Some(entity) = self.entities.get_mut(key) else { return };
         let (now, event) = (entity.conditions, Event::of("", entity));
         for running in &mut entity.running {
             if look.file.cues[running.cue].during.is_some_and(|condition| !now.has(condition)) {
@@ -51,13 +52,13 @@ impl Stage<'_> {
                 .emitter
                 .as_ref()
                 .and_then(|it| Some(Emitter::new(it, look.preset(&it.preset)?)));
-            let Some(running) = self.cast.get_mut(key).map(|entity| &mut entity.running) else {
+            let Some(running) = self.entities.get_mut(key).map(|entity| &mut entity.running) else {
                 continue;
             };
             // A reach that is still easing off goes on from where it is.
             let easing = running.extract_if(.., |it| it.cue == index).last();
             let reach_weight = easing.map_or(0.0, |it| it.reach_weight);
-            running.push(Running {
+            running.push(ActiveCue {
                 cue: index,
                 voice,
                 emitter,
@@ -73,16 +74,17 @@ impl Stage<'_> {
     }
 
     fn is_for(&self, cue: &CueEntry, entity: Option<EntityKey>) -> bool {
-        let tags =
-            || entity.and_then(|key| self.cast.get(key)).into_iter().flat_map(|it| &it.label.tags);
+        let tags = || {
+            entity.and_then(|key| self.entities.get(key)).into_iter().flat_map(|it| &it.label.tags)
+        };
         cue.who.is_none_or(|who| (who == Who::Player) == self.is_player(entity))
             && cue.tag.as_deref().is_none_or(|tag| tags().any(|own| &**own == tag))
     }
 
-    /// Gives the voice that it started, if any.
+    /// Makes a cue's calls. Returns the voice that it started, if any.
     fn call(&mut self, cue: &CueEntry, &Event { entity, place, force, .. }: &Event) -> Option<u64> {
         let (frame, share) = (self.now.tick, if cue.by_force { force } else { 1.0 });
-        if let Some(rigging) = entity.and_then(|key| self.cast.get_mut(key)?.rigging.as_mut()) {
+        if let Some(rigging) = entity.and_then(|key| self.entities.get_mut(key)?.rigging.as_mut()) {
             drive(&mut rigging.animator, cue);
         }
         let player = self.subject().map(|subject| subject.chest);
@@ -111,7 +113,8 @@ impl Stage<'_> {
     }
 }
 
-/// The animator counts a wrong state as a miss. The look's check has passed all else, for some rig.
+/// Errors are ignored here. The animator counts an unknown state as a miss, and the look's check
+/// has found every other call valid for at least one rig.
 fn drive(animator: &mut Animator, cue: &CueEntry) {
     for (name, &value) in &cue.param {
         _ = animator.param(name, value);

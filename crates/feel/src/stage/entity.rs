@@ -1,4 +1,4 @@
-//! One thing on the stage: where it is, what holds of it, and its animator.
+//! One thing on the stage: where it is, its conditions, and its animator.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use tickpit_sim::Figure;
 
 use crate::{look::file::Condition, particles::Emitter};
 
-/// Entities are listed in this order. A unit keeps its key, as its id, while it is a corpse.
+/// Entities are listed in this order. A unit keeps its key and its id while it is a corpse.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum EntityKey {
     Unit(usize),
@@ -50,22 +50,22 @@ pub(super) struct Entity {
     pub controller: Controller,
     pub radius: f64,
     pub height: f64,
-    /// Above its position: a unit's chest.
+    /// The height of the entity's middle above its position. For a unit, this is the chest.
     pub middle_height: f64,
     pub legs: Legs,
     pub torso_degrees: f64,
-    /// While it is a unit that is up.
+    /// Set while the entity is a unit that is up.
     pub figure: Option<Figure>,
     /// The height from which it is falling.
     pub fell_from: f64,
     pub conditions: Conditions,
-    pub rigging: Option<Rigging>,
-    pub running: Vec<Running>,
-    /// Whether the latest moment has it.
+    pub rigging: Option<AnimatedModel>,
+    pub running: Vec<ActiveCue>,
+    /// Whether the entity is in the latest tick's state.
     pub is_present: bool,
 }
 
-pub(super) struct Rigging {
+pub(super) struct AnimatedModel {
     pub model: String,
     pub animator: Animator,
     pub is_posed: bool,
@@ -73,7 +73,7 @@ pub(super) struct Rigging {
 }
 
 /// What a `while` cue has begun on an entity.
-pub(super) struct Running {
+pub(super) struct ActiveCue {
     pub cue: usize,
     pub voice: Option<u64>,
     pub emitter: Option<Emitter>,
@@ -83,7 +83,7 @@ pub(super) struct Running {
     pub reach_target: Option<DVec3>,
 }
 
-/// The heading that the legs have come to. A move changes the movement facing at once.
+/// The smoothed heading of the legs. In the simulation, a move changes the movement facing at once.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Legs {
     pub degrees: f64,
@@ -145,7 +145,7 @@ impl Foot {
         Self { height, lowest: height, highest: height }
     }
 
-    /// Whether it has been lifted, and has now come down and stopped.
+    /// Whether the foot has been lifted, and has now come down and stopped.
     pub fn lands_at(&mut self, height: f64) -> bool {
         const LIFT_METERS: f64 = 0.03;
         const STILL_METERS: f64 = 0.001;
@@ -192,11 +192,11 @@ impl Entity {
             running: Vec::new(),
             is_present: true,
         };
-        entity.become_a(kind);
+        entity.set_kind(kind);
         entity
     }
 
-    pub fn become_a(&mut self, kind: Kind) {
+    pub fn set_kind(&mut self, kind: Kind) {
         let is_an_object = matches!(kind, Kind::Object(_)) && kind != CORPSE;
         let tags = is_an_object.then_some("object").into_iter().chain([kind.name()]).map(Arc::from);
         // Players name their teams, and one named `drone` must not get a drone's cues.

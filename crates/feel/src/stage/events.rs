@@ -7,10 +7,10 @@ use tickpit_protocol::{MatchEvent, space::direction};
 use tickpit_sim::Flash;
 
 use super::{
-    cast::Cast,
     entity::{Entity, EntityKey},
+    entity_set::EntitySet,
 };
-use crate::moment::{Moment, y_up};
+use crate::tick_state::{TickState, y_up};
 
 pub(crate) const EVENTS: &[&str] = &[
     "load",
@@ -42,10 +42,10 @@ pub(crate) const EVENTS: &[&str] = &[
 /// What counts as a hit of full force.
 const HARDEST_DAMAGE: f64 = 40.0;
 
-/// The share of a cue that the faintest event still gets.
+/// The fraction of a cue's strength that even the faintest event gets.
 const LEAST_FORCE: f64 = 0.25;
 
-/// Beyond a unit's body, where its shots are seen to begin.
+/// How far beyond a unit's body its shots appear to start.
 const MUZZLE_METERS: f64 = 0.15;
 
 #[derive(Debug, Clone)]
@@ -53,7 +53,7 @@ pub(super) struct Event {
     pub name: Cow<'static, str>,
     pub entity: Option<EntityKey>,
     pub place: Option<DVec3>,
-    /// Up to 1.
+    /// How strong the event was, up to 1.
     pub force: f64,
 }
 
@@ -80,31 +80,31 @@ impl Event {
     }
 }
 
-/// Those that the simulation reports. The rest are found by watching the cast.
-pub(super) fn of(moment: &Moment, cast: &Cast) -> Vec<Event> {
-    let flashes = moment.flashes.iter().filter_map(|flash| of_flash(flash, cast));
-    flashes.chain(moment.events.iter().filter_map(|event| of_match_event(event, cast))).collect()
+/// The events that the simulation reports. The other events are found by watching the entities.
+pub(super) fn of(state: &TickState, entities: &EntitySet) -> Vec<Event> {
+    let flashes = state.flashes.iter().filter_map(|flash| of_flash(flash, entities));
+    flashes.chain(state.events.iter().filter_map(|event| of_match_event(event, entities))).collect()
 }
 
 fn beside(unit: &Entity, degrees: f64, meters: f64) -> DVec3 {
     unit.middle() + y_up(direction(degrees), 0.0) * (unit.radius + meters)
 }
 
-fn of_flash(flash: &Flash, cast: &Cast) -> Option<Event> {
+fn of_flash(flash: &Flash, entities: &EntitySet) -> Option<Event> {
     match *flash {
         Flash::Fired { unit } => {
-            let unit = cast.get(EntityKey::Unit(unit))?;
+            let unit = entities.get(EntityKey::Unit(unit))?;
             Some(Event::of("shot", unit).at(beside(unit, unit.torso_degrees, MUZZLE_METERS)))
         }
         Flash::Spent { unit, position, z } => Some(Event {
             entity: Some(EntityKey::Unit(unit)),
-            ..Event::of_the_match("shot-impact").at(y_up(position, z + cast.shot_height()))
+            ..Event::of_the_match("shot-impact").at(y_up(position, z + entities.shot_height()))
         }),
     }
 }
 
-fn of_match_event(event: &MatchEvent, cast: &Cast) -> Option<Event> {
-    let of = |name: &'static str, id: &str| cast.unit(id).map(|unit| Event::of(name, unit));
+fn of_match_event(event: &MatchEvent, entities: &EntitySet) -> Option<Event> {
+    let of = |name: &'static str, id: &str| entities.unit(id).map(|unit| Event::of(name, unit));
     match event {
         MatchEvent::Started => Some(Event::of_the_match("start")),
         MatchEvent::Ended { .. } => Some(Event::of_the_match("end")),
@@ -112,7 +112,7 @@ fn of_match_event(event: &MatchEvent, cast: &Cast) -> Option<Event> {
         MatchEvent::Announced { .. } => Some(Event::of_the_match("announcement")),
         MatchEvent::Hit { player_id, damage, absorbed, from_bearing_degrees, .. } => {
             let (unit, name) =
-                (cast.unit(player_id)?, if absorbed < damage { "hit" } else { "shield-hit" });
+                (entities.unit(player_id)?, if absorbed < damage { "hit" } else { "shield-hit" });
             let place = beside(unit, *from_bearing_degrees, 0.0);
             Some(Event::of(name, unit).at(place).with_force(damage / HARDEST_DAMAGE))
         }
@@ -121,7 +121,8 @@ fn of_match_event(event: &MatchEvent, cast: &Cast) -> Option<Event> {
         MatchEvent::TetherEnded { player_id, .. } => of("tether-end", player_id),
         MatchEvent::DroneLost { player_id, .. } => {
             let is_lost = |it: &&Entity| !it.is_present && it.owner.as_ref() == Some(player_id);
-            let drone = cast.all().filter(|it| matches!(it.key, EntityKey::Drone(_))).find(is_lost);
+            let drone =
+                entities.all().filter(|it| matches!(it.key, EntityKey::Drone(_))).find(is_lost);
             drone
                 .map(|drone| Event::of("drone-lost", drone))
                 .or_else(|| of("drone-lost", player_id))
@@ -135,7 +136,8 @@ fn of_match_event(event: &MatchEvent, cast: &Cast) -> Option<Event> {
         MatchEvent::Respawned { player_id } => of("respawn", player_id),
         MatchEvent::Kicked { player_id, .. } => of("kick", player_id),
         MatchEvent::Checkpoint { player_id, .. } => of("checkpoint", player_id),
-        // The simulation tells only of those that stun, and the cast sees them all.
+        // The simulation reports only the impacts and landings that stun. `EntitySet` detects all
+        // of them.
         MatchEvent::HitWall { .. }
         | MatchEvent::Landed { .. }
         | MatchEvent::ActionFailed { .. } => None,

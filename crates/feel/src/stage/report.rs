@@ -27,13 +27,13 @@ pub(super) fn add_misses(misses: &mut Misses, entity: &Entity) {
 }
 
 impl Stage<'_> {
-    /// With all of its sections and fields, for the query's entities and page.
+    /// The view with all of its sections and fields, limited to the query's entities and page.
     pub fn feel(&self, query: &Query) -> Page<FeelView> {
-        let kept = self.cast.all().filter(|entity| query.keeps(&entity.label));
+        let kept = self.entities.all().filter(|entity| query.keeps(&entity.label));
         let rigged = kept.clone().filter_map(|entity| Some((entity, entity.animator()?)));
         let Page { body: rigged, total, next_cursor } = query.page(rigged.collect());
         let kept_id = |key: EntityKey| {
-            Some(self.cast.get(key).filter(|it| query.keeps(&it.label))?.label.id.to_string())
+            Some(self.entities.get(key).filter(|it| query.keeps(&it.label))?.label.id.to_string())
         };
         let is_kept = |id: &Option<String>| id.is_some() || query.is_of_all_entities();
         let emitters = kept.flat_map(|entity| {
@@ -45,7 +45,7 @@ impl Stage<'_> {
             })
         });
         let mut misses = self.old_misses.clone();
-        self.cast.all().for_each(|entity| add_misses(&mut misses, entity));
+        self.entities.all().for_each(|entity| add_misses(&mut misses, entity));
         let body = FeelView {
             frame: self.frame(),
             player: self.player().map(player),
@@ -87,7 +87,7 @@ impl Stage<'_> {
     }
 
     pub fn entities(&self, query: &Query) -> Page<Vec<EntityView>> {
-        let kept = self.cast.all().filter(|entity| query.keeps(&entity.label));
+        let kept = self.entities.all().filter(|entity| query.keeps(&entity.label));
         let Page { body, total, next_cursor } = query.page(kept.collect());
         let shown = body.into_iter().map(|entity| EntityView {
             id: entity.label.id.to_string(),
@@ -105,7 +105,7 @@ impl Stage<'_> {
 
     fn camera_report(&self) -> Option<FeelCamera> {
         let own = self.player().map(|player| player.key);
-        let others = self.cast.all().filter(|it| Some(it.key) != own && it.kind != Kind::Prop);
+        let others = self.entities.all().filter(|it| Some(it.key) != own && it.kind != Kind::Prop);
         let bodies: Vec<_> = others
             .map(|it| {
                 // A drone's position is its middle.

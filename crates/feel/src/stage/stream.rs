@@ -8,10 +8,11 @@ use tickpit_animator::{Transform, round4, rounded};
 use super::{Stage, entity::Entity};
 use crate::{
     StageCursor, StageEmitter, StageEntity, StageModel, StageSetup, StageShot, StageStep,
-    moment::{velocity_of, y_up},
+    tick_state::{velocity_of, y_up},
 };
 
-/// Poses are nearly all of a message, and those far off would hardly show.
+/// Only this many of the nearest entities get a pose. Poses are nearly all of a message's size, and
+/// distant poses would hardly show.
 const MAX_POSED: usize = 48;
 
 impl Stage<'_> {
@@ -23,16 +24,19 @@ impl Stage<'_> {
             rumbles: self.haptics.total(),
         };
         let earlier = std::mem::replace(cursor, now.clone());
-        // A newcomer is spared what is over.
+        // A new reader is not sent the bursts and rumbles from before it connected.
         let seen = if earlier.maps.is_some() { &earlier } else { &now };
-        let id_of = |key| Some(self.cast.get(key)?.label.id.to_string());
+        let id_of = |key| Some(self.entities.get(key)?.label.id.to_string());
         let shots = self.now.shots.iter().map(|shot| StageShot {
             id: shot.shot_id(),
-            owner: self.cast.player_id(shot.owner),
-            position: rounded(y_up(shot.motion.position, shot.motion.z + self.cast.shot_height())),
+            owner: self.entities.player_id(shot.owner),
+            position: rounded(y_up(
+                shot.motion.position,
+                shot.motion.z + self.entities.shot_height(),
+            )),
             velocity: rounded(velocity_of(&shot.motion)),
         });
-        let emitters = self.cast.all().flat_map(|entity| {
+        let emitters = self.entities.all().flat_map(|entity| {
             entity.emitters().map(|emitter| StageEmitter {
                 entity: Arc::clone(&entity.label.id),
                 preset: emitter.preset.clone(),
@@ -81,12 +85,12 @@ impl Stage<'_> {
 
     fn shown_entities(&self, eye: DVec3) -> Vec<StageEntity> {
         let mut rigged: Vec<_> =
-            self.cast.all().filter(|entity| entity.rigging.is_some()).collect();
+            self.entities.all().filter(|entity| entity.rigging.is_some()).collect();
         rigged.sort_by(|a, b| {
             eye.distance_squared(a.middle()).total_cmp(&eye.distance_squared(b.middle()))
         });
         rigged.truncate(MAX_POSED);
-        self.cast
+        self.entities
             .all()
             .map(|entity| shown(entity, rigged.iter().any(|it| it.key == entity.key)))
             .collect()
@@ -95,7 +99,7 @@ impl Stage<'_> {
 
 fn numbers(transform: &Transform) -> impl Iterator<Item = f64> {
     let Transform { translation, rotation, scale } = *transform;
-    // A parent may scale a translation up, so these keep more digits than a place in the world.
+    // A parent may scale a translation up, so these keep more digits than a position in the world.
     let finer = |number: f64| (number * 1e5).round() / 1e5 + 0.0;
     let parts =
         translation.to_array().into_iter().chain(rotation.to_array()).chain(scale.to_array());

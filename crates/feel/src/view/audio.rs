@@ -1,14 +1,14 @@
-//! The `audio` section of `GET /feel`. A gain is linear, and a level is of full scale.
+//! The `audio` section of `GET /feel`. A gain is linear, and a level is a fraction of full scale.
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-/// Counts are since the match began. A look with no mixer has only the first four.
+/// Counts are since the match began. A look with no mixer has only the first four fields.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, ToSchema)]
 pub struct FeelAudio {
-    /// Voices, other than music.
+    /// The number of voices started, other than music.
     pub started: u64,
-    /// Voices on the music bus.
+    /// The number of voices started on the music bus.
     pub music: u64,
     /// Cues that named a sound which is not there.
     pub unplayable: u64,
@@ -17,7 +17,7 @@ pub struct FeelAudio {
     /// `silent`: a server has no sound device.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
-    /// Of a device, so a server never sends it.
+    /// A note about the sound device. A server has no device, so it never sends this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output_note: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,7 +41,7 @@ pub struct FeelAudio {
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct FeelBus {
     pub name: String,
-    /// Its own, without its parents'.
+    /// The bus's own volume, without that of its parents.
     pub volume: f64,
     pub muted: bool,
 }
@@ -49,9 +49,9 @@ pub struct FeelBus {
 /// Worked out from each voice's gain and its sound's samples. A streamed sound is not in it.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct FeelLevel {
-    /// With the voices' powers added.
+    /// The RMS level, from the sum of the voices' powers.
     pub rms: f64,
-    /// With their peaks lined up. Over 1, it can clip.
+    /// The sum of the voices' peaks. Above 1, the mix can clip.
     pub peak: f64,
     pub max_rms: f64,
     pub max_peak: f64,
@@ -65,17 +65,17 @@ pub struct FeelSound {
     pub peak_gain: f64,
     pub max_overlap: usize,
     pub max_stacked_loops: usize,
-    /// Of its samples. Absent for a streamed sound.
+    /// The RMS level of its samples. Absent for a streamed sound.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rms: Option<f64>,
 }
 
-/// Three or more loops of one asset that have no place, and so sound as one louder copy.
+/// Three or more loops of one asset that have no position, and so sound as one louder copy.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct FeelStack {
     pub asset: String,
     pub voices: usize,
-    /// Added up.
+    /// The sum of the voices' gains.
     pub gain: f64,
 }
 
@@ -84,11 +84,11 @@ pub struct FeelVoice {
     pub voice: u64,
     pub asset: String,
     pub bus: String,
-    /// With its volume, its buses, the rolloff, any fade and the limiter in.
+    /// The final gain, after the voice's volume, its buses, the rolloff, any fade and the limiter.
     pub gain: f64,
     pub looped: bool,
     pub spatial: bool,
-    /// From the camera. 0 unless it is spatial.
+    /// The distance from the camera. It is 0 unless the voice is spatial.
     pub distance: f64,
     pub pitch: f64,
     /// How long it has played.

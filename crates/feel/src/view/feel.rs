@@ -14,7 +14,7 @@ pub struct FeelView {
     /// Absent while the unit has no body.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub player: Option<FeelPlayer>,
-    /// Absent until it has a unit to follow.
+    /// Absent until the camera has a unit to follow.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub camera: Option<FeelCamera>,
     pub animators: Vec<FeelAnimator>,
@@ -35,7 +35,7 @@ pub struct FeelView {
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct FeelPlayer {
     pub id: String,
-    /// Of its feet.
+    /// The position of its feet.
     pub position: [f64; 3],
     pub velocity: [f64; 3],
     pub grounded: bool,
@@ -45,7 +45,7 @@ pub struct FeelPlayer {
     pub blocked: bool,
 }
 
-/// What holds the spectated unit back. A derate is the share of its strength that a part has left.
+/// What limits the spectated unit. A derate is the fraction of its strength that a part has left.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct FeelUnit {
     pub id: String,
@@ -77,14 +77,14 @@ pub struct FeelUnit {
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct FeelVision {
-    /// As the arena has headings.
+    /// Measured in the same way as the arena's headings.
     pub heading_degrees: f64,
     pub arc_degrees: f64,
     pub range_meters: f64,
     pub scanning: bool,
 }
 
-/// A solid goes by its entity's id, or for a tile as `wall:3,4`.
+/// The camera and its view. A solid is named by its entity's id, or for a tile as `wall:3,4`.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct FeelCamera {
     pub kind: CameraKind,
@@ -100,13 +100,13 @@ pub struct FeelCamera {
     /// In degrees.
     pub fov_y: f64,
     pub near: f64,
-    /// Of the sphere about the eye that holds the near plane of the widest picture.
+    /// The radius of the sphere about the eye that holds the near plane of the widest picture.
     pub near_radius: f64,
     /// False when a solid is in that sphere.
     pub near_clear: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub near_hit: Option<String>,
-    /// From the eye to the nearest solid, up to 1.
+    /// The distance from the eye to the nearest solid, up to 1.
     pub clearance: f64,
     /// In radians, upward.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -114,15 +114,15 @@ pub struct FeelCamera {
     /// The point that a fixed camera looks at.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub look_at: Option<[f64; 3]>,
-    /// Of a lock-on rig. No rig here is one.
+    /// The target of a lock-on rig. This server has no such rig.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub follow: Option<String>,
-    /// From the eye to the unit's chest.
+    /// The distance from the eye to the unit's chest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub to_player: Option<f64>,
-    /// Whether a ray gets there.
+    /// Whether a ray from the eye reaches the unit's chest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub player_visible: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -139,14 +139,14 @@ pub struct FeelCamera {
 pub struct CameraArmView {
     pub desired: f64,
     pub length: f64,
-    /// Under 0.5 m.
+    /// Whether the arm is shorter than 0.5 m.
     pub collapsed: bool,
     pub blocked: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blocker: Option<String>,
     /// How far the unit is faded away, from 0 to 1.
     pub fade: f64,
-    /// Of the sphere that is swept, widened to hold the near plane.
+    /// The radius of the sphere that is swept, widened to hold the near plane.
     pub probe_radius: f64,
 }
 
@@ -168,7 +168,7 @@ pub struct FeelRumble {
     pub source: Option<String>,
     /// The heavy motor, from 0 to 1.
     pub strength: f64,
-    /// The light one.
+    /// The light motor, from 0 to 1.
     pub high: f64,
     pub seconds: f64,
 }
@@ -207,7 +207,7 @@ pub struct FeelEmitter {
 pub struct EntityView {
     pub id: String,
     pub name: String,
-    /// Its kind, and then its team or a prop's own.
+    /// Its kind, and then its team or a prop's own tags.
     pub tags: Vec<String>,
     pub transform: TransformView,
     /// Absent for an entity with no rig.
@@ -218,7 +218,7 @@ pub struct EntityView {
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct TransformView {
     pub position: [f64; 3],
-    /// A quaternion, as x, y, z, w. With none, a model faces +Z.
+    /// A quaternion, as x, y, z, w. With no rotation, a model faces +Z.
     pub rotation: [f64; 4],
     pub scale: [f64; 3],
 }

@@ -1,4 +1,4 @@
-//! What a stage says, as it goes on the wire. These names are a contract.
+//! The wire types of a stage's replies and messages. Clients depend on these names.
 
 mod audio;
 mod feel;

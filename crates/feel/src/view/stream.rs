@@ -17,7 +17,7 @@ pub enum StageMessage {
 /// What one reader has been sent.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct StageCursor {
-    /// None before its first step.
+    /// How many maps the stage had used at the reader's last step. `None` before the first step.
     pub(crate) maps: Option<u64>,
     pub(crate) bursts: u64,
     pub(crate) rumbles: u64,
@@ -31,10 +31,10 @@ pub struct StageStep {
     /// The spectated unit's id.
     pub unit: String,
     pub ended: bool,
-    /// In a match's first message.
+    /// Present only in a match's first message.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setup: Option<StageSetup>,
-    /// When it is new or has changed.
+    /// Present only when the map is new or has changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub map: Option<MapView>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,7 +43,7 @@ pub struct StageStep {
     pub shots: Vec<StageShot>,
     /// In the arena's coordinates.
     pub zones: Vec<Zone>,
-    /// All that sound now.
+    /// All the voices that are playing now.
     pub voices: Vec<StageVoice>,
     /// Since the last message.
     pub bursts: Vec<FeelEmit>,
@@ -56,7 +56,7 @@ pub struct StageStep {
 #[serde(rename_all = "camelCase")]
 pub struct StageSetup {
     pub look: String,
-    /// Add a file's name to it.
+    /// Append a file's name to this to get the file's URL.
     pub assets_url: String,
     pub models: BTreeMap<String, StageModel>,
     pub sounds: Vec<Arc<str>>,
@@ -96,8 +96,8 @@ pub struct StageEntity {
     pub radius: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
-    /// Ten numbers for each node, in its parent: translation, rotation, scale. Only the 48 rigs
-    /// nearest the camera have it.
+    /// Ten numbers for each node, relative to its parent: translation, rotation, scale. Only the 48
+    /// rigs nearest the camera have it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub joints: Option<Vec<f64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -129,6 +129,6 @@ pub struct StageEmitter {
     pub entity: Arc<str>,
     pub preset: String,
     pub position: [f64; 3],
-    /// So far.
+    /// The number of particles emitted so far.
     pub emitted: u64,
 }

@@ -172,7 +172,7 @@ fn a_unit_that_goes_down_is_a_corpse_under_its_own_id_and_comes_back_with_a_new_
         json!([feel["player"]["controller"], feel["unit"]["alive"], feel["camera"]["follow"]]),
         json!([false, false, "player-1"])
     );
-    // 6 a second, each for 1.6 s.
+    // The emitter makes 6 particles per second, and each lives for 1.6 s.
     let smoke = &feel["particles"]["emitters"][0];
     assert_eq!((&smoke["preset"], &smoke["emitted"]), (&json!("smoke"), &json!(16)));
     near(number(&smoke["live"]), 9.6, 0.6);

@@ -1,4 +1,5 @@
-//! Each fault of feel: a look that has it is seen to, and the mended look is seen not to.
+//! For each fault of feel: `/feel` shows the fault in a look that has it, and not in the fixed
+//! look.
 
 use std::sync::Arc;
 
@@ -145,8 +146,8 @@ fn a_camera_inside_a_wall() {
         )
     };
     assert_eq!(view(unswept()), (json!([false, "wall:0,4", null]), 0.0));
-    let (mended, clearance) = view(default_look());
-    assert_eq!(mended, json!([true, null, "wall:0,4"]));
+    let (fixed, clearance) = view(default_look());
+    assert_eq!(fixed, json!([true, null, "wall:0,4"]));
     near(clearance, 0.2, 0.011);
 }
 

@@ -9,7 +9,7 @@ fn mistakes(text: &str) -> Vec<String> {
 }
 
 #[test]
-fn all_mistakes_come_at_once_each_with_its_line_and_its_mend() {
+fn all_mistakes_come_at_once_each_with_its_line_and_its_fix() {
     let text = "units.rig = 'mek'
 camera = { kind = 'fixed', fovy = 500 }
 audio.buses = [{ name = 'a', parent = 'b' }, { name = 'b' }]

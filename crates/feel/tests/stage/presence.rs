@@ -1,4 +1,4 @@
-//! Each field that is only sometimes there, seen both there and not. The list comes from the schema.
+//! Checks that each optional field is seen both present and absent. The list comes from the schema.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,12 +8,12 @@ use utoipa::{PartialSchema, ToSchema};
 
 use crate::show::*;
 
-struct Census {
+struct FieldCoverage {
     schemas: BTreeMap<String, Value>,
     seen: BTreeSet<(String, bool)>,
 }
 
-impl Census {
+impl FieldCoverage {
     fn optional_fields(schema: &Value) -> impl Iterator<Item = &String> {
         let is_required =
             |key: &String| schema["required"].as_array().is_some_and(|it| it.contains(&json!(key)));
@@ -93,21 +93,20 @@ fn answers() -> Vec<Value> {
 fn each_is_shown_present_and_absent() {
     let mut schemas = vec![("FeelView".into(), FeelView::schema())];
     FeelView::schemas(&mut schemas);
-    let mut census = Census {
+    let mut coverage = FieldCoverage {
         schemas: schemas.into_iter().map(|(name, it)| (name, json!(it))).collect(),
         seen: BTreeSet::new(),
     };
-    answers().iter().for_each(|answer| census.count("FeelView", answer));
+    answers().iter().for_each(|answer| coverage.count("FeelView", answer));
 
-    let fields = census
-        .schemas
-        .iter()
-        .flat_map(|(name, it)| Census::optional_fields(it).map(move |key| format!("{name}.{key}")));
+    let fields = coverage.schemas.iter().flat_map(|(name, it)| {
+        FieldCoverage::optional_fields(it).map(move |key| format!("{name}.{key}"))
+    });
     let cases: BTreeSet<_> =
         fields.flat_map(|field| [(field.clone(), true), (field, false)]).collect();
     assert!(cases.contains(&("CameraArmView.blocker".into(), true)));
     let unseen: Vec<_> = cases
-        .difference(&census.seen)
+        .difference(&coverage.seen)
         .map(|(field, is_there)| (field.as_str(), *is_there))
         .collect();
     // A server has no sound device, every camera has a pitch, and no rig locks on.

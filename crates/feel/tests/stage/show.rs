@@ -77,6 +77,7 @@ pub fn near(found: f64, expected: f64, within: f64) {
     assert!((found - expected).abs() <= within, "{found} is not {expected}");
 }
 
+/// A match under test, with its journal so far.
 pub struct Show {
     pub session: Session,
     journal: Vec<u8>,
@@ -145,13 +146,13 @@ impl Show {
         self.journal.clone()
     }
 
-    /// At the start of the match so far.
+    /// A stage at the start of the match that has been played so far.
     pub fn stage_of(&mut self, look: &Arc<Look>, unit: &str) -> Stage<'static> {
         Stage::new(Recording::open(Cursor::new(self.journal())).unwrap(), Arc::clone(look), unit)
             .unwrap()
     }
 
-    /// Of ada, at the end of the match so far.
+    /// Ada's stage, at the end of the match that has been played so far.
     pub fn stage(&mut self, look: &Arc<Look>) -> Stage<'static> {
         let mut stage = self.stage_of(look, "player-1");
         stage.advance_to(u64::MAX).unwrap();
@@ -162,7 +163,7 @@ impl Show {
         feel(&self.stage(look), "")
     }
 
-    /// What `read` makes of ada's stage at each tick, from 0.
+    /// The result of `read` on ada's stage at each tick, from tick 0.
     pub fn film<T>(&mut self, look: &Arc<Look>, read: impl Fn(&Stage<'_>) -> T) -> Vec<T> {
         let mut stage = self.stage_of(look, "player-1");
         let frames = (0..=self.session.tick()).map(|frame| {

@@ -1,4 +1,4 @@
-//! What a stage says depends on the match and the frame alone; and choosing a part of it.
+//! A stage's answers depend only on the match and the frame. Queries choose a part of an answer.
 
 use std::io::Cursor;
 

@@ -10,7 +10,7 @@ use crate::rig::Clip;
 
 pub struct Gait {
     pub name: &'static str,
-    /// Metres a second at which a planted foot slides back.
+    /// The speed at which a planted foot slides back, in metres per second.
     pub speed: f64,
     pub cycle_ticks: u32,
     pub stance_ticks: u32,
@@ -118,7 +118,8 @@ impl Gait {
         let duty = self.duty();
         let cycle_meters = self.speed * f64::from(self.cycle_ticks) / 60.0;
         let swing = ((phase - duty) / (1.0 - duty)).max(0.0);
-        // Over the ground the foot eases from one print to the next, so it leaves and lands without a skid.
+        // Over the ground the foot eases from one footprint to the next, so it leaves and lands
+        // without a skid.
         let ahead = self.lead + cycle_meters * (duty / 2.0 - phase + ramp(swing, 0.0, 1.0));
         // Steep at the ends, which keeps the lift-off and the footfall distinct from the stance.
         let arch = libm::sin(PI * swing);

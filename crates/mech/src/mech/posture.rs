@@ -18,7 +18,8 @@ pub struct Posture {
     /// How far the pack's flaps are open.
     pub fins: f64,
     pub arms: [DVec3; 2],
-    /// The forearms' pitch in the model's space, so that the cannon stays level whatever the body does.
+    /// The forearms' pitch in the model's space, so that the cannon stays level whatever the body
+    /// does.
     pub forearms: [f64; 2],
     /// The claw's roll.
     pub claw: f64,
@@ -72,7 +73,8 @@ impl Posture {
     }
 }
 
-/// The thigh's rotation in the model's space, and the knee's bend, that put the foot at `offset` from the hip.
+/// The thigh's rotation in the model's space, and the knee's bend, that put the foot at `offset`
+/// from the hip.
 fn reach(offset: DVec3) -> (DQuat, DQuat) {
     let (up, span) = (-offset).normalize_and_length();
     let corner = |near: f64, far: f64| {

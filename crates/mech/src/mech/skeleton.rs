@@ -23,7 +23,8 @@ pub const SHIN_LENGTH: f64 = 0.37;
 /// How high a foot's joint is when its sole is on the ground.
 pub const ANKLE_HEIGHT: f64 = 0.1;
 
-/// In the bind pose, with legs straight and arms out. Unturned, an arm hangs and a forearm points ahead.
+/// The joints in the bind pose, with legs straight and arms out. Unturned, an arm hangs and a
+/// forearm points ahead.
 pub fn joints() -> Vec<Joint> {
     let mut joints = vec![
         Joint::new("root", None, [0.0; 3]),

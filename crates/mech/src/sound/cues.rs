@@ -1,4 +1,4 @@
-//! The musical signs of a match's progress. They keep to D minor's notes, as the ambience does.
+//! The jingles that mark the events of a match. They keep to D minor's notes, as the ambience does.
 
 use super::synth::{BUZZ, SINE, Sound, WARM, glide, note, steady, struck, swell};
 

@@ -64,7 +64,8 @@ pub fn note(number: u8) -> f64 {
 }
 
 impl Pitch {
-    /// Cycles a sample, for each sample.
+    /// Returns a function that yields the frequency at each successive sample, in cycles per
+    /// sample.
     fn steps(self) -> impl FnMut() -> f64 {
         let keep = libm::exp(-1.0 / (self.time_constant * HZ));
         let (goal, mut gap) = (self.to / HZ, (self.from - self.to) / HZ);
@@ -141,7 +142,8 @@ impl Sound {
             .tone(struck(at, gain * 0.15, time_constant * 0.25), steady(note(number) * 4.01), SINE)
     }
 
-    /// A tone that lasts the whole loop, and throbs by `depth`. Both rates are rounded to whole cycles of it.
+    /// A tone that lasts the whole loop, and throbs by `depth`. Both rates are rounded to whole
+    /// cycles per loop.
     pub fn hum(
         mut self,
         gain: f64,
@@ -216,7 +218,8 @@ impl Sound {
         }
     }
 
-    /// Mono and 16 bits, scaled to its peak. A sound that does not loop fades out over its last fifth.
+    /// Mono and 16 bits, scaled to its peak. A sound that does not loop fades out over its last
+    /// fifth.
     pub fn wav(&self) -> Vec<u8> {
         let length = self.samples.len();
         let fade = |index: usize| {
@@ -253,7 +256,7 @@ fn ease(part: f64) -> f64 {
     part * part * (3.0 - 2.0 * part)
 }
 
-/// One cycle, and its first sample again.
+/// A wavetable: one cycle, and its first sample again.
 fn table(timbre: Timbre) -> Vec<f64> {
     static SINES: LazyLock<Vec<f64>> = LazyLock::new(|| {
         (0..TABLE).map(|index| libm::sin(TAU * index as f64 / TABLE as f64)).collect()

@@ -8,7 +8,7 @@ impl Attempt<'_> {
     pub(super) fn aim(&mut self, heading_degrees: f64) -> Result<(), Refusal> {
         let cost = self.stats().aim_energy_cost;
         self.pay(cost)?;
-        // A shot that waited for the turn which this one replaces goes now.
+        // A shot that was waiting for the previous turn to finish is fired now.
         self.world.fire_held_shot(self.actor);
         let unit = self.unit();
         unit.torso.heat.energy_used += cost;

@@ -10,7 +10,8 @@ use crate::{UnitId, World, body::BodyId, hundredths::Hundredths, prop::PropId, u
 /// A range check allows for the rounding of the positions that the player was given.
 const RANGE_TOLERANCE_METERS: f64 = 1e-3;
 
-/// What commands ask of things other than their own unit.
+/// The effects that commands request on anything but their own unit. They are resolved together,
+/// after all commands have run.
 #[derive(Default)]
 pub(super) struct Claims {
     pub signals: Vec<(UnitId, Signal)>,
@@ -56,8 +57,8 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    /// Tries one action, and gives its outcome, its cost and its message.
-    pub fn make(&mut self, action: &Action) -> (Outcome, f64, Option<String>) {
+    /// Tries one action, and returns its outcome, its cost and its message.
+    pub fn try_action(&mut self, action: &Action) -> (Outcome, f64, Option<String>) {
         use ActionType::{Kick, Move, Project, Siphon, Tow};
         let kind = action.action_type();
         let attempt = match self.world.prohibition(self.actor, kind) {
@@ -138,8 +139,8 @@ impl<'a> Attempt<'a> {
         refuse(Outcome::CoolingDown, format!("ready in {} s", Hundredths(wait)))
     }
 
-    /// The body with this id, if the unit saw it when the step began. A hidden one gets the very
-    /// answer that a made-up id gets.
+    /// The body with this id, if the unit saw it when the step began. A hidden body gets exactly
+    /// the same answer as a made-up id.
     pub fn find_target(&self, id: &str) -> Result<BodyId, Refusal> {
         let world = &*self.world;
         let found = world.bodies().map(|(body, _)| body).find(|&body| &**world.id_of(body) == id);

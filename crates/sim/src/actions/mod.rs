@@ -2,7 +2,7 @@
 //!
 //! Each command is checked, charged and applied to its own unit in written order. Whatever touches
 //! anything else is noted as a claim, and the claims resolve together afterwards. So every command
-//! is judged against the same world, and seat order gives no edge.
+//! is judged against the same world, and seat order gives no advantage.
 
 mod aim;
 mod attempt;
@@ -27,7 +27,7 @@ use tickpit_protocol::{
 use crate::{
     Execute, UnitId, World,
     log::{Answer, Handling},
-    mechanics::StunToll,
+    mechanics::StunEffect,
     world::Stage,
 };
 
@@ -38,7 +38,7 @@ impl World {
             let answer = if self.units[input.unit].is_up() {
                 self.run_command(input, &mut claims)
             } else {
-                self.turn_away(input)
+                self.refuse_command(input)
             };
             self.log.answers.push(answer);
         }
@@ -57,7 +57,7 @@ impl World {
     /// effect.
     pub fn answer_unplayed(&mut self, input: &Execute) {
         self.begin_change();
-        let answer = self.turn_away(input);
+        let answer = self.refuse_command(input);
         let withdraws = answer.results.iter().any(|result| result.success);
         self.log.answers.push(answer);
         if withdraws {
@@ -76,7 +76,7 @@ impl World {
         self.ban(self.units[unit].is_up(), action)
     }
 
-    /// The same for any unit that is up, or any that is down.
+    /// Like `prohibition`, for any unit that is up or any unit that is down.
     #[inline]
     pub(crate) fn ban(&self, is_up: bool, action: ActionType) -> Option<&'static str> {
         use ActionType::{Defend, Kick, Project, Siphon, Withdraw};
@@ -94,7 +94,7 @@ impl World {
         }
     }
 
-    fn turn_away(&self, input: &Execute) -> Answer {
+    fn refuse_command(&self, input: &Execute) -> Answer {
         let result = |action: &Action| {
             let action = action.action_type();
             let (outcome, why) = match self.prohibition(input.unit, action) {
@@ -113,17 +113,17 @@ impl World {
 
     fn run_command(&mut self, input: &Execute, claims: &mut Claims) -> Answer {
         let Execute { unit, command_id, ref actions, .. } = *input;
-        let toll = self.units[unit].stun.take_execute();
+        let stun_effect = self.units[unit].stun.take_execute();
         let mut results = Vec::with_capacity(actions.len());
         let mut cost = 0.0;
-        if let StunToll::Discarded { .. } = toll {
+        if let StunEffect::Discarded { .. } = stun_effect {
             results.extend(actions.first().map(|first| {
                 action_result(command_id, first.action_type(), Outcome::FullStunned, 0.0, None)
             }));
         } else {
-            let mut attempt = Attempt::new(self, claims, unit, toll.effectiveness());
+            let mut attempt = Attempt::new(self, claims, unit, stun_effect.effectiveness());
             for action in actions {
-                let (outcome, paid, message) = attempt.make(action);
+                let (outcome, paid, message) = attempt.try_action(action);
                 cost += paid;
                 results.push(action_result(
                     command_id,
@@ -150,12 +150,12 @@ impl World {
             reserve_after: round3(reserve),
             actions,
         });
-        let handling = match toll {
-            StunToll::Discarded { remaining } => Handling::Discarded { remaining },
-            StunToll::Halved { remaining } => {
+        let handling = match stun_effect {
+            StunEffect::Discarded { remaining } => Handling::Discarded { remaining },
+            StunEffect::Halved { remaining } => {
                 Handling::Ran { cost, reserve, stun_remaining: Some(remaining) }
             }
-            StunToll::None => Handling::Ran { cost, reserve, stun_remaining: None },
+            StunEffect::None => Handling::Ran { cost, reserve, stun_remaining: None },
         };
         Answer { unit, command_id, results, handling }
     }

@@ -36,7 +36,7 @@ impl Attempt<'_> {
             Some(waypoints) => {
                 let waypoints = self.clamp_to_map("waypoints", waypoints);
                 let (map, unit) = (&self.world.map, &self.world.units[self.actor]);
-                // Slowing for ground that the unit has not seen would give that ground away.
+                // Slowing for ground that the unit has not seen would reveal that ground.
                 let is_known = |tile| map.index(tile).is_some_and(|index| unit.sight.knows(index));
                 let grip_at =
                     |tile| if is_known(tile) { grip(map.ground(tile).terrain) } else { 1.0 };

@@ -10,7 +10,8 @@ impl Attempt<'_> {
             self.world.drop_tether(self.actor, Tether::Hack);
         }
         if what != Some(Tether::Hack) {
-            // The load stays busy until all commands are in, or a later seat could snatch it.
+            // The load stays busy until all commands are in, or a later seat could take it in this
+            // step.
             self.claims.tows.retain(|&(_, unit)| unit != self.actor);
             self.claims.releases.push(self.actor);
         }

@@ -5,7 +5,7 @@ use tickpit_protocol::space::{reduce_degrees, ticks};
 use super::attempt::{Attempt, Refusal};
 use crate::view::Scan;
 
-/// For each metre of a full circle, each second.
+/// The energy cost of a full-circle scan, per metre of range and per second.
 const COST: f64 = 0.4;
 const DEFAULT_SECONDS: f64 = 1.0;
 const MAX_SECONDS: f64 = 30.0;

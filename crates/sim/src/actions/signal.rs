@@ -1,4 +1,4 @@
-//! `signal`: a message to each living teammate, and to whoever taps one of the team's corpses.
+//! `signal`: a message to each living teammate, and to whoever hacks one of the team's corpses.
 
 use std::sync::Arc;
 

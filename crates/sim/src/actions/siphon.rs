@@ -1,4 +1,4 @@
-//! `siphon`: draws energy from a unit, which is a blow, or from an energy cell.
+//! `siphon`: draws energy from a unit, which counts as damage, or from an energy cell.
 
 use tickpit_protocol::{ObjectKind, Outcome, space::ticks};
 
@@ -49,8 +49,8 @@ impl Attempt<'_> {
 }
 
 impl World {
-    /// A unit takes no more than it has room for. A cell that cannot serve all gives each its
-    /// share.
+    /// Shares out the energy of cells. A unit takes no more than it has room for. If a cell cannot
+    /// serve every draw, all draws on it are reduced in proportion.
     pub(super) fn share_cells(&mut self, mut draws: Vec<(PropId, UnitId, f64)>) {
         let max_energy = self.arena.agent_stats.max_energy;
         for (_, unit, amount) in &mut draws {

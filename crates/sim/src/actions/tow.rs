@@ -37,7 +37,7 @@ impl World {
         for &unit in releases {
             self.drop_tether(unit, Tether::Tow);
         }
-        // Rivals line up by where they stand, so the same draw picks the same one in any seat.
+        // Rivals are sorted by position, so the same draw picks the same unit whatever its seat.
         tows.sort_by_key(|&(prop, unit)| {
             (prop, self.units[unit].body.position.to_array().map(f64::to_bits))
         });

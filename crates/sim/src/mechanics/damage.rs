@@ -1,11 +1,11 @@
-//! Damage. All the blows of one moment land together, so seat order gives no edge.
+//! Damage. All simultaneous blows are applied together, so seat order gives no advantage.
 
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{DownReason, Tether};
 
 use crate::{UnitId, World, log::Happening};
 
-/// Each this much damage past the shield stuns for one execute.
+/// A shot stuns for one execute per this much damage that gets past the shield.
 const DAMAGE_PER_STUN: f64 = 5.0;
 
 const TOW_BREAKING_DAMAGE: f64 = 10.0;
@@ -13,7 +13,7 @@ const SIPHON_YIELD: f64 = 0.5;
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Shield {
-    /// How much more it can absorb.
+    /// How much more damage the shield can absorb.
     pub energy: f64,
     pub until_tick: u64,
 }
@@ -39,7 +39,7 @@ pub(crate) enum BlowKind {
 }
 
 /// One blow's part in what its victim's shield and reserve lost.
-struct Toll {
+struct BlowLoss {
     blow: Blow,
     absorbed: f64,
     lost: f64,
@@ -54,7 +54,7 @@ impl World {
     pub(crate) fn land_blows(&mut self) {
         let mut blows = std::mem::take(&mut self.blows);
         blows.sort_by(|a, b| a.victim.cmp(&b.victim).then(a.amount.total_cmp(&b.amount)));
-        let mut tolls = Vec::new();
+        let mut losses = Vec::new();
         for volley in blows.chunk_by(|a, b| a.victim == b.victim) {
             let victim = &mut self.units[volley[0].victim];
             let total: f64 = volley.iter().map(|blow| blow.amount).sum();
@@ -65,18 +65,19 @@ impl World {
                 BlowKind::Siphon => DownReason::Siphoned,
             };
             let lost = victim.energy.wound(total - absorbed, cause);
-            tolls.extend(volley.iter().map(|&blow| {
+            losses.extend(volley.iter().map(|&blow| {
                 let share = if total > 0.0 { blow.amount / total } else { 0.0 };
-                Toll { blow, absorbed: absorbed * share, lost: lost * share }
+                BlowLoss { blow, absorbed: absorbed * share, lost: lost * share }
             }));
         }
-        // Only now, so that a siphon's gain cannot save a unit emptied in the same moment.
-        for toll in tolls {
-            self.follow_through(&toll);
+        // Side effects come after all damage, so that a siphon's gain cannot save a unit that was
+        // emptied at the same time.
+        for loss in losses {
+            self.apply_side_effects(&loss);
         }
     }
 
-    fn follow_through(&mut self, &Toll { blow, absorbed, lost }: &Toll) {
+    fn apply_side_effects(&mut self, &BlowLoss { blow, absorbed, lost }: &BlowLoss) {
         let Blow { victim, attacker, amount, kind } = blow;
         let tick = self.tick;
         self.units[victim].last_hit_tick = Some(tick);

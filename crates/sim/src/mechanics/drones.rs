@@ -14,7 +14,7 @@ pub(crate) const DRONE_RADIUS_METERS: f64 = 0.25;
 const SPEED_METERS_PER_SECOND: f64 = 4.0;
 const HOVER_METERS: f64 = 1.0;
 
-/// No part of a drone has been further than this from its centre's place, during a tick.
+/// During a tick, no part of a drone has been further than this from its current position.
 pub(super) const DRONE_REACH_METERS: f64 =
     DRONE_RADIUS_METERS + SPEED_METERS_PER_SECOND * TICK_SECONDS;
 
@@ -30,7 +30,8 @@ pub(crate) struct Drone {
     pub until_tick: u64,
     pub destroyed: bool,
     pub aliases: Aliases,
-    /// The target and the map's revision with which a wall stopped it. It stays until one changes.
+    /// The target and the map revision when a wall stopped the drone. The drone stays still until
+    /// either changes.
     #[serde(skip)]
     pub stopped_with: Option<(DVec2, u64)>,
 }
@@ -38,8 +39,8 @@ pub(crate) struct Drone {
 impl World {
     pub(crate) fn fly_drones(&mut self) {
         for drone in &mut self.drones {
-            let errand = Some((drone.target, self.map_revision));
-            if drone.position == drone.target || drone.stopped_with == errand {
+            let target_and_revision = Some((drone.target, self.map_revision));
+            if drone.position == drone.target || drone.stopped_with == target_and_revision {
                 drone.velocity = DVec2::ZERO;
                 continue;
             }
@@ -48,7 +49,7 @@ impl World {
             let nose = drone.position + travel + travel.normalize_or_zero() * DRONE_RADIUS_METERS;
             let solid = |tile| self.map.ground(tile).terrain.is_solid();
             let clear = first_blocked(drone.position, nose, solid).is_none();
-            drone.stopped_with = errand.filter(|_| !clear);
+            drone.stopped_with = target_and_revision.filter(|_| !clear);
             let travel = if clear { travel } else { DVec2::ZERO };
             drone.position += travel;
             drone.velocity = travel / TICK_SECONDS;

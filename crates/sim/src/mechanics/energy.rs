@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{DownReason, EnergyLedger};
 
-/// The motor, a tow and a hack leave this much.
+/// The motor, a tow and a hack never draw the reserve below this.
 const LAST_RESERVE: f64 = 1.0;
 
-/// Less than this is what rounding leaves of an empty reserve.
+/// A reserve below this is only rounding error, and counts as empty.
 const EMPTY: f64 = 1e-9;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ impl Energy {
         cost_per_second == 0.0 || self.reserve > LAST_RESERVE + EMPTY
     }
 
-    /// Draws a running cost as far as the reserve allows, and gives what it drew.
+    /// Draws a running cost as far as the reserve allows, and returns what it drew.
     pub fn draw(&mut self, need: f64) -> f64 {
         let drawn = need.min(self.reserve - LAST_RESERVE).max(0.0);
         self.reserve -= drawn;
@@ -61,7 +61,7 @@ impl Energy {
         drawn
     }
 
-    /// Gives what was gained. Nothing brings back an emptied reserve.
+    /// Adds energy, and returns how much was added. An emptied reserve gains nothing.
     pub fn gain(&mut self, amount: f64, max_energy: f64) -> f64 {
         let room = if self.spent_by.is_some() { 0.0 } else { max_energy - self.reserve };
         let gained = amount.min(room).max(0.0);
@@ -70,7 +70,7 @@ impl Energy {
         gained
     }
 
-    /// Takes an enemy's damage, and gives what the reserve lost.
+    /// Takes an enemy's damage, and returns what the reserve lost.
     pub fn wound(&mut self, amount: f64, cause: DownReason) -> f64 {
         let lost = self.lose(amount, cause);
         self.ledger.damage += lost;
@@ -81,7 +81,7 @@ impl Energy {
         self.ledger.drained += self.lose(amount, cause);
     }
 
-    /// Starts a new life with this much.
+    /// Starts a new life with this much energy.
     pub fn refill(&mut self, reserve: f64) {
         self.cap(reserve);
         self.ledger.gained += reserve - self.reserve;

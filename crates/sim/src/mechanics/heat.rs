@@ -12,7 +12,7 @@ pub(crate) struct Heat {
     pub energy_used: f64,
 }
 
-/// One actuator's share of the `agentStats`. A threshold of 0 is off.
+/// The heat settings of one actuator, from `agentStats`. A threshold of 0 is off.
 pub(crate) struct Thermals {
     factor: f64,
     cooling_rate: f64,
@@ -42,7 +42,7 @@ impl Thermals {
         }
     }
 
-    /// The share of its strength that the actuator has left.
+    /// The fraction of its strength that the actuator has left.
     pub fn derate(&self, heat: Heat) -> f64 {
         if self.safe > 0.0 && heat.level > self.safe {
             (self.safe / heat.level).max(WORST_DERATE)
@@ -51,7 +51,7 @@ impl Thermals {
         }
     }
 
-    /// Heats and cools for one tick, and gives the damage that the heat did.
+    /// Heats and cools for one tick, and returns the damage that the heat did.
     pub fn tick(&self, heat: &mut Heat) -> f64 {
         let gained = std::mem::take(&mut heat.energy_used) * self.factor;
         heat.level = (heat.level + gained - self.cooling_rate * TICK_SECONDS).max(0.0);

@@ -96,7 +96,8 @@ mod tests {
     use super::*;
     use crate::Entrant;
 
-    /// No command can take a unit through the outer ring, so this one test has to carry it out.
+    /// No command can take a unit through the outer ring, so this one test sets its position
+    /// directly.
     #[test]
     fn a_unit_more_than_a_metre_outside_the_boundary_is_eliminated_with_no_corpse() {
         for (x, eliminated) in [(-1.4, false), (-1.6, true), (3.4, false), (3.6, true)] {

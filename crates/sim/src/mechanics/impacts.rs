@@ -18,10 +18,10 @@ use crate::{
 /// Bodies this close are touching.
 const SKIN_METERS: f64 = 0.01;
 
-/// A move that meets an obstacle at a shallower angle than this sine (33°) glides along it.
+/// The sine of 33°. A move that meets an obstacle at a shallower angle glides along it.
 const HEAD_ON: f64 = 0.55;
 
-/// A move that still makes this share of its speed is not blocked, whatever it pushes.
+/// A move that still makes this fraction of its speed is not blocked, whatever it pushes.
 const GOOD_PROGRESS: f64 = 0.75;
 
 const ROUTE_PATIENCE_SECONDS: f64 = 0.5;
@@ -32,11 +32,11 @@ const SPEED_TOLERANCE: f64 = 1e-3;
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Contact {
     pub kind: Obstacle,
-    /// From the obstacle to the unit.
+    /// Points from the obstacle to the unit.
     pub normal: DVec2,
     /// None for terrain.
     pub with: Option<BodyId>,
-    /// Whether it has taken speed from the unit since the two came to touch.
+    /// Whether the obstacle has slowed the unit since the two began to touch.
     has_struck: bool,
 }
 
@@ -72,7 +72,8 @@ impl World {
         }
     }
 
-    /// A loose prop is the doing of the unit that touches it, unless several do.
+    /// The unit that touches a prop becomes its handler, unless the prop is being towed or several
+    /// units touch it.
     fn note_handlers(&mut self, touches: &[(UnitId, Contact)]) {
         for (unit, contact) in touches {
             let Some(BodyId::Prop(prop)) = contact.with else { continue };
@@ -105,7 +106,7 @@ impl World {
         touches
     }
 
-    /// Finds the hardest new collision. One with terrain may stun.
+    /// Finds the hardest new collision. A collision with terrain may stun.
     fn take_impact(&mut self, id: UnitId, earlier: &[Contact]) {
         let unit = &mut self.units[id];
         let mut hardest: Option<(f64, Contact)> = None;
@@ -184,7 +185,8 @@ fn touch_terrain(body: &Body, map: &Map, contacts: &mut Vec<Contact>) {
     }
 }
 
-/// Each wall or ledge that the body touches, with the way from its nearest point to the centre.
+/// Each wall or ledge that the body touches, with the vector from its nearest point to the body's
+/// centre.
 pub(super) fn terrain_within_reach<'a>(
     body: &'a Body,
     map: &'a Map,

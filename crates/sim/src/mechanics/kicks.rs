@@ -9,7 +9,7 @@ const REACH_METERS: f64 = 1.2;
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Foot {
-    /// The velocity that it would give a ball, and the last tick at which it would.
+    /// The velocity that the kick would give a ball, and the last tick at which it is armed.
     pub armed: Option<(DVec2, u64)>,
     pub ready_tick: u64,
 }
@@ -39,7 +39,7 @@ impl World {
         for kicks in kicks.chunk_by(|a, b| a.0 == b.0) {
             let ball = &mut self.props[kicks[0].0];
             ball.body.velocity = kicks.iter().map(|kick| kick.2).sum();
-            // A ball that several kick at once is nobody's.
+            // A ball that several units kick at once has no handler.
             ball.handler = (kicks.len() == 1).then_some(kicks[0].1);
             self.log
                 .happenings

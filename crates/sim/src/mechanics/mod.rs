@@ -27,6 +27,6 @@ pub(crate) use kicks::Foot;
 pub(crate) use motor::{Course, Drive, Motor, grip};
 pub(crate) use route::Route;
 pub(crate) use shots::{Shot, Weapon};
-pub(crate) use stun::{Stun, StunToll};
+pub(crate) use stun::{Stun, StunEffect};
 pub(crate) use tethers::Tow;
 pub(crate) use torso::Torso;

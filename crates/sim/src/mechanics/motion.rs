@@ -10,11 +10,11 @@ use crate::{
     lineup::Lineup,
 };
 
-/// A body is near whatever comes this close to its way. That is more than rapier looks ahead, and
+/// A body is near whatever comes this close to its path. That is more than rapier looks ahead, and
 /// more than the gap at which bodies count as touching.
 const NEAR_METERS: f64 = 0.025;
 
-/// More than any body goes in a tick.
+/// This is more than any body travels in one tick.
 const MAX_TRAVEL_METERS: f64 = 2.0;
 
 /// A body in play, and a circle round all that it could touch in this tick.

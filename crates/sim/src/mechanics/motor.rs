@@ -1,4 +1,4 @@
-//! The motor: from the move in force to an acceleration, its cost and its heat.
+//! The motor: from the current move to an acceleration, its cost and its heat.
 
 use serde::{Deserialize, Serialize};
 use tickpit_arena::Arena;
@@ -22,14 +22,14 @@ pub(crate) struct Motor {
     pub heat: Heat,
     pub facing_degrees: f64,
     pub status: ActuatorStatus,
-    /// The velocity that it tried for in the latest tick.
+    /// The velocity that the motor tried for in the latest tick.
     pub target: DVec2,
     pub blocked_by: Option<Obstacle>,
-    /// What the latest move has met so far, even if only for a tick.
+    /// The obstacle that has blocked the latest move, even if only for a tick.
     pub met: Option<Obstacle>,
 }
 
-/// A move in force.
+/// The move that the motor is carrying out.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Drive {
     pub course: Course,
@@ -44,7 +44,7 @@ pub(crate) enum Course {
     Route(Route),
 }
 
-/// The share of normal acceleration and braking that a terrain allows.
+/// The fraction of normal acceleration and braking that a terrain allows.
 pub(crate) fn grip(terrain: Terrain) -> f64 {
     if terrain == Terrain::Slick { SLICK_GRIP } else { 1.0 }
 }
@@ -64,7 +64,7 @@ impl Motor {
         }
     }
 
-    /// The velocity that the move in force asks for, if there is one.
+    /// The velocity that the current move asks for, if there is one.
     fn steer(&mut self, body: &Body, top_speed: f64, acceleration: f64) -> Option<DVec2> {
         let drive = self.drive.as_mut()?;
         let speed = drive.speed.min(top_speed);

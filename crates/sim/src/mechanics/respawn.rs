@@ -1,4 +1,4 @@
-//! Back to the start: a unit after it went down, and everything after a goal.
+//! Respawning a unit after it went down, and resetting units and props after a goal.
 
 use tickpit_protocol::{
     Tether,
@@ -37,7 +37,8 @@ impl World {
     /// Puts every unit that is up back on its spawn, at rest, with the energy that it has.
     pub(crate) fn return_units(&mut self) {
         let up: Vec<_> = (0..self.units.len()).filter(|&id| self.units[id].is_up()).collect();
-        // First all leave the field, so that none is kept off its spawn by one who is about to go.
+        // All bodies are taken out of play first, so that no unit's spawn is blocked by a unit that
+        // is about to be moved.
         let handles: Vec<_> = up.iter().map(|&id| self.units[id].body.handle.take()).collect();
         for (&id, handle) in up.iter().zip(handles) {
             self.put_on_spawn(id);
@@ -56,7 +57,7 @@ impl World {
         (unit.motor.facing_degrees, unit.torso.facing_degrees) = (facing_degrees, facing_degrees);
     }
 
-    /// Puts a prop back where it first stood, also one that has fallen.
+    /// Puts a prop back where it first stood, even if it has fallen.
     pub(crate) fn return_prop(&mut self, id: PropId) {
         self.cut_tethers_to(id);
         let prop = &mut self.props[id];

@@ -9,13 +9,13 @@ use crate::body::Body;
 /// side of a corridor one tile wide.
 const OVERSHOOT_METERS: f64 = 0.04;
 
-/// Braking plans on this share of the motor, and leaves the rest for holding the line.
+/// Braking is planned with this fraction of the motor's strength. The rest is kept for steering.
 const BRAKING_SHARE: f64 = 0.7;
 
 const ARRIVAL_METERS: f64 = 0.02;
 const CORNER_SLACK_METERS: f64 = 0.25;
 
-/// How fast a sideways error is steered out, in m/s for each metre.
+/// How fast a sideways error is steered out, in m/s per metre of error.
 const CORRECTION_RATE: f64 = 6.0;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub(crate) struct Route {
 struct Leg {
     end: DVec2,
     direction: DVec2,
-    /// The worst on the leg.
+    /// The lowest grip anywhere on the leg.
     grip: f64,
     /// The speed allowed at the end, as the distance needed to brake from it on good ground. In
     /// that form it holds for any acceleration.
@@ -36,7 +36,7 @@ struct Leg {
 }
 
 impl Route {
-    /// `grip_at` gives the share of normal braking that the ground allows, as far as the unit
+    /// `grip_at` returns the fraction of normal braking that the ground allows, as far as the unit
     /// knows.
     pub fn new(start: DVec2, waypoints: &[DVec2], grip_at: impl Fn(IVec2) -> f64) -> Self {
         let mut points = vec![start];
@@ -96,7 +96,8 @@ impl Route {
                 self.legs.pop();
                 continue;
             }
-            // Asking for all of it at once would leave the motor nothing to finish the corner with.
+            // Asking for full speed at once would leave the motor nothing to finish the corner
+            // with.
             let onward = (body.velocity.dot(leg.direction) * along.signum()).max(0.0);
             let within_reach = onward + 2.0 * acceleration * TICK_SECONDS;
             let mut forward =

@@ -17,7 +17,7 @@ use crate::{
     view::Aliases,
 };
 
-/// Far more than rounding could cost the search for what a shot may hit.
+/// A margin on the search for what a shot may hit. It is far larger than any rounding error.
 const SLACK_METERS: f64 = 0.01;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub(crate) struct Weapon {
 }
 
 impl Weapon {
-    /// Gives true if this overheats it.
+    /// Adds heat. Returns true if the weapon is now overheated.
     pub fn warm(&mut self, amount: f64, stats: &AgentStats) -> bool {
         self.heat += amount;
         let threshold = stats.project_overheat_threshold;
@@ -64,7 +64,7 @@ pub(crate) struct Shot {
 #[derive(Default)]
 struct Targets {
     bodies: Lineup,
-    /// No part of any has been further than this from its centre's place, during this tick.
+    /// During this tick, no part of any body has been further than this from its current position.
     reach_meters: f64,
 }
 
@@ -149,7 +149,7 @@ impl World {
         }));
     }
 
-    /// What stops a shot, with the share of its travel at which that does.
+    /// The first thing that stops a shot, and the fraction of `travel` at which that happens.
     fn first_stop(&self, shot: &Shot, travel: DVec2, targets: &Targets) -> Option<(f64, Stop)> {
         let within = targets.reach_meters + travel.abs().max_element() + SLACK_METERS;
         let mut near = Found::new();
@@ -181,7 +181,8 @@ impl World {
             let fraction = meets(from, drone.position, DRONE_RADIUS_METERS)?;
             self.can_harm(shot.owner, drone.owner).then_some((fraction, Stop::Drone(index)))
         });
-        // Of two bodies met at the same instant the place decides, never the seat.
+        // If two bodies are hit at the same instant, their positions break the tie, never their
+        // seats.
         let place = |stop: &Stop| match stop {
             Stop::Body(id) => self.body(*id).position.to_array().map(f64::to_bits),
             Stop::Drone(index) => self.drones[*index].position.to_array().map(f64::to_bits),

@@ -12,7 +12,7 @@ pub(crate) struct Stun {
 
 /// What stun does to one execute, with the count that is left afterwards.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum StunToll {
+pub(crate) enum StunEffect {
     None,
     Halved { remaining: u32 },
     Discarded { remaining: u32 },
@@ -23,7 +23,8 @@ impl Stun {
         self.full > 0 || self.partial > 0
     }
 
-    /// A trigger never adds: the counter becomes the greater of the two. Gives the new count.
+    /// Stuns do not add up: the counter becomes the greater of its value and `executes`. Returns
+    /// the new count.
     pub fn raise_full(&mut self, executes: u32) -> u32 {
         self.full = self.full.max(executes.min(MAX_EXECUTES));
         self.full
@@ -33,20 +34,20 @@ impl Stun {
         self.partial = self.partial.max(executes.min(MAX_EXECUTES));
     }
 
-    pub fn take_execute(&mut self) -> StunToll {
+    pub fn take_execute(&mut self) -> StunEffect {
         if self.full > 0 {
             self.full -= 1;
-            StunToll::Discarded { remaining: self.full }
+            StunEffect::Discarded { remaining: self.full }
         } else if self.partial > 0 {
             self.partial -= 1;
-            StunToll::Halved { remaining: self.partial }
+            StunEffect::Halved { remaining: self.partial }
         } else {
-            StunToll::None
+            StunEffect::None
         }
     }
 }
 
-impl StunToll {
+impl StunEffect {
     pub fn effectiveness(self) -> f64 {
         match self {
             Self::None => 1.0,

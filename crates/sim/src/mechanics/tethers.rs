@@ -5,12 +5,13 @@ use tickpit_protocol::{Tether, space::TICK_SECONDS};
 
 use crate::{UnitId, World, log::Happening, physics::RopeHandle, prop::PropId};
 
-/// A rope starts as long as the way to its load, and is wound in at this rate, not with a jerk.
+/// A rope starts as long as the distance to its load, and is wound in at this rate, not with a
+/// jerk.
 const WINCH_METERS_PER_SECOND: f64 = 2.0;
 
 const HACK_COST_PER_SECOND: f64 = 0.5;
 
-/// A hack holds out to this many times the range at which it can begin.
+/// A hack lasts up to this many times the range at which it can begin.
 const HACK_SLACK: f64 = 1.5;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -31,13 +32,13 @@ impl World {
         }
     }
 
-    /// Never so short that it would pull the two bodies into each other.
+    /// A rope is never so short that it would pull the two bodies into each other.
     fn rope_length(&self, unit: UnitId, prop: PropId) -> f64 {
         let touching = self.units[unit].body.radius_meters + self.props[prop].body.radius_meters;
         self.arena.tow_params.rope_length_meters.max(touching + 0.05)
     }
 
-    /// Ends the tether if the unit has it, and gives the prop that it held.
+    /// Ends the tether if the unit has it, and returns the prop that it held.
     pub(crate) fn drop_tether(&mut self, unit: UnitId, tether: Tether) -> Option<PropId> {
         match tether {
             Tether::Hack => self.units[unit].hack.take(),

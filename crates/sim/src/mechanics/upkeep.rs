@@ -8,7 +8,7 @@ use tickpit_protocol::{
 use super::{Shield, heat::Thermals};
 use crate::{World, unit::Unit};
 
-// Energy a second.
+// These are in energy per second.
 const RIFT_DRAIN: f64 = 5.0;
 const HAZARD_DRAIN: f64 = 4.0;
 const WELL_GAIN: f64 = 3.0;

@@ -9,13 +9,14 @@ use tickpit_protocol::space::{DVec2, tile_at};
 use super::{narrow, widen};
 use crate::body::{BodyId, heights_meet};
 
-/// Set in the user data of an outline, whose low bits are its level. A body's is its slot.
+/// Set in the user data of an outline, whose low bits are its level. A body's user data is the
+/// index of its slot.
 pub(super) const OUTLINE: u128 = 1 << 64;
 
 /// Rapier slows a body that would reach a contact within this many ticks.
-const FORESIGHT_TICKS: f64 = 1.3;
+const LOOKAHEAD_TICKS: f64 = 1.3;
 
-const HAIR_METERS: f64 = 1e-3;
+const EPSILON_METERS: f64 = 1e-3;
 
 /// What the hooks need to know of a body.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -24,11 +25,12 @@ pub(super) struct Slot {
     pub level: usize,
     pub z: f64,
     pub footing_z: f64,
-    /// The way that it would go in this tick, left alone.
+    /// How far the body would move in this tick if nothing touched it.
     pub travel: DVec2,
     pub radius_meters: f64,
     pub overhang_meters: f64,
-    /// It is near nothing, and rapier has it where it last was near something.
+    /// Whether the body is near nothing. If so, rapier still has it at the position where it was
+    /// last near something.
     pub is_parked: bool,
 }
 
@@ -45,9 +47,9 @@ pub(super) struct Hooks<'a> {
 }
 
 /// A contact with an outline, in map coordinates.
-struct Touch {
+struct TerrainContact {
     point: DVec2,
-    /// From the outline to the body.
+    /// Points from the outline to the body.
     outward: DVec2,
     /// Negative for an overlap.
     gap_meters: f64,
@@ -57,7 +59,8 @@ struct Touch {
 impl PhysicsHooks for Hooks<'_> {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
         let (one, other) = (&pair.colliders[pair.collider1], &pair.colliders[pair.collider2]);
-        // A body that overlaps a ledge needs the walls apart, since those must still push.
+        // A body that overlaps a ledge also collides with the outline of the walls alone, since
+        // walls must still push it.
         let is_stopped_by = |body: &Slot, outline: &Collider| {
             let level = level_of(outline);
             level == body.level || (level == self.top_level && body.overhang_meters > 0.0)
@@ -83,8 +86,10 @@ impl PhysicsHooks for Hooks<'_> {
         let centre = widen(disc.translation()) + self.origin;
         manifold.solver_contacts.retain(|contact| {
             let on_outline = if body_is_first { contact.anchor2 } else { contact.anchor1 };
-            let found = Touch::exact(centre, widen(on_outline) + self.origin, body.radius_meters);
-            let Some(touch) = found.and_then(|touch| self.admit(touch, body, level_of(outline)))
+            let found =
+                TerrainContact::exact(centre, widen(on_outline) + self.origin, body.radius_meters);
+            let Some(touch) =
+                found.and_then(|touch| self.adjust_contact(touch, body, level_of(outline)))
             else {
                 return false;
             };
@@ -105,20 +110,21 @@ fn level_of(outline: &Collider) -> usize {
     (outline.user_data & !OUTLINE) as usize
 }
 
-impl Touch {
+impl TerrainContact {
     /// Puts rapier's contact point back on the grid. Its rounding depends on which way the segment
     /// runs, and would make one side of a mirrored map play differently from the other.
     fn exact(centre: DVec2, rough: DVec2, radius_meters: f64) -> Option<Self> {
         let away = (centre - rough).abs();
         let on_grid = rough.floor() + 0.5;
-        let is_corner = away.min_element() > 1e-4 && rough.distance(on_grid) < HAIR_METERS;
+        let is_corner = away.min_element() > 1e-4 && rough.distance(on_grid) < EPSILON_METERS;
         let point = match (is_corner, away.x > away.y) {
             (true, _) => on_grid,
             (false, true) => centre.with_x(on_grid.x),
             (false, false) => centre.with_y(on_grid.y),
         };
         // With the centre on the very edge, there is no telling which way is out.
-        let distance = Some(centre.distance(point)).filter(|&distance| distance > HAIR_METERS)?;
+        let distance =
+            Some(centre.distance(point)).filter(|&distance| distance > EPSILON_METERS)?;
         let outward = (centre - point) / distance;
         Some(Self { point, outward, gap_meters: distance - radius_meters, is_corner })
     }
@@ -126,7 +132,12 @@ impl Touch {
 
 impl Hooks<'_> {
     /// The contact as the solver should have it, or none if it would only do harm.
-    fn admit(&self, mut touch: Touch, body: &Slot, level: usize) -> Option<Touch> {
+    fn adjust_contact(
+        &self,
+        mut touch: TerrainContact,
+        body: &Slot,
+        level: usize,
+    ) -> Option<TerrainContact> {
         let walls_only = level == self.top_level;
         let footing_z = if walls_only { f64::MAX } else { body.footing_z };
         if touch.is_corner && self.is_shielded(&touch, footing_z) {
@@ -134,14 +145,14 @@ impl Hooks<'_> {
         }
         let approach = -body.travel.dot(touch.outward);
         // Slowed a tick early, the body would hit the wall softer than it should.
-        let comes_next_tick = (approach..approach * FORESIGHT_TICKS).contains(&touch.gap_meters);
-        // Rapier takes a corner for a wall across the way, and would kick a body that just misses
-        // it.
+        let comes_next_tick = (approach..approach * LOOKAHEAD_TICKS).contains(&touch.gap_meters);
+        // Rapier treats a corner as a wall across the path, and would deflect a body that just
+        // misses the corner.
         let sideways = body.travel.normalize_or_zero().perp_dot(touch.outward).abs();
-        let misses =
-            sideways * (body.radius_meters + touch.gap_meters) > body.radius_meters - HAIR_METERS;
+        let misses = sideways * (body.radius_meters + touch.gap_meters)
+            > body.radius_meters - EPSILON_METERS;
         let passes_by = touch.is_corner && misses && (0.0..approach).contains(&touch.gap_meters);
-        if (comes_next_tick && approach > HAIR_METERS) || passes_by {
+        if (comes_next_tick && approach > EPSILON_METERS) || passes_by {
             return None;
         }
         if !walls_only && touch.gap_meters < 0.0 {
@@ -152,7 +163,7 @@ impl Hooks<'_> {
 
     /// Whether a face of the outline stands between a segment's end and the body. Such a contact
     /// would kick a body that slides along that face as it nears the end.
-    fn is_shielded(&self, corner: &Touch, footing_z: f64) -> bool {
+    fn is_shielded(&self, corner: &TerrainContact, footing_z: f64) -> bool {
         let half = 0.5 * corner.outward.signum();
         let around = [half, half.with_x(-half.x), half.with_y(-half.y)];
         around

@@ -1,6 +1,6 @@
 //! What each observer calls a shot or a drone.
 //!
-//! One number for all observers would count the launches that fog hides. So each observer numbers
+//! One number for all observers would reveal the launches that fog hides. So each observer numbers
 //! them in the order that it first saw them.
 
 use std::{cell::OnceCell, sync::Arc};
@@ -15,11 +15,12 @@ use crate::{UnitId, lineup::Found};
 #[serde(from = "Vec<Alias>", into = "Vec<Alias>")]
 pub(crate) struct Aliases {
     given: Vec<Alias>,
-    /// The bits of those observers. Most have not seen the thing, and this spares them the search.
+    /// A bit mask of the observers in `given`. Most observers have not seen the thing, and the mask
+    /// saves searching for them.
     observers: u64,
 }
 
-/// Observers 64 apart share one.
+/// Observers whose ids differ by a multiple of 64 share a bit.
 fn bit_of(observer: UnitId) -> u64 {
     1 << (observer % 64)
 }
@@ -59,7 +60,7 @@ impl Aliases {
         self.given.iter().find(|alias| alias.0 == observer)
     }
 
-    /// Gives the thing the observer's next number. `seen` counts the numbers given so far.
+    /// Assigns the thing the observer's next number. `seen` counts the numbers given so far.
     pub fn give(&mut self, observer: UnitId, seen: &mut u64) -> u64 {
         *seen += 1;
         self.observers |= bit_of(observer);
@@ -68,8 +69,8 @@ impl Aliases {
     }
 }
 
-/// Numbers what the observer sees for the first time. Things that appear together go by place,
-/// since the order in which they were launched may have been hidden.
+/// Numbers what the observer sees for the first time. Things that appear together are numbered by
+/// position, since the order in which they were launched may have been hidden.
 pub(super) fn number_newcomers<T>(
     observer: UnitId,
     seen: &mut u64,
@@ -97,7 +98,7 @@ pub(super) fn shot_name(number: u64) -> Arc<str> {
     numbered("shot-", number)
 }
 
-/// Each spectator's view names each shot and drone, so this spares `format!` and its allocation.
+/// Each spectator's view names each shot and drone, so this avoids `format!` and its allocation.
 fn numbered(prefix: &str, number: u64) -> Arc<str> {
     let mut name = SmallVec::<[u8; 32]>::from_slice(prefix.as_bytes());
     name.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());

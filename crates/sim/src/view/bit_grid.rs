@@ -1,5 +1,5 @@
-//! A bit for each tile, kept both by rows and by columns, so that sight can take a stretch of either
-//! in a few instructions and touches little memory.
+//! A bit for each tile, kept both by rows and by columns, so that sight can scan a part of a row or
+//! a column in a few instructions and touches little memory.
 
 use tickpit_protocol::space::IVec2;
 
@@ -32,7 +32,7 @@ impl BitGrid {
         ((tile.x as u32) < self.size.x as u32) & ((tile.y as u32) < self.size.y as u32)
     }
 
-    /// The line that runs along an axis (0 for x) at this place on the other one.
+    /// The line that runs along an axis (0 for x) at this coordinate on the other axis.
     #[inline]
     pub(super) fn line(&self, axis: usize, across: i32) -> Line {
         let (start, length) =

@@ -25,7 +25,7 @@ pub(super) struct KnownMap {
 #[derive(Serialize, Deserialize)]
 struct Packed {
     discovered: Vec<u32>,
-    /// These two go with `discovered`.
+    /// `kinds` and `owners` are parallel to `discovered`.
     kinds: Vec<u8>,
     owners: Vec<u16>,
     revised: Vec<u32>,
@@ -83,8 +83,8 @@ impl TileCursor {
 }
 
 impl KnownMap {
-    /// Remembers a tile, and gives true if it now knows it as it is. `is_in_view` is asked only when
-    /// the tile would be news.
+    /// Remembers a tile, and returns true if the memory of that tile is now up to date.
+    /// `is_in_view` is called only when the tile is new or has changed.
     pub fn learn(
         &mut self,
         map: &Map,

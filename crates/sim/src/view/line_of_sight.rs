@@ -1,11 +1,11 @@
-//! Whether a wall stands between two points. [`first_blocked`] is the rule; this comes to the same
-//! answer a row at a time, where that goes tile by tile.
+//! Whether a wall stands between two points. [`first_blocked`] defines the answer, and goes tile by
+//! tile. This module gets the same answer a row at a time.
 
 use tickpit_protocol::space::{DVec2, Vec2Swizzles, first_blocked, tile_at};
 
 use super::BitGrid;
 
-/// A line's place along a row is kept as a whole number of these parts of a tile.
+/// Positions along a row are fixed-point numbers, with this many parts per tile.
 const PARTS: i64 = 1 << 32;
 
 /// Nearer to a corner than this, rounding could decide which tiles a line enters.
@@ -24,14 +24,14 @@ fn by_tiles(solid: &BitGrid, from: DVec2, to: DVec2) -> bool {
     first_blocked(from, to, |tile| solid.get(tile).unwrap_or(true)).is_none()
 }
 
-/// None where the rule has a special case, or it is too close to call.
+/// Returns `None` where `first_blocked` has a special case, or where rounding could decide.
 #[inline]
 fn by_rows(solid: &BitGrid, mut from: DVec2, mut to: DVec2) -> Option<bool> {
     let (mut first, mut last) = (tile_at(from), tile_at(to));
     if !solid.contains(last) || solid.get(first)? {
         return None;
     }
-    // Rows run the way that the line mostly goes, so that it crosses few.
+    // Rows are taken along the line's main direction, so that the line crosses few of them.
     let is_steep = (to.y - from.y).abs() > (to.x - from.x).abs();
     if is_steep {
         (from, to, first, last) = (from.yx(), to.yx(), first.yx(), last.yx());

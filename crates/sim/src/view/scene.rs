@@ -1,4 +1,5 @@
-//! The world as a stage reads it each tick: unrounded, with no fog. No player's route may call this.
+//! The world as the `/feel` stage reads it each tick: unrounded, with no fog. No player's route may
+//! call this.
 
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use crate::{
     mechanics::{DRONE_RADIUS_METERS, Thermals},
 };
 
-/// A shot's beginning, or an end of one that hurt nobody. Both can come within one tick.
+/// The firing of a shot, or the end of a shot that hurt nobody. Both can happen in one tick.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Flash {
     Fired { unit: UnitId },
@@ -58,7 +59,7 @@ pub struct Figure {
 /// A corpse or an object.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Thing {
-    /// The same for as long as the match lasts.
+    /// This stays the same for the whole match.
     pub index: usize,
     pub id: Arc<str>,
     pub kind: ObjectKind,
@@ -74,7 +75,7 @@ pub struct Flier {
     pub motion: Motion,
 }
 
-/// What holds a unit back. A derate is the share of its strength that an actuator has left.
+/// What limits a unit. A derate is the fraction of its strength that an actuator has left.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Gauges {
     pub id: Arc<str>,
@@ -122,7 +123,7 @@ impl Body {
 }
 
 impl World {
-    /// Those of the latest change. They only grow in a step.
+    /// The flashes of the latest change. During a step the list only grows.
     pub fn flashes(&self) -> &[Flash] {
         &self.log.flashes
     }

@@ -12,7 +12,7 @@ use super::{
 };
 
 /// A beam, or its overlap with a tile, narrower than this is only an edge.
-const SLIVER: f64 = 1e-7;
+const EPSILON: f64 = 1e-7;
 
 /// The slopes, sideways over forward, between which light travels.
 #[derive(Debug, Clone, Copy)]
@@ -25,8 +25,9 @@ struct Beam {
 const QUARTERS: [(f64, usize, i32); 4] =
     [(0.0, 1, 1), (90.0, 0, 1), (180.0, 1, -1), (270.0, 0, -1)];
 
-/// Calls `reach` for each tile that some light falls on and that is not set in `known`, and sets it
-/// there if that gives true. It may name a tile twice, or one a little out of range.
+/// Calls `reach` for each tile that some light falls on and that is not set in `known`, and sets
+/// the tile in `known` if `reach` returns true. `reach` may be called twice for a tile, or for a
+/// tile a little out of range.
 pub(super) fn sweep(
     solid: &BitGrid,
     known: &mut BitGrid,
@@ -53,7 +54,8 @@ pub(super) fn sweep(
             eye_y: offset[1 - axis] * f64::from(forward),
             range_meters: eye.cone.range_meters,
         };
-        // Columns count along the axis. In two of the quarters that is against the way of turning.
+        // Columns count along the axis. In two of the quarters that is opposite to the direction in
+        // which headings increase.
         let is_mirrored = (axis == 0) == (forward > 0);
         for Beam { low, high } in opening_beams(eye, degrees) {
             let beam =
@@ -65,7 +67,8 @@ pub(super) fn sweep(
 
 /// The parts of the eye's arc that lie in the quarter around a heading.
 fn opening_beams(eye: &Eye, quarter_degrees: f64) -> impl Iterator<Item = Beam> {
-    // A hair wider than the arc, so that one of no width still lights its own line.
+    // The beam is slightly wider than the arc, so that an arc of zero width still lights its own
+    // line.
     let half_arc = eye.cone.arc_degrees / 2.0 + 1e-3;
     let centre = if half_arc >= 180.0 {
         0.0
@@ -95,7 +98,7 @@ struct Quarter<'a> {
     home_column: i32,
     last_row: i32,
     last_column: f64,
-    /// The eye's place along a row, and how far forward it is in its tile.
+    /// The eye's position along a row, and how far forward it is in its tile.
     eye_x: f64,
     eye_y: f64,
     range_meters: f64,
@@ -125,7 +128,7 @@ impl Quarter<'_> {
             }
             let (line, far) =
                 (self.solid.line(self.axis, number), f64::from(depth) + 0.5 - self.eye_y);
-            let row = Row { number, line, near, far: if far > SLIVER { far } else { SLIVER } };
+            let row = Row { number, line, near, far: if far > EPSILON { far } else { EPSILON } };
             let span = if near <= 0.0 { (self.home_column, self.home_column) } else { entry };
             let onward = match self.solid.find(line, true, span.0, span.1) {
                 None => self.through(row, beam, span),
@@ -136,7 +139,7 @@ impl Quarter<'_> {
         }
     }
 
-    /// Splits a beam among the runs of open tiles that it enters, and gives the last part.
+    /// Splits a beam among the runs of open tiles that it enters, and returns the last part.
     #[inline(always)]
     fn among_walls(
         &mut self,
@@ -172,7 +175,7 @@ impl Quarter<'_> {
         if rightmost > last && self.solid.is_set(row.line, last + 1) {
             (beam.high, rightmost) = (self.edge(last + 1) / row.far, last);
         }
-        (beam.high - beam.low > SLIVER).then_some((beam, (leftmost.min(rightmost), rightmost)))
+        (beam.high - beam.low > EPSILON).then_some((beam, (leftmost.min(rightmost), rightmost)))
     }
 
     /// How far to the side of the eye a column begins.
@@ -186,7 +189,7 @@ impl Quarter<'_> {
     fn columns(&self, beam: Beam, distance: f64) -> Span {
         let column = |x: f64| floor_within(self.eye_x + 0.5 + x, 0.0, self.last_column);
         let (first, last) =
-            (column(beam.low * distance + SLIVER), column(beam.high * distance - SLIVER));
+            (column(beam.low * distance + EPSILON), column(beam.high * distance - EPSILON));
         (first.min(last), last)
     }
 

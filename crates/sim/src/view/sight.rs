@@ -63,7 +63,7 @@ impl Eye {
     #[inline]
     pub fn covers(&self, point: DVec2) -> bool {
         let (offset, reach) = (point - self.position, self.cone.range_meters + EDGE_METERS);
-        // Most things are well out of range, which shows without a root.
+        // Most things are well out of range, which can be seen without a square root.
         if offset.length_squared() > 1.01 * reach * reach {
             return false;
         }
@@ -87,7 +87,7 @@ pub(crate) struct Sight {
     /// How often the map and its owners had changed when those eyes looked.
     revision: u64,
     pub(super) known: KnownMap,
-    /// Tiles that it is sure to know as they are now, and so need not look at.
+    /// The tiles whose memory is known to be up to date, which the unit need not look at again.
     #[serde(skip)]
     current: BitGrid,
     pub drones_seen: u64,
@@ -104,7 +104,8 @@ impl Sight {
         self.eyes.iter().any(|eye| eye.sees(point, solid))
     }
 
-    /// The indexes of those that it sees, in order. `is_wanted` can spare it the look.
+    /// The indexes of the things that the unit sees, in order. Things that `is_wanted` rejects are
+    /// skipped without a line-of-sight test.
     pub(super) fn among(
         &self,
         things: &Lineup,
@@ -158,7 +159,7 @@ impl World {
         }
     }
 
-    /// Has every unit look at a tile again, once it comes into view.
+    /// Makes every unit look at a tile again, once it comes into view.
     pub(crate) fn note_tile_change(&mut self, tile: IVec2) {
         self.solid.set(tile, self.map.ground(tile).terrain.is_solid());
         self.units.iter_mut().for_each(|unit| unit.sight.current.set(tile, false));

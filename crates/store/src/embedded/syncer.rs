@@ -1,4 +1,4 @@
-//! The thread that gets written bytes onto the disk, so that no step waits for one.
+//! The thread that gets written bytes onto the disk, so that no step waits for a sync.
 
 use std::{
     fs::File,
@@ -13,15 +13,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// Leaves a quarter of the promised second for the disk.
+/// Writes are promised to reach the disk within a second. This leaves a quarter of it for the sync.
 const PERIOD: Duration = Duration::from_millis(750);
 
-/// More files than this are synced with one call for their whole file system, where there is one.
-/// One by one, each would wait for a flush of its own.
+/// More files than this are synced with one call for their whole file system, where the platform
+/// has such a call. Synced separately, each file would wait for a flush of its own.
 #[cfg(target_os = "linux")]
 const MAX_SINGLE_SYNCS: usize = 8;
 
-type Chore = Box<dyn FnOnce() + Send>;
+/// Runs once, after the next sync that succeeds.
+type Callback = Box<dyn FnOnce() + Send>;
 
 pub(super) struct Syncer {
     shared: Arc<Shared>,
@@ -41,11 +42,11 @@ struct State {
     files: Vec<Arc<Watched>>,
     has_new_file: bool,
     has_database_write: bool,
-    chores: Vec<Chore>,
+    callbacks: Vec<Callback>,
     /// When the last round that worked began. All that was written before then is safe.
     safe_until: Option<Instant>,
     is_syncing: bool,
-    trouble: Option<String>,
+    error: Option<String>,
 }
 
 /// A file that is synced whenever it has been written to.
@@ -98,22 +99,22 @@ impl Syncer {
         self.shared.state().has_database_write = true;
     }
 
-    /// Has something done once all that has been written so far is on the disk.
-    pub fn after_sync(&self, chore: impl FnOnce() + Send + 'static) {
-        self.shared.state().chores.push(Box::new(chore));
+    /// Runs the callback once everything that has been written so far is on the disk.
+    pub fn after_sync(&self, callback: impl FnOnce() + Send + 'static) {
+        self.shared.state().callbacks.push(Box::new(callback));
     }
 
     pub fn sync(&self) -> io::Result<()> {
         self.shared.sync()
     }
 
-    /// The age that the oldest unsynced write may have, and why syncs fail if they do.
+    /// An upper bound on the age of the oldest unsynced write, and the error if syncs are failing.
     pub fn status(&self) -> (Duration, Option<String>) {
         let state = self.shared.state();
         let is_dirty = |file: &Arc<Watched>| file.is_dirty.load(Ordering::Relaxed);
         let is_behind = state.is_syncing || state.files.iter().any(is_dirty);
         let lag = state.safe_until.filter(|_| is_behind).map(|since| since.elapsed());
-        (lag.unwrap_or_default(), state.trouble.clone())
+        (lag.unwrap_or_default(), state.error.clone())
     }
 }
 
@@ -132,7 +133,7 @@ impl Shared {
         let dirty: Vec<_> = state.files.iter().filter(is_dirty).cloned().collect();
         let has_new_file = std::mem::take(&mut state.has_new_file);
         let has_database_write = std::mem::take(&mut state.has_database_write);
-        let mut chores = std::mem::take(&mut state.chores);
+        let mut callbacks = std::mem::take(&mut state.callbacks);
         state.is_syncing = !dirty.is_empty();
         drop(state);
 
@@ -140,12 +141,12 @@ impl Shared {
             .and_then(|()| if has_new_file { sync_folder(&self.journals) } else { Ok(()) })
             .and_then(|()| if has_database_write { self.sync_database_log() } else { Ok(()) });
         if outcome.is_ok() {
-            chores.drain(..).for_each(|chore| chore());
+            callbacks.drain(..).for_each(|callback| callback());
         }
 
         let mut state = self.state();
         state.is_syncing = false;
-        state.trouble =
+        state.error =
             outcome.as_ref().err().map(|cause| format!("the disk fails to sync ({cause})"));
         let was_failing = self.is_failing.swap(outcome.is_err(), Ordering::Relaxed);
         match &outcome {
@@ -154,7 +155,7 @@ impl Shared {
                 dirty.iter().for_each(|file| file.note_write());
                 state.has_new_file |= has_new_file;
                 state.has_database_write |= has_database_write;
-                state.chores.append(&mut chores);
+                state.callbacks.append(&mut callbacks);
                 if !was_failing {
                     tracing::error!(%cause, "the disk fails to sync; matches wait until it works");
                 }
@@ -163,7 +164,8 @@ impl Shared {
         outcome
     }
 
-    /// SQLite holds no lock on its log, so opening that here takes none from it.
+    /// SQLite holds no lock on its log, so opening and closing the log here cannot release any of
+    /// its locks.
     fn sync_database_log(&self) -> io::Result<()> {
         match File::options().write(true).open(&self.database_log) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
@@ -180,7 +182,7 @@ fn sync_files(files: &[Arc<Watched>]) -> io::Result<()> {
     files.iter().try_for_each(|watched| watched.file.sync_data())
 }
 
-/// Makes the names in a folder safe. Only Unix needs that, or allows it.
+/// Makes a folder's entries durable. Only Unix needs that, or allows it.
 pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }

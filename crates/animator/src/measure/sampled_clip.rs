@@ -2,44 +2,45 @@
 
 use glam::DVec3;
 
-use super::Stature;
+use super::BindMetrics;
 use crate::{Pose, Rig, pose::degrees_between};
 
 const FRAMES_PER_SECOND: f64 = 60.0;
 /// A longer clip is sampled more coarsely.
 const MAX_FRAMES: usize = 1800;
-/// So are those of a rig whose bones, clips and frames would multiply to more than this.
+/// Clips are also sampled more coarsely if bones × clips × frames would exceed this.
 const MAX_SAMPLES: usize = 4_000_000;
 
-/// A seam jumps if it is over both of these: so many degrees, and so many times the motion beside it.
+/// A seam counts as a jump if it exceeds both limits: an angle, and a multiple of the motion in the
+/// neighbouring frames.
 const QUIET_SEAM_DEGREES: f64 = 5.0;
 const SEAM_TO_STEP: f64 = 3.0;
 
-// Shares of the rig's size.
+// These are fractions of the rig's size.
 const QUIET_SEAM_SHIFT: f64 = 0.05;
 const LEAST_TRAVEL: f64 = 0.02;
 const LEAST_LIFT: f64 = 0.01;
 const LEAST_SLIDE: f64 = 0.03;
 const HIGHEST_FOOTFALL: f64 = 0.25;
-/// Above where the bind pose has it. Any higher, and a foot is pedalling in the air.
+/// How far above its bind height a planted foot may be. Any higher, it is pedalling in the air.
 const MOST_HOVER: f64 = 0.04;
 
-/// A foot is planted while it is in this lowest share of its rise.
+/// A foot is planted while it is in this lowest fraction of its range of heights.
 const PLANTED: f64 = 0.1;
 
 /// A step that is too small to count as a turn at all.
 const STILL_DEGREES: f64 = 0.01;
 
-pub(crate) struct Take {
+pub(crate) struct SampledClip {
     frame_seconds: f64,
-    /// The first two, and the last two.
+    /// The poses of the first two frames and the last two.
     pub ends: [Pose; 4],
     /// Where each bone is at each frame, with the root's travel taken out.
     positions: Vec<Vec<DVec3>>,
     pub root: RootPath,
     /// The largest turn of a joint between two frames, and that joint if it turns at all.
     pub max_step_degrees: f64,
-    liveliest: Option<usize>,
+    fastest_joint: Option<usize>,
 }
 
 /// How far the root has gone along the ground at each frame. Empty for a clip in place.
@@ -56,7 +57,7 @@ pub(crate) struct Seam {
     pub jumps: bool,
 }
 
-/// What a ground speed was read from, with that speed in the file's units.
+/// The source of a clip's ground speed, with that speed in the file's units.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Gait {
     Root(f64),
@@ -102,9 +103,9 @@ impl Gait {
     }
 }
 
-impl Take {
-    /// `part` is from where to where, as fractions of the clip.
-    pub fn of(rig: &Rig, stature: &Stature, clip: usize, part: [f64; 2]) -> Self {
+impl SampledClip {
+    /// `part` is the start and the end of the range to sample, as fractions of the clip.
+    pub fn of(rig: &Rig, metrics: &BindMetrics, clip: usize, part: [f64; 2]) -> Self {
         let [from, to] = part.map(|fraction| fraction * rig.clips[clip].seconds);
         let most = MAX_FRAMES.min(MAX_SAMPLES / (rig.bones.len() * rig.clips.len()));
         let steps = (((to - from) * FRAMES_PER_SECOND).round() as usize).clamp(1, most);
@@ -113,19 +114,19 @@ impl Take {
             rig.pose_at(clip, if frame == steps { to } else { from + frame as f64 * frame_seconds })
         };
         let (mut positions, mut earlier) = (Vec::new(), pose_at(0));
-        let (mut max_step_degrees, mut liveliest) = (0.0, None);
+        let (mut max_step_degrees, mut fastest_joint) = (0.0, None);
         for pose in (0..=steps).map(pose_at) {
             for &joint in &rig.joints {
                 let step = degrees_between(earlier.0[joint].rotation, pose.0[joint].rotation);
                 if step > STILL_DEGREES.max(max_step_degrees) {
-                    (max_step_degrees, liveliest) = (step, Some(joint));
+                    (max_step_degrees, fastest_joint) = (step, Some(joint));
                 }
             }
             positions.push(pose.positions(rig));
             earlier = pose;
         }
         let offset = |frame: usize, bone: usize| level(positions[frame][bone] - positions[0][bone]);
-        let travels = |bone: &usize| offset(steps, *bone).length() > LEAST_TRAVEL * stature.size;
+        let travels = |bone: &usize| offset(steps, *bone).length() > LEAST_TRAVEL * metrics.size;
         let offsets: Vec<_> = (trunk(rig).into_iter().find(travels))
             .map_or_else(Vec::new, |root| (0..=steps).map(|frame| offset(frame, root)).collect());
         for (frame, offset) in positions.iter_mut().zip(&offsets) {
@@ -137,14 +138,14 @@ impl Take {
             positions,
             root: RootPath { frame_seconds, offsets },
             max_step_degrees,
-            liveliest,
+            fastest_joint,
         }
     }
 
-    /// From this take's last frame to another's first.
-    pub fn seam_into(&self, next: &Self, rig: &Rig, stature: &Stature) -> Seam {
+    /// Measures the seam from this clip's last frame to the first frame of `next`.
+    pub fn seam_into(&self, next: &Self, rig: &Rig, metrics: &BindMetrics) -> Seam {
         let ([.., before, last], [first, after, ..]) = (&self.ends, &next.ends);
-        let mut seam = Seam { degrees: 0.0, joint: self.liveliest, jumps: false };
+        let mut seam = Seam { degrees: 0.0, joint: self.fastest_joint, jumps: false };
         for &joint in &rig.joints {
             let turn =
                 |a: &Pose, b: &Pose| degrees_between(a.0[joint].rotation, b.0[joint].rotation);
@@ -160,7 +161,7 @@ impl Take {
                 let shift = |a: &[DVec3], b: &[DVec3]| a[joint].distance(b[joint]);
                 let beside = shift(&ending[0], &ending[1]).max(shift(&starting[0], &starting[1]));
                 shift(&ending[1], &starting[0])
-                    > (QUIET_SEAM_SHIFT * stature.size).max(SEAM_TO_STEP * beside)
+                    > (QUIET_SEAM_SHIFT * metrics.size).max(SEAM_TO_STEP * beside)
             };
             if let Some(joint) = rig.joints.iter().copied().find(shifts) {
                 seam = Seam { jumps: true, joint: Some(joint), ..seam };
@@ -169,12 +170,12 @@ impl Take {
         seam
     }
 
-    pub fn gait(&self, feet: &[usize], stature: &Stature) -> Gait {
+    pub fn gait(&self, feet: &[usize], metrics: &BindMetrics) -> Gait {
         let seconds = self.frame_seconds * (self.positions.len() - 1) as f64;
         if self.root.travel() > 0.0 {
             return Gait::Root(self.root.travel() / seconds);
         }
-        let stances: Vec<_> = feet.iter().filter_map(|&foot| self.stance(foot, stature)).collect();
+        let stances: Vec<_> = feet.iter().filter_map(|&foot| self.stance(foot, metrics)).collect();
         if stances.is_empty() {
             return Gait::None;
         }
@@ -182,8 +183,8 @@ impl Take {
         Gait::Feet(velocity.length() / stances.len() as f64)
     }
 
-    /// None for a joint that does not step.
-    pub(super) fn stance(&self, joint: usize, stature: &Stature) -> Option<Stance> {
+    /// Returns `None` for a joint that does not step.
+    pub(super) fn stance(&self, joint: usize, metrics: &BindMetrics) -> Option<Stance> {
         let path: Vec<_> = self.positions.iter().map(|frame| frame[joint]).collect();
         let (lowest, highest) = path
             .iter()
@@ -197,15 +198,15 @@ impl Take {
         if slides.is_empty() {
             return None;
         }
-        // The median leaves out the frames in which it is only just coming down or going up.
+        // The median leaves out the frames in which the foot is only just coming down or going up.
         let usual = |axis: usize| median(slides.iter().map(|slide| slide[axis]).collect());
         let slide = DVec3::new(usual(0), 0.0, usual(2));
         let stroke = slide.length() * slides.len() as f64;
         let comes_back = path[0].distance(path[path.len() - 1]) < stroke;
-        let steps = highest - lowest > LEAST_LIFT * stature.size
-            && stroke > LEAST_SLIDE * stature.size
-            && stature.share_up(lowest) < HIGHEST_FOOTFALL
-            && lowest - stature.positions[joint].y < MOST_HOVER * stature.size;
+        let steps = highest - lowest > LEAST_LIFT * metrics.size
+            && stroke > LEAST_SLIDE * metrics.size
+            && metrics.height_fraction(lowest) < HIGHEST_FOOTFALL
+            && lowest - metrics.positions[joint].y < MOST_HOVER * metrics.size;
         (steps && comes_back).then(|| Stance {
             is_planted,
             lowest,
@@ -231,7 +232,8 @@ fn trunk(rig: &Rig) -> Vec<usize> {
             .max_by_key(|&bone| loads[bone])
     };
     let next = |&bone: &usize| {
-        // A root may have helpers beside the hips, and those are few.
+        // The trunk goes on into a child that carries nearly all the bones, since a root may have a
+        // few helper bones beside the hips.
         let is_all = |child: &usize| limbs[bone] < 3 && 4 * loads[*child] >= 3 * (loads[bone] - 1);
         heaviest_under(Some(bone)).filter(|child| is_all(child) && loads[*child] > 1)
     };

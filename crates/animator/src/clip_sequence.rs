@@ -1,19 +1,20 @@
-//! A clip, or several end to end, as one run of time that may loop over a part of itself.
+//! One or more clips played end to end, as a single timeline that may loop over a part of itself.
 
 use glam::DVec3;
 
 use crate::Graph;
 
 #[derive(Debug, Clone)]
-pub(crate) struct Reel {
+pub(crate) struct ClipSequence {
     /// Never empty.
     pub clips: Vec<usize>,
     pub seconds: f64,
-    /// As fractions. It plays from 0 once, and then goes round this.
+    /// The start and the end of the looped part, as fractions of the length. Playback starts at 0,
+    /// and then repeats this part.
     pub range: Option<[f64; 2]>,
 }
 
-impl Reel {
+impl ClipSequence {
     pub fn part(&self) -> [f64; 2] {
         self.range.unwrap_or([0.0, 1.0])
     }
@@ -23,8 +24,8 @@ impl Reel {
         (end - start) * self.seconds
     }
 
-    /// The place on the reel after playing for so long, and how often it has gone round.
-    fn wind(&self, played: f64, loops: bool) -> (f64, f64) {
+    /// The time within the sequence after `played` seconds, and the number of completed loops.
+    fn position_after(&self, played: f64, loops: bool) -> (f64, f64) {
         let (end, cycle) = (self.part()[1] * self.seconds, self.cycle_seconds());
         if !loops || played < end || cycle <= 0.0 {
             return (played.min(self.seconds), 0.0);
@@ -33,9 +34,9 @@ impl Reel {
         (played - laps * cycle, laps)
     }
 
-    /// The clip that is showing after playing for so long, and the time in it.
+    /// The current clip after `played` seconds, and the time within that clip.
     pub fn playhead(&self, graph: &Graph, played: f64, loops: bool) -> (usize, f64) {
-        let (mut place, _) = self.wind(played, loops);
+        let (mut place, _) = self.position_after(played, loops);
         let last = self.clips.len() - 1;
         for &clip in &self.clips[..last] {
             match graph.rig.clips[clip].seconds {
@@ -46,7 +47,7 @@ impl Reel {
         (self.clips[last], place)
     }
 
-    /// How far the root has gone in all after playing for so long, in the file's units.
+    /// The root's total travel after `played` seconds, in the file's units.
     pub fn travel(&self, graph: &Graph, played: f64, loops: bool) -> DVec3 {
         let up_to = |mut place: f64| {
             self.clips.iter().fold(DVec3::ZERO, |travel, &clip| {
@@ -55,7 +56,7 @@ impl Reel {
                 travel + part
             })
         };
-        let (place, laps) = self.wind(played, loops);
+        let (place, laps) = self.position_after(played, loops);
         let [start, end] = self.part().map(|fraction| up_to(fraction * self.seconds));
         up_to(place) + (end - start) * laps
     }

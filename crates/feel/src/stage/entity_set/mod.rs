@@ -13,13 +13,13 @@ use tickpit_protocol::{
 use tickpit_sim::{Figure, Flier, Motion, Thing};
 
 use super::{
-    entity::{CORPSE, Conditions, Entity, EntityKey, Kind, Legs, Rigging, facing},
+    entity::{AnimatedModel, CORPSE, Conditions, Entity, EntityKey, Kind, Legs, facing},
     events::Event,
 };
 use crate::{
     Look,
-    moment::{Moment, velocity_of, y_up},
     solids::Columns,
+    tick_state::{TickState, velocity_of, y_up},
 };
 
 /// A corpse's height, as a share of a unit's.
@@ -29,27 +29,27 @@ const WRECK_HEIGHT: f64 = 0.5;
 const HARDEST_FALL_METERS: f64 = 3.0;
 const HARDEST_IMPACT_METERS_PER_SECOND: f64 = 5.0;
 
-pub(super) struct Cast {
+pub(super) struct EntitySet {
     look: Arc<Look>,
     entities: BTreeMap<EntityKey, Entity>,
-    /// Every unit that has joined, by id and by place.
+    /// The index of every unit that has joined, by player id. `player_ids` is the reverse.
     units: BTreeMap<Arc<str>, usize>,
     player_ids: BTreeMap<usize, Arc<str>>,
 }
 
-/// What one moment has done to the cast.
+/// How one tick's state has changed the entities.
 #[derive(Default)]
 pub(super) struct Changes {
     /// Corpses whose units have come back.
     pub replaced: Vec<Entity>,
     pub events: Vec<Event>,
-    /// Those whose conditions have changed, with the earlier ones.
+    /// The entities whose conditions have changed, each with its earlier conditions.
     pub conditions: Vec<(EntityKey, Conditions)>,
 }
 
-fn rigging(look: &Look, rig: Option<&String>) -> Option<Rigging> {
+fn rigging(look: &Look, rig: Option<&String>) -> Option<AnimatedModel> {
     let animator = Animator::new(Arc::clone(look.rigs.get(rig?)?));
-    Some(Rigging {
+    Some(AnimatedModel {
         model: look.file.rigs[rig?].model.clone(),
         animator,
         is_posed: false,
@@ -67,8 +67,8 @@ impl Entity {
     }
 }
 
-impl Cast {
-    /// It begins with the look's props.
+impl EntitySet {
+    /// Creates a set that holds only the look's props.
     pub fn new(look: Arc<Look>, columns: &Columns) -> Self {
         let size = columns.map.size().as_dvec2();
         let props = look.file.props.iter().enumerate().map(|(index, entry)| {
@@ -112,7 +112,7 @@ impl Cast {
         self.get(EntityKey::Prop(self.look.file.props.iter().position(|prop| prop.id == id)?))
     }
 
-    /// Above the floor that it was fired from.
+    /// A shot's height above the floor that it was fired from.
     pub fn shot_height(&self) -> f64 {
         self.look.chest_height()
     }
@@ -121,13 +121,14 @@ impl Cast {
         self.player_ids.get(&unit).cloned().unwrap_or_default()
     }
 
-    /// Those that the moment lacks stay until they are [taken](Self::take_departed), for its events.
-    pub fn follow(&mut self, moment: &Moment, seconds: f64) -> Changes {
+    /// Updates the entities from a tick's state. Entities that the state lacks stay until they are
+    /// [taken](Self::take_departed), because the tick's events may refer to them.
+    pub fn follow(&mut self, state: &TickState, seconds: f64) -> Changes {
         let mut changes = Changes::default();
         self.entities.values_mut().for_each(|entity| entity.is_present = entity.kind == Kind::Prop);
-        moment.figures.iter().for_each(|figure| self.follow_unit(figure, seconds, &mut changes));
-        moment.things.iter().for_each(|thing| self.follow_thing(thing));
-        moment.drones.iter().for_each(|drone| self.follow_drone(drone));
+        state.figures.iter().for_each(|figure| self.follow_unit(figure, seconds, &mut changes));
+        state.things.iter().for_each(|thing| self.follow_thing(thing));
+        state.drones.iter().for_each(|drone| self.follow_drone(drone));
         for entity in self.entities.values_mut().filter(|entity| entity.is_present) {
             let now = entity.conditions_now();
             let earlier = std::mem::replace(&mut entity.conditions, now);
@@ -175,7 +176,7 @@ impl Cast {
             (facing(unit.legs.degrees), figure.torso_degrees);
 
         let drop = unit.fell_from - unit.placement.position.y;
-        // One that is put back on its spawn in mid-fall has not landed.
+        // A unit that is put back on its spawn in mid-fall has not landed.
         if unit.controller.is_grounded && !was_grounded && drop > 0.0 {
             let force = drop / HARDEST_FALL_METERS;
             changes
@@ -205,7 +206,7 @@ impl Cast {
             entity
         });
         if entity.kind != kind {
-            entity.become_a(kind);
+            entity.set_kind(kind);
             (entity.figure, entity.owner) = (None, Some(Arc::clone(&thing.id)));
         }
         entity.move_to(&thing.motion);

@@ -1,26 +1,26 @@
-//! One tick of every animator and emitter, and the events that come of the poses.
+//! One tick of every animator and emitter, and the events that the poses cause.
 
 use glam::DVec3;
 use tickpit_animator::Located;
 use tickpit_protocol::space::direction;
 
-use super::Cast;
+use super::EntitySet;
 use crate::{
     Look,
-    moment::y_up,
     stage::{
         entity::{CORPSE, Entity, EntityKey, Foot, Kind},
         events::Event,
     },
+    tick_state::y_up,
 };
 
-/// So far off that a torso's own place makes no difference to its heading.
+/// The aim point is this far away, so that the torso's own position does not affect its heading.
 const AIM_METERS: f64 = 1000.0;
 
-/// A corpse that the arena places has lain there this long.
+/// A corpse that the arena places is posed as if it fell this long ago.
 const LONG_AGO_SECONDS: f64 = 60.0;
 
-impl Cast {
+impl EntitySet {
     /// `player` is the spectated unit's chest, which props look at.
     pub fn animate(&mut self, frame: u64, seconds: f64, player: Option<DVec3>) -> Vec<Event> {
         let held = |entity: &Entity| {
@@ -46,7 +46,7 @@ impl Cast {
 }
 
 impl Entity {
-    /// Ramps the weights of its IK chains, which the animator leaves to its caller.
+    /// Ramps the weights of the entity's IK chains, which the animator leaves to its caller.
     fn reach(&mut self, look: &Look, target: Option<DVec3>, seconds: f64) {
         for running in &mut self.running {
             let Some(call) = &look.file.cues[running.cue].reach else { continue };
@@ -89,7 +89,7 @@ impl Entity {
             Kind::Prop => player,
             _ => None,
         };
-        // It is refused only by a rig with no look-at.
+        // Only a rig with no look-at refuses this call.
         _ = animator.look_at(gaze.as_ref().map(|it| it as &dyn Located));
         animator.advance(frame, seconds, &self.placement, &self.controller);
         if self.kind == Kind::Prop && seconds > 0.0 {

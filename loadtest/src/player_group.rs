@@ -26,14 +26,14 @@ const RETRY_PAUSE: Duration = Duration::from_secs(1);
 /// How long the slowest player of a match that has ended gets to read its last frames.
 const LINGER: Duration = Duration::from_secs(10);
 
-pub(crate) struct Table {
+pub(crate) struct PlayerGroup {
     pub setting: Arc<Setting>,
-    /// Their places among all of the test's players.
+    /// The indexes of the group's players among all of the test's players.
     pub players: Range<u32>,
     pub meter: Meter,
 }
 
-impl Table {
+impl PlayerGroup {
     pub async fn play(self) {
         let (mut endings, mut is_first) = (JoinSet::new(), true);
         while !self.setting.is_over() {
@@ -46,7 +46,7 @@ impl Table {
                 }
             };
             let was_waiting = std::mem::take(&mut is_first);
-            self.setting.tables_waiting.fetch_sub(was_waiting.into(), Ordering::Relaxed);
+            self.setting.groups_waiting.fetch_sub(was_waiting.into(), Ordering::Relaxed);
             let mut players = self.seat(seats);
             // The next match opens at the first news of the end, so that the load does not dip.
             while let Some(outcome) = players.join_next().await {
@@ -78,7 +78,7 @@ impl Table {
             .collect()
     }
 
-    /// An arena whose match has started.
+    /// Creates an arena, seats the players and starts the match.
     async fn open(&self) -> Result<(Arc<str>, Vec<Joined>), ClientError> {
         let (arena_id, join_code, reserved) = self.setting.create_arena().await?;
         let Setting { client, .. } = &*self.setting;
@@ -104,7 +104,8 @@ impl Table {
 }
 
 impl Setting {
-    /// Gives its id, the code that keeps strangers out, and any seats that it reserves.
+    /// Creates an arena. Returns its id, its join code, which keeps strangers out, and any reserved
+    /// seats.
     pub async fn create_arena(&self) -> Result<(Arc<str>, String, Vec<Joined>), ClientError> {
         let join_code = format!("{:016x}", fastrand::u64(..));
         let arena = json!({

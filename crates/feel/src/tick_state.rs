@@ -1,4 +1,5 @@
-//! A recording as a run of moments: one for each tick, and one for each change between ticks.
+//! Turns a recording into a sequence of world states: one for each tick, and one for each change
+//! between ticks.
 
 use std::collections::VecDeque;
 
@@ -8,11 +9,12 @@ use tickpit_journal::{JournalError, Playback, Recording};
 use tickpit_protocol::{MatchEvent, Zone, space::TICKS_PER_STEP};
 use tickpit_sim::{Figure, Flash, Flier, Gauges, Motion, Thing, World};
 
+/// Everything that the stage needs to know about the world at one tick.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Moment {
+pub(crate) struct TickState {
     pub tick: u64,
     pub has_ended: bool,
-    /// When it is new or has changed.
+    /// The map, only when it is new or has changed.
     pub map: Option<Map>,
     pub figures: Vec<Figure>,
     pub things: Vec<Thing>,
@@ -21,13 +23,13 @@ pub(crate) struct Moment {
     pub zones: Vec<Zone>,
     pub events: Vec<MatchEvent>,
     pub flashes: Vec<Flash>,
-    /// The spectated unit's.
+    /// The spectated unit's gauges.
     pub gauges: Option<Gauges>,
 }
 
-impl Moment {
+impl TickState {
     /// The tick after a match's last, in which nothing moves and nothing happens.
-    pub fn stilled(&self) -> Self {
+    pub fn next_at_rest(&self) -> Self {
         let mut next = self.clone();
         next.figures.iter_mut().for_each(|figure| figure.wanted_velocity = DVec2::ZERO);
         let figures = next.figures.iter_mut().map(|figure| &mut figure.motion);
@@ -51,61 +53,62 @@ pub(crate) fn velocity_of(motion: &Motion) -> DVec3 {
     y_up(motion.velocity, -motion.falling_speed.unwrap_or(0.0))
 }
 
-pub(crate) struct Moments<'a> {
+pub(crate) struct TickStates<'a> {
     recording: Recording<'a>,
     playback: Playback,
-    witness: Witness,
+    collector: Collector,
 }
 
+/// Copies a `TickState` out of the world whenever the playback shows it.
 #[derive(Default)]
-struct Witness {
+struct Collector {
     unit: String,
-    moments: VecDeque<Moment>,
+    states: VecDeque<TickState>,
     map_revision: Option<u64>,
-    /// How many of the latest change's events and flashes are in earlier moments.
+    /// How many of the latest change's events and flashes are in earlier states.
     taken: (usize, usize),
 }
 
-impl<'a> Moments<'a> {
+impl<'a> TickStates<'a> {
     pub fn new(recording: Recording<'a>, unit: &str) -> Result<Self, JournalError> {
         let playback = Playback::new(&recording.header)?;
-        let mut witness = Witness { unit: unit.into(), ..Witness::default() };
-        witness.note(playback.world());
-        Ok(Self { recording, playback, witness })
+        let mut collector = Collector { unit: unit.into(), ..Collector::default() };
+        collector.note(playback.world());
+        Ok(Self { recording, playback, collector })
     }
 
     pub fn world(&self) -> &World {
         self.playback.world()
     }
 
-    /// The next one, unless it is after `last_tick` or the recording has no more for now.
-    pub fn next(&mut self, last_tick: u64) -> Result<Option<Moment>, JournalError> {
-        let witness = &mut self.witness;
-        while witness.moments.is_empty() {
+    /// The next state, unless it is after `last_tick` or the recording has no more for now.
+    pub fn next(&mut self, last_tick: u64) -> Result<Option<TickState>, JournalError> {
+        let collector = &mut self.collector;
+        while collector.states.is_empty() {
             let Some(entry) = self.recording.next_entry()? else { return Ok(None) };
-            witness.taken = (0, 0);
-            // A step's last tick is taken once the step has also been judged.
+            collector.taken = (0, 0);
+            // A step's last tick is collected below, after the mode has judged the step.
             let observer = |world: &World| {
                 if !world.tick().is_multiple_of(TICKS_PER_STEP) {
-                    witness.note(world);
+                    collector.note(world);
                 }
             };
             if self.playback.apply_observed(&entry, observer)? {
-                witness.note(self.playback.world());
+                collector.note(self.playback.world());
             }
         }
-        Ok(witness.moments.pop_front_if(|moment| moment.tick <= last_tick))
+        Ok(collector.states.pop_front_if(|state| state.tick <= last_tick))
     }
 }
 
-impl Witness {
+impl Collector {
     fn note(&mut self, world: &World) {
         let is_new_map =
             self.map_revision.replace(world.map_revision()) != Some(world.map_revision());
         let events: Vec<_> = world.happenings_after(self.taken.0).collect();
         let flashes = world.flashes()[self.taken.1..].to_vec();
         self.taken = (self.taken.0 + events.len(), world.flashes().len());
-        self.moments.push_back(Moment {
+        self.states.push_back(TickState {
             tick: world.tick(),
             has_ended: world.has_ended(),
             map: is_new_map.then(|| world.map().clone()),

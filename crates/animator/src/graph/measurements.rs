@@ -5,7 +5,7 @@ use tickpit_protocol::input::{Key, Mistake, quote};
 use super::{Graph, Point, State};
 use crate::{
     FeelClip, FeelLoopRange, FeelLoopSeam, FeelStride, Rig,
-    measure::{Feet, Gait, Seam, Stature, Take},
+    measure::{BindMetrics, Feet, Gait, SampledClip, Seam},
     round4,
 };
 
@@ -13,7 +13,7 @@ use crate::{
 const WORST_RATE: f64 = 3.0;
 
 #[derive(Debug, Default)]
-pub(super) struct Survey {
+pub(super) struct Measurements {
     pub feet: Feet,
     pub clips: Vec<FeelClip>,
     pub loop_seams: Vec<FeelLoopSeam>,
@@ -22,42 +22,46 @@ pub(super) struct Survey {
     pub warnings: Vec<Mistake>,
 }
 
-struct Surveyor<'a> {
+struct Measurer<'a> {
     rig: &'a Rig,
     scale: f64,
-    stature: &'a Stature,
-    takes: &'a [Take],
-    found: Survey,
+    metrics: &'a BindMetrics,
+    sampled_clips: &'a [SampledClip],
+    found: Measurements,
 }
 
 pub(super) fn measure(graph: &mut Graph, declared_feet: &[String]) {
-    let (rig, stature) = (&graph.rig, &Stature::of(&graph.rig));
-    let takes: Vec<_> =
-        (0..rig.clips.len()).map(|clip| Take::of(rig, stature, clip, [0.0, 1.0])).collect();
-    let found =
-        Survey { feet: Feet::find(rig, stature, &takes, declared_feet), ..Survey::default() };
-    let mut surveyor = Surveyor { rig, scale: graph.scale, stature, takes: &takes, found };
-    surveyor.found.clips = (0..takes.len()).map(|clip| surveyor.clip(clip, &takes[clip])).collect();
+    let (rig, metrics) = (&graph.rig, &BindMetrics::of(&graph.rig));
+    let sampled_clips: Vec<_> =
+        (0..rig.clips.len()).map(|clip| SampledClip::of(rig, metrics, clip, [0.0, 1.0])).collect();
+    let found = Measurements {
+        feet: Feet::find(rig, metrics, &sampled_clips, declared_feet),
+        ..Measurements::default()
+    };
+    let mut measurer =
+        Measurer { rig, scale: graph.scale, metrics, sampled_clips: &sampled_clips, found };
+    measurer.found.clips =
+        (0..sampled_clips.len()).map(|clip| measurer.clip(clip, &sampled_clips[clip])).collect();
     for state in &mut graph.states[..graph.declared] {
         for index in 0..state.points.len() {
-            state.points[index].pace = surveyor.point(state, index);
+            state.points[index].pace = measurer.point(state, index);
         }
     }
-    graph.survey = surveyor.found;
-    graph.root_paths = takes.into_iter().map(|take| take.root).collect();
+    graph.measurements = measurer.found;
+    graph.root_paths = sampled_clips.into_iter().map(|sampled| sampled.root).collect();
 }
 
-impl Surveyor<'_> {
-    fn clip(&self, clip: usize, take: &Take) -> FeelClip {
-        let seam = take.seam_into(take, self.rig, self.stature);
-        let gait = take.gait(&self.found.feet.joints, self.stature);
+impl Measurer<'_> {
+    fn clip(&self, clip: usize, sampled: &SampledClip) -> FeelClip {
+        let seam = sampled.seam_into(sampled, self.rig, self.metrics);
+        let gait = sampled.gait(&self.found.feet.joints, self.metrics);
         FeelClip {
             name: self.rig.clips[clip].name.clone(),
             duration: round4(self.rig.clips[clip].seconds),
             loopable: !seam.jumps,
             seam_deg: round4(seam.degrees),
             seam_joint: seam.joint.map(|joint| self.rig.name(joint).into()),
-            max_step_deg: round4(take.max_step_degrees),
+            max_step_deg: round4(sampled.max_step_degrees),
             ground_speed: round4(gait.speed() * self.scale),
             speed_from: match gait {
                 Gait::Root(_) => "root",
@@ -66,24 +70,25 @@ impl Surveyor<'_> {
             }
             .into(),
             in_place: matches!(gait, Gait::Feet(_)).then_some(true),
-            root_travel: round4(take.root.travel() * self.scale),
+            root_travel: round4(sampled.root.travel() * self.scale),
         }
     }
 
-    /// Notes a point's seams, range and stride. Gives the ground speed that it is played against.
+    /// Records a blend point's seams, loop range and stride. Returns the value for `Point::pace`.
     fn point(&mut self, state: &State, index: usize) -> f64 {
-        let point @ Point { reel, .. } = &state.points[index];
-        let first = reel.clips[0];
-        let ranged = reel.range.map(|part| Take::of(self.rig, self.stature, first, part));
-        let takes = self.takes;
-        let take_of = |clip: usize| ranged.as_ref().unwrap_or(&takes[clip]);
-        let following = reel.clips[1..].iter().chain(state.loops.then_some(&first));
-        for (&clip, &next) in reel.clips.iter().zip(following) {
-            let seam = take_of(clip).seam_into(take_of(next), self.rig, self.stature);
-            self.seam(state, [clip, next], seam, reel.range);
+        let point @ Point { sequence, .. } = &state.points[index];
+        let first = sequence.clips[0];
+        let ranged =
+            sequence.range.map(|part| SampledClip::of(self.rig, self.metrics, first, part));
+        let sampled_clips = self.sampled_clips;
+        let sampled_of = |clip: usize| ranged.as_ref().unwrap_or(&sampled_clips[clip]);
+        let following = sequence.clips[1..].iter().chain(state.loops.then_some(&first));
+        for (&clip, &next) in sequence.clips.iter().zip(following) {
+            let seam = sampled_of(clip).seam_into(sampled_of(next), self.rig, self.metrics);
+            self.seam(state, [clip, next], seam, sequence.range);
         }
-        let measured = self.clip(first, take_of(first));
-        if let Some([loop_start, loop_end]) = reel.range {
+        let measured = self.clip(first, sampled_of(first));
+        if let Some([loop_start, loop_end]) = sequence.range {
             self.found.loop_ranges.push(FeelLoopRange {
                 state: state.name.clone(),
                 point: state.axes[0].map(|_| index),
