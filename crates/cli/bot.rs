@@ -9,8 +9,9 @@ use tickpit_bots::HouseBot;
 use tickpit_client::{Client, ClientError, Stream};
 use tickpit_protocol::{
     BotKind, Command, ErrorCode, FrameOptions, JoinRequest, Joined, MatchResult, PlayRequest,
-    ServerMessage, TilesMode, input::printable,
+    ServerMessage, TilesMode,
 };
+use tickpit_text::printable;
 
 use crate::failure::{Failure, Outcome};
 

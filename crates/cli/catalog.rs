@@ -9,7 +9,7 @@ use std::{
 
 use include_dir::{Dir, include_dir};
 use tickpit_arena::{Catalog, Format, Template};
-use tickpit_protocol::input::unknown;
+use tickpit_text::unknown;
 
 use crate::failure::{Failure, Outcome};
 

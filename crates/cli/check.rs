@@ -7,10 +7,8 @@ use std::{
 
 use tickpit_arena::{Arena, Picture, Plan, Template, unit_mark};
 use tickpit_feel::Looks;
-use tickpit_protocol::{
-    ObjectKind,
-    input::{Mistake, counted, printable},
-};
+use tickpit_protocol::{ObjectKind, input::Mistake};
+use tickpit_text::{counted, printable};
 
 use crate::{
     catalog,

@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, io, process::ExitCode};
 
-use tickpit_protocol::input::printable;
+use tickpit_text::printable;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 

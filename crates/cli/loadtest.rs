@@ -15,7 +15,8 @@ use tickpit_loadtest::{
     Cores, LoadError, OwnServer, Plan, Progress, Report, Second, Target, Tester, Transport,
     find_capacity, html_page,
 };
-use tickpit_protocol::{BotKind, ErrorCode, TilesMode, input::printable};
+use tickpit_protocol::{BotKind, ErrorCode, TilesMode};
+use tickpit_text::printable;
 use tokio::sync::watch;
 
 use crate::{

@@ -10,11 +10,8 @@ use std::{
 use clap::ArgMatches;
 use serde_json::json;
 use tickpit_journal::{Entry, Header, JournalError, Recording};
-use tickpit_protocol::{
-    MatchResult,
-    input::printable,
-    space::{seconds, ticks},
-};
+use tickpit_protocol::{MatchResult, seconds, ticks};
+use tickpit_text::printable;
 
 use crate::{
     failure::{Failure, Outcome},

@@ -8,7 +8,7 @@ use std::{
 
 use serde_json::json;
 use tickpit_animator::{Animator, AnimatorSpec, FeelAnimator, Graph, Placement, Rig, StateSpec};
-use tickpit_protocol::input::{counted, printable, quote, unknown};
+use tickpit_text::{counted, printable, quote, unknown};
 
 use crate::{
     failure::{Failure, Outcome},

@@ -18,6 +18,6 @@ pub fn write_table(out: &mut impl Write, rows: &[Vec<String>]) -> io::Result<()>
 
 /// A row of cells, from values of any printable types.
 macro_rules! row {
-    ($($cell:expr),+ $(,)?) => { vec![$(tickpit_protocol::input::printable(&$cell.to_string())),+] };
+    ($($cell:expr),+ $(,)?) => { vec![$(tickpit_text::printable(&$cell.to_string())),+] };
 }
 pub(crate) use row;

@@ -4,10 +4,7 @@
 use std::time::{Duration, Instant};
 
 use rapier2d::prelude::*;
-use tickpit_protocol::{
-    FrameOptions,
-    space::{STEP_SECONDS, TICK_SECONDS, TICKS_PER_STEP},
-};
+use tickpit_protocol::{FrameOptions, STEP_SECONDS, TICK_SECONDS, TICKS_PER_STEP};
 
 use crate::scene::Scene;
 

@@ -44,7 +44,7 @@ fn main() -> Outcome<ExitCode> {
     }
     let names = GROUPS.map(|(name, _)| name);
     if let Some(word) = words.iter().find(|word| !names.contains(&word.as_str())) {
-        return Err(tickpit_protocol::input::unknown("benchmark", word, names.into_iter()).into());
+        return Err(tickpit_text::unknown("benchmark", word, names.into_iter()).into());
     }
     let (cores, mut rows) = (tickpit_loadtest::Cores::split(1), Vec::new());
     for (name, measure) in GROUPS {

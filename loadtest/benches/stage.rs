@@ -9,7 +9,7 @@ use std::{
 use tickpit_feel::{Files, Look, Query, Stage};
 use tickpit_journal::Recording;
 use tickpit_loadtest::Cores;
-use tickpit_protocol::space::seconds;
+use tickpit_protocol::seconds;
 
 use crate::{
     Outcome,

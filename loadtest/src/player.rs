@@ -4,10 +4,8 @@ use std::{convert::Infallible, pin::pin, sync::Arc, time::Duration};
 
 use tickpit_bots::HouseBot;
 use tickpit_client::ClientError;
-use tickpit_protocol::{
-    Action, ErrorCode, Joined,
-    space::{round3, seconds},
-};
+use tickpit_geometry::round3;
+use tickpit_protocol::{Action, ErrorCode, Joined, seconds};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::{

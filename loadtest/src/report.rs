@@ -4,10 +4,8 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use serde::Serialize;
-use tickpit_protocol::{
-    BotKind, TilesMode,
-    space::{STEP_SECONDS, round3},
-};
+use tickpit_geometry::round3;
+use tickpit_protocol::{BotKind, STEP_SECONDS, TilesMode};
 
 use crate::{
     Capacity, Plan, Resumptions, ServerReading, Transport,

@@ -11,7 +11,7 @@ use std::{
 
 use futures_util::{StreamExt, stream};
 use tickpit_client::Client;
-use tickpit_protocol::input::unknown;
+use tickpit_text::unknown;
 use tokio::{
     sync::watch,
     task::JoinSet,

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use tickpit_geometry::{IVec2, tile_at};
 use tickpit_protocol::{
     AgentStats, ArenaPatch, BotKind, Clock, ModeName, Position, TemplateSummary, TowParams, Zone,
-    ZoneKind, input::Mistake, space::IVec2, space::tile_at,
+    ZoneKind, input::Mistake,
 };
 
 use crate::{

@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
-use tickpit_protocol::{Error, ErrorCode, input::unknown};
+use tickpit_protocol::{Error, ErrorCode};
+use tickpit_text::unknown;
 
 use crate::{Arena, Document, Format, Problems};
 

@@ -6,8 +6,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tickpit_protocol::{
     Error, ErrorCode,
-    input::{Key, Mistake, Shape, Spelling, fold},
+    input::{Key, Mistake, Shape, Spelling},
 };
+use tickpit_text::fold;
 use toml::de::{DeTable, DeValue};
 
 use crate::{Arena, ArenaFile, check, locate, text};

@@ -3,9 +3,10 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
+use tickpit_geometry::DVec2;
 use tickpit_protocol::{
     AgentStatsPatch, BotKind, Clock, Ground, ModeName, ObjectKind, Spectators, TowParamsPatch,
-    ZoneKind, space::DVec2,
+    ZoneKind,
 };
 use utoipa::ToSchema;
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
-use tickpit_protocol::input::{Key, fold};
+use tickpit_protocol::input::Key;
+use tickpit_text::fold;
 use toml::de::{DeTable, DeValue};
 
 use crate::Format;

@@ -4,10 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use pathfinding::prelude::bfs_reach;
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{
-    Ground, MapView, Terrain,
-    space::{IVec2, SIDES},
-};
+use tickpit_geometry::{IVec2, SIDES};
+use tickpit_protocol::{Ground, MapView, Terrain};
 
 /// One value of a byte stays free, for a unit's memory to mark the tiles it has not seen.
 const MAX_KINDS: usize = 255;

@@ -3,10 +3,8 @@
 //! With a collider for each tile, or merged rectangles, a body that slides along a flat wall
 //! catches on the seams. A straight run of this outline has none.
 
-use tickpit_protocol::{
-    Ground,
-    space::{DVec2, IVec2},
-};
+use tickpit_geometry::{DVec2, IVec2};
+use tickpit_protocol::Ground;
 
 use crate::Map;
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use tickpit_protocol::space::{DVec2, tile_at};
+use tickpit_geometry::{DVec2, tile_at};
 
 pub struct Picture(Vec<Vec<char>>);
 

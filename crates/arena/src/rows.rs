@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use tickpit_geometry::IVec2;
 use tickpit_protocol::{
     Ground, Terrain,
-    input::{Key, Mistake, quote},
-    space::IVec2,
+    input::{Key, Mistake},
 };
+use tickpit_text::quote;
 
 use crate::{Map, file::Rows};
 

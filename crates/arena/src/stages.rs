@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use tickpit_geometry::IVec2;
 use tickpit_protocol::{
     AgentStatsPatch, ArenaPatch, BotKind, Condition, Ground, Point, Terrain, TowParamsPatch,
-    space::IVec2,
 };
 use utoipa::ToSchema;
 

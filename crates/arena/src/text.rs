@@ -4,7 +4,7 @@ use crate::Problems;
 
 /// The text, whatever saved it. Line numbers stay as they were.
 pub(crate) fn tidy(bytes: &[u8]) -> Result<String, Problems> {
-    let text = decode(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
+    let text = tickpit_text::decode(bytes).map_err(|why| Problems::unreadable(None, why.into()))?;
     if text.trim().is_empty() {
         return Err(Problems::unreadable(
             None,
@@ -20,33 +20,11 @@ pub(crate) fn tidy(bytes: &[u8]) -> Result<String, Problems> {
     Ok("\n".repeat(lines_before + 1) + inside)
 }
 
-/// Reads UTF-8, or the UTF-16 that Notepad and PowerShell write.
-fn decode(bytes: &[u8]) -> Result<String, Problems> {
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16(&units).map_err(|_| None)
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => wide(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => wide(bytes, u16::from_be_bytes),
-        _ => str::from_utf8(bytes).map(str::to_owned).map_err(|cause| {
-            Some(bytes[..cause.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count() + 1)
-        }),
-    };
-    let text = text.map_err(|line| {
-        Problems::unreadable(
-            line,
-            "this is not UTF-8 or UTF-16 text; save the file as UTF-8".into(),
-        )
-    })?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
-}
-
-/// A parser's complaint, with the likeliest mend for that line.
+/// A parser's complaint, with the likeliest fix for that line.
 pub(crate) fn unparsable(text: &str, line: Option<usize>, complaint: &str) -> Problems {
     let written = line.and_then(|line| text.lines().nth(line.checked_sub(1)?)).unwrap_or_default();
     let has = |marks: &[&str]| marks.iter().any(|mark| written.contains(mark));
-    let mend = if has(&["\u{a0}", "\u{200b}"]) {
+    let fix = if has(&["\u{a0}", "\u{200b}"]) {
         "this line has an invisible character that is not a plain space, so type it again"
     } else if has(&["\u{201c}", "\u{201d}", "\u{2018}", "\u{2019}"]) {
         "replace the curly quotes with straight ones"
@@ -61,5 +39,5 @@ pub(crate) fn unparsable(text: &str, line: Option<usize>, complaint: &str) -> Pr
     } else {
         "check the quotes, commas and brackets here"
     };
-    Problems::unreadable(line, format!("{complaint}; {mend}"))
+    Problems::unreadable(line, format!("{complaint}; {fix}"))
 }

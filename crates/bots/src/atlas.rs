@@ -4,9 +4,9 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
+use tickpit_geometry::{DVec2, IVec2, Sparse, direction, first_blocked};
 use tickpit_protocol::{
-    Baseline, Ground, ObjectKind, Observation, SelfView, Sparse, Terrain, Zone, ZoneKind,
-    space::{DVec2, IVec2, direction, first_blocked},
+    Baseline, Ground, ObjectKind, Observation, SelfView, Terrain, Zone, ZoneKind,
 };
 
 const OUTSIDE: Ground = Ground { terrain: Terrain::Wall, elevation_meters: 0.0 };

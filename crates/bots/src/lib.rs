@@ -22,8 +22,7 @@ use rand_chacha::ChaCha8Rng;
 use sense::Sense;
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
-    Action, Baseline, BotKind, Frame, IncomingHit, Phase, Signal,
-    space::{seconds, ticks},
+    Action, Baseline, BotKind, Frame, IncomingHit, Phase, Signal, seconds, ticks,
 };
 
 /// Off the lockstep clock a bot acts this often, so that it plays alike on every clock.

@@ -5,10 +5,8 @@
 //! they suit each side equally often.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{
-    Action, Observation, Place, Point, Position,
-    space::{IVec2, reduce_degrees},
-};
+use tickpit_geometry::{IVec2, reduce_degrees};
+use tickpit_protocol::{Action, Observation, Place, Point, Position};
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct LookingGlass {

@@ -1,9 +1,7 @@
 //! A command as a bot builds it up.
 
-use tickpit_protocol::{
-    Action, ActionType, MAX_ACTIONS, Place,
-    space::{DVec2, heading},
-};
+use tickpit_geometry::{DVec2, heading};
+use tickpit_protocol::{Action, ActionType, MAX_ACTIONS, Place};
 
 use crate::sense::Sense;
 

@@ -1,8 +1,8 @@
 //! All that a bot has to decide on: the latest frame, and what it remembers of the earlier ones.
 
+use tickpit_geometry::DVec2;
 use tickpit_protocol::{
     ActionType, AgentStats, IncomingHit, Observation, Player, SelfView, Signal, TowParams,
-    space::DVec2,
 };
 
 use crate::atlas::Atlas;

@@ -7,12 +7,9 @@ use std::{
 };
 
 use clap::ArgMatches;
-use tickpit_protocol::{
-    BotKind,
-    input::{printable, quote, unknown},
-    space::seconds,
-};
+use tickpit_protocol::{BotKind, seconds};
 use tickpit_session::{SeatInfo, Session};
+use tickpit_text::{printable, quote, unknown};
 
 use super::{
     PlayFlags,
@@ -58,7 +55,7 @@ pub fn plan(
     let mut fork =
         Fork { file: file.into(), tick, seats: Vec::new(), is_reseeded: args.seed.is_some() };
     let session = fork.open(Arc::default(), false)?;
-    if session.tick() + tickpit_protocol::space::TICKS_PER_STEP <= tick {
+    if session.tick() + tickpit_protocol::TICKS_PER_STEP <= tick {
         let length = seconds(session.tick());
         return Err(Failure::input(format!(
             "the record ends at {length:.2} s; give --at an earlier time"

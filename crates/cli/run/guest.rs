@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tickpit_protocol::{
     ClientMessage, Command, FrameOptions, MatchResult, ServerMessage, TilesMode,
-    input::{self, Input, quote},
+    input::{self, Input},
 };
 use tickpit_session::{Channel, FrameRequest, SeatInfo, Session};
+use tickpit_text::quote;
 
 use super::Program;
 

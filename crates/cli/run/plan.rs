@@ -4,7 +4,8 @@ use std::{fmt, sync::Arc, time::Duration};
 
 use clap::ArgMatches;
 use tickpit_arena::Arena;
-use tickpit_protocol::{BotKind, Clock, input::quote};
+use tickpit_protocol::{BotKind, Clock};
+use tickpit_text::quote;
 
 use super::{PlayFlags, fork::Fork, replay_file::ReplayFiles};
 use crate::failure::{Failure, Outcome};

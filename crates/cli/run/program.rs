@@ -9,7 +9,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tickpit_protocol::{ServerMessage, input::quote};
+use tickpit_protocol::ServerMessage;
+use tickpit_text::quote;
 
 use super::Stderr;
 use crate::failure::{Failure, Outcome};

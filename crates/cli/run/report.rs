@@ -6,7 +6,8 @@ use std::{
     sync::Arc,
 };
 
-use tickpit_protocol::{EndReason, MatchResult, input::printable, space::seconds};
+use tickpit_protocol::{EndReason, MatchResult, seconds};
+use tickpit_text::printable;
 
 use super::{plan::Plan, play::Played};
 use crate::{

@@ -3,8 +3,7 @@
 use std::{collections::BTreeSet, path::Path};
 
 use csv::{ReaderBuilder, StringRecord};
-use encoding_rs::{UTF_8, WINDOWS_1252};
-use tickpit_protocol::input::{check_printable, fold, quote};
+use tickpit_text::{check_printable, fold, quote};
 
 use crate::{
     catalog::read_bounded,
@@ -45,9 +44,8 @@ pub fn read(path: &Path) -> Outcome<Vec<Competitor>> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err(Failure::input(format!("{file}: this is a workbook; save the sheet as CSV")));
     }
-    // Either way, a byte-order mark has the last word.
-    let encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    let text = encoding.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    let text =
+        tickpit_text::decode(&bytes).map_err(|why| Failure::input(format!("{file}: {why}")))?;
     let text = format!("{text}\n{LAST_ROW}");
     let headless = "no row has one column `name` and one `player`; begin with the line name,player";
     let sheet = DELIMITERS.into_iter().find_map(|delimiter| Sheet::find(&text, delimiter));

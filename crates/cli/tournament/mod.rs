@@ -18,7 +18,7 @@ use std::{
 use bout::{Bout, Record, Venue};
 use entrants::Competitor;
 use folder::Folder;
-use tickpit_protocol::input::{counted, printable};
+use tickpit_text::{counted, printable};
 
 use crate::{catalog, failure::Outcome, run::progress_bar, values::seconds};
 

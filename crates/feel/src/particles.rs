@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::DVec3;
 use tickpit_animator::rounded;
-use tickpit_protocol::space::{TICK_SECONDS, ticks};
+use tickpit_protocol::{TICK_SECONDS, ticks};
 
 use crate::{FeelEmit, Preset, look::file::EmitterCall, recent::Recent, stage::EntityKey};
 

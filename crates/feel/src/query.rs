@@ -1,10 +1,8 @@
 //! Choosing a part of an answer: sections, entities, fields and pages.
 
 use serde_json::{Value, json};
-use tickpit_protocol::{
-    Error,
-    input::{quote, unknown},
-};
+use tickpit_protocol::Error;
+use tickpit_text::{quote, unknown};
 use wildmatch::WildMatch;
 
 use crate::{FeelView, stage::Label};

@@ -2,10 +2,8 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use tickpit_arena::Map;
-use tickpit_protocol::{
-    Terrain,
-    space::{IVec2, rectangle, tile_at},
-};
+use tickpit_geometry::{IVec2, rectangle, tile_at};
+use tickpit_protocol::Terrain;
 
 /// A wall's height above the highest floor beside it.
 const WALL_METERS: f64 = 2.5;

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use glam::{DVec2, DVec3};
 use tickpit_arena::Map;
 use tickpit_journal::{JournalError, Playback, Recording};
-use tickpit_protocol::{MatchEvent, Zone, space::TICKS_PER_STEP};
+use tickpit_protocol::{MatchEvent, TICKS_PER_STEP, Zone};
 use tickpit_sim::{Figure, Flash, Flier, Gauges, Motion, Thing, World};
 
 /// Everything that the stage needs to know about the world at one tick.

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use tickpit_protocol::space::seconds;
+use tickpit_protocol::seconds;
 use tickpit_sim::RULES_VERSION;
 
 use crate::FORMAT_VERSION;
@@ -38,6 +38,6 @@ impl JournalError {
     pub(crate) fn damaged(cause: impl ToString) -> Self {
         // A parser may quote the file at any length.
         let cause: String = cause.to_string().chars().take(300).collect();
-        Self::Damaged(tickpit_protocol::input::printable(&cause))
+        Self::Damaged(tickpit_text::printable(&cause))
     }
 }

@@ -7,11 +7,9 @@ use std::{collections::VecDeque, sync::Arc};
 
 use serde_json::{Map, json};
 use tickpit_arena::{MAX_UNITS, Summons};
-use tickpit_protocol::{
-    ArenaPatch, Command, EndReason, MatchResult,
-    input::{Input, printable},
-};
+use tickpit_protocol::{ArenaPatch, Command, EndReason, MatchResult, input::Input};
 use tickpit_sim::{Execute, UnitId, World};
+use tickpit_text::printable;
 
 use crate::{
     Entry, Header, Join, JournalError, MAX_JOINS, Recording, View,

@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use tickpit_protocol::{Phase, State, space::TICKS_PER_SECOND};
+use tickpit_protocol::{Phase, State, TICKS_PER_SECOND};
 use tickpit_sim::World;
 
 const LISTS: [&str; 6] = ["units", "corpses", "projectiles", "drones", "objects", "zones"];

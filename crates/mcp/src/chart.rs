@@ -2,10 +2,8 @@
 
 use std::{collections::BTreeMap, fmt::Write};
 
-use tickpit_protocol::{
-    Baseline, Observation, Position, Terrain, UNKNOWN_GLYPH,
-    space::{IVec2, rectangle, tile_at},
-};
+use tickpit_geometry::{IVec2, rectangle, tile_at};
+use tickpit_protocol::{Baseline, Observation, Position, Terrain, UNKNOWN_GLYPH};
 
 /// Of a larger map, only this much around the unit is drawn.
 const WINDOW: IVec2 = IVec2::new(29, 19);

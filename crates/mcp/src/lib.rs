@@ -24,7 +24,7 @@ use rmcp::{
 };
 use serde_json::Value;
 use tickpit_client::Client;
-use tickpit_protocol::input::unknown;
+use tickpit_text::unknown;
 use tokio::sync::Mutex;
 
 const INSTRUCTIONS: &str = "You drive one unit in a tickpit arena, under fog of war. Call `rules` \

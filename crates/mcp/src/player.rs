@@ -1,11 +1,9 @@
 //! What each tool does.
 
 use tickpit_client::{Client, ClientError};
-use tickpit_protocol::{
-    Action, ErrorCode, JoinRequest, Phase, Place, PlayRequest,
-    input::{fold, unknown},
-    space::{DVec2, heading, round_degrees},
-};
+use tickpit_geometry::{DVec2, heading, round_degrees};
+use tickpit_protocol::{Action, ErrorCode, JoinRequest, Phase, Place, PlayRequest};
+use tickpit_text::{fold, unknown};
 
 use crate::{
     Answer,

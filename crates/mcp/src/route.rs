@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 
 use pathfinding::prelude::{build_path, dijkstra_partial};
-use tickpit_protocol::{
-    Baseline, Ground, Observation, STEP_HEIGHT_METERS, Terrain,
-    space::{DVec2, IVec2, rectangle, tile_at},
-};
+use tickpit_geometry::{DVec2, IVec2, rectangle, tile_at};
+use tickpit_protocol::{Baseline, Ground, Observation, STEP_HEIGHT_METERS, Terrain};
 
 const MAX_WAYPOINTS: usize = 32;
 

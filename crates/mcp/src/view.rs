@@ -1,10 +1,9 @@
 //! A frame as compact text. Each list is cut to its nearest or latest, so that its length is bounded.
 
 use serde_json::json;
+use tickpit_geometry::{heading, round_degrees};
 use tickpit_protocol::{
-    Baseline, Clock, Frame, Joined, MatchResult, Observation, Phase, Point, Position, Signal,
-    Table,
-    space::{heading, round_degrees},
+    Baseline, Clock, Frame, Joined, MatchResult, Observation, Phase, Point, Position, Signal, Table,
 };
 
 use crate::chart;

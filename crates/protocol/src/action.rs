@@ -11,9 +11,9 @@ use utoipa::{
 use crate::{
     DebugDrawing,
     input::{Key, Mistake},
-    space::{DVec2, round3},
     wire_enum,
 };
+use tickpit_geometry::{DVec2, round3};
 
 /// In one command.
 pub const MAX_ACTIONS: usize = 8;

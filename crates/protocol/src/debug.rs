@@ -7,8 +7,9 @@ use utoipa::ToSchema;
 
 use crate::{
     Action, CommandId, Place,
-    input::{Key, Mistake, quote},
+    input::{Key, Mistake},
 };
+use tickpit_text::quote;
 
 /// Text and shapes for the viewer to draw, in map coordinates.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]

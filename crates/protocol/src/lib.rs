@@ -12,14 +12,14 @@ mod event;
 mod frame;
 pub mod input;
 mod observation;
+mod point;
 mod result;
 mod scenario;
-pub mod space;
-mod sparse;
 mod stats;
 mod stream;
 mod table;
 mod tile;
+mod time;
 mod world;
 
 pub use action::*;
@@ -29,14 +29,14 @@ pub use error::*;
 pub use event::*;
 pub use frame::*;
 pub use observation::*;
+pub use point::*;
 pub use result::*;
 pub use scenario::*;
-pub use space::{Point, Position};
-pub use sparse::Sparse;
 pub use stats::*;
 pub use stream::*;
 pub use table::Table;
 pub use tile::*;
+pub use time::*;
 pub use world::*;
 
 /// Declares a field-less enum together with each variant's name on the wire.
@@ -81,7 +81,7 @@ macro_rules! wire_enum {
             fn from_str(text: &str) -> Result<Self, String> {
                 let known = Self::ALL.iter().copied();
                 known.clone().find(|value| value.name() == text).ok_or_else(|| {
-                    $crate::input::unknown("value", text, known.map(Self::name))
+                    tickpit_text::unknown("value", text, known.map(Self::name))
                 })
             }
         }

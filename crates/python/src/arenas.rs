@@ -5,7 +5,7 @@ use std::{fs, io, path::Path};
 use include_dir::{Dir, File, include_dir};
 use pyo3::PyResult;
 use tickpit_arena::{Arena, Document, Format, Template};
-use tickpit_protocol::input::unknown;
+use tickpit_text::unknown;
 
 use crate::bad_value;
 

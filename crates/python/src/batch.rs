@@ -10,12 +10,9 @@ use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray2};
 use pyo3::{exceptions::PyRuntimeError, prelude::*};
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use tickpit_arena::Arena;
-use tickpit_protocol::{
-    BotKind, Clock,
-    input::quote,
-    space::{STEP_SECONDS, TICKS_PER_STEP, seconds, ticks},
-};
+use tickpit_protocol::{BotKind, Clock, STEP_SECONDS, TICKS_PER_STEP, seconds, ticks};
 use tickpit_session::PlayerNumber;
+use tickpit_text::quote;
 
 use crate::{
     arenas, bad_value,

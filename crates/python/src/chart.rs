@@ -1,6 +1,7 @@
 //! The map as one player's frames have shown it.
 
-use tickpit_protocol::{Ground, Sparse, Terrain, space::IVec2};
+use tickpit_geometry::{IVec2, Sparse};
+use tickpit_protocol::{Ground, Terrain};
 
 /// More than any arena has, and few enough for `Sparse`.
 const MAX_SIDE: u32 = 4096;

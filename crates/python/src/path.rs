@@ -1,10 +1,8 @@
 //! Paths over a chart, for a body that fits through one tile.
 
 use pathfinding::prelude::astar;
-use tickpit_protocol::{
-    Ground, STEP_HEIGHT_METERS, Terrain,
-    space::{IVec2, SIDES, rectangle},
-};
+use tickpit_geometry::{IVec2, SIDES, rectangle};
+use tickpit_protocol::{Ground, STEP_HEIGHT_METERS, Terrain};
 
 use crate::chart::Chart;
 

@@ -1,9 +1,7 @@
 //! A match from above, with no fog, as RGB pixels. It is for people, and never an observation.
 
-use tickpit_protocol::{
-    Ground, ObjectKind, SelfView, Terrain, WorldView,
-    space::{DVec2, IVec2, direction, rectangle},
-};
+use tickpit_geometry::{DVec2, IVec2, direction, rectangle};
+use tickpit_protocol::{Ground, ObjectKind, SelfView, Terrain, WorldView};
 
 type Color = [u8; 3];
 

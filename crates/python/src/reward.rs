@@ -1,7 +1,8 @@
 //! What a step is worth to an agent: from its frames before and after, and the match's result.
 
 use pyo3::FromPyObject;
-use tickpit_protocol::{EndReason, MatchResult, ModeName, Observation, space::DVec2};
+use tickpit_geometry::DVec2;
+use tickpit_protocol::{EndReason, MatchResult, ModeName, Observation};
 
 use crate::encoder::{first_objective, own_score};
 

@@ -2,10 +2,8 @@
 
 use numpy::PyArray1;
 use pyo3::{exceptions::PyRuntimeError, prelude::*};
-use tickpit_protocol::{
-    Frame, Ground,
-    space::{DVec2, IVec2, tile_at},
-};
+use tickpit_geometry::{DVec2, IVec2, tile_at};
+use tickpit_protocol::{Frame, Ground};
 
 use crate::{
     bad_value,

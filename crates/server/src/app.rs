@@ -13,8 +13,9 @@ use std::{
 use dashmap::DashMap;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use tickpit_arena::{Arena, Catalog};
-use tickpit_protocol::{Error, ErrorCode, input::quote};
+use tickpit_protocol::{Error, ErrorCode};
 use tickpit_store::Store;
+use tickpit_text::quote;
 use tokio::sync::{Mutex, Semaphore, watch};
 
 use crate::{

@@ -8,10 +8,8 @@ use axum::{
     http::{header, request::Parts},
 };
 use serde::de::DeserializeOwned;
-use tickpit_protocol::{
-    Error, ErrorCode, FrameOptions,
-    input::{Input, quote, unknown},
-};
+use tickpit_protocol::{Error, ErrorCode, FrameOptions, input::Input};
+use tickpit_text::{quote, unknown};
 
 use crate::{app::App, auth::Caller, reply::Refused};
 

@@ -15,7 +15,8 @@ use axum::{
 };
 use governor::clock::Clock;
 use ipnet::Ipv6Net;
-use tickpit_protocol::{Error, ErrorCode, input::quote};
+use tickpit_protocol::{Error, ErrorCode};
+use tickpit_text::quote;
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 
 use crate::{

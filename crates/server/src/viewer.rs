@@ -13,7 +13,8 @@ use axum::{
 use bytes::Bytes;
 use hyper::server::conn::http1;
 use hyper_util::rt::TokioIo;
-use tickpit_protocol::{ErrorCode, input::quote};
+use tickpit_protocol::ErrorCode;
+use tickpit_text::quote;
 use tokio::net::TcpListener;
 use tower_service::Service;
 

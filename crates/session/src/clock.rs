@@ -4,10 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tickpit_journal::Entry;
-use tickpit_protocol::{
-    Clock, Error, ErrorCode, Phase,
-    space::{TICKS_PER_STEP, ticks},
-};
+use tickpit_protocol::{Clock, Error, ErrorCode, Phase, TICKS_PER_STEP, ticks};
 use tickpit_sim::{Execute, UnitId};
 
 use crate::{PlayerNumber, Session};

@@ -4,11 +4,9 @@ use std::{sync::Arc, time::Duration};
 
 use tickpit_arena::Spawn;
 use tickpit_journal::{Entry, Join, MAX_JOINS, Role};
-use tickpit_protocol::{
-    BotKind, Clock, Error, ErrorCode, JoinRequest, Phase,
-    input::{check_printable, quote},
-};
+use tickpit_protocol::{BotKind, Clock, Error, ErrorCode, JoinRequest, Phase};
 use tickpit_sim::{Entrant, UnitId};
+use tickpit_text::{check_printable, quote};
 
 use crate::{PlayerNumber, SeatInfo, Session, seat::Seat, session::match_ended};
 

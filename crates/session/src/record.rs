@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tickpit_bots::HouseBot;
 use tickpit_journal::{Entry, Header, Join, Recorder, result_of};
-use tickpit_protocol::{BotKind, space::TICKS_PER_SECOND};
+use tickpit_protocol::{BotKind, TICKS_PER_SECOND};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::{

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use tickpit_arena::Arena;
 use tickpit_journal::{Entry, Header, JournalError, Playback, Recorder, Recording, Role};
-use tickpit_protocol::{BotKind, Clock, Error, Phase, space::TICKS_PER_STEP};
+use tickpit_protocol::{BotKind, Clock, Error, Phase, TICKS_PER_STEP};
 
 use crate::{
     Identity, PlayerNumber, SeatInfo, Session,

@@ -3,10 +3,11 @@
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use tickpit_arena::Arena;
+use tickpit_geometry::round3;
 use tickpit_journal::{Entry, Recorder, Role};
 use tickpit_protocol::{
-    ArenaPatch, Baseline, Boundary, Clock, Error, ErrorCode, MatchResult, Phase, State, WorldView,
-    space::{TICKS_PER_SECOND, round3, seconds},
+    ArenaPatch, Baseline, Boundary, Clock, Error, ErrorCode, MatchResult, Phase, State,
+    TICKS_PER_SECOND, WorldView, seconds,
 };
 use tickpit_sim::{Notice, UnitId, World};
 use xxhash_rust::xxh3::xxh3_64;

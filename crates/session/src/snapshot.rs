@@ -3,12 +3,8 @@
 //! These are the structures as they are in memory, so a later release may fail to read them. That
 //! costs only time, since the journal's entries lead to the same state.
 
-use std::{
-    io::{self, BufReader, BufWriter},
-    sync::Arc,
-};
+use std::{io, sync::Arc};
 
-use serde::{Deserialize, Serialize};
 use tickpit_arena::Arena;
 use tickpit_sim::World;
 
@@ -16,24 +12,28 @@ use crate::Session;
 
 const COMPRESSION_LEVEL: i32 = 1;
 
+/// Begins a snapshot. Raise the number after an upgrade of rapier or a change to the simulation's
+/// `Physics`: those are saved without field names, so another layout could be misread.
+const LAYOUT: &[u8] = b"tickpit snapshot 2\n";
+
 impl Session {
     pub(crate) fn snapshot(&self) -> io::Result<Vec<u8>> {
-        let mut packed = BufWriter::new(zstd::Encoder::new(Vec::new(), COMPRESSION_LEVEL)?);
-        // Fields go by name, so that a snapshot of other structures is refused and not misread.
-        let out = &mut rmp_serde::Serializer::new(&mut packed).with_struct_map();
         let Self { arena, seats, joins, has_seated_own_bots, is_paused, schedule, .. } = self;
         let stats = (arena.agent_stats, arena.tow_params);
-        (self.state_hash(), stats, seats, joins, has_seated_own_bots, is_paused, schedule)
-            .serialize(&mut *out)
-            .and_then(|()| self.world.save(out))
-            .map_err(io::Error::other)?;
-        packed.into_inner()?.finish()
+        let own =
+            (self.state_hash(), stats, seats, joins, has_seated_own_bots, is_paused, schedule);
+        let mut saved = LAYOUT.to_vec();
+        serde_json::to_writer(&mut saved, &own)?;
+        self.world.save(&mut saved)?;
+        zstd::encode_all(&saved[..], COMPRESSION_LEVEL)
     }
 
     /// Puts a session of the same match in the snapshot's state. If that fails, it is of no more use.
     pub(crate) fn restore(&mut self, snapshot: &[u8]) -> io::Result<()> {
+        let saved = zstd::decode_all(snapshot)?;
         let saved =
-            &mut rmp_serde::Deserializer::new(BufReader::new(zstd::Decoder::new(snapshot)?));
+            saved.strip_prefix(LAYOUT).ok_or(io::Error::other("another release saved it"))?;
+        let mut json = serde_json::Deserializer::from_slice(saved).into_iter();
         let (state_hash, agent_stats, tow_params): (String, _, _);
         (
             state_hash,
@@ -43,8 +43,8 @@ impl Session {
             self.has_seated_own_bots,
             self.is_paused,
             self.schedule,
-        ) = Deserialize::deserialize(&mut *saved).map_err(io::Error::other)?;
-        self.world.restore(saved).map_err(io::Error::other)?;
+        ) = json.next().ok_or(io::ErrorKind::UnexpectedEof)??;
+        self.world.restore(&saved[json.byte_offset()..])?;
         self.arena = Arc::new(Arena { agent_stats, tow_params, ..Arena::clone(&self.arena) });
         self.revise_baseline();
         if state_hash != self.state_hash() {

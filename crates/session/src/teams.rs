@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use tickpit_protocol::{
-    Error, ErrorCode,
-    input::{quote, unknown},
-};
+use tickpit_protocol::{Error, ErrorCode};
+use tickpit_text::{quote, unknown};
 
 use crate::Session;
 

@@ -1,7 +1,8 @@
 //! What units, corpses and objects have in common: a disc that rapier moves, with our own height.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{Position, space::DVec2};
+use tickpit_geometry::DVec2;
+use tickpit_protocol::Position;
 
 use crate::{
     UnitId,

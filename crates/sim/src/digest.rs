@@ -3,21 +3,21 @@
 //! It leaves out names, command ids and what units remember of the map, since none of them can
 //! change what happens next.
 
-use tickpit_protocol::space::DVec2;
+use tickpit_geometry::DVec2;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{World, body::Body, mechanics::Course, unit::Unit, world::Stage};
+use crate::{World, body::Body, mechanics::Course, unit::Unit, world::MatchPhase};
 
 impl World {
     /// Sixteen hex digits.
     pub fn state_hash(&self) -> String {
         let mut digest = Digest(Xxh3::new());
-        let stage = match self.stage {
-            Stage::Lobby => 0,
-            Stage::Live => 1,
-            Stage::Ended(reason) => 2 + reason as u64,
+        let phase = match self.phase {
+            MatchPhase::Lobby => 0,
+            MatchPhase::Live => 1,
+            MatchPhase::Ended(reason) => 2 + reason as u64,
         };
-        digest.counts(&[self.seed, self.tick, stage, self.map_revision, self.launches]);
+        digest.counts(&[self.seed, self.tick, phase, self.map_revision, self.launches]);
         for unit in self.units.iter().filter(|unit| unit.has_played()) {
             digest.unit(unit);
         }

@@ -5,10 +5,8 @@ use std::sync::Arc;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use tickpit_arena::Spawn;
-use tickpit_protocol::{
-    DownReason, Terrain, Zone,
-    space::{DVec2, IVec2, heading, reduce_degrees, tile_at},
-};
+use tickpit_geometry::{DVec2, IVec2, heading, reduce_degrees, tile_at};
+use tickpit_protocol::{DownReason, Terrain, Zone};
 
 use crate::{
     UnitId, World,

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use tickpit_protocol::{
-    ActionResult, CommandId, DownReason, EndReason, Signal, Tether, space::DVec2,
-};
+use tickpit_geometry::DVec2;
+use tickpit_protocol::{ActionResult, CommandId, DownReason, EndReason, Signal, Tether};
 
 use crate::{Flash, UnitId, modes::SideId, prop::PropId};
 

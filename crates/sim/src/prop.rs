@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tickpit_arena::ObjectEntry;
-use tickpit_protocol::{
-    ObjectKind, Obstacle, TowParams,
-    space::{DVec2, TICK_SECONDS, tile_at},
-};
+use tickpit_geometry::{DVec2, tile_at};
+use tickpit_protocol::{ObjectKind, Obstacle, TICK_SECONDS, TowParams};
 
 use crate::{
     UnitId, World,

@@ -3,15 +3,17 @@
 //! All of rapier's world is kept: positions and velocities alone lose its warm starts and the order
 //! of its contacts, and the match then drifts. What is restored is not checked, so a snapshot must
 //! never come from a stranger.
+//!
+//! Rapier's part is in postcard, whose reader compiles in seconds for rapier's hundreds of types. The
+//! rest is JSON: it holds wire types, which need a format that describes itself.
 
-use std::sync::Arc;
+use std::{io, sync::Arc};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tickpit_arena::Arena;
 
 use crate::{World, view::solid_tiles};
 
-/// Gives every field that play can change to `$body`. A new field of the world does not compile
+/// Gives `$body` every field that play can change, except `physics`. A new field of the world does not compile
 /// until it is named here.
 macro_rules! with_state {
     ($world:expr, $body:ident) => {{
@@ -26,7 +28,7 @@ macro_rules! with_state {
             overview: _,
             scenario,
             tick,
-            stage,
+            phase,
             map,
             map_revision,
             owners,
@@ -38,12 +40,12 @@ macro_rules! with_state {
             drones,
             launches,
             blows,
-            physics,
+            physics: _,
         } = $world;
         $body!(
             scenario,
             tick,
-            stage,
+            phase,
             map,
             map_revision,
             owners,
@@ -54,29 +56,30 @@ macro_rules! with_state {
             shots,
             drones,
             launches,
-            blows,
-            physics
+            blows
         )
     }};
 }
 
 impl World {
-    /// Needs a format that describes itself, since the wire types leave out what is unset.
-    pub fn save<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+    /// Appends the world's state to `out`.
+    pub fn save(&self, out: &mut Vec<u8>) -> io::Result<()> {
+        *out = postcard::to_extend(&self.physics, std::mem::take(out)).map_err(io::Error::other)?;
         macro_rules! save {
             ($($field:ident),+) => {
-                (self.arena.agent_stats, self.arena.tow_params, ($($field),+)).serialize(out)
+                serde_json::to_writer(out, &(self.arena.agent_stats, self.arena.tow_params, ($($field),+)))
             };
         }
-        with_state!(self, save)
+        Ok(with_state!(self, save)?)
     }
 
     /// Puts a world of the same arena, layout and seed in the state that was saved.
-    pub fn restore<'de, D: Deserializer<'de>>(&mut self, saved: D) -> Result<(), D::Error> {
-        let (agent_stats, tow_params);
+    pub fn restore(&mut self, saved: &[u8]) -> io::Result<()> {
+        let (json, agent_stats, tow_params);
+        (self.physics, json) = postcard::take_from_bytes(saved).map_err(io::Error::other)?;
         macro_rules! restore {
             ($($field:ident),+) => {
-                (agent_stats, tow_params, ($(*$field),+)) = Deserialize::deserialize(saved)?
+                (agent_stats, tow_params, ($(*$field),+)) = serde_json::from_slice(json)?
             };
         }
         with_state!(&mut *self, restore);
@@ -92,7 +95,7 @@ impl World {
 pub(crate) mod cell {
     use std::cell::OnceCell;
 
-    use super::{Deserialize, Deserializer, Serialize, Serializer};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     pub fn serialize<T: Serialize, S: Serializer>(
         cell: &OnceCell<T>,

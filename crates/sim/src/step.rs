@@ -1,9 +1,9 @@
 //! The whole step, on one screen.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{Action, CommandId, DebugDrawing, space::TICKS_PER_STEP};
+use tickpit_protocol::{Action, CommandId, DebugDrawing, TICKS_PER_STEP};
 
-use crate::{UnitId, World, world::Stage};
+use crate::{UnitId, World, world::MatchPhase};
 
 /// One player's command for one step.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -27,7 +27,7 @@ impl World {
     /// As [`World::step`], showing the world to `observer` after each tick.
     pub fn step_observed(&mut self, inputs: &[Execute], mut observer: impl FnMut(&Self)) {
         self.begin_change();
-        if self.stage != Stage::Live {
+        if self.phase != MatchPhase::Live {
             return;
         }
         if self.is_in_briefing() {

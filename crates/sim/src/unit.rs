@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{ActionDebug, ContactFeedback, DownReason, space::DVec2};
+use tickpit_geometry::DVec2;
+use tickpit_protocol::{ActionDebug, ContactFeedback, DownReason};
 
 use crate::{
     body::Body,

@@ -6,10 +6,8 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use tickpit_arena::{Arena, Layout, Map};
-use tickpit_protocol::{
-    ArenaPatch, EndReason, Ground, Zone,
-    space::{IVec2, ticks, tile_at},
-};
+use tickpit_geometry::{IVec2, tile_at};
+use tickpit_protocol::{ArenaPatch, EndReason, Ground, Zone, ticks};
 
 use crate::{
     body::{Body, BodyId},
@@ -25,7 +23,7 @@ use crate::{
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Stage {
+pub(crate) enum MatchPhase {
     Lobby,
     Live,
     Ended(EndReason),
@@ -46,7 +44,7 @@ pub struct World {
     pub(crate) layout: Arc<Layout>,
     pub(crate) seed: u64,
     pub(crate) tick: u64,
-    pub(crate) stage: Stage,
+    pub(crate) phase: MatchPhase,
     pub(crate) map: Map,
     pub(crate) solid: BitGrid,
     /// Rises whenever a tile changes.
@@ -87,7 +85,7 @@ impl World {
             arena,
             seed,
             tick: 0,
-            stage: Stage::Lobby,
+            phase: MatchPhase::Lobby,
             map: layout.map.clone(),
             solid: solid_tiles(&layout.map),
             map_revision: 0,
@@ -153,11 +151,11 @@ impl World {
     }
 
     pub fn has_started(&self) -> bool {
-        self.stage != Stage::Lobby
+        self.phase != MatchPhase::Lobby
     }
 
     pub fn has_ended(&self) -> bool {
-        matches!(self.stage, Stage::Ended(_))
+        matches!(self.phase, MatchPhase::Ended(_))
     }
 
     /// Whether the mode lets a player join a match that has started.
@@ -174,8 +172,8 @@ impl World {
     /// Leaves the lobby.
     pub fn start(&mut self) {
         self.begin_change();
-        if self.stage == Stage::Lobby {
-            self.stage = Stage::Live;
+        if self.phase == MatchPhase::Lobby {
+            self.phase = MatchPhase::Live;
             self.log.happenings.push(Happening::Started);
             self.begin_stage();
         }
@@ -190,7 +188,7 @@ impl World {
     }
 
     pub(crate) fn end(&mut self, reason: EndReason) {
-        self.stage = Stage::Ended(reason);
+        self.phase = MatchPhase::Ended(reason);
         self.log.happenings.push(Happening::Ended(reason));
     }
 

@@ -14,7 +14,7 @@ use results::Results;
 use serde::Serialize;
 pub(crate) use signals::Airwaves;
 use signals::Ears;
-use tickpit_protocol::{Action, Command, CommandId, space::TICKS_PER_SECOND};
+use tickpit_protocol::{Action, Command, CommandId, TICKS_PER_SECOND};
 use tokio::time::Instant;
 
 use crate::frames::Mail;

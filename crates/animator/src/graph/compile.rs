@@ -1,7 +1,8 @@
 //! Checks a spec against its rig, and reports all of its mistakes at once.
 
 use glam::{DVec2, DVec3};
-use tickpit_protocol::input::{Key, Mistake, quote, unknown};
+use tickpit_protocol::input::{Key, Mistake};
+use tickpit_text::{quote, unknown};
 
 use super::{Graph, Parameter, Point, State};
 use crate::{

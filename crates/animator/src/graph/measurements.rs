@@ -1,6 +1,7 @@
 //! Measuring a graph's clips and states, once, when it is built.
 
-use tickpit_protocol::input::{Key, Mistake, quote};
+use tickpit_protocol::input::{Key, Mistake};
+use tickpit_text::quote;
 
 use super::{Graph, Point, State};
 use crate::{

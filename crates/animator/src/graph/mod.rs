@@ -4,7 +4,8 @@ mod compile;
 mod measurements;
 
 use glam::{DVec2, DVec3};
-use tickpit_protocol::input::{Mistake, quote, unknown};
+use tickpit_protocol::input::Mistake;
+use tickpit_text::{quote, unknown};
 
 use crate::{
     AnimatorError, AnimatorSpec, FeelAnimator, Placement, PlayOptions, Pose, Rig, Source,

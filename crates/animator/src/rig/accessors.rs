@@ -10,7 +10,7 @@ use gltf::json::{
     validation::{Checked, USize64},
 };
 use percent_encoding::percent_decode_str;
-use tickpit_protocol::input::quote;
+use tickpit_text::quote;
 
 use crate::RigError;
 

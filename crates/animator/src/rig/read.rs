@@ -2,7 +2,7 @@
 
 use glam::{DMat4, DQuat, DVec3, DVec4};
 use gltf::json::{Animation, Node, Root, animation, validation::Checked};
-use tickpit_protocol::input::quote;
+use tickpit_text::quote;
 
 use super::{
     Bone, Rig,

@@ -6,11 +6,12 @@ mod stages;
 use std::{collections::BTreeSet, sync::Arc};
 
 use objectives::ReachableTiles;
+use tickpit_geometry::{DVec2, tile_at};
 use tickpit_protocol::{
-    AgentStats, ObjectKind, Terrain,
-    input::{Key, Mistake, check_printable, quote, unknown},
-    space::{DVec2, STEP_SECONDS, tile_at},
+    AgentStats, ObjectKind, STEP_SECONDS, Terrain,
+    input::{Key, Mistake},
 };
+use tickpit_text::{check_printable, quote, unknown};
 
 use crate::{ArenaFile, MAX_UNITS, Map, Plan, arena::MAX_OBJECTS};
 
@@ -241,6 +242,6 @@ pub fn check_look_name(name: &str) -> Result<(), String> {
     }
     Err(format!(
         "{} cannot name a look; use letters, digits, `-` and `_`, and no path",
-        tickpit_protocol::input::quote(name)
+        tickpit_text::quote(name)
     ))
 }

@@ -1,9 +1,7 @@
 //! Checks that the arena has the objectives that its mode needs, and that players can reach them.
 
-use tickpit_protocol::{
-    ObjectKind, ZoneKind,
-    space::{DVec2, IVec2, rectangle, tile_at},
-};
+use tickpit_geometry::{DVec2, IVec2, rectangle, tile_at};
+use tickpit_protocol::{ObjectKind, ZoneKind};
 
 use super::{Check, field};
 use crate::{Layout, Map, Needs, ZoneEntry};

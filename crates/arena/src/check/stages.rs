@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use tickpit_protocol::{
-    Condition, HackTarget, ObjectKind,
-    input::{Key, quote, unknown},
-};
+use tickpit_protocol::{Condition, HackTarget, ObjectKind, input::Key};
+use tickpit_text::{quote, unknown};
 
 use super::Check;
 use crate::{Effect, Layout, Map, arena::DEFAULT_TIME_LIMIT_SECONDS};
@@ -135,7 +133,7 @@ impl Check<'_> {
             Effect::Signal(dispatch) => {
                 self.refer(at(&["signal", "team"]), "team", &dispatch.team, &names.teams);
                 let is_on_map = |point: &tickpit_protocol::Point| {
-                    map.index(tickpit_protocol::space::tile_at(point.xy())).is_some()
+                    map.index(tickpit_geometry::tile_at(point.xy())).is_some()
                 };
                 if !dispatch.position.iter().all(is_on_map) {
                     self.report(at(&["signal", "position"]), "is off the map; move it onto it");

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use tickpit_protocol::space::{IVec2, SIDES};
+use tickpit_geometry::{IVec2, SIDES};
 
 use super::grid::{Claim, FLOOR, Grid, WALL};
 

@@ -4,7 +4,7 @@
 //! go round it on the ring, so the map stays connected.
 
 use rand::seq::SliceRandom;
-use tickpit_protocol::space::{IVec2, rectangle};
+use tickpit_geometry::{IVec2, rectangle};
 
 use super::{
     Dice, Feature,

@@ -7,10 +7,8 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use rand::seq::SliceRandom;
-use tickpit_protocol::{
-    ObjectKind, ZoneKind,
-    space::{DVec2, IVec2, heading, rectangle, tile_at},
-};
+use tickpit_geometry::{DVec2, IVec2, heading, rectangle, tile_at};
+use tickpit_protocol::{ObjectKind, ZoneKind};
 
 use super::{
     Blueprint, Dice,

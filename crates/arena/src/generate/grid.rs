@@ -3,10 +3,8 @@
 //! enclosed.
 
 use rand::RngExt;
-use tickpit_protocol::{
-    Ground,
-    space::{DVec2, IVec2, rectangle},
-};
+use tickpit_geometry::{DVec2, IVec2, rectangle};
+use tickpit_protocol::Ground;
 
 use super::{Dice, Symmetry};
 use crate::Map;

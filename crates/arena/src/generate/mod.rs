@@ -13,7 +13,7 @@ use grid::Grid;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::space::{DVec2, IVec2, tile_at};
+use tickpit_geometry::{DVec2, IVec2, tile_at};
 use utoipa::ToSchema;
 
 use crate::{Layout, Needs, ObjectEntry, Spawn, ZoneEntry};

@@ -5,7 +5,7 @@ use rand::{
     RngExt,
     seq::{IndexedRandom, SliceRandom},
 };
-use tickpit_protocol::space::{IVec2, SIDES, rectangle};
+use tickpit_geometry::{IVec2, SIDES, rectangle};
 
 use super::{
     Dice, Recipe, Style,

@@ -2,7 +2,8 @@
 
 use proptest::{prelude::*, test_runner::RngSeed};
 use tickpit_arena::{Arena, Document, Format};
-use tickpit_protocol::{Clock, ModeName, Terrain, space::IVec2};
+use tickpit_geometry::IVec2;
+use tickpit_protocol::{Clock, ModeName, Terrain};
 
 const CLEAN: &str = r#"name = "relay"
 mode = "last-standing"

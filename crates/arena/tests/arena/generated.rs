@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, VecDeque};
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use serde_json::{Value, json};
 use tickpit_arena::{Arena, Document, Layout};
-use tickpit_protocol::{Ground, Terrain, space::DVec2};
+use tickpit_geometry::DVec2;
+use tickpit_protocol::{Ground, Terrain};
 
 const STYLES: &[&str] = &["open", "rooms", "caves", "maze"];
 const FEATURES: [&str; 5] = ["gaps", "platforms", "rifts", "wells", "hazards"];

@@ -32,7 +32,7 @@ pub(crate) struct Courier {
     /// which the body is ignored.
     leanings: BTreeMap<Arc<str>, (f64, f64)>,
     /// Where a teammate has seen something.
-    tip: Option<tickpit_protocol::space::DVec2>,
+    tip: Option<tickpit_geometry::DVec2>,
     next_call_seconds: f64,
 }
 
@@ -83,7 +83,7 @@ impl Courier {
     fn best_loot<'a>(
         &mut self,
         sense: &Sense<'a>,
-        home: tickpit_protocol::space::DVec2,
+        home: tickpit_geometry::DVec2,
         dice: &mut Dice,
     ) -> Option<&'a Sighting> {
         let me = sense.me();

@@ -2,10 +2,8 @@
 //! low, and otherwise searches.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{
-    Action, Place, Point,
-    space::{DVec2, direction},
-};
+use tickpit_geometry::{DVec2, direction};
+use tickpit_protocol::{Action, Place, Point};
 
 use super::Brain;
 use crate::{

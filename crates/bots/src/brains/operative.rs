@@ -32,7 +32,7 @@ pub(crate) struct Operative {
     /// The latest signal that it has received or overheard.
     heard: Option<Signal>,
     /// The latest position that a signal suggested going to.
-    tip: Option<tickpit_protocol::space::DVec2>,
+    tip: Option<tickpit_geometry::DVec2>,
     /// The current stage. `done` holds the goals of this stage that are met and need no more work.
     stage: u32,
     done: BTreeSet<usize>,

@@ -3,10 +3,8 @@
 use pathfinding::prelude::bfs;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{
-    Terrain,
-    space::{DVec2, IVec2, SIDES, tile_at},
-};
+use tickpit_geometry::{DVec2, IVec2, SIDES, tile_at};
+use tickpit_protocol::Terrain;
 
 use super::Brain;
 use crate::{

@@ -3,10 +3,8 @@
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{
-    Action,
-    space::{DVec2, direction},
-};
+use tickpit_geometry::{DVec2, direction};
+use tickpit_protocol::Action;
 
 use super::Brain;
 use crate::{Dice, orders::Orders, sense::Sense, skills::Navigator};

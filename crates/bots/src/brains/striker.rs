@@ -2,10 +2,8 @@
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{
-    Action, ObjectKind, ZoneKind,
-    space::{DVec2, direction, first_blocked, heading},
-};
+use tickpit_geometry::{DVec2, direction, first_blocked, heading};
+use tickpit_protocol::{Action, ObjectKind, ZoneKind};
 
 use super::Brain;
 use crate::{

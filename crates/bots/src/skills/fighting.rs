@@ -2,7 +2,8 @@
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{Action, ActionType, Player, Projectile, space::DVec2};
+use tickpit_geometry::DVec2;
+use tickpit_protocol::{Action, ActionType, Player, Projectile};
 
 use super::{Navigator, gunnery::Gunner};
 use crate::{Dice, orders::Orders, sense::Sense};

@@ -3,10 +3,8 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{
-    Action, Player,
-    space::{DVec2, TICK_SECONDS, first_blocked, heading, tile_at, turn_between},
-};
+use tickpit_geometry::{DVec2, first_blocked, heading, tile_at, turn_between};
+use tickpit_protocol::{Action, Player, TICK_SECONDS};
 
 use crate::{orders::Orders, sense::Sense};
 

@@ -1,10 +1,8 @@
 //! Fetching a body and towing it into a zone.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{
-    Action, Zone,
-    space::{DVec2, direction, heading},
-};
+use tickpit_geometry::{DVec2, direction, heading};
+use tickpit_protocol::{Action, Zone};
 
 use super::Navigator;
 use crate::{atlas::Sighting, orders::Orders, sense::Sense};

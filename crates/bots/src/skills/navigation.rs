@@ -4,10 +4,8 @@
 //! the first tile that it has not. So it explores on the way and never steps into a gap blind.
 
 use pathfinding::prelude::astar;
-use tickpit_protocol::{
-    Ground, STEP_HEIGHT_METERS, Terrain, Zone,
-    space::{DVec2, IVec2, SIDES, first_blocked, rectangle, tile_at},
-};
+use tickpit_geometry::{DVec2, IVec2, SIDES, first_blocked, rectangle, tile_at};
+use tickpit_protocol::{Ground, STEP_HEIGHT_METERS, Terrain, Zone};
 
 use crate::{orders::Orders, sense::Sense};
 

@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{
-    Action, Place, Terrain,
-    space::{DVec2, IVec2, first_blocked, rectangle, tile_at},
-};
+use tickpit_geometry::{DVec2, IVec2, first_blocked, rectangle, tile_at};
+use tickpit_protocol::{Action, Place, Terrain};
 
 use super::Navigator;
 use crate::{Dice, orders::Orders, sense::Sense};
@@ -35,11 +33,17 @@ const DRONE_INTERVAL_SECONDS: f64 = 20.0;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Patrol {
-    last_seen_seconds: BTreeMap<[i32; 2], f64>,
+    /// By the `key` of each sector.
+    last_seen_seconds: BTreeMap<i64, f64>,
     /// The sector that the bot is heading for, and when it was chosen.
     goal: Option<(IVec2, f64)>,
     next_scan_seconds: f64,
     next_drone_seconds: f64,
+}
+
+/// A sector as one number, since a snapshot is JSON and its keys cannot be pairs.
+fn key(sector: IVec2) -> i64 {
+    (i64::from(sector.x) << 32) + i64::from(sector.y)
 }
 
 impl Patrol {
@@ -49,7 +53,7 @@ impl Patrol {
             if lookout(sense, sector).is_some_and(|lookout| {
                 lookout.distance(sense.position()) < 1.0 || sense.has_in_view(lookout)
             }) {
-                self.last_seen_seconds.insert(sector.to_array(), sense.now_seconds);
+                self.last_seen_seconds.insert(key(sector), sense.now_seconds);
                 self.goal.take_if(|(goal, _)| *goal == sector);
             }
         }
@@ -71,8 +75,7 @@ impl Patrol {
                 return;
             }
             // The sector is out of reach, so it counts as seen for a long while.
-            self.last_seen_seconds
-                .insert(sector.to_array(), sense.now_seconds + 3.0 * PATIENCE_SECONDS);
+            self.last_seen_seconds.insert(key(sector), sense.now_seconds + 3.0 * PATIENCE_SECONDS);
             self.goal = None;
         }
         orders.look_round(sense);
@@ -128,8 +131,7 @@ impl Patrol {
 
     fn stalest(&self, sense: &Sense<'_>, dice: &mut Dice) -> Option<IVec2> {
         let appeals = sectors_near(sense).filter_map(|sector| {
-            let seen =
-                self.last_seen_seconds.get(&sector.to_array()).copied().unwrap_or(-NEVER_SECONDS);
+            let seen = self.last_seen_seconds.get(&key(sector)).copied().unwrap_or(-NEVER_SECONDS);
             let travel = lookout(sense, sector)?.distance(sense.position()) * SECONDS_PER_METER;
             Some((sector, dice.random_range(0.0..JITTER_SECONDS) - seen - travel))
         });

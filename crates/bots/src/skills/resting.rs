@@ -1,7 +1,8 @@
 //! Knowing when to stop for energy, and where.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{Action, space::tile_at};
+use tickpit_geometry::tile_at;
+use tickpit_protocol::Action;
 
 use super::Navigator;
 use crate::{orders::Orders, sense::Sense};

@@ -9,7 +9,7 @@ use arm::Arm;
 use glam::{DVec3, Vec3Swizzles};
 use shake::Shake;
 use tickpit_animator::{Placement, round4, rounded, smoothing_factor};
-use tickpit_protocol::space::{direction, turn_between};
+use tickpit_geometry::{direction, turn_between};
 
 use crate::{
     CameraKind, FeelCamera, Look, StageCamera,

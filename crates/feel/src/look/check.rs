@@ -7,8 +7,9 @@ use std::{collections::BTreeMap, sync::Arc};
 use tickpit_animator::{AnimatorError, Graph, Rig};
 use tickpit_protocol::{
     check_color,
-    input::{Key, Mistake, quote, unknown},
+    input::{Key, Mistake},
 };
+use tickpit_text::{quote, unknown};
 
 use super::{
     Bus, Files,

@@ -15,8 +15,9 @@ use tickpit_animator::Graph;
 use tickpit_arena::{DEFAULT_LOOK, Document, Format, Problem, Problems};
 use tickpit_protocol::{
     Error, ErrorCode,
-    input::{Mistake, Shape, counted, unknown},
+    input::{Mistake, Shape},
 };
+use tickpit_text::{counted, unknown};
 
 /// The names that a look's own file may have.
 pub const LOOK_FILES: [&str; 2] = ["look.toml", "look.json"];

@@ -132,7 +132,7 @@ impl Legs {
             return *self = Self::facing(degrees);
         }
         let (stiffness, lag) =
-            (SETTLED / turn_seconds, tickpit_protocol::space::turn_between(degrees, self.degrees));
+            (SETTLED / turn_seconds, tickpit_geometry::turn_between(degrees, self.degrees));
         let (drift, decay) =
             ((self.speed + stiffness * lag) * seconds, libm::exp(-stiffness * seconds));
         self.degrees += (lag + drift) * decay - lag;

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use glam::DVec3;
-use tickpit_protocol::{MatchEvent, space::direction};
+use tickpit_geometry::direction;
+use tickpit_protocol::MatchEvent;
 use tickpit_sim::Flash;
 
 use super::{

@@ -15,7 +15,7 @@ use entity_set::EntitySet;
 pub(crate) use events::EVENTS;
 use tickpit_animator::AnimatorMiss;
 use tickpit_journal::{JournalError, Recording};
-use tickpit_protocol::space::seconds;
+use tickpit_protocol::seconds;
 
 use crate::{
     CameraKind, Look,

@@ -141,7 +141,7 @@ mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
-    use crate::space::round3;
+    use tickpit_geometry::round3;
 
     fn assert_as_by_serde(value: &(impl Encode + Serialize)) {
         let mut text = Vec::new();

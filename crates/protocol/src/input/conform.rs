@@ -3,12 +3,11 @@
 use std::ops::RangeInclusive;
 
 use serde_json::{Map, Value};
+use tickpit_text::{excerpt, fold, nearest, quote, unknown};
 
 use super::{
-    Key, Mistake, Shape, fold, quote,
+    Key, Mistake, Shape,
     shape::{Field, TAG},
-    unknown,
-    wording::{excerpt, nearest},
 };
 
 /// More would not be read, and looking for near names costs time.

@@ -6,7 +6,6 @@
 mod conform;
 mod shape;
 pub(crate) mod usual;
-mod wording;
 
 use std::{fmt, sync::LazyLock};
 
@@ -14,7 +13,7 @@ pub use conform::Spelling;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 pub use shape::Shape;
-pub use wording::{check_printable, counted, fold, printable, quote, unknown};
+use tickpit_text::excerpt;
 
 use crate::{
     ArenaPatch, ClientMessage, Command, Error, ErrorCode, JoinRequest, PlayRequest, Spectated,
@@ -58,8 +57,8 @@ impl Mistake {
         for key in &self.path {
             match key {
                 Key::Index(index) => field += &format!("[{index}]"),
-                Key::Name(name) if field.is_empty() => field += &wording::excerpt(name),
-                Key::Name(name) => field += &format!(".{}", wording::excerpt(name)),
+                Key::Name(name) if field.is_empty() => field += &excerpt(name),
+                Key::Name(name) => field += &format!(".{}", excerpt(name)),
             }
         }
         field

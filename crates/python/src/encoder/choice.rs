@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use tickpit_protocol::{
-    Action, ObjectKind, Observation, Place, Position, VisiblePlayer, space::direction,
-};
+use tickpit_geometry::direction;
+use tickpit_protocol::{Action, ObjectKind, Observation, Place, Position, VisiblePlayer};
 
 use super::Perception;
 

@@ -3,7 +3,7 @@
 
 use std::{array, sync::LazyLock};
 
-use tickpit_protocol::space::{DVec2, direction, reduce_degrees};
+use tickpit_geometry::{DVec2, direction, reduce_degrees};
 
 static WHOLE_DEGREES: LazyLock<[DVec2; 361]> =
     LazyLock::new(|| array::from_fn(|degrees| direction(degrees as f64)));

@@ -13,10 +13,8 @@ mod tiles;
 pub use choice::{ACTION_SIZES, Choice, DEEDS};
 pub use own_unit::own_score;
 pub use surroundings::first_objective;
-use tickpit_protocol::{
-    AgentStats, Baseline, Frame, IncomingHit, Observation,
-    space::{DVec2, IVec2},
-};
+use tickpit_geometry::{DVec2, IVec2};
+use tickpit_protocol::{AgentStats, Baseline, Frame, IncomingHit, Observation};
 
 use crate::chart::{Chart, Known};
 

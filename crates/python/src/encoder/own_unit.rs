@@ -1,9 +1,7 @@
 //! The `self` part of an observation: the unit, and where the match stands.
 
-use tickpit_protocol::{
-    IncomingHit, ModeName, Observation, Table,
-    space::{DVec2, IVec2, tile_at},
-};
+use tickpit_geometry::{DVec2, IVec2, tile_at};
+use tickpit_protocol::{IncomingHit, ModeName, Observation, Table};
 
 use super::{Scene, compass::way_of, flag, is_same, squash};
 

@@ -1,9 +1,8 @@
 //! The parts of an observation that list things: players, objects, shots and zones.
 
 use smallvec::SmallVec;
-use tickpit_protocol::{
-    ObjectKind, Observation, Position, VisiblePlayer, Zone, ZoneKind, space::DVec2,
-};
+use tickpit_geometry::DVec2;
+use tickpit_protocol::{ObjectKind, Observation, Position, VisiblePlayer, Zone, ZoneKind};
 
 use super::{ROWS, Scene, allegiance, compass::way_of, flag, is_same, put, squash};
 

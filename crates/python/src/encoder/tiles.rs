@@ -1,10 +1,8 @@
 //! The `tiles` part of an observation: the known map around the unit.
 
 use smallvec::SmallVec;
-use tickpit_protocol::{
-    Position, Terrain,
-    space::{IVec2, rectangle, tile_at},
-};
+use tickpit_geometry::{IVec2, rectangle, tile_at};
+use tickpit_protocol::{Position, Terrain};
 
 use crate::chart::{Chart, Known};
 

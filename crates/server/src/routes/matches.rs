@@ -5,8 +5,9 @@ use std::{io::Read, sync::Arc, time::Duration};
 use axum::{body::Body, extract::State, http::header, response::IntoResponse};
 use futures_util::stream;
 use tickpit_journal::JournalError;
-use tickpit_protocol::{Error, ErrorCode, FinishedMatch, MapReply, MatchPage, Reply, input::quote};
+use tickpit_protocol::{Error, ErrorCode, FinishedMatch, MapReply, MatchPage, Reply};
 use tickpit_store::{MatchQuery, ReplayState, Sees, StoredMatch};
+use tickpit_text::quote;
 use tokio::{task::spawn_blocking, time::timeout};
 
 use crate::{

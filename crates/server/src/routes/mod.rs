@@ -18,7 +18,8 @@ use axum::{
     middleware::from_fn_with_state,
     routing::{delete, get, post},
 };
-use tickpit_protocol::{ErrorCode, input::quote};
+use tickpit_protocol::ErrorCode;
+use tickpit_text::quote;
 
 use crate::{app::App, cluster, gate, reply::Refused, viewer};
 

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use axum::{Extension, body::Body, extract::State, http::StatusCode};
 use tickpit_arena::{Arena, Spectators};
-use tickpit_protocol::{
-    BotKind, Clock, Error, ErrorCode, JoinRequest, Joined, PlayRequest, Reply, input::quote,
-};
+use tickpit_protocol::{BotKind, Clock, Error, ErrorCode, JoinRequest, Joined, PlayRequest, Reply};
 use tickpit_store::Holder;
+use tickpit_text::quote;
 
 use crate::{
     app::App,

@@ -5,9 +5,10 @@ use std::{sync::Arc, time::Duration};
 use axum::{Extension, body::Body, extract::State, http::StatusCode};
 use tickpit_protocol::{
     ArenaSummary, Command, Error, ErrorCode, FrameReply, JoinRequest, Joined, Queued, Reply,
-    TilesMode, input::quote,
+    TilesMode,
 };
 use tickpit_session::{Channel, FrameRequest, PlayerNumber};
+use tickpit_text::quote;
 
 use super::socket;
 use crate::{

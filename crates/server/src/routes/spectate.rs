@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use axum::{Extension, body::Body, extract::State};
 use tickpit_arena::Spectators;
-use tickpit_protocol::{Error, ErrorCode, Reply, Spectated, WorldReply, WorldView, input::unknown};
+use tickpit_protocol::{Error, ErrorCode, Reply, Spectated, WorldReply, WorldView};
+use tickpit_text::unknown;
 
 use super::socket;
 use crate::{

@@ -3,7 +3,7 @@
 
 use std::{collections::VecDeque, io, sync::Arc};
 
-use tickpit_protocol::space::TICKS_PER_SECOND;
+use tickpit_protocol::TICKS_PER_SECOND;
 use tickpit_store::{Change, Journal, Store};
 
 use crate::stages::Tape;

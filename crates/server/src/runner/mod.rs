@@ -27,13 +27,13 @@ pub(crate) use outlets::Viewer;
 pub(crate) use seats::Polled;
 use seats::Traffic;
 use storing::HeldReply;
+use tickpit_geometry::round3;
 use tickpit_protocol::{
-    ArenaSummary, Clock, Error, ErrorCode, Phase, PlayerSummary, State, WorldView,
-    input::unknown,
-    space::{TICKS_PER_STEP, round3},
+    ArenaSummary, Clock, Error, ErrorCode, Phase, PlayerSummary, State, TICKS_PER_STEP, WorldView,
 };
 use tickpit_session::{PlayerNumber, SeatInfo, Session};
 use tickpit_store::StoredToken;
+use tickpit_text::unknown;
 use tokio::{
     sync::{oneshot, watch},
     time::{Instant, sleep_until},

@@ -120,7 +120,7 @@ fn a_snapshot_in_a_pile_up_with_ropes_goes_on_bit_for_bit() {
         let world = table.session.spectate(&mut None);
         for (number, unit) in (1..).zip(&world.units).filter(|_| world.state.tick % 30 == 3) {
             let (x, y) = (5.0 - unit.me.position.x, 2.0 - unit.me.position.y);
-            let heading = tickpit_protocol::space::heading([x, y].into()) + f64::from(number * 7);
+            let heading = tickpit_geometry::heading([x, y].into()) + f64::from(number * 7);
             table.act(PlayerNumber(number), json!({"type": "move", "headingDegrees": heading}));
         }
         table.session.step(1);

@@ -1,6 +1,6 @@
 //! `aim`: sets the torso turning, and cancels a scan.
 
-use tickpit_protocol::space::reduce_degrees;
+use tickpit_geometry::reduce_degrees;
 
 use super::attempt::{Attempt, Refusal};
 

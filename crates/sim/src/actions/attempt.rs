@@ -1,9 +1,7 @@
 //! One command in progress, and the checks that its actions share.
 
-use tickpit_protocol::{
-    Action, ActionType, AgentStats, Outcome, Place, Signal,
-    space::{DVec2, round3},
-};
+use tickpit_geometry::{DVec2, round3};
+use tickpit_protocol::{Action, ActionType, AgentStats, Outcome, Place, Signal};
 
 use crate::{UnitId, World, body::BodyId, hundredths::Hundredths, prop::PropId, unit::Unit};
 
@@ -135,7 +133,7 @@ impl<'a> Attempt<'a> {
         if self.world.tick >= ready_tick {
             return Ok(());
         }
-        let wait = tickpit_protocol::space::seconds(ready_tick - self.world.tick);
+        let wait = tickpit_protocol::seconds(ready_tick - self.world.tick);
         refuse(Outcome::CoolingDown, format!("ready in {} s", Hundredths(wait)))
     }
 

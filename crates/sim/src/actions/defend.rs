@@ -1,6 +1,6 @@
 //! `defend`: replaces the shield.
 
-use tickpit_protocol::space::ticks;
+use tickpit_protocol::ticks;
 
 use super::attempt::{Attempt, Refusal};
 use crate::mechanics::Shield;

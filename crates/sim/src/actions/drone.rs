@@ -1,9 +1,7 @@
 //! `drone`: launches a drone, or sends one of the unit's own somewhere else.
 
-use tickpit_protocol::{
-    Outcome, Place,
-    space::{DVec2, ticks},
-};
+use tickpit_geometry::DVec2;
+use tickpit_protocol::{Outcome, Place, ticks};
 
 use super::attempt::{Attempt, Refusal, refuse};
 use crate::{

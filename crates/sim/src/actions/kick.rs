@@ -1,6 +1,7 @@
 //! `kick`: arms the unit's foot for a moment. `mechanics/kicks.rs` has what a ball then does.
 
-use tickpit_protocol::space::{direction, ticks};
+use tickpit_geometry::direction;
+use tickpit_protocol::ticks;
 
 use super::attempt::{Attempt, Refusal};
 

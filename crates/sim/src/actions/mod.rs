@@ -20,15 +20,16 @@ mod siphon;
 mod tow;
 
 use attempt::{Attempt, Claims, Refusal};
+use tickpit_geometry::round3;
 use tickpit_protocol::{
-    Action, ActionCost, ActionDebug, ActionResult, ActionType, CommandId, Outcome, space::round3,
+    Action, ActionCost, ActionDebug, ActionResult, ActionType, CommandId, Outcome,
 };
 
 use crate::{
     Execute, UnitId, World,
     log::{Answer, Handling},
     mechanics::StunEffect,
-    world::Stage,
+    world::MatchPhase,
 };
 
 impl World {
@@ -67,7 +68,7 @@ impl World {
 
     /// Whether a command from this unit would wait for a step.
     pub fn is_playing(&self, unit: UnitId) -> bool {
-        self.stage == Stage::Live && !self.is_in_briefing() && self.units[unit].is_up()
+        self.phase == MatchPhase::Live && !self.is_in_briefing() && self.units[unit].is_up()
     }
 
     /// Why the unit may not take an action now, if it may not.
@@ -80,11 +81,11 @@ impl World {
     #[inline]
     pub(crate) fn ban(&self, is_up: bool, action: ActionType) -> Option<&'static str> {
         use ActionType::{Defend, Kick, Project, Siphon, Withdraw};
-        match (self.stage, action) {
-            (Stage::Ended(_), _) => Some("the match has ended"),
+        match (self.phase, action) {
+            (MatchPhase::Ended(_), _) => Some("the match has ended"),
             _ if !is_up => Some("your unit is down"),
             (_, Withdraw) => None,
-            (Stage::Lobby, _) => Some("the match has not started; wait for the phase `live`"),
+            (MatchPhase::Lobby, _) => Some("the match has not started; wait for the phase `live`"),
             _ if self.is_in_briefing() => Some("the scenario is paused; wait for the phase `live`"),
             (_, Project | Defend | Siphon) if !self.arena.combat => {
                 Some("combat is off in this arena")

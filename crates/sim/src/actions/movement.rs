@@ -1,9 +1,7 @@
 //! `move`: sets the motor's course. It turns the legs and never the torso.
 
-use tickpit_protocol::{
-    ActionType, ActuatorStatus, Outcome, Place,
-    space::{direction, reduce_degrees, ticks},
-};
+use tickpit_geometry::{direction, reduce_degrees};
+use tickpit_protocol::{ActionType, ActuatorStatus, Outcome, Place, ticks};
 
 use super::attempt::{Attempt, Refusal};
 use crate::{

@@ -1,6 +1,6 @@
 //! `project`: fires along the torso, at once or when the command's own turn ends.
 
-use tickpit_protocol::{Outcome, space::ticks};
+use tickpit_protocol::{Outcome, ticks};
 
 use super::attempt::{Attempt, Refusal, refuse};
 use crate::log::Happening;

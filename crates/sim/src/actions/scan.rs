@@ -1,6 +1,7 @@
 //! `scan`: replaces the passive arc of vision for a while.
 
-use tickpit_protocol::space::{reduce_degrees, ticks};
+use tickpit_geometry::reduce_degrees;
+use tickpit_protocol::ticks;
 
 use super::attempt::{Attempt, Refusal};
 use crate::view::Scan;

@@ -1,6 +1,6 @@
 //! `siphon`: draws energy from a unit, which counts as damage, or from an energy cell.
 
-use tickpit_protocol::{ObjectKind, Outcome, space::ticks};
+use tickpit_protocol::{ObjectKind, Outcome, ticks};
 
 use super::attempt::{Attempt, Refusal, refuse};
 use crate::{

@@ -3,10 +3,8 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{
-    Position,
-    space::{DVec2, TICK_SECONDS, first_blocked, tile_at},
-};
+use tickpit_geometry::{DVec2, first_blocked, tile_at};
+use tickpit_protocol::{Position, TICK_SECONDS};
 
 use crate::{UnitId, World, log::Happening, view::Aliases};
 

@@ -1,6 +1,6 @@
 //! Going down: who gets the credit, and what is left behind.
 
-use tickpit_protocol::{DownReason, ObjectKind, Tether, space::ticks};
+use tickpit_protocol::{DownReason, ObjectKind, Tether, ticks};
 
 use crate::{UnitId, World, log::Happening, prop::Prop, unit::Down};
 

@@ -1,7 +1,7 @@
 //! The heat of an actuator. The motor and the torso each have their own. No frame may show it.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{AgentStats, space::TICK_SECONDS};
+use tickpit_protocol::{AgentStats, TICK_SECONDS};
 
 const WORST_DERATE: f64 = 0.5;
 

@@ -1,10 +1,8 @@
 //! Height: stepping up and down, falling, landing, and the void.
 
 use tickpit_arena::Map;
-use tickpit_protocol::{
-    DownReason, Obstacle, STEP_HEIGHT_METERS, Terrain, Tether,
-    space::{DVec2, TICK_SECONDS, tile_at},
-};
+use tickpit_geometry::{DVec2, tile_at};
+use tickpit_protocol::{DownReason, Obstacle, STEP_HEIGHT_METERS, TICK_SECONDS, Terrain, Tether};
 
 use super::impacts::terrain_within_reach;
 use crate::{

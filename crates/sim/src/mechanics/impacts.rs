@@ -2,10 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use tickpit_arena::Map;
-use tickpit_protocol::{
-    ContactFeedback, Obstacle, Terrain,
-    space::{DVec2, IVec2, heading, rectangle, round_degrees, round3, ticks, tile_at},
-};
+use tickpit_geometry::{DVec2, IVec2, heading, rectangle, round_degrees, round3, tile_at};
+use tickpit_protocol::{ContactFeedback, Obstacle, Terrain, ticks};
 
 use super::Course;
 use crate::{

@@ -1,7 +1,8 @@
 //! An armed kick sends off the nearest ball in reach. Kicks in one tick add up.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{ObjectKind, space::DVec2};
+use tickpit_geometry::DVec2;
+use tickpit_protocol::ObjectKind;
 
 use crate::{World, body::heights_meet, log::Happening};
 

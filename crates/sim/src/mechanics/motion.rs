@@ -2,12 +2,13 @@
 
 use smallvec::SmallVec;
 use tickpit_arena::Map;
-use tickpit_protocol::space::{DVec2, TICK_SECONDS, first_blocked, rectangle, tile_at};
+use tickpit_geometry::{DVec2, first_blocked, rectangle, tile_at};
+use tickpit_protocol::TICK_SECONDS;
 
 use crate::{
     World,
     body::{Body, BodyId},
-    lineup::Lineup,
+    spatial_index::SpatialIndex,
 };
 
 /// A body is near whatever comes this close to its path. That is more than rapier looks ahead, and
@@ -67,11 +68,11 @@ impl World {
             movers.push(Mover { id, centre, reach_meters, is_near_something });
             longest_reach = longest_reach.max(reach_meters);
         }
-        let mut lineup = Lineup::default();
-        lineup.fill(movers.iter().map(|mover| mover.centre).zip(0..));
+        let mut positions = SpatialIndex::default();
+        positions.fill(movers.iter().map(|mover| mover.centre).zip(0..));
         for index in 0..movers.len() {
             let Mover { centre, reach_meters, .. } = movers[index];
-            lineup.near(centre, reach_meters + longest_reach, |at, other| {
+            positions.near(centre, reach_meters + longest_reach, |at, other| {
                 let meets = at.distance(centre) <= reach_meters + movers[other].reach_meters;
                 movers[index].is_near_something |= meets && other != index;
             });

@@ -2,10 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use tickpit_arena::Arena;
-use tickpit_protocol::{
-    ActuatorFeedback, ActuatorStatus, Obstacle, Terrain,
-    space::{DVec2, TICK_SECONDS, heading, round3, tile_at},
-};
+use tickpit_geometry::{DVec2, heading, round3, tile_at};
+use tickpit_protocol::{ActuatorFeedback, ActuatorStatus, Obstacle, TICK_SECONDS, Terrain};
 
 use super::{
     Route,

@@ -1,9 +1,7 @@
 //! Respawning a unit after it went down, and resetting units and props after a goal.
 
-use tickpit_protocol::{
-    Tether,
-    space::{reduce_degrees, tile_at},
-};
+use tickpit_geometry::{reduce_degrees, tile_at};
+use tickpit_protocol::Tether;
 
 use crate::{UnitId, World, body::BodyId, log::Happening, prop::PropId};
 

@@ -1,7 +1,8 @@
 //! Steering through waypoints: straight legs, slowing for corners, stopping at the last.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::space::{DVec2, IVec2, TICK_SECONDS, first_blocked, tile_at};
+use tickpit_geometry::{DVec2, IVec2, first_blocked, tile_at};
+use tickpit_protocol::TICK_SECONDS;
 
 use crate::body::Body;
 

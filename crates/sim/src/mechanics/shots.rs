@@ -1,10 +1,8 @@
 //! The weapon, and projectiles in flight. A shot is a point that flies level; it pushes nothing.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{
-    AgentStats, SHOT_CLEARANCE_METERS,
-    space::{DVec2, TICK_SECONDS, direction, first_blocked, heading},
-};
+use tickpit_geometry::{DVec2, direction, first_blocked, heading};
+use tickpit_protocol::{AgentStats, SHOT_CLEARANCE_METERS, TICK_SECONDS};
 
 use super::{
     Blow, BlowKind,
@@ -13,7 +11,7 @@ use super::{
 use crate::{
     Flash, UnitId, World,
     body::BodyId,
-    lineup::{Found, Lineup, is_within},
+    spatial_index::{Found, SpatialIndex, is_within},
     view::Aliases,
 };
 
@@ -63,7 +61,7 @@ pub(crate) struct Shot {
 /// The bodies in play: units by their ids, and after them props.
 #[derive(Default)]
 struct Targets {
-    bodies: Lineup,
+    bodies: SpatialIndex,
     /// During this tick, no part of any body has been further than this from its current position.
     reach_meters: f64,
 }

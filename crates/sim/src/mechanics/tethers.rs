@@ -1,7 +1,7 @@
 //! Tows and hacks while they last: what they cost, and all the ways they end.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{Tether, space::TICK_SECONDS};
+use tickpit_protocol::{TICK_SECONDS, Tether};
 
 use crate::{UnitId, World, log::Happening, physics::RopeHandle, prop::PropId};
 

@@ -1,10 +1,8 @@
 //! The torso: it turns toward the heading of the last aim, whichever way the legs go.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{
-    ActuatorFeedback, ActuatorStatus,
-    space::{TICK_SECONDS, reduce_degrees, round_degrees, turn_between},
-};
+use tickpit_geometry::{reduce_degrees, round_degrees, turn_between};
+use tickpit_protocol::{ActuatorFeedback, ActuatorStatus, TICK_SECONDS};
 
 use super::heat::{Heat, Thermals};
 use crate::World;

@@ -1,9 +1,7 @@
 //! What each tick takes from a unit and gives to it: drains, wells, recovery, cooling, expiry.
 
-use tickpit_protocol::{
-    DownReason, Obstacle, Terrain,
-    space::{TICK_SECONDS, ticks, tile_at},
-};
+use tickpit_geometry::tile_at;
+use tickpit_protocol::{DownReason, Obstacle, TICK_SECONDS, Terrain, ticks};
 
 use super::{Shield, heat::Thermals};
 use crate::{World, unit::Unit};

@@ -1,7 +1,7 @@
 //! `control`: a side alone in a control zone holds it, and gains a second each second for each zone
 //! that it holds. The first to `targetSeconds` wins.
 
-use tickpit_protocol::{ModeParams, ZoneKind, space::TICK_SECONDS};
+use tickpit_protocol::{ModeParams, TICK_SECONDS, ZoneKind};
 
 use super::{Mode, Side, TeamEntry, is_in};
 use crate::{World, unit::Unit};

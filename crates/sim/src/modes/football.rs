@@ -1,7 +1,7 @@
 //! `football`: a ball in a goal zone scores against the team that defends it, and everything goes
 //! back to where it began.
 
-use tickpit_protocol::{Incapacitation, ModeParams, ObjectKind, space::ticks};
+use tickpit_protocol::{Incapacitation, ModeParams, ObjectKind, ticks};
 
 use super::{Comeback, Mode, Side, TeamEntry, is_in};
 use crate::{World, log::Happening, prop::PropId, unit::Unit};

@@ -1,9 +1,7 @@
 //! `last-standing`: the last unit or team up wins. A side that plays alone wins by lasting.
 
-use tickpit_protocol::{
-    EndReason,
-    space::{TICKS_PER_STEP, round3},
-};
+use tickpit_geometry::round3;
+use tickpit_protocol::{EndReason, TICKS_PER_STEP};
 
 use super::{Merit, Mode, Side, TeamEntry};
 use crate::{World, unit::Unit};

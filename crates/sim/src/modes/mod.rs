@@ -58,7 +58,7 @@ pub(crate) trait Mode: Sync {
     }
 
     fn merit(&self, side: &Side, _members: &[&Unit]) -> Merit {
-        [tickpit_protocol::space::round3(side.points), 0.0, 0.0]
+        [tickpit_geometry::round3(side.points), 0.0, 0.0]
     }
 
     /// Whether a side that is alone in first place has won.

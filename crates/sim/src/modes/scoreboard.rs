@@ -3,13 +3,11 @@
 use std::{cmp::Ordering, collections::BTreeMap, sync::Arc};
 
 use smallvec::SmallVec;
-use tickpit_protocol::{
-    EndReason, ModeParams, ScenarioResult, Standing, Table, Zone,
-    space::{round3, seconds},
-};
+use tickpit_geometry::round3;
+use tickpit_protocol::{EndReason, ModeParams, ScenarioResult, Standing, Table, Zone, seconds};
 
 use super::{Merit, Side, TeamEntry};
-use crate::{World, unit::Unit, world::Stage};
+use crate::{World, unit::Unit, world::MatchPhase};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Verdict {
@@ -100,7 +98,7 @@ impl World {
 
     /// How the match came out, once it has ended.
     pub fn verdict(&self) -> Option<Verdict> {
-        let Stage::Ended(reason) = self.stage else { return None };
+        let MatchPhase::Ended(reason) = self.phase else { return None };
         let scenario = self.scenario_result(reason);
         let mut rosters = vec![Vec::new(); self.sides.len()];
         for unit in self.players() {

@@ -1,6 +1,6 @@
 //! `territory`: a tile belongs to the side that last drove over it. Most tiles at the end wins.
 
-use tickpit_protocol::space::tile_at;
+use tickpit_geometry::tile_at;
 
 use super::{Mode, Side, TeamEntry};
 use crate::World;

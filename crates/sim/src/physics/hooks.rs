@@ -4,7 +4,7 @@
 use rapier2d::prelude::*;
 use serde::{Deserialize, Serialize};
 use tickpit_arena::Map;
-use tickpit_protocol::space::{DVec2, tile_at};
+use tickpit_geometry::{DVec2, tile_at};
 
 use super::{narrow, widen};
 use crate::body::{BodyId, heights_meet};

@@ -11,7 +11,8 @@ use hooks::{Hooks, OUTLINE, Slot, slot_of};
 use rapier2d::prelude::*;
 use serde::{Deserialize, Serialize};
 use tickpit_arena::Map;
-use tickpit_protocol::space::{DVec2, TICK_SECONDS};
+use tickpit_geometry::DVec2;
+use tickpit_protocol::TICK_SECONDS;
 
 use crate::body::{Body, BodyId};
 

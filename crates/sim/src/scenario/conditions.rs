@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use tickpit_protocol::{
-    Condition, HackTarget,
-    space::{ticks, tile_at},
-};
+use tickpit_geometry::tile_at;
+use tickpit_protocol::{Condition, HackTarget, ticks};
 
 use super::Progress;
 use crate::{World, log::Happening, modes::is_in, unit::Unit};

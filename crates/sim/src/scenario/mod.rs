@@ -8,9 +8,10 @@ use std::{cell::OnceCell, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use tickpit_arena::{Stage, Summons};
+use tickpit_geometry::round3;
 use tickpit_protocol::{
-    Condition, EndReason, ModeParams, ScenarioResult, StageResult, StageView,
-    space::{TICKS_PER_STEP, round3, seconds, ticks},
+    Condition, EndReason, ModeParams, ScenarioResult, StageResult, StageView, TICKS_PER_STEP,
+    seconds, ticks,
 };
 
 use crate::{World, log::Happening, unit::Unit};

@@ -1,6 +1,7 @@
 //! Conditions in words.
 
-use tickpit_protocol::{Condition, HackTarget, StageView, space::round3};
+use tickpit_geometry::round3;
+use tickpit_protocol::{Condition, HackTarget, StageView};
 
 pub(super) fn as_briefing(stage: &StageView) -> String {
     let StageView { stage, stage_count, name, briefing, objective } = stage;

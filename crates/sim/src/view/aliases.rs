@@ -7,9 +7,9 @@ use std::{cell::OnceCell, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use tickpit_protocol::space::DVec2;
+use tickpit_geometry::DVec2;
 
-use crate::{UnitId, lineup::Found};
+use crate::{UnitId, spatial_index::Found};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(from = "Vec<Alias>", into = "Vec<Alias>")]

@@ -1,7 +1,7 @@
 //! A bit for each tile, kept both by rows and by columns, so that sight can scan a part of a row or
 //! a column in a few instructions and touches little memory.
 
-use tickpit_protocol::space::IVec2;
+use tickpit_geometry::IVec2;
 
 /// How many bits one load of eight bytes gives, wherever in a byte they begin.
 const LOAD_BITS: u32 = 56;

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use tickpit_protocol::{
-    Corpse, Object, ObjectKind, Point, Position, TowParams,
-    space::{round_degrees, round3},
-};
+use tickpit_geometry::{round_degrees, round3};
+use tickpit_protocol::{Corpse, Object, ObjectKind, Point, Position, TowParams};
 
 use crate::{World, mechanics::Drone, prop::Prop, unit::Unit};
 

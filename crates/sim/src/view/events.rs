@@ -1,9 +1,7 @@
 //! What has just happened, with no fog, for spectators and replays. No player's route may call this.
 
-use tickpit_protocol::{
-    MatchEvent, Point,
-    space::{round_degrees, round3},
-};
+use tickpit_geometry::{round_degrees, round3};
+use tickpit_protocol::{MatchEvent, Point};
 
 use crate::{UnitId, World, log::Happening, prop::PropId};
 

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 use tickpit_arena::Map;
-use tickpit_protocol::{Sparse, Tile, UNKNOWN_GLYPH, space::IVec2};
+use tickpit_geometry::{IVec2, Sparse};
+use tickpit_protocol::{Tile, UNKNOWN_GLYPH};
 
 use crate::{UnitId, World, owners::Owners};
 

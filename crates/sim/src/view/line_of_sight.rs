@@ -1,7 +1,7 @@
 //! Whether a wall stands between two points. [`first_blocked`] defines the answer, and goes tile by
 //! tile. This module gets the same answer a row at a time.
 
-use tickpit_protocol::space::{DVec2, Vec2Swizzles, first_blocked, tile_at};
+use tickpit_geometry::{DVec2, Vec2Swizzles, first_blocked, tile_at};
 
 use super::BitGrid;
 
@@ -68,7 +68,7 @@ fn by_rows(solid: &BitGrid, mut from: DVec2, mut to: DVec2) -> Option<bool> {
 mod tests {
     use rand::{RngExt, SeedableRng};
     use rand_chacha::ChaCha8Rng;
-    use tickpit_protocol::space::{IVec2, rectangle};
+    use tickpit_geometry::{IVec2, rectangle};
 
     use super::*;
 

@@ -1,9 +1,7 @@
 //! Who is told of what has just happened, and in what words.
 
-use tickpit_protocol::{
-    ActionResult, DownReason, IncomingHit, Signal,
-    space::{round_degrees, round3},
-};
+use tickpit_geometry::{round_degrees, round3};
+use tickpit_protocol::{ActionResult, DownReason, IncomingHit, Signal};
 
 use crate::{
     UnitId, World,

@@ -1,10 +1,10 @@
 //! A player's observation: select what the unit perceives, and describe just that.
 
 use smallvec::SmallVec;
+use tickpit_geometry::{heading, round_degrees, round3};
 use tickpit_protocol::{
     ArenaView, ContactPoint, Contacts, Drone, FrameOptions, Observation, Player, Point, Position,
     Projectile, Teammate, VisiblePlayer, Zone,
-    space::{heading, round_degrees, round3},
 };
 
 use super::{
@@ -14,7 +14,7 @@ use super::{
     leftovers::{again, rewrite},
     overview::Moment,
 };
-use crate::{UnitId, World, body::BodyId, lineup::Lineup, prop::Prop, unit::Unit};
+use crate::{UnitId, World, body::BodyId, prop::Prop, spatial_index::SpatialIndex, unit::Unit};
 
 impl World {
     /// What the unit perceives now. The lists that are delivered once, and the tiles, are left
@@ -121,7 +121,12 @@ impl World {
         }
     }
 
-    fn visible_shots(&self, id: UnitId, shots: &Lineup, old: Vec<Projectile>) -> Vec<Projectile> {
+    fn visible_shots(
+        &self,
+        id: UnitId,
+        shots: &SpatialIndex,
+        old: Vec<Projectile>,
+    ) -> Vec<Projectile> {
         let has_seen = |shot: usize| self.shots[shot].aliases.of(id).is_some();
         let in_sight = self.units[id].sight.among(shots, &self.solid, has_seen);
         let shots = in_sight.iter().map(|&shot| &self.shots[shot]);

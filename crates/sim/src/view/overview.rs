@@ -7,8 +7,8 @@ use tickpit_protocol::{ActionType, ModeParams, Point, Position};
 use super::entities::Pose;
 use crate::{
     UnitId, World,
-    lineup::Lineup,
     modes::{SideId, Tables},
+    spatial_index::SpatialIndex,
 };
 
 #[derive(Default)]
@@ -18,9 +18,9 @@ pub(crate) struct Overview(RefCell<Moment>);
 pub(crate) struct Moment {
     is_current: bool,
     /// These have only what is up, or in play.
-    pub units: Lineup,
-    pub props: Lineup,
-    pub shots: Lineup,
+    pub units: SpatialIndex,
+    pub props: SpatialIndex,
+    pub shots: SpatialIndex,
     /// The units that are up, by side and then by joining.
     roster: Vec<(SideId, UnitId)>,
     /// As everyone sees it.
@@ -65,7 +65,7 @@ impl World {
             let in_play = self.props.iter().zip(0..).filter(|(prop, _)| prop.body.is_in_play());
             moment.units.fill(up().map(|(unit, id)| (unit.body.position, id)));
             moment.props.fill(in_play.map(|(prop, id)| (prop.body.position, id)));
-            self.line_up_shots(&mut moment.shots);
+            self.index_shots(&mut moment.shots);
             moment.roster.clear();
             moment.roster.extend(up().map(|(unit, id)| (unit.side, id)));
             moment.roster.sort_unstable();

@@ -1,8 +1,8 @@
 //! What a unit knows of itself. That is not everything: motor and aim heat stay hidden.
 
+use tickpit_geometry::round3;
 use tickpit_protocol::{
-    ActuatorFeedback, ActuatorStatus, Capabilities, FrameOptions, SelfView,
-    space::{round3, seconds},
+    ActuatorFeedback, ActuatorStatus, Capabilities, FrameOptions, SelfView, seconds,
 };
 
 use super::entities::Pose;

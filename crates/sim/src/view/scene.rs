@@ -3,10 +3,8 @@
 
 use std::sync::Arc;
 
-use tickpit_protocol::{
-    ContactFeedback, ObjectKind, Zone,
-    space::{DVec2, tile_at},
-};
+use tickpit_geometry::{DVec2, tile_at};
+use tickpit_protocol::{ContactFeedback, ObjectKind, Zone};
 
 use super::aliases::{drone_name, shot_name};
 use crate::{

@@ -4,7 +4,7 @@
 //! lines of sight used for bodies. Each quarter of the circle is swept row by row with beams, which
 //! walls narrow and split. A diagonal joint leaves a beam no width, so nothing passes it.
 
-use tickpit_protocol::space::{IVec2, floor_within, tile_at, turn_between};
+use tickpit_geometry::{IVec2, floor_within, tile_at, turn_between};
 
 use super::{
     bit_grid::{BitGrid, Line},

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use tickpit_arena::Map;
-use tickpit_protocol::space::{DVec2, IVec2, direction, rectangle, tile_at};
+use tickpit_geometry::{DVec2, IVec2, direction, rectangle, tile_at};
 
 use super::{BitGrid, aliases::number_newcomers, known_map::KnownMap, line_of_sight, shadowcast};
 use crate::{
     UnitId, World,
     body::BodyId,
-    lineup::{Found, Lineup},
+    spatial_index::{Found, SpatialIndex},
     unit::Unit,
 };
 
@@ -108,7 +108,7 @@ impl Sight {
     /// skipped without a line-of-sight test.
     pub(super) fn among(
         &self,
-        things: &Lineup,
+        things: &SpatialIndex,
         solid: &BitGrid,
         is_wanted: impl Fn(usize) -> bool,
     ) -> Found {
@@ -170,9 +170,9 @@ impl World {
     }
 
     pub(crate) fn update_sight_of(&mut self, units: std::ops::Range<UnitId>) {
-        let mut shots = Lineup::default();
-        self.line_up_shots(&mut shots);
-        let mut drones = Lineup::default();
+        let mut shots = SpatialIndex::default();
+        self.index_shots(&mut shots);
+        let mut drones = SpatialIndex::default();
         drones.fill(self.drones.iter().map(|drone| drone.position).zip(0..));
         for id in units {
             self.open_eyes(id);
@@ -190,8 +190,8 @@ impl World {
         }
     }
 
-    pub(super) fn line_up_shots(&self, lineup: &mut Lineup) {
-        lineup.fill(self.shots.iter().map(|shot| shot.position).zip(0..));
+    pub(super) fn index_shots(&self, index: &mut SpatialIndex) {
+        index.fill(self.shots.iter().map(|shot| shot.position).zip(0..));
     }
 
     fn open_eyes(&mut self, id: UnitId) {

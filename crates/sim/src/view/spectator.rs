@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use tickpit_geometry::{round_degrees, round3};
 use tickpit_protocol::{
     Drone, EnergyLedger, FrameOptions, Point, Position, ProjectileView, State, UnitView, WorldView,
-    space::{round_degrees, round3},
 };
 
 use super::{

@@ -4,10 +4,8 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tickpit_arena::Map;
-use tickpit_protocol::{
-    Observation, Position, Tile, UnitView, WorldView,
-    space::{DVec2, IVec2, tile_at},
-};
+use tickpit_geometry::{DVec2, IVec2, tile_at};
+use tickpit_protocol::{Observation, Position, Tile, UnitView, WorldView};
 
 use crate::{
     pit::*,

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
-use tickpit_protocol::{Action, CommandId, Observation, Place, space::heading};
+use tickpit_geometry::heading;
+use tickpit_protocol::{Action, CommandId, Observation, Place};
 use tickpit_sim::{Execute, World};
 
 use crate::pit::{With, at, lobby};

@@ -7,7 +7,8 @@ use rand::{
 };
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
-use tickpit_protocol::{Observation, space::IVec2};
+use tickpit_geometry::IVec2;
+use tickpit_protocol::Observation;
 use tickpit_sim::Execute;
 
 use crate::pit::*;

@@ -1,9 +1,7 @@
 use proptest::prelude::*;
 use serde_json::json;
-use tickpit_protocol::{
-    Ground, Outcome,
-    space::{DVec2, IVec2, direction, first_blocked, tile_at},
-};
+use tickpit_geometry::{DVec2, IVec2, direction, first_blocked, tile_at};
+use tickpit_protocol::{Ground, Outcome};
 
 use crate::{pit::*, random_play::random_map};
 

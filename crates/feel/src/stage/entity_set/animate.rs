@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use tickpit_animator::Located;
-use tickpit_protocol::space::direction;
+use tickpit_geometry::direction;
 
 use super::EntitySet;
 use crate::{

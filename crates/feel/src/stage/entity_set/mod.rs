@@ -6,10 +6,8 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{DVec2, DVec3};
 use tickpit_animator::{Animator, Controller};
-use tickpit_protocol::{
-    Obstacle,
-    space::{direction, heading, tile_at},
-};
+use tickpit_geometry::{direction, heading, tile_at};
+use tickpit_protocol::Obstacle;
 use tickpit_sim::{Figure, Flier, Motion, Thing};
 
 use super::{

@@ -2,8 +2,9 @@
 
 use std::{cmp::Reverse, sync::Arc};
 
-use tickpit_protocol::{Error, ErrorCode, MatchResult, input::unknown};
+use tickpit_protocol::{Error, ErrorCode, MatchResult};
 use tickpit_store::ReplayState;
+use tickpit_text::unknown;
 
 use crate::{
     app::App,

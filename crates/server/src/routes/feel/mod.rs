@@ -19,7 +19,8 @@ use serde_json::Value;
 use tickpit_feel::{
     ANIMATOR_FIELDS, ENTITY_FIELDS, EntityView, FeelView, Look, Page, Query as Selection, Stage,
 };
-use tickpit_protocol::{ErrorCode, input::quote};
+use tickpit_protocol::ErrorCode;
+use tickpit_text::quote;
 use tokio::{task::spawn_blocking, time::timeout};
 
 use crate::{

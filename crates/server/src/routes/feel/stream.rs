@@ -7,7 +7,7 @@ use axum::{Extension, extract::State};
 use futures_util::{SinkExt, StreamExt};
 use tickpit_feel::{StageCursor, StageMessage};
 use tickpit_protocol::{
-    CLOSE_GONE, CLOSE_RESTARTING, Error, ErrorCode, ServerMessage, space::TICKS_PER_STEP,
+    CLOSE_GONE, CLOSE_RESTARTING, Error, ErrorCode, ServerMessage, TICKS_PER_STEP,
 };
 use tickpit_session::STEP;
 use tokio::time::{Instant, sleep, sleep_until, timeout};

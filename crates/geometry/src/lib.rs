@@ -1,63 +1,12 @@
-//! The protocol's conventions for time, angles, tiles and rounding.
+//! Angles, tiles and rounding.
 //!
 //! The simulation and the bots both compute with these, so every function gives the same bits on
 //! every CPU: trigonometry comes from `libm`, never from the platform.
 
+mod sparse;
+
 pub use glam::{DVec2, IVec2, Vec2Swizzles};
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
-pub const TICKS_PER_SECOND: u64 = 60;
-pub const TICKS_PER_STEP: u64 = 3;
-pub const TICK_SECONDS: f64 = 1.0 / TICKS_PER_SECOND as f64;
-pub const STEP_SECONDS: f64 = TICKS_PER_STEP as f64 / TICKS_PER_SECOND as f64;
-
-/// The whole number of ticks nearest to a duration.
-#[inline]
-pub fn ticks(seconds: f64) -> u64 {
-    nearest_whole(seconds * TICKS_PER_SECOND as f64) as u64
-}
-
-pub fn seconds(ticks: u64) -> f64 {
-    ticks as f64 / TICKS_PER_SECOND as f64
-}
-
-/// A point on the map, or a velocity. `x` grows to the right and `y` downward.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Point {
-    pub x: f64,
-    pub y: f64,
-}
-
-/// A point on the map with its height, in metres.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Position {
-    pub x: f64,
-    pub y: f64,
-    pub z: f64,
-}
-
-impl Point {
-    #[inline]
-    pub fn rounded(at: DVec2) -> Self {
-        Self { x: round3(at.x), y: round3(at.y) }
-    }
-
-    pub fn xy(self) -> DVec2 {
-        DVec2::new(self.x, self.y)
-    }
-}
-
-impl Position {
-    #[inline]
-    pub fn rounded(at: DVec2, z: f64) -> Self {
-        Self { x: round3(at.x), y: round3(at.y), z: round3(z) }
-    }
-
-    pub fn xy(self) -> DVec2 {
-        DVec2::new(self.x, self.y)
-    }
-}
+pub use sparse::Sparse;
 
 /// Rounds to the three decimals that frames carry. Adding zero turns `-0.0` into `0.0`.
 #[inline]
@@ -67,7 +16,7 @@ pub fn round3(value: f64) -> f64 {
 
 /// The same as `round`, which on x86-64 is a call into the C library.
 #[inline]
-fn nearest_whole(value: f64) -> f64 {
+pub fn nearest_whole(value: f64) -> f64 {
     // From here up every number is whole, so adding it rounds, though a half to the even side.
     const WHOLE: f64 = (1_u64 << 52) as f64;
     let size = value.abs();

@@ -9,7 +9,7 @@ pub fn fold(name: &str) -> String {
 }
 
 /// The start of a text, safe to print on a terminal.
-pub(super) fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     match text.char_indices().nth(MAX_QUOTED_CHARACTERS) {
         Some((end, _)) => printable(&text[..end]) + "...",
         None => printable(text),
@@ -56,7 +56,7 @@ pub fn check_printable(name: &str) -> Result<(), String> {
     }
 }
 
-pub(super) fn nearest<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let written = fold(&excerpt(written));
     known
         .map(|name| (strsim::jaro_winkler(&written, &fold(name)), name))

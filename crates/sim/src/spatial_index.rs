@@ -3,7 +3,7 @@
 //! count of units.
 
 use smallvec::SmallVec;
-use tickpit_protocol::space::DVec2;
+use tickpit_geometry::DVec2;
 
 /// Enough for a small match to allocate nothing.
 const FEW: usize = 16;
@@ -13,10 +13,10 @@ const BAND_METERS: f64 = 32.0;
 pub(crate) type Found = SmallVec<[usize; FEW]>;
 
 #[derive(Default)]
-pub(crate) struct Lineup {
-    /// The place and the index of each.
+pub(crate) struct SpatialIndex {
+    /// Each thing's position, and its index in the caller's list.
     things: SmallVec<[(DVec2, usize); FEW]>,
-    /// Each one's, unless they are few.
+    /// The sort key of each thing. Not used while there are at most `FEW`.
     ranks: Vec<i64>,
 }
 
@@ -36,8 +36,8 @@ pub(crate) fn is_within(one: DVec2, other: DVec2, meters: f64) -> bool {
     (apart.x <= meters) & (apart.y <= meters)
 }
 
-impl Lineup {
-    /// Takes these in place of what it had. A lineup is too large to return cheaply.
+impl SpatialIndex {
+    /// Replaces the contents. An index is too large to return cheaply.
     pub fn fill(&mut self, things: impl Iterator<Item = (DVec2, usize)>) {
         self.things.clear();
         things.for_each(|thing| self.things.push(thing));
@@ -48,13 +48,13 @@ impl Lineup {
         }
     }
 
-    /// All of them in the order given, if a look at each costs less than a search.
+    /// All the things in the order given, if checking each costs less than a search.
     #[inline]
     pub fn if_few(&self) -> Option<&[(DVec2, usize)]> {
         (self.things.len() <= FEW).then_some(&self.things)
     }
 
-    /// Visits each thing within this far of a point along both axes, in no order that means anything.
+    /// Visits each thing within this far of a point along both axes, in no particular order.
     #[inline]
     pub fn near(&self, point: DVec2, meters: f64, mut visit: impl FnMut(DVec2, usize)) {
         let mut visit_if_near = |&(at, index): &(DVec2, usize)| {
