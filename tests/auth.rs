@@ -42,6 +42,30 @@ async fn no_token_or_an_unknown_one_is_401_and_one_for_something_else_is_403() {
 }
 
 #[tokio::test]
+async fn a_route_refuses_a_caller_with_no_token_exactly_if_the_document_says_that_it_needs_one() {
+    let server = Server::start();
+    let (game, ..) = server.duel(json!({"spectators": "public"})).await;
+    let document: serde_json::Value =
+        serde_json::from_str(&server.page("/openapi.json").await).unwrap();
+    let mut refused = 0;
+    for (template, methods) in document["paths"].as_object().unwrap() {
+        let path = template
+            .replace("{arenaId}", game.path.rsplit('/').next().unwrap())
+            .replace("{gaii}", "ada");
+        for (method, route) in methods.as_object().unwrap() {
+            let needs_token =
+                route["security"].as_array().is_some_and(|ways| !ways.contains(&json!({})));
+            let request = reqwest::Client::new()
+                .request(method.to_uppercase().parse().unwrap(), format!("{}{path}", server.url));
+            let status = request.send().await.unwrap().status();
+            assert_eq!(status == 401, needs_token, "{method} {template} gave {status}");
+            refused += usize::from(needs_token);
+        }
+    }
+    assert!(refused >= 12);
+}
+
+#[tokio::test]
 async fn a_wrong_token_does_not_lock_out_the_owner_or_disturb_its_stream() {
     let server = Server::start();
     let (game, ada, bob) = server.duel(json!({})).await;

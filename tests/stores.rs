@@ -114,11 +114,11 @@ async fn matches_are_paged_latest_first_and_private_ones_only_to_their_own(store
     assert_eq!(store.find_match("a-1").await.unwrap().as_ref(), Some(&all[0]));
     assert_eq!(store.find_match("a-1\0").await.unwrap(), None);
     for (private, arena_id, expected) in [
-        (Sees::All, None, &[3, 2, 1, 0][..]),
-        (Sees::OfArena("b".into()), None, &[3, 1, 0]),
-        (Sees::None, None, &[3, 0]),
-        (Sees::All, Some("c"), &[2]),
-        (Sees::All, Some("\0"), &[]),
+        (PrivateAccess::All, None, &[3, 2, 1, 0][..]),
+        (PrivateAccess::OfArena("b".into()), None, &[3, 1, 0]),
+        (PrivateAccess::None, None, &[3, 0]),
+        (PrivateAccess::All, Some("c"), &[2]),
+        (PrivateAccess::All, Some("\0"), &[]),
     ] {
         let arena_id = arena_id.map(String::from);
         let (mut wanted, mut found) =

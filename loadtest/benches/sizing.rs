@@ -8,7 +8,7 @@ use std::{
 
 use tickpit_journal::{RULES_VERSION, Recording, write_replay};
 use tickpit_protocol::STEP_SECONDS;
-use tickpit_store::{Postgres, Store};
+use tickpit_store::{ArenaStore, Postgres, Store};
 use tokio::{runtime::Runtime, time::interval};
 
 use crate::{Outcome, postgres::sql};

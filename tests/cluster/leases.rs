@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tickpit_store::{Change, Postgres, ReplayState, Store, Whereabouts};
+use tickpit_store::{ArenaStore, Change, Ownership, Postgres, ReplayState, Store};
 
 use super::database;
 use crate::{
@@ -41,7 +41,7 @@ async fn a_node_that_believes_in_a_lease_that_was_ended_writes_nothing() {
     old.join("old", Duration::from_secs(600), false).await.unwrap();
     assert!(journal.save().await.is_err(), "nor under its next epoch");
     old.close().await.unwrap();
-    assert_eq!(new.whereabouts("a").await.unwrap(), Whereabouts::Owned(new.epoch()));
+    assert_eq!(new.ownership("a").await.unwrap(), Ownership::Owned(new.epoch()));
     assert_eq!(journal_of(new, "a-1").await.unwrap(), b"first");
 }
 
@@ -95,7 +95,7 @@ async fn an_arena_that_is_handed_over_goes_only_to_a_node_of_its_rules_and_its_j
     heir.commit(&[Change::CloseArena { arena_id: "a".into() }]).await.unwrap();
     assert_eq!(journal_of(heir.clone(), "a-1").await, None);
     sql(&database.url, "UPDATE spent_journals SET spent_at = now() - interval '1 hour'");
-    heir.keep_house().await.unwrap();
+    heir.clean_up().await.unwrap();
     assert_eq!(sql(&database.url, "SELECT count(*) FROM journals"), "0");
 }
 

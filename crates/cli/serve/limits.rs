@@ -69,7 +69,7 @@ impl LimitFlags {
             journal_bytes: self.max_journal_bytes.unwrap_or(usual.journal_bytes),
             data_bytes: self.max_data_bytes,
             keep: self.keep_days,
-            client_patience: self.client_timeout_seconds.unwrap_or(usual.client_patience),
+            client_timeout: self.client_timeout_seconds.unwrap_or(usual.client_timeout),
             idle_lobby: self.idle_lobby_seconds.unwrap_or(usual.idle_lobby),
             idle_anonymous: self.idle_anonymous_seconds.unwrap_or(usual.idle_anonymous),
             idle_finished: self.idle_finished_seconds.unwrap_or(usual.idle_finished),

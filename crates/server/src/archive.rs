@@ -11,13 +11,13 @@ use std::{
 };
 
 use tickpit_journal::{JournalError, Recording, write_replay};
-use tickpit_store::{Change, ReplayState, Store};
+use tickpit_store::{Change, ReplayState, Store, StoreError, StoreResult};
 use tokio::{
     sync::{Notify, oneshot, watch},
     time::sleep,
 };
 
-use crate::{app::App, background};
+use crate::background;
 
 const RETRY_PAUSE: Duration = Duration::from_secs(2);
 const DELETION_PERIOD: Duration = Duration::from_secs(60);
@@ -25,16 +25,17 @@ const NICENESS: i32 = 15;
 const MAX_WANTED: usize = 256;
 
 #[derive(Default)]
-pub(crate) struct Replays {
+pub(crate) struct ReplayQueue {
     has_work: Notify,
-    /// Those that a request is waiting for. They are made first.
+    /// The replays that a request is waiting for. They are made first.
     wanted: Mutex<VecDeque<Arc<str>>>,
-    /// Changes whenever one is done.
+    /// Changes whenever a replay is done.
     progress: watch::Sender<()>,
 }
 
-impl Replays {
-    pub fn note_ended_match(&self) {
+impl ReplayQueue {
+    /// Call it when the store may have a match with no replay.
+    pub fn wake(&self) {
         self.has_work.notify_one();
     }
 
@@ -55,12 +56,12 @@ impl Replays {
     }
 }
 
-pub(crate) async fn make_replays(app: Arc<App>) {
+pub(crate) async fn make_replays(store: Arc<dyn Store>, queue: Arc<ReplayQueue>) {
     let mut is_failing = false;
     loop {
-        match make_next_replay(&app).await {
+        match make_next_replay(&store, &queue).await {
             Ok(true) => is_failing = false,
-            Ok(false) => app.replays.has_work.notified().await,
+            Ok(false) => queue.has_work.notified().await,
             Err(cause) => {
                 if !std::mem::replace(&mut is_failing, true) {
                     tracing::error!(%cause, "cannot store a replay; trying until it works");
@@ -71,26 +72,26 @@ pub(crate) async fn make_replays(app: Arc<App>) {
     }
 }
 
-/// Gives false if none is waiting.
-async fn make_next_replay(app: &App) -> io::Result<bool> {
-    let session_id = match app.replays.next_wanted() {
-        Some(wanted) => match app.store.find_match(&wanted).await? {
+/// Returns false if no match waits for a replay.
+async fn make_next_replay(store: &Arc<dyn Store>, queue: &ReplayQueue) -> StoreResult<bool> {
+    let session_id = match queue.next_wanted() {
+        Some(wanted) => match store.find_match(&wanted).await? {
             Some(found)
                 if found.replay == ReplayState::Pending
-                    && app.store.may_make_replay(&wanted).await? =>
+                    && store.may_make_replay(&wanted).await? =>
             {
                 wanted
             }
             _ => return Ok(true),
         },
-        None => match app.store.next_without_replay().await? {
+        None => match store.next_without_replay().await? {
             Some(oldest) => oldest,
             None => return Ok(false),
         },
     };
-    let ((done, outcome), store, id) =
-        (oneshot::channel(), Arc::clone(&app.store), Arc::clone(&session_id));
-    background::spawn("replay", NICENESS, move || _ = done.send(make_replay(&*store, &id)))?;
+    let ((done, outcome), shared, id) =
+        (oneshot::channel(), Arc::clone(store), Arc::clone(&session_id));
+    background::spawn("replay", NICENESS, move || _ = done.send(make_replay(&*shared, &id)))?;
     let panicked = |_| Ok(Some("a fault in the server".into()));
     let replay = match outcome.await.unwrap_or_else(panicked)? {
         None => ReplayState::Ready,
@@ -103,19 +104,26 @@ async fn make_next_replay(app: &App) -> io::Result<bool> {
             ReplayState::Impossible
         }
     };
-    app.store.commit(&[Change::SetReplay { session_id, replay }]).await?;
-    app.replays.progress.send_replace(());
+    store.commit(&[Change::SetReplay { session_id, replay }]).await?;
+    queue.progress.send_replace(());
     Ok(true)
 }
 
-/// Gives why the journal is of no use, if it is not. An error is the store's, and may pass.
-fn make_replay(store: &dyn Store, session_id: &str) -> io::Result<Option<String>> {
+/// Returns why the journal is of no use, if it is not. An error is the store's, and may pass.
+fn make_replay(store: &dyn Store, session_id: &str) -> StoreResult<Option<String>> {
     let mut flaw = None;
     let written = store.write_replay(session_id, &mut |out| {
-        let journal = store.read_journal(session_id).map_err(JournalError::from);
-        match journal.and_then(Recording::open_journal).and_then(|it| write_replay(it, out)) {
+        let journal = match store.read_journal(session_id) {
+            Err(StoreError::Missing) => {
+                return Err(io::Error::other(
+                    flaw.insert("its journal is missing".to_owned()).clone(),
+                ));
+            }
+            journal => journal?,
+        };
+        match Recording::open_journal(journal).and_then(|journal| write_replay(journal, out)) {
             Ok(()) => Ok(()),
-            Err(JournalError::Io(cause)) if cause.kind() != io::ErrorKind::NotFound => Err(cause),
+            Err(JournalError::Io(cause)) => Err(cause),
             Err(error) => {
                 Err(io::Error::other(flaw.insert(format!("its journal {error}")).clone()))
             }
@@ -124,24 +132,23 @@ fn make_replay(store: &dyn Store, session_id: &str) -> io::Result<Option<String>
     if flaw.is_some() { Ok(flaw) } else { written.map(|()| None) }
 }
 
-/// A finished match from its journal while that is there, which is the quicker, else from its replay.
+/// Opens a finished match: its journal if that is still there, which is quicker, or else its replay.
 pub(crate) fn open(
     store: &dyn Store,
     session_id: &str,
 ) -> Result<Recording<'static>, JournalError> {
     match store.read_journal(session_id) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-            Recording::open_own_replay(store.read_replay(session_id)?.0)
+        Err(StoreError::Missing) => {
+            Recording::open_own_replay(store.read_replay(session_id).map_err(io::Error::from)?.0)
         }
-        journal => Recording::open_journal(journal?),
+        journal => Recording::open_journal(journal.map_err(io::Error::from)?),
     }
 }
 
-pub(crate) async fn delete_old_matches(app: Arc<App>) {
-    let Some(keep) = app.limits.keep else { return };
+pub(crate) async fn delete_old_matches(store: Arc<dyn Store>, keep: Duration) {
     loop {
         let cut_off_ms = now_ms().saturating_sub(keep.as_millis() as u64);
-        match app.store.delete_matches_before(cut_off_ms).await {
+        match store.delete_matches_before(cut_off_ms).await {
             Ok(0) => {}
             Ok(count) => tracing::info!(count, "deleted matches older than --keep-days"),
             Err(cause) => tracing::error!(%cause, "cannot delete old matches"),

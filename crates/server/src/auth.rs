@@ -45,7 +45,7 @@ impl Grant {
         }
     }
 
-    /// None for the host's, which is good for all.
+    /// The arena that the token was made for, if it was made for one. This says nothing of its rights.
     pub fn arena_id(&self) -> Option<&Arc<str>> {
         match self {
             Self::Host => None,
@@ -84,13 +84,20 @@ pub(crate) enum Caller {
 }
 
 impl Caller {
+    pub const HOST: Self = Self::Holder(Grant::Host);
+
     pub fn is_host(&self) -> bool {
         matches!(self, Self::Holder(Grant::Host))
     }
 
+    /// The open arena that the caller's token was made for.
+    pub fn arena_id(&self) -> Option<&Arc<str>> {
+        if let Self::Holder(grant) = self { grant.arena_id() } else { None }
+    }
+
     /// Whether the token is the host's, or any of those made for this arena.
     pub fn belongs_to(&self, arena: &str) -> bool {
-        matches!(self, Self::Holder(grant) if grant.arena_id().is_none_or(|id| &**id == arena))
+        self.is_host() || self.arena_id().is_some_and(|id| &**id == arena)
     }
 
     pub fn require_host(&self) -> Result<(), Error> {

@@ -1,13 +1,16 @@
-//! What a host can set.
+//! What a server is started with.
 
-use std::{num::NonZeroU32, sync::Arc, time::Duration};
+use std::sync::Arc;
 
-use ipnet::IpNet;
 use tickpit_arena::Catalog;
 use tickpit_feel::Looks;
-use tickpit_store::{Postgres, Store};
+use tickpit_store::Store;
 
-use crate::WebApp;
+use crate::{
+    cluster::Membership,
+    http::{Trust, WebApp},
+    limits::Limits,
+};
 
 pub struct Config {
     pub host_token: String,
@@ -22,85 +25,4 @@ pub struct Config {
     pub membership: Option<Membership>,
     pub limits: Limits,
     pub trust: Trust,
-}
-
-/// What makes a server a node of a cluster.
-pub struct Membership {
-    /// The same as its store.
-    pub database: Arc<Postgres>,
-    /// Where other nodes reach it.
-    pub advertise_url: String,
-    /// Where clients do, if the seats of its arenas are to point there.
-    pub public_url: Option<String>,
-    pub lease: Duration,
-}
-
-/// The limits that hold for the whole server.
-#[derive(Debug, Clone)]
-pub struct Limits {
-    /// Strangers may open half of them.
-    pub arenas: usize,
-    pub connections: usize,
-    /// Each is one match as a spectator of one unit gets it, and has a thread and a world.
-    pub stages: usize,
-    /// From one address, with no host token.
-    pub joins_per_minute: NonZeroU32,
-    /// On one socket.
-    pub messages_per_second: NonZeroU32,
-    /// To one seat, or to one spectator's socket.
-    pub seat_bytes_per_second: u64,
-    /// Of one match.
-    pub journal_bytes: u64,
-    /// Past this, no arena is opened.
-    pub data_bytes: Option<u64>,
-    /// How long a finished match is stored.
-    pub keep: Option<Duration>,
-    /// How long a client may leave what it is sent unread, or take over sending a request.
-    pub client_patience: Duration,
-    /// How long each of these stays open with no client.
-    pub idle_lobby: Duration,
-    pub idle_anonymous: Duration,
-    pub idle_finished: Duration,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            arenas: 2000,
-            connections: 16_000,
-            stages: 16,
-            joins_per_minute: const { NonZeroU32::new(120).unwrap() },
-            messages_per_second: const { NonZeroU32::new(100).unwrap() },
-            seat_bytes_per_second: 8 << 20,
-            journal_bytes: 1 << 30,
-            data_bytes: None,
-            keep: None,
-            client_patience: Duration::from_secs(30),
-            idle_lobby: Duration::from_secs(3600),
-            idle_anonymous: Duration::from_secs(300),
-            idle_finished: Duration::from_secs(600),
-        }
-    }
-}
-
-impl Limits {
-    /// Lowers the counts to what this many open files allow. Each arena and each connection is one.
-    #[must_use]
-    pub fn within_open_files(self, files: u64) -> Self {
-        const OTHER_FILES: usize = 64;
-        let files = usize::try_from(files).unwrap_or(usize::MAX).saturating_sub(OTHER_FILES).max(2);
-        let arenas = self.arenas.min(files.saturating_sub(self.connections).max(files / 4)).max(1);
-        Self { arenas, connections: self.connections.min(files - arenas), ..self }
-    }
-}
-
-/// Whose word the server takes.
-#[derive(Debug, Clone, Default)]
-pub struct Trust {
-    /// Web origins, other than the server's own, whose pages may call it. `*` is any.
-    pub origins: Vec<String>,
-    /// Names that a server on loopback answers to, other than the local ones.
-    pub hosts: Vec<String>,
-    /// Peers whose `X-Forwarded-*` headers count.
-    pub proxies: Vec<IpNet>,
 }

@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicU64;
 
 use prometheus_client::{
+    encoding::text::encode_registry,
     metrics::{
         counter::{ConstCounter, Counter},
         family::Family,
@@ -13,7 +14,8 @@ use prometheus_client::{
 };
 use tickpit_protocol::ErrorCode;
 
-use crate::app::App;
+/// A gauge that is read when metrics are asked for: its name, its help text and its value.
+pub(crate) type Reading = (&'static str, &'static str, f64);
 
 pub(crate) struct Metrics {
     registry: Registry,
@@ -118,53 +120,33 @@ impl Metrics {
         self.refusals.get_or_create(&[("code", code.name())]).inc();
         self.queue_refusals.inc_by((code == ErrorCode::QueueFull).into());
     }
-}
 
-/// The metrics that are kept, and those that are read off at this moment.
-pub(crate) fn exposition(app: &App) -> String {
-    use prometheus_client::encoding::text::encode_registry;
-    let (mut now, health) = (Registry::default(), app.store.health());
-    let (nodes, unowned) =
-        app.cluster.as_ref().map_or((0, 0), |it| (it.node_count(), it.unowned_arenas()));
-    let gauges = [
-        ("tickpit_connections", "Open connections", Some(app.open_connections() as f64)),
-        (
-            "tickpit_max_connections",
-            "The limit on connections",
-            Some(app.limits.connections as f64),
-        ),
-        ("tickpit_max_arenas", "The limit on arenas", Some(app.limits.arenas as f64)),
-        ("tickpit_stages", "Stages that are kept for /feel", Some(app.stages.count() as f64)),
-        ("tickpit_cluster_nodes", "Nodes that have a lease", Some(nodes as f64)),
-        (
-            "tickpit_unowned_arenas",
-            "The cluster's arenas that wait for a node",
-            Some(unowned as f64),
-        ),
-        (
-            "tickpit_store_up",
-            "1 while the store takes writes",
-            Some(u8::from(health.trouble.is_none()).into()),
-        ),
-        (
-            "tickpit_journal_lag_seconds",
-            "The most that the oldest journal write has waited to be safe",
-            Some(health.journal_lag.as_secs_f64()),
-        ),
-        ("tickpit_data_bytes", "The size of all that is stored", Some(health.stored_bytes as f64)),
-        ("process_resident_memory_bytes", "Resident memory", process::resident_bytes()),
-    ];
-    for (name, help, value) in gauges {
-        value.into_iter().for_each(|value| now.register(name, help, ConstGauge::new(value)));
+    /// All metrics, in Prometheus's text format.
+    pub fn exposition(&self, readings: &[Reading]) -> String {
+        let mut now = Registry::default();
+        for &(name, help, value) in readings {
+            now.register(format!("tickpit_{name}"), help, ConstGauge::new(value));
+        }
+        if let Some(bytes) = process::resident_bytes() {
+            now.register(
+                "process_resident_memory_bytes",
+                "Resident memory",
+                ConstGauge::new(bytes),
+            );
+        }
+        if let Some(seconds) = process::cpu_seconds() {
+            now.register(
+                "process_cpu_seconds",
+                "User and system CPU time",
+                ConstCounter::new(seconds),
+            );
+        }
+        let mut text = String::new();
+        encode_registry(&mut text, &self.registry)
+            .and_then(|()| encode_registry(&mut text, &now))
+            .expect("a String takes any text");
+        in_text_format(text)
     }
-    if let Some(seconds) = process::cpu_seconds() {
-        now.register("process_cpu_seconds", "User and system CPU time", ConstCounter::new(seconds));
-    }
-    let mut text = String::new();
-    encode_registry(&mut text, &app.metrics.registry)
-        .and_then(|()| encode_registry(&mut text, &now))
-        .expect("a String takes any text");
-    in_text_format(text)
 }
 
 /// The library writes OpenMetrics, in which a counter's comments leave out its `_total`.

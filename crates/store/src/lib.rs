@@ -1,9 +1,15 @@
 //! Where a server keeps its arenas, seats, results, journals and replays.
 //!
-//! A match knows only the [`Store`] trait; a cluster's node also asks [`Postgres`] who owns what.
+//! An arena's runner knows only [`ArenaStore`], and the rest of a server [`Store`]. A cluster's node
+//! also asks [`Postgres`] who owns what.
 //! Journals and replays are bytes here: this crate never looks inside one.
+//!
+//! Public methods return boxed futures. The body of an `async fn` is compiled in the crate that awaits
+//! it, and sqlx's generic code would be compiled again there.
 
 mod embedded;
+mod error;
+mod memory;
 mod migration;
 mod postgres;
 mod records;
@@ -16,67 +22,76 @@ use std::{
 
 use async_trait::async_trait;
 pub use embedded::{Embedded, OpenError};
+pub use error::{StoreError, StoreResult};
+pub use memory::MemoryStore;
 pub use postgres::{
-    Claimed, ConnectError, ImportError, Imported, LobbyLock, Node, Postgres, Roster, Whereabouts,
+    Claimed, ConnectError, ImportError, Imported, Node, Ownership, Postgres, Roster,
 };
 pub use records::*;
 
+/// What one arena needs of a store.
 #[async_trait]
-pub trait Store: Send + Sync {
+pub trait ArenaStore: Send + Sync {
     /// Makes all of the changes or none. Making them twice is the same as once.
-    async fn commit(&self, changes: &[Change]) -> io::Result<()>;
+    async fn commit(&self, changes: &[Change]) -> StoreResult;
 
+    /// Opens a journal to append to, and creates it if need be. Only its first `length` bytes are kept.
+    async fn open_journal(&self, session_id: &str, length: u64) -> StoreResult<Box<dyn Journal>>;
+
+    /// Keeps a damaged journal as it is, and has a copy of its first `length` bytes take its place.
+    async fn set_journal_aside(&self, session_id: &str, length: u64) -> StoreResult;
+
+    /// This call and the reader may block. A reader at the end goes on with what is appended later.
+    fn read_journal(&self, session_id: &str) -> StoreResult<Box<dyn Read + Send>>;
+}
+
+/// All that a server keeps. The methods that are not `async` may block, apart from `health`.
+#[async_trait]
+pub trait Store: ArenaStore {
     /// The open arenas, oldest first.
-    async fn arenas(&self) -> io::Result<Vec<StoredArena>>;
+    async fn arenas(&self) -> StoreResult<Vec<StoredArena>>;
 
     /// The arena that a token was made for. One that has closed counts while it has a private match.
-    async fn arena_of_token(&self, hash: &TokenHash) -> io::Result<Option<Arc<str>>>;
+    async fn arena_of_token(&self, hash: &TokenHash) -> StoreResult<Option<Arc<str>>>;
 
-    async fn find_match(&self, session_id: &str) -> io::Result<Option<StoredMatch>>;
+    async fn find_match(&self, session_id: &str) -> StoreResult<Option<StoredMatch>>;
 
-    async fn matches(&self, query: &MatchQuery) -> io::Result<MatchList>;
+    async fn matches(&self, query: &MatchQuery) -> StoreResult<MatchList>;
 
     /// Of the matches whose replays are this server's to make, the one that has waited longest.
-    async fn next_without_replay(&self) -> io::Result<Option<Arc<str>>>;
+    async fn next_without_replay(&self) -> StoreResult<Option<Arc<str>>>;
 
     /// Whether this server may make a match's replay out of turn.
-    async fn may_make_replay(&self, _session_id: &str) -> io::Result<bool> {
+    async fn may_make_replay(&self, _session_id: &str) -> StoreResult<bool> {
         Ok(true)
     }
 
-    /// Deletes the matches that ended before this time, but for those whose arena still shows them.
-    /// Gives how many.
-    async fn delete_matches_before(&self, time_ms: u64) -> io::Result<u64>;
+    /// Deletes the matches that ended before this time, except those that an arena still shows.
+    /// Returns how many it deleted.
+    async fn delete_matches_before(&self, time_ms: u64) -> StoreResult<u64>;
 
-    /// Opens a journal to add to, making it if need be. All but its first `length` bytes are cut off.
-    async fn open_journal(&self, session_id: &str, length: u64) -> io::Result<Box<dyn Journal>>;
+    /// Finds the arena that was last opened as this template's lobby.
+    async fn lock_lobby(&self, template: &str) -> StoreResult<LobbyLock>;
 
-    /// Keeps a damaged journal as it is, and has a copy of its first `length` bytes take its place.
-    async fn set_journal_aside(&self, session_id: &str, length: u64) -> io::Result<()>;
-
-    /// These four may block, and so may what they give. A journal's reader that has come to the end
-    /// goes on to give what is appended later.
-    fn read_journal(&self, session_id: &str) -> io::Result<Box<dyn Read + Send>>;
-
-    /// The same, for a match that waits on it.
-    fn read_journal_to_resume(&self, session_id: &str) -> io::Result<Box<dyn Read + Send>> {
+    /// As `read_journal`, for a match that cannot go on until its journal has been read.
+    fn read_journal_to_resume(&self, session_id: &str) -> StoreResult<Box<dyn Read + Send>> {
         self.read_journal(session_id)
     }
 
-    /// With its length.
-    fn read_replay(&self, session_id: &str) -> io::Result<(Box<dyn Read + Send>, u64)>;
+    /// Returns the replay and its length in bytes.
+    fn read_replay(&self, session_id: &str) -> StoreResult<(Box<dyn Read + Send>, u64)>;
 
     /// The replay is there whole once this has returned, or not at all.
     fn write_replay(
         &self,
         session_id: &str,
         write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
-    ) -> io::Result<()>;
+    ) -> StoreResult;
 
     fn health(&self) -> Health;
 
     /// Makes all that has been written safe from a power cut.
-    async fn close(&self) -> io::Result<()>;
+    async fn close(&self) -> StoreResult;
 }
 
 /// One match's journal, open at its end.
@@ -84,7 +99,7 @@ pub trait Store: Send + Sync {
 pub trait Journal: Send {
     /// It is called on every step, and must not wait for a disk or a network. After a failure, call
     /// it again with the same bytes.
-    fn append(&mut self, bytes: &[u8]) -> io::Result<()>;
+    fn append(&mut self, bytes: &[u8]) -> StoreResult;
 
     /// How many of the latest bytes would not yet outlive the process. It falls by itself.
     fn unsaved_bytes(&self) -> u64 {
@@ -92,9 +107,17 @@ pub trait Journal: Send {
     }
 
     /// Saves them now. After a failure they are still there, to be saved later.
-    async fn save(&mut self) -> io::Result<()> {
+    async fn save(&mut self) -> StoreResult {
         Ok(())
     }
+}
+
+/// While this is held, no other server on the same store seats players in the template's lobby or
+/// opens a new one. On PostgreSQL it lapses after two seconds.
+pub struct LobbyLock {
+    /// The id of the lobby's arena, if one is open.
+    pub lobby: Option<Arc<str>>,
+    _guard: Box<dyn Send>,
 }
 
 #[derive(Debug, Clone, Default)]

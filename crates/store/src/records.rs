@@ -100,7 +100,7 @@ pub enum ReplayState {
 
 /// Which private matches a reader may see.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Sees {
+pub enum PrivateAccess {
     All,
     OfArena(Arc<str>),
     None,
@@ -108,7 +108,7 @@ pub enum Sees {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct MatchQuery {
-    pub private: Sees,
+    pub private: PrivateAccess,
     /// Only this arena's.
     pub arena_id: Option<String>,
     /// The `next` of the page before.

@@ -8,7 +8,7 @@ use sqlx::{Result, Row, query, query_scalar};
 
 use super::{Connection, Record};
 use crate::{
-    ArenaRecord, Change, Holder, MatchList, MatchQuery, ReplayState, Sees, StoredArena,
+    ArenaRecord, Change, Holder, MatchList, MatchQuery, PrivateAccess, ReplayState, StoredArena,
     StoredMatch, StoredToken, TokenHash,
 };
 
@@ -76,8 +76,14 @@ pub async fn arena_of_token(
     Ok(arena.fetch_optional(database).await?.map(String::into))
 }
 
+pub async fn latest_lobby(database: &mut Connection, template: &str) -> Result<Option<Arc<str>>> {
+    let latest =
+        query_scalar("SELECT id FROM arenas WHERE template = $1 ORDER BY position DESC LIMIT 1");
+    Ok(latest.bind(template).fetch_optional(database).await?.map(String::into))
+}
+
 /// An id from a request, as text that PostgreSQL takes. No id has a NUL, nor what stands in for it.
-pub fn sought(id: &str) -> String {
+pub fn searchable(id: &str) -> String {
     id.replace('\0', "\u{fffd}")
 }
 
@@ -85,7 +91,7 @@ pub async fn find_match(
     database: &mut Connection,
     session_id: &str,
 ) -> Result<Option<StoredMatch>> {
-    let found = query("SELECT * FROM matches WHERE session_id = $1").bind(sought(session_id));
+    let found = query("SELECT * FROM matches WHERE session_id = $1").bind(searchable(session_id));
     found.fetch_optional(database).await?.as_ref().map(stored_match).transpose()
 }
 
@@ -101,12 +107,13 @@ pub async fn matches(database: &mut Connection, wanted: &MatchQuery) -> Result<M
              AND (NOT is_private OR $2 OR arena_id = $3) ORDER BY position DESC LIMIT $5"
         }
     };
-    let own_arena = if let Sees::OfArena(id) = &wanted.private { Some(&**id) } else { None };
+    let own_arena =
+        if let PrivateAccess::OfArena(id) = &wanted.private { Some(&**id) } else { None };
     let mut rows = query(sql)
         .bind(wanted.before.unwrap_or(i64::MAX))
-        .bind(wanted.private == Sees::All)
+        .bind(wanted.private == PrivateAccess::All)
         .bind(own_arena)
-        .bind(wanted.arena_id.as_deref().map(sought))
+        .bind(wanted.arena_id.as_deref().map(searchable))
         .bind(i64::from(wanted.limit) + 1)
         .fetch(database);
     let (mut matches, mut bytes, mut last) = (Vec::new(), 0, None);

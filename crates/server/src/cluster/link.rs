@@ -6,8 +6,8 @@
 use std::{io, sync::Arc, time::Duration};
 
 use axum::{
-    body::{Body, Bytes},
-    http::{HeaderMap, HeaderName, HeaderValue, Method, Request, Response, header, request::Parts},
+    body::Body,
+    http::{HeaderMap, HeaderName, HeaderValue, Method, Request, Response, header},
 };
 use hyper::body::Incoming;
 use hyper_util::{
@@ -16,8 +16,8 @@ use hyper_util::{
 };
 use tickpit_store::{Node, TokenHash};
 
-use super::Cluster;
-use crate::{auth::hash_of, gate::Address};
+use super::{Cluster, WholeRequest};
+use crate::{auth::hash_of, http::Address};
 
 const KEY: HeaderName = HeaderName::from_static("x-tickpit-node-key");
 const ADDRESS: HeaderName = HeaderName::from_static("x-tickpit-address");
@@ -32,7 +32,7 @@ pub(super) const ROSTER: HeaderName = HeaderName::from_static("x-tickpit-roster"
 
 const NEW_LOBBY: &str = "new";
 
-const CONNECT_PATIENCE: Duration = Duration::from_secs(1);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Well under the time after which the other end drops an idle connection.
 const IDLE_TIME: Duration = Duration::from_secs(10);
@@ -45,7 +45,6 @@ const OF_A_HANDSHAKE: [HeaderName; 4] =
 /// On a request that a node has sent here to be answered, and not passed on.
 #[derive(Clone)]
 pub(crate) struct Relayed {
-    pub address: Address,
     pub lobby: Option<Lobby>,
 }
 
@@ -62,6 +61,7 @@ pub(super) struct Link {
     key_hash: TokenHash,
 }
 
+/// Why a request got no reply.
 pub(super) enum Miss {
     /// It may be sent again.
     NothingDone,
@@ -72,7 +72,7 @@ impl Link {
     pub fn new(key: &str) -> io::Result<Self> {
         let mut connector = HttpConnector::new();
         connector.set_nodelay(true);
-        connector.set_connect_timeout(Some(CONNECT_PATIENCE));
+        connector.set_connect_timeout(Some(CONNECT_TIMEOUT));
         let client = Client::builder(TokioExecutor::new())
             .pool_timer(TokioTimer::new())
             .pool_idle_timeout(IDLE_TIME)
@@ -80,15 +80,15 @@ impl Link {
         Ok(Self { client, key: key.parse().map_err(io::Error::other)?, key_hash: hash_of(key) })
     }
 
-    /// None unless the request has the key.
-    pub fn relayed(&self, headers: &HeaderMap) -> Option<Relayed> {
+    /// Returns `None` unless the request has the key.
+    pub fn read_relayed(&self, headers: &HeaderMap) -> Option<(Address, Relayed)> {
         let text = |name: HeaderName| headers.get(name)?.to_str().ok();
         text(KEY).filter(|key| hash_of(key) == self.key_hash)?;
         let lobby = |id: &str| if id == NEW_LOBBY { Lobby::New } else { Lobby::Open(id.into()) };
-        Some(Relayed { address: Address::parse(text(ADDRESS)?)?, lobby: text(LOBBY).map(lobby) })
+        Some((Address::parse(text(ADDRESS)?)?, Relayed { lobby: text(LOBBY).map(lobby) }))
     }
 
-    /// None unless that node is ready, and so has a fresh one.
+    /// The epochs on a node's roster, if that node is ready and its roster therefore fresh.
     pub async fn roster_of(&self, node: &Node) -> Option<Vec<i64>> {
         let request = Request::get(format!("{}/readyz", node.url)).header(KEY, &self.key);
         let request = request.header(ADDRESS, &node.url).body(Body::empty()).ok()?;
@@ -100,17 +100,16 @@ impl Link {
     fn request(
         &self,
         node: &Node,
-        parts: &Parts,
-        body: Bytes,
-        relayed: &Relayed,
+        WholeRequest { parts, body, address }: &WholeRequest,
+        lobby: Option<&Lobby>,
     ) -> Option<Request<Body>> {
         let mut request = Request::builder()
             .method(&parts.method)
             .uri(format!("{}{}", node.url, parts.uri.path_and_query()?))
             .header(KEY, &self.key)
             .header(EPOCH, node.epoch)
-            .header(ADDRESS, relayed.address.http());
-        request = match &relayed.lobby {
+            .header(ADDRESS, address.http());
+        request = match lobby {
             Some(Lobby::Open(id)) => request.header(LOBBY, &**id),
             Some(Lobby::New) => request.header(LOBBY, NEW_LOBBY),
             None => request,
@@ -121,28 +120,30 @@ impl Link {
                 request = request.header(name, value);
             }
         }
-        request.body(Body::from(body)).ok()
+        request.body(Body::from(body.clone())).ok()
     }
 }
 
 impl Cluster {
-    /// Whether a relayed request was sent to an earlier node at this address. Its sender gives it up
-    /// on learning that that node has gone, and may send it again, so it must not run here.
-    pub(super) fn is_misdelivered(&self, headers: &HeaderMap) -> bool {
-        headers.get(EPOCH).is_some_and(|epoch| epoch != HeaderValue::from(self.database.epoch()))
+    /// False for a request that was sent to an earlier node at this address. Its sender gives it up on
+    /// learning that that node has gone, and may send it again, so it must not run here.
+    pub(super) fn is_for_this_epoch(&self, headers: &HeaderMap) -> bool {
+        headers.get(EPOCH).is_none_or(|epoch| epoch == HeaderValue::from(self.database.epoch()))
     }
 
     /// Waits for the answer's head, or until that node has lost its lease.
     pub(super) async fn send(
         &self,
         node: &Node,
-        parts: &Parts,
-        body: Bytes,
-        relayed: &Relayed,
+        request: &WholeRequest,
+        lobby: Option<&Lobby>,
     ) -> Result<Response<Incoming>, Miss> {
-        let request = self.link.request(node, parts, body, relayed).ok_or(Miss::NothingDone)?;
-        let lost =
-            if parts.method == Method::GET { Miss::NothingDone } else { Miss::OutcomeUnknown };
+        let lost = if request.parts.method == Method::GET {
+            Miss::NothingDone
+        } else {
+            Miss::OutcomeUnknown
+        };
+        let request = self.link.request(node, request, lobby).ok_or(Miss::NothingDone)?;
         let outcome = tokio::select! {
             biased;
             outcome = self.link.client.request(request) => outcome,

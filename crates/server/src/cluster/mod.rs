@@ -3,10 +3,11 @@
 //!
 //! The database holds the truth about who owns what. Nodes never vote.
 
-mod keeper;
+mod directory;
+mod forward;
+mod lease;
 mod link;
 mod listing;
-mod routing;
 mod takeover;
 mod tunnel;
 
@@ -17,29 +18,53 @@ use std::{
 };
 
 use dashmap::DashMap;
-pub(crate) use keeper::{keep_house, keep_lease};
+pub(crate) use forward::WholeRequest;
 use link::Link;
 pub(crate) use link::{Lobby, Relayed};
-pub(crate) use routing::route;
-pub(crate) use takeover::take_over_arenas;
-use tickpit_store::{Node, Postgres, Roster, Whereabouts};
-use tokio::sync::{Mutex, Notify, watch};
+use tickpit_store::{Node, Postgres, Roster, StoreResult};
+use tokio::{
+    sync::{Mutex, Notify, watch},
+    task::JoinSet,
+};
 
-use crate::{DEMO_ARENA_ID, Membership, app::App, random::new_token};
+use crate::{
+    archive::ReplayQueue,
+    arenas::{Demo, Registry},
+    lifecycle::Lifecycle,
+    metrics::Metrics,
+    random::new_token,
+};
 
-/// A node that has let this share of its lease run is given nothing new.
-const FRESH: f64 = 0.35;
+/// A node that has let this share of its lease run out is given nothing new.
+const STALE_LEASE: f64 = 0.35;
 
-/// Closed arenas are never taken out of the cache, so it is emptied at this size.
-const MAX_KNOWN_OWNERS: usize = 100_000;
+/// What makes a server a node of a cluster.
+pub struct Membership {
+    /// The same as its store.
+    pub database: Arc<Postgres>,
+    /// Where other nodes reach it.
+    pub advertise_url: String,
+    /// Where clients do, if the seats of its arenas are to point there.
+    pub public_url: Option<String>,
+    pub lease: Duration,
+}
+
+/// All that a node needs of its own server.
+pub(crate) struct LocalServer {
+    pub arenas: Arc<Registry>,
+    pub replays: Arc<ReplayQueue>,
+    pub metrics: Arc<Metrics>,
+    pub lifecycle: Lifecycle,
+    pub demo: Option<Demo>,
+}
 
 pub(crate) struct Cluster {
+    local: LocalServer,
     database: Arc<Postgres>,
     url: String,
     pub public_url: Option<String>,
     lease: Duration,
-    has_demo: bool,
-    /// The epoch under which it last opened the demo.
+    /// The epoch under which this node last opened the demo.
     demo_epoch: AtomicI64,
     /// Wakes its watchers only when a node comes or goes.
     roster: watch::Sender<Roster>,
@@ -50,45 +75,45 @@ pub(crate) struct Cluster {
     has_arenas_to_take: Notify,
     /// Held from a claim until its arenas run.
     taking_over: Mutex<()>,
-    /// Keeps all but one of this node's players from waiting on a lobby's lock in the database.
-    seating: Mutex<()>,
-}
-
-/// Who is to answer a request.
-enum Owner {
-    /// Also for an arena that is nowhere: the route says so.
-    Here,
-    There(Node),
-    /// Nobody yet.
-    Changing,
 }
 
 impl Cluster {
-    /// Takes a lease. Other nodes send nothing until it says that it has room.
-    pub async fn join(membership: Membership, has_demo: bool) -> io::Result<Self> {
+    /// Takes a lease, resumes the arenas that have no owner, and adds a node's tasks to `tasks`.
+    pub async fn join(
+        membership: Membership,
+        local: LocalServer,
+        tasks: &mut JoinSet<()>,
+    ) -> io::Result<Arc<Self>> {
         let Membership { database, advertise_url: url, public_url, lease } = membership;
         let link = Link::new(&database.secret("node-key", &new_token()).await?)?;
         database.measure().await?;
         database.succeed(&url).await?;
-        database.join(&url, lease, has_demo).await?;
+        database.join(&url, lease, local.demo.is_some()).await?;
         tracing::info!(url, epoch = database.epoch(), "joined the cluster");
+        // Other nodes send nothing until a later renewal says that there is room.
         let roster = watch::Sender::new(database.renew(0).await?.unwrap_or_default());
-        let (owners, wants_roster, has_arenas_to_take, taking_over, seating) = Default::default();
-        Ok(Self {
+        let (demo_epoch, owners, wants_roster, has_arenas_to_take, taking_over) =
+            Default::default();
+        let cluster = Arc::new(Self {
+            local,
             database,
             url,
             public_url,
             lease,
-            has_demo,
-            demo_epoch: AtomicI64::new(0),
+            demo_epoch,
             roster,
             owners,
             link,
             wants_roster,
             has_arenas_to_take,
             taking_over,
-            seating,
-        })
+        });
+        cluster.open_demo_if_ours().await;
+        tasks.spawn(Arc::clone(&cluster).keep_lease());
+        cluster.take_over().await?;
+        tasks.spawn(Arc::clone(&cluster).keep_taking_over());
+        tasks.spawn(Arc::clone(&cluster).keep_cleaning_up());
+        Ok(cluster)
     }
 
     pub fn node_count(&self) -> usize {
@@ -99,11 +124,11 @@ impl Cluster {
         self.roster.borrow().unowned_arenas
     }
 
-    /// Whether other nodes could go on with this many of this one's arenas.
-    pub fn has_heirs_for(&self, arenas: usize) -> bool {
+    /// Whether other nodes could go on with all of this node's arenas.
+    pub fn can_hand_over(&self) -> bool {
         let roster = self.roster.borrow();
-        let heirs = roster.nodes.iter().filter(|node| self.can_take(node) && node.has_our_rules);
-        heirs.map(|node| node.room as usize).sum::<usize>() >= arenas.max(1)
+        let others = roster.nodes.iter().filter(|node| self.can_take(node) && node.has_our_rules);
+        others.map(|node| node.room as usize).sum::<usize>() >= self.local.arenas.count().max(1)
     }
 
     /// Waits until the arenas that are being taken over run.
@@ -111,13 +136,8 @@ impl Cluster {
         drop(self.taking_over.lock().await);
     }
 
-    pub async fn hand_over(&self) -> io::Result<()> {
+    pub async fn hand_over(&self) -> StoreResult {
         self.database.hand_over().await
-    }
-
-    /// The demo is not stored, and runs on the oldest node that wants one.
-    pub fn demo_host(&self) -> Option<i64> {
-        self.roster.borrow().nodes.iter().find(|node| node.has_demo).map(|node| node.epoch)
     }
 
     fn is_other(&self, node: &Node) -> bool {
@@ -125,7 +145,7 @@ impl Cluster {
     }
 
     fn can_take(&self, node: &Node) -> bool {
-        node.url != self.url && node.room > 0 && node.lease_spent < FRESH
+        node.url != self.url && node.room > 0 && node.lease_spent < STALE_LEASE
     }
 
     fn node(&self, epoch: i64) -> Option<Node> {
@@ -138,63 +158,5 @@ impl Cluster {
         async move {
             _ = roster.wait_for(|now| now.nodes.iter().all(|node| node.epoch != epoch)).await;
         }
-    }
-
-    fn runs(&self, app: &App, arena_id: &str) -> bool {
-        self.database.epoch() != 0 && !app.is_stopping() && app.has_arena(arena_id)
-    }
-
-    async fn owner_of(&self, app: &App, arena_id: &str) -> io::Result<Owner> {
-        if self.runs(app, arena_id) {
-            return Ok(Owner::Here);
-        }
-        if let Some(node) = self.owners.get(arena_id).and_then(|epoch| self.node(*epoch)) {
-            return Ok(Owner::There(node));
-        }
-        let epoch = match arena_id {
-            DEMO_ARENA_ID => match self.demo_host() {
-                Some(epoch) if epoch != self.database.epoch() || app.is_stopping() => epoch,
-                _ => return Ok(Owner::Here),
-            },
-            _ => match self.database.whereabouts(arena_id).await? {
-                Whereabouts::Nowhere => return Ok(Owner::Here),
-                Whereabouts::Owned(epoch) => epoch,
-                Whereabouts::Unowned => {
-                    self.has_arenas_to_take.notify_one();
-                    return Ok(Owner::Changing);
-                }
-            },
-        };
-        let Some(node) = self.node(epoch) else {
-            self.wants_roster.notify_one();
-            return Ok(Owner::Changing);
-        };
-        if !self.is_other(&node) {
-            return Ok(Owner::Changing);
-        }
-        if self.owners.len() >= MAX_KNOWN_OWNERS {
-            self.owners.clear();
-        }
-        if arena_id != DEMO_ARENA_ID {
-            self.owners.insert(arena_id.into(), epoch);
-        }
-        Ok(Owner::There(node))
-    }
-
-    /// The node with the most room, unless that is this one. The arena is counted against it at once,
-    /// or a burst of them would all go the same way.
-    fn place(&self, app: &App) -> Option<Node> {
-        let mut chosen = None;
-        self.roster.send_if_modified(|roster| {
-            let others = roster.nodes.iter_mut().filter(|node| self.can_take(node));
-            if let Some(node) =
-                others.max_by_key(|node| node.room).filter(|it| it.room > app.room())
-            {
-                node.room -= 1;
-                chosen = Some(node.clone());
-            }
-            false
-        });
-        chosen
     }
 }

@@ -2,13 +2,13 @@
 
 use std::{
     io::{self, Cursor},
-    sync::Arc,
     time::Duration,
 };
 
 use axum::http::Extensions;
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
+use prometheus_client::metrics::gauge::Gauge;
 use tickpit_protocol::CLOSE_RESTARTING;
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader, copy_buf, split},
@@ -19,52 +19,53 @@ use tokio_tungstenite::tungstenite::protocol::{
     frame::{Frame, FrameHeader},
 };
 
-use crate::app::{App, Stage};
-
 /// A frame usually fits in the first, and a command in the second.
 const DOWNWARD_BYTES: usize = 8 << 10;
 const UPWARD_BYTES: usize = 1 << 10;
 
-const CLOSE_PATIENCE: Duration = Duration::from_secs(2);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// Ends when either side does, or this node stops, or the owner has left the cluster. `extensions`
-/// are the client's request's, and keep its place among the connections.
-pub(super) async fn run(
-    app: Arc<App>,
-    mut extensions: Extensions,
-    owner: OnUpgrade,
-    departure: impl Future<Output = ()>,
-) {
-    let Some(client) = extensions.remove::<OnUpgrade>() else { return };
-    let (Ok(client), Ok(owner)) = tokio::join!(client, owner) else { return };
-    let (from_client, mut to_client) = split(TokioIo::new(client));
-    let (from_owner, mut to_owner) = split(TokioIo::new(owner));
-    let mut from_client = BufReader::with_capacity(UPWARD_BYTES, from_client);
-    let mut place = Place::default();
-    app.metrics.forwarded_streams.inc();
-    let is_cut = tokio::select! {
-        _ = pass_down(from_owner, &mut to_client, &mut place) => false,
-        _ = copy_buf(&mut from_client, &mut to_owner) => false,
-        () = departure => true,
-        () = app.reaches(Stage::Stopping) => true,
-    };
-    app.metrics.forwarded_streams.dec();
-    drop(to_owner);
-    let farewell = async {
-        if is_cut && place.is_between_frames() {
-            to_client.write_all(&restarting()).await?;
-        }
-        to_client.shutdown().await?;
-        // A close with unread bytes would wipe what the client has not read.
-        copy_buf(&mut from_client, &mut tokio::io::sink()).await
-    };
-    _ = timeout(CLOSE_PATIENCE, farewell).await;
+pub(super) struct Tunnel {
+    /// Those of the client's request. They keep its connection counted as open.
+    pub client: Extensions,
+    pub owner: OnUpgrade,
+    pub open_tunnels: Gauge,
+}
+
+impl Tunnel {
+    /// Ends when either side closes. If `cut_off` comes first, the client is told to connect again.
+    pub async fn run(self, cut_off: impl Future<Output = ()>) {
+        let Self { client: mut extensions, owner, open_tunnels } = self;
+        let Some(client) = extensions.remove::<OnUpgrade>() else { return };
+        let (Ok(client), Ok(owner)) = tokio::join!(client, owner) else { return };
+        let (from_client, mut to_client) = split(TokioIo::new(client));
+        let (from_owner, mut to_owner) = split(TokioIo::new(owner));
+        let mut from_client = BufReader::with_capacity(UPWARD_BYTES, from_client);
+        let mut position = FramePosition::default();
+        open_tunnels.inc();
+        let is_cut = tokio::select! {
+            _ = pass_down(from_owner, &mut to_client, &mut position) => false,
+            _ = copy_buf(&mut from_client, &mut to_owner) => false,
+            () = cut_off => true,
+        };
+        open_tunnels.dec();
+        drop(to_owner);
+        let closing = async {
+            if is_cut && position.is_between_frames() {
+                to_client.write_all(&restarting()).await?;
+            }
+            to_client.shutdown().await?;
+            // A close with unread bytes would wipe what the client has not read.
+            copy_buf(&mut from_client, &mut tokio::io::sink()).await
+        };
+        _ = timeout(CLOSE_TIMEOUT, closing).await;
+    }
 }
 
 async fn pass_down(
     mut owner: impl AsyncRead + Unpin,
     client: &mut (impl AsyncWrite + Unpin),
-    place: &mut Place,
+    position: &mut FramePosition,
 ) -> io::Result<()> {
     let mut buffer = vec![0; DOWNWARD_BYTES];
     loop {
@@ -75,7 +76,7 @@ async fn pass_down(
         let mut rest = &buffer[..count];
         while !rest.is_empty() {
             let (written, unwritten) = rest.split_at(client.write(rest).await?);
-            place.pass(written);
+            position.pass(written);
             rest = unwritten;
         }
     }
@@ -91,12 +92,12 @@ fn restarting() -> Vec<u8> {
 
 /// How far a stream of WebSocket frames has got. A close can be put only between two.
 #[derive(Default)]
-struct Place {
+struct FramePosition {
     header: Vec<u8>,
     payload_left: u64,
 }
 
-impl Place {
+impl FramePosition {
     fn pass(&mut self, mut bytes: &[u8]) {
         while let Some((&first, rest)) = bytes.split_first() {
             if self.payload_left > 0 {
@@ -132,11 +133,15 @@ mod tests {
             ends.push(bytes.len());
         }
         for size in [1, 2, 7, 4096] {
-            let (mut place, mut passed) = (Place::default(), 0);
+            let (mut position, mut passed) = (FramePosition::default(), 0);
             for chunk in bytes.chunks(size) {
-                place.pass(chunk);
+                position.pass(chunk);
                 passed += chunk.len();
-                assert_eq!(place.is_between_frames(), ends.contains(&passed), "{size}: {passed}");
+                assert_eq!(
+                    position.is_between_frames(),
+                    ends.contains(&passed),
+                    "{size}: {passed}"
+                );
             }
         }
     }

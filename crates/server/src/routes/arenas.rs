@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use axum::{
-    body::Body,
+    Extension,
+    body::{Body, Bytes},
     extract::State,
     http::{HeaderMap, StatusCode, header, request::Parts},
 };
@@ -13,17 +14,13 @@ use tickpit_protocol::{
     TemplateSummary, input,
 };
 use tickpit_store::Holder;
-use tokio::sync::oneshot;
 
+use super::{App, players::joined};
 use crate::{
-    app::App,
     auth::Caller,
-    cluster::Relayed,
-    extract::{MAX_ARENA_BYTES, Segments, read_bytes, read_json},
-    gate::Address,
-    random::new_arena_id,
-    reply::{self, Answer},
-    runner::{Purpose, Runner},
+    cluster::{Relayed, WholeRequest},
+    http::{Address, Answer, MAX_ARENA_BYTES, Segments, read_bytes, read_json, reply},
+    runner::{HostAction, Opener, Runner},
 };
 
 /// The arenas that can be played by name.
@@ -31,18 +28,18 @@ use crate::{
     get, path = "/api/templates",
     responses((status = OK, body = Reply<Vec<TemplateSummary>>, description = "By name")),
 )]
-pub(crate) async fn templates(State(app): State<Arc<App>>) -> Answer {
+pub async fn templates(State(app): State<Arc<App>>) -> Answer {
     reply::ok(app.catalog.arenas().map(|arena| arena.summary()).collect::<Vec<_>>())
 }
 
 /// One template, with its map. That of a private template is for the host alone.
 #[utoipa::path(
-    get, path = "/api/templates/{name}", security((), ("token" = [])),
+    get, path = "/api/templates/{name}",
     responses((status = OK, body = Reply<TemplatePreview>, description = "The template")),
 )]
-pub(crate) async fn template(
+pub async fn template(
     State(app): State<Arc<App>>,
-    caller: Caller,
+    Extension(caller): Extension<Caller>,
     Segments(name): Segments<String>,
 ) -> Answer {
     let found = app.catalog.get(&name).map_err(|error| ErrorCode::NotFound.because(error.message));
@@ -58,20 +55,22 @@ pub(crate) async fn template(
     get, path = "/api/arenas",
     responses((status = OK, body = Reply<Vec<ArenaSummary>>, description = "Oldest first")),
 )]
-pub(crate) async fn list(
+pub async fn list(
     State(app): State<Arc<App>>,
-    caller: Caller,
+    Extension(caller): Extension<Caller>,
     address: Address,
-    request: Parts,
+    parts: Parts,
 ) -> Answer {
     let mut summaries = Vec::new();
-    for arena in app.arenas() {
+    for arena in app.arenas.all() {
         summaries.extend(arena.summary(caller.clone()).await);
     }
     if let Some(cluster) = &app.cluster
-        && request.extensions.get::<Relayed>().is_none()
+        && parts.extensions.get::<Relayed>().is_none()
     {
-        cluster.add_others(&mut summaries, &request, address).await;
+        cluster
+            .add_others(&mut summaries, &WholeRequest { parts, body: Bytes::new(), address })
+            .await;
     }
     reply::ok(summaries)
 }
@@ -81,51 +80,47 @@ pub(crate) async fn list(
     get, path = "/api/arenas/{arenaId}",
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
 )]
-pub(crate) async fn show(
+pub async fn show(
     State(app): State<Arc<App>>,
-    caller: Caller,
+    Extension(caller): Extension<Caller>,
     Segments(id): Segments<String>,
 ) -> Answer {
-    reply::ok(app.arena(&id)?.summary(caller).await?)
+    reply::ok(app.arenas.get(&id)?.summary(caller).await?)
 }
 
 /// Makes an arena from a file's contents, or from `template` and the keys to override.
 #[utoipa::path(
-    post, path = "/api/arenas", security(("token" = [])),
+    post, path = "/api/arenas",
     request_body(content((ArenaFile = "application/json"), (String = "application/toml"))),
     responses((status = CREATED, body = Reply<Created>, description = "The arena, in its lobby")),
 )]
-pub(crate) async fn create(
+pub async fn create(
     State(app): State<Arc<App>>,
-    caller: Caller,
     address: Address,
     headers: HeaderMap,
     body: Body,
 ) -> Answer {
-    caller.require_host()?;
     let content_type = headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
     let says_toml = content_type.is_some_and(|kind| kind.contains("toml"));
     let contents = read_bytes(body, MAX_ARENA_BYTES).await?;
-    let arena_id = new_arena_id();
-    let place = (Arc::clone(&arena_id), Purpose::Hosted, app.admit_arena(&Purpose::Hosted)?);
-    let arena = move |app: &App| {
-        let arena = read_arena(&contents, says_toml, &app.catalog)?;
-        let has_look = app.stages.looks.check_name(&arena.look);
+    let shared = Arc::clone(&app);
+    let build = move || {
+        let arena = read_arena(&contents, says_toml, &shared.catalog)?;
+        let has_look = shared.stages.looks.check_name(&arena.look);
         has_look.map(|()| arena).map_err(|error| Error { code: ErrorCode::InvalidArena, ..error })
     };
-    let created = app.open_arena(place, arena, move |runner| {
-        let reserved: Vec<_> =
-            runner.session.players().filter(|seat| seat.bot.is_none()).cloned().collect();
-        let seats: Vec<_> =
-            reserved.into_iter().map(|seat| runner.hand_over(seat, &address)).collect();
-        let spectator_token = runner.issue_token(Holder::Spectator);
-        Ok(Created {
-            arena_id,
-            spectator_token,
-            seats: Some(seats).filter(|seats| !seats.is_empty()),
-        })
-    });
-    reply::with_status(StatusCode::CREATED, created.await?)
+    let issue_tokens = |runner: &mut Runner| {
+        Ok((
+            Arc::clone(runner.id()),
+            runner.issue_reserved_seats(),
+            runner.issue_token(Holder::Spectator),
+        ))
+    };
+    let (arena_id, seats, spectator_token) =
+        app.arenas.admit(Opener::Host)?.open(build, issue_tokens).await?;
+    let seats: Vec<_> = seats.into_iter().map(|seat| joined(&app, &address, seat)).collect();
+    let seats = Some(seats).filter(|seats| !seats.is_empty());
+    reply::with_status(StatusCode::CREATED, Created { arena_id, spectator_token, seats })
 }
 
 /// The text decides its own format, since `curl -d` labels everything a form. The label only says
@@ -145,144 +140,84 @@ fn read_arena(contents: &[u8], says_toml: bool, catalog: &Catalog) -> Result<Are
 }
 
 /// Has the runner do something for the host, and answers with the arena as it then is.
-async fn steer(
-    app: &App,
-    caller: Caller,
-    id: &str,
-    work: impl FnOnce(&mut Runner) -> Result<(), Error> + Send + 'static,
-) -> Answer {
-    caller.require_host()?;
-    let work = move |runner: &mut Runner| {
-        work(runner)?;
-        runner.forbid_rewind();
-        Ok(runner.summary(&caller))
-    };
-    reply::ok(app.arena(id)?.call(work).await?)
+async fn steer(app: &App, id: &str, action: HostAction) -> Answer {
+    reply::ok(app.arenas.get(id)?.call(move |runner| runner.steer(action)).await?)
 }
 
 /// Changes `agentStats` and `towParams`, and so the baseline.
 #[utoipa::path(
     patch, path = "/api/arenas/{arenaId}",
-    security(("token" = [])),
     request_body = ArenaPatch,
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
 )]
-pub(crate) async fn reconfigure(
+pub async fn reconfigure(
     State(app): State<Arc<App>>,
-    caller: Caller,
     Segments(id): Segments<String>,
     body: Body,
 ) -> Answer {
-    caller.require_host()?;
-    let patch: ArenaPatch = read_json(body).await?;
-    let work = move |runner: &mut Runner| {
-        runner.session.reconfigure(&patch);
-        Ok(())
-    };
-    steer(&app, caller, &id, work).await
+    steer(&app, &id, HostAction::Reconfigure(Box::new(read_json(body).await?))).await
 }
 
 /// Starts the match now.
 #[utoipa::path(
     post, path = "/api/arenas/{arenaId}/start",
-    security(("token" = [])),
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
 )]
-pub(crate) async fn start(
-    State(app): State<Arc<App>>,
-    caller: Caller,
-    Segments(id): Segments<String>,
-) -> Answer {
-    steer(&app, caller, &id, |runner| runner.session.start(runner.now())).await
+pub async fn start(State(app): State<Arc<App>>, Segments(id): Segments<String>) -> Answer {
+    steer(&app, &id, HostAction::Start).await
 }
 
 /// Holds the clock. Commands wait in their queues.
 #[utoipa::path(
     post, path = "/api/arenas/{arenaId}/pause",
-    security(("token" = [])),
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
 )]
-pub(crate) async fn pause(
-    State(app): State<Arc<App>>,
-    caller: Caller,
-    Segments(id): Segments<String>,
-) -> Answer {
-    steer(&app, caller, &id, |runner| runner.session.pause()).await
+pub async fn pause(State(app): State<Arc<App>>, Segments(id): Segments<String>) -> Answer {
+    steer(&app, &id, HostAction::Pause).await
 }
 
 /// Lets the clock run again.
 #[utoipa::path(
     post, path = "/api/arenas/{arenaId}/resume",
-    security(("token" = [])),
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
 )]
-pub(crate) async fn resume(
-    State(app): State<Arc<App>>,
-    caller: Caller,
-    Segments(id): Segments<String>,
-) -> Answer {
-    steer(&app, caller, &id, |runner| runner.session.resume(runner.now())).await
+pub async fn resume(State(app): State<Arc<App>>, Segments(id): Segments<String>) -> Answer {
+    steer(&app, &id, HostAction::Resume).await
 }
 
 /// A rematch, with the same seats, tokens and streams.
 #[utoipa::path(
     post, path = "/api/arenas/{arenaId}/reset",
-    security(("token" = [])),
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
 )]
-pub(crate) async fn reset(
-    State(app): State<Arc<App>>,
-    caller: Caller,
-    Segments(id): Segments<String>,
-) -> Answer {
-    caller.require_host()?;
+pub async fn reset(State(app): State<Arc<App>>, Segments(id): Segments<String>) -> Answer {
     // Two jobs, so that the result is stored and sent before the next match takes its place.
-    let needs_rematch = app.arena(&id)?.call(|runner| Ok(runner.end_for_rematch())).await?;
-    let work = move |runner: &mut Runner| {
-        if needs_rematch {
-            runner.rematch();
-        }
-        Ok(())
-    };
-    steer(&app, caller, &id, work).await
+    let ended = app.arenas.get(&id)?.call(|runner| runner.steer(HostAction::Abort)).await?;
+    steer(&app, &id, HostAction::Rematch { after_generation: ended.state.generation }).await
 }
 
 /// Closes the arena. A match in play ends as `aborted`.
 #[utoipa::path(
     delete, path = "/api/arenas/{arenaId}",
-    security(("token" = [])),
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena as it ended")),
 )]
-pub(crate) async fn remove(
-    State(app): State<Arc<App>>,
-    caller: Caller,
-    Segments(id): Segments<String>,
-) -> Answer {
-    caller.require_host()?;
-    let work = move |runner: &mut Runner| {
-        runner.delete();
-        Ok(runner.summary(&caller))
-    };
-    reply::ok(app.arena(&id)?.glance(work).await?)
+pub async fn remove(State(app): State<Arc<App>>, Segments(id): Segments<String>) -> Answer {
+    reply::ok(app.arenas.get(&id)?.call_urgently(|runner| Ok(runner.delete())).await?)
 }
 
 /// Runs exactly this many steps, on the manual clock or while paused, and answers after they ran.
 #[utoipa::path(
     post, path = "/api/arenas/{arenaId}/step",
-    security(("token" = [])),
     request_body = StepRequest,
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
 )]
-pub(crate) async fn step(
+pub async fn step(
     State(app): State<Arc<App>>,
-    caller: Caller,
     Segments(id): Segments<String>,
     body: Body,
 ) -> Answer {
-    caller.require_host()?;
-    let arena = app.arena(&id)?;
+    let arena = app.arenas.get(&id)?;
     let StepRequest { steps } = read_json(body).await?;
-    let (done, summary) = oneshot::channel();
-    arena.call(move |runner| runner.begin_steps(steps.unwrap_or(1), done)).await?;
+    let summary = arena.call(move |runner| runner.begin_steps(steps.unwrap_or(1))).await?;
     reply::ok(summary.await.map_err(|_| arena.failure())??)
 }

@@ -2,43 +2,45 @@
 
 use std::{io::Read, sync::Arc, time::Duration};
 
-use axum::{body::Body, extract::State, http::header, response::IntoResponse};
+use axum::{Extension, body::Body, extract::State, http::header, response::IntoResponse};
 use futures_util::stream;
 use tickpit_journal::JournalError;
 use tickpit_protocol::{Error, ErrorCode, FinishedMatch, MapReply, MatchPage, Reply};
-use tickpit_store::{MatchQuery, ReplayState, Sees, StoredMatch};
+use tickpit_store::{MatchQuery, PrivateAccess, ReplayState, StoreError, StoredMatch};
 use tickpit_text::quote;
 use tokio::{task::spawn_blocking, time::timeout};
 
+use super::App;
 use crate::{
-    app::{App, cannot_read},
     archive,
     auth::Caller,
-    extract::{Query, Segments},
-    gate::Address,
-    reply::{self, Answer},
+    errors::cannot_read,
+    http::{Address, Answer, Query, Segments, reply},
 };
 
 const DEFAULT_LIMIT: i64 = 50;
 const MAX_LIMIT: i64 = 200;
 
 /// How long a request waits for a replay that is still being made.
-const REPLAY_PATIENCE: Duration = Duration::from_secs(25);
+const REPLAY_TIMEOUT: Duration = Duration::from_secs(25);
 const REPLAY_POLL: Duration = Duration::from_secs(1);
 
 const CHUNK_BYTES: u64 = 64 * 1024;
 
 /// A closed arena's tokens are in the store only.
-async fn private_matches_of(app: &App, caller: &Caller) -> Result<Sees, Error> {
+async fn private_matches_of(app: &App, caller: &Caller) -> Result<PrivateAccess, Error> {
     Ok(match caller {
-        Caller::Anonymous => Sees::None,
-        Caller::Holder(grant) => grant.arena_id().cloned().map_or(Sees::All, Sees::OfArena),
+        Caller::Anonymous => PrivateAccess::None,
+        _ if caller.is_host() => PrivateAccess::All,
+        Caller::Holder(grant) => {
+            grant.arena_id().cloned().map_or(PrivateAccess::None, PrivateAccess::OfArena)
+        }
         Caller::Unknown(hash) => app
             .store
             .arena_of_token(hash)
             .await
             .map_err(cannot_read)?
-            .map_or(Sees::None, Sees::OfArena),
+            .map_or(PrivateAccess::None, PrivateAccess::OfArena),
     })
 }
 
@@ -56,11 +58,11 @@ pub(super) async fn find(
     let needed = "the host's token or one of its arena's, as the match is private";
     match private_matches_of(app, caller).await? {
         _ if !found.is_private => Ok(found),
-        Sees::All => Ok(found),
-        Sees::OfArena(arena_id) if arena_id == found.arena_id => Ok(found),
-        Sees::OfArena(_) => Err(ErrorCode::Forbidden
+        PrivateAccess::All => Ok(found),
+        PrivateAccess::OfArena(arena_id) if arena_id == found.arena_id => Ok(found),
+        PrivateAccess::OfArena(_) => Err(ErrorCode::Forbidden
             .because(format!("the token is for another arena; this needs {needed}"))),
-        Sees::None => Err(caller.refusal(needed)),
+        PrivateAccess::None => Err(caller.refusal(needed)),
     }
 }
 
@@ -78,7 +80,7 @@ fn shown(stored: StoredMatch, address: &Address) -> FinishedMatch {
 
 /// Finished matches, the latest first. A private one is listed only for those who may read it.
 #[utoipa::path(
-    get, path = "/api/matches", security((), ("token" = [])),
+    get, path = "/api/matches",
     params(
         ("limit" = Option<u32>, Query, minimum = 1, maximum = 200, description = "50 by default. A page of large results has fewer."),
         ("cursor" = Option<String>, Query, pattern = "^[0-9]{1,18}$", description = "The last page's `nextCursor`"),
@@ -86,9 +88,9 @@ fn shown(stored: StoredMatch, address: &Address) -> FinishedMatch {
     ),
     responses((status = OK, body = Reply<MatchPage>, description = "One page")),
 )]
-pub(crate) async fn list(
+pub async fn list(
     State(app): State<Arc<App>>,
-    caller: Caller,
+    Extension(caller): Extension<Caller>,
     address: Address,
     query: Query,
 ) -> Answer {
@@ -104,7 +106,7 @@ pub(crate) async fn list(
     let not_ours =
         |_| Error::invalid("cursor", "is not one of ours; send the last page's `nextCursor`");
     let wanted = MatchQuery {
-        private: private_matches_of(&app, &query.caller(&app, caller)).await?,
+        private: private_matches_of(&app, &caller).await?,
         arena_id: query.get("arenaId").map(String::from),
         before: query.whole_number("cursor").map_err(not_ours)?,
         limit: limit as u32,
@@ -118,12 +120,12 @@ pub(crate) async fn list(
 
 /// One finished match.
 #[utoipa::path(
-    get, path = "/api/matches/{sessionId}", security((), ("token" = [])),
+    get, path = "/api/matches/{sessionId}",
     responses((status = OK, body = Reply<FinishedMatch>, description = "The match")),
 )]
-pub(crate) async fn show(
+pub async fn show(
     State(app): State<Arc<App>>,
-    caller: Caller,
+    Extension(caller): Extension<Caller>,
     address: Address,
     Segments(id): Segments<String>,
 ) -> Answer {
@@ -132,12 +134,12 @@ pub(crate) async fn show(
 
 /// The map on which a finished match began.
 #[utoipa::path(
-    get, path = "/api/matches/{sessionId}/map", security((), ("token" = [])),
+    get, path = "/api/matches/{sessionId}/map",
     responses((status = OK, body = Reply<MapReply>, description = "The map")),
 )]
-pub(crate) async fn map(
+pub async fn map(
     State(app): State<Arc<App>>,
-    caller: Caller,
+    Extension(caller): Extension<Caller>,
     Segments(id): Segments<String>,
 ) -> Answer {
     let session_id = find(&app, &caller, &id).await?.result.session_id;
@@ -146,10 +148,14 @@ pub(crate) async fn map(
         Ok::<_, JournalError>(header.layout(&header.arena()?)?.map.view())
     });
     let map = reading.await.map_err(|_| no_replay())?.map_err(|error| match error {
-        JournalError::Io(cause) if cause.kind() == std::io::ErrorKind::Other => cannot_read(cause),
+        JournalError::Io(cause) => unreadable(cause.into()),
         _ => no_replay(),
     })?;
     reply::ok(MapReply { map })
+}
+
+fn unreadable(cause: StoreError) -> Error {
+    if matches!(cause, StoreError::Missing) { no_replay() } else { cannot_read(cause) }
 }
 
 pub(super) fn no_replay() -> Error {
@@ -160,16 +166,16 @@ pub(super) fn no_replay() -> Error {
 
 /// The replay file. Just after the match, the request waits for it to be made.
 #[utoipa::path(
-    get, path = "/api/matches/{sessionId}/replay", security((), ("token" = [])),
+    get, path = "/api/matches/{sessionId}/replay",
     responses((status = OK, content_type = "application/octet-stream", description = "For `tickpit replay`")),
 )]
-pub(crate) async fn replay(
+pub async fn replay(
     State(app): State<Arc<App>>,
-    caller: Caller,
+    Extension(caller): Extension<Caller>,
     Segments(id): Segments<String>,
 ) -> Answer {
     let mut progress = app.replays.progress();
-    let waiting = timeout(REPLAY_PATIENCE, async {
+    let waiting = timeout(REPLAY_TIMEOUT, async {
         loop {
             let found = find(&app, &caller, &id).await?;
             if found.replay != ReplayState::Pending {
@@ -188,9 +194,7 @@ pub(crate) async fn replay(
     }
     let session_id = Arc::clone(&found.result.session_id);
     let opening = spawn_blocking(move || app.store.read_replay(&session_id)).await;
-    let (file, length) = opening.unwrap_or_else(|fault| Err(fault.into())).map_err(|cause| {
-        if cause.kind() == std::io::ErrorKind::NotFound { no_replay() } else { cannot_read(cause) }
-    })?;
+    let (file, length) = opening.map_err(|_| no_replay())?.map_err(unreadable)?;
     let chunks = stream::try_unfold(file, async |mut file| {
         let reading = spawn_blocking(move || {
             let mut chunk = Vec::new();

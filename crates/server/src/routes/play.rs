@@ -1,24 +1,32 @@
 //! `POST /api/play`: from nothing to a seat in one request.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use axum::{Extension, body::Body, extract::State, http::StatusCode};
+use axum::{
+    body::Body,
+    extract::State,
+    http::{StatusCode, request::Parts},
+    response::IntoResponse,
+};
 use tickpit_arena::{Arena, Spectators};
-use tickpit_protocol::{BotKind, Clock, Error, ErrorCode, JoinRequest, Joined, PlayRequest, Reply};
+use tickpit_protocol::{
+    BotKind, Clock, Error, ErrorCode, JoinRequest, Joined, PlayRequest, Reply, input::Input,
+};
 use tickpit_store::Holder;
 use tickpit_text::quote;
+use tokio::time::timeout;
 
+use super::{App, players::joined};
 use crate::{
-    app::App,
-    cluster::{Lobby, Relayed},
-    extract::read_json,
-    gate::{Address, JoinPermit},
-    random::new_arena_id,
-    reply::{self, Answer},
-    runner::{Purpose, Runner},
+    cluster::{Lobby, Relayed, WholeRequest},
+    errors::cannot_read,
+    http::{Address, Answer, MAX_COMMAND_BYTES, read_bytes, reply},
+    runner::{HostAction, Opener, Runner},
 };
 
 const DUEL: &str = "duel";
+
+const LOBBY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Takes a seat: in a duel against a house bot that starts at once, or in a template's open lobby.
 #[utoipa::path(
@@ -26,36 +34,32 @@ const DUEL: &str = "duel";
     request_body = PlayRequest,
     responses((status = CREATED, body = Reply<Joined>, description = "The seat")),
 )]
-pub(crate) async fn play(
+pub async fn play(
     State(app): State<Arc<App>>,
-    _: JoinPermit,
     address: Address,
-    relayed: Option<Extension<Relayed>>,
+    parts: Parts,
     body: Body,
 ) -> Answer {
-    let PlayRequest { gaii, template, team, opponent } = read_json(body).await?;
-    let seeker = Seeker { request: JoinRequest { gaii, team, join_code: None }, address };
-    let joined = match (template, opponent) {
-        (None, opponent) => {
-            let mut arena = public_form(&app, DUEL)?;
-            arena.fill_with_bots = opponent.or(arena.fill_with_bots);
-            seeker.open(&app, arena, None).await?
-        }
-        (Some(template), None) => match relayed.and_then(|relayed| relayed.0.lobby) {
-            None => seeker.find_lobby(&app, template).await?,
-            Some(Lobby::New) => {
-                seeker.open(&app, public_form(&app, &template)?, Some(template)).await?
-            }
-            Some(Lobby::Open(id)) => {
-                app.arena(&id)?.call(move |runner| seeker.sit(runner, false)).await?
-            }
-        },
-        (Some(_), Some(_)) => {
-            let why = "only the duel that starts at once has one; remove it or `template`";
-            return Err(Error::invalid("opponent", why).into());
-        }
+    let request = WholeRequest { body: read_bytes(body, MAX_COMMAND_BYTES).await?, parts, address };
+    let PlayRequest { gaii, template, team, opponent } = PlayRequest::from_text(&request.body)?;
+    if template.is_some() && opponent.is_some() {
+        let why = "only the duel that starts at once has one; remove it or `template`";
+        return Err(Error::invalid("opponent", why).into());
+    }
+    let mut arena = public_form(&app, template.as_deref().unwrap_or(DUEL))?;
+    arena.fill_with_bots = opponent.or(arena.fill_with_bots);
+    let seeker = SeatSeeker {
+        app,
+        request,
+        join: JoinRequest { gaii, team, join_code: None },
+        arena,
+        template,
     };
-    reply::with_status(StatusCode::CREATED, joined)
+    match (seeker.request.parts.extensions.get::<Relayed>(), &seeker.template) {
+        (Some(Relayed { lobby }), _) => seeker.sit_here(lobby.as_ref()).await,
+        (None, Some(template)) => seeker.find_lobby(template).await,
+        (None, None) => seeker.sit(None).await,
+    }
 }
 
 /// A template as strangers play it: no seed that they could know, no spectating through fog, and no
@@ -77,50 +81,66 @@ fn public_form(app: &App, name: &str) -> Result<Arena, Error> {
     })
 }
 
-#[derive(Clone)]
-struct Seeker {
-    request: JoinRequest,
-    address: Address,
+struct SeatSeeker {
+    app: Arc<App>,
+    request: WholeRequest,
+    join: JoinRequest,
+    /// What to open, if no lobby has a seat.
+    arena: Arena,
+    /// Not set for the duel, which has no lobby and starts at once.
+    template: Option<String>,
 }
 
-impl Seeker {
-    async fn find_lobby(self, app: &Arc<App>, template: String) -> Result<Joined, Error> {
-        let arena = public_form(app, &template)?;
-        // Held throughout, so that two who come at once meet in one lobby.
-        let mut lobbies = app.open_lobbies.lock().await;
-        if let Some(lobby) = lobbies.get(&template).and_then(|id| app.arena(id).ok()) {
-            let seeker = self.clone();
-            match lobby.call(move |runner| seeker.sit(runner, false)).await {
-                Err(error) if error.code != ErrorCode::InvalidRequest => {}
-                outcome => return outcome,
+impl SeatSeeker {
+    /// Players who name one template meet in one lobby, whichever nodes they came to.
+    async fn find_lobby(&self, template: &str) -> Answer {
+        let locking =
+            async { (self.app.seating.lock().await, self.app.store.lock_lobby(template).await) };
+        let busy = |_| ErrorCode::Unavailable.because("the lobbies are busy; try again");
+        let (_seating, lock) = timeout(LOBBY_TIMEOUT, locking).await.map_err(busy)?;
+        let lock = lock.map_err(cannot_read)?;
+        if let Some(id) = &lock.lobby {
+            let response = self.sit(Some(&Lobby::Open(Arc::clone(id)))).await.into_response();
+            // These say that the lobby is full, has started or has gone. After a 503 the player may
+            // have a seat there.
+            if !matches!(response.status().as_u16(), 403 | 404 | 409) {
+                return Ok(response);
             }
         }
-        let joined = self.open(app, arena, Some(template.clone())).await?;
-        lobbies.insert(template, Arc::clone(&joined.arena_id));
-        Ok(joined)
+        self.sit(Some(&Lobby::New)).await
     }
 
-    /// An arena that is no template's lobby starts at once.
-    async fn open(
-        self,
-        app: &Arc<App>,
-        arena: Arena,
-        lobby_of: Option<String>,
-    ) -> Result<Joined, Error> {
-        let starts_at_once = lobby_of.is_none();
-        let purpose = Purpose::Anonymous { lobby_of };
-        let berth = app.admit_arena(&purpose)?;
-        let furnish = move |runner: &mut Runner| self.sit(runner, starts_at_once);
-        app.open_arena((new_arena_id(), purpose, berth), |_| Ok(arena), furnish).await
-    }
-
-    fn sit(self, runner: &mut Runner, starts_at_once: bool) -> Result<Joined, Error> {
-        let (number, joined) = runner.join(&self.request, &self.address)?;
-        if starts_at_once {
-            runner.session.start(runner.now())?;
+    async fn sit(&self, lobby: Option<&Lobby>) -> Answer {
+        if let Some(cluster) = &self.app.cluster
+            && let Some(response) = cluster.forward_for_room(&self.request, lobby).await?
+        {
+            return Ok(response);
         }
-        let token = runner.issue_token(Holder::Onlooker { number: number.0 });
-        let watch_url = format!("{}/watch/{}?token={token}", self.address.http(), joined.arena_id);
-        Ok(Joined { watch_url: Some(watch_url), ..joined })
+        self.sit_here(lobby).await
+    }
+
+    async fn sit_here(&self, lobby: Option<&Lobby>) -> Answer {
+        let (join, starts_at_once) = (self.join.clone(), self.template.is_none());
+        let take_seat = move |runner: &mut Runner| {
+            let seat = runner.join(&join)?;
+            if starts_at_once {
+                runner.steer(HostAction::Start)?;
+            }
+            Ok((runner.issue_token(Holder::Onlooker { number: seat.info.number.0 }), seat))
+        };
+        let (watch_token, seat) = if let Some(Lobby::Open(id)) = lobby {
+            self.app.arenas.get(id)?.call(take_seat).await?
+        } else {
+            let (opener, arena) =
+                (Opener::Stranger { lobby_of: self.template.clone() }, self.arena.clone());
+            self.app.arenas.admit(opener)?.open(|| Ok(arena), take_seat).await?
+        };
+        let address = &self.request.address;
+        let watch_url =
+            Some(format!("{}/watch/{}?token={watch_token}", address.http(), seat.arena_id));
+        reply::with_status(
+            StatusCode::CREATED,
+            Joined { watch_url, ..joined(&self.app, address, seat) },
+        )
     }
 }

@@ -3,41 +3,46 @@
 use std::{sync::Arc, time::Duration};
 
 use axum::{Extension, body::Body, extract::State, http::StatusCode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tickpit_protocol::{
-    ArenaSummary, Command, Error, ErrorCode, FrameReply, JoinRequest, Joined, Queued, Reply,
-    TilesMode,
+    ArenaSummary, Command, FrameReply, JoinRequest, Joined, Queued, Reply, TilesMode,
 };
-use tickpit_session::{Channel, FrameRequest, PlayerNumber};
-use tickpit_text::quote;
+use tickpit_session::{Channel, FrameRequest};
 
-use super::socket;
+use super::{
+    App,
+    access::{PathNames, Seat},
+    stream,
+};
 use crate::{
-    app::App,
     auth::Caller,
-    connections::Peer,
-    extract::{Query, Segments, read_json},
-    gate::{Address, JoinPermit},
-    handshake::Handshake,
-    reply::{self, Answer},
-    runner::{Handle, Polled, Viewer},
+    http::{Address, Answer, Peer, Query, Segments, read_json, reply},
+    runner::{NewSeat, Polled, StreamKind},
+    socket::Handshake,
 };
 
 const LONGEST_POLL: Duration = Duration::from_secs(30);
 
-type SeatPath = Segments<(String, String)>;
+const PATH_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'~');
 
-/// The seat that the path names, if the caller holds it.
-fn seat(
-    app: &App,
-    caller: &Caller,
-    (id, gaii): &(String, String),
-) -> Result<(Handle, PlayerNumber), Error> {
-    // A closed arena takes its tokens with it, and "gone" tells its players more than "unknown".
-    if matches!(caller, Caller::Unknown(_)) {
-        app.arena(id)?;
+/// Tells a new player its token, and where to play.
+pub(super) fn joined(app: &App, address: &Address, seat: NewSeat) -> Joined {
+    let NewSeat { arena_id, info, token } = seat;
+    let path =
+        format!("/api/arenas/{arena_id}/players/{}", utf8_percent_encode(&info.gaii, PATH_SEGMENT));
+    let public_url = app.cluster.as_ref().and_then(|cluster| cluster.public_url.clone());
+    let http = public_url.unwrap_or_else(|| address.http());
+    Joined {
+        arena_id,
+        player_id: info.player_id,
+        gaii: info.gaii,
+        team: info.team,
+        stream_url: format!("{}{path}/stream?token={token}", http.replacen("http", "ws", 1)),
+        frame_url: format!("{http}{path}/frame"),
+        actions_url: format!("{http}{path}/actions"),
+        watch_url: None,
+        token,
     }
-    let player = caller.require_player(id, gaii)?;
-    Ok((app.arena(id)?, player))
 }
 
 /// Takes a seat.
@@ -46,44 +51,33 @@ fn seat(
     request_body = JoinRequest,
     responses((status = CREATED, body = Reply<Joined>, description = "The seat")),
 )]
-pub(crate) async fn join(
+pub async fn join(
     State(app): State<Arc<App>>,
-    _: JoinPermit,
     address: Address,
     Segments(id): Segments<String>,
     body: Body,
 ) -> Answer {
-    let arena = app.arena(&id)?;
+    let arena = app.arenas.get(&id)?;
     let request: JoinRequest = read_json(body).await?;
-    let (_, joined) = arena.call(move |runner| runner.join(&request, &address)).await?;
-    reply::with_status(StatusCode::CREATED, joined)
+    let seat = arena.call(move |runner| runner.join(&request)).await?;
+    reply::with_status(StatusCode::CREATED, joined(&app, &address, seat))
 }
 
 /// Leaves the arena, even when stunned. The host may remove any player.
 #[utoipa::path(
     delete, path = "/api/arenas/{arenaId}/players/{gaii}",
-    security(("token" = [])),
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
 )]
-pub(crate) async fn leave(
+pub async fn leave(
     State(app): State<Arc<App>>,
-    caller: Caller,
-    Segments(path): SeatPath,
+    Extension(caller): Extension<Caller>,
+    seat: Option<Extension<Seat>>,
+    Segments(path): Segments<PathNames>,
 ) -> Answer {
-    let (arena, own_seat) = match caller.is_host() {
-        true => (app.arena(&path.0)?, None),
-        false => seat(&app, &caller, &path).map(|(arena, player)| (arena, Some(player)))?,
-    };
+    let (arena, own_seat) = (app.arenas.get(&path.arena_id)?, seat.map(|seat| seat.player));
     let summary = arena.call(move |runner| {
-        let player = own_seat.or(runner.session.seat_named(&path.1).map(|seat| seat.number));
-        let nobody = || {
-            ErrorCode::NotFound.because(format!(
-                "nobody here is called {}; GET the arena for its players",
-                quote(&path.1)
-            ))
-        };
-        runner.session.leave(player.ok_or_else(nobody)?, runner.now())?;
-        runner.forbid_rewind();
+        let player = own_seat.map_or_else(|| runner.player_named(&path.gaii), Ok)?;
+        runner.remove_player(player)?;
         Ok(runner.summary(&caller))
     });
     reply::ok(summary.await?)
@@ -92,17 +86,10 @@ pub(crate) async fn leave(
 /// Queues a command. Its results come in a frame, never in this reply.
 #[utoipa::path(
     post, path = "/api/arenas/{arenaId}/players/{gaii}/actions",
-    security(("token" = [])),
     request_body = Command,
     responses((status = ACCEPTED, body = Reply<Queued>, description = "Queued")),
 )]
-pub(crate) async fn act(
-    State(app): State<Arc<App>>,
-    caller: Caller,
-    Segments(path): SeatPath,
-    body: Body,
-) -> Answer {
-    let (arena, player) = seat(&app, &caller, &path)?;
+pub async fn act(Extension(Seat { arena, player }): Extension<Seat>, body: Body) -> Answer {
     let command: Command = read_json(body).await?;
     let command_id = arena.call(move |runner| runner.submit(player, command)).await?;
     reply::with_status(StatusCode::ACCEPTED, Queued { command_id })
@@ -110,7 +97,7 @@ pub(crate) async fn act(
 
 /// The player's current frame.
 #[utoipa::path(
-    get, path = "/api/arenas/{arenaId}/players/{gaii}/frame", security(("token" = [])),
+    get, path = "/api/arenas/{arenaId}/players/{gaii}/frame",
     params(
         ("afterTick" = Option<i64>, Query, description = "Waits, up to 30 s, for a later tick or a change of phase"),
         ("baselineRevision" = Option<String>, Query, description = "Leaves `arenaBaseline` out if this is its revision"),
@@ -120,13 +107,7 @@ pub(crate) async fn act(
     ),
     responses((status = OK, body = Reply<FrameReply>, description = "The frame")),
 )]
-pub(crate) async fn frame(
-    State(app): State<Arc<App>>,
-    caller: Caller,
-    Segments(path): SeatPath,
-    query: Query,
-) -> Answer {
-    let (mut arena, player) = seat(&app, &caller, &path)?;
+pub async fn frame(Extension(Seat { mut arena, player }): Extension<Seat>, query: Query) -> Answer {
     let request = FrameRequest {
         options: query.frame_options(&["afterTick", "baselineRevision"])?,
         channel: Channel::Poll {
@@ -142,8 +123,9 @@ pub(crate) async fn frame(
             Polled::Held(wait) => tokio::time::sleep(wait).await,
             Polled::NotYet(then) => {
                 let tick = after_tick.take();
-                let change =
-                    arena.pulse.wait_for(|now| Some(now.tick) > tick || !now.is_in_phase_of(then));
+                let change = arena
+                    .progress
+                    .wait_for(|now| Some(now.tick) > tick || !now.is_in_phase_of(then));
                 _ = tokio::time::timeout(LONGEST_POLL, change).await;
             }
         }
@@ -152,7 +134,7 @@ pub(crate) async fn frame(
 
 /// The player's WebSocket: it sends `ServerMessage` and takes `ClientMessage`.
 #[utoipa::path(
-    get, path = "/api/arenas/{arenaId}/players/{gaii}/stream", security(("token" = []), ("queryToken" = [])),
+    get, path = "/api/arenas/{arenaId}/players/{gaii}/stream",
     params(
         ("tiles" = Option<TilesMode>, Query, description = "Which tiles to send; `all` by default"),
         ("actionDebug" = Option<bool>, Query, description = "Adds `self.lastActionDebug`"),
@@ -160,16 +142,14 @@ pub(crate) async fn frame(
     ),
     responses((status = SWITCHING_PROTOCOLS, description = "A WebSocket")),
 )]
-pub(crate) async fn stream(
+pub async fn stream(
     State(app): State<Arc<App>>,
-    caller: Caller,
-    Segments(path): SeatPath,
+    Extension(Seat { arena, player }): Extension<Seat>,
     query: Query,
     Extension(peer): Extension<Peer>,
     handshake: Handshake,
 ) -> Answer {
-    let (arena, player) = seat(&app, &query.caller(&app, caller), &path)?;
-    let viewer = Viewer::Player(player, query.frame_options(&[])?);
+    let kind = StreamKind::Player(player, query.frame_options(&[])?);
     Ok(handshake
-        .accept(move |socket, wire| socket::serve(socket, wire, app, arena, viewer, peer))?)
+        .accept(move |socket, writer| stream::serve(socket, writer, app, arena, kind, peer))?)
 }

@@ -1,8 +1,9 @@
 //! The routes about the server itself.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use axum::{
+    Extension,
     extract::State,
     http::{StatusCode, header},
     response::{IntoResponse, Response},
@@ -10,12 +11,13 @@ use axum::{
 use tickpit_protocol::{Health, Identified, Reply, TokenRole};
 use tickpit_session::PlayerNumber;
 
+use super::App;
 use crate::{
-    DEMO_ARENA_ID,
-    app::App,
+    arenas::DEMO_ARENA_ID,
     auth::{Caller, Grant},
-    gate::Address,
-    reply::{self, Answer},
+    cluster::Relayed,
+    http::{Address, Answer, reply},
+    json::to_json,
 };
 
 /// Where to begin. A browser gets the viewer.
@@ -23,11 +25,11 @@ use crate::{
     get, path = "/",
     responses((status = OK, body = String, content_type = "text/plain", description = "A few links")),
 )]
-pub(crate) async fn welcome(State(app): State<Arc<App>>, address: Address) -> String {
+pub async fn welcome(State(app): State<Arc<App>>, address: Address) -> String {
     let address = address.http();
     let mut page = format!("tickpit {}\n\n", env!("CARGO_PKG_VERSION"));
-    if app.has_arena(DEMO_ARENA_ID)
-        || app.cluster.as_ref().is_some_and(|it| it.demo_host().is_some())
+    if app.arenas.contains(DEMO_ARENA_ID)
+        || app.cluster.as_ref().is_some_and(|it| it.demo_node().is_some())
     {
         page += &format!("Watch the demo   {address}/watch/{DEMO_ARENA_ID}\n");
         page += &format!("How it feels     {address}/feel\n");
@@ -43,10 +45,10 @@ pub(crate) async fn welcome(State(app): State<Arc<App>>, address: Address) -> St
 
 /// What the request's token is good for.
 #[utoipa::path(
-    get, path = "/api/whoami", security((), ("token" = [])),
+    get, path = "/api/whoami",
     responses((status = OK, body = Reply<Identified>, description = "The token's role")),
 )]
-pub(crate) async fn whoami(caller: Caller) -> Answer {
+pub async fn whoami(Extension(caller): Extension<Caller>) -> Answer {
     let grant = match caller {
         Caller::Anonymous => None,
         Caller::Unknown(_) => {
@@ -74,7 +76,7 @@ fn status(status: &str) -> Answer {
     get, path = "/healthz",
     responses((status = OK, body = Reply<Health>, description = "It is")),
 )]
-pub(crate) async fn health() -> Answer {
+pub async fn health() -> Answer {
     status("alive")
 }
 
@@ -83,9 +85,13 @@ pub(crate) async fn health() -> Answer {
     get, path = "/readyz",
     responses((status = OK, body = Reply<Health>, description = "It does")),
 )]
-pub(crate) async fn readiness(State(app): State<Arc<App>>) -> Answer {
-    app.check_ready()?;
-    status("ready")
+pub async fn readiness(State(app): State<Arc<App>>, relayed: Option<Extension<Relayed>>) -> Answer {
+    app.arenas.check_ready()?;
+    let mut response = status("ready")?;
+    response
+        .headers_mut()
+        .extend(relayed.and(app.cluster.as_ref()).and_then(|it| it.roster_header()));
+    Ok(response)
 }
 
 /// Metrics, for Prometheus.
@@ -93,12 +99,27 @@ pub(crate) async fn readiness(State(app): State<Arc<App>>) -> Answer {
     get, path = "/metrics",
     responses((status = OK, body = String, content_type = "text/plain", description = "The text exposition format")),
 )]
-pub(crate) async fn metrics(State(app): State<Arc<App>>) -> Response {
-    (
-        [(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")],
-        crate::metrics::exposition(&app),
-    )
-        .into_response()
+pub async fn metrics(State(app): State<Arc<App>>) -> Response {
+    let health = app.store.health();
+    let (nodes, unowned) =
+        app.cluster.as_ref().map_or((0, 0), |it| (it.node_count(), it.unowned_arenas()));
+    let lag_seconds = health.journal_lag.as_secs_f64();
+    let text = app.metrics.exposition(&[
+        ("connections", "Open connections", app.connections.count() as f64),
+        ("max_connections", "The limit on connections", app.limits.connections as f64),
+        ("max_arenas", "The limit on arenas", app.limits.arenas as f64),
+        ("stages", "Stages that are kept for /feel", app.stages.count() as f64),
+        ("cluster_nodes", "Nodes that have a lease", nodes as f64),
+        ("unowned_arenas", "The cluster's arenas that wait for a node", unowned as f64),
+        ("store_up", "1 while the store takes writes", u8::from(health.trouble.is_none()).into()),
+        (
+            "journal_lag_seconds",
+            "The most that the oldest journal write has waited to be safe",
+            lag_seconds,
+        ),
+        ("data_bytes", "The size of all that is stored", health.stored_bytes as f64),
+    ]);
+    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text).into_response()
 }
 
 /// This document.
@@ -106,10 +127,9 @@ pub(crate) async fn metrics(State(app): State<Arc<App>>) -> Response {
     get, path = "/openapi.json",
     responses((status = OK, body = Object, description = "OpenAPI 3.1")),
 )]
-pub(crate) async fn openapi() -> Response {
-    static DOCUMENT: LazyLock<Vec<u8>> =
-        LazyLock::new(|| reply::to_json(&crate::openapi::document()));
-    reply::json(StatusCode::OK, DOCUMENT.clone())
+pub async fn openapi(State(app): State<Arc<App>>) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], app.openapi.get().cloned().unwrap_or_default())
+        .into_response()
 }
 
 /// The JSON Schema of an arena file, for editors.
@@ -117,8 +137,8 @@ pub(crate) async fn openapi() -> Response {
     get, path = "/arena.schema.json",
     responses((status = OK, body = Object, description = "JSON Schema 2020-12")),
 )]
-pub(crate) async fn arena_schema() -> Response {
-    reply::json(StatusCode::OK, reply::to_json(&tickpit_arena::json_schema()))
+pub async fn arena_schema() -> Response {
+    reply::json(StatusCode::OK, to_json(&tickpit_arena::json_schema()))
 }
 
 /// The rules and the protocol on one page, for a model's prompt.
@@ -126,6 +146,6 @@ pub(crate) async fn arena_schema() -> Response {
     get, path = "/llms.txt",
     responses((status = OK, body = String, content_type = "text/plain", description = "Markdown")),
 )]
-pub(crate) async fn manual(State(app): State<Arc<App>>) -> String {
+pub async fn manual(State(app): State<Arc<App>>) -> String {
     app.manual.clone()
 }

@@ -2,16 +2,14 @@
 
 use std::{fmt::Write, sync::Arc};
 
-use axum::{extract::State, http::header, response::IntoResponse};
+use axum::{Extension, extract::State, http::header, response::IntoResponse};
 use tickpit_arena::{Picture, unit_mark};
 use tickpit_protocol::{Corpse, Drone, Frame, Object, Position, WorldView, Zone};
 
-use super::spectate;
+use super::{App, spectate};
 use crate::{
-    app::App,
     auth::{Caller, Grant},
-    extract::{Query, Segments},
-    reply::Answer,
+    http::{Answer, Segments},
 };
 
 const SHOT: char = '*';
@@ -21,20 +19,17 @@ const DRONE: char = '^';
 /// gets the viewer.
 #[utoipa::path(
     get, path = "/watch/{arenaId}",
-    security((), ("token" = []), ("queryToken" = [])),
     responses((status = OK, body = String, content_type = "text/plain", description = "The map and the units")),
 )]
-pub(crate) async fn page(
+pub async fn page(
     State(app): State<Arc<App>>,
-    caller: Caller,
+    Extension(caller): Extension<Caller>,
     Segments(id): Segments<String>,
-    query: Query,
 ) -> Answer {
-    let arena = app.arena(&id)?;
-    let caller = query.caller(&app, caller);
+    let arena = app.arenas.get(&id)?;
     let mut page = match caller.clone() {
         Caller::Holder(Grant::Onlooker { arena_id, number }) if arena_id == arena.id => {
-            through_fog(&arena.call(move |runner| runner.session.peek(number)).await?)
+            through_fog(&arena.call(move |runner| runner.peek(number)).await?)
         }
         caller => from_above(&spectate::snapshot(&arena, caller).await?),
     };

@@ -1,190 +1,163 @@
-//! How a route reaches a runner.
+//! How other tasks reach a runner.
 
 use std::sync::{
     Arc,
-    atomic::{AtomicBool, AtomicU64, Ordering},
+    atomic::{AtomicBool, Ordering},
 };
 
-use futures_util::FutureExt;
 use tickpit_arena::Spectators;
-use tickpit_protocol::{ArenaSummary, Error, ErrorCode, Phase};
-use tickpit_session::Session;
+use tickpit_protocol::{ArenaSummary, Error, ErrorCode};
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::{
-    Runner,
-    acks::{Letter, Tray},
+    Progress, Runner,
+    commands::{CommandBatch, SocketCommand},
 };
-use crate::{
-    app::{moving, stopping},
-    auth::Caller,
-};
+use crate::{auth::Caller, errors};
 
 /// Past this many waiting jobs, a request waits for room.
 const MAX_WAITING_JOBS: usize = 1024;
 
 pub(super) type Job = Box<dyn FnOnce(&mut Runner) + Send>;
 
-/// Where a match stands, for those who wait for it to move.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Pulse {
-    pub generation: u32,
-    pub phase: Phase,
-    pub tick: u64,
-}
-
-impl Pulse {
-    pub(super) fn of(session: &Session) -> Self {
-        let state = session.state();
-        Self { generation: state.generation, phase: state.phase, tick: state.tick }
-    }
-
-    pub fn is_in_phase_of(self, other: Self) -> bool {
-        (self.generation, self.phase) == (other.generation, other.phase)
-    }
-}
+type Answer<T> = oneshot::Receiver<Result<T, Error>>;
 
 #[derive(Clone)]
-pub(crate) struct Handle {
+pub(crate) struct ArenaHandle {
     pub id: Arc<str>,
     pub spectators: Spectators,
-    pub pulse: watch::Receiver<Pulse>,
-    /// Its latest pick of a unit, by place among all arenas' picks. 0 for none.
-    pick: Arc<AtomicU64>,
+    pub progress: watch::Receiver<Progress>,
     is_evicted: Arc<AtomicBool>,
-    tray: Arc<Tray>,
+    batch: Arc<CommandBatch>,
     jobs: mpsc::Sender<Job>,
-    glances: mpsc::Sender<Job>,
+    urgent_jobs: mpsc::Sender<Job>,
 }
 
 pub(super) struct Inbox {
     pub jobs: mpsc::Receiver<Job>,
-    pub glances: mpsc::Receiver<Job>,
+    /// These do not wait for a long run of manual steps, and do not keep an idle arena open.
+    pub urgent_jobs: mpsc::Receiver<Job>,
 }
 
-impl Runner {
-    /// Puts the arena in the registry, and starts its clock.
-    pub fn spawn(mut self) {
+impl ArenaHandle {
+    pub(super) fn new(runner: &Runner) -> (Self, Inbox) {
         let (jobs, job_receiver) = mpsc::channel(MAX_WAITING_JOBS);
-        let (glances, glance_receiver) = mpsc::channel(MAX_WAITING_JOBS);
-        self.tokens.iter().for_each(|token| self.admit(token));
-        self.app.register(Handle {
-            id: Arc::clone(&self.id),
-            spectators: self.session.arena().spectators,
-            pulse: self.pulse.subscribe(),
-            pick: Arc::default(),
+        let (urgent_jobs, urgent_receiver) = mpsc::channel(MAX_WAITING_JOBS);
+        let handle = Self {
+            id: Arc::clone(&runner.id),
+            spectators: runner.session().arena().spectators,
+            progress: runner.publisher.subscribe(),
             is_evicted: Arc::default(),
-            tray: Arc::clone(&self.acks.tray),
+            batch: Arc::clone(&runner.batch),
             jobs,
-            glances,
-        });
-        let beat = self.app.beats.join();
-        self.epoch = beat.latest();
-        self.session.keep_the_beat();
-        let running = self.run(Inbox { jobs: job_receiver, glances: glance_receiver });
-        tokio::spawn(running.map(|()| drop(beat)));
+            urgent_jobs,
+        };
+        (handle, Inbox { jobs: job_receiver, urgent_jobs: urgent_receiver })
     }
 
-    /// Refuses while the server stops, or cannot write.
-    pub(super) fn check_serving(&self) -> Result<(), Error> {
-        self.is_suspended.then(stopping).or_else(|| self.stall.clone()).map_or(Ok(()), Err)
-    }
-}
-
-impl Handle {
-    /// `picks` counts the picks of all arenas.
-    pub fn note_pick(&self, picks: &AtomicU64) {
-        self.pick.store(picks.fetch_add(1, Ordering::Relaxed) + 1, Ordering::Relaxed);
-    }
-
-    pub fn pick_order(&self) -> u64 {
-        self.pick.load(Ordering::Relaxed)
-    }
-
-    /// Has the runner do something, and gives what came of it.
-    pub async fn call<T: Send + 'static>(
+    /// Has the runner do some work, and returns the outcome once all that it could show is stored.
+    pub fn call<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Runner) -> Result<T, Error> + Send + 'static,
-    ) -> Result<T, Error> {
-        self.ask(&self.jobs, work).await
+    ) -> impl Future<Output = Result<T, Error>> {
+        self.send(&self.jobs, job_with_reply(work))
     }
 
-    /// As `call`, for work that need not wait for a long run of steps, and that does not keep a
-    /// finished arena open.
-    pub async fn glance<T: Send + 'static>(
+    /// As `call`, but ahead of a long run of manual steps, and without keeping an idle arena open.
+    pub fn call_urgently<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Runner) -> Result<T, Error> + Send + 'static,
-    ) -> Result<T, Error> {
-        self.ask(&self.glances, work).await
+    ) -> impl Future<Output = Result<T, Error>> {
+        self.send(&self.urgent_jobs, job_with_reply(work))
     }
 
-    async fn ask<T: Send + 'static>(
+    async fn send<T>(
         &self,
         queue: &mpsc::Sender<Job>,
-        work: impl FnOnce(&mut Runner) -> Result<T, Error> + Send + 'static,
+        (job, answer): (Job, Answer<T>),
     ) -> Result<T, Error> {
-        let (reply, answer) = oneshot::channel();
-        let job = move |runner: &mut Runner| {
-            if let Err(refusal) = runner.check_serving() {
-                _ = reply.send(Err(refusal));
-            // A frame built for a client that has hung up would take its mail with it.
-            } else if !reply.is_closed() {
-                let outcome = work(runner);
-                runner.reply(move |stored| _ = reply.send(stored.and(outcome)));
-            }
-        };
-        _ = queue.send(Box::new(job)).await;
+        _ = queue.send(job).await;
         answer.await.map_err(|_| self.failure())?
     }
 
-    /// The arena's summary, which is to be had even while it cannot write.
+    /// Unlike `call`, this answers even while the arena cannot write or the server stops.
     pub async fn summary(&self, caller: Caller) -> Result<ArenaSummary, Error> {
-        self.look(move |runner| runner.stored_summary(&caller)).await
+        let (reply, answer) = oneshot::channel();
+        let job = move |runner: &mut Runner| match runner.summary_while_stalled(&caller) {
+            Some(summary) => _ = reply.send(Ok(summary)),
+            None => runner.reply(reply, Ok(runner.summary(&caller))),
+        };
+        self.send(&self.urgent_jobs, (Box::new(job), answer)).await
     }
 
+    /// Stops the match where it stands, because the server is stopping.
     pub async fn suspend(&self) {
-        _ = self.look(Runner::suspend).await;
+        self.interrupt(Runner::suspend).await;
     }
 
+    /// Drops the arena from memory and leaves it in the store, for another node.
     pub async fn evict(&self) {
         self.is_evicted.store(true, Ordering::Relaxed);
-        _ = self.look(Runner::evict).await;
+        self.interrupt(Runner::evict).await;
     }
 
-    async fn look<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Runner) -> T + Send + 'static,
-    ) -> Result<T, Error> {
+    async fn interrupt(&self, work: fn(&mut Runner)) {
         let (reply, answer) = oneshot::channel();
-        _ = self.glances.send(Box::new(move |runner| _ = reply.send(work(runner)))).await;
-        answer.await.map_err(|_| self.failure())
+        let job = move |runner: &mut Runner| {
+            work(runner);
+            _ = reply.send(Ok(()));
+        };
+        _ = self.send(&self.urgent_jobs, (Box::new(job), answer)).await;
     }
 
     /// Has the runner do something that needs no answer.
-    pub async fn tell(&self, work: impl FnOnce(&mut Runner) + Send + 'static) {
-        _ = self.jobs.send(Box::new(work)).await;
+    pub fn tell(
+        &self,
+        work: impl FnOnce(&mut Runner) + Send + 'static,
+    ) -> impl Future<Output = ()> {
+        self.tell_boxed(Box::new(work))
+    }
+
+    async fn tell_boxed(&self, job: Job) {
+        _ = self.jobs.send(job).await;
     }
 
     /// Passes on a socket's command. The runner answers it on that socket.
-    pub async fn post(&self, letter: Letter) {
-        if let Some(letter) = self.tray.offer(letter) {
-            Box::pin(self.tell(move |runner| runner.take_letter(letter))).await;
+    pub async fn submit(&self, command: SocketCommand) {
+        if let Some(command) = self.batch.offer(command) {
+            Box::pin(self.tell(move |runner| runner.take_command(command))).await;
         }
     }
 
     /// Why a job got no answer.
     pub fn failure(&self) -> Error {
         if self.is_evicted.load(Ordering::Relaxed) {
-            return moving();
+            return errors::moving();
         }
         if self.jobs.is_closed() {
             return ErrorCode::NotFound
                 .because("the arena has just closed; GET /api/arenas lists the open ones");
         }
-        if self.pulse.has_changed().is_err() {
-            return stopping();
+        if self.progress.has_changed().is_err() {
+            return errors::stopping();
         }
         ErrorCode::Internal
             .because("a fault in the server aborted this match; its log has the details")
     }
+}
+
+fn job_with_reply<T: Send + 'static>(
+    work: impl FnOnce(&mut Runner) -> Result<T, Error> + Send + 'static,
+) -> (Job, Answer<T>) {
+    let (reply, answer) = oneshot::channel();
+    let job = move |runner: &mut Runner| {
+        if let Err(refusal) = runner.check_serving() {
+            _ = reply.send(Err(refusal));
+        // A frame built for a client that has hung up would take the seat's mail with it.
+        } else if !reply.is_closed() {
+            let outcome = work(runner);
+            runner.reply(reply, outcome);
+        }
+    };
+    (Box::new(job), answer)
 }

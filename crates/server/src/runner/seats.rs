@@ -1,83 +1,78 @@
-//! What a runner does for one seat: joining, commands, and frames on request.
+//! What a runner does for one client: joining, leaving, commands, streams, and frames on request.
 
 use std::{sync::Arc, time::Duration};
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use tickpit_protocol::{Command, CommandId, Error, JoinRequest, Joined, Phase, TilesMode};
+use tickpit_protocol::{Command, CommandId, Error, ErrorCode, JoinRequest, Phase};
 use tickpit_session::{FrameRequest, PlayerNumber, SeatInfo};
 use tickpit_store::Holder;
+use tickpit_text::quote;
 
-use super::{Runner, handle::Pulse};
-use crate::{gate::Address, pace::Pace};
+use super::{Progress, Runner, StreamKind, subscribers::Recipients};
+use crate::socket::SocketWriter;
 
-/// How far a client's frames may run ahead of the limit on bytes.
-pub(super) const BYTES_BURST: Duration = Duration::from_millis(250);
-
-const PATH_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'~');
+/// A seat, with the token that its player is to be given.
+pub(crate) struct NewSeat {
+    pub arena_id: Arc<str>,
+    pub info: SeatInfo,
+    pub token: String,
+}
 
 pub(crate) enum Polled {
     /// The whole body of the reply.
     Frame(Vec<u8>),
     /// Nothing that the client waits for has happened yet. The match stands here.
-    NotYet(Pulse),
-    /// The seat has had all the bytes that it may, for this long.
+    NotYet(Progress),
+    /// The seat has had all the bytes that it may have, for this long.
     Held(Duration),
 }
 
-/// What a seat has been sent. It outlasts sockets, so that a new one escapes no limit.
-#[derive(Default)]
-pub(super) struct Traffic {
-    /// What its latest poll was shown.
-    polled: Option<Pulse>,
-    bytes: Pace,
-    has_been_held: bool,
-}
-
 impl Runner {
-    pub fn join(
-        &mut self,
-        request: &JoinRequest,
-        address: &Address,
-    ) -> Result<(PlayerNumber, Joined), Error> {
-        let seat = self.session.join(request, self.now())?;
-        Ok((seat.number, self.hand_over(seat, address)))
+    pub fn join(&mut self, request: &JoinRequest) -> Result<NewSeat, Error> {
+        let now = self.now();
+        let seat = self.record.session.join(request, now)?;
+        Ok(self.issue_seat(seat))
     }
 
-    /// Makes a seat's token, and tells its player where to play.
-    pub fn hand_over(&mut self, seat: SeatInfo, address: &Address) -> Joined {
-        let SeatInfo { number, player_id, gaii, team, .. } = seat;
-        let holder = Holder::Player { number: number.0, gaii: gaii.clone(), team: team.clone() };
-        let token = self.issue_token(holder);
-        let path =
-            format!("/api/arenas/{}/players/{}", self.id, utf8_percent_encode(&gaii, PATH_SEGMENT));
-        let public_url = self.app.cluster.as_ref().and_then(|cluster| cluster.public_url.clone());
-        let http = public_url.unwrap_or_else(|| address.http());
-        Joined {
-            arena_id: Arc::clone(&self.id),
-            player_id,
-            gaii,
-            team,
-            stream_url: format!("{}{path}/stream?token={token}", http.replacen("http", "ws", 1)),
-            frame_url: format!("{http}{path}/frame"),
-            actions_url: format!("{http}{path}/actions"),
-            watch_url: None,
-            token,
-        }
+    /// Makes tokens for the seats that the arena file reserves. Call it once, as the arena opens.
+    pub fn issue_reserved_seats(&mut self) -> Vec<NewSeat> {
+        let reserved = self.session().players().filter(|seat| seat.bot.is_none());
+        Vec::from_iter(reserved.cloned()).into_iter().map(|seat| self.issue_seat(seat)).collect()
     }
 
-    pub(super) fn attend(&mut self, player: PlayerNumber) {
-        self.session.attend(player, self.now());
+    fn issue_seat(&mut self, info: SeatInfo) -> NewSeat {
+        let (number, gaii, team) = (info.number.0, info.gaii.clone(), info.team.clone());
+        let token = self.issue_token(Holder::Player { number, gaii, team });
+        NewSeat { arena_id: Arc::clone(&self.id), info, token }
+    }
+
+    /// The latest seat that was taken under this name.
+    pub fn player_named(&self, gaii: &str) -> Result<PlayerNumber, Error> {
+        self.session().seat_named(gaii).map(|seat| seat.number).ok_or_else(|| {
+            ErrorCode::NotFound.because(format!(
+                "nobody here is called {}; GET the arena for its players",
+                quote(gaii)
+            ))
+        })
+    }
+
+    pub fn remove_player(&mut self, player: PlayerNumber) -> Result<(), Error> {
+        let now = self.now();
+        self.record.session.leave(player, now)?;
+        self.record.forbid_rewind();
+        Ok(())
     }
 
     pub fn submit(&mut self, player: PlayerNumber, command: Command) -> Result<CommandId, Error> {
-        self.attend(player);
-        let was_awaited = self.session.is_awaiting(player);
-        let outcome = self.session.submit(player, command, self.now());
-        // A late answer has the turn wait for this player again, and its stream must be told.
-        if !was_awaited && self.session.is_awaiting(player) {
-            self.refresh_stream_of(player);
+        let now = self.now();
+        let session = &mut self.record.session;
+        session.attend(player, now);
+        let was_awaited = session.is_awaiting(player);
+        let outcome = session.submit(player, command, now);
+        // A late answer makes the turn wait for this player again, and its stream must be told.
+        if !was_awaited && session.is_awaiting(player) {
+            self.subscribers.refresh(player);
         }
-        let metrics = &self.app.metrics;
+        let metrics = &self.context.metrics;
         if outcome.is_ok() { &metrics.commands } else { &metrics.refused_commands }.inc();
         outcome
     }
@@ -89,55 +84,62 @@ impl Runner {
         request: &FrameRequest,
         after_tick: Option<u64>,
     ) -> Result<Polled, Error> {
-        self.attend(player);
-        let pulse = Pulse::of(&self.session);
-        // A change of phase between two polls counts when waiting on would leave the client stuck.
-        let missed_a_change = self.traffic.entry(player).or_default().polled.is_some_and(|seen| {
-            seen.generation != pulse.generation
-                || (seen.phase != pulse.phase && self.session.is_awaiting(player))
+        let now = self.now();
+        let (session, traffic) = (&mut self.record.session, &mut self.subscribers.traffic);
+        session.attend(player, now);
+        let progress = Progress::of(session);
+        // A change of phase between two polls counts if waiting longer would leave the client stuck.
+        let missed_a_change = self.last_polls.get(&player).is_some_and(|seen| {
+            seen.generation != progress.generation
+                || (seen.phase != progress.phase && session.is_awaiting(player))
         });
-        if after_tick.is_some_and(|tick| pulse.tick <= tick)
-            && pulse.phase != Phase::Ended
+        if after_tick.is_some_and(|tick| progress.tick <= tick)
+            && progress.phase != Phase::Ended
             && !missed_a_change
         {
             self.publish();
-            return Ok(Polled::NotYet(pulse));
+            return Ok(Polled::NotYet(progress));
         }
-        if let Some(until) = self.seat_held_until(player, request.options.tiles) {
-            return Ok(Polled::Held(until.saturating_sub(self.now())));
+        let tell = |why| session.advise(player, why);
+        if let Some(until) = traffic.held_until(player, request.options.tiles, now, tell) {
+            return Ok(Polled::Held(until.saturating_sub(now)));
         }
         let mut body = Vec::from(r#"{"ok":true,"data":{"frame":"#);
-        self.session.write_frame(player, request, &mut body)?;
+        session.write_frame(player, request, &mut body)?;
         body.extend_from_slice(b"}}");
-        self.count_frame(player, body.len());
-        self.traffic.entry(player).or_default().polled = Some(pulse);
+        traffic.count_frame(player, body.len(), now);
+        self.last_polls.insert(player, progress);
         Ok(Polled::Frame(body))
     }
 
-    /// When the seat may have its next frame, if that is not now. The first time, it is told why.
-    pub(super) fn seat_held_until(
-        &mut self,
-        player: PlayerNumber,
-        tiles: TilesMode,
-    ) -> Option<Duration> {
+    /// Opens a stream, sends its first frame, and returns its id.
+    pub fn connect(&mut self, kind: StreamKind, writer: Arc<SocketWriter>) -> Result<u64, Error> {
         let now = self.now();
-        let traffic = self.traffic.get_mut(&player)?;
-        let until = traffic.bytes.held_until(BYTES_BURST, now)?;
-        if !std::mem::replace(&mut traffic.has_been_held, true) {
-            let most = self.app.limits.seat_bytes_per_second;
-            let mend =
-                if tiles == TilesMode::Delta { "" } else { " Use tiles=delta for smaller ones." };
-            let line =
-                format!("Your frames pass {most} bytes a second, so they come less often.{mend}");
-            self.session.advise(player, line);
+        let id = self.subscribers.add(&mut self.record.session, kind, writer)?;
+        if let StreamKind::Player(player, _) = kind {
+            self.record.session.attend(player, now);
         }
-        Some(until)
+        self.offer_frame(id);
+        Ok(id)
     }
 
-    pub(super) fn count_frame(&mut self, player: PlayerNumber, bytes: usize) {
-        self.app.metrics.frames.inc();
-        self.app.metrics.frame_bytes.inc_by(bytes as u64);
-        let (most, now) = (self.app.limits.seat_bytes_per_second, self.now());
-        self.traffic.entry(player).or_default().bytes.spend(bytes as u64, most, now);
+    pub fn disconnect(&mut self, id: u64) {
+        self.subscribers.remove(&mut self.record.session, id);
+    }
+
+    /// Sends the stream a frame at once, with all that a first frame has.
+    pub fn resync(&mut self, id: u64) -> Result<(), Error> {
+        self.subscribers.start_over(&mut self.record.session, id)?;
+        self.offer_frame(id);
+        Ok(())
+    }
+
+    /// Sends the stream the current frame: now, or once all that the frame would show is stored.
+    pub fn offer_frame(&mut self, id: u64) {
+        let now = self.now();
+        match self.record.stored() {
+            Some(mut stored) => self.subscribers.send(&mut stored, Recipients::One(id), now),
+            None => self.subscribers.are_owed = true,
+        }
     }
 }

@@ -1,5 +1,6 @@
-//! The stages that are being watched. Each has a thread of its own, and plays on only when asked, so
-//! no match waits for one and a match that nobody watches has none.
+//! The stages that are being watched. A stage plays a match's journal as a spectator of one unit would
+//! see and hear it, for `/feel` and the viewer. Each has a thread of its own and plays only when asked,
+//! so no match waits for a stage.
 
 mod source;
 
@@ -10,17 +11,16 @@ use std::{
     time::Duration,
 };
 
-pub(crate) use source::{Source, Tape};
+pub(crate) use source::Source;
 use tickpit_feel::{Looks, Stage};
 use tickpit_journal::JournalError;
 use tickpit_protocol::{Error, ErrorCode};
-use tickpit_store::Store;
 use tokio::{
     sync::{mpsc, oneshot},
     time::{Instant, sleep},
 };
 
-use crate::{app::App, background};
+use crate::background;
 
 /// A stage that nobody has asked for so long is dropped.
 const IDLE: Duration = Duration::from_secs(120);
@@ -34,17 +34,17 @@ const SLICE_TICKS: u64 = 60;
 
 /// What somebody wants to watch.
 #[derive(Clone)]
-pub(crate) struct Showing {
-    pub bill: Bill,
+pub(crate) struct StageRequest {
+    pub key: StageKey,
     pub source: Source,
-    pub reach: Reach,
+    pub play_to: PlayTo,
     /// Whether a stranger means to hold the stage. Strangers may hold half of them.
     pub is_for_a_stranger: bool,
 }
 
 /// How far a stage is to play. It can go from one of these only to a later one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Reach {
+pub(crate) enum PlayTo {
     Frame(u64),
     /// As far as the source goes.
     Latest,
@@ -54,7 +54,7 @@ pub(crate) enum Reach {
 
 /// What tells one stage from another.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Bill {
+pub(crate) struct StageKey {
     pub session_id: Arc<str>,
     pub unit: Arc<str>,
     /// In place of the arena's own.
@@ -65,28 +65,28 @@ type Answer = Box<dyn FnOnce(Result<&Stage<'_>, Error>) + Send>;
 
 struct Job {
     length: u64,
-    reach: Reach,
+    play_to: PlayTo,
     answer: Answer,
 }
 
-/// A way to one stage, which is not dropped while this is held.
-pub(crate) struct Ticket {
+/// Keeps a stage from being dropped.
+pub(crate) struct StageHold {
     _jobs: mpsc::Sender<Job>,
     _stranger: Option<Arc<()>>,
 }
 
-struct Open {
-    bill: Bill,
-    is_of_the_archive: bool,
+struct OpenStage {
+    key: StageKey,
+    is_archived: bool,
     /// The furthest that has been asked for.
-    reach: Reach,
+    play_to: PlayTo,
     last_used: Instant,
     jobs: mpsc::Sender<Job>,
-    /// Each stranger's ticket has a clone.
+    /// Each stranger's hold has a clone.
     strangers: Arc<()>,
 }
 
-impl Open {
+impl OpenStage {
     fn is_held(&self) -> bool {
         self.jobs.strong_count() > 1
     }
@@ -98,9 +98,8 @@ impl Open {
 
 pub(crate) struct Stages {
     pub looks: Arc<Looks>,
-    store: Arc<dyn Store>,
-    most: usize,
-    open: Mutex<Vec<Open>>,
+    limit: usize,
+    open: Mutex<Vec<OpenStage>>,
 }
 
 fn full(which: &str) -> Error {
@@ -113,12 +112,12 @@ pub(crate) fn catching_up() -> Error {
 }
 
 impl Stages {
-    pub fn new(looks: Looks, store: Arc<dyn Store>, most: usize) -> Self {
-        Self { looks: Arc::new(looks), store, most, open: Mutex::default() }
+    pub fn new(looks: Looks, limit: usize) -> Self {
+        Self { looks: Arc::new(looks), limit, open: Mutex::default() }
     }
 
     /// Without those that have failed, which the next request builds again.
-    fn open(&self) -> MutexGuard<'_, Vec<Open>> {
+    fn open(&self) -> MutexGuard<'_, Vec<OpenStage>> {
         let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
         open.retain(|stage| !stage.jobs.is_closed());
         open
@@ -128,76 +127,75 @@ impl Stages {
         self.open().len()
     }
 
-    /// Has the stage play on to what is wanted, and then gives what `read` makes of it. It plays on
+    /// Has the stage play on to what is wanted, and then returns what `read` makes of it. It plays on
     /// even if the caller stops waiting.
     pub fn ask<T: Send + 'static, F: FnOnce(&Stage<'_>) -> T + Send + 'static>(
         &self,
-        showing: Showing,
+        request: StageRequest,
         read: F,
-    ) -> impl Future<Output = Result<(T, Ticket), Error>> + use<T, F> {
+    ) -> impl Future<Output = Result<(T, StageHold), Error>> + use<T, F> {
         let (reply, outcome) = oneshot::channel();
         let answer = move |stage: Result<&Stage<'_>, Error>| {
             if !reply.is_closed() {
                 _ = reply.send(stage.map(read));
             }
         };
-        let ticket = self.submit(showing, Box::new(answer));
+        let hold = self.submit(request, Box::new(answer));
         async move {
-            let ticket = ticket?;
+            let hold = hold?;
             let fault = |_| ErrorCode::Internal.because("a fault in the server stopped the stage");
-            Ok((outcome.await.map_err(fault)??, ticket))
+            Ok((outcome.await.map_err(fault)??, hold))
         }
     }
 
     /// The job is queued under the lock, so that a stage gets its frames in rising order.
-    fn submit(&self, showing: Showing, answer: Answer) -> Result<Ticket, Error> {
-        let job = Job { length: showing.source.length(), reach: showing.reach, answer };
-        let reach = showing.reach.min(Reach::Lingering(0));
-        let is_of_the_archive = matches!(showing.source, Source::Archive);
+    fn submit(&self, request: StageRequest, answer: Answer) -> Result<StageHold, Error> {
+        let job = Job { length: request.source.length(), play_to: request.play_to, answer };
+        let play_to = request.play_to.min(PlayTo::Lingering(0));
+        let is_archived = matches!(request.source, Source::Archive(_));
         let mut open = self.open();
         let fitting = open.iter().enumerate().filter(|(_, stage)| {
-            stage.bill == showing.bill
-                && stage.is_of_the_archive == is_of_the_archive
-                && stage.reach <= reach
+            stage.key == request.key && stage.is_archived == is_archived && stage.play_to <= play_to
         });
-        let found = fitting.max_by_key(|(_, stage)| stage.reach).map(|(index, _)| index);
-        let is_for_a_stranger = showing.is_for_a_stranger;
+        let found = fitting.max_by_key(|(_, stage)| stage.play_to).map(|(index, _)| index);
+        let is_for_a_stranger = request.is_for_a_stranger;
         let others = open.iter().enumerate().filter(|(index, _)| Some(*index) != found);
-        let share = self.most.div_ceil(2);
+        let share = self.limit.div_ceil(2);
         if is_for_a_stranger && others.filter(|(_, it)| it.is_held_by_a_stranger()).count() >= share
         {
             return Err(full(&format!("the {share} stages that are for watchers with no token")));
         }
         if found.is_none() {
             self.make_room(&mut open)?;
-            let (bill, jobs) = (showing.bill.clone(), self.build(showing)?);
+            let (key, jobs) = (request.key.clone(), self.build(request)?);
             let (last_used, strangers) = (Instant::now(), Arc::default());
-            open.push(Open { bill, is_of_the_archive, reach, last_used, jobs, strangers });
+            open.push(OpenStage { key, is_archived, play_to, last_used, jobs, strangers });
         }
         let index = found.unwrap_or(open.len() - 1);
         let stage = &mut open[index];
         stage.jobs.try_send(job).map_err(|_| catching_up())?;
-        (stage.reach, stage.last_used) = (reach, Instant::now());
+        (stage.play_to, stage.last_used) = (play_to, Instant::now());
         let _stranger = is_for_a_stranger.then(|| Arc::clone(&stage.strangers));
-        Ok(Ticket { _jobs: stage.jobs.clone(), _stranger })
+        Ok(StageHold { _jobs: stage.jobs.clone(), _stranger })
     }
 
-    fn make_room(&self, open: &mut Vec<Open>) -> Result<(), Error> {
-        if open.len() >= self.most {
+    fn make_room(&self, open: &mut Vec<OpenStage>) -> Result<(), Error> {
+        if open.len() >= self.limit {
             let free = open.iter().enumerate().filter(|(_, stage)| !stage.is_held());
             let stalest = free.min_by_key(|(_, stage)| stage.last_used);
-            let (stalest, _) = stalest.ok_or_else(|| full(&format!("all {} stages", self.most)))?;
+            let (stalest, _) =
+                stalest.ok_or_else(|| full(&format!("all {} stages", self.limit)))?;
             open.remove(stalest);
         }
         Ok(())
     }
 
-    fn build(&self, showing: Showing) -> Result<mpsc::Sender<Job>, Error> {
+    fn build(&self, request: StageRequest) -> Result<mpsc::Sender<Job>, Error> {
         let (sender, mut jobs) = mpsc::channel::<Job>(MAX_WAITING_JOBS);
-        let (looks, store) = (Arc::clone(&self.looks), Arc::clone(&self.store));
+        let looks = Arc::clone(&self.looks);
         let running = background::spawn("stage", NICENESS, move || {
             let mut waiting = None;
-            if let Err(error) = run(showing, &looks, &*store, &mut jobs, &mut waiting) {
+            if let Err(error) = run(request, &looks, &mut jobs, &mut waiting) {
                 jobs.close();
                 let rest = std::iter::from_fn(|| jobs.blocking_recv());
                 waiting.into_iter().chain(rest).for_each(|job| (job.answer)(Err(error.clone())));
@@ -211,27 +209,25 @@ impl Stages {
 
 /// After an error, `waiting` has the job that it was on.
 fn run(
-    Showing { bill, source, .. }: Showing,
+    StageRequest { key, source, .. }: StageRequest,
     looks: &Looks,
-    store: &dyn Store,
     jobs: &mut mpsc::Receiver<Job>,
     waiting: &mut Option<Job>,
 ) -> Result<(), Error> {
     *waiting = jobs.blocking_recv();
     let length = Rc::new(Cell::new(source.length()));
-    let recording =
-        source.open(store, &bill.session_id, Rc::clone(&length)).map_err(unstageable)?;
-    let look = match bill.look {
+    let recording = source.open(&key.session_id, Rc::clone(&length)).map_err(cannot_stage)?;
+    let look = match key.look {
         Some(name) => name,
-        None => recording.header.arena().map_err(unstageable)?.look,
+        None => recording.header.arena().map_err(cannot_stage)?.look,
     };
-    let mut stage = Stage::new(recording, looks.get(&look)?, &bill.unit).map_err(unstageable)?;
+    let mut stage = Stage::new(recording, looks.get(&look)?, &key.unit).map_err(cannot_stage)?;
     while let Some(job) = waiting {
         length.set(length.get().max(job.length));
-        let last = if let Reach::Frame(frame) = job.reach { frame } else { u64::MAX };
+        let last = if let PlayTo::Frame(frame) = job.play_to { frame } else { u64::MAX };
         loop {
             let goal = last.min(stage.frame() + SLICE_TICKS);
-            stage.advance_to(goal).map_err(unstageable)?;
+            stage.advance_to(goal).map_err(cannot_stage)?;
             if stage.frame() < goal || goal == last {
                 break;
             }
@@ -239,7 +235,7 @@ fn run(
                 return Ok(());
             }
         }
-        if let Reach::Lingering(frame) = job.reach {
+        if let PlayTo::Lingering(frame) = job.play_to {
             stage.linger_to(frame);
         }
         waiting.take().into_iter().for_each(|job| (job.answer)(Ok(&stage)));
@@ -248,7 +244,7 @@ fn run(
     Ok(())
 }
 
-fn unstageable(error: JournalError) -> Error {
+fn cannot_stage(error: JournalError) -> Error {
     match error {
         JournalError::Io(cause) => {
             ErrorCode::Unavailable.because(format!("the match cannot be read ({cause}); try again"))
@@ -259,9 +255,9 @@ fn unstageable(error: JournalError) -> Error {
     }
 }
 
-pub(crate) async fn drop_idle_stages(app: Arc<App>) {
+pub(crate) async fn drop_idle_stages(stages: Arc<Stages>) {
     loop {
         sleep(SWEEP_PERIOD).await;
-        app.stages.open().retain(|stage| stage.is_held() || stage.last_used.elapsed() < IDLE);
+        stages.open().retain(|stage| stage.is_held() || stage.last_used.elapsed() < IDLE);
     }
 }

@@ -14,7 +14,7 @@ use super::{
     OpenError,
     syncer::{Syncer, Watched},
 };
-use crate::{Health, Journal};
+use crate::{Health, Journal, StoreResult};
 
 pub(super) const DATABASE: &str = "tickpit.db";
 const DATABASE_LOG: &str = "tickpit.db-wal";
@@ -201,7 +201,7 @@ pub(super) struct JournalFile {
 }
 
 impl Journal for JournalFile {
-    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+    fn append(&mut self, bytes: &[u8]) -> StoreResult {
         let mut file = self.file.for_writing()?;
         if std::mem::replace(&mut self.has_failed, true) {
             file.seek(SeekFrom::Start(self.length))?;

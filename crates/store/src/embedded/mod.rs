@@ -15,13 +15,14 @@ use std::{
 use async_trait::async_trait;
 use database::Database;
 use folder::Folder;
+use futures_util::future::BoxFuture;
 use sqlx::{
     Sqlite, SqliteConnection as Connection, pool::PoolConnection, sqlite::SqliteRow as Record,
 };
 
 use crate::{
-    Change, Health, Journal, MatchList, MatchQuery, Store, StoredArena, StoredMatch, StoredToken,
-    TokenHash,
+    ArenaStore, Change, Health, Journal, LobbyLock, MatchList, MatchQuery, Store, StoreError,
+    StoreResult, StoredArena, StoredMatch, StoredToken, TokenHash,
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -38,6 +39,10 @@ pub enum OpenError {
     Database(PathBuf, String),
 }
 
+fn database_error(cause: sqlx::Error) -> StoreError {
+    StoreError::Database(cause.to_string())
+}
+
 pub struct Embedded {
     database: Database,
     folder: Arc<Folder>,
@@ -45,9 +50,11 @@ pub struct Embedded {
 
 impl Embedded {
     /// Makes the folder if need be, and has it to itself until the store is dropped.
-    pub async fn open(path: &Path) -> Result<Self, OpenError> {
-        let folder = Arc::new(Folder::open(path)?);
-        Ok(Self { database: Database::open(&folder.database_path()).await?, folder })
+    pub fn open(path: &Path) -> BoxFuture<'_, Result<Self, OpenError>> {
+        Box::pin(async move {
+            let folder = Arc::new(Folder::open(path)?);
+            Ok(Self { database: Database::open(&folder.database_path()).await?, folder })
+        })
     }
 
     pub fn exists_in(path: &Path) -> bool {
@@ -55,28 +62,28 @@ impl Embedded {
     }
 
     /// The tokens that the store has of an arena, open or closed.
-    pub(crate) async fn tokens_of(&self, arena_id: &str) -> io::Result<Vec<StoredToken>> {
-        tables::tokens_of(&mut *self.reader().await?, arena_id).await.map_err(io::Error::other)
+    pub(crate) async fn tokens_of(&self, arena_id: &str) -> StoreResult<Vec<StoredToken>> {
+        tables::tokens_of(&mut *self.reader().await?, arena_id).await.map_err(database_error)
     }
 
-    async fn reader(&self) -> io::Result<PoolConnection<Sqlite>> {
-        self.database.reader().await.map_err(io::Error::other)
+    async fn reader(&self) -> StoreResult<PoolConnection<Sqlite>> {
+        self.database.reader().await.map_err(database_error)
     }
 
     /// Runs file work off the threads that step matches.
     async fn in_folder<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Folder) -> io::Result<T> + Send + 'static,
-    ) -> io::Result<T> {
+    ) -> StoreResult<T> {
         let folder = Arc::clone(&self.folder);
-        tokio::task::spawn_blocking(move || work(&folder)).await?
+        Ok(tokio::task::spawn_blocking(move || work(&folder)).await.map_err(io::Error::from)??)
     }
 }
 
 #[async_trait]
-impl Store for Embedded {
-    async fn commit(&self, changes: &[Change]) -> io::Result<()> {
-        let spent = self.database.commit(changes).await.map_err(io::Error::other)?;
+impl ArenaStore for Embedded {
+    async fn commit(&self, changes: &[Change]) -> StoreResult {
+        let spent = self.database.commit(changes).await.map_err(database_error)?;
         self.folder.note_database_write();
         for session_id in spent {
             self.folder.retire_journal(&session_id);
@@ -84,31 +91,47 @@ impl Store for Embedded {
         Ok(())
     }
 
-    async fn arenas(&self) -> io::Result<Vec<StoredArena>> {
-        tables::arenas(&mut *self.reader().await?).await.map_err(io::Error::other)
+    async fn open_journal(&self, session_id: &str, length: u64) -> StoreResult<Box<dyn Journal>> {
+        let session_id = session_id.to_owned();
+        Ok(Box::new(self.in_folder(move |folder| folder.open_journal(&session_id, length)).await?))
     }
 
-    async fn arena_of_token(&self, hash: &TokenHash) -> io::Result<Option<Arc<str>>> {
-        tables::arena_of_token(&mut *self.reader().await?, hash).await.map_err(io::Error::other)
+    async fn set_journal_aside(&self, session_id: &str, length: u64) -> StoreResult {
+        let session_id = session_id.to_owned();
+        self.in_folder(move |folder| folder.set_journal_aside(&session_id, length)).await
     }
 
-    async fn find_match(&self, session_id: &str) -> io::Result<Option<StoredMatch>> {
-        tables::find_match(&mut *self.reader().await?, session_id).await.map_err(io::Error::other)
+    fn read_journal(&self, session_id: &str) -> StoreResult<Box<dyn Read + Send>> {
+        Ok(Box::new(self.folder.read_journal(session_id)?))
+    }
+}
+
+#[async_trait]
+impl Store for Embedded {
+    async fn arenas(&self) -> StoreResult<Vec<StoredArena>> {
+        tables::arenas(&mut *self.reader().await?).await.map_err(database_error)
     }
 
-    async fn matches(&self, query: &MatchQuery) -> io::Result<MatchList> {
-        tables::matches(&mut *self.reader().await?, query).await.map_err(io::Error::other)
+    async fn arena_of_token(&self, hash: &TokenHash) -> StoreResult<Option<Arc<str>>> {
+        tables::arena_of_token(&mut *self.reader().await?, hash).await.map_err(database_error)
     }
 
-    async fn next_without_replay(&self) -> io::Result<Option<Arc<str>>> {
-        self.database.next_without_replay().await.map_err(io::Error::other)
+    async fn find_match(&self, session_id: &str) -> StoreResult<Option<StoredMatch>> {
+        tables::find_match(&mut *self.reader().await?, session_id).await.map_err(database_error)
     }
 
-    async fn delete_matches_before(&self, time_ms: u64) -> io::Result<u64> {
+    async fn matches(&self, query: &MatchQuery) -> StoreResult<MatchList> {
+        tables::matches(&mut *self.reader().await?, query).await.map_err(database_error)
+    }
+
+    async fn next_without_replay(&self) -> StoreResult<Option<Arc<str>>> {
+        self.database.next_without_replay().await.map_err(database_error)
+    }
+
+    async fn delete_matches_before(&self, time_ms: u64) -> StoreResult<u64> {
         let mut count = 0;
         loop {
-            let batch =
-                self.database.delete_some_before(time_ms).await.map_err(io::Error::other)?;
+            let batch = self.database.delete_some_before(time_ms).await.map_err(database_error)?;
             if batch.is_empty() {
                 return Ok(count);
             }
@@ -118,21 +141,13 @@ impl Store for Embedded {
         }
     }
 
-    async fn open_journal(&self, session_id: &str, length: u64) -> io::Result<Box<dyn Journal>> {
-        let session_id = session_id.to_owned();
-        Ok(Box::new(self.in_folder(move |folder| folder.open_journal(&session_id, length)).await?))
+    /// Only one server uses a data folder, so there is nobody to lock out.
+    async fn lock_lobby(&self, template: &str) -> StoreResult<LobbyLock> {
+        let lobby = tables::latest_lobby(&mut *self.reader().await?, template).await;
+        Ok(LobbyLock { lobby: lobby.map_err(database_error)?, _guard: Box::new(()) })
     }
 
-    async fn set_journal_aside(&self, session_id: &str, length: u64) -> io::Result<()> {
-        let session_id = session_id.to_owned();
-        self.in_folder(move |folder| folder.set_journal_aside(&session_id, length)).await
-    }
-
-    fn read_journal(&self, session_id: &str) -> io::Result<Box<dyn Read + Send>> {
-        Ok(Box::new(self.folder.read_journal(session_id)?))
-    }
-
-    fn read_replay(&self, session_id: &str) -> io::Result<(Box<dyn Read + Send>, u64)> {
+    fn read_replay(&self, session_id: &str) -> StoreResult<(Box<dyn Read + Send>, u64)> {
         let file = self.folder.read_replay(session_id)?;
         let length = file.metadata()?.len();
         Ok((Box::new(file), length))
@@ -142,15 +157,15 @@ impl Store for Embedded {
         &self,
         session_id: &str,
         write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
-    ) -> io::Result<()> {
-        self.folder.write_replay(session_id, write)
+    ) -> StoreResult {
+        Ok(self.folder.write_replay(session_id, write)?)
     }
 
     fn health(&self) -> Health {
         self.folder.health()
     }
 
-    async fn close(&self) -> io::Result<()> {
+    async fn close(&self) -> StoreResult {
         self.database.close().await;
         self.in_folder(Folder::sync).await
     }

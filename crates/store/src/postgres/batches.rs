@@ -1,7 +1,6 @@
 //! Journal appends, gathered from all of a node's arenas into one fenced statement.
 
 use std::{
-    io,
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU64, Ordering},
@@ -18,9 +17,9 @@ use tokio::{
 
 use super::{
     lease::Lease,
-    pools::{Lane, Pools, silence},
+    pools::{Pool, Pools, no_answer},
 };
-use crate::Journal;
+use crate::{Journal, StoreError, StoreResult};
 
 /// Half of what a match may run ahead of its journal. The rest is for the commit.
 const PERIOD: Duration = Duration::from_millis(250);
@@ -53,7 +52,7 @@ struct Tail {
 }
 
 /// Asks for one spool to be saved now, or for all.
-type Request = (Option<Arc<Spool>>, oneshot::Sender<Result<(), String>>);
+type Request = (Option<Arc<Spool>>, oneshot::Sender<StoreResult>);
 
 #[derive(Default)]
 struct State {
@@ -89,14 +88,14 @@ impl Batches {
         SpooledJournal { spool, batches: self.clone() }
     }
 
-    pub async fn save_all(&self) -> io::Result<()> {
+    pub async fn save_all(&self) -> StoreResult {
         self.save(None).await
     }
 
-    async fn save(&self, spool: Option<Arc<Spool>>) -> io::Result<()> {
+    async fn save(&self, spool: Option<Arc<Spool>>) -> StoreResult {
         let (done, outcome) = oneshot::channel();
         _ = self.requests.send((spool, done));
-        outcome.await.map_err(|_| silence())?.map_err(io::Error::other)
+        outcome.await.map_err(|_| no_answer())?
     }
 
     /// The age of the oldest unsaved byte, and why batches fail if they do.
@@ -144,18 +143,18 @@ async fn write_batches(
         spools.retain(|spool| spool.epoch == epoch && spool.unsaved_bytes() > 0);
         spools.sort_by_key(Arc::as_ptr);
         spools.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        let outcome = write(&pools, epoch, &spools).await.map_err(|cause| cause.to_string());
+        let outcome = write(&pools, epoch, &spools).await;
         if is_for_all {
-            locked(&state).trouble = outcome.clone().err();
+            locked(&state).trouble = outcome.as_ref().err().map(StoreError::to_string);
         }
         for (spool, done) in requests {
             let is_stale = spool.is_some_and(|spool| spool.epoch != epoch);
-            _ = done.send(if is_stale { Err(super::LEASE_LOST.into()) } else { outcome.clone() });
+            _ = done.send(if is_stale { Err(StoreError::LeaseLost) } else { outcome.clone() });
         }
     }
 }
 
-async fn write(pools: &Pools, epoch: i64, spools: &[Arc<Spool>]) -> io::Result<()> {
+async fn write(pools: &Pools, epoch: i64, spools: &[Arc<Spool>]) -> StoreResult {
     if spools.is_empty() {
         return Ok(());
     }
@@ -167,7 +166,7 @@ async fn write(pools: &Pools, epoch: i64, spools: &[Arc<Spool>]) -> io::Result<(
         pieces.push(tail.bytes.clone());
     }
     let append = query(APPEND).bind(epoch).bind(ids).bind(starts).bind(&pieces);
-    pools.run(Lane::Vital, async |database| append.fetch_one(database).await).await?;
+    pools.run(Pool::Vital, async |database| append.fetch_one(database).await).await?;
     for (spool, piece) in spools.iter().zip(&pieces) {
         let mut tail = locked(&spool.tail);
         tail.start += piece.len() as u64;
@@ -192,7 +191,7 @@ struct SpooledJournal {
 
 #[async_trait]
 impl Journal for SpooledJournal {
-    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+    fn append(&mut self, bytes: &[u8]) -> StoreResult {
         self.batches.lease.check()?;
         let mut tail = locked(&self.spool.tail);
         tail.bytes.extend_from_slice(bytes);
@@ -205,7 +204,7 @@ impl Journal for SpooledJournal {
         self.spool.unsaved_bytes()
     }
 
-    async fn save(&mut self) -> io::Result<()> {
+    async fn save(&mut self) -> StoreResult {
         // Else a match would go on after an outage, and stand still again at its next append.
         self.batches.lease.check()?;
         match self.unsaved_bytes() {

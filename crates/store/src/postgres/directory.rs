@@ -1,72 +1,76 @@
 //! Where things are in a cluster.
 
-use std::{io, sync::Arc};
-
-use sqlx::{PgTransaction, query, query_scalar};
+use futures_util::future::BoxFuture;
+use sqlx::{query, query_scalar};
 
 use super::{
     Postgres,
-    pools::{Lane, fault},
-    tables::sought,
+    pools::{Pool, store_error},
+    tables::{self, searchable},
 };
+use crate::{LobbyLock, StoreResult};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Whereabouts {
+pub enum Ownership {
     /// With the node of this epoch, for as long as that has its lease.
     Owned(i64),
     Unowned,
     Nowhere,
 }
 
-/// Lets one node at a time seat players in a template's lobby, or open one. It lasts until it is
-/// dropped, and at most two seconds.
-pub struct LobbyLock {
-    /// The arena that was last opened as that lobby.
-    pub lobby: Option<Arc<str>>,
-    _transaction: PgTransaction<'static>,
-}
-
 impl Postgres {
-    pub async fn whereabouts(&self, arena_id: &str) -> io::Result<Whereabouts> {
-        let owner = query_scalar("SELECT epoch FROM arenas WHERE id = $1").bind(sought(arena_id));
-        Ok(match self.pools.run(Lane::Read, async |it| owner.fetch_optional(it).await).await? {
-            Some(Some(epoch)) => Whereabouts::Owned(epoch),
-            Some(None) => Whereabouts::Unowned,
-            None => Whereabouts::Nowhere,
+    pub fn ownership<'a>(&'a self, arena_id: &'a str) -> BoxFuture<'a, StoreResult<Ownership>> {
+        Box::pin(async move {
+            let owner =
+                query_scalar("SELECT epoch FROM arenas WHERE id = $1").bind(searchable(arena_id));
+            Ok(
+                match self.pools.run(Pool::Read, async |it| owner.fetch_optional(it).await).await? {
+                    Some(Some(epoch)) => Ownership::Owned(epoch),
+                    Some(None) => Ownership::Unowned,
+                    None => Ownership::Nowhere,
+                },
+            )
         })
     }
 
     /// Oldest first.
-    pub async fn arena_ids(&self, most: u32) -> io::Result<Vec<String>> {
-        let ids = query_scalar("SELECT id FROM arenas ORDER BY position LIMIT $1");
-        let ids = ids.bind(i64::from(most));
-        self.pools.run(Lane::Read, async |database| ids.fetch_all(database).await).await
+    pub fn arena_ids(&self, most: u32) -> BoxFuture<'_, StoreResult<Vec<String>>> {
+        Box::pin(async move {
+            let ids = query_scalar("SELECT id FROM arenas ORDER BY position LIMIT $1");
+            let ids = ids.bind(i64::from(most));
+            self.pools.run(Pool::Read, async |database| ids.fetch_all(database).await).await
+        })
     }
 
-    pub async fn lock_lobby(&self, template: &str) -> io::Result<LobbyLock> {
-        let mut transaction = self.pools.pool(Lane::Read)?.begin().await.map_err(fault)?;
+    pub(super) async fn take_lobby_lock(&self, template: &str) -> StoreResult<LobbyLock> {
+        let mut transaction = self.pools.pool(Pool::Read)?.begin().await.map_err(store_error)?;
         let lock = query("SELECT pg_advisory_xact_lock(hashtext('tickpit lobby'), hashtext($1))");
-        lock.bind(template).execute(&mut *transaction).await.map_err(fault)?;
-        let latest = query_scalar(
-            "SELECT id FROM arenas WHERE template = $1 ORDER BY position DESC LIMIT 1",
-        );
-        let lobby = latest.bind(template).fetch_optional(&mut *transaction).await.map_err(fault)?;
-        Ok(LobbyLock { lobby: lobby.map(String::into), _transaction: transaction })
+        lock.bind(template).execute(&mut *transaction).await.map_err(store_error)?;
+        let lobby = tables::latest_lobby(&mut transaction, template).await.map_err(store_error)?;
+        Ok(LobbyLock { lobby, _guard: Box::new(transaction) })
     }
 
     /// The secret of this name that all nodes share. The first to ask gives its value.
-    pub async fn secret(&self, name: &str, proposal: &str) -> io::Result<String> {
-        let secret = query_scalar(
-            "INSERT INTO secrets VALUES ($1, $2)
+    pub fn secret<'a>(
+        &'a self,
+        name: &'a str,
+        proposal: &'a str,
+    ) -> BoxFuture<'a, StoreResult<String>> {
+        Box::pin(async move {
+            let secret = query_scalar(
+                "INSERT INTO secrets VALUES ($1, $2)
              ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING value",
-        );
-        let secret = secret.bind(name).bind(proposal);
-        self.pools.run(Lane::Write, async |database| secret.fetch_one(database).await).await
+            );
+            let secret = secret.bind(name).bind(proposal);
+            self.pools.run(Pool::Write, async |database| secret.fetch_one(database).await).await
+        })
     }
 
     /// The address from which the database sees this node come, unless that is over a Unix socket.
-    pub async fn own_address(&self) -> io::Result<Option<String>> {
-        let address = query_scalar("SELECT host(inet_client_addr())");
-        self.pools.run(Lane::Read, async |database| address.fetch_one(database).await).await
+    pub fn own_address(&self) -> BoxFuture<'_, StoreResult<Option<String>>> {
+        Box::pin(async move {
+            let address = query_scalar("SELECT host(inet_client_addr())");
+            self.pools.run(Pool::Read, async |database| address.fetch_one(database).await).await
+        })
     }
 }

@@ -5,7 +5,8 @@ use std::io::{self, Cursor, Read};
 use sqlx::{AssertSqlSafe, PgConnection, query, query_as, query_scalar};
 use tokio::runtime::Handle;
 
-use super::pools::{Lane, Pools};
+use super::pools::{Pool, Pools};
+use crate::{StoreError, StoreResult};
 
 pub(super) const PIECE_BYTES: usize = 256 << 10;
 const MAX_GAP_BYTES: i64 = 128 << 20;
@@ -37,7 +38,7 @@ impl Kind {
 pub(super) struct Reader {
     pools: Pools,
     runtime: Handle,
-    lane: Lane,
+    pool: Pool,
     kind: Kind,
     session_id: String,
     /// Where the page ends in the file.
@@ -50,10 +51,10 @@ impl Reader {
     pub fn open(
         pools: &Pools,
         runtime: &Handle,
-        lane: Lane,
+        pool: Pool,
         kind: Kind,
         session_id: &str,
-    ) -> io::Result<(Self, u64)> {
+    ) -> StoreResult<(Self, u64)> {
         let sql = match kind {
             Kind::Journal => {
                 "SELECT start + length(bytes) FROM journals WHERE session_id = $1
@@ -66,11 +67,11 @@ impl Reader {
             }
         };
         let length = query_scalar(sql).bind(session_id);
-        let asking = pools.run(lane, async |database| length.fetch_optional(database).await);
-        let length: i64 = runtime.block_on(asking)?.ok_or(io::ErrorKind::NotFound)?;
+        let asking = pools.run(pool, async |database| length.fetch_optional(database).await);
+        let length: i64 = runtime.block_on(asking)?.ok_or(StoreError::Missing)?;
         let (pools, runtime, session_id) = (pools.clone(), runtime.clone(), session_id.into());
         Ok((
-            Self { pools, runtime, lane, kind, session_id, place: 0, page: Cursor::default() },
+            Self { pools, runtime, pool, kind, session_id, place: 0, page: Cursor::default() },
             length as u64,
         ))
     }
@@ -85,7 +86,7 @@ impl Reader {
         );
         let pieces = query_as(AssertSqlSafe(sql)).bind(&self.session_id).bind(self.place);
         let pieces = pieces.bind(self.kind.page_pieces());
-        let asking = self.pools.run(self.lane, async |database| pieces.fetch_all(database).await);
+        let asking = self.pools.run(self.pool, async |database| pieces.fetch_all(database).await);
         let pieces: Vec<(i64, Vec<u8>)> = self.runtime.block_on(asking)?;
         let mut page = Vec::new();
         for (start, bytes) in pieces {

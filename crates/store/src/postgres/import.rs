@@ -1,30 +1,34 @@
 //! Copying a data folder into the database.
 
-use std::io::{self, Read};
+use std::io::Read;
 
+use futures_util::future::LocalBoxFuture;
 use sqlx::{PgConnection, query};
 
 use super::{
     Postgres,
     files::{self, Kind, PIECE_BYTES},
-    pools::{Lane, fault},
+    pools::{Pool, store_error},
     tables,
 };
-use crate::{Change, Embedded, MatchQuery, ReplayState, Sees, Store};
+use crate::{
+    ArenaStore, Change, Embedded, MatchQuery, PrivateAccess, ReplayState, Store, StoreError,
+    StoreResult,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ImportError {
     #[error("the database has the {0} already, so this folder was imported before")]
     Again(String),
     #[error("cannot read the data folder ({0})")]
-    Folder(#[from] io::Error),
+    Folder(#[from] StoreError),
     #[error("cannot write to the database ({0})")]
-    Database(io::Error),
+    Database(StoreError),
 }
 
 impl From<sqlx::Error> for ImportError {
     fn from(cause: sqlx::Error) -> Self {
-        Self::Database(fault(cause))
+        Self::Database(store_error(cause))
     }
 }
 
@@ -37,40 +41,47 @@ pub struct Imported {
 
 impl Postgres {
     /// Copies all of it or nothing. Its arenas have no owner, so the nodes take them.
-    pub async fn import(&self, folder: &Embedded) -> Result<Imported, ImportError> {
-        let pool = self.pools.pool(Lane::Bulk).map_err(ImportError::Database)?;
-        let mut transaction = pool.begin().await?;
-        let database = &mut *transaction;
-        query("SET LOCAL idle_in_transaction_session_timeout = 0").execute(&mut *database).await?;
-        let mut imported = Imported::default();
-        for arena in folder.arenas().await? {
-            let (id, session_id) = (arena.record.id.clone(), arena.record.session_id.clone());
-            let found = query("SELECT FROM arenas WHERE id = $1").bind(&*id);
-            if found.fetch_optional(&mut *database).await?.is_some() {
-                return Err(ImportError::Again(format!("arena {id}")));
+    pub fn import<'a>(
+        &'a self,
+        folder: &'a Embedded,
+    ) -> LocalBoxFuture<'a, Result<Imported, ImportError>> {
+        Box::pin(async move {
+            let pool = self.pools.pool(Pool::Bulk).map_err(ImportError::Database)?;
+            let mut transaction = pool.begin().await?;
+            let database = &mut *transaction;
+            query("SET LOCAL idle_in_transaction_session_timeout = 0")
+                .execute(&mut *database)
+                .await?;
+            let mut imported = Imported::default();
+            for arena in folder.arenas().await? {
+                let (id, session_id) = (arena.record.id.clone(), arena.record.session_id.clone());
+                let found = query("SELECT FROM arenas WHERE id = $1").bind(&*id);
+                if found.fetch_optional(&mut *database).await?.is_some() {
+                    return Err(ImportError::Again(format!("arena {id}")));
+                }
+                refuse_known_match(database, &session_id).await?;
+                let resumes = Change::SetResumes { arena_id: id.clone(), resumes: arena.resumes };
+                tables::make_all(database, &[Change::OpenArena(arena.record), resumes]).await?;
+                copy_tokens(database, folder, &id).await?;
+                copy_file(database, folder, Kind::Journal, &session_id).await?;
+                imported.arenas += 1;
             }
-            refuse_known_match(database, &session_id).await?;
-            let resumes = Change::SetResumes { arena_id: id.clone(), resumes: arena.resumes };
-            tables::make_all(database, &[Change::OpenArena(arena.record), resumes]).await?;
-            copy_tokens(database, folder, &id).await?;
-            copy_file(database, folder, Kind::Journal, &session_id).await?;
-            imported.arenas += 1;
-        }
-        for session_id in oldest_first(folder).await? {
-            let Some(ended) = folder.find_match(&session_id).await? else { continue };
-            refuse_known_match(database, &session_id).await?;
-            let kind =
-                if ended.replay == ReplayState::Ready { Kind::Replay } else { Kind::Journal };
-            let is_copied = copy_file(database, folder, kind, &session_id).await?;
-            imported.replays += usize::from(is_copied && ended.replay == ReplayState::Ready);
-            if ended.is_private {
-                copy_tokens(database, folder, &ended.arena_id).await?;
+            for session_id in oldest_first(folder).await? {
+                let Some(ended) = folder.find_match(&session_id).await? else { continue };
+                refuse_known_match(database, &session_id).await?;
+                let kind =
+                    if ended.replay == ReplayState::Ready { Kind::Replay } else { Kind::Journal };
+                let is_copied = copy_file(database, folder, kind, &session_id).await?;
+                imported.replays += usize::from(is_copied && ended.replay == ReplayState::Ready);
+                if ended.is_private {
+                    copy_tokens(database, folder, &ended.arena_id).await?;
+                }
+                tables::make_all(database, &[Change::EndMatch(Box::new(ended))]).await?;
+                imported.matches += 1;
             }
-            tables::make_all(database, &[Change::EndMatch(Box::new(ended))]).await?;
-            imported.matches += 1;
-        }
-        transaction.commit().await?;
-        Ok(imported)
+            transaction.commit().await?;
+            Ok(imported)
+        })
     }
 }
 
@@ -84,8 +95,9 @@ async fn refuse_known_match(
     }
 }
 
-async fn oldest_first(folder: &Embedded) -> io::Result<Vec<String>> {
-    let mut wanted = MatchQuery { private: Sees::All, arena_id: None, before: None, limit: 200 };
+async fn oldest_first(folder: &Embedded) -> StoreResult<Vec<String>> {
+    let mut wanted =
+        MatchQuery { private: PrivateAccess::All, arena_id: None, before: None, limit: 200 };
     let mut ids = Vec::new();
     loop {
         let page = folder.matches(&wanted).await?;
@@ -121,7 +133,7 @@ async fn copy_file(
         Kind::Replay => folder.read_replay(session_id).map(|(file, _)| file),
     };
     let mut file = match file {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(false),
+        Err(StoreError::Missing) => return Ok(false),
         file => file?,
     };
     // An open arena's finished match comes twice.
@@ -130,7 +142,9 @@ async fn copy_file(
     }
     for start in (0..).step_by(PIECE_BYTES) {
         let mut piece = Vec::new();
-        if (&mut file).take(PIECE_BYTES as u64).read_to_end(&mut piece)? == 0 {
+        if (&mut file).take(PIECE_BYTES as u64).read_to_end(&mut piece).map_err(StoreError::from)?
+            == 0
+        {
             break;
         }
         files::add_piece(database, kind, session_id, start, &piece).await?;

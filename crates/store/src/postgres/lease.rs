@@ -4,7 +4,6 @@
 //! once that row is deleted. The clocks decide only when to delete one.
 
 use std::{
-    io,
     sync::{
         Mutex, MutexGuard, PoisonError,
         atomic::{AtomicI64, Ordering},
@@ -12,15 +11,16 @@ use std::{
     time::{Duration, Instant},
 };
 
+use futures_util::future::BoxFuture;
 use sqlx::{
     Connection as _, PgConnection, Row, postgres::PgArguments, query, query::Query, query_scalar,
 };
 
-use super::{Postgres, pools::Lane, tables};
-use crate::StoredArena;
+use super::{Postgres, pools::Pool, tables};
+use crate::{StoreError, StoreResult, StoredArena};
 
 /// A match of other rules waits this long for a node that has them, and is then taken and aborted.
-const OTHER_RULES_PATIENCE: Duration = Duration::from_secs(300);
+const OTHER_RULES_TIMEOUT: Duration = Duration::from_secs(300);
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Node {
@@ -80,15 +80,15 @@ impl Lease {
     }
 
     /// So that a node that wakes from a freeze shows nobody a history that it cannot write.
-    pub fn check(&self) -> io::Result<()> {
+    pub fn check(&self) -> StoreResult {
         if (self.began.elapsed().as_millis() as i64) < self.good_for_ms.load(Ordering::Relaxed) {
             return Ok(());
         }
-        Err(io::Error::other("this node's lease has lapsed"))
+        Err(StoreError::LeaseLost)
     }
 
     pub fn takes_any_rules(&self) -> bool {
-        self.terms().other_rules_seen.elapsed() > OTHER_RULES_PATIENCE
+        self.terms().other_rules_seen.elapsed() > OTHER_RULES_TIMEOUT
     }
 
     fn extend(&self, asked_at: Instant) {
@@ -182,64 +182,80 @@ impl Postgres {
     }
 
     /// Ends the lease of an earlier process at this address, which can no longer be listening there.
-    pub async fn succeed(&self, url: &str) -> io::Result<()> {
-        self.pools.run(Lane::Vital, async |it| remove(it, Leaving::At(url)).await).await.map(drop)
+    pub fn succeed<'a>(&'a self, url: &'a str) -> BoxFuture<'a, StoreResult> {
+        Box::pin(async move {
+            self.pools
+                .run(Pool::Vital, async |it| remove(it, Leaving::At(url)).await)
+                .await
+                .map(drop)
+        })
     }
 
     /// Takes a lease under a new epoch. Nothing of an earlier one may still be writing.
-    pub async fn join(&self, url: &str, length: Duration, has_demo: bool) -> io::Result<()> {
-        let (asked_at, seconds) = (Instant::now(), length.as_secs_f64());
-        let entry = query_scalar(
+    pub fn join<'a>(
+        &'a self,
+        url: &'a str,
+        length: Duration,
+        has_demo: bool,
+    ) -> BoxFuture<'a, StoreResult> {
+        Box::pin(async move {
+            let (asked_at, seconds) = (Instant::now(), length.as_secs_f64());
+            let entry = query_scalar(
             "INSERT INTO nodes (url, lease, has_demo) VALUES ($1, make_interval(secs => $2), $3)
              RETURNING epoch",
         );
-        let entry = entry.bind(url.to_owned()).bind(seconds).bind(has_demo);
-        let epoch = self.pools.run(Lane::Vital, async |it| entry.fetch_one(it).await).await?;
-        self.lease.terms().length = length;
-        self.lease.epoch.store(epoch, Ordering::Relaxed);
-        self.lease.extend(asked_at);
-        self.pools.is_down.store(false, Ordering::Relaxed);
-        Ok(())
+            let entry = entry.bind(url.to_owned()).bind(seconds).bind(has_demo);
+            let epoch = self.pools.run(Pool::Vital, async |it| entry.fetch_one(it).await).await?;
+            self.lease.terms().length = length;
+            self.lease.epoch.store(epoch, Ordering::Relaxed);
+            self.lease.extend(asked_at);
+            self.pools.is_down.store(false, Ordering::Relaxed);
+            Ok(())
+        })
     }
 
     /// Gives none if the lease has been ended. One that has only lapsed is as good as before.
-    pub async fn renew(&self, room: u32) -> io::Result<Option<Roster>> {
-        let asked_at = Instant::now();
-        let renewal = query("UPDATE nodes SET renewed_at = now(), room = $2 WHERE epoch = $1")
-            .bind(self.epoch())
-            .bind(i64::from(room));
-        let renewing = self.pools.run(Lane::Vital, async |database| {
-            match renewal.execute(&mut *database).await?.rows_affected() {
-                0 => Ok(None),
-                _ => roster(database).await.map(Some),
-            }
-        });
-        let outcome = renewing.await;
-        self.pools.is_down.store(outcome.is_err(), Ordering::Relaxed);
-        match &outcome {
-            Ok(Some(roster)) => {
-                self.lease.extend(asked_at);
-                if roster.nodes.iter().any(|node| !node.has_our_rules) {
-                    self.lease.terms().other_rules_seen = Instant::now();
+    pub fn renew(&self, room: u32) -> BoxFuture<'_, StoreResult<Option<Roster>>> {
+        Box::pin(async move {
+            let asked_at = Instant::now();
+            let renewal = query("UPDATE nodes SET renewed_at = now(), room = $2 WHERE epoch = $1")
+                .bind(self.epoch())
+                .bind(i64::from(room));
+            let renewing = self.pools.run(Pool::Vital, async |database| {
+                match renewal.execute(&mut *database).await?.rows_affected() {
+                    0 => Ok(None),
+                    _ => roster(database).await.map(Some),
                 }
+            });
+            let outcome = renewing.await;
+            self.pools.is_down.store(outcome.is_err(), Ordering::Relaxed);
+            match &outcome {
+                Ok(Some(roster)) => {
+                    self.lease.extend(asked_at);
+                    if roster.nodes.iter().any(|node| !node.has_our_rules) {
+                        self.lease.terms().other_rules_seen = Instant::now();
+                    }
+                }
+                Ok(None) => self.lease.end(),
+                Err(_) => self.lease.terms().in_touch_since = None,
             }
-            Ok(None) => self.lease.end(),
-            Err(_) => self.lease.terms().in_touch_since = None,
-        }
-        outcome
+            outcome
+        })
     }
 
     /// Ends the leases that have lapsed, and gives their nodes' addresses. After an outage all have,
     /// so it does nothing until the others have had a whole lease in which to renew theirs.
-    pub async fn evict_lapsed(&self) -> io::Result<Vec<String>> {
-        let may_judge = {
-            let terms = self.lease.terms();
-            terms.in_touch_since.is_some_and(|since| since.elapsed() >= terms.length)
-        };
-        if !may_judge || self.has_lease_lapsed() {
-            return Ok(Vec::new());
-        }
-        self.pools.run(Lane::Write, async |it| remove(it, Leaving::Lapsed).await).await
+    pub fn evict_lapsed(&self) -> BoxFuture<'_, StoreResult<Vec<String>>> {
+        Box::pin(async move {
+            let may_judge = {
+                let terms = self.lease.terms();
+                terms.in_touch_since.is_some_and(|since| since.elapsed() >= terms.length)
+            };
+            if !may_judge || self.has_lease_lapsed() {
+                return Ok(Vec::new());
+            }
+            self.pools.run(Pool::Write, async |it| remove(it, Leaving::Lapsed).await).await
+        })
     }
 
     /// For a node that has learnt from another that its lease was ended.
@@ -253,37 +269,44 @@ impl Postgres {
 
     /// Takes up to this many arenas that have no owner, oldest first. One that fails may have taken
     /// some all the same: see [`Self::own_arena_ids`].
-    pub async fn claim(&self, count: u32) -> io::Result<Vec<Claimed>> {
-        let taking = query(
-            "WITH taken AS (
+    pub fn claim(&self, count: u32) -> BoxFuture<'_, StoreResult<Vec<Claimed>>> {
+        Box::pin(async move {
+            let taking = query(
+                "WITH taken AS (
                  UPDATE arenas SET epoch = $1, rules_version = DEFAULT WHERE position = ANY(ARRAY(
                      SELECT position FROM arenas WHERE epoch IS NULL
                      AND ($2 OR rules_version = current_setting('tickpit.rules_version')::bigint)
                      ORDER BY position LIMIT $3 FOR UPDATE SKIP LOCKED
                  )) RETURNING *
              ) SELECT * FROM taken ORDER BY position",
-        );
-        let taking = taking.bind(self.epoch()).bind(self.lease.takes_any_rules());
-        self.load(taking.bind(i64::from(count))).await
+            );
+            let taking = taking.bind(self.epoch()).bind(self.lease.takes_any_rules());
+            self.load(taking.bind(i64::from(count))).await
+        })
     }
 
     /// All that the database has down as this node's.
-    pub async fn own_arena_ids(&self) -> io::Result<Vec<String>> {
-        let ids = query_scalar("SELECT id FROM arenas WHERE epoch = $1").bind(self.epoch());
-        self.pools.run(Lane::Write, async |database| ids.fetch_all(database).await).await
+    pub fn own_arena_ids(&self) -> BoxFuture<'_, StoreResult<Vec<String>>> {
+        Box::pin(async move {
+            let ids = query_scalar("SELECT id FROM arenas WHERE epoch = $1").bind(self.epoch());
+            self.pools.run(Pool::Write, async |database| ids.fetch_all(database).await).await
+        })
     }
 
     /// Those of these that still are.
-    pub async fn own_arenas(&self, ids: Vec<String>) -> io::Result<Vec<Claimed>> {
-        let own = query("SELECT * FROM arenas WHERE epoch = $1 AND id = ANY($2) ORDER BY position");
-        self.load(own.bind(self.epoch()).bind(ids)).await
+    pub fn own_arenas(&self, ids: Vec<String>) -> BoxFuture<'_, StoreResult<Vec<Claimed>>> {
+        Box::pin(async move {
+            let own =
+                query("SELECT * FROM arenas WHERE epoch = $1 AND id = ANY($2) ORDER BY position");
+            self.load(own.bind(self.epoch()).bind(ids)).await
+        })
     }
 
     async fn load(
         &self,
         rows: Query<'static, sqlx::Postgres, PgArguments>,
-    ) -> io::Result<Vec<Claimed>> {
-        let loading = self.pools.run(Lane::Write, async move |database| {
+    ) -> StoreResult<Vec<Claimed>> {
+        let loading = self.pools.run(Pool::Write, async move |database| {
             let mut claimed = Vec::new();
             for row in rows.fetch_all(&mut *database).await? {
                 let arena = tables::stored_arena(database, &row).await?;
@@ -295,13 +318,17 @@ impl Postgres {
     }
 
     /// Saves every journal, and then leaves this node's arenas to the others. They must stand still.
-    pub async fn hand_over(&self) -> io::Result<()> {
-        let epoch = self.epoch();
-        if epoch != 0 {
-            self.batches.save_all().await?;
-            self.pools.run(Lane::Vital, async |it| remove(it, Leaving::Own(epoch)).await).await?;
-            self.lease.end();
-        }
-        Ok(())
+    pub fn hand_over(&self) -> BoxFuture<'_, StoreResult> {
+        Box::pin(async move {
+            let epoch = self.epoch();
+            if epoch != 0 {
+                self.batches.save_all().await?;
+                self.pools
+                    .run(Pool::Vital, async |it| remove(it, Leaving::Own(epoch)).await)
+                    .await?;
+                self.lease.end();
+            }
+            Ok(())
+        })
     }
 }

@@ -1,7 +1,6 @@
 //! Connections to the database, none of which is waited on without end.
 
 use std::{
-    io,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -15,13 +14,15 @@ use sqlx::{
 };
 use tokio::time::timeout;
 
-const PATIENCE: Duration = Duration::from_secs(4);
-const BULK_PATIENCE: Duration = Duration::from_secs(60);
-const VITAL_CONNECT_PATIENCE: Duration = Duration::from_secs(1);
+use crate::{StoreError, StoreResult};
+
+const TIMEOUT: Duration = Duration::from_secs(4);
+const BULK_TIMEOUT: Duration = Duration::from_secs(60);
+const VITAL_CONNECT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Each kind of work has connections of its own, so that a flood of one cannot starve another.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Lane {
+pub(super) enum Pool {
     /// The lease, and the journals' batches.
     Vital,
     Write,
@@ -50,58 +51,59 @@ pub(super) async fn prepare(database: &mut PgConnection, rules_version: u32) -> 
 
 impl Pools {
     pub fn new(options: &PgConnectOptions, rules_version: u32) -> Self {
-        let pool = |(size, patience)| {
+        let pool = |(size, time_limit)| {
             PgPoolOptions::new()
                 .max_connections(size)
-                .acquire_timeout(patience)
+                .acquire_timeout(time_limit)
                 .after_connect(move |database, _| Box::pin(prepare(database, rules_version)))
                 .connect_lazy_with(options.clone())
         };
-        let sizes = [(2, VITAL_CONNECT_PATIENCE), (3, PATIENCE), (3, PATIENCE), (2, BULK_PATIENCE)];
+        let sizes = [(2, VITAL_CONNECT_TIMEOUT), (3, TIMEOUT), (3, TIMEOUT), (2, BULK_TIMEOUT)];
         Self { pools: sizes.map(pool), is_down: Arc::default() }
     }
 
-    pub fn pool(&self, lane: Lane) -> io::Result<&PgPool> {
-        if lane != Lane::Vital && self.is_down.load(Ordering::Relaxed) {
-            return Err(silence());
+    pub fn pool(&self, pool: Pool) -> StoreResult<&PgPool> {
+        if pool != Pool::Vital && self.is_down.load(Ordering::Relaxed) {
+            return Err(no_answer());
         }
-        Ok(&self.pools[lane as usize])
+        Ok(&self.pools[pool as usize])
     }
 
     pub async fn run<T>(
         &self,
-        lane: Lane,
+        pool: Pool,
         work: impl AsyncFnOnce(&mut PgConnection) -> sqlx::Result<T>,
-    ) -> io::Result<T> {
-        let mut connection = self.pool(lane)?.acquire().await.map_err(fault)?;
-        let patience = if lane == Lane::Bulk { BULK_PATIENCE } else { PATIENCE };
-        match timeout(patience, work(&mut connection)).await {
-            Ok(outcome) => outcome.map_err(fault),
+    ) -> StoreResult<T> {
+        let mut connection = self.pool(pool)?.acquire().await.map_err(store_error)?;
+        let time_limit = if pool == Pool::Bulk { BULK_TIMEOUT } else { TIMEOUT };
+        match timeout(time_limit, work(&mut connection)).await {
+            Ok(outcome) => outcome.map_err(store_error),
             Err(_) => {
                 // The pool would wait on it too, and so lose a place.
                 drop(connection.detach());
-                Err(silence())
+                Err(no_answer())
             }
         }
     }
 
     pub async fn close(&self) {
         let closing = futures_util::future::join_all(self.pools.iter().map(PgPool::close));
-        _ = timeout(VITAL_CONNECT_PATIENCE, closing).await;
+        _ = timeout(VITAL_CONNECT_TIMEOUT, closing).await;
     }
 }
 
-pub(super) fn silence() -> io::Error {
-    io::Error::other("the database does not answer")
+pub(super) fn no_answer() -> StoreError {
+    StoreError::Database("the database does not answer".into())
 }
 
-pub(super) fn fault(cause: sqlx::Error) -> io::Error {
+pub(super) fn store_error(cause: sqlx::Error) -> StoreError {
     match cause {
-        sqlx::Error::PoolTimedOut | sqlx::Error::Io(_) => silence(),
+        sqlx::Error::PoolTimedOut | sqlx::Error::Io(_) => no_answer(),
         sqlx::Error::Database(said) => {
-            io::Error::other(format!("the database says: {}", said.message()))
+            StoreError::Database(format!("the database says: {}", said.message()))
         }
-        sqlx::Error::RowNotFound => io::Error::other(super::LEASE_LOST),
-        cause => io::Error::other(cause),
+        // The only row that a statement requires is this node's lease.
+        sqlx::Error::RowNotFound => StoreError::LeaseLost,
+        cause => StoreError::Database(cause.to_string()),
     }
 }

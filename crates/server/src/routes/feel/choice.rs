@@ -1,18 +1,17 @@
 //! Whom a request for a stage wants to watch, and whether it may.
 
-use std::{cmp::Reverse, sync::Arc};
+use std::sync::Arc;
 
 use tickpit_protocol::{Error, ErrorCode, MatchResult};
 use tickpit_store::ReplayState;
 use tickpit_text::unknown;
 
 use crate::{
-    app::App,
     auth::{Caller, Grant},
-    extract::Query,
-    routes::{matches, spectate::admit},
-    runner::Handle,
-    stages::{Bill, Reach, Showing, Source},
+    http::Query,
+    routes::{App, access::may_spectate, matches},
+    runner::ArenaHandle,
+    stages::{PlayTo, Source, StageKey, StageRequest},
 };
 
 pub(super) const CHOOSERS: [&str; 5] = ["arena", "unit", "match", "frame", "look"];
@@ -35,7 +34,11 @@ pub(super) fn look_in(app: &App, query: &Query) -> Result<Option<String>, Error>
         .transpose()
 }
 
-pub(super) async fn choose(app: &App, caller: &Caller, query: &Query) -> Result<Showing, Error> {
+pub(super) async fn choose(
+    app: &App,
+    caller: &Caller,
+    query: &Query,
+) -> Result<StageRequest, Error> {
     refuse_players(caller)?;
     let (unit, look) = (query.get("unit"), look_in(app, query)?);
     match (query.get("match"), query.get("arena"), query.whole_number("frame")?) {
@@ -50,11 +53,11 @@ pub(super) async fn choose(app: &App, caller: &Caller, query: &Query) -> Result<
             if found.replay == ReplayState::Impossible {
                 return Err(matches::no_replay());
             }
-            of_finished(&found.result, unit, frame, look)
+            of_finished(app, &found.result, unit, frame, look)
         }
         (None, Some(id), None) => {
-            let arena = app.arena(id)?;
-            admit(&arena, caller)?;
+            let arena = app.arenas.get(id)?;
+            may_spectate(&arena, caller)?;
             of_arena(&arena, unit, look).await
         }
         (None, None, None) => of_any_arena(app, caller, unit, look).await,
@@ -63,31 +66,12 @@ pub(super) async fn choose(app: &App, caller: &Caller, query: &Query) -> Result<
 
 /// The match that an arena has now, as far as it has got.
 pub(super) async fn of_arena(
-    arena: &Handle,
+    arena: &ArenaHandle,
     unit: Option<&str>,
     look: Option<String>,
-) -> Result<Showing, Error> {
+) -> Result<StageRequest, Error> {
     let unit = unit.map(String::from);
-    let asking = arena.glance(move |runner| {
-        let picked = || runner.seat_called(runner.spectated.as_deref()?, "unit").ok();
-        let seat = match unit {
-            Some(name) => runner.seat_called(&name, "unit")?,
-            None => picked().or_else(|| runner.session.first_living()).ok_or_else(|| {
-                ErrorCode::NotFound
-                    .because("the arena has no unit to watch; ask again once one has joined")
-            })?,
-        };
-        let look = look.filter(|look| *look != runner.session.arena().look);
-        let (session_id, unit) =
-            (Arc::clone(runner.session.session_id()), Arc::clone(&seat.player_id));
-        Ok(Showing {
-            bill: Bill { session_id, unit, look },
-            source: runner.source(),
-            reach: Reach::Latest,
-            is_for_a_stranger: false,
-        })
-    });
-    asking.await
+    arena.call_urgently(move |runner| runner.stage_request(unit.as_deref(), look)).await
 }
 
 /// The arena with the latest pick, else the oldest, of those that have such a unit.
@@ -96,17 +80,19 @@ async fn of_any_arena(
     caller: &Caller,
     unit: Option<&str>,
     look: Option<String>,
-) -> Result<Showing, Error> {
-    let (mut arenas, hidden): (Vec<_>, Vec<_>) =
-        app.arenas().into_iter().partition(|it| admit(it, caller).is_ok());
+) -> Result<StageRequest, Error> {
+    let (arenas, hidden): (Vec<_>, Vec<_>) = app
+        .arenas
+        .all_by_latest_pick()
+        .into_iter()
+        .partition(|it| may_spectate(it, caller).is_ok());
     if matches!(caller, Caller::Unknown(_)) || (arenas.is_empty() && !hidden.is_empty()) {
         return Err(caller.refusal(NEEDED));
     }
-    arenas.sort_by_cached_key(|arena| Reverse(arena.pick_order()));
     let mut first_error = None;
     for arena in &arenas {
         match of_arena(arena, unit, look.clone()).await {
-            Ok(showing) => return Ok(showing),
+            Ok(request) => return Ok(request),
             Err(error) => _ = first_error.get_or_insert(error),
         }
     }
@@ -117,11 +103,12 @@ async fn of_any_arena(
 }
 
 fn of_finished(
+    app: &App,
     result: &MatchResult,
     unit: Option<&str>,
     frame: Option<i64>,
     look: Option<String>,
-) -> Result<Showing, Error> {
+) -> Result<StageRequest, Error> {
     let last = result.ticks;
     let within = |frame: i64| {
         let outside =
@@ -146,15 +133,15 @@ fn of_finished(
             .map_or_else(|| "the match had no unit to watch".into(), |it| unknown("unit", it, ids));
         ErrorCode::NotFound.because(message).in_field("unit")
     })?;
-    let bill = Bill {
+    let key = StageKey {
         session_id: Arc::clone(&result.session_id),
         unit: Arc::clone(&player.player_id),
         look,
     };
-    Ok(Showing {
-        bill,
-        source: Source::Archive,
-        reach: Reach::Frame(frame),
+    Ok(StageRequest {
+        key,
+        source: Source::Archive(Arc::clone(&app.store)),
+        play_to: PlayTo::Frame(frame),
         is_for_a_stranger: false,
     })
 }

@@ -9,6 +9,7 @@ use std::{
 };
 
 use axum::{
+    Extension,
     extract::State,
     http::{HeaderMap, HeaderName, StatusCode, header},
     response::IntoResponse,
@@ -23,14 +24,13 @@ use tickpit_protocol::ErrorCode;
 use tickpit_text::quote;
 use tokio::{task::spawn_blocking, time::timeout};
 
+use super::App;
 use crate::{
-    app::App,
     auth::Caller,
-    extract::{Query, Segments},
+    http::{Answer, Query, Segments, media_type, reply},
+    json::to_json,
     random::new_seed,
-    reply::{self, Answer},
     stages::catching_up,
-    viewer::media_type,
 };
 
 const TOTAL: HeaderName = HeaderName::from_static("x-argus-total");
@@ -39,11 +39,11 @@ const FRAME: HeaderName = HeaderName::from_static("x-tickpit-frame");
 pub(crate) const HEADERS: [HeaderName; 3] = [TOTAL, NEXT_CURSOR, FRAME];
 
 /// A request that would wait longer for its stage is told to ask again.
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// What a spectator of one unit sees, hears and feels, in numbers. The reply has no envelope.
 #[utoipa::path(
-    get, path = "/feel", security((), ("token" = [])),
+    get, path = "/feel",
     params(
         ("section" = Option<String>, Query, description = "Only these, with commas: player, camera, animators, audio, particles, haptics, animator_misses, unit, clips"),
         ("fields" = Option<String>, Query, description = "Only these fields of each animator, or the groups `gait` and `rig`"),
@@ -65,7 +65,11 @@ const PATIENCE: Duration = Duration::from_secs(2);
         ("x-tickpit-frame" = u64, description = "The tick"),
     ))),
 )]
-pub(crate) async fn feel(State(app): State<Arc<App>>, caller: Caller, query: Query) -> Answer {
+pub async fn feel(
+    State(app): State<Arc<App>>,
+    Extension(caller): Extension<Caller>,
+    query: Query,
+) -> Answer {
     answer(&app, caller, &query, (&["section"], ANIMATOR_FIELDS), |stage, selection| {
         stage.feel(selection).map(|view| selection.trim_feel(&view))
     })
@@ -74,7 +78,7 @@ pub(crate) async fn feel(State(app): State<Arc<App>>, caller: Caller, query: Que
 
 /// The stage's entities, with what each animator is playing. The reply has no envelope.
 #[utoipa::path(
-    get, path = "/entities", security((), ("token" = [])),
+    get, path = "/entities",
     params(
         ("fields" = Option<String>, Query, description = "Only these, with commas: name, tags, transform, anim"),
         ("arena" = Option<String>, Query, description = "An open arena's id. Default: the one last picked in with `PUT A/spectate`, else the oldest, of those that you may watch."),
@@ -95,7 +99,11 @@ pub(crate) async fn feel(State(app): State<Arc<App>>, caller: Caller, query: Que
         ("x-tickpit-frame" = u64, description = "The tick"),
     ))),
 )]
-pub(crate) async fn entities(State(app): State<Arc<App>>, caller: Caller, query: Query) -> Answer {
+pub async fn entities(
+    State(app): State<Arc<App>>,
+    Extension(caller): Extension<Caller>,
+    query: Query,
+) -> Answer {
     answer(&app, caller, &query, (&[], ENTITY_FIELDS), |stage, selection| {
         stage.entities(selection).map(|entities| selection.trim_entities(&entities))
     })
@@ -112,11 +120,11 @@ async fn answer(
     query
         .allow_only(own_parameters.iter().copied().chain(Selection::PARAMETERS).chain(CHOOSERS))?;
     let selection = Selection::parse(|name| query.all(name), fields)?;
-    let showing = choice::choose(app, &query.caller(app, caller), query).await?;
-    let asking = app.stages.ask(showing, move |stage| {
-        (stage.frame(), read(stage, &selection).map(|body| reply::to_json(&body)))
+    let request = choice::choose(app, &caller, query).await?;
+    let asking = app.stages.ask(request, move |stage| {
+        (stage.frame(), read(stage, &selection).map(|body| to_json(&body)))
     });
-    let ((frame, page), _) = timeout(PATIENCE, asking).await.map_err(|_| catching_up())??;
+    let ((frame, page), _) = timeout(TIMEOUT, asking).await.map_err(|_| catching_up())??;
     let mut response = reply::json(StatusCode::OK, page.body);
     let headers = response.headers_mut();
     headers.extend([(TOTAL, page.total.into()), (FRAME, frame.into())]);
@@ -126,10 +134,10 @@ async fn answer(
 
 /// One of a look's files, such as `look.toml`, `mech.glb` or `sounds/shot.wav`.
 #[utoipa::path(
-    get, path = "/api/looks/{name}/{path}",
+    get, path = "/api/looks/{name}/{*path}",
     responses((status = OK, content_type = "application/octet-stream", description = "The file")),
 )]
-pub(crate) async fn asset(
+pub async fn asset(
     State(app): State<Arc<App>>,
     Segments((name, path)): Segments<(String, String)>,
     request: HeaderMap,

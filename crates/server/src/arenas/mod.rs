@@ -1,0 +1,12 @@
+//! The arenas that this server runs: finding them, opening them, and bringing them back.
+
+mod demo;
+mod opening;
+mod permits;
+mod recovery;
+mod registry;
+mod step_slots;
+
+pub use demo::DEMO_ARENA_ID;
+pub(crate) use demo::Demo;
+pub(crate) use registry::Registry;

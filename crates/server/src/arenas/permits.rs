@@ -1,0 +1,57 @@
+//! Counting arenas against the limits.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+use tickpit_protocol::{Error, ErrorCode};
+
+use crate::runner::Opener;
+
+#[derive(Default)]
+pub(super) struct Permits {
+    taken: AtomicUsize,
+    taken_by_strangers: AtomicUsize,
+}
+
+/// An arena's share of the limits, from before it is built until it has left.
+pub(super) struct Permit {
+    permits: Arc<Permits>,
+    is_a_strangers: bool,
+}
+
+impl Permits {
+    pub fn taken(&self) -> usize {
+        self.taken.load(Relaxed)
+    }
+
+    /// Takes a permit even if that passes a limit.
+    pub fn take(self: &Arc<Self>, opener: &Opener) -> Permit {
+        let is_a_strangers = *opener != Opener::Host;
+        self.taken.fetch_add(1, Relaxed);
+        self.taken_by_strangers.fetch_add(is_a_strangers.into(), Relaxed);
+        Permit { permits: Arc::clone(self), is_a_strangers }
+    }
+
+    /// Strangers may take half of `limit`.
+    pub fn take_within(self: &Arc<Self>, opener: &Opener, limit: usize) -> Result<Permit, Error> {
+        let (permit, half) = (self.take(opener), limit.div_ceil(2));
+        let what = if self.taken() > limit {
+            format!("{limit} arenas")
+        } else if permit.is_a_strangers && self.taken_by_strangers.load(Relaxed) > half {
+            format!("{half} arenas that strangers opened")
+        } else {
+            return Ok(permit);
+        };
+        Err(ErrorCode::ServerFull
+            .because(format!("this server holds {what}; try again when one has closed")))
+    }
+}
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        self.permits.taken.fetch_sub(1, Relaxed);
+        self.permits.taken_by_strangers.fetch_sub(self.is_a_strangers.into(), Relaxed);
+    }
+}

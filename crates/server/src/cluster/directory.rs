@@ -1,0 +1,112 @@
+//! Which node runs an arena, and which should run a new one.
+//!
+//! The database knows the owner of every arena but the demo, which is not stored. That runs on the
+//! oldest node that wants one.
+
+use std::sync::atomic::Ordering;
+
+use tickpit_store::{Node, Ownership, StoreResult};
+
+use super::Cluster;
+use crate::arenas::DEMO_ARENA_ID;
+
+/// Closed arenas are never taken out of the cache, so it is emptied at this size.
+const MAX_KNOWN_OWNERS: usize = 100_000;
+
+/// Who is to answer a request.
+pub(super) enum Owner {
+    /// Also for an arena that does not exist, since the route says so.
+    Here,
+    There(Node),
+    /// Nobody yet.
+    Changing,
+}
+
+impl Cluster {
+    /// The epoch of the node that runs the demo.
+    pub fn demo_node(&self) -> Option<i64> {
+        self.roster.borrow().nodes.iter().find(|node| node.has_demo).map(|node| node.epoch)
+    }
+
+    /// Once for each epoch, so that a demo which the host has closed stays closed.
+    pub(super) async fn open_demo_if_ours(&self) {
+        let epoch = self.database.epoch();
+        if let Some(demo) = &self.local.demo
+            && self.demo_node() == Some(epoch)
+            && self.demo_epoch.swap(epoch, Ordering::Relaxed) != epoch
+        {
+            demo.open(&self.local.arenas).await;
+        }
+    }
+
+    /// The ids of the cluster's oldest arenas, in order.
+    pub async fn oldest_arenas(&self, count: u32) -> StoreResult<Vec<String>> {
+        let mut ids = Vec::from_iter(self.demo_node().map(|_| DEMO_ARENA_ID.to_owned()));
+        if let more @ 1.. = count.saturating_sub(ids.len() as u32) {
+            ids.extend(self.database.arena_ids(more).await?);
+        }
+        Ok(ids)
+    }
+
+    async fn ownership(&self, arena_id: &str) -> StoreResult<Ownership> {
+        if arena_id != DEMO_ARENA_ID {
+            return self.database.ownership(arena_id).await;
+        }
+        let is_open =
+            |&epoch: &i64| epoch != self.database.epoch() || self.local.lifecycle.is_stopping();
+        Ok(self.demo_node().filter(is_open).map_or(Ownership::Nowhere, Ownership::Owned))
+    }
+
+    /// Whether this node runs the arena now.
+    pub fn runs(&self, arena_id: &str) -> bool {
+        self.database.epoch() != 0
+            && !self.local.lifecycle.is_stopping()
+            && self.local.arenas.contains(arena_id)
+    }
+
+    pub(super) async fn owner_of(&self, arena_id: &str) -> StoreResult<Owner> {
+        if self.runs(arena_id) {
+            return Ok(Owner::Here);
+        }
+        if let Some(node) = self.owners.get(arena_id).and_then(|epoch| self.node(*epoch)) {
+            return Ok(Owner::There(node));
+        }
+        let epoch = match self.ownership(arena_id).await? {
+            Ownership::Nowhere => return Ok(Owner::Here),
+            Ownership::Owned(epoch) => epoch,
+            Ownership::Unowned => {
+                self.has_arenas_to_take.notify_one();
+                return Ok(Owner::Changing);
+            }
+        };
+        let Some(node) = self.node(epoch) else {
+            self.wants_roster.notify_one();
+            return Ok(Owner::Changing);
+        };
+        if !self.is_other(&node) {
+            return Ok(Owner::Changing);
+        }
+        if self.owners.len() >= MAX_KNOWN_OWNERS {
+            self.owners.clear();
+        }
+        self.owners.insert(arena_id.into(), epoch);
+        Ok(Owner::There(node))
+    }
+
+    /// The node with the most room, unless that is this one. The arena is counted against it at once,
+    /// or a burst of them would all go the same way.
+    pub(super) fn pick_node(&self) -> Option<Node> {
+        let mut chosen = None;
+        self.roster.send_if_modified(|roster| {
+            let others = roster.nodes.iter_mut().filter(|node| self.can_take(node));
+            if let Some(node) =
+                others.max_by_key(|node| node.room).filter(|it| it.room > self.local.arenas.room())
+            {
+                node.room -= 1;
+                chosen = Some(node.clone());
+            }
+            false
+        });
+        chosen
+    }
+}

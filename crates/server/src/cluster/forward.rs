@@ -1,0 +1,171 @@
+//! Passing a request on to the node that can answer it, and taking one from another node.
+//!
+//! Each `forward_*` method returns that node's reply, or `None` if this node is to answer.
+
+use std::time::Duration;
+
+use axum::{
+    body::{Body, Bytes},
+    http::{HeaderName, HeaderValue, Method, StatusCode, header, request::Parts},
+    response::{IntoResponse, Response},
+};
+use tickpit_protocol::{Error, ErrorCode};
+use tickpit_store::Node;
+use tokio::time::{Instant, sleep};
+
+use super::{
+    Cluster, Lobby, STALE_LEASE,
+    directory::Owner,
+    link::{Miss, NOT_HERE, ROSTER},
+    tunnel::Tunnel,
+};
+use crate::{
+    errors::{cannot_read, moving, stopping},
+    http::{Address, Refused},
+    json::to_json,
+};
+
+/// A request for an arena that is changing owner is held this long. That is longer than a takeover
+/// takes, and shorter than a WebSocket client waits.
+const HOLD: Duration = Duration::from_secs(8);
+const HOLD_PAUSE: Duration = Duration::from_millis(100);
+
+/// A client's request with all of its body, so that it can be sent more than once.
+pub(crate) struct WholeRequest {
+    pub parts: Parts,
+    pub body: Bytes,
+    pub address: Address,
+}
+
+impl Cluster {
+    /// If another node sent the request, marks it as [`Relayed`](super::Relayed) and returns true.
+    pub fn mark_if_relayed(&self, parts: &mut Parts) -> bool {
+        let Some((address, relayed)) = self.link.read_relayed(&parts.headers) else { return false };
+        parts.extensions.insert(address);
+        parts.extensions.insert(relayed);
+        true
+    }
+
+    /// The refusal of a relayed request that was meant for an earlier node at this address, or for an
+    /// arena that is not here. A request is never passed on twice, so its sender must look again.
+    pub async fn refuse_if_misdelivered(
+        &self,
+        parts: &Parts,
+        arena_id: Option<&str>,
+    ) -> Result<Option<Response>, Error> {
+        let is_for_here = self.is_for_this_epoch(&parts.headers)
+            && match arena_id {
+                Some(id) => matches!(self.owner_of(id).await.map_err(cannot_read)?, Owner::Here),
+                None => true,
+            };
+        Ok((!is_for_here).then(|| ([(NOT_HERE, "1")], Refused::from(moving())).into_response()))
+    }
+
+    /// What another node's `/readyz` gets, to learn whether it is still on the roster.
+    pub fn roster_header(&self) -> Option<(HeaderName, HeaderValue)> {
+        let epochs = Vec::from_iter(self.roster.borrow().nodes.iter().map(|node| node.epoch));
+        Some((ROSTER, HeaderValue::try_from(to_json(&epochs)).ok()?))
+    }
+
+    /// Answers on this node. An arena that is lost to another node meanwhile must not seem closed.
+    pub async fn answer_here(&self, answer: impl Future<Output = Response>) -> Response {
+        let epoch = self.database.epoch();
+        let response = answer.await;
+        let seems_gone =
+            [StatusCode::NOT_FOUND, StatusCode::UNAUTHORIZED].contains(&response.status());
+        if seems_gone && self.database.epoch() != epoch {
+            return Refused::from(moving()).into_response();
+        }
+        response
+    }
+
+    /// Waits while the arena changes owner.
+    pub async fn forward_to_owner(
+        &self,
+        request: &WholeRequest,
+        arena_id: &str,
+    ) -> Result<Option<Response>, Error> {
+        let deadline = Instant::now() + HOLD;
+        loop {
+            match self.owner_of(arena_id).await.map_err(cannot_read)? {
+                Owner::Here => return Ok(None),
+                Owner::There(node) => {
+                    if let Some(response) = self.forward(request, &node, None).await? {
+                        return Ok(Some(response));
+                    }
+                }
+                Owner::Changing => {}
+            }
+            if self.local.lifecycle.is_stopping() {
+                return Err(stopping());
+            }
+            if Instant::now() > deadline {
+                return Err(moving());
+            }
+            sleep(HOLD_PAUSE).await;
+        }
+    }
+
+    /// For a request that opens an arena, or that takes a seat in the given open lobby.
+    pub async fn forward_for_room(
+        &self,
+        request: &WholeRequest,
+        lobby: Option<&Lobby>,
+    ) -> Result<Option<Response>, Error> {
+        if let Some(Lobby::Open(id)) = lobby {
+            return match self.owner_of(id).await.map_err(cannot_read)? {
+                Owner::There(node) if node.lease_spent < STALE_LEASE => {
+                    self.forward(request, &node, lobby).await
+                }
+                _ => Ok(None),
+            };
+        }
+        let Some(node) = self.pick_node() else { return Ok(None) };
+        let response = self.forward(request, &node, lobby).await?;
+        Ok(response.filter(|response| response.status() != StatusCode::SERVICE_UNAVAILABLE))
+    }
+
+    /// Returns `None` if that node has done nothing with the request.
+    async fn forward(
+        &self,
+        request: &WholeRequest,
+        node: &Node,
+        lobby: Option<&Lobby>,
+    ) -> Result<Option<Response>, Error> {
+        let outcome = tokio::select! {
+            outcome = self.send(node, request, lobby) => outcome,
+            // A long poll must not hold up this node's leaving.
+            () = self.local.lifecycle.until_stopping(), if request.parts.method == Method::GET => {
+                return Err(stopping());
+            }
+        };
+        let mut response = match outcome {
+            Ok(response) => response,
+            Err(Miss::NothingDone) => return Ok(None),
+            Err(Miss::OutcomeUnknown) => {
+                return Err(ErrorCode::Unavailable.because(
+                    "the arena's node has gone silent, and this request may have taken effect; try again",
+                ));
+            }
+        };
+        self.local.metrics.forwarded_requests.inc();
+        if response.status() == StatusCode::SWITCHING_PROTOCOLS {
+            let tunnel = Tunnel {
+                client: request.parts.extensions.clone(),
+                owner: hyper::upgrade::on(&mut response),
+                open_tunnels: self.local.metrics.forwarded_streams.clone(),
+            };
+            let (departure, lifecycle) =
+                (self.departure_of(node.epoch), self.local.lifecycle.clone());
+            tokio::spawn(tunnel.run(async move {
+                tokio::select! {
+                    () = departure => {}
+                    () = lifecycle.until_stopping() => {}
+                }
+            }));
+        } else {
+            response.headers_mut().remove(header::CONNECTION);
+        }
+        Ok(Some(response.map(Body::new)))
+    }
+}

@@ -1,0 +1,175 @@
+//! Taking connections: how many, how they are tuned, and how long a silent one lasts.
+
+use std::{io, net::IpAddr, sync::Arc, time::Duration};
+
+use axum::Router;
+use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use socket2::{SockRef, TcpKeepalive};
+use tickpit_protocol::{ErrorCode, Refusal};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpSocket, TcpStream},
+    sync::{OwnedSemaphorePermit, Semaphore},
+    time::{sleep, timeout},
+};
+use tower_service::Service;
+
+use super::unread_body::DrainOnDrop;
+use crate::{json::to_json, lifecycle::Lifecycle, limits::Limits, metrics::Metrics};
+
+/// After a restart, every client comes back at once.
+const BACKLOG: u32 = 4096;
+
+const MAX_HEAD_BYTES: usize = 64 * 1024;
+
+/// How many connections past the limit are told why, at one time. Any more are only closed.
+const MAX_TURNING_AWAY: usize = 24;
+const TURNING_AWAY_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// When a connection cannot be taken, as when no file is left, trying again at once would spin.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+
+/// The other end of a connection, which counts as open until the last of these is dropped.
+#[derive(Clone)]
+pub(crate) struct Peer {
+    pub address: IpAddr,
+    _permit: Arc<OwnedSemaphorePermit>,
+}
+
+pub(crate) struct Connections {
+    /// One for each connection that may still be opened.
+    permits: Arc<Semaphore>,
+    limit: usize,
+    client_timeout: Duration,
+    lifecycle: Lifecycle,
+    metrics: Arc<Metrics>,
+}
+
+/// Lets this process open as many files as it may ask for. Returns that number, if there is a limit.
+pub fn raise_open_file_limit() -> Option<u64> {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource::Nofile, Rlimit, getrlimit, setrlimit};
+        let Rlimit { current, maximum } = getrlimit(Nofile);
+        // macOS calls its hard limit unlimited, and refuses a soft one that is.
+        let wanted = maximum.or(current.map(|current| current.max(10_240)));
+        _ = setrlimit(Nofile, Rlimit { current: wanted, maximum });
+        getrlimit(Nofile).current
+    }
+    #[cfg(not(unix))]
+    None
+}
+
+/// Listens on the first address of a host that can be bound.
+pub async fn listen(host: &str, port: u16) -> io::Result<TcpListener> {
+    let mut outcome = Err(io::Error::other("the host has no address"));
+    for address in tokio::net::lookup_host((host, port)).await? {
+        outcome = outcome.or_else(|_| {
+            let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+            socket.set_reuseaddr(cfg!(unix))?;
+            socket.bind(address)?;
+            socket.listen(BACKLOG)
+        });
+    }
+    outcome
+}
+
+impl Connections {
+    pub fn new(limits: &Limits, lifecycle: Lifecycle, metrics: Arc<Metrics>) -> Self {
+        let (limit, client_timeout) = (limits.connections, limits.client_timeout);
+        Self { permits: Arc::new(Semaphore::new(limit)), limit, client_timeout, lifecycle, metrics }
+    }
+
+    pub fn count(&self) -> usize {
+        self.limit - self.permits.available_permits()
+    }
+
+    pub async fn until_all_closed(&self) {
+        _ = self.permits.acquire_many(self.limit as u32).await;
+    }
+
+    /// Serves connections until the server stops.
+    pub async fn accept(self: Arc<Self>, listener: TcpListener, router: Router) {
+        let turning_away = Arc::new(Semaphore::new(MAX_TURNING_AWAY));
+        loop {
+            let accepted = tokio::select! {
+                accepted = listener.accept() => accepted,
+                () = self.lifecycle.until_stopping() => return,
+            };
+            let (socket, address) = match accepted {
+                Ok(accepted) => accepted,
+                Err(cause) => {
+                    tracing::warn!(%cause, "cannot take a connection");
+                    sleep(ACCEPT_PAUSE).await;
+                    continue;
+                }
+            };
+            if let Ok(permit) = Arc::clone(&self.permits).try_acquire_owned() {
+                let peer = Peer { address: address.ip().to_canonical(), _permit: Arc::new(permit) };
+                tokio::spawn(Arc::clone(&self).serve(socket, peer, router.clone()));
+                continue;
+            }
+            self.metrics.count_refusal(ErrorCode::ServerFull);
+            if let Ok(turn) = Arc::clone(&turning_away).try_acquire_owned() {
+                tokio::spawn(timeout(TURNING_AWAY_TIMEOUT, turn_away(socket, self.limit, turn)));
+            }
+        }
+    }
+
+    async fn serve(self: Arc<Self>, socket: TcpStream, peer: Peer, router: Router) {
+        if let Err(cause) = tune(&socket, self.client_timeout) {
+            tracing::debug!(%cause, "a socket option was refused");
+        }
+        let service = service_fn(move |mut request: Request<Incoming>| {
+            request.extensions_mut().insert(peer.clone());
+            router.clone().call(request.map(DrainOnDrop::new))
+        });
+        let connection = http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(self.client_timeout)
+            .max_buf_size(MAX_HEAD_BYTES)
+            .serve_connection(TokioIo::new(socket), service)
+            .with_upgrades();
+        tokio::pin!(connection);
+        tokio::select! {
+            _ = &mut connection => return,
+            () = self.lifecycle.until_stopping() => connection.as_mut().graceful_shutdown(),
+        }
+        _ = connection.await;
+    }
+}
+
+fn tune(socket: &TcpStream, time_limit: Duration) -> io::Result<()> {
+    let socket = SockRef::from(socket);
+    socket.set_tcp_nodelay(true)?;
+    socket.set_tcp_keepalive(
+        &TcpKeepalive::new().with_time(time_limit.max(Duration::from_secs(1))),
+    )?;
+    #[cfg(target_os = "linux")]
+    {
+        // Else the kernel would queue megabytes for a slow reader, which would get stale frames.
+        socket.set_tcp_notsent_lowat(16 * 1024)?;
+        // Ends a reply that its client does not read.
+        socket.set_tcp_user_timeout(Some(time_limit))?;
+    }
+    Ok(())
+}
+
+async fn turn_away(mut socket: TcpStream, limit: usize, _: OwnedSemaphorePermit) -> io::Result<()> {
+    let message =
+        format!("this server has {limit} connections open; try again when one has closed");
+    let body = to_json(&Refusal { ok: false, error: ErrorCode::ServerFull.because(message) });
+    let head = format!(
+        "HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/json\r\nretry-after: 10\r\n\
+         connection: close\r\ncontent-length: {}\r\n\r\n",
+        body.len()
+    );
+    // A client drops a reply that comes before its request, and a close with unread bytes wipes one.
+    let mut unread = [0; 1024];
+    _ = socket.read(&mut unread).await?;
+    socket.write_all(&[head.as_bytes(), &body].concat()).await?;
+    socket.shutdown().await?;
+    while socket.read(&mut unread).await? > 0 {}
+    Ok(())
+}

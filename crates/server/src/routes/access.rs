@@ -1,0 +1,86 @@
+//! Who may call a route.
+
+use std::sync::Arc;
+
+use axum::http::request::Parts;
+use serde::Deserialize;
+use tickpit_arena::Spectators;
+use tickpit_protocol::Error;
+use tickpit_session::PlayerNumber;
+
+use super::App;
+use crate::{auth::Caller, runner::ArenaHandle};
+
+/// On every route, the handler can take the request's [`Caller`] as an extension.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    Anyone,
+    /// Anyone, but each try counts against the limit on joins.
+    Joiner,
+    /// The handler decides what the caller's token may see.
+    ByToken,
+    /// Whoever may watch the path's arena without fog.
+    Spectator,
+    /// The player that the path names. The handler gets its [`Seat`] as an extension.
+    Player,
+    /// As `Player`, or the host, who has no `Seat`.
+    PlayerOrHost,
+    Host,
+}
+
+/// The names in a route's path. Those that the route lacks are empty.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct PathNames {
+    pub arena_id: String,
+    pub gaii: String,
+}
+
+#[derive(Clone)]
+pub(super) struct Seat {
+    pub arena: ArenaHandle,
+    pub player: PlayerNumber,
+}
+
+impl Access {
+    /// Refuses the request, or adds to it what the handler may rely on.
+    pub fn check(
+        self,
+        app: &Arc<App>,
+        caller: Caller,
+        path: &PathNames,
+        request: &mut Parts,
+    ) -> Result<(), Error> {
+        match self {
+            Self::Anyone | Self::Joiner | Self::ByToken => {}
+            Self::Spectator => may_spectate(&app.arenas.get(&path.arena_id)?, &caller)?,
+            Self::PlayerOrHost if caller.is_host() => {}
+            Self::Player | Self::PlayerOrHost => {
+                _ = request.extensions.insert(seat(app, &caller, path)?)
+            }
+            Self::Host => caller.require_host()?,
+        }
+        request.extensions.insert(caller);
+        Ok(())
+    }
+}
+
+pub(super) fn may_spectate(arena: &ArenaHandle, caller: &Caller) -> Result<(), Error> {
+    match arena.spectators {
+        Spectators::Public => Ok(()),
+        Spectators::Token => caller.require_spectator(&arena.id),
+    }
+}
+
+fn seat(
+    app: &App,
+    caller: &Caller,
+    PathNames { arena_id, gaii }: &PathNames,
+) -> Result<Seat, Error> {
+    // A closed arena takes its tokens with it, and "gone" tells its players more than "unknown".
+    if matches!(caller, Caller::Unknown(_)) {
+        app.arenas.get(arena_id)?;
+    }
+    let player = caller.require_player(arena_id, gaii)?;
+    Ok(Seat { arena: app.arenas.get(arena_id)?, player })
+}

@@ -1,0 +1,55 @@
+//! What the routes share. Nothing below them sees it.
+
+use std::{
+    convert::Infallible,
+    sync::{Arc, OnceLock},
+};
+
+use axum::{extract::FromRequestParts, http::request::Parts};
+use bytes::Bytes;
+use tickpit_arena::Catalog;
+use tickpit_store::Store;
+use tokio::sync::Mutex;
+
+use super::previews::Previews;
+use crate::{
+    archive::ReplayQueue,
+    arenas::Registry,
+    auth::Tokens,
+    cluster::Cluster,
+    http::{Address, Connections, Gate, WebApp},
+    lifecycle::Lifecycle,
+    limits::Limits,
+    metrics::Metrics,
+    stages::Stages,
+};
+
+pub(crate) struct App {
+    pub arenas: Arc<Registry>,
+    pub cluster: Option<Arc<Cluster>>,
+    pub store: Arc<dyn Store>,
+    pub stages: Arc<Stages>,
+    pub replays: Arc<ReplayQueue>,
+    pub tokens: Arc<Tokens>,
+    pub gate: Arc<Gate>,
+    pub connections: Arc<Connections>,
+    pub metrics: Arc<Metrics>,
+    pub lifecycle: Lifecycle,
+    pub limits: Limits,
+    pub catalog: Catalog,
+    pub previews: Previews,
+    pub manual: String,
+    pub web_app: WebApp,
+    /// Held while a player is seated in a template's lobby, so that two who come at once meet there.
+    pub seating: Mutex<()>,
+    /// Set when the router is built.
+    pub openapi: OnceLock<Bytes>,
+}
+
+impl FromRequestParts<Arc<App>> for Address {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Infallible> {
+        Ok(app.gate.address_of(parts))
+    }
+}

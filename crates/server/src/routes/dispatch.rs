@@ -1,0 +1,179 @@
+//! What happens between finding a route and running its handler: the request goes to the node that
+//! serves it, and there its access is checked.
+
+use std::sync::Arc;
+
+use axum::{
+    body::Body,
+    extract::{Request, State},
+    http::{HeaderValue, header, request::Parts},
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+use tickpit_protocol::Error;
+
+use super::{
+    App,
+    access::{Access, PathNames},
+};
+use crate::{
+    auth::Caller,
+    cluster::{Cluster, WholeRequest},
+    errors::cannot_read,
+    http::{
+        Answer, MAX_ARENA_BYTES, MAX_COMMAND_BYTES, Query, Refused, Segments, bearer_token,
+        read_bytes, wants_a_page,
+    },
+};
+
+#[derive(Clone, Copy)]
+pub(super) struct Policy {
+    pub access: Access,
+    pub served_by: ServedBy,
+    pub takes_query_token: bool,
+    /// A browser gets the viewer in place of the handler's reply.
+    pub is_a_viewer_page: bool,
+}
+
+/// Which node of a cluster answers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ServedBy {
+    AnyNode,
+    /// The handler asks other nodes itself.
+    Handler,
+    /// The node with the most room for a new arena.
+    NodeWithRoom,
+    /// The owner of the arena in the path.
+    ArenaOwner,
+    /// The owner of the arena that the caller's token is for.
+    TokenOwner,
+    /// The owner of `?arena=`, else of the token's arena, else of the oldest arena.
+    WatchedArenaOwner,
+}
+
+/// One request on its way to a handler.
+struct Call {
+    app: Arc<App>,
+    policy: Policy,
+    path: PathNames,
+    next: Next,
+}
+
+pub(super) async fn dispatch(
+    State((app, policy)): State<(Arc<App>, Policy)>,
+    Segments(path): Segments<PathNames>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let mut response =
+        if policy.is_a_viewer_page && wants_a_page(request.method(), request.headers()) {
+            app.web_app.page()
+        } else {
+            Call { app, policy, path, next }.answer(request).await.into_response()
+        };
+    if policy.is_a_viewer_page {
+        response.headers_mut().append(header::VARY, HeaderValue::from_static("accept"));
+    }
+    response
+}
+
+impl Call {
+    fn caller(&self, request: &Parts) -> Caller {
+        match bearer_token(request) {
+            None if self.policy.takes_query_token => {
+                self.app.tokens.identify(Query::of(request).get("token"))
+            }
+            token => self.app.tokens.identify(token),
+        }
+    }
+
+    async fn answer(self, request: Request) -> Answer {
+        let (mut parts, body) = request.into_parts();
+        let cluster = self.app.cluster.clone();
+        let is_relayed =
+            cluster.as_ref().is_some_and(|cluster| cluster.mark_if_relayed(&mut parts));
+        // Only the node that the client reached knows the client's address.
+        if self.policy.access == Access::Joiner && !is_relayed && !self.caller(&parts).is_host() {
+            self.app.gate.count_join(&parts)?;
+        }
+        match cluster {
+            Some(cluster) => Box::pin(self.answer_in(&cluster, parts, body, is_relayed)).await,
+            None => Ok(self.run_handler(parts, body).await),
+        }
+    }
+
+    async fn run_handler(self, mut parts: Parts, body: Body) -> Response {
+        match self.policy.access.check(&self.app, self.caller(&parts), &self.path, &mut parts) {
+            Ok(()) => self.next.run(Request::from_parts(parts, body)).await,
+            Err(error) => Refused::from(error).into_response(),
+        }
+    }
+
+    async fn answer_in(
+        self,
+        cluster: &Cluster,
+        mut parts: Parts,
+        mut body: Body,
+        is_relayed: bool,
+    ) -> Answer {
+        let arena_id = self.arena_id(cluster, &parts).await?;
+        if is_relayed {
+            if let Some(refusal) =
+                cluster.refuse_if_misdelivered(&parts, arena_id.as_deref()).await?
+            {
+                return Ok(refusal);
+            }
+            return Ok(cluster.answer_here(self.run_handler(parts, body)).await);
+        }
+        let elsewhere = arena_id.filter(|id| !cluster.runs(id));
+        let needs_room = self.policy.served_by == ServedBy::NodeWithRoom;
+        if needs_room {
+            // Before a large body is read for a caller who may not send one.
+            self.policy.access.check(&self.app, self.caller(&parts), &self.path, &mut parts)?;
+        }
+        if needs_room || elsewhere.is_some() {
+            let limit = if needs_room { MAX_ARENA_BYTES } else { MAX_COMMAND_BYTES };
+            let address = self.app.gate.address_of(&parts);
+            let request = WholeRequest { body: read_bytes(body, limit).await?, parts, address };
+            let forwarded = match elsewhere {
+                Some(id) => cluster.forward_to_owner(&request, &id).await?,
+                None => cluster.forward_for_room(&request, None).await?,
+            };
+            if let Some(response) = forwarded {
+                return Ok(response);
+            }
+            (parts, body) = (request.parts, request.body.into());
+        }
+        Ok(cluster.answer_here(self.run_handler(parts, body)).await)
+    }
+
+    /// The arena whose owner must answer, if that may be another node.
+    async fn arena_id(&self, cluster: &Cluster, request: &Parts) -> Result<Option<String>, Error> {
+        let of_the_token = async |caller: Caller| {
+            let Caller::Unknown(hash) = caller else { return Ok(None) };
+            Ok(self
+                .app
+                .store
+                .arena_of_token(&hash)
+                .await
+                .map_err(cannot_read)?
+                .map(|id| id.to_string()))
+        };
+        match self.policy.served_by {
+            ServedBy::AnyNode | ServedBy::Handler | ServedBy::NodeWithRoom => Ok(None),
+            ServedBy::ArenaOwner => Ok(Some(self.path.arena_id.clone())),
+            ServedBy::TokenOwner => of_the_token(self.caller(request)).await,
+            ServedBy::WatchedArenaOwner => {
+                let (query, caller) = (Query::of(request), self.caller(request));
+                match (query.get("match"), query.get("arena")) {
+                    (Some(_), _) => Ok(None),
+                    (_, Some(id)) => Ok(Some(id.into())),
+                    _ if caller.is_host() || matches!(caller, Caller::Anonymous) => {
+                        Ok(cluster.oldest_arenas(1).await.map_err(cannot_read)?.pop())
+                    }
+                    _ => of_the_token(caller).await,
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Every route, with who may call it and which node of a cluster serves it.
+//!
+//! The method and the path are in the handler's `#[utoipa::path]`. The router, the access checks, the
+//! forwarding and the OpenAPI document all come from here.
+
+use std::sync::Arc;
+
+use utoipa_axum::{router::UtoipaMethodRouter, routes};
+
+use super::{
+    App,
+    access::Access,
+    arenas,
+    dispatch::{Policy, ServedBy},
+    feel, matches, play, players, service, spectate, watch,
+};
+
+pub(super) struct Route {
+    pub handler: UtoipaMethodRouter<Arc<App>>,
+    /// The handler's module, which is the route's tag in the OpenAPI document.
+    pub group: &'static str,
+    pub policy: Policy,
+}
+
+impl Route {
+    /// For clients that cannot set a header, such as a browser's WebSocket.
+    fn token_in_query(self) -> Self {
+        Self { policy: Policy { takes_query_token: true, ..self.policy }, ..self }
+    }
+
+    fn viewer_for_browsers(self) -> Self {
+        Self { policy: Policy { is_a_viewer_page: true, ..self.policy }, ..self }
+    }
+}
+
+macro_rules! route {
+    ($group:ident $(:: $name:ident)+, $access:ident, $served_by:ident) => {
+        Route {
+            handler: routes!($group $(:: $name)+),
+            group: stringify!($group),
+            policy: Policy {
+                access: Access::$access,
+                served_by: ServedBy::$served_by,
+                takes_query_token: false,
+                is_a_viewer_page: false,
+            },
+        }
+    };
+}
+
+pub(super) fn routes() -> Vec<Route> {
+    vec![
+        route!(play::play, Joiner, Handler),
+        route!(arenas::templates, Anyone, AnyNode),
+        route!(arenas::template, ByToken, AnyNode),
+        route!(arenas::list, ByToken, Handler),
+        route!(arenas::create, Host, NodeWithRoom),
+        route!(arenas::show, ByToken, ArenaOwner),
+        route!(arenas::reconfigure, Host, ArenaOwner),
+        route!(arenas::start, Host, ArenaOwner),
+        route!(arenas::pause, Host, ArenaOwner),
+        route!(arenas::resume, Host, ArenaOwner),
+        route!(arenas::reset, Host, ArenaOwner),
+        route!(arenas::step, Host, ArenaOwner),
+        route!(arenas::remove, Host, ArenaOwner),
+        route!(players::join, Joiner, ArenaOwner),
+        route!(players::leave, PlayerOrHost, ArenaOwner),
+        route!(players::act, Player, ArenaOwner),
+        route!(players::frame, Player, ArenaOwner),
+        route!(players::stream, Player, ArenaOwner).token_in_query(),
+        route!(matches::list, ByToken, AnyNode).token_in_query(),
+        route!(matches::show, ByToken, AnyNode),
+        route!(matches::map, ByToken, AnyNode),
+        route!(matches::replay, ByToken, AnyNode),
+        route!(spectate::world, ByToken, ArenaOwner),
+        route!(spectate::stream, Spectator, ArenaOwner).token_in_query(),
+        route!(spectate::onlook, ByToken, ArenaOwner).token_in_query(),
+        route!(spectate::follow, Spectator, ArenaOwner),
+        route!(feel::feel, ByToken, WatchedArenaOwner).token_in_query(),
+        route!(feel::entities, ByToken, WatchedArenaOwner).token_in_query(),
+        route!(feel::stream::stage, Spectator, ArenaOwner).token_in_query(),
+        route!(feel::asset, Anyone, AnyNode),
+        route!(watch::page, ByToken, ArenaOwner).token_in_query().viewer_for_browsers(),
+        route!(service::welcome, Anyone, AnyNode).viewer_for_browsers(),
+        route!(service::whoami, ByToken, TokenOwner),
+        route!(service::health, Anyone, AnyNode),
+        route!(service::readiness, Anyone, AnyNode),
+        route!(service::metrics, Anyone, AnyNode),
+        route!(service::openapi, Anyone, AnyNode),
+        route!(service::manual, Anyone, AnyNode),
+        route!(service::arena_schema, Anyone, AnyNode),
+    ]
+}

@@ -1,0 +1,150 @@
+//! A runner's loop: what it does next, and when it sleeps.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use tickpit_protocol::{Clock, Phase, TICKS_PER_STEP};
+use tickpit_session::Session;
+use tokio::{
+    task::yield_now,
+    time::{Instant, sleep_until},
+};
+
+use super::{
+    ArenaHandle, Runner, RunnerState,
+    handle::{Inbox, Job},
+    subscribers::Recipients,
+};
+
+impl Runner {
+    /// Returns the way to reach the runner, and its task, which the caller must spawn. Real-time
+    /// steps fall on whole multiples of a step's length after `time_zero`.
+    pub fn start(
+        mut self,
+        time_zero: Instant,
+        on_leaving: Box<dyn FnOnce() + Send>,
+    ) -> (ArenaHandle, impl Future<Output = ()> + Send) {
+        (self.time_zero, self.on_leaving) = (time_zero, Some(on_leaving));
+        self.record.session.keep_the_beat();
+        self.move_to(RunnerState::Running);
+        self.tokens.iter().for_each(|token| self.admit(token));
+        let (handle, inbox) = ArenaHandle::new(&self);
+        (handle, self.run(inbox))
+    }
+
+    async fn run(mut self, mut inbox: Inbox) {
+        let mut timer = std::pin::pin!(sleep_until(self.time_zero));
+        // Jobs that were waiting when the clock was found to be behind. They go before its next step.
+        let mut backlog = 0;
+        self.guarded(Self::publish);
+        while self.state != RunnerState::Gone {
+            if self.waits_for_store() {
+                self.store_and_release(&mut inbox).await;
+                continue;
+            }
+            if let Ok(job) = inbox.urgent_jobs.try_recv() {
+                self.work(job);
+                if self.waits_for_store() {
+                    continue;
+                }
+            }
+            let deadline = self.deadline();
+            if self.manual_steps.is_some() {
+                self.work(Self::step_for_a_slice);
+                yield_now().await;
+            } else if backlog > 0 {
+                backlog -= 1;
+                inbox.jobs.try_recv().into_iter().for_each(|job| self.take(job));
+            } else if deadline.is_some_and(|deadline| deadline <= Instant::now()) {
+                self.work(Self::keep_time);
+                backlog = inbox.jobs.len();
+                yield_now().await;
+            } else {
+                if let Some(deadline) = deadline.filter(|&deadline| deadline != timer.deadline()) {
+                    timer.as_mut().reset(deadline);
+                }
+                tokio::select! {
+                    () = &mut timer, if deadline.is_some() => self.work(Self::keep_time),
+                    Some(job) = inbox.jobs.recv() => self.take(job),
+                    Some(job) = inbox.urgent_jobs.recv() => self.work(job),
+                    else => return,
+                }
+            }
+        }
+    }
+
+    fn take(&mut self, job: Job) {
+        self.last_client = self.now();
+        self.work(job);
+    }
+
+    /// Does something, and sends the frames that are owed afterwards.
+    fn work(&mut self, work: impl FnOnce(&mut Self)) {
+        self.guarded(|runner| {
+            runner.take_and_close_batch();
+            work(runner);
+            runner.publish();
+            runner.open_batch_if_busy();
+        });
+    }
+
+    /// A panic ends this match as aborted, and spares the other arenas.
+    pub(super) fn guarded(&mut self, work: impl FnOnce(&mut Self)) {
+        if catch_unwind(AssertUnwindSafe(|| work(self))).is_err() {
+            self.abort_after_panic();
+        }
+    }
+
+    fn abort_after_panic(&mut self) {
+        self.context.metrics.panics.inc();
+        tracing::error!(arena = &*self.id, "a fault aborted the match");
+        self.manual_steps = None;
+        let abort = || {
+            self.record.session.abort_after_fault();
+            self.publish();
+        };
+        if catch_unwind(AssertUnwindSafe(abort)).is_err() {
+            self.close();
+        }
+    }
+
+    fn deadline(&self) -> Option<Instant> {
+        let dues = [self.session().next_deadline(), self.expiry(), self.subscribers.held_until];
+        let due = dues.into_iter().flatten().min().filter(|_| self.state < RunnerState::Suspended);
+        due.map(|due| self.time_zero + due)
+    }
+
+    fn keep_time(&mut self) {
+        let now = self.now();
+        if self.subscribers.held_until.take_if(|until| *until <= now).is_some() {
+            self.subscribers.are_owed = true;
+        }
+        if self.expiry().is_some_and(|expiry| expiry <= now) {
+            return self.expire();
+        }
+        let session = self.session();
+        let Some(due) = session.next_deadline().filter(|&due| due <= now) else { return };
+        if session.arena().clock == Clock::Realtime && session.phase() != Phase::Lobby {
+            self.context.metrics.lateness_seconds.observe((now - due).as_secs_f64());
+        }
+        self.timed(|session| session.advance(now));
+    }
+
+    /// Counts the time of the steps that `run` makes.
+    pub(super) fn timed(&mut self, run: impl FnOnce(&mut Session)) {
+        let (began, tick) = (Instant::now(), self.session().tick());
+        run(&mut self.record.session);
+        let steps = (self.session().tick() - tick) / TICKS_PER_STEP;
+        let each = began.elapsed().as_secs_f64() / steps.max(1) as f64;
+        (0..steps).for_each(|_| self.context.metrics.step_seconds.observe(each));
+    }
+
+    /// Sends whatever is owed, if all that it would show is stored.
+    pub(super) fn publish(&mut self) {
+        let now = self.now();
+        let stored = self.record.stored().filter(|_| self.state < RunnerState::Suspended);
+        let Some(mut stored) = stored else { return };
+        let has_moved = self.publisher.publish(&stored, &self.id, &self.context.metrics, now);
+        let recipients = if has_moved { Recipients::All } else { Recipients::Owed };
+        self.subscribers.send(&mut stored, recipients, now);
+    }
+}

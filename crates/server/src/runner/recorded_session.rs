@@ -1,0 +1,148 @@
+//! A session together with its pending writes, and the rule that nothing is sent before it is stored.
+//!
+//! Everything that sends a frame, an ack, a reply or the match's progress takes a [`Stored`]. Only
+//! [`RecordedSession::stored`] makes one, and the match cannot change while it is borrowed.
+//!
+//! One kind of play may be shown early: real-time play on a store that saves in batches may run half
+//! a second ahead. Its start, its end, its joins and what the host does to it still wait.
+
+use std::{ops::Deref, sync::Arc};
+
+use tickpit_protocol::{Clock, Error, Frame, Phase, RanCommand};
+use tickpit_session::{FrameRequest, PlayerNumber, Session};
+use tickpit_store::{Change, ReplayState, StoreResult, StoredMatch};
+
+use super::{RunnerContext, pending_writes::PendingWrites};
+use crate::archive::now_ms;
+
+pub(super) struct RecordedSession {
+    pub session: Session,
+    pub writes: PendingWrites,
+    arena_id: Arc<str>,
+    context: Arc<RunnerContext>,
+    /// The generation of the latest match whose result has been handed to `writes`.
+    filed_generation: Option<u32>,
+    /// The phase at the last moment when everything was stored.
+    stored_phase: Phase,
+}
+
+/// A session whose whole history is in the store, and so may be shown. It offers only the changes that
+/// no journal records.
+pub(super) struct Stored<'a>(&'a mut Session);
+
+impl RecordedSession {
+    pub fn new(session: Session, arena_id: Arc<str>, context: Arc<RunnerContext>) -> Self {
+        let (writes, stored_phase) = (PendingWrites::default(), session.phase());
+        Self { session, writes, arena_id, context, filed_generation: None, stored_phase }
+    }
+
+    /// Writes what can be written without waiting. Returns `None` if more is pending after that.
+    pub fn stored(&mut self) -> Option<Stored<'_>> {
+        self.collect_writes();
+        self.writes.is_empty().then(|| {
+            self.stored_phase = self.session.phase();
+            Stored(&mut self.session)
+        })
+    }
+
+    /// Moves all that the session has done into `writes`.
+    pub fn collect_writes(&mut self) {
+        let limit = self.context.limits.journal_bytes;
+        if self.session.journal_bytes() > limit && self.session.result().is_none() {
+            self.session.abort_because(format!("its journal passed the limit of {limit} bytes"));
+        }
+        self.session.take_journal(|bytes| {
+            self.context.metrics.journal_bytes.inc_by(bytes.len() as u64);
+            self.writes.append(bytes);
+        });
+        self.file_result(ReplayState::Pending);
+        let may_lead = self.session.arena().clock == Clock::Realtime
+            && [self.session.phase(), self.stored_phase] == [Phase::Live; 2];
+        self.writes.end_tick(self.session.tick(), may_lead);
+    }
+
+    /// Makes even real-time play wait until all that the session has done so far is saved.
+    pub fn forbid_rewind(&mut self) {
+        self.collect_writes();
+        self.writes.end_tick(self.session.tick(), false);
+    }
+
+    /// For a resumed match whose result is in the store already.
+    pub fn skip_filing(&mut self) {
+        self.filed_generation = Some(self.session.generation());
+    }
+
+    /// Queues the result of a match that has ended, once.
+    pub fn file_result(&mut self, replay: ReplayState) {
+        let (Some(result), generation) = (self.session.result(), self.session.generation()) else {
+            return;
+        };
+        let is_new = self.filed_generation.replace(generation) != Some(generation);
+        if !is_new || self.context.is_disposable {
+            return;
+        }
+        self.context.metrics.matches_ended.inc();
+        tracing::info!(
+            arena = &*self.arena_id,
+            session = &*result.session_id,
+            reason = result.reason.name(),
+            ticks = result.ticks,
+            cause = result.abort_cause,
+            "match ended"
+        );
+        if self.session.arena().keep {
+            self.writes.add_change(Change::EndMatch(Box::new(StoredMatch {
+                arena_id: Arc::clone(&self.arena_id),
+                is_private: self.session.arena().is_private(),
+                ended_at_ms: now_ms(),
+                replay,
+                result: result.clone(),
+            })));
+        }
+    }
+
+    /// Tries once to store all that is pending.
+    pub async fn flush(&mut self) -> StoreResult {
+        self.collect_writes();
+        let committed = self.writes.flush(&*self.context.store).await?;
+        if committed.iter().any(|change| matches!(change, Change::EndMatch(_))) {
+            self.context.replays.wake();
+        }
+        Ok(())
+    }
+}
+
+impl Deref for Stored<'_> {
+    type Target = Session;
+
+    fn deref(&self) -> &Session {
+        self.0
+    }
+}
+
+impl Stored<'_> {
+    pub fn begin_frame(
+        &mut self,
+        player: PlayerNumber,
+        request: &FrameRequest,
+        out: &mut Vec<u8>,
+    ) -> Result<[&[u8]; 2], Error> {
+        self.0.begin_frame(player, request, out)
+    }
+
+    pub fn look_on(
+        &mut self,
+        onlooker: u64,
+        player: PlayerNumber,
+    ) -> Result<(Frame, Vec<RanCommand>), Error> {
+        self.0.look_on(onlooker, player)
+    }
+
+    pub fn keep_events(&mut self, is_wanted: bool) {
+        self.0.keep_events(is_wanted);
+    }
+
+    pub fn notify(&mut self, player: PlayerNumber, notice: String) {
+        self.0.advise(player, notice);
+    }
+}

@@ -1,0 +1,161 @@
+//! Putting a server's parts together, and stopping it.
+
+use std::{io, sync::Arc, time::Duration};
+
+use futures_util::future::{BoxFuture, join_all};
+use tokio::{net::TcpListener, runtime, task::JoinSet, time::timeout};
+
+use crate::{
+    archive::{self, ReplayQueue},
+    arenas::{Demo, Registry},
+    auth::{Grant, Tokens, hash_of},
+    cluster::{Cluster, LocalServer},
+    config::Config,
+    http::{Connections, Gate},
+    lifecycle::{Lifecycle, ServerState},
+    metrics::Metrics,
+    routes::{self, App},
+    runner::{ArenaHandle, RunnerContext},
+    stages::{self, Stages},
+};
+
+/// How long clients get to take their last replies and closes.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// How often a drain checks whether it is over.
+const DRAIN_POLL: Duration = Duration::from_millis(100);
+
+/// Its methods return boxed futures, so that their code is compiled in this crate and not again in
+/// the caller's.
+pub struct Server {
+    app: Arc<App>,
+    /// They end when the server is dropped.
+    tasks: JoinSet<()>,
+}
+
+impl Server {
+    /// Brings back the arenas that the store holds, and only then begins to take connections.
+    pub fn start(listener: TcpListener, config: Config) -> BoxFuture<'static, io::Result<Self>> {
+        Box::pin(async move {
+            let mut tasks = JoinSet::new();
+            let app = Arc::new(assemble(&listener, config, &mut tasks).await?);
+            tasks.spawn(archive::make_replays(Arc::clone(&app.store), Arc::clone(&app.replays)));
+            if let Some(keep) = app.limits.keep {
+                tasks.spawn(archive::delete_old_matches(Arc::clone(&app.store), keep));
+            }
+            tasks.spawn(Arc::clone(&app.gate).forget_quiet_addresses());
+            tasks.spawn(stages::drop_idle_stages(Arc::clone(&app.stages)));
+            tasks.spawn(Arc::clone(&app.connections).accept(listener, routes::router(&app)));
+            Ok(Self { app, tasks })
+        })
+    }
+
+    /// Refuses new arenas from now on. Waits until no match is being played and each finished match
+    /// has its replay, or until other nodes could go on with the matches.
+    pub fn drain(&self) -> BoxFuture<'_, ()> {
+        let App { lifecycle, cluster, arenas, store, .. } = &*self.app;
+        Box::pin(async move {
+            lifecycle.move_to(ServerState::Draining);
+            let mut poll = tokio::time::interval(DRAIN_POLL);
+            while !cluster.as_ref().is_some_and(|cluster| cluster.can_hand_over())
+                && (arenas.has_match_in_play().await
+                    || store.next_without_replay().await.is_ok_and(|next| next.is_some()))
+            {
+                poll.tick().await;
+            }
+        })
+    }
+
+    /// Leaves every match where it stands, for another node or the next start to resume.
+    pub fn stop(self) -> BoxFuture<'static, io::Result<()>> {
+        let Self { app, mut tasks } = self;
+        Box::pin(async move {
+            app.lifecycle.move_to(ServerState::Stopping);
+            if let Some(cluster) = &app.cluster {
+                cluster.finish_taking_over().await;
+            }
+            join_all(app.arenas.all().iter().map(ArenaHandle::suspend)).await;
+            if let Some(cluster) = &app.cluster {
+                // First, so that no match waits for slow clients. Closing the store tries it again.
+                _ = cluster.hand_over().await;
+            }
+            _ = timeout(CLOSE_TIMEOUT, app.connections.until_all_closed()).await;
+            tasks.shutdown().await;
+            Ok(app.store.close().await?)
+        })
+    }
+}
+
+/// Builds the parts from the bottom layer up, and resumes the stored arenas.
+async fn assemble(
+    listener: &TcpListener,
+    config: Config,
+    tasks: &mut JoinSet<()>,
+) -> io::Result<App> {
+    let Config {
+        host_token,
+        catalog,
+        demo,
+        manual,
+        looks,
+        web_app,
+        store,
+        membership,
+        limits,
+        trust,
+    } = config;
+    let (lifecycle, metrics) = (Lifecycle::default(), Arc::new(Metrics::new()));
+    let (tokens, replays) = (Arc::new(Tokens::default()), Arc::new(ReplayQueue::default()));
+    tokens.admit(hash_of(&host_token), Grant::Host);
+    let context = RunnerContext {
+        store: store.clone(),
+        limits: limits.clone(),
+        metrics: metrics.clone(),
+        tokens: tokens.clone(),
+        replays: replays.clone(),
+        threads: runtime::Handle::current().metrics().num_workers(),
+        is_disposable: false,
+    };
+    let arenas = Arc::new(Registry::new(context, store.clone(), lifecycle.clone()));
+    let demo = demo.then(|| Demo::from_catalog(&catalog)).flatten();
+    let cluster = if let Some(membership) = membership {
+        let local = LocalServer {
+            arenas: arenas.clone(),
+            replays: replays.clone(),
+            metrics: metrics.clone(),
+            lifecycle: lifecycle.clone(),
+            demo,
+        };
+        Some(Cluster::join(membership, local, tasks).await?)
+    } else {
+        arenas.resume_all().await?;
+        if let Some(demo) = demo {
+            demo.open(&arenas).await;
+        }
+        None
+    };
+    Ok(App {
+        gate: Arc::new(Gate::new(
+            trust,
+            listener.local_addr()?,
+            limits.joins_per_minute,
+            metrics.clone(),
+        )),
+        connections: Arc::new(Connections::new(&limits, lifecycle.clone(), metrics.clone())),
+        stages: Arc::new(Stages::new(looks, limits.stages)),
+        previews: Default::default(),
+        seating: Default::default(),
+        openapi: Default::default(),
+        arenas,
+        cluster,
+        store,
+        replays,
+        tokens,
+        metrics,
+        lifecycle,
+        limits,
+        catalog,
+        manual,
+        web_app,
+    })
+}

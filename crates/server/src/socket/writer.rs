@@ -1,0 +1,228 @@
+//! The sending side of a WebSocket, which an arena's runner and the socket's own task share.
+//!
+//! A message goes straight to the system from whoever has it. Handing it to the socket's task would
+//! cost a wake-up and a copy for every frame. No send waits: what the system does not take at once
+//! joins a backlog, which that task writes.
+
+use std::{
+    cell::RefCell,
+    collections::VecDeque,
+    io::{self, IoSlice},
+    pin::Pin,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    task::{Context, Poll},
+};
+
+use bytes::{Buf, Bytes};
+use socket2::SockRef;
+use tokio::{io::AsyncWrite, net::tcp::OwnedWriteHalf, sync::Notify};
+use tokio_tungstenite::tungstenite::protocol::frame::{
+    FrameHeader,
+    coding::{CloseCode, Data, OpCode},
+};
+
+/// One frame waits at a time; the rest is room for the ends of matches.
+const MAX_WAITING_PIECES: usize = 16;
+
+const MAX_HEADER_BYTES: usize = 10;
+const MAX_PARTS: usize = 4;
+
+/// Up to this size, joining a message's parts here is quicker than having the system do it.
+const MAX_JOINED_BYTES: usize = 8 * 1024;
+
+thread_local! {
+    static JOINED: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A close code and its reason.
+pub(crate) type Closing = (u16, &'static str);
+
+pub(crate) struct SocketWriter {
+    socket: OwnedWriteHalf,
+    state: Mutex<State>,
+    has_work: Notify,
+}
+
+#[derive(Default)]
+struct State {
+    backlog: VecDeque<Bytes>,
+    /// Small messages that wait to share a write with the next.
+    held: Vec<u8>,
+    /// A frame was held back for the backlog.
+    is_owed: bool,
+    /// Once this is set, no more messages are taken.
+    closing: Option<Closing>,
+}
+
+impl SocketWriter {
+    pub fn new(socket: OwnedWriteHalf) -> Arc<Self> {
+        Arc::new(Self { socket, state: Mutex::default(), has_work: Notify::new() })
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether all that came before has been written. If not, the socket is noted as owed a frame.
+    pub fn is_ready_for_a_frame(&self) -> bool {
+        let mut state = self.state();
+        state.is_owed = !state.backlog.is_empty();
+        !state.is_owed
+    }
+
+    /// Sends one text message, made of up to four parts.
+    pub fn send(&self, parts: &[&[u8]]) {
+        let mut header = [0; MAX_HEADER_BYTES];
+        let mut slices = [IoSlice::new(&[]); 1 + MAX_PARTS];
+        slices[0] =
+            IoSlice::new(text_header(parts.iter().map(|part| part.len()).sum(), &mut header));
+        slices[1..].iter_mut().zip(parts).for_each(|(slice, part)| *slice = IoSlice::new(part));
+        if let Some(mut state) = self.open_state() {
+            self.write(&mut state, &slices[..=parts.len()]);
+        }
+    }
+
+    /// Keeps a text message until the next is sent, or until it is [released](Self::release).
+    pub fn hold(&self, text: &[u8]) {
+        let Some(mut state) = self.open_state() else { return };
+        state.held.extend_from_slice(text_header(text.len(), &mut [0; MAX_HEADER_BYTES]));
+        state.held.extend_from_slice(text);
+    }
+
+    pub fn release(&self) {
+        self.write(&mut self.state(), &[]);
+    }
+
+    /// Leaves a text message to the socket's task, so that a crowd costs the sender little.
+    pub fn send_later(&self, text: Bytes) {
+        let Some(mut state) = self.open_state() else { return };
+        let header = Bytes::copy_from_slice(text_header(text.len(), &mut [0; MAX_HEADER_BYTES]));
+        self.write(&mut state, &[]);
+        state.backlog.extend([header, text]);
+        self.has_work.notify_one();
+    }
+
+    /// Has the socket closed once its backlog is written. The first cause stands.
+    pub fn close(&self, closing: Closing) {
+        let mut state = self.state();
+        self.write(&mut state, &[]);
+        state.closing.get_or_insert(closing);
+        self.has_work.notify_one();
+    }
+
+    fn open_state(&self) -> Option<MutexGuard<'_, State>> {
+        let mut state = self.state();
+        if state.backlog.len() >= MAX_WAITING_PIECES {
+            state
+                .closing
+                .get_or_insert((CloseCode::Policy.into(), "this socket fell too far behind"));
+        }
+        state.closing.is_none().then_some(state)
+    }
+
+    /// Writes what is held, and then these.
+    fn write(&self, State { backlog, held, .. }: &mut State, more: &[IoSlice<'_>]) {
+        let mut all = [IoSlice::new(&[]); 2 + MAX_PARTS];
+        let mut count = 0;
+        for &slice in [IoSlice::new(held)].iter().chain(more).filter(|slice| !slice.is_empty()) {
+            (all[count], count) = (slice, count + 1);
+        }
+        let mut slices = &mut all[..count];
+        if backlog.is_empty() && count > 0 {
+            // The socket's task meets any failure again, and deals with it.
+            let written = self.send_now(slices).unwrap_or(0);
+            IoSlice::advance_slices(&mut slices, written);
+        }
+        if !slices.is_empty() {
+            let rest: Vec<&[u8]> = slices.iter().map(|slice| &**slice).collect();
+            backlog.push_back(rest.concat().into());
+            self.has_work.notify_one();
+        }
+        held.clear();
+    }
+
+    fn send_now(&self, slices: &[IoSlice<'_>]) -> io::Result<usize> {
+        let socket = SockRef::from(self.socket.as_ref());
+        if slices.iter().map(|slice| slice.len()).sum::<usize>() > MAX_JOINED_BYTES {
+            return socket.send_vectored(slices);
+        }
+        JOINED.with_borrow_mut(|joined| {
+            joined.clear();
+            slices.iter().for_each(|slice| joined.extend_from_slice(slice));
+            socket.send(joined)
+        })
+    }
+
+    /// Waits until there may be a backlog, or a close.
+    pub async fn work(&self) {
+        self.has_work.notified().await;
+    }
+
+    pub fn has_backlog(&self) -> bool {
+        !self.state().backlog.is_empty()
+    }
+
+    pub fn closing(&self) -> Option<Closing> {
+        self.state().closing
+    }
+
+    /// Writes the backlog. Returns true if the socket is owed a frame.
+    pub async fn flush(&self) -> io::Result<bool> {
+        loop {
+            match self.write_some() {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                    self.socket.writable().await?
+                }
+                Err(error) => return Err(error),
+                Ok(Some(is_owed)) => return Ok(is_owed),
+                Ok(None) => {}
+            }
+        }
+    }
+
+    /// Once the backlog is gone, returns whether a frame is owed.
+    fn write_some(&self) -> io::Result<Option<bool>> {
+        let mut state = self.state();
+        if state.backlog.is_empty() {
+            return Ok(Some(std::mem::take(&mut state.is_owed)));
+        }
+        let slices: Vec<_> = state.backlog.iter().map(|piece| IoSlice::new(piece)).collect();
+        let mut written = self.socket.try_write_vectored(&slices)?;
+        state.backlog.retain_mut(|piece| {
+            let taken = written.min(piece.len());
+            written -= taken;
+            piece.advance(taken);
+            !piece.is_empty()
+        });
+        Ok(None)
+    }
+}
+
+fn text_header(length: usize, buffer: &mut [u8; MAX_HEADER_BYTES]) -> &[u8] {
+    let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
+    header.format(length as u64, &mut &mut buffer[..]).expect("an unmasked header fits");
+    &buffer[..header.len(length as u64)]
+}
+
+/// What the WebSocket library writes its pongs and closes to. It writes whole frames, and each is
+/// taken whole, so none can land inside a message.
+pub(crate) struct Controls(pub Arc<SocketWriter>);
+
+impl AsyncWrite for Controls {
+    fn poll_write(
+        self: Pin<&mut Self>,
+        _: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        self.0.write(&mut self.0.state(), &[IoSlice::new(bytes)]);
+        Poll::Ready(Ok(bytes.len()))
+    }
+
+    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+}

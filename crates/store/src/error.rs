@@ -1,0 +1,37 @@
+//! Why a store could not do what was asked.
+
+use std::{io, sync::Arc};
+
+pub type StoreResult<T = ()> = Result<T, StoreError>;
+
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum StoreError {
+    /// The journal or the replay is not in the store.
+    #[error("there is no such file")]
+    Missing,
+    /// A file of the data folder cannot be read or written.
+    #[error("{0}")]
+    File(Arc<io::Error>),
+    /// The database does not answer, or has refused. The same call may work later.
+    #[error("{0}")]
+    Database(String),
+    /// This node may not write until it has renewed its lease, or taken a new one.
+    #[error("this node has lost its lease")]
+    LeaseLost,
+}
+
+/// Readers and writers can fail only with an `io::Error`, so a store's error travels inside one.
+impl From<StoreError> for io::Error {
+    fn from(error: StoreError) -> Self {
+        Self::other(error)
+    }
+}
+
+impl From<io::Error> for StoreError {
+    fn from(error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(|error| match error.kind() {
+            io::ErrorKind::NotFound => Self::Missing,
+            _ => Self::File(Arc::new(error)),
+        })
+    }
+}
