@@ -43,7 +43,8 @@ fn a_module_uses_only_the_layers_below_it() {
     for group in root.split("\n\n") {
         let layer = group.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'));
         for module in layer.clone() {
-            let used = used_by(&source_of(&Path::new(SOURCE).join(module)));
+            let mut used = used_by(&source_of(&Path::new(SOURCE).join(module)));
+            used.remove(module);
             assert_eq!(Vec::from_iter(used.difference(&below)), [""; 0], "{module} reaches up");
         }
         below.extend(layer.map(String::from));
