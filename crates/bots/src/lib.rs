@@ -3,19 +3,19 @@
 //! This crate cannot name the simulation, so a bot knows just what any player knows. Given the same
 //! seed and frames, a bot gives the same commands on every machine.
 
-mod atlas;
 mod brains;
-mod looking_glass;
+mod memory;
+mod mirror;
 mod orders;
 mod sense;
 mod skills;
 
 use std::sync::Arc;
 
-use atlas::Atlas;
 pub use brains::describe;
 use brains::{AnyBrain, Brain};
-use looking_glass::LookingGlass;
+use memory::Memory;
+use mirror::Mirror;
 use orders::Orders;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -38,8 +38,8 @@ pub struct HouseBot {
     /// The match that its memory is of.
     session_id: Option<Arc<str>>,
     baseline: Option<Box<Baseline>>,
-    glass: LookingGlass,
-    atlas: Atlas,
+    mirror: Mirror,
+    memory: Memory,
     /// What has arrived since its last decision.
     hits: Vec<IncomingHit>,
     signals: Vec<Signal>,
@@ -55,8 +55,8 @@ impl HouseBot {
             dice: Dice::seed_from_u64(seed),
             session_id: None,
             baseline: None,
-            glass: LookingGlass::default(),
-            atlas: Atlas::default(),
+            mirror: Mirror::default(),
+            memory: Memory::default(),
             hits: Vec::new(),
             signals: Vec::new(),
             next_decision_tick: 0,
@@ -99,7 +99,8 @@ impl HouseBot {
             observation,
             stats: &baseline.agent_stats,
             tow: &baseline.tow_params,
-            atlas: &self.atlas,
+            map: self.memory.map(),
+            memory: &self.memory,
             hits: &self.hits,
             signals: &self.signals,
             now_seconds: seconds(state.tick),
@@ -110,7 +111,7 @@ impl HouseBot {
         self.hits.clear();
         self.signals.clear();
         let mut actions = orders.into_command(&observation.arena.allowed_actions);
-        actions.iter_mut().for_each(|action| self.glass.restore(action));
+        actions.iter_mut().for_each(|action| self.mirror.restore(action));
         Some(actions)
     }
 
@@ -121,16 +122,16 @@ impl HouseBot {
         if self.session_id.as_ref() != Some(&frame.state.session_id) {
             self.session_id = Some(frame.state.session_id.clone());
             self.brain = brains::of_kind(self.kind);
-            self.atlas = Atlas::new(baseline);
-            self.glass = LookingGlass {
+            self.memory = Memory::new(baseline);
+            self.mirror = Mirror {
                 flips_x: self.dice.random(),
                 flips_y: self.dice.random(),
-                map_size: self.atlas.size(),
+                map_size: self.memory.map().size(),
             };
             (self.next_decision_tick, self.turn_answered) = (0, None);
         }
-        self.glass.reflect(&mut frame.observation);
-        self.atlas.learn(&frame.observation);
+        self.mirror.reflect(&mut frame.observation);
+        self.memory.learn(&frame.observation);
         self.hits.extend_from_slice(&frame.observation.incoming_hits);
         let overheard = frame.observation.intercepted_signals.iter().flatten();
         self.signals.extend(frame.observation.team_signals.iter().chain(overheard).cloned());

@@ -1,17 +1,19 @@
 //! All that a bot has to decide on: the latest frame, and what it remembers of the earlier ones.
 
 use tickpit_geometry::DVec2;
+use tickpit_player::KnownMap;
 use tickpit_protocol::{
     ActionType, AgentStats, IncomingHit, Observation, Player, SelfView, Signal, TowParams,
 };
 
-use crate::atlas::Atlas;
+use crate::memory::Memory;
 
 pub(crate) struct Sense<'a> {
     pub observation: &'a Observation,
     pub stats: &'a AgentStats,
     pub tow: &'a TowParams,
-    pub atlas: &'a Atlas,
+    pub map: &'a KnownMap,
+    pub memory: &'a Memory,
     /// Those since the last decision.
     pub hits: &'a [IncomingHit],
     /// Its team's, and those that it has intercepted.
@@ -54,11 +56,11 @@ impl Sense<'_> {
     }
 
     pub fn has_in_view(&self, point: DVec2) -> bool {
-        self.atlas.is_in_view(self.me(), point)
+        self.memory.is_in_view(self.me(), point)
     }
 
     pub fn has_line_to(&self, point: DVec2) -> bool {
-        self.atlas.has_line(self.position(), point)
+        self.map.has_line(self.position(), point)
     }
 
     /// The heading from which something that is not in sight has just hit or touched the unit.

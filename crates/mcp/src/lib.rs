@@ -4,7 +4,7 @@
 //! Every answer is text, and every error says what to do next.
 
 mod arguments;
-mod chart;
+mod map_text;
 mod player;
 mod route;
 mod seat;

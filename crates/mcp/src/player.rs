@@ -136,18 +136,18 @@ impl Player {
             seat.refresh().await.map_err(advice)?;
         }
         let (observation, goal) = (&seat.frame.observation, DVec2::new(x, y));
-        let plan = route::plan(observation, &seat.baseline, goal)?;
+        let route = route::plan(observation, &seat.baseline, goal)?;
         let toward = round_degrees(heading(goal - observation.me.position.xy()));
         let actions = vec![
             Action::Move {
                 heading_degrees: None,
-                waypoints: Some(plan.waypoints.iter().copied().map(Place::rounded).collect()),
+                waypoints: Some(route.waypoints.iter().copied().map(Place::rounded).collect()),
                 speed_meters_per_second,
                 duration_seconds: None,
             },
             Action::Aim { heading_degrees: aim_degrees.unwrap_or(toward) },
         ];
-        Ok(format!("{}\n{}", plan.summary, self.act(Act { actions }).await?))
+        Ok(format!("{}\n{}", route.summary, self.act(Act { actions }).await?))
     }
 
     pub async fn feel(

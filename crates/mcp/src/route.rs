@@ -1,139 +1,64 @@
-//! A way over the tiles that a unit knows, as waypoints.
+//! The route that the `travel` tool takes over the tiles that a unit has seen.
 
-use std::collections::BTreeMap;
-
-use pathfinding::prelude::{build_path, dijkstra_partial};
-use tickpit_geometry::{DVec2, IVec2, rectangle, tile_at};
-use tickpit_protocol::{Baseline, Ground, Observation, STEP_HEIGHT_METERS, Terrain};
+use tickpit_geometry::{DVec2, IVec2, tile_at};
+use tickpit_player::{KnownMap, PathOptions, TileSet, find_path_toward, turning_points};
+use tickpit_protocol::{Baseline, Observation};
 
 const MAX_WAYPOINTS: usize = 32;
 
-// In tenths of a metre of plain floor.
-const STRAIGHT: u32 = 10;
-const DIAGONAL: u32 = 14;
-const SLOW_GROUND: u32 = 10;
-const BESIDE_DANGER: u32 = 5;
-const BODY_IN_THE_WAY: u32 = 60;
-const HARMFUL: u32 = 200;
-
-type Tile = [i32; 2];
-
-pub(crate) struct Plan {
+pub(crate) struct Route {
     pub waypoints: Vec<DVec2>,
+    /// A description for the model.
     pub summary: String,
 }
 
-struct Known {
-    grounds: BTreeMap<Tile, Ground>,
-    bodies: Vec<IVec2>,
-}
-
-impl Known {
-    fn ground(&self, tile: IVec2) -> Option<Ground> {
-        self.grounds.get(&tile.to_array()).copied()
-    }
-
-    /// What it costs to drive onto a tile from this height, beyond the distance.
-    fn toll(&self, z: f64, tile: IVec2) -> Option<u32> {
-        let ground =
-            self.ground(tile).filter(|it| it.terrain.has_floor() && !it.stops_body_at(z))?;
-        let is_danger = |it: IVec2| {
-            self.ground(it).is_some_and(|it| matches!(it.terrain, Terrain::Gap | Terrain::RiftWall))
-        };
-        let tolls = [
-            (matches!(ground.terrain, Terrain::Rubble | Terrain::Slick), SLOW_GROUND),
-            (rectangle(tile - 1, tile + 1).any(is_danger), BESIDE_DANGER),
-            (self.bodies.contains(&tile), BODY_IN_THE_WAY),
-            (ground.terrain == Terrain::Hazard, HARMFUL),
-            (z - ground.elevation_meters > STEP_HEIGHT_METERS, HARMFUL),
-        ];
-        Some(tolls.iter().filter(|toll| toll.0).map(|toll| toll.1).sum())
-    }
-
-    fn exits(&self, from: IVec2, z: f64) -> Vec<(Tile, u32)> {
-        let exit = |to: IVec2| {
-            if (to - from).abs().element_sum() == 1 {
-                return Some((to.to_array(), STRAIGHT + self.toll(z, to)?));
-            }
-            // A body is nearly a tile wide, so it cuts a corner only over three plain, level tiles.
-            let is_plain = |tile| {
-                self.toll(z, tile).is_some_and(|toll| toll < BODY_IN_THE_WAY)
-                    && self.ground(tile).is_some_and(|ground| ground.elevation_meters == z)
-            };
-            let is_clear = [to, to.with_x(from.x), to.with_y(from.y)].into_iter().all(is_plain);
-            Some((to.to_array(), DIAGONAL + self.toll(z, to).filter(|_| is_clear)?))
-        };
-        rectangle(from - 1, from + 1).filter(|&to| to != from).filter_map(exit).collect()
-    }
-}
-
-/// To the goal's tile, or else to the reachable tile nearest to it.
+/// Plans a route to the goal's tile, or else to the reachable tile nearest to it. The observation
+/// must hold every tile that the unit has seen.
 pub(crate) fn plan(
     observation: &Observation,
     baseline: &Baseline,
     goal: DVec2,
-) -> Result<Plan, String> {
-    let (me, size) =
-        (&observation.me, IVec2::new(baseline.map_width as i32, baseline.map_height as i32));
-    let (start, target) = (tile_at(me.position.xy()), tile_at(goal));
-    if target.min_element() < 0 || (size - target).min_element() < 1 {
-        return Err(format!(
-            "That is off the map. Give x from 0 to {} and y from 0 to {}.",
-            size.x - 1,
-            size.y - 1
-        ));
-    }
+) -> Result<Route, String> {
+    let mut map = KnownMap::for_arena(baseline);
+    map.learn(observation);
     let bodies = (observation.visible_players.iter().map(|it| it.player.position))
         .chain(observation.visible_corpses.iter().map(|it| it.position))
         .chain(observation.visible_objects.iter().map(|it| it.position));
-    let known = Known {
-        grounds: observation
-            .visible_tiles
-            .iter()
-            .map(|tile| ([tile.x, tile.y], tile.ground()))
-            .collect(),
-        bodies: bodies.map(|at| tile_at(at.xy())).collect(),
-    };
-    let exits = |&from: &Tile| {
-        known.exits(
-            from.into(),
-            known.ground(from.into()).map_or(me.position.z, |it| it.elevation_meters),
-        )
-    };
-    let (reached, _) =
-        dijkstra_partial(&start.to_array(), exits, |tile| *tile == target.to_array());
-    let ends =
-        reached.iter().map(|(&tile, &(_, cost))| (tile, cost)).chain([(start.to_array(), 0)]);
-    let nearest =
-        ends.min_by_key(|&(tile, cost)| (target.distance_squared(tile.into()), cost, tile));
-    let end = IVec2::from(nearest.map_or(start.to_array(), |(tile, _)| tile));
-    let why_not = match known.ground(target) {
+    let occupied = bodies.map(|at| tile_at(at.xy())).collect();
+    plan_on(&map, occupied, observation.me.position.xy(), tile_at(goal))
+}
+
+fn plan_on(map: &KnownMap, occupied: TileSet, from: DVec2, goal: IVec2) -> Result<Route, String> {
+    if !map.contains(goal) {
+        let last = map.size() - 1;
+        return Err(format!(
+            "That is off the map. Give x from 0 to {} and y from 0 to {}.",
+            last.x, last.y
+        ));
+    }
+    let start = tile_at(from);
+    let options = PathOptions { crosses_unseen: false, occupied, max_searched_tiles: None };
+    let path = find_path_toward(map, start, goal, &options);
+    let end = path.last().copied().unwrap_or(start);
+    let why_not = match map.tile(goal).map(|tile| tile.ground.terrain) {
         None => "you have not seen that tile".into(),
-        Some(ground) if !ground.terrain.has_floor() => format!("that tile is {}", ground.terrain),
+        Some(terrain) if !terrain.has_floor() => format!("that tile is {terrain}"),
         Some(_) => "no way there is known".to_owned(),
     };
-    if end == start && end != target {
+    if end == start && end != goal {
         return Err(format!(
             "Nothing was sent: {why_not}, and you can get no nearer over known tiles. `act` with `aim` or \
              `scan` to see more, or `travel` to a tile beside a `?`."
         ));
     }
 
-    let path: Vec<_> = build_path(&end.to_array(), &reached).into_iter().map(IVec2::from).collect();
-    let corners =
-        path.windows(3).filter(|run| run[1] - run[0] != run[2] - run[1]).map(|run| run[1]);
-    // From the middle of its own tile, no leg clips a corner.
-    let is_off_centre = me.position.xy().distance(start.as_dvec2()) > 0.1 && end != start;
-    let mut waypoints: Vec<_> = is_off_centre
-        .then_some(start)
-        .into_iter()
-        .chain(corners)
-        .chain([end])
-        .map(|it| it.as_dvec2())
-        .collect();
+    // The unit first goes to the centre of its own tile, so that no leg clips a corner.
+    let is_off_centre = from.distance(start.as_dvec2()) > 0.1 && end != start;
+    let stops = is_off_centre.then_some(start).into_iter().chain(turning_points(&path));
+    let mut waypoints: Vec<_> = stops.chain([end]).map(|tile| tile.as_dvec2()).collect();
     let meters: f64 = path.windows(2).map(|pair| (pair[1] - pair[0]).as_dvec2().length()).sum();
     let mut summary = format!("Route: {meters:.0} m to ({}, {}).", end.x, end.y);
-    if end != target {
+    if end != goal {
         summary += &format!(" That is as near as you can plan, since {why_not}.");
     }
     if waypoints.len() > MAX_WAYPOINTS {
@@ -142,5 +67,39 @@ pub(crate) fn plan(
         summary +=
             &format!(" You will stop at ({}, {}); call `travel` again from there.", last.x, last.y);
     }
-    Ok(Plan { waypoints, summary })
+    Ok(Route { waypoints, summary })
+}
+
+#[cfg(test)]
+mod tests {
+    use tickpit_player::{KnownTile, Owner};
+    use tickpit_protocol::Ground;
+
+    use super::*;
+
+    /// The waypoints from (1, 1) to a goal. The rows get an unseen outer ring.
+    fn waypoints(rows: &[&str], goal: [i32; 2]) -> Vec<[i32; 2]> {
+        let mut map = KnownMap::new(IVec2::new(rows[0].len() as i32, rows.len() as i32) + 2);
+        for (y, row) in (1..).zip(rows) {
+            for (x, glyph) in (1..).zip(row.chars()) {
+                let ground = Ground::from_glyph(glyph).unwrap();
+                map.set(IVec2::new(x, y), KnownTile { ground, owner: Owner::Nobody });
+            }
+        }
+        let route = plan_on(&map, TileSet::default(), DVec2::ONE, goal.into()).unwrap();
+        route.waypoints.into_iter().map(|at| tile_at(at).to_array()).collect()
+    }
+
+    #[test]
+    fn a_route_cuts_no_corner_over_slick_ground_or_beside_a_gap() {
+        assert_eq!(waypoints(&["..", ".."], [2, 2]), [[2, 2]]);
+        assert_eq!(waypoints(&[".~", ".."], [2, 2]), [[1, 2], [2, 2]]);
+        assert_eq!(waypoints(&[".._", "..."], [2, 2]), [[1, 2], [2, 2]]);
+    }
+
+    #[test]
+    fn a_route_goes_round_a_hazard_only_if_that_adds_under_six_metres() {
+        assert_eq!(waypoints(&[".!.", ".#.", "..."], [3, 1]), [[1, 3], [3, 3], [3, 1]]);
+        assert_eq!(waypoints(&[".!.", ".#.", ".#.", ".#.", "..."], [3, 1]), [[3, 1]]);
+    }
 }

@@ -6,7 +6,7 @@ use tickpit_protocol::{
     Baseline, Clock, Frame, Joined, MatchResult, Observation, Phase, Point, Position, Signal, Table,
 };
 
-use crate::chart;
+use crate::map_text;
 
 const MOST_OF_A_KIND: usize = 6;
 const MOST_RESULTS: usize = 8;
@@ -49,7 +49,7 @@ pub(crate) fn of(frame: &Frame, baseline: &Baseline, result: Option<&MatchResult
     lines.push(own_unit(seen, baseline));
     lines.extend(surroundings(seen, &mut marks));
     marks.push((seen.me.position, '@'));
-    lines.push(chart::draw(seen, baseline, &marks));
+    lines.push(map_text::draw(seen, baseline, &marks));
     lines.push(next_move(frame, result));
     lines.join("\n")
 }

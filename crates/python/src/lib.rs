@@ -4,10 +4,8 @@
 
 mod arenas;
 mod batch;
-mod chart;
 mod encoder;
 mod episode;
-mod path;
 mod picture;
 mod reward;
 mod served;
@@ -21,7 +19,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<batch::Batch>()?;
     module.add_class::<served::Encoder>()?;
-    module.add_class::<served::Chart>()?;
+    module.add_class::<served::KnownMap>()?;
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("OBSERVATION_PARTS", encoder::parts())?;
     module.add("ACTION_SIZES", encoder::ACTION_SIZES.to_vec())?;

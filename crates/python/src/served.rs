@@ -1,18 +1,17 @@
-//! The encoder and the chart, for a player whose frames come from a server.
+//! The encoder and the known map, for a player whose frames come from a server.
 
 use numpy::PyArray1;
 use pyo3::{exceptions::PyRuntimeError, prelude::*};
 use tickpit_geometry::{DVec2, IVec2, tile_at};
+use tickpit_player::{KnownTile, Owner, PathOptions, find_path, turning_points};
 use tickpit_protocol::{Frame, Ground};
 
 use crate::{
     bad_value,
-    chart::{self, Known},
     encoder::{self, Choice, Perception},
-    path::Search,
 };
 
-/// It follows one match.
+/// Encodes the frames of one match.
 #[pyclass(module = "tickpit._native")]
 #[derive(Default)]
 pub struct Encoder(Option<Perception>);
@@ -57,23 +56,24 @@ impl Encoder {
 }
 
 #[pyclass(module = "tickpit._native")]
-pub struct Chart(chart::Chart);
+pub struct KnownMap(tickpit_player::KnownMap);
 
 #[pymethods]
-impl Chart {
+impl KnownMap {
     #[new]
     fn new(width: u32, height: u32) -> PyResult<Self> {
-        chart::Chart::new(width, height).map(Self).map_err(bad_value)
+        encoder::empty_map(width, height).map(Self).map_err(bad_value)
     }
 
     /// A terrain that this version has not heard of leaves its tile unseen.
     fn learn(&mut self, x: i32, y: i32, terrain: &str, elevation_meters: f64) {
         if let Ok(terrain) = terrain.parse() {
             let ground = Ground { terrain, elevation_meters };
-            self.0.learn(IVec2::new(x, y), Known { ground, owner: 0.0 });
+            self.0.set(IVec2::new(x, y), KnownTile { ground, owner: Owner::Nobody });
         }
     }
 
+    /// Returns the first tile to go to, each tile at which the path turns, and the goal.
     fn find_path(
         &self,
         start: [f64; 2],
@@ -86,8 +86,18 @@ impl Chart {
                 "no path leads from {start} to {goal}; give finite points"
             )));
         }
-        let corners =
-            Search { chart: &self.0, crosses_unseen }.corners(tile_at(start), tile_at(goal));
-        Ok(corners.map(|corners| corners.into_iter().map(Into::into).collect()))
+        let (start, goal) = (tile_at(start), tile_at(goal));
+        if !self.0.is_interior(start) {
+            return Ok(None);
+        }
+        let options = PathOptions { crosses_unseen, ..PathOptions::default() };
+        Ok(find_path(&self.0, start, goal, &options).map(|path| {
+            // The unit is seldom on its tile's centre, so a long first leg could clip a corner.
+            let first = path.get(1).copied();
+            let mut waypoints: Vec<_> =
+                first.into_iter().chain(turning_points(&path)).chain([goal]).collect();
+            waypoints.dedup();
+            waypoints.into_iter().map(Into::into).collect()
+        }))
     }
 }

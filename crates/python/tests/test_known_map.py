@@ -38,12 +38,12 @@ def test_it_goes_round_an_obstacle_and_cuts_no_corner(obstacle: str) -> None:
 
 def test_it_climbs_by_half_metres_and_drops_only_if_it_must() -> None:
     assert path("Sa1G") == [(2, 1), (4, 1)]
-    assert path("Sa1G", "##a.") == [(2, 1), (3, 1), (3, 2), (4, 1)]
+    assert path("Sa1G", "##a.") == [(2, 1), (3, 1), (3, 2), (4, 2), (4, 1)]
 
 
 def test_it_crosses_a_hazard_only_if_it_must() -> None:
     assert path("S!G") == [(2, 1), (3, 1)]
-    assert path("S!G", "...") == [(2, 2), (3, 1)]
+    assert path("S!G", "...") == [(1, 2), (3, 2), (3, 1)]
 
 
 def test_unseen_tiles_are_floor_unless_refused() -> None:

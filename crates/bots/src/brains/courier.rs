@@ -10,7 +10,7 @@ use tickpit_protocol::{Action, Place, ZoneKind};
 use super::Brain;
 use crate::{
     Dice,
-    atlas::Sighting,
+    memory::Sighting,
     orders::Orders,
     sense::Sense,
     skills::{Fighter, Hauler, Navigator, Patrol, Rest},
@@ -52,7 +52,7 @@ impl Brain for Courier {
         }
         let (me, here) = (sense.me(), sense.position());
         let depots = sense
-            .atlas
+            .memory
             .zones_of(ZoneKind::Depot)
             .filter(|depot| depot.team.is_none() || depot.team == me.team);
         let depot = depots.min_by(|a, b| {
@@ -93,7 +93,7 @@ impl Courier {
                 && Some(&body.id) != me.towing_id.as_ref()
                 && (body.team.is_none() || body.team != me.team)
         };
-        let trips = sense.atlas.sightings().filter(is_loot).filter_map(|body| {
+        let trips = sense.memory.sightings().filter(is_loot).filter_map(|body| {
             let (jitter, ignored_until) = *self
                 .leanings
                 .entry(body.id.clone())

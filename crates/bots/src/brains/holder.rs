@@ -33,7 +33,7 @@ impl Brain for Holder {
         };
         let effort = |zone: &&Zone| beyond(zone, here) + if is_manned(zone) { 100.0 } else { 0.0 };
         let zone =
-            sense.atlas.zones_of(ZoneKind::Control).min_by(|a, b| effort(a).total_cmp(&effort(b)));
+            sense.memory.zones_of(ZoneKind::Control).min_by(|a, b| effort(a).total_cmp(&effort(b)));
 
         if let Some(enemy) = sense.nearest_target() {
             let at = enemy.position.xy();

@@ -8,7 +8,7 @@ use tickpit_protocol::{Action, BotKind, Condition, HackTarget, ModeName, Signal}
 use super::{Brain, hunter::Hunter};
 use crate::{
     Dice,
-    atlas::Sighting,
+    memory::Sighting,
     orders::Orders,
     sense::Sense,
     skills::{Fighter, Hauler, Navigator, Patrol, Rest},
@@ -108,10 +108,10 @@ impl Operative {
         let (me, navigator) = (sense.me(), Navigator::new(sense));
         let is_under_way = match goal {
             Condition::ReachZone(zone) => {
-                sense.atlas.zone(zone).is_some_and(|zone| navigator.go_into(zone, orders))
+                sense.memory.zone(zone).is_some_and(|zone| navigator.go_into(zone, orders))
             }
             Condition::ObjectInZone { object, zone } => {
-                let (body, zone) = (sense.atlas.sighting(object), sense.atlas.zone(zone));
+                let (body, zone) = (sense.memory.sighting(object), sense.memory.zone(zone));
                 if body.zip(zone).is_some_and(|(body, zone)| {
                     body.is_in_sight
                         && body.position.distance(zone.position.xy()) < zone.radius_meters
@@ -140,7 +140,7 @@ impl Operative {
                     return false;
                 }
                 let mut corpses = sense
-                    .atlas
+                    .memory
                     .sightings()
                     .filter(|body| body.is_corpse && (body.team.is_none() || body.team != me.team));
                 corpses

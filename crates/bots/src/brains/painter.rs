@@ -4,12 +4,12 @@ use pathfinding::prelude::bfs;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use tickpit_geometry::{DVec2, IVec2, SIDES, tile_at};
+use tickpit_player::Owner;
 use tickpit_protocol::Terrain;
 
 use super::Brain;
 use crate::{
     Dice,
-    atlas::Holding,
     orders::Orders,
     sense::Sense,
     skills::{Fighter, Navigator, Patrol, Rest},
@@ -54,10 +54,10 @@ impl Brain for Painter {
 
 /// What driving over a tile adds to its side's lead.
 fn worth(sense: &Sense<'_>, tile: IVec2) -> f64 {
-    match sense.atlas.holding(tile) {
-        Holding::Nobody => 1.0,
-        Holding::Ours => 0.0,
-        Holding::Theirs => 1.8,
+    match sense.map.owner(tile) {
+        Owner::Nobody => 1.0,
+        Owner::Ours => 0.0,
+        Owner::Theirs => 1.8,
     }
 }
 
@@ -87,11 +87,11 @@ fn best_run(sense: &Sense<'_>, navigator: &Navigator<'_>, dice: &mut Dice) -> Op
 
 /// The nearest tile that is not its side's, or has not been seen.
 fn nearest_to_take(sense: &Sense<'_>) -> Option<IVec2> {
-    let atlas = sense.atlas;
+    let map = sense.map;
     let onward = |&tile: &IVec2| {
-        let z = atlas.ground(tile).map_or(0.0, |ground| ground.elevation_meters);
+        let z = map.ground(tile).map_or(0.0, |ground| ground.elevation_meters);
         let is_open = move |next: &IVec2| {
-            atlas.ground(*next).is_none_or(|ground| {
+            map.ground(*next).is_none_or(|ground| {
                 !ground.stops_body_at(z)
                     && !matches!(ground.terrain, Terrain::Gap | Terrain::Hazard)
             })

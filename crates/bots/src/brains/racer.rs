@@ -27,7 +27,7 @@ impl Brain for Racer {
         }
         let (order, here) =
             (sense.observation.arena.mode_params.next_checkpoint_order, sense.position());
-        let next = sense.atlas.zones_of(ZoneKind::Checkpoint).filter(|zone| zone.order == order);
+        let next = sense.memory.zones_of(ZoneKind::Checkpoint).filter(|zone| zone.order == order);
         let next = next.min_by(|a, b| {
             a.position.xy().distance(here).total_cmp(&b.position.xy().distance(here))
         });

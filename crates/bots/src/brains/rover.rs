@@ -87,7 +87,7 @@ impl Rover {
         if self.waypoints.is_empty() {
             let (goal, _) = *self.goal.get_or_insert_with(|| {
                 let way = direction(dice.random_range(0.0..360.0)) * dice.random_range(TRIP_METERS);
-                let last = (sense.atlas.size() - 2).as_dvec2();
+                let last = (sense.map.size() - 2).as_dvec2();
                 ((here + way).round().clamp(DVec2::ONE, last), sense.now_seconds)
             });
             match Navigator::new(sense).way_to(goal) {

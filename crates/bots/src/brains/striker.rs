@@ -90,7 +90,7 @@ impl Striker {
         else {
             return;
         };
-        let goals = sense.atlas.zones_of(ZoneKind::Goal).filter(|goal| goal.team != me.team);
+        let goals = sense.memory.zones_of(ZoneKind::Goal).filter(|goal| goal.team != me.team);
         let goal = goals
             .map(|goal| goal.position.xy())
             .min_by(|a, b| a.distance(ball).total_cmp(&b.distance(ball)));
@@ -134,7 +134,7 @@ fn meeting_point(sense: &Sense<'_>, ball: DVec2, velocity: DVec2) -> DVec2 {
     let seconds = moments
         .find(|&seconds| (ball + velocity * seconds).distance(sense.position()) < reach(seconds))
         .unwrap_or(1.5);
-    let stops = |tile| sense.atlas.ground(tile).is_some_and(|ground| ground.stops_body_at(0.0));
+    let stops = |tile| sense.map.ground(tile).is_some_and(|ground| ground.stops_body_at(0.0));
     let share =
         first_blocked(ball, ball + velocity * seconds, stops).map_or(1.0, |share| 0.8 * share);
     ball + velocity * seconds * share

@@ -106,7 +106,7 @@ fn has_line_of_fire(
     &FiringSolution { muzzle, impact, .. }: &FiringSolution,
 ) -> bool {
     let (seen, z) = (sense.observation, sense.me().position.z);
-    let stops = |tile| sense.atlas.ground(tile).is_some_and(|ground| ground.stops_shot_from(z));
+    let stops = |tile| sense.map.ground(tile).is_some_and(|ground| ground.stops_shot_from(z));
     let way = impact - muzzle;
     let in_the_way = |(at, radius): (DVec2, f64)| {
         let along = (at - muzzle).dot(way) / way.length_squared().max(1e-9);

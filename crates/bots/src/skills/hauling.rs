@@ -5,7 +5,7 @@ use tickpit_geometry::{DVec2, direction, heading};
 use tickpit_protocol::{Action, Zone};
 
 use super::Navigator;
-use crate::{atlas::Sighting, orders::Orders, sense::Sense};
+use crate::{memory::Sighting, orders::Orders, sense::Sense};
 
 /// After this long with no progress, the load is assumed to be caught on a corner.
 const SNAG_SECONDS: f64 = 0.75;
@@ -54,7 +54,7 @@ impl Hauler {
     /// Tows the current load into the zone. Returns false if there is no path there.
     pub fn deliver(&mut self, sense: &Sense<'_>, zone: &Zone, orders: &mut Orders) -> bool {
         let (here, now, centre) = (sense.position(), sense.now_seconds, zone.position.xy());
-        let load = sense.me().towing_id.as_ref().and_then(|id| sense.atlas.sighting(id));
+        let load = sense.me().towing_id.as_ref().and_then(|id| sense.memory.sighting(id));
         let speed = if now < self.careful_until_seconds { CAREFUL_SPEED } else { f64::MAX };
         let navigator = Navigator::new(sense).at_most(speed);
 

@@ -1,24 +1,15 @@
-//! Path-finding over a bot's own map.
+//! Driving along a path.
 //!
-//! A plan takes unseen tiles for floor, and the unit drives only as far as it has seen, looking at
-//! the first tile that it has not. So it explores on the way and never steps into a gap blind.
+//! A path counts unseen tiles as floor. The unit drives only as far as it has seen, and looks at the
+//! first unseen tile. So it explores on the way, and never drives into a gap that it has not seen.
 
-use pathfinding::prelude::astar;
 use tickpit_geometry::{DVec2, IVec2, SIDES, first_blocked, rectangle, tile_at};
-use tickpit_protocol::{Ground, STEP_HEIGHT_METERS, Terrain, Zone};
+use tickpit_player::{PathOptions, find_path};
+use tickpit_protocol::{Ground, Terrain, Zone};
 
 use crate::{orders::Orders, sense::Sense};
 
-// Costs, in tenths of a metre of plain floor.
-const STRAIGHT: u32 = 10;
-const DIAGONAL: u32 = 14;
-const UNSEEN: u32 = 2;
-const BESIDE_DANGER: u32 = 12;
-const HAZARD: u32 = 60;
-const CLUTTER: u32 = 50;
-const DROP: u32 = 200;
-
-/// Bounds the work of one plan on a large map. Past it, the best start found so far will do.
+/// Bounds the work of one search on a large map.
 const MAX_SEARCHED_TILES: u32 = 4000;
 
 const MAX_WAYPOINTS: usize = 8;
@@ -32,8 +23,7 @@ const CORNERS: [IVec2; 4] = [IVec2::ONE, IVec2::new(-1, 1), IVec2::NEG_ONE, IVec
 
 pub(crate) struct Navigator<'a> {
     sense: &'a Sense<'a>,
-    /// Sorted, for searching.
-    crowded: Vec<[i32; 2]>,
+    path_options: PathOptions,
     speed_limit: f64,
 }
 
@@ -43,15 +33,14 @@ impl<'a> Navigator<'a> {
         let units = units.chain(sense.observation.teammates.iter().map(|mate| mate.position));
         let near =
             units.filter(|at| at.xy().distance(sense.position()) < 3.0).map(|at| tile_at(at.xy()));
-        let clutter =
-            sense.atlas.sightings().filter(|body| Some(&body.id) != sense.me().towing_id.as_ref());
-        let mut crowded: Vec<_> = clutter
-            .map(|body| tile_at(body.position))
-            .chain(near)
-            .map(|tile| tile.to_array())
-            .collect();
-        crowded.sort_unstable();
-        Self { sense, crowded, speed_limit: f64::MAX }
+        let bodies =
+            sense.memory.sightings().filter(|body| Some(&body.id) != sense.me().towing_id.as_ref());
+        let path_options = PathOptions {
+            crosses_unseen: true,
+            occupied: bodies.map(|body| tile_at(body.position)).chain(near).collect(),
+            max_searched_tiles: Some(MAX_SEARCHED_TILES),
+        };
+        Self { sense, path_options, speed_limit: f64::MAX }
     }
 
     #[must_use]
@@ -67,18 +56,17 @@ impl<'a> Navigator<'a> {
             .into_iter()
             .chain(around.filter(|spot| spot.distance(centre) < zone.radius_meters));
         spots
-            .find(|&spot| self.is_standable(tile_at(spot)))
+            .find(|&spot| self.sense.map.may_have_floor(tile_at(spot)))
             .is_some_and(|spot| self.go_to(spot, orders))
     }
 
     /// On the way from one point to another, the furthest place that a disc could slide straight
     /// to.
     pub fn furthest_in_line(&self, from: DVec2, goal: DVec2, radius_meters: f64) -> Option<DVec2> {
-        let atlas = self.sense.atlas;
-        let z = atlas.ground(tile_at(from)).map_or(0.0, |ground| ground.elevation_meters);
+        let map = self.sense.map;
+        let z = map.ground(tile_at(from)).map_or(0.0, |ground| ground.elevation_meters);
         let stops = |tile| {
-            atlas
-                .ground(tile)
+            map.ground(tile)
                 .is_some_and(|ground| ground.stops_body_at(z) || ground.terrain == Terrain::Gap)
         };
         let is_in_line = |to: &DVec2| {
@@ -87,7 +75,7 @@ impl<'a> Navigator<'a> {
                 .iter()
                 .all(|&side| first_blocked(from + side, *to + side, stops).is_none())
         };
-        let path = self.plan(tile_at(from), tile_at(goal))?;
+        let path = self.path(from, goal)?;
         path.iter().skip(1).map(|tile| tile.as_dvec2()).chain([goal]).rfind(is_in_line)
     }
 
@@ -104,11 +92,11 @@ impl<'a> Navigator<'a> {
         true
     }
 
-    /// Waypoints as far toward the goal as the way has been seen, and its first tile that has not.
+    /// Waypoints along the seen part of the path to the goal, and the path's first unseen tile.
     pub fn way_to(&self, goal: DVec2) -> Option<(Vec<DVec2>, Option<DVec2>)> {
         let here = self.sense.position();
-        let path = self.plan(tile_at(here), tile_at(goal))?;
-        let seen = path.iter().take_while(|&&tile| self.sense.atlas.ground(tile).is_some()).count();
+        let path = self.path(here, goal)?;
+        let seen = path.iter().take_while(|&&tile| self.sense.map.ground(tile).is_some()).count();
         let mut stops: Vec<_> = path[..seen].iter().map(|tile| tile.as_dvec2()).collect();
         if seen == path.len() && path.last() == Some(&tile_at(goal)) && self.has_room(goal) {
             stops.pop();
@@ -117,7 +105,7 @@ impl<'a> Navigator<'a> {
         Some((self.straighten(here, &stops), path.get(seen).map(|tile| tile.as_dvec2())))
     }
 
-    /// Slow enough to stop when a gap, a drop or slick ground is near, and to keep the motor cool.
+    /// A speed that keeps the motor cool, and lets the unit stop near a gap, a drop or slick ground.
     pub fn safe_speed(&self) -> f64 {
         let (me, stats) = (self.sense.me(), self.sense.stats);
         // No frame shows heat, but the baseline says at what speed cooling keeps up with drag.
@@ -132,81 +120,23 @@ impl<'a> Navigator<'a> {
         };
         let top = stats.max_speed_meters_per_second.min(self.speed_limit).min(cool);
         let ahead = tile_at(me.position.xy() + 0.2 * me.velocity.xy());
-        let treacherous = rectangle(ahead - 2, ahead + 2).any(|tile| {
-            self.sense.atlas.ground(tile).is_some_and(|ground| match ground.terrain {
+        let is_risky = rectangle(ahead - 2, ahead + 2).any(|tile| {
+            self.sense.map.ground(tile).is_some_and(|ground| match ground.terrain {
                 Terrain::Gap | Terrain::Slick => true,
                 terrain => !terrain.is_solid() && me.position.z - ground.elevation_meters > 1.0,
             })
         });
-        if treacherous { top.min(CAUTIOUS_SPEED) } else { top }
+        if is_risky { top.min(CAUTIOUS_SPEED) } else { top }
     }
 
-    fn plan(&self, start: IVec2, goal: IVec2) -> Option<Vec<IVec2>> {
-        if !self.is_standable(goal) {
-            return None;
-        }
-        let estimate = |tile: &IVec2| {
-            let apart = (tile.x.abs_diff(goal.x), tile.y.abs_diff(goal.y));
-            STRAIGHT * apart.0.max(apart.1) + (DIAGONAL - STRAIGHT) * apart.0.min(apart.1)
-        };
-        let mut searched = 0;
-        let good_enough = |tile: &IVec2| {
-            searched += 1;
-            *tile == goal || searched > MAX_SEARCHED_TILES
-        };
-        astar(&start, |&tile| self.moves(tile), estimate, good_enough).map(|(path, _)| path)
-    }
-
-    fn is_standable(&self, tile: IVec2) -> bool {
-        self.sense.atlas.terrain(tile).is_none_or(Terrain::has_floor)
-    }
-
-    fn moves(&self, from: IVec2) -> impl Iterator<Item = (IVec2, u32)> + use<> {
-        let straight =
-            SIDES.map(|side| Some((from + side, STRAIGHT + self.toll(from, from + side)?)));
-        let diagonal = CORNERS.map(|corner| {
-            // A corner is cut only where all four tiles are alike and harmless.
-            let easy =
-                |offset: IVec2| self.toll(from, from + offset).filter(|&toll| toll <= UNSEEN);
-            let toll = easy(corner.with_x(0)).and(easy(corner.with_y(0))).and(easy(corner))?;
-            Some((from + corner, DIAGONAL + toll))
-        });
-        straight.into_iter().chain(diagonal).flatten()
-    }
-
-    /// What entering a tile costs beyond the distance, if it can be entered.
-    fn toll(&self, from: IVec2, to: IVec2) -> Option<u32> {
-        let atlas = self.sense.atlas;
-        let Some(ground) = atlas.ground(to) else { return Some(UNSEEN) };
-        let z = atlas.ground(from).unwrap_or(ground).elevation_meters;
-        if ground.terrain == Terrain::Gap || ground.stops_body_at(z) {
-            return None;
-        }
-        let terrain = match ground.terrain {
-            Terrain::Hazard => HAZARD,
-            Terrain::Rubble | Terrain::Slick => STRAIGHT,
-            _ => 0,
-        };
-        let height = match z - ground.elevation_meters {
-            drop if drop > STEP_HEIGHT_METERS => DROP,
-            0.0 => 0,
-            _ => UNSEEN + 1,
-        };
-        let dangerous = |side: &IVec2| {
-            matches!(atlas.terrain(to + *side), Some(Terrain::Gap | Terrain::RiftWall))
-        };
-        let danger = if SIDES.iter().any(dangerous) { BESIDE_DANGER } else { 0 };
-        Some(terrain + height + danger + if self.is_crowded(to) { CLUTTER } else { 0 })
-    }
-
-    fn is_crowded(&self, tile: IVec2) -> bool {
-        self.crowded.binary_search(&tile.to_array()).is_ok()
+    fn path(&self, from: DVec2, goal: DVec2) -> Option<Vec<IVec2>> {
+        find_path(self.sense.map, tile_at(from), tile_at(goal), &self.path_options)
     }
 
     /// Joins the stops of a path into as few straight legs as the ground allows.
     fn straighten(&self, mut from: DVec2, stops: &[DVec2]) -> Vec<DVec2> {
         let mut waypoints = Vec::new();
-        // The first stop is the unit's own tile: of use only when nothing further is in line.
+        // The first stop is the unit's own tile. It is needed only if the next is not in line.
         let mut next = usize::from(stops.len() > 1 && self.can_leave_for(from, stops[1]));
         while next < stops.len() && waypoints.len() < MAX_WAYPOINTS {
             let further =
@@ -226,9 +156,10 @@ impl<'a> Navigator<'a> {
 
     /// Whether the unit's whole width passes over seen, level, harmless floor.
     pub fn is_clear(&self, from: DVec2, to: DVec2) -> bool {
-        let Some(start) = self.sense.atlas.ground(tile_at(from)) else { return false };
+        let Some(start) = self.sense.map.ground(tile_at(from)) else { return false };
         let unfit = |tile: IVec2| {
-            tile != tile_at(from) && (!self.is_like(tile, start) || self.is_crowded(tile))
+            tile != tile_at(from)
+                && (!self.is_like(tile, start) || self.path_options.occupied.contains(tile))
         };
         let width = self.sense.stats.body_radius_meters + CLEARANCE_METERS;
         let beside = (to - from).normalize_or_zero().perp() * width;
@@ -238,7 +169,7 @@ impl<'a> Navigator<'a> {
     }
 
     fn is_like(&self, tile: IVec2, start: Ground) -> bool {
-        self.sense.atlas.ground(tile).is_some_and(|ground| {
+        self.sense.map.ground(tile).is_some_and(|ground| {
             let plain = matches!(ground.terrain, Terrain::Floor | Terrain::EnergyWell);
             let same = ground.terrain == start.terrain && ground.terrain != Terrain::Hazard;
             (plain || same) && ground.elevation_meters == start.elevation_meters
@@ -248,8 +179,8 @@ impl<'a> Navigator<'a> {
     /// Whether the unit could stand at a point and touch nothing.
     pub fn has_room(&self, at: DVec2) -> bool {
         let reach = self.sense.stats.body_radius_meters + CLEARANCE_METERS;
-        self.sense.atlas.ground(tile_at(at)).is_some_and(|ground| {
-            self.is_standable(tile_at(at))
+        self.sense.map.ground(tile_at(at)).is_some_and(|ground| {
+            self.sense.map.may_have_floor(tile_at(at))
                 && CORNERS
                     .iter()
                     .all(|corner| self.is_like(tile_at(at + corner.as_dvec2() * reach), ground))

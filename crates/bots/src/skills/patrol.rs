@@ -112,13 +112,13 @@ impl Patrol {
             .map_or(DVec2::ZERO, |lookout| lookout - here);
         let is_walled = |lookout: DVec2| {
             first_blocked(here, lookout, |tile| {
-                sense.atlas.terrain(tile).is_some_and(Terrain::is_solid)
+                sense.map.terrain(tile).is_some_and(Terrain::is_solid)
             })
             .is_some()
         };
         let unseen =
             sectors_near(sense).filter_map(|sector| lookout(sense, sector)).filter(|&lookout| {
-                sense.atlas.ground(tile_at(lookout)).is_none()
+                sense.map.ground(tile_at(lookout)).is_none()
                     && (lookout - here).dot(own_way) < 0.0
                     && lookout.distance(here) > 12.0
                     && !is_walled(lookout)
@@ -142,7 +142,7 @@ impl Patrol {
 fn sectors_near(sense: &Sense<'_>) -> impl Iterator<Item = IVec2> + use<> {
     let own = (tile_at(sense.position()) - 1) / SECTOR_TILES;
     let first = (own - HORIZON_SECTORS).max(IVec2::ZERO);
-    let last = (own + HORIZON_SECTORS).min((sense.atlas.size() - 3) / SECTOR_TILES);
+    let last = (own + HORIZON_SECTORS).min((sense.map.size() - 3) / SECTOR_TILES);
     rectangle(first, last)
 }
 
@@ -154,6 +154,6 @@ fn lookout(sense: &Sense<'_>, sector: IVec2) -> Option<DVec2> {
     let inviting = |terrain: Terrain| terrain.has_floor() && terrain != Terrain::Hazard;
     offsets
         .map(|offset| centre + offset)
-        .find(|&tile| sense.atlas.terrain(tile).is_none_or(inviting))
+        .find(|&tile| sense.map.terrain(tile).is_none_or(inviting))
         .map(|tile| tile.as_dvec2())
 }

@@ -24,7 +24,7 @@ impl Rest {
             return false;
         }
         let here = sense.position();
-        let wells = sense.atlas.wells().iter().map(|well| well.as_dvec2());
+        let wells = sense.memory.wells().iter().map(|well| well.as_dvec2());
         let well = wells.min_by(|a, b| a.distance(here).total_cmp(&b.distance(here)));
         let is_on_well = well.is_some_and(|well| tile_at(well) == tile_at(here));
         let can_recover = sense.stats.recover_rate > 0.0;

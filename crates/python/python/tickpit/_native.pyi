@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from .envs._settings import Settings
 
-__all__ = ["ACTION_SIZES", "DEEDS", "OBSERVATION_PARTS", "VERSION", "Batch", "Chart", "Encoder"]
+__all__ = ["ACTION_SIZES", "DEEDS", "OBSERVATION_PARTS", "VERSION", "Batch", "Encoder", "KnownMap"]
 
 VERSION: str
 OBSERVATION_PARTS: list[tuple[str, list[int], list[str]]]
@@ -47,8 +47,8 @@ class Encoder:
     def actions_json(self, action: Sequence[int], seconds: float) -> str: ...
 
 @final
-class Chart:
-    def __new__(cls, width: int, height: int) -> Chart: ...
+class KnownMap:
+    def __new__(cls, width: int, height: int) -> KnownMap: ...
     def learn(self, x: int, y: int, terrain: str, elevation_meters: float) -> None: ...
     def find_path(
         self, start: tuple[float, float], goal: tuple[float, float], crosses_unseen: bool

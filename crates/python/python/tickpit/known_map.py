@@ -14,7 +14,7 @@ class KnownMap(Mapping[tuple[int, int], Tile]):
         self.width = width
         self.height = height
         self._tiles: dict[tuple[int, int], Tile] = {}
-        self._chart = _native.Chart(width, height)
+        self._native_map = _native.KnownMap(width, height)
 
     def __getitem__(self, tile: tuple[int, int]) -> Tile:
         return self._tiles[tile]
@@ -29,7 +29,7 @@ class KnownMap(Mapping[tuple[int, int], Tile]):
         """Adds tiles. A client does this for every frame."""
         for tile in tiles:
             self._tiles[tile.x, tile.y] = tile
-            self._chart.learn(tile.x, tile.y, tile.terrain, tile.elevation_meters)
+            self._native_map.learn(tile.x, tile.y, tile.terrain, tile.elevation_meters)
 
     def find_path(self, start: Point, goal: Point, *, unseen: bool = True) -> list[Point] | None:
         """Waypoints on tile centres from `start` to the tile of `goal`, or None if there is no way.
@@ -38,5 +38,5 @@ class KnownMap(Mapping[tuple[int, int], Tile]):
         nothing of bodies. Unseen tiles count as floor, unless `unseen` is false, so look where you
         go and plan again as you learn.
         """
-        corners = self._chart.find_path((start.x, start.y), (goal.x, goal.y), unseen)
+        corners = self._native_map.find_path((start.x, start.y), (goal.x, goal.y), unseen)
         return None if corners is None else [Point(x, y) for x, y in corners]

@@ -14,9 +14,8 @@ pub use choice::{ACTION_SIZES, Choice, DEEDS};
 pub use own_unit::own_score;
 pub use surroundings::first_objective;
 use tickpit_geometry::{DVec2, IVec2};
+use tickpit_player::KnownMap;
 use tickpit_protocol::{AgentStats, Baseline, Frame, IncomingHit, Observation};
-
-use crate::chart::{Chart, Known};
 
 /// The rows of each list of things.
 const ROWS: usize = 8;
@@ -56,11 +55,19 @@ pub fn parts() -> Vec<(&'static str, Vec<usize>, Vec<&'static str>)> {
     PARTS.map(|(name, axes, columns)| (name, shape(axes, columns), columns.to_vec())).to_vec()
 }
 
+/// A map with nothing seen. The size comes from outside, so it is checked.
+pub fn empty_map(width: u32, height: u32) -> Result<KnownMap, String> {
+    if width.max(height) > KnownMap::MAX_SIDE {
+        return Err(format!("no map is {width} by {height}; use the baseline's size"));
+    }
+    Ok(KnownMap::new(IVec2::new(width as i32, height as i32)))
+}
+
 /// What one player's frames of one match add up to.
 pub struct Perception {
     frame: Frame,
     baseline: Box<Baseline>,
-    chart: Chart,
+    map: KnownMap,
     window: Option<tiles::Window>,
     /// Since the last observation, which may be several frames ago.
     hits: Vec<IncomingHit>,
@@ -70,8 +77,8 @@ impl Perception {
     pub fn new(mut frame: Frame) -> Result<Self, String> {
         let baseline = (frame.arena_baseline.take())
             .ok_or("the first frame has no `arenaBaseline`; begin with a stream's first frame")?;
-        let chart = Chart::new(baseline.map_width, baseline.map_height)?;
-        let mut perception = Self { frame, baseline, chart, window: None, hits: Vec::new() };
+        let map = empty_map(baseline.map_width, baseline.map_height)?;
+        let mut perception = Self { frame, baseline, map, window: None, hits: Vec::new() };
         perception.remember();
         Ok(perception)
     }
@@ -96,9 +103,8 @@ impl Perception {
 
     fn remember(&mut self) {
         let seen = &self.frame.observation;
-        for tile in &seen.visible_tiles {
-            let owner = allegiance(seen, tile.owner_id.as_deref()) as f32;
-            self.chart.learn(IVec2::new(tile.x, tile.y), Known { ground: tile.ground(), owner });
+        if !seen.visible_tiles.is_empty() {
+            self.map.learn(seen);
             self.window = None;
         }
         self.hits.extend_from_slice(&seen.incoming_hits);
@@ -109,12 +115,12 @@ impl Perception {
         let scene = Scene { seen: &self.frame.observation, stats: &self.baseline.agent_stats };
         let [me, players, objects, shots, zones, tiles] =
             std::array::from_fn(|part| out.split_off_mut(..part_length(part)).unwrap_or_default());
-        put(me, own_unit::row(&scene, self.chart.size(), &self.hits));
+        put(me, own_unit::row(&scene, self.map.size(), &self.hits));
         surroundings::write_players(&scene, players);
         surroundings::write_objects(&scene, objects);
         surroundings::write_shots(&scene, shots);
         surroundings::write_zones(&scene, zones);
-        tiles::write(&self.chart, &mut self.window, scene.seen.me.position, tiles);
+        tiles::write(&self.map, &mut self.window, scene.seen.me.position, tiles);
         self.hits.clear();
     }
 }

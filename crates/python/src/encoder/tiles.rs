@@ -2,9 +2,8 @@
 
 use smallvec::SmallVec;
 use tickpit_geometry::{IVec2, rectangle, tile_at};
+use tickpit_player::{KnownMap, KnownTile, Owner};
 use tickpit_protocol::{Position, Terrain};
-
-use crate::chart::{Chart, Known};
 
 const REACH: i32 = 5;
 pub const SIDE: usize = 2 * REACH as usize + 1;
@@ -20,37 +19,42 @@ type Cell = [f32; COLUMNS.len()];
 /// The tiles around a unit, kept until it enters another tile or learns one.
 pub struct Window {
     centre: IVec2,
-    /// Row by row, each tile's place in the chart's kinds.
-    kinds: [u16; SIDE * SIDE],
+    /// Row by row, each tile's index in the map's palette.
+    indexes: [u16; SIDE * SIDE],
 }
 
 impl Window {
-    fn around(centre: IVec2, chart: &Chart) -> Self {
-        let mut kinds = [0; SIDE * SIDE];
-        for (kind, tile) in kinds.iter_mut().zip(rectangle(centre - REACH, centre + REACH)) {
-            *kind = chart.kind_at(tile);
+    fn around(centre: IVec2, map: &KnownMap) -> Self {
+        let mut indexes = [0; SIDE * SIDE];
+        for (index, tile) in indexes.iter_mut().zip(rectangle(centre - REACH, centre + REACH)) {
+            *index = map.palette_index(tile);
         }
-        Self { centre, kinds }
+        Self { centre, indexes }
     }
 }
 
-pub fn write(chart: &Chart, window: &mut Option<Window>, position: Position, out: &mut [f32]) {
-    let described = |kind: &Option<Known>| kind.map(|known| describe(known, position.z));
+pub fn write(map: &KnownMap, window: &mut Option<Window>, position: Position, out: &mut [f32]) {
+    let described = |tile: &Option<KnownTile>| tile.map(|known| describe(known, position.z));
     let mut cells = SmallVec::<[Cell; 16]>::new();
-    chart.kinds().iter().for_each(|it| cells.push(described(it).unwrap_or_default()));
+    map.palette().iter().for_each(|it| cells.push(described(it).unwrap_or_default()));
     let cells = &cells[..];
-    let centre = tile_at(position.xy()).clamp(IVec2::NEG_ONE, chart.size());
+    let centre = tile_at(position.xy()).clamp(IVec2::NEG_ONE, map.size());
     window.take_if(|window| window.centre != centre);
-    let window = window.get_or_insert_with(|| Window::around(centre, chart));
-    for (cell, &kind) in out.as_chunks_mut().0.iter_mut().zip(&window.kinds) {
-        *cell = cells[usize::from(kind)];
+    let window = window.get_or_insert_with(|| Window::around(centre, map));
+    for (cell, &index) in out.as_chunks_mut().0.iter_mut().zip(&window.indexes) {
+        *cell = cells[usize::from(index)];
     }
 }
 
-fn describe(Known { ground, owner }: Known, z: f64) -> Cell {
+fn describe(KnownTile { ground, owner }: KnownTile, z: f64) -> Cell {
     let mut cell = Cell::default();
     let [known, blocks, gap, harms, well, slick, rubble, height, held] = &mut cell;
-    (*known, *held) = (1.0, owner);
+    *known = 1.0;
+    *held = match owner {
+        Owner::Nobody => 0.0,
+        Owner::Ours => 1.0,
+        Owner::Theirs => -1.0,
+    };
     *blocks = u8::from(ground.stops_body_at(z)).into();
     if ground.terrain.has_floor() {
         *height = ((ground.elevation_meters - z) as f32 / HEIGHT_RANGE_METERS).clamp(-1.0, 1.0);

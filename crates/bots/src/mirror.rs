@@ -9,13 +9,13 @@ use tickpit_geometry::{IVec2, reduce_degrees};
 use tickpit_protocol::{Action, Observation, Place, Point, Position};
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct LookingGlass {
+pub(crate) struct Mirror {
     pub flips_x: bool,
     pub flips_y: bool,
     pub map_size: IVec2,
 }
 
-impl LookingGlass {
+impl Mirror {
     /// Flips everything in an observation that has a place or a direction.
     pub fn reflect(self, seen: &mut Observation) {
         let position = |at: &mut Position| self.place(&mut at.x, &mut at.y);

@@ -1,23 +1,14 @@
-//! A bot's own map: the tiles and zones that its frames have shown, and where it last saw each
-//! body.
+//! What a bot remembers of its match: the map, its wells and zones, and where it last saw each body.
 
 use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
-use tickpit_geometry::{DVec2, IVec2, Sparse, direction, first_blocked};
-use tickpit_protocol::{
-    Baseline, Ground, ObjectKind, Observation, SelfView, Terrain, Zone, ZoneKind,
-};
+use tickpit_geometry::{DVec2, IVec2, direction};
+use tickpit_player::KnownMap;
+use tickpit_protocol::{Baseline, ObjectKind, Observation, SelfView, Terrain, Zone, ZoneKind};
 
-const OUTSIDE: Ground = Ground { terrain: Terrain::Wall, elevation_meters: 0.0 };
-
-/// Who holds a tile.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Holding {
-    Nobody,
-    Ours,
-    Theirs,
-}
+/// Recorded matches were played with this limit, and they resume only if the bots decide as before.
+const MAX_DISTINCT_TILES: u16 = 255;
 
 /// A corpse or an object, as it was last seen.
 #[derive(Serialize, Deserialize)]
@@ -33,47 +24,21 @@ pub(crate) struct Sighting {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Atlas {
-    size: IVec2,
-    /// For each tile, its place in `looks` plus one; 0 for a tile never seen.
-    kinds: Sparse<u8>,
-    looks: Vec<(Ground, Holding)>,
+pub(crate) struct Memory {
+    map: KnownMap,
     wells: Vec<IVec2>,
     zones: BTreeMap<Arc<str>, Zone>,
     sightings: BTreeMap<Arc<str>, Sighting>,
 }
 
-impl Atlas {
+impl Memory {
     pub fn new(baseline: &Baseline) -> Self {
-        let size = IVec2::new(baseline.map_width as i32, baseline.map_height as i32);
-        Self { size, ..Self::default() }
+        let map = KnownMap::for_arena(baseline).with_max_distinct_tiles(MAX_DISTINCT_TILES);
+        Self { map, ..Self::default() }
     }
 
-    pub fn size(&self) -> IVec2 {
-        self.size
-    }
-
-    fn index(&self, tile: IVec2) -> Option<usize> {
-        let inside = tile.cmpge(IVec2::ZERO).all() && tile.cmplt(self.size).all();
-        inside.then(|| (tile.y * self.size.x + tile.x) as usize)
-    }
-
-    fn look(&self, tile: IVec2) -> Option<(Ground, Holding)> {
-        Some(self.looks[usize::from(self.kinds.get(self.index(tile)?).checked_sub(1)?)])
-    }
-
-    /// None for a tile never seen. The outer ring needs no seeing.
-    pub fn ground(&self, tile: IVec2) -> Option<Ground> {
-        let is_inner = tile.min_element() > 0 && (self.size - tile).min_element() > 1;
-        self.look(tile).map(|(ground, _)| ground).or((!is_inner).then_some(OUTSIDE))
-    }
-
-    pub fn terrain(&self, tile: IVec2) -> Option<Terrain> {
-        self.ground(tile).map(|ground| ground.terrain)
-    }
-
-    pub fn holding(&self, tile: IVec2) -> Holding {
-        self.look(tile).map_or(Holding::Nobody, |(_, holding)| holding)
+    pub fn map(&self) -> &KnownMap {
+        &self.map
     }
 
     pub fn wells(&self) -> &[IVec2] {
@@ -92,14 +57,9 @@ impl Atlas {
         self.sightings.get(id)
     }
 
-    /// Balls are left out: where one was says little of where it is.
+    /// Balls are left out, because they seldom stay where they were seen.
     pub fn sightings(&self) -> impl Iterator<Item = &Sighting> {
         self.sightings.values()
-    }
-
-    /// Whether known, open ground lies all the way between two points.
-    pub fn has_line(&self, from: DVec2, to: DVec2) -> bool {
-        first_blocked(from, to, |tile| self.terrain(tile).is_none_or(Terrain::is_solid)).is_none()
     }
 
     /// Whether the unit is looking at a point now, with a margin for what lies on an edge.
@@ -109,23 +69,16 @@ impl Atlas {
             me.vision_arc_degrees == 180.0 && way.dot(direction(me.torso_facing_degrees)) >= 0.05;
         (is_ahead || me.vision_arc_degrees == 360.0)
             && way.length() < me.vision_range_meters
-            && self.has_line(me.position.xy(), point)
+            && self.map.has_line(me.position.xy(), point)
     }
 
     pub fn learn(&mut self, observation: &Observation) {
-        let side = observation.me.team.as_ref().unwrap_or(&observation.me.id);
+        self.map.learn(observation);
         for tile in &observation.visible_tiles {
             let at = IVec2::new(tile.x, tile.y);
-            let Some(index) = self.index(at) else { continue };
-            let holding = tile.owner_id.as_ref().map_or(Holding::Nobody, |owner| {
-                if owner == side { Holding::Ours } else { Holding::Theirs }
-            });
-            let look = (tile.ground(), holding);
-            let kind = self.looks.iter().position(|known| *known == look).unwrap_or_else(|| {
-                self.looks.push(look);
-                self.looks.len() - 1
-            });
-            self.kinds.set(index, u8::try_from(kind + 1).unwrap_or(0));
+            if !self.map.contains(at) {
+                continue;
+            }
             self.wells.retain(|&well| well != at);
             self.wells.extend((tile.terrain == Terrain::EnergyWell).then_some(at));
         }
@@ -142,7 +95,8 @@ impl Atlas {
         let mut sightings = std::mem::take(&mut self.sightings);
         sightings.retain(|id, body| {
             body.is_in_sight = false;
-            // Its own load is somewhere on the rope, and what is not where it was is gone.
+            // The unit's own load stays within the rope's reach. Any other body is forgotten once
+            // its place is in view, and is added again below if it is still there.
             if me.towing_id.as_ref() == Some(id) {
                 body.position =
                     me.position.xy() + (body.position - me.position.xy()).clamp_length_max(1.5);
