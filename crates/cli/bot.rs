@@ -1,23 +1,14 @@
 //! `tickpit bot`
 
-use std::{
-    io::{self, Write},
-    time::Duration,
-};
+use std::io::{self, Write};
 
 use tickpit_bots::HouseBot;
-use tickpit_client::{Client, ClientError, Stream};
-use tickpit_protocol::{
-    BotKind, Command, ErrorCode, FrameOptions, JoinRequest, Joined, MatchResult, PlayRequest,
-    ServerMessage, TilesMode,
-};
+use tickpit_client::{Client, ClientError, MatchHandler, SeatRequest, play_match};
+use tickpit_protocol::{Action, BotKind, Error, Frame, JoinRequest, Joined, PlayRequest};
+use tickpit_random::{new_seed, random_hex};
 use tickpit_text::printable;
 
 use crate::failure::{Failure, Outcome};
-
-/// A minute in all, which outlasts a restart of the server.
-const RECONNECT_ATTEMPTS: u32 = 120;
-const RECONNECT_PAUSE: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,12 +38,16 @@ pub struct Args {
 }
 
 pub fn play(args: Args) -> Outcome {
-    let (kind, json) = (args.kind, args.json);
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()
-        .map_err(Failure::work)?;
-    let result = runtime.block_on(async { play_out(kind, &take_seat(args).await?).await });
+    let Args { kind, url, arena, template, gaii, team, join_code, json } = args;
+    let gaii = gaii.unwrap_or_else(|| format!("{kind}-{}", random_hex::<2>()));
+    let request = match arena {
+        Some(arena_id) => {
+            SeatRequest::Join { arena_id, request: JoinRequest { gaii, team, join_code } }
+        }
+        None => SeatRequest::Play(PlayRequest { gaii, template, team, opponent: None }),
+    };
+    let mut bot = Bot(HouseBot::new(kind, new_seed()));
+    let result = Client::new(&url).and_then(|client| play_match(&client, &request, &mut bot));
     let result = result.map_err(|error| match error {
         ClientError::BadUrl(_) | ClientError::Refused(_) => Failure::input(error),
         _ => Failure::work(error),
@@ -62,59 +57,21 @@ pub fn play(args: Args) -> Outcome {
     Ok(writeln!(io::stdout(), "{line}")?)
 }
 
-async fn take_seat(args: Args) -> Result<Joined, ClientError> {
-    let Args { kind, url, arena, template, gaii, team, join_code, .. } = args;
-    let gaii = gaii.unwrap_or_else(|| format!("{kind}-{}", &tickpit_server::new_token()[..4]));
-    let client = Client::new(&url)?;
-    let seat = match arena {
-        Some(arena) => client.join(&arena, &JoinRequest { gaii, team, join_code }).await?,
-        None => client.play(&PlayRequest { gaii, template, team, opponent: None }).await?,
-    };
-    eprintln!("{} is {} in arena {}", seat.gaii, seat.player_id, seat.arena_id);
-    if let Some(url) = &seat.watch_url {
-        eprintln!("watch it at {url}");
-    }
-    Ok(seat)
-}
+struct Bot(HouseBot);
 
-/// Plays until the match ends, and comes back after a dropped connection.
-async fn play_out(kind: BotKind, seat: &Joined) -> Result<MatchResult, ClientError> {
-    let mut bot = HouseBot::new(kind, tickpit_server::new_seed());
-    let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
-    let mut attempts_left = RECONNECT_ATTEMPTS;
-    loop {
-        let outcome = match Stream::open(seat, options).await {
-            Ok(stream) => {
-                attempts_left = RECONNECT_ATTEMPTS;
-                follow(stream, &mut bot).await
-            }
-            Err(error) => Err(error),
-        };
-        match outcome {
-            Err(error) if error.may_pass() && attempts_left > 0 => {
-                attempts_left -= 1;
-                tokio::time::sleep(RECONNECT_PAUSE).await;
-            }
-            outcome => return outcome,
+impl MatchHandler for Bot {
+    fn on_seated(&mut self, seat: &Joined) {
+        eprintln!("{} is {} in arena {}", seat.gaii, seat.player_id, seat.arena_id);
+        if let Some(url) = &seat.watch_url {
+            eprintln!("watch it at {url}");
         }
     }
-}
 
-async fn follow(mut stream: Stream, bot: &mut HouseBot) -> Result<MatchResult, ClientError> {
-    loop {
-        match stream.receive().await? {
-            ServerMessage::PlayerFrame { frame } => {
-                let turn = frame.state.turn;
-                if let Some(actions) = bot.play(*frame) {
-                    stream.send(&Command { turn, ..Command::new(actions) }.into()).await?;
-                }
-            }
-            ServerMessage::MatchEnded { result } => return Ok(*result),
-            // A command and the end of its turn can always cross on the way.
-            ServerMessage::Error { error, .. } if error.code != ErrorCode::StaleTurn => {
-                eprintln!("the server refused a command: {error}");
-            }
-            _ => {}
-        }
+    fn on_frame(&mut self, frame: Frame) -> Option<Vec<Action>> {
+        self.0.play(frame)
+    }
+
+    fn on_refused_command(&mut self, error: &Error) {
+        eprintln!("the server refused a command: {error}");
     }
 }

@@ -12,12 +12,11 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tickpit_client::ClientError;
 use tickpit_loadtest::{
-    Cores, LoadError, OwnServer, Plan, Progress, Report, Second, Target, Tester, Transport,
-    find_capacity, html_page,
+    Cores, LoadError, LoadTest, OwnServer, Plan, Progress, Report, Second, Target, Transport,
+    html_page,
 };
 use tickpit_protocol::{BotKind, ErrorCode, TilesMode};
 use tickpit_text::printable;
-use tokio::sync::watch;
 
 use crate::{
     failure::{Failure, Outcome},
@@ -160,28 +159,24 @@ fn measure(args: &Args) -> Result<Report, LoadError> {
         }
         None => {
             let program = Command::new(std::env::current_exe().map_err(LoadError::OwnServer)?);
-            own_server = OwnServer::start(program, &tickpit_server::new_token(), &cores)?;
+            own_server = OwnServer::start(program, &tickpit_random::new_token(), &cores)?;
             &own_server.target
         }
     };
-    cores.runtime().map_err(LoadError::OwnServer)?.block_on(async {
-        let (interrupt, interruption) = watch::channel(false);
-        if let Ok(mut stop_requests) = StopRequests::listen() {
-            tokio::spawn(async move {
-                stop_requests.next().await;
-                interrupt.send_replace(true);
-            });
+    let interruption = Box::pin(async {
+        match StopRequests::listen() {
+            Ok(mut stop_requests) => stop_requests.next().await,
+            Err(_) => std::future::pending().await,
         }
-        let (plan, bar) = (args.plan(), progress_bar());
-        let progress = &|progress: Progress<'_>| show(&progress, &bar);
-        let tester = Tester { target, open_files, interruption, progress };
-        if !args.find_capacity {
-            return tester.run(&plan).await;
-        }
-        find_capacity(&tester, &plan, |trial| {
-            bar.suspend(|| eprintln!("{} players {}", trial.players, trial.outcome()));
-        })
-        .await
+    });
+    let (plan, bar) = (args.plan(), progress_bar());
+    let progress = &|progress: Progress<'_>| show(&progress, &bar);
+    let test = LoadTest { target, cores: &cores, open_files, interruption, progress };
+    if !args.find_capacity {
+        return test.run(&plan);
+    }
+    test.find_capacity(&plan, &|trial| {
+        bar.suspend(|| eprintln!("{} players {}", trial.players, trial.outcome()));
     })
 }
 

@@ -17,14 +17,5 @@ pub struct Args {
 pub fn serve(args: &Args) -> Outcome {
     let client = Client::new(&args.url).map_err(Failure::input)?;
     let client = args.token.iter().fold(client, |client, token| client.with_token(token));
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.map_err(Failure::work)?;
-    let outcome = runtime.block_on(tickpit_mcp::serve(client));
-    // A read of stdin cannot be broken off.
-    runtime.shutdown_background();
-    outcome.map_err(|cause| {
-        Failure::work(format!(
-            "{cause}; this speaks MCP on stdin and stdout, so have an MCP client start it"
-        ))
-    })
+    tickpit_mcp::serve(client).map_err(Failure::work)
 }

@@ -3,7 +3,7 @@
 
 use std::{process::Command, time::Duration};
 
-use tickpit_loadtest::{Cores, OwnServer, Plan, Report, Tester};
+use tickpit_loadtest::{Cores, LoadTest, OwnServer, Plan, Report};
 use tickpit_protocol::TilesMode;
 
 use crate::{
@@ -106,9 +106,10 @@ fn floor_cost(cores: &Cores, plan: &Plan, frame_bytes: f64) -> Outcome<f64> {
 fn load(program: Command, cores: &Cores, plan: &Plan) -> Outcome<(Report, f64)> {
     let open_files = tickpit_server::raise_open_file_limit();
     let server = OwnServer::start(program, "benchmark", cores)?;
-    let interruption = tokio::sync::watch::channel(false).1;
-    let tester = Tester { target: &server.target, open_files, interruption, progress: &|_| {} };
-    let report = cores.runtime()?.block_on(tester.run(plan))?;
+    let interruption = Box::pin(std::future::pending());
+    let test =
+        LoadTest { target: &server.target, cores, open_files, interruption, progress: &|_| {} };
+    let report = test.run(plan)?;
     let cost =
         report.server.as_ref().ok_or("the server gave no metrics")?.cpu_microseconds_per_frame;
     Ok((report, cost))

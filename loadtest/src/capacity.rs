@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use crate::{LoadError, Plan, Report, Tester};
+use crate::{LoadError, Plan, Report, run::Tester};
 
 /// The search ends when the largest passing count of players is within this fraction of the
 /// smallest failing count.
@@ -40,12 +40,10 @@ pub struct Trial {
     pub generator_cores: f64,
 }
 
-/// Returns the report of the largest trial that passed. If no trial passed, or a trial had a
-/// violation, returns the report of that failed trial.
-pub async fn find_capacity(
+pub(crate) async fn search(
     tester: &Tester<'_>,
     first: &Plan,
-    on_trial: impl Fn(&Trial),
+    on_trial: &dyn Fn(&Trial),
 ) -> Result<Report, LoadError> {
     let (mut best, mut too_many, mut limited_by) = (None::<Report>, None, Limit::Generator);
     let (mut players, mut trials) = (first.players, Vec::new());
@@ -62,7 +60,7 @@ pub async fn find_capacity(
             }
             Ok(report) => {
                 trials.push(Trial::of(&report));
-                trials.last().into_iter().for_each(&on_trial);
+                trials.last().into_iter().for_each(on_trial);
                 if report.passed {
                     best = Some(report);
                 } else if report.violations > 0 {

@@ -3,7 +3,7 @@
 use std::{convert::Infallible, pin::pin, sync::Arc, time::Duration};
 
 use tickpit_bots::HouseBot;
-use tickpit_client::ClientError;
+use tickpit_client::{ClientError, Reconnect};
 use tickpit_geometry::round3;
 use tickpit_protocol::{Action, ErrorCode, Joined, seconds};
 use tokio::time::{Instant, sleep, sleep_until};
@@ -19,7 +19,6 @@ use crate::{
 
 const SIGNAL_PERIOD: Duration = Duration::from_secs(2);
 const SLOW_READING_PERIOD: Duration = Duration::from_millis(250);
-const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
 // How long a player that churns stays, and how long it is away.
 const STAY_MILLISECONDS: std::ops::Range<u64> = 1000..5000;
@@ -71,6 +70,7 @@ impl Player {
 
     /// Plays until the match or the test ends. Gives true if it saw its match end.
     pub async fn play(mut self) -> bool {
+        let mut reconnect = Reconnect::without_limit();
         while !self.setting.is_over() {
             let Err(parting) = self.play_on_a_link().await;
             match parting {
@@ -81,10 +81,9 @@ impl Player {
                 }
                 Parting::Failure(error) => {
                     self.meter.tally().troubles.note_error(error.kind(), &error);
-                    if !error.may_pass() {
+                    if reconnect.wait_after(error).await.is_err() {
                         break;
                     }
-                    sleep(RETRY_PAUSE).await;
                 }
             }
             self.audit.dropped();

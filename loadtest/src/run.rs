@@ -66,7 +66,7 @@ pub struct Progress<'a> {
     pub latest: &'a Second,
 }
 
-pub struct Tester<'a> {
+pub(crate) struct Tester<'a> {
     pub target: &'a Target,
     /// The most files that this process, and a server that it has started, may open.
     pub open_files: Option<u64>,

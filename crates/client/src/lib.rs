@@ -1,10 +1,15 @@
 //! A typed client for a tickpit server. It uses the public protocol and nothing else.
 
+mod play;
+mod reconnect;
 mod stream;
 
 use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+pub use play::{MatchHandler, SeatRequest, play_match};
+pub use reconnect::Reconnect;
 pub use reqwest::Url;
 use reqwest::{Method, RequestBuilder, StatusCode};
 use serde::de::DeserializeOwned;
@@ -15,7 +20,7 @@ use tickpit_protocol::{
 };
 
 /// A poll may take 30 s by design.
-const PATIENCE: std::time::Duration = std::time::Duration::from_secs(40);
+const REQUEST_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(40);
 
 #[derive(Debug, thiserror::Error)]
 pub enum ClientError {
@@ -31,15 +36,17 @@ pub enum ClientError {
     Closed(String),
     #[error("the connection dropped: {0}")]
     Dropped(String),
+    #[error("cannot start the client: {0}")]
+    Runtime(std::io::Error),
 }
 
 impl ClientError {
     /// Whether the same call may work a little later, as after a restart of the server.
-    pub fn may_pass(&self) -> bool {
+    pub fn is_temporary(&self) -> bool {
         match self {
             Self::Unreachable { .. } | Self::Dropped(_) => true,
             Self::Refused(error) => matches!(error.code.http_status(), 429 | 503),
-            Self::BadUrl(_) | Self::Garbled(_) | Self::Closed(_) => false,
+            Self::BadUrl(_) | Self::Garbled(_) | Self::Closed(_) | Self::Runtime(_) => false,
         }
     }
 
@@ -48,7 +55,7 @@ impl ClientError {
         if let Self::Refused(error) = self { Some(error.code) } else { None }
     }
 
-    /// A word to count it under.
+    /// A short label, for counting errors by kind.
     pub fn kind(&self) -> &'static str {
         match self {
             Self::BadUrl(_) | Self::Unreachable { .. } => "unreachable",
@@ -56,11 +63,12 @@ impl ClientError {
             Self::Garbled(_) => "garbled",
             Self::Closed(_) => "closed",
             Self::Dropped(_) => "dropped",
+            Self::Runtime(_) => "runtime",
         }
     }
 }
 
-/// Its clones share their connections.
+/// Clones of a client share its connections.
 #[derive(Clone)]
 pub struct Client {
     http: reqwest::Client,
@@ -76,8 +84,8 @@ impl Client {
         let base = base
             .filter(|base| base.scheme() == "http")
             .ok_or_else(|| ClientError::BadUrl(address.into()))?;
-        // A stream goes by no proxy, so one for the requests would only let them disagree.
-        let http = reqwest::Client::builder().no_proxy().timeout(PATIENCE).build();
+        // Streams never use a proxy, so requests do not either, and both reach the same server.
+        let http = reqwest::Client::builder().no_proxy().timeout(REQUEST_TIMEOUT).build();
         let http = http.map_err(|error| unreachable(address, &error))?;
         Ok(Self { http, base: Arc::new(base), token: None })
     }
@@ -184,19 +192,22 @@ impl Client {
             .map_err(ClientError::Garbled)
     }
 
-    async fn body(&self, request: RequestBuilder) -> Result<Vec<u8>, ClientError> {
-        let unreachable = |error: reqwest::Error| unreachable(self.base.as_str(), &error);
-        let response = request.send().await.map_err(unreachable)?;
-        let status = response.status();
-        let body = response.bytes().await.map_err(unreachable)?;
-        if status.is_success() { Ok(body.into()) } else { Err(refusal(status, &body)) }
+    /// Boxed, so that the HTTP client's futures are compiled here and not in every caller's crate.
+    fn body(&self, request: RequestBuilder) -> BoxFuture<'_, Result<Vec<u8>, ClientError>> {
+        Box::pin(async move {
+            let unreachable = |error: reqwest::Error| unreachable(self.base.as_str(), &error);
+            let response = request.send().await.map_err(unreachable)?;
+            let status = response.status();
+            let body = response.bytes().await.map_err(unreachable)?;
+            if status.is_success() { Ok(body.into()) } else { Err(refusal(status, &body)) }
+        })
     }
 }
 
 fn refusal(status: StatusCode, body: &[u8]) -> ClientError {
     match serde_json::from_slice::<Refusal>(body) {
         Ok(refusal) => ClientError::Refused(refusal.error),
-        // A proxy's own page, while the server behind it is away.
+        // A proxy answers with its own page while the server behind it is down.
         Err(_) if (502..=504).contains(&status.as_u16()) => {
             ClientError::Dropped(format!("a proxy on the way says {status}"))
         }
@@ -204,7 +215,7 @@ fn refusal(status: StatusCode, body: &[u8]) -> ClientError {
     }
 }
 
-/// Names the deepest cause, which is the one that says what to mend.
+/// Names the deepest cause, which is the one that says what to fix.
 fn unreachable(url: &str, error: &dyn std::error::Error) -> ClientError {
     let deepest = std::iter::successors(Some(error), |error| error.source()).last();
     ClientError::Unreachable { url: url.into(), cause: deepest.unwrap_or(error).to_string() }

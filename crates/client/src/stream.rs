@@ -2,7 +2,7 @@
 
 use std::io;
 
-use futures_util::{SinkExt, StreamExt};
+use futures_util::{SinkExt, StreamExt, future::BoxFuture};
 use reqwest::Url;
 use tickpit_protocol::{CLOSE_RESTARTING, ClientMessage, FrameOptions, Joined, ServerMessage};
 use tokio::{
@@ -20,7 +20,7 @@ use crate::ClientError;
 pub struct Buffers {
     /// The most that one read takes. Each read costs this much, however little has come.
     pub read_bytes: usize,
-    /// What the system holds unread, in place of its own choice.
+    /// The size of the socket's receive buffer, in place of the system's default.
     pub socket_bytes: Option<u32>,
 }
 
@@ -37,7 +37,16 @@ impl Stream {
         Self::open_with(seat, options, Buffers::default()).await
     }
 
-    pub async fn open_with(
+    /// Boxed, so that the handshake is compiled here and not in every caller's crate.
+    pub fn open_with(
+        seat: &Joined,
+        options: FrameOptions,
+        buffers: Buffers,
+    ) -> BoxFuture<'_, Result<Self, ClientError>> {
+        Box::pin(Self::handshake(seat, options, buffers))
+    }
+
+    async fn handshake(
         seat: &Joined,
         options: FrameOptions,
         buffers: Buffers,
@@ -55,7 +64,8 @@ impl Stream {
         let socket = socket.map_err(|error| crate::unreachable(shown, &error))?;
         let config =
             WebSocketConfig::default().read_buffer_size(buffers.read_bytes).max_frame_size(None);
-        let opening = timeout(crate::PATIENCE, client_async_with_config(url, socket, Some(config)));
+        let opening =
+            timeout(crate::REQUEST_TIMEOUT, client_async_with_config(url, socket, Some(config)));
         match opening.await.map_err(|error| crate::unreachable(shown, &error))? {
             Ok((socket, _)) => Ok(Self(socket)),
             Err(tungstenite::Error::Http(response)) => Err(crate::refusal(

@@ -34,8 +34,19 @@ const INSTRUCTIONS: &str = "You drive one unit in a tickpit arena, under fog of 
 /// Text for the model, whether or not the call went well.
 type Answer = Result<String, String>;
 
-/// Serves on stdin and stdout until the client goes, and then gives up any seat.
-pub async fn serve(client: Client) -> Result<(), Box<dyn Error>> {
+/// Serves on stdin and stdout, and blocks until the MCP client disconnects. Then gives up any seat.
+pub fn serve(client: Client) -> Result<(), Box<dyn Error>> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let served = runtime.block_on(serve_stdio(client));
+    // A read of stdin cannot be cancelled, so the runtime must not wait for it.
+    runtime.shutdown_background();
+    served.map_err(|cause| {
+        format!("{cause}; this speaks MCP on stdin and stdout, so have an MCP client start it")
+            .into()
+    })
+}
+
+async fn serve_stdio(client: Client) -> Result<(), Box<dyn Error>> {
     let player = Arc::new(Mutex::new(Player::new(client)));
     let running = Tools(Arc::clone(&player)).serve(rmcp::transport::stdio()).await?;
     running.waiting().await?;
@@ -43,7 +54,7 @@ pub async fn serve(client: Client) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Calls are served one at a time, as they are of one seat.
+/// Calls are served one at a time, because they all use one seat.
 struct Tools(Arc<Mutex<Player>>);
 
 fn tools() -> Vec<Tool> {

@@ -1,6 +1,8 @@
 //! What each tool does.
 
-use tickpit_client::{Client, ClientError};
+use std::time::Duration;
+
+use tickpit_client::{Client, ClientError, Reconnect};
 use tickpit_geometry::{DVec2, heading, round_degrees};
 use tickpit_protocol::{Action, ErrorCode, JoinRequest, Phase, Place, PlayRequest};
 use tickpit_text::{fold, unknown};
@@ -9,13 +11,17 @@ use crate::{
     Answer,
     arguments::{Act, Feel, Join, Nothing, Rules, Travel},
     route,
-    seat::{Seat, patiently},
+    seat::Seat,
     view,
 };
 
 const DEFAULT_TEMPLATE: &str = "llm-duel";
 const DEFAULT_SECTIONS: &str = "player,camera,unit,animator_misses";
 const NO_SEAT: &str = "You have no seat. Call `join` with a `gaii`, which is your name.";
+
+/// The server answers `/feel` with 503 until it has played the match through. This is as long as a
+/// call can wait for that, since MCP clients give up after a minute.
+const FEEL_RETRY_LIMIT: Duration = Duration::from_secs(45);
 
 pub(crate) struct Player {
     client: Client,
@@ -29,7 +35,7 @@ fn advice(error: ClientError) -> String {
             "The arena may have closed. Call `join` for a new match."
         }
         Some(ErrorCode::InvalidRequest) => "Nothing was sent. Mend the arguments and call again.",
-        Some(_) if !error.may_pass() => "Do as that says, or call `join` with other arguments.",
+        Some(_) if !error.is_temporary() => "Do as that says, or call `join` with other arguments.",
         _ => "Call again in a little while. If it goes on, tell your user.",
     };
     format!("{error}\n{next}")
@@ -174,7 +180,8 @@ impl Player {
         ];
         let query: Vec<_> =
             query.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
-        patiently(|| self.client.feel(&query)).await.map_err(|error| match error.code() {
+        let reply = Reconnect::within(FEEL_RETRY_LIMIT).retry(|| self.client.feel(&query)).await;
+        reply.map_err(|error| match error.code() {
             Some(ErrorCode::Unauthorized | ErrorCode::Forbidden) => {
                 "`feel` sees through fog, and you may not spectate that match. Call it once the match is over, or \
                  with the `arena` of a public one, such as `demo`. For a private match, your user must \
@@ -188,7 +195,7 @@ impl Player {
     pub async fn leave(&mut self) -> Answer {
         let seat = self.seat.take().ok_or(NO_SEAT)?;
         match self.client.leave(&seat.joined).await {
-            Err(error) if error.may_pass() => {
+            Err(error) if error.is_temporary() => {
                 self.seat = Some(seat);
                 Err(advice(error))
             }

@@ -1,48 +1,42 @@
-//! A seat on a server, played by polling, so that a slow mind holds no connection open.
+//! A seat on a server, played by polling, so that a slow model holds no connection open.
 
 use std::time::Duration;
 
-use tickpit_client::{Client, ClientError};
+use tickpit_client::{Client, ClientError, Reconnect};
 use tickpit_protocol::{
     Action, Baseline, Command, CommandId, Frame, Joined, MatchResult, Phase, RequestId,
 };
 use tokio::time::{Instant, sleep};
 
 /// No call waits longer for other players, as MCP clients give up on one that takes a minute.
-const PATIENCE: Duration = Duration::from_secs(25);
+const MAX_WAIT: Duration = Duration::from_secs(25);
 
-/// A long poll cannot be broken off without losing what it would bring, so waits are short polls.
+/// Cancelling a long poll would lose its frame, so a wait is a series of short polls.
 const POLL_PAUSES: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(250)];
 
-const RETRY_PAUSE: Duration = Duration::from_millis(500);
-const RETRIES: u32 = 20;
+/// An outage can follow a full wait for other players, and the two must fit in that minute.
+const RECONNECT_LIMIT: Duration = Duration::from_secs(10);
 
 pub(crate) struct Seat {
     client: Client,
     pub joined: Joined,
     pub baseline: Baseline,
-    /// The latest, with all the mail that has not been shown.
+    /// The latest frame, with all the results, events and signals that have not been shown.
     pub frame: Frame,
     pub result: Option<MatchResult>,
     commands_sent: u64,
 }
 
-/// Asks again through a restart of the server, or a stage's catching up.
-pub(crate) async fn patiently<T, F: Future<Output = Result<T, ClientError>>>(
+/// Repeats a call while the server restarts.
+async fn retrying<T, F: Future<Output = Result<T, ClientError>>>(
     call: impl Fn() -> F,
 ) -> Result<T, ClientError> {
-    for _ in 0..RETRIES {
-        match call().await {
-            Err(error) if error.may_pass() => sleep(RETRY_PAUSE).await,
-            outcome => return outcome,
-        }
-    }
-    call().await
+    Reconnect::within(RECONNECT_LIMIT).retry(call).await
 }
 
 impl Seat {
     pub async fn take(client: Client, joined: Joined) -> Result<Self, ClientError> {
-        let mut frame = patiently(|| client.frame(&joined, "")).await?;
+        let mut frame = retrying(|| client.frame(&joined, "")).await?;
         let garbled = || ClientError::Garbled(serde::de::Error::missing_field("arenaBaseline"));
         let baseline = *frame.arena_baseline.take().ok_or_else(garbled)?;
         Ok(Self { client, joined, baseline, frame, result: None, commands_sent: 0 })
@@ -59,7 +53,7 @@ impl Seat {
     }
 
     pub async fn refresh(&mut self) -> Result<(), ClientError> {
-        let mut frame = patiently(|| self.client.frame(&self.joined, "")).await?;
+        let mut frame = retrying(|| self.client.frame(&self.joined, "")).await?;
         if let Some(baseline) = frame.arena_baseline.take() {
             self.baseline = *baseline;
         }
@@ -75,7 +69,7 @@ impl Seat {
         }
         self.result = match self.result.take().filter(|_| self.has_ended()) {
             None if self.has_ended() => {
-                patiently(|| self.client.arena_of(&self.joined)).await?.result
+                retrying(|| self.client.arena_of(&self.joined)).await?.result
             }
             result => result,
         };
@@ -89,9 +83,9 @@ impl Seat {
         (now.incoming_hits, now.team_signals, now.intercepted_signals) = Default::default();
     }
 
-    /// Gives up quietly after a while: the view then says what is being waited for.
+    /// Returns `Ok` after `MAX_WAIT` even if not done. The view then says what it is waiting for.
     pub async fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) -> Result<(), ClientError> {
-        let (deadline, mut pause) = (Instant::now() + PATIENCE, POLL_PAUSES[0]);
+        let (deadline, mut pause) = (Instant::now() + MAX_WAIT, POLL_PAUSES[0]);
         self.refresh().await?;
         while !is_done(self) && !self.has_ended() && Instant::now() < deadline {
             sleep(pause).await;
@@ -106,7 +100,7 @@ impl Seat {
         self.commands_sent += 1;
         let request_id = Some(RequestId::Number(self.commands_sent));
         let command = Command { request_id, turn: self.frame.state.turn, ..Command::new(actions) };
-        patiently(|| self.client.act(&self.joined, &command)).await
+        retrying(|| self.client.act(&self.joined, &command)).await
     }
 
     pub fn has_results_of(&self, command: CommandId) -> bool {
