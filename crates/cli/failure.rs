@@ -36,6 +36,15 @@ impl Failure {
     }
 }
 
+impl From<tickpit_contest::Error> for Failure {
+    fn from(error: tickpit_contest::Error) -> Self {
+        match error {
+            tickpit_contest::Error::Input(message) => Self::Input(message),
+            tickpit_contest::Error::Work(message) => Self::Work(message),
+        }
+    }
+}
+
 /// For errors in writing the output. Any other I/O names its own file.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {

@@ -140,7 +140,7 @@ pub fn run(args: &Args) -> Outcome {
     };
     // A wrong path must not cost a long run.
     if let Some(path) = &args.report {
-        crate::outputs::check_writable(path).map_err(|cause| unwritable(path, &cause))?;
+        tickpit_contest::check_writable(path).map_err(|cause| unwritable(path, &cause))?;
     }
     let report = measure(args).map_err(failure)?;
     let printed = print(&report, args.json);

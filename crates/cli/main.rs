@@ -9,7 +9,6 @@ mod import;
 mod loadtest;
 mod looks;
 mod mcp;
-mod outputs;
 mod replay;
 mod rig;
 mod run;

@@ -1,14 +1,14 @@
 //! `tickpit replay`
 
 use std::{
-    fs::File,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     time::Duration,
 };
 
 use clap::ArgMatches;
 use serde_json::json;
+use tickpit_contest::{Error, read_recording};
 use tickpit_journal::{Entry, Header, JournalError, Recording};
 use tickpit_protocol::{MatchResult, seconds, ticks};
 use tickpit_text::printable;
@@ -57,7 +57,7 @@ pub fn run(command: &Command, flags: &ArgMatches) -> Outcome {
     match command {
         Command::View(args) => viewer::view(args),
         Command::Info { file, json } => {
-            let contents = read(file, Contents::of)?;
+            let contents = read_recording(file, Contents::of)?;
             Ok(if *json { contents.write_json() } else { contents.write_text() }?)
         }
         Command::Verify { files } => verify(files),
@@ -67,29 +67,10 @@ pub fn run(command: &Command, flags: &ArgMatches) -> Outcome {
     }
 }
 
-/// Opens a recording and uses it. A file that differs from its simulation fails with 1, and any
-/// other that is of no use with 2.
-pub fn read<T>(
-    path: &Path,
-    with: impl FnOnce(Recording<'_>) -> Result<T, JournalError>,
-) -> Outcome<T> {
-    let file = File::open(path).map_err(JournalError::from);
-    file.and_then(Recording::open).and_then(with).map_err(|error| {
-        let path = path.display();
-        match error {
-            JournalError::Differs { .. } => Failure::work(format!("{path} {error}")),
-            JournalError::Io(cause) => {
-                Failure::input(format!("{path}: cannot be read ({cause}); check the path"))
-            }
-            _ => Failure::input(format!("{path} {error}")),
-        }
-    })
-}
-
 fn verify(files: &[PathBuf]) -> Outcome {
     let (mut complaints, mut is_any_unreadable) = (Vec::new(), false);
     for path in files {
-        match read(path, tickpit_journal::verify) {
+        match read_recording(path, tickpit_journal::verify) {
             Ok(verified) => {
                 let outcome = verified.result.as_ref().map(MatchResult::headline);
                 writeln!(
@@ -101,12 +82,11 @@ fn verify(files: &[PathBuf]) -> Outcome {
                     printable(outcome.as_deref().unwrap_or("the match has not ended"))
                 )?;
             }
-            Err(Failure::Input(complaint)) => {
+            Err(Error::Input(complaint)) => {
                 is_any_unreadable = true;
                 complaints.push(complaint);
             }
-            Err(Failure::Work(complaint)) => complaints.push(complaint),
-            Err(failure) => return Err(failure),
+            Err(Error::Work(complaint)) => complaints.push(complaint),
         }
     }
     match (complaints.is_empty(), is_any_unreadable) {

@@ -10,7 +10,6 @@ use tickpit_server::WebApp;
 
 use crate::{
     failure::{Failure, Outcome},
-    replay,
     signals::StopRequests,
 };
 
@@ -52,7 +51,7 @@ pub struct Args {
 
 pub fn view(args: &Args) -> Outcome {
     let web_app = args.viewer.web_app()?;
-    let replay = replay::read(&args.file, |recording| {
+    let replay = tickpit_contest::read_recording(&args.file, |recording| {
         if recording.is_replay() {
             return Ok(fs::read(&args.file)?);
         }

@@ -1,4 +1,4 @@
-//! The crate's entry points. They block, so that the async code is compiled here and not in a caller.
+//! The crate's entry points. They block, so that the async code is compiled in this crate.
 
 use futures_util::future::BoxFuture;
 use tokio::{runtime::Runtime, sync::watch};

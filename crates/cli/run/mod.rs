@@ -1,16 +1,6 @@
 //! `tickpit run`: matches with no server, on the lockstep clock, on every core.
 
-mod fork;
-#[cfg(unix)]
-mod groups;
-mod guest;
-mod junit;
-mod plan;
-mod play;
-mod program;
-mod replay_file;
 mod report;
-mod stderr;
 
 use std::{
     io::{self, Write},
@@ -20,17 +10,12 @@ use std::{
 };
 
 use clap::ArgMatches;
-pub use guest::{Guest, Manners, NOW, play_out};
 use indicatif::{ProgressBar, ProgressStyle};
-use junit::JunitFile;
-use plan::Plan;
-pub use plan::{Entrant, headless};
-pub use program::Program;
-use rayon::prelude::*;
-pub use replay_file::save_replay;
-use report::Tally;
 pub use report::write_match;
-pub use stderr::Stderr;
+use tickpit_contest::{
+    Player,
+    run::{Options, Plan, Run},
+};
 use tickpit_protocol::BotKind;
 
 use crate::{
@@ -38,9 +23,6 @@ use crate::{
     failure::Outcome,
     values::{seconds, share},
 };
-
-/// Results are printed in order, a batch at a time, so that a long run holds few of them.
-const BATCH_MATCHES_PER_THREAD: u32 = 16;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -85,9 +67,30 @@ pub struct PlayFlags {
     json: bool,
 }
 
-/// `flags` gives the order in which the players were named.
+impl PlayFlags {
+    /// `flags` gives the order in which `--bot` and `--exec` were written.
+    fn options(&self, flags: &ArgMatches) -> Options {
+        let places = |id| flags.indices_of(id).into_iter().flatten();
+        let bots = places("bots").zip(self.bots.iter().copied().map(Player::Bot));
+        let programs = places("programs").zip(self.programs.iter().cloned().map(Player::Program));
+        let mut players: Vec<_> = bots.chain(programs).collect();
+        players.sort_by_key(|(place, _)| *place);
+        Options {
+            players: players.into_iter().map(|(_, player)| player).collect(),
+            uses_solution: self.solution,
+            seed: self.seed,
+            matches: self.matches,
+            min_pass_rate: self.min_pass_rate,
+            answer_timeout: Some(self.exec_timeout).filter(|timeout| !timeout.is_zero()),
+            replay: self.replay.clone(),
+            junit: self.junit.clone(),
+        }
+    }
+}
+
 pub fn run(args: &Args, flags: &ArgMatches) -> Outcome {
-    play_all(Plan::new(&catalog::find(&args.arena)?.arena, &args.play, flags)?, &args.play)
+    let arena = catalog::find(&args.arena)?.arena;
+    play_all(&Plan::new(&arena, &args.play.options(flags), &print_note)?, args.play.json)
 }
 
 /// Plays on from a tick of a recording.
@@ -98,37 +101,31 @@ pub fn fork(
     args: &PlayFlags,
     flags: &ArgMatches,
 ) -> Outcome {
-    play_all(fork::plan(file, tick, seats, args, flags)?, args)
+    play_all(
+        &Plan::from_recording(file, tick, seats, &args.options(flags), &print_note)?,
+        args.json,
+    )
 }
 
-fn play_all(plan: Plan, args: &PlayFlags) -> Outcome {
-    let mut junit = args.junit.as_deref().map(|path| JunitFile::create(path, &plan)).transpose()?;
-    let count = args.matches.get();
-    let progress = progress_bar(count);
-    let mut tally = Tally::new(&plan);
-    let out = &mut io::stdout();
-    let batch = BATCH_MATCHES_PER_THREAD * rayon::current_num_threads() as u32;
-    for first in (0..count).step_by(batch as usize) {
-        let indexes = first..first.saturating_add(batch).min(count);
-        let played = indexes
-            .into_par_iter()
-            .map(|index| play::play(&plan, index))
-            .inspect(|_| progress.inc(1));
-        for played in played.collect::<Outcome<Vec<_>>>()? {
-            if args.json {
-                let line = serde_json::to_string(&played.result).map_err(io::Error::from)?;
-                progress.suspend(|| writeln!(out, "{line}"))?;
-            }
-            junit.iter_mut().for_each(|junit| junit.add(&played));
-            tally.add(played);
+fn print_note(note: &str) {
+    eprintln!("note: {note}");
+}
+
+fn play_all(plan: &Plan, is_json: bool) -> Outcome {
+    let mut run = Run::new(plan)?;
+    let (progress, out) = (progress_bar(plan.matches), &mut io::stdout());
+    while let Some(results) = run.play_batch(&|| progress.inc(1))? {
+        for result in results.iter().filter(|_| is_json) {
+            let line = serde_json::to_string(result).map_err(io::Error::from)?;
+            progress.suspend(|| writeln!(out, "{line}"))?;
         }
     }
     progress.finish_and_clear();
-    junit.map(JunitFile::finish).transpose()?;
-    if !args.json {
-        tally.write(out)?;
+    let summary = run.finish()?;
+    if !is_json {
+        report::write_summary(out, &summary)?;
     }
-    tally.verdict()
+    Ok(summary.verdict()?)
 }
 
 /// Drawn on stderr, and only when that is a terminal.

@@ -10,8 +10,11 @@ use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray2};
 use pyo3::{exceptions::PyRuntimeError, prelude::*};
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use tickpit_arena::Arena;
-use tickpit_protocol::{BotKind, Clock, STEP_SECONDS, TICKS_PER_STEP, seconds, ticks};
-use tickpit_session::PlayerNumber;
+use tickpit_protocol::{BotKind, STEP_SECONDS, TICKS_PER_STEP, seconds, ticks};
+use tickpit_session::{
+    PlayerNumber,
+    headless::{self, Occupant, SeatRequest},
+};
 use tickpit_text::quote;
 
 use crate::{
@@ -19,7 +22,7 @@ use crate::{
     encoder::{self, Choice},
     episode::{Episode, Setup},
     picture::Picture,
-    reward::{Outcome, Rewards},
+    reward::{Rewards, StepResult},
 };
 
 type Flags<'py> = Bound<'py, PyArray1<bool>>;
@@ -64,19 +67,21 @@ impl Batch {
         let bots = house_bots(&arena, &settings).map_err(bad_value)?;
         let agents = (1..).zip(&bots).filter(|(_, bot)| bot.is_none());
         let agents = agents.map(|(number, _)| seat_name(number)).collect();
-        let teams = (0..).map(|seat| arena.seats.get(seat).and_then(|seat| seat.team.clone()));
-        let seats = bots.into_iter().zip(teams).collect();
+        let seat = |(index, bot): (usize, Option<BotKind>)| SeatRequest {
+            occupant: match bot {
+                Some(kind) => Occupant::Bot(kind),
+                None => Occupant::External { gaii: format!("agent-{}", index + 1) },
+            },
+            team: arena.seats.get(index).and_then(|seat| seat.team.clone()),
+        };
+        let seats = bots.into_iter().enumerate().map(seat).collect();
         let steps_per_action =
             settings.steps_per_action.unwrap_or(ticks(arena.turn_seconds) / TICKS_PER_STEP);
         let arena_seed = arena.seed;
         let arena = Arc::new(Arena {
-            clock: Clock::Lockstep,
             turn_seconds: seconds(steps_per_action.saturating_mul(TICKS_PER_STEP))
                 .max(STEP_SECONDS),
-            seed: None,
-            join_code: None,
-            seats: Vec::new(),
-            ..arena
+            ..headless::arena(&arena)
         });
         let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build());
         let pool = pool.transpose().map_err(|cause| {
@@ -113,15 +118,15 @@ impl Batch {
         let choices = choices(&actions, &self.agents, episodes.len()).map_err(bad_value)?;
         let length = width * encoder::LENGTH;
         let mut observations = vec![0.0; episodes.len() * length];
-        let mut outcomes = vec![Outcome::default(); choices.len()];
+        let mut results = vec![StepResult::default(); choices.len()];
         let work = (episodes.iter_mut().zip(choices.chunks(width)))
-            .zip(outcomes.chunks_mut(width).zip(observations.chunks_mut(length)));
+            .zip(results.chunks_mut(width).zip(observations.chunks_mut(length)));
         let mut work: Vec<_> = work.collect();
-        let play = |((episode, choices), (outcomes, out)): &mut Work<'_>| {
+        let play = |((episode, choices), (results, out)): &mut Work<'_>| {
             if episode.is_over() {
                 **episode = Episode::begin(setup, episode.next_seed())?;
             } else {
-                episode.step(setup, choices, outcomes)?;
+                episode.step(setup, choices, results)?;
             }
             episode.observe(out);
             Ok::<_, String>(())
@@ -132,13 +137,14 @@ impl Batch {
             None => work.iter_mut().try_for_each(play),
         });
         played.map_err(PyRuntimeError::new_err)?;
-        let flags = |flag: fn(&Outcome) -> bool| PyArray1::from_iter(py, outcomes.iter().map(flag));
+        let flags =
+            |flag: fn(&StepResult) -> bool| PyArray1::from_iter(py, results.iter().map(flag));
         Ok((
             by_agent(py, observations)?,
-            PyArray1::from_iter(py, outcomes.iter().map(|outcome| outcome.reward)),
-            flags(|outcome| outcome.is_terminated),
-            flags(|outcome| outcome.is_truncated),
-            flags(|outcome| outcome.is_active),
+            PyArray1::from_iter(py, results.iter().map(|result| result.reward)),
+            flags(|result| result.is_terminated),
+            flags(|result| result.is_truncated),
+            flags(|result| result.is_active),
         ))
     }
 
@@ -173,8 +179,8 @@ impl Batch {
     }
 }
 
-/// An episode, its agents' choices, and where their outcomes and observations go.
-type Work<'a> = ((&'a mut Episode, &'a [Choice]), (&'a mut [Outcome], &'a mut [f32]));
+/// An episode, its agents' choices, and where their results and observations go.
+type Work<'a> = ((&'a mut Episode, &'a [Choice]), (&'a mut [StepResult], &'a mut [f32]));
 
 impl Batch {
     fn episode(&mut self, index: usize) -> PyResult<&mut Episode> {

@@ -1,26 +1,26 @@
 //! One headless match on the lockstep clock, with a policy in some seats and house bots in the rest.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use tickpit_arena::Arena;
 use tickpit_journal::{JournalError, Recording, write_replay};
-use tickpit_protocol::{BotKind, Command, JoinRequest, Phase};
-use tickpit_session::{Identity, PlayerNumber, Session};
+use tickpit_protocol::{Command, Phase};
+use tickpit_session::{
+    Identity, PlayerNumber, Session,
+    headless::{self, NOW, SeatRequest, StartError},
+};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     encoder::{self, Choice, Perception},
-    reward::{Outcome, Progress, Rewards},
+    reward::{Progress, Rewards, StepResult},
 };
-
-/// A headless match never waits on its session's clock, so that need not move.
-const NOW: Duration = Duration::ZERO;
 
 /// What all the episodes of an environment have in common.
 pub struct Setup {
     pub arena: Arc<Arena>,
-    /// For each seat, its house bot unless it is an agent's, and its team if the arena reserves one.
-    pub seats: Vec<(Option<BotKind>, Option<Arc<str>>)>,
+    /// A seat with no house bot is an agent's.
+    pub seats: Vec<SeatRequest>,
     pub rewards: Rewards,
     pub is_recorded: bool,
 }
@@ -40,26 +40,13 @@ pub struct Episode {
 
 impl Episode {
     pub fn begin(setup: &Setup, seed: u64) -> Result<Self, String> {
-        let open = if setup.is_recorded { Session::recorded } else { Session::new };
         let identity = Identity { session_id: format!("episode-{seed}").into(), seed };
-        let mut session = open(Arc::clone(&setup.arena), identity, NOW);
-        let mut numbers = Vec::new();
-        for (index, (bot, team)) in setup.seats.iter().enumerate() {
-            let seat = match bot {
-                Some(kind) => session.join_bot(*kind, team.clone(), NOW),
-                None => {
-                    let (gaii, team) = (format!("agent-{}", index + 1), team.as_deref());
-                    let team = team.map(String::from);
-                    session.join(&JoinRequest { gaii, team, join_code: None }, NOW)
-                }
-            };
-            let seat = seat.map_err(|error| error.message)?;
-            numbers.extend(bot.is_none().then_some(seat.number));
-        }
-        session.start(NOW).map_err(|error| error.message)?;
+        let (arena, requests) = (Arc::clone(&setup.arena), setup.seats.clone());
+        let (session, seats) = headless::start(arena, identity, setup.is_recorded, requests)
+            .map_err(|(StartError::Join(error) | StartError::Start(error))| error.message)?;
         let mut episode = Self { session, agents: Vec::new(), journal: Vec::new() };
-        episode.sit_out_pause();
-        for number in numbers {
+        episode.skip_pause();
+        for number in seats.iter().filter(|seat| seat.bot.is_none()).map(|seat| seat.number) {
             episode.session.stop_answering(number).map_err(|error| error.message)?;
             let frame = episode.session.take_frame(number).map_err(|error| error.message)?;
             let progress = Progress::of(&frame.observation);
@@ -88,7 +75,7 @@ impl Episode {
         &mut self,
         setup: &Setup,
         choices: &[Choice],
-        outcomes: &mut [Outcome],
+        step_results: &mut [StepResult],
     ) -> Result<(), String> {
         for (agent, &choice) in self.agents.iter().zip(choices) {
             if self.session.is_awaiting(agent.number) {
@@ -98,20 +85,22 @@ impl Episode {
             }
         }
         self.session.play_turn();
-        self.sit_out_pause();
-        for (agent, outcome) in self.agents.iter_mut().zip(outcomes).filter(|it| !it.0.is_done) {
+        self.skip_pause();
+        for (agent, step_result) in
+            self.agents.iter_mut().zip(step_results).filter(|it| !it.0.is_done)
+        {
             let renewed =
                 agent.perception.take(|last| self.session.renew_frame(agent.number, last));
             renewed.map_err(|error| error.message)?;
             let (frame, result) = (agent.perception.frame(), self.session.result());
-            *outcome = setup.rewards.judge(&mut agent.progress, &frame.observation, result);
-            agent.is_done = outcome.is_terminated || outcome.is_truncated;
+            *step_result = setup.rewards.judge(&mut agent.progress, &frame.observation, result);
+            agent.is_done = step_result.is_terminated || step_result.is_truncated;
         }
         Ok(())
     }
 
-    /// No tick passes in a scenario's pause and no action counts, so agents are spared it.
-    fn sit_out_pause(&mut self) {
+    /// No tick passes in a scenario's pause and no action counts, so agents do not play it.
+    fn skip_pause(&mut self) {
         while self.session.phase() == Phase::Paused {
             self.session.play_turn();
         }

@@ -18,7 +18,7 @@ pub struct Rewards {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Outcome {
+pub struct StepResult {
     /// False for an agent that did not take the step.
     pub is_active: bool,
     pub reward: f64,
@@ -56,7 +56,7 @@ impl Rewards {
         progress: &mut Progress,
         seen: &Observation,
         result: Option<&MatchResult>,
-    ) -> Outcome {
+    ) -> StepResult {
         let before = std::mem::replace(progress, Progress::of(seen));
         let (after, me) = (&*progress, &seen.me);
         let is_out = !me.alive && me.respawn_seconds_remaining.is_none();
@@ -80,7 +80,7 @@ impl Rewards {
             });
         let approach = (before.objective)
             .map_or(0.0, |at| before.position.distance(at) - after.position.distance(at));
-        Outcome {
+        StepResult {
             is_active: true,
             reward: ending
                 + self.stage * (stages - before.stages)

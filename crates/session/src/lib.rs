@@ -9,6 +9,7 @@ mod clock;
 mod commands;
 mod encode;
 mod frames;
+pub mod headless;
 mod lobby;
 mod mailbox;
 mod record;

@@ -4,23 +4,23 @@ use std::{fs::File, path::Path};
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{plan::Plan, play::Played};
-use crate::failure::{Failure, Outcome};
+use super::{plan::Plan, play::PlayedMatch};
+use crate::{Error, Result};
 
 pub struct JunitFile {
     file: File,
     suite: TestSuite,
-    /// Whether a match can fail, and not only crash.
+    /// Whether a lost match is a failed test. A forfeit is always an error.
     is_test: bool,
 }
 
 impl JunitFile {
     /// Makes the file at once, so that a wrong path does not cost a long run.
-    pub fn create(path: &Path, plan: &Plan) -> Outcome<Self> {
+    pub fn create(path: &Path, plan: &Plan) -> Result<Self> {
         let file =
             path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| File::create(path));
         let file = file.map_err(|cause| {
-            Failure::input(format!(
+            Error::input(format!(
                 "cannot write {} ({cause}); give --junit another path",
                 path.display()
             ))
@@ -32,7 +32,7 @@ impl JunitFile {
         })
     }
 
-    pub fn add(&mut self, played: &Played) {
+    pub fn add(&mut self, played: &PlayedMatch) {
         let problem = |kind, message: String| {
             let mut status = TestCaseStatus::non_success(kind);
             status.set_message(message);
@@ -52,11 +52,11 @@ impl JunitFile {
         self.suite.add_test_case(case);
     }
 
-    pub fn finish(self) -> Outcome {
+    pub fn finish(self) -> Result {
         let mut report = Report::new("tickpit");
         report.add_test_suite(self.suite);
         report
             .serialize(self.file)
-            .map_err(|cause| Failure::work(format!("cannot write the JUnit report: {cause}")))
+            .map_err(|cause| Error::work(format!("cannot write the JUnit report: {cause}")))
     }
 }

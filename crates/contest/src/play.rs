@@ -7,72 +7,69 @@ use tickpit_protocol::{
     ClientMessage, Command, FrameOptions, MatchResult, ServerMessage, TilesMode,
     input::{self, Input},
 };
-use tickpit_session::{Channel, FrameRequest, SeatInfo, Session};
+use tickpit_session::{Channel, FrameRequest, SeatInfo, Session, headless::NOW};
 use tickpit_text::quote;
 
-use super::Program;
+use crate::program::Program;
 
-/// A headless match never waits on its session's clock, so that need not move.
-pub const NOW: Duration = Duration::ZERO;
-
-/// How programs are treated.
+/// How long programs are waited for, and what a forfeit does.
 #[derive(Clone, Copy)]
-pub struct Manners {
-    /// For one answer. None waits for ever.
-    pub patience: Option<Duration>,
-    /// For all to exit, after the match.
-    pub farewell: Duration,
+pub struct ProgramRules {
+    /// The time for one answer. `None` waits for ever.
+    pub answer_timeout: Option<Duration>,
+    /// The time for all programs to exit after the match.
+    pub exit_timeout: Duration,
     pub ends_at_a_forfeit: bool,
 }
 
-/// Gives the result, and the journal if the session keeps one.
-pub fn play_out(
+/// Returns the result, and the journal if the session keeps one.
+pub fn play_to_end(
     session: &mut Session,
-    guests: &mut [Guest],
-    Manners { patience, farewell, ends_at_a_forfeit }: Manners,
+    seats: &mut [ProgramSeat],
+    ProgramRules { answer_timeout, exit_timeout, ends_at_a_forfeit }: ProgramRules,
 ) -> (MatchResult, Vec<u8>) {
     let mut journal = Vec::new();
     let result = loop {
         session.take_journal(|bytes| journal.extend_from_slice(bytes));
-        // All get their frames before any is waited for, so that they think side by side.
-        guests.iter_mut().for_each(|guest| guest.show_frame(session));
+        // Every program gets its frame before any is waited for, so that they run in parallel.
+        seats.iter_mut().for_each(|seat| seat.send_frame(session));
         if let Some(result) = session.result() {
             break result.clone();
         }
-        let deadline = patience.map(|patience| (Instant::now() + patience, patience));
-        guests.iter_mut().for_each(|guest| guest.take_turn(session, deadline));
+        let deadline = answer_timeout.map(|timeout| (Instant::now() + timeout, timeout));
+        seats.iter_mut().for_each(|seat| seat.take_turn(session, deadline));
         session.play_turn();
-        if let Some(out) = guests.iter().find(|it| ends_at_a_forfeit && it.program.is_none()) {
-            session.abort_because(format!("{} forfeited", out.seat.gaii));
+        if let Some(out) = seats.iter().find(|it| ends_at_a_forfeit && it.program.is_none()) {
+            session.abort_because(format!("{} forfeited", out.info.gaii));
         }
     };
-    let mut programs: Vec<_> = guests.iter_mut().filter_map(|guest| guest.program.take()).collect();
+    let mut programs: Vec<_> = seats.iter_mut().filter_map(|seat| seat.program.take()).collect();
     let ending = ServerMessage::MatchEnded { result: Box::new(result.clone()) };
-    programs.iter_mut().for_each(|program| program.tell(&ending));
-    Program::dismiss(programs, farewell);
+    programs.iter_mut().for_each(|program| program.send_message(&ending));
+    Program::shut_down(programs, exit_timeout);
     (result, journal)
 }
 
 /// A program's seat. It has no program once it has forfeited.
-pub struct Guest {
-    pub seat: SeatInfo,
+pub struct ProgramSeat {
+    pub info: SeatInfo,
     /// Whether it forfeited by running out of time.
-    pub has_fallen_silent: bool,
+    pub has_timed_out: bool,
     program: Option<Program>,
 }
 
-impl Guest {
-    pub fn new(seat: SeatInfo, program: Program) -> Self {
-        Self { seat, has_fallen_silent: false, program: Some(program) }
+impl ProgramSeat {
+    pub fn new(info: SeatInfo, program: Program) -> Self {
+        Self { info, has_timed_out: false, program: Some(program) }
     }
 
-    fn show_frame(&mut self, session: &mut Session) {
+    fn send_frame(&mut self, session: &mut Session) {
         let Some(program) = &mut self.program else { return };
         let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
         let mut line = Vec::from(r#"{"type":"player-frame","frame":"#);
         if session
             .write_frame(
-                self.seat.number,
+                self.info.number,
                 &FrameRequest { channel: Channel::Stream, options },
                 &mut line,
             )
@@ -84,11 +81,11 @@ impl Guest {
     }
 
     fn take_turn(&mut self, session: &mut Session, deadline: Option<(Instant, Duration)>) {
-        while session.is_awaiting(self.seat.number) {
+        while session.is_awaiting(self.info.number) {
             if let Err(reason) = self.take_message(session, deadline) {
-                self.has_fallen_silent = self.program.take().is_some_and(|it| it.is_silent());
+                self.has_timed_out = self.program.take().is_some_and(|it| it.has_timed_out());
                 let reason = format!("{reason} (turn {})", session.state().turn.unwrap_or(0));
-                session.forfeit(self.seat.number, reason, NOW);
+                session.forfeit(self.info.number, reason, NOW);
             }
         }
     }
@@ -115,18 +112,18 @@ impl Guest {
             ClientMessage::Command { actions, request_id, turn, debug } => {
                 let command = Command { actions, request_id: request_id.clone(), turn, debug };
                 let command_id = session
-                    .submit(self.seat.number, command, NOW)
+                    .submit(self.info.number, command, NOW)
                     .map_err(|error| bad_line(error.message))?;
-                if session.is_awaiting(self.seat.number) {
+                if session.is_awaiting(self.info.number) {
                     return Err(bad_line(
                         "its `requestId` was used before; give each command its own".into(),
                     ));
                 }
-                program.tell(&ServerMessage::Ack { command_id, request_id });
+                program.send_message(&ServerMessage::Ack { command_id, request_id });
             }
             ClientMessage::Resync => {
-                session.open_stream(self.seat.number).map_err(|error| error.message)?;
-                self.show_frame(session);
+                session.open_stream(self.info.number).map_err(|error| error.message)?;
+                self.send_frame(session);
             }
         }
         Ok(())

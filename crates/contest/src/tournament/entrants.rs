@@ -5,11 +5,7 @@ use std::{collections::BTreeSet, path::Path};
 use csv::{ReaderBuilder, StringRecord};
 use tickpit_text::{check_printable, fold, quote};
 
-use crate::{
-    catalog::read_bounded,
-    failure::{Failure, Outcome},
-    run::Entrant,
-};
+use crate::{Error, Player, Result};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 const COLUMNS: [&str; 2] = ["name", "player"];
@@ -22,12 +18,12 @@ const MAX_NAME_CHARACTERS: usize = 100;
 /// Two of these, and a little more, make a replay's file name.
 const MAX_SLUG_BYTES: usize = 60;
 
-pub struct Competitor {
+pub struct Entrant {
     pub name: String,
-    /// As it was written.
-    pub player: String,
-    pub entrant: Entrant,
-    /// Its name, made safe for a file's, and unlike any other's.
+    pub player: Player,
+    /// The `player` cell as it was written.
+    pub player_text: String,
+    /// The name in a form that is safe in a file name, and unique among the entrants.
     pub slug: String,
 }
 
@@ -39,37 +35,38 @@ struct Sheet {
     width: usize,
 }
 
-pub fn read(path: &Path) -> Outcome<Vec<Competitor>> {
-    let (bytes, file) = (read_bounded(path, "the list of entrants")?, path.display());
+/// Parses a CSV file's bytes. `path` is only for the error messages.
+pub fn parse_entrants(path: &Path, bytes: &[u8]) -> Result<Vec<Entrant>> {
+    let file = path.display();
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        return Err(Failure::input(format!("{file}: this is a workbook; save the sheet as CSV")));
+        return Err(Error::input(format!("{file}: this is a workbook; save the sheet as CSV")));
     }
-    let text =
-        tickpit_text::decode(&bytes).map_err(|why| Failure::input(format!("{file}: {why}")))?;
+    let text = tickpit_text::decode(bytes).map_err(|why| Error::input(format!("{file}: {why}")))?;
     let text = format!("{text}\n{LAST_ROW}");
-    let headless = "no row has one column `name` and one `player`; begin with the line name,player";
+    let no_header =
+        "no row has one column `name` and one `player`; begin with the line name,player";
     let sheet = DELIMITERS.into_iter().find_map(|delimiter| Sheet::find(&text, delimiter));
-    let mut sheet = sheet.ok_or_else(|| Failure::input(format!("{file}: {headless}")))?;
+    let mut sheet = sheet.ok_or_else(|| Error::input(format!("{file}: {no_header}")))?;
     if let Some((line, _)) = sheet.rows.pop().filter(|(_, row)| row.iter().ne([LAST_ROW])) {
-        return Err(Failure::input(format!(
+        return Err(Error::input(format!(
             "{file}:{line}: a double quote is never closed; close it"
         )));
     }
 
-    let (mut field, mut complaints) = (Vec::<Competitor>::new(), Vec::new());
+    let (mut entrants, mut problems) = (Vec::<Entrant>::new(), Vec::new());
     let mut slugs = BTreeSet::new();
     for (line, row) in sheet.rows.iter().take(MAX_ENTRANTS + 1) {
-        match sheet.competitor(row, &field, &mut slugs) {
-            Ok(competitor) => field.push(competitor),
-            Err(why) => complaints.push(format!("{file}:{line}: {why}")),
+        match sheet.entrant(row, &entrants, &mut slugs) {
+            Ok(entrant) => entrants.push(entrant),
+            Err(why) => problems.push(format!("{file}:{line}: {why}")),
         }
     }
-    if complaints.is_empty() && !(2..=MAX_ENTRANTS).contains(&field.len()) {
-        complaints.push(format!(
+    if problems.is_empty() && !(2..=MAX_ENTRANTS).contains(&entrants.len()) {
+        problems.push(format!(
             "{file}: a tournament takes 2 to {MAX_ENTRANTS} entrants; give one on each row"
         ));
     }
-    if complaints.is_empty() { Ok(field) } else { Err(Failure::input(complaints.join("\n"))) }
+    if problems.is_empty() { Ok(entrants) } else { Err(Error::input(problems.join("\n"))) }
 }
 
 fn columns_of(row: &StringRecord) -> Option<[usize; 2]> {
@@ -102,12 +99,12 @@ impl Sheet {
         Some(Self { rows: rows.filter(is_entry).map(with_line).collect(), columns, width })
     }
 
-    fn competitor(
+    fn entrant(
         &self,
         row: &StringRecord,
-        others: &[Competitor],
+        others: &[Entrant],
         slugs: &mut BTreeSet<String>,
-    ) -> Result<Competitor, String> {
+    ) -> Result<Entrant, String> {
         if let Some(extra) = row.iter().skip(self.width).find(|cell| !cell.trim().is_empty()) {
             return Err(format!(
                 "{} is in no column; put double quotes around a cell that holds the separator",
@@ -127,18 +124,18 @@ impl Sheet {
                 quote(name)
             ));
         }
-        let entrant = entrant(player).map_err(|why| format!("player: {why}"))?;
+        let parsed = parse_player(player).map_err(|why| format!("player: {why}"))?;
         let stem = slug(name);
         let mut candidates =
             [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
         let slug = candidates.find(|slug| slugs.insert(slug.clone())).unwrap_or_default();
-        Ok(Competitor { name: name.into(), player: player.into(), entrant, slug })
+        Ok(Entrant { name: name.into(), player: parsed, player_text: player.into(), slug })
     }
 }
 
-fn entrant(player: &str) -> Result<Entrant, String> {
+fn parse_player(player: &str) -> Result<Player, String> {
     if let Some((_, kind)) = player.split_once(':').filter(|(start, _)| fold(start) == "bot") {
-        return kind.trim().to_lowercase().parse().map(Entrant::Bot);
+        return kind.trim().to_lowercase().parse().map(Player::Bot);
     }
     match player.chars().find(|it| it.is_control() || "“”‘’\u{a0}\u{200b}".contains(*it)) {
         _ if player.is_empty() => Err("is empty; write a command, or bot:KIND".into()),
@@ -149,7 +146,7 @@ fn entrant(player: &str) -> Result<Entrant, String> {
             "it holds {}, which a shell does not take for a quote or a space; type a plain one",
             odd.escape_unicode()
         )),
-        _ => Ok(Entrant::Program(player.into())),
+        _ => Ok(Player::Program(player.into())),
     }
 }
 

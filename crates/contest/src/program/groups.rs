@@ -1,7 +1,7 @@
 //! The process groups of running programs.
 //!
 //! Each program has a group of its own, so that it can be ended along with its children. That also
-//! hides it from a Ctrl-C meant for the run, so the run passes that on before it goes.
+//! hides it from a Ctrl-C meant for the run, so the run kills the groups before it exits.
 
 use std::{
     process::Child,

@@ -5,14 +5,15 @@ use std::{collections::BTreeMap, fmt::Write};
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text as text};
 
 use super::{
-    bout::{Bout, Record, Verdict},
+    Pairing,
     folder::stderr_path,
+    record::{Record, Verdict},
     standings::{COLUMNS, Standing},
 };
 
 const STYLE: &str = include_str!("page.css");
 
-pub fn of(title: &str, standings: &[Standing<'_>], records: &[(Bout, Record)]) -> String {
+pub fn of(title: &str, standings: &[Standing<'_>], records: &[(Pairing, Record)]) -> String {
     let title = text(title);
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
@@ -38,26 +39,22 @@ fn table(standings: &[Standing<'_>]) -> String {
     format!("<div class=\"wide\"><table class=\"standings\">\n{rows}\n</table></div>")
 }
 
-fn cross_table(standings: &[Standing<'_>], records: &[(Bout, Record)]) -> String {
+fn cross_table(standings: &[Standing<'_>], records: &[(Pairing, Record)]) -> String {
     let mut meetings = BTreeMap::<_, Vec<_>>::new();
-    for (bout, record) in records {
+    for (pairing, record) in records {
         for side in [0, 1] {
             meetings
-                .entry([bout.sides[side], bout.sides[1 - side]])
+                .entry([pairing.sides[side], pairing.sides[1 - side]])
                 .or_default()
                 .push((record, side));
         }
     }
     let mut rows = String::from("<tr><td>");
     for (place, column) in (1..).zip(standings) {
-        _ = write!(
-            rows,
-            "<th scope=\"col\" title=\"{}\">{place}",
-            attribute(&column.competitor.name)
-        );
+        _ = write!(rows, "<th scope=\"col\" title=\"{}\">{place}", attribute(&column.entrant.name));
     }
     for (place, row) in (1..).zip(standings) {
-        _ = write!(rows, "\n<tr><th scope=\"row\">{place}. {}", text(&row.competitor.name));
+        _ = write!(rows, "\n<tr><th scope=\"row\">{place}. {}", text(&row.entrant.name));
         for column in standings {
             rows += &meetings
                 .get(&[row.index, column.index])
@@ -96,14 +93,14 @@ fn caption(record: &Record) -> String {
     format!("round {}, {} against {}", record.round, record.sides[0].name, record.sides[1].name)
 }
 
-fn forfeits(standings: &[Standing<'_>], records: &[(Bout, Record)]) -> String {
+fn forfeits(standings: &[Standing<'_>], records: &[(Pairing, Record)]) -> String {
     let mut part = String::new();
     for standing in standings.iter().filter(|standing| standing.forfeits > 0) {
-        let (name, log) = (text(&standing.competitor.name), stderr_path(standing.competitor));
+        let (name, log) = (text(&standing.entrant.name), stderr_path(standing.entrant));
         _ = writeln!(part, "<details><summary>{name}: {}</summary>", standing.forfeits);
         _ = writeln!(part, "<p><a href=\"{}\">Its stderr</a><ul>", attribute(&log));
-        for (bout, record) in records {
-            let own = bout.sides.iter().position(|&index| index == standing.index);
+        for (pairing, record) in records {
+            let own = pairing.sides.iter().position(|&index| index == standing.index);
             if let Some(reason) = own.and_then(|side| record.sides[side].forfeit.as_ref()) {
                 _ = writeln!(part, "<li>{}: {}", text(&caption(record)), text(reason));
             }

@@ -1,5 +1,5 @@
-//! A tournament's folder. A match's line in `results.jsonl` is written last, so whatever has one is
-//! whole, and whatever has none is played again.
+//! A tournament's folder. A match's line in `results.jsonl` is written last, so a match with a
+//! line is complete, and a match without one is played again.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -12,26 +12,21 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tickpit_arena::Arena;
 use tickpit_journal::RULES_VERSION;
+use tickpit_session::headless;
 
-use super::{
-    Competitor,
-    bout::{Bout, Played, Record},
-};
-use crate::{
-    failure::{Failure, Outcome},
-    run::{Entrant, headless, save_replay},
-};
+use super::{Entrant, Pairing, Record, Standing, setup::PlayedMatch, standings};
+use crate::{Error, Player, Result, files::save_replay};
 
-pub const PAGE: &str = "index.html";
+const PAGE: &str = "index.html";
 const STANDINGS: &str = "standings.csv";
 const RESULTS: &str = "results.jsonl";
-const TERMS: &str = "tournament.json";
+const MANIFEST: &str = "tournament.json";
 const FORMAT_VERSION: u32 = 1;
 
-/// What all of a folder's matches were played under. These names are a stored format.
+/// The settings that all of a folder's matches share. These names are a stored format.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Terms {
+struct Manifest {
     format_version: u32,
     rules_version: u32,
     seed: u64,
@@ -41,17 +36,17 @@ struct Terms {
 pub struct Folder {
     pub seed: u64,
     path: PathBuf,
-    /// Locked against another run. Its mutex also keeps the logs' matches apart.
+    /// Locked against another run. The mutex also keeps two matches' logs from mixing.
     results: Mutex<File>,
 }
 
-pub fn stderr_path(competitor: &Competitor) -> String {
-    format!("stderr/{}.log", competitor.slug)
+pub fn stderr_path(entrant: &Entrant) -> String {
+    format!("stderr/{}.log", entrant.slug)
 }
 
-fn unwritable(path: &Path) -> impl Fn(io::Error) -> Failure {
+fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
     move |cause| {
-        Failure::work(format!(
+        Error::work(format!(
             "cannot write {} ({cause}); mend that, and run again to go on",
             path.display()
         ))
@@ -63,22 +58,22 @@ fn append_to(path: &Path) -> io::Result<File> {
     File::options().create(true).read(true).append(true).open(path)
 }
 
-/// The file is whole, or as it was.
-fn replace(path: &Path, contents: &[u8]) -> Outcome {
+/// Replaces a file atomically.
+fn replace(path: &Path, contents: &[u8]) -> Result {
     let draft = path.with_extension("part");
     fs::write(&draft, contents).and_then(|()| fs::rename(&draft, path)).map_err(unwritable(path))
 }
 
 impl Folder {
-    /// With the matches that earlier runs have played.
+    /// Also returns the matches that earlier runs have played.
     pub fn open(
         path: &Path,
         arena: &Arena,
         seed: Option<u64>,
-        field: &[Competitor],
-    ) -> Outcome<(Self, Vec<Record>)> {
-        let refuse = |why: &str| Failure::input(format!("{} {why}", path.display()));
-        let is_ours = path.join(TERMS).exists();
+        entrants: &[Entrant],
+    ) -> Result<(Self, Vec<Record>)> {
+        let refuse = |why: &str| Error::input(format!("{} {why}", path.display()));
+        let is_ours = path.join(MANIFEST).exists();
         if let Some(name) =
             [PAGE, STANDINGS].iter().find(|name| !is_ours && path.join(name).exists())
         {
@@ -94,11 +89,11 @@ impl Folder {
                 "is in use by another run; wait for that, or give --out another folder",
             ));
         }
-        let seed = agree_terms(&path.join(TERMS), arena, seed, refuse)?;
+        let seed = write_or_check_manifest(&path.join(MANIFEST), arena, seed, refuse)?;
         let records = read_records(&mut results)
             .map_err(|why| refuse(&format!("has a damaged {RESULTS}: {why}")))?;
-        for competitor in field.iter().filter(|it| matches!(it.entrant, Entrant::Program(_))) {
-            let log = path.join(stderr_path(competitor));
+        for entrant in entrants.iter().filter(|it| matches!(it.player, Player::Program(_))) {
+            let log = path.join(stderr_path(entrant));
             append_to(&log).map_err(unwritable(&log))?;
         }
         let has_replay = |record: &Record| path.join(&record.replay).is_file();
@@ -106,17 +101,22 @@ impl Folder {
         Ok((folder, records.into_iter().filter(has_replay).collect()))
     }
 
-    pub fn keep(&self, bout: Bout, field: &[Competitor], played: &Played) -> Outcome<Record> {
-        let pair = bout.sides.map(|side| &field[side]);
+    pub fn save_match(
+        &self,
+        pairing: Pairing,
+        entrants: &[Entrant],
+        played: &PlayedMatch,
+    ) -> Result<Record> {
+        let pair = pairing.sides.map(|side| &entrants[side]);
         let record = Record {
-            round: bout.round,
-            seed: bout.seed,
+            round: pairing.round,
+            seed: pairing.seed,
             sides: played.sides.clone(),
             ticks: played.result.ticks,
             state_hash: played.result.state_hash.clone(),
             replay: format!(
                 "replays/round-{}/{}+{}.replay",
-                bout.round, pair[0].slug, pair[1].slug
+                pairing.round, pair[0].slug, pair[1].slug
             ),
         };
         let replay = self.path.join(&record.replay);
@@ -124,11 +124,10 @@ impl Folder {
         save_replay(&played.journal, &replay)?;
 
         let mut results = self.results.lock().unwrap_or_else(PoisonError::into_inner);
-        for (competitor, text) in
-            pair.iter().zip(&played.stderr).filter(|(_, text)| !text.is_empty())
+        for (entrant, text) in pair.iter().zip(&played.stderr).filter(|(_, text)| !text.is_empty())
         {
             let (log, heading) =
-                (self.path.join(stderr_path(competitor)), format!("==== {}\n", record.replay));
+                (self.path.join(stderr_path(entrant)), format!("==== {}\n", record.replay));
             let entry = [heading.as_bytes(), text.trim_ascii_end(), b"\n"].concat();
             append_to(&log)
                 .and_then(|mut file| file.write_all(&entry))
@@ -140,44 +139,48 @@ impl Folder {
         Ok(record)
     }
 
-    pub fn publish(&self, standings: &[u8], page: &str) -> Outcome {
-        replace(&self.path.join(STANDINGS), standings)?;
-        replace(&self.path.join(PAGE), page.as_bytes())
+    /// Writes the standings and the page, and returns the page's path.
+    pub fn publish(&self, standings: &[Standing<'_>], page: &str) -> Result<PathBuf> {
+        let (csv_path, page_path) = (self.path.join(STANDINGS), self.path.join(PAGE));
+        replace(&csv_path, &standings::csv(standings).map_err(unwritable(&csv_path))?)?;
+        replace(&page_path, page.as_bytes())?;
+        Ok(page_path)
     }
 }
 
-/// Writes the terms, or holds this run to those that are there. Gives the first seed.
-fn agree_terms(
+/// Writes the manifest, or checks this run against the one that is there. Returns the first seed.
+fn write_or_check_manifest(
     file: &Path,
     arena: &Arena,
     seed: Option<u64>,
-    refuse: impl Fn(&str) -> Failure,
-) -> Outcome<u64> {
-    let resolved = headless(arena).to_resolved();
+    refuse: impl Fn(&str) -> Error,
+) -> Result<u64> {
+    let resolved = headless::arena(arena).to_resolved();
     if !file.exists() {
-        let seed = seed.or(arena.seed).unwrap_or_else(tickpit_server::new_seed);
-        let terms = Terms {
+        let seed = seed.or(arena.seed).unwrap_or_else(tickpit_random::new_seed);
+        let manifest = Manifest {
             format_version: FORMAT_VERSION,
             rules_version: RULES_VERSION,
             seed,
             arena: resolved,
         };
-        return replace(file, format!("{:#}\n", json!(terms)).as_bytes()).map(|()| seed);
+        return replace(file, format!("{:#}\n", json!(manifest)).as_bytes()).map(|()| seed);
     }
-    let terms = fs::read(file).ok().and_then(|text| serde_json::from_slice::<Terms>(&text).ok());
+    let manifest =
+        fs::read(file).ok().and_then(|text| serde_json::from_slice::<Manifest>(&text).ok());
     // Read again, so that a key which a later release has added gets its default.
-    let is_same_arena = |terms: &Terms| {
-        Arena::from_resolved(&terms.arena).is_ok_and(|it| it.to_resolved() == resolved)
+    let is_same_arena = |manifest: &Manifest| {
+        Arena::from_resolved(&manifest.arena).is_ok_and(|it| it.to_resolved() == resolved)
     };
-    let difference = match terms {
-        None => format!("whose {TERMS} cannot be read"),
-        Some(terms) if terms.format_version > FORMAT_VERSION => "of a later release".into(),
-        Some(terms) if terms.rules_version != RULES_VERSION => "under other rules".into(),
-        Some(terms) if !is_same_arena(&terms) => "in another arena".into(),
-        Some(terms) if seed.is_some_and(|seed| seed != terms.seed) => {
-            format!("from seed {}", terms.seed)
+    let difference = match manifest {
+        None => format!("whose {MANIFEST} cannot be read"),
+        Some(manifest) if manifest.format_version > FORMAT_VERSION => "of a later release".into(),
+        Some(manifest) if manifest.rules_version != RULES_VERSION => "under other rules".into(),
+        Some(manifest) if !is_same_arena(&manifest) => "in another arena".into(),
+        Some(manifest) if seed.is_some_and(|seed| seed != manifest.seed) => {
+            format!("from seed {}", manifest.seed)
         }
-        Some(terms) => return Ok(terms.seed),
+        Some(manifest) => return Ok(manifest.seed),
     };
     Err(refuse(&format!("holds a tournament {difference}; give --out another folder")))
 }

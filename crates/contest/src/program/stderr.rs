@@ -10,13 +10,13 @@ use std::{
     time::Duration,
 };
 
-/// Of the start, and as much again of the end, where a crash is told.
+/// This much of the start is kept, and as much of the end, where a crash is reported.
 const KEPT_BYTES: usize = 32 * 1024;
 
 /// A process that has left its group can hold the pipe open for ever.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
-pub struct Stderr {
+pub struct StderrLog {
     kept: Arc<Mutex<Kept>>,
     /// Each reader holds a sender until its pipe closes.
     readers: (Sender<()>, Receiver<()>),
@@ -28,13 +28,13 @@ struct Kept {
     dropped: usize,
 }
 
-impl Default for Stderr {
+impl Default for StderrLog {
     fn default() -> Self {
         Self { kept: Arc::default(), readers: mpsc::channel() }
     }
 }
 
-impl Stderr {
+impl StderrLog {
     pub(super) fn follow(&self, mut pipe: impl Read + Send + 'static) -> io::Result<()> {
         let (kept, is_reading) = (Arc::clone(&self.kept), self.readers.0.clone());
         let read = move || {
@@ -56,7 +56,7 @@ impl Stderr {
     pub fn take(self) -> Vec<u8> {
         let (own, readers) = self.readers;
         drop(own);
-        _ = readers.recv_timeout(LAST_WORDS);
+        _ = readers.recv_timeout(CLOSE_TIMEOUT);
         let Kept { mut bytes, dropped } =
             std::mem::take(&mut *self.kept.lock().unwrap_or_else(PoisonError::into_inner));
         if dropped > 0 {

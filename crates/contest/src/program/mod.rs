@@ -1,5 +1,9 @@
-//! An `--exec` program: a child process that talks in lines. Nothing that it does, or fails to do,
-//! can hang the run or fill its memory.
+//! A program that plays a seat: a child process that reads and writes lines. Nothing that it does,
+//! or fails to do, can hang the run or fill its memory.
+
+#[cfg(unix)]
+mod groups;
+mod stderr;
 
 use std::{
     io::{self, BufRead, BufReader, Read, Write},
@@ -9,11 +13,11 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use stderr::StderrLog;
 use tickpit_protocol::ServerMessage;
 use tickpit_text::quote;
 
-use super::Stderr;
-use crate::failure::{Failure, Outcome};
+use crate::{Error, Result};
 
 /// The server's limit for a command.
 const MAX_LINE_BYTES: u64 = 16 * 1024;
@@ -22,31 +26,31 @@ const MAX_LINE_BYTES: u64 = 16 * 1024;
 const MAX_UNREAD_LINES: usize = 4096;
 
 /// A program whose output has closed is given this long to show an exit code.
-const LAST_GASP: Duration = Duration::from_secs(1);
+const EXIT_STATUS_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct Program {
     child: Child,
     input: Option<SyncSender<Vec<u8>>>,
-    /// Each line with when it came, since it may wait here while another program is heard.
+    /// Each line with its arrival time, since it may wait here while another program is read.
     output: Receiver<(Instant, Vec<u8>)>,
-    is_silent: bool,
+    has_timed_out: bool,
 }
 
 impl Program {
-    /// Starts a shell command. With nowhere to keep its stderr, that is this process's own.
-    pub fn start(command: &str, stderr: Option<&Stderr>) -> Outcome<Self> {
+    /// Starts a shell command. Without a log, its stderr goes to this process's stderr.
+    pub fn start(command: &str, stderr: Option<&StderrLog>) -> Result<Self> {
         Self::spawn(command, stderr)
-            .map_err(|cause| Failure::work(format!("cannot start {}: {cause}", quote(command))))
+            .map_err(|cause| Error::work(format!("cannot start {}: {cause}", quote(command))))
     }
 
-    fn spawn(command: &str, stderr: Option<&Stderr>) -> io::Result<Self> {
+    fn spawn(command: &str, stderr: Option<&StderrLog>) -> io::Result<Self> {
         let mut child =
             spawn_shell(command, stderr.map_or_else(Stdio::inherit, |_| Stdio::piped()))?;
         let kept = stderr.zip(child.stderr.take());
         let (input, to_write) = mpsc::sync_channel::<Vec<u8>>(MAX_UNREAD_LINES);
         let (lines, output) = mpsc::sync_channel(1);
         let pipes = child.stdin.take().zip(child.stdout.take());
-        let program = Self { child, input: Some(input), output, is_silent: false };
+        let program = Self { child, input: Some(input), output, has_timed_out: false };
         kept.map_or(Ok(()), |(stderr, pipe)| stderr.follow(pipe))?;
         let (mut stdin, stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         thread::Builder::new()
@@ -55,9 +59,8 @@ impl Program {
         Ok(program)
     }
 
-    /// Whether it has run out of time.
-    pub fn is_silent(&self) -> bool {
-        self.is_silent
+    pub fn has_timed_out(&self) -> bool {
+        self.has_timed_out
     }
 
     pub fn send(&mut self, mut line: Vec<u8>) {
@@ -65,14 +68,14 @@ impl Program {
         _ = self.input.as_ref().map(|input| input.try_send(line));
     }
 
-    pub fn tell(&mut self, message: &ServerMessage) {
+    pub fn send_message(&mut self, message: &ServerMessage) {
         self.send(serde_json::to_vec(message).unwrap_or_default());
     }
 
     /// The next line that is not blank, or why there is none. A deadline comes with its length.
     pub fn next_line(&mut self, deadline: Option<(Instant, Duration)>) -> Result<Vec<u8>, String> {
-        let mut silence = |length: Duration| {
-            self.is_silent = true;
+        let mut time_out = |length: Duration| {
+            self.has_timed_out = true;
             format!(
                 "it sent no command for {} s; flush stdout after each line, or raise --exec-timeout",
                 length.as_secs_f64()
@@ -81,10 +84,10 @@ impl Program {
         let line = match deadline {
             Some((end, length)) => {
                 match self.output.recv_timeout(end.saturating_duration_since(Instant::now())) {
-                    Err(RecvTimeoutError::Timeout) => return Err(silence(length)),
-                    // One that talks and never answers must run out of time too.
-                    Ok((came, _)) if came > end + length => return Err(silence(length)),
-                    outcome => outcome.ok(),
+                    Err(RecvTimeoutError::Timeout) => return Err(time_out(length)),
+                    // A program that keeps writing and never answers must time out too.
+                    Ok((came, _)) if came > end + length => return Err(time_out(length)),
+                    received => received.ok(),
                 }
             }
             None => self.output.recv().ok(),
@@ -94,28 +97,28 @@ impl Program {
                 Err("it wrote a line of over 16 KiB".into())
             }
             Some(line) => Ok(line),
-            None => Err(match self.exit_within(LAST_GASP) {
+            None => Err(match self.exit_within(EXIT_STATUS_TIMEOUT) {
                 Some(status) => format!("it exited before the match was over, with {status}"),
                 None => "it closed its stdout before the match was over".into(),
             }),
         }
     }
 
-    /// Ends the programs' input, and gives them so long to save their work and exit.
-    pub fn dismiss(mut programs: Vec<Self>, farewell: Duration) {
+    /// Closes the programs' input, and gives them this long to save their work and exit.
+    pub fn shut_down(mut programs: Vec<Self>, exit_timeout: Duration) {
         for program in &mut programs {
             program.input = None;
-            // With nobody reading, one that still writes gets a broken pipe and need not be waited for.
+            // With no reader, a program that still writes gets a broken pipe and exits.
             program.output = mpsc::sync_channel(0).1;
         }
-        let deadline = Instant::now() + farewell;
+        let deadline = Instant::now() + exit_timeout;
         for program in &mut programs {
             program.exit_within(deadline.saturating_duration_since(Instant::now()));
         }
     }
 
-    fn exit_within(&mut self, patience: Duration) -> Option<std::process::ExitStatus> {
-        wait_timeout::ChildExt::wait_timeout(&mut self.child, patience).ok()?
+    fn exit_within(&mut self, timeout: Duration) -> Option<std::process::ExitStatus> {
+        wait_timeout::ChildExt::wait_timeout(&mut self.child, timeout).ok()?
     }
 }
 
@@ -123,7 +126,7 @@ impl Drop for Program {
     fn drop(&mut self) {
         // The whole group, since the shell may have started the real program as a child.
         #[cfg(unix)]
-        super::groups::end(&self.child);
+        groups::end(&self.child);
         _ = self.child.kill();
         _ = self.child.wait();
     }
@@ -134,7 +137,7 @@ fn spawn_shell(command: &str, stderr: Stdio) -> io::Result<Child> {
     let mut shell = Command::new(program);
     shell.args([flag, command]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr);
     #[cfg(unix)]
-    return super::groups::spawn(&mut shell);
+    return groups::spawn(&mut shell);
     #[cfg(not(unix))]
     shell.spawn()
 }

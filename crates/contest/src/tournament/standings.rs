@@ -1,17 +1,17 @@
 //! Points and ratings. Neither depends on the order in which the matches were played.
 
-use std::io::{self, Write};
+use std::io;
 
 use skillratings::{
     Outcomes,
     glicko::{GlickoConfig, GlickoRating, glicko_rating_period},
 };
+use tickpit_text::printable;
 
 use super::{
-    Competitor,
-    bout::{Bout, Record, Verdict},
+    Entrant, Pairing,
+    record::{Record, Verdict},
 };
-use crate::table::{row, write_table};
 
 pub const COLUMNS: [&str; 10] = [
     "rank",
@@ -29,8 +29,8 @@ pub const COLUMNS: [&str; 10] = [
 pub struct Standing<'a> {
     /// Its place in the list of entrants.
     pub index: usize,
-    pub competitor: &'a Competitor,
-    /// Those with equal points share one.
+    pub entrant: &'a Entrant,
+    /// Entrants with equal points share a rank.
     pub rank: usize,
     verdicts: Vec<Verdict>,
     pub forfeits: usize,
@@ -38,18 +38,18 @@ pub struct Standing<'a> {
 }
 
 /// Best first.
-pub fn of<'a>(field: &'a [Competitor], records: &[(Bout, Record)]) -> Vec<Standing<'a>> {
-    let blank = |(index, competitor)| Standing {
+pub fn of<'a>(entrants: &'a [Entrant], records: &[(Pairing, Record)]) -> Vec<Standing<'a>> {
+    let blank = |(index, entrant)| Standing {
         index,
-        competitor,
+        entrant,
         rank: 0,
         verdicts: Vec::new(),
         forfeits: 0,
         first_forfeit: None,
     };
-    let mut standings: Vec<_> = field.iter().enumerate().map(blank).collect();
+    let mut standings: Vec<_> = entrants.iter().enumerate().map(blank).collect();
     for (&index, side) in
-        records.iter().flat_map(|(bout, record)| bout.sides.iter().zip(&record.sides))
+        records.iter().flat_map(|(pairing, record)| pairing.sides.iter().zip(&record.sides))
     {
         let standing = &mut standings[index];
         standing.verdicts.push(side.outcome);
@@ -57,7 +57,7 @@ pub fn of<'a>(field: &'a [Competitor], records: &[(Bout, Record)]) -> Vec<Standi
         standing.first_forfeit = standing.first_forfeit.take().or_else(|| side.forfeit.clone());
     }
     standings.sort_by(|a, b| {
-        b.points().total_cmp(&a.points()).then_with(|| a.competitor.name.cmp(&b.competitor.name))
+        b.points().total_cmp(&a.points()).then_with(|| a.entrant.name.cmp(&b.entrant.name))
     });
     let points: Vec<_> = standings.iter().map(Standing::points).collect();
     for (standing, own) in standings.iter_mut().zip(&points) {
@@ -71,7 +71,7 @@ impl Standing<'_> {
         self.verdicts.iter().map(|verdict| verdict.points()).fold(0.0, |sum, points| sum + points)
     }
 
-    /// The whole tournament is one Glicko period, which all begin unrated.
+    /// The whole tournament is one Glicko period, which every entrant begins unrated.
     fn rating(&self) -> GlickoRating {
         let game = |verdict: &Verdict| (GlickoRating::new(), Outcomes::from(*verdict));
         glicko_rating_period(
@@ -81,24 +81,16 @@ impl Standing<'_> {
         )
     }
 
-    /// Under [`COLUMNS`].
+    /// A cell for each of the [`COLUMNS`].
     pub fn cells(&self) -> Vec<String> {
         let GlickoRating { rating, deviation } = self.rating();
         let [wins, draws, losses] = [Verdict::Win, Verdict::Draw, Verdict::Loss]
             .map(|it| self.verdicts.iter().filter(|own| **own == it).count());
-        let (name, played) = (&self.competitor.name, self.verdicts.len());
-        row![
-            self.rank,
-            name,
-            self.points(),
-            rating.round(),
-            deviation.round(),
-            played,
-            wins,
-            draws,
-            losses,
-            self.forfeits
-        ]
+        let (name, played) = (&self.entrant.name, self.verdicts.len());
+        let mut cells = vec![self.rank.to_string(), printable(name)];
+        cells.extend([self.points(), rating.round(), deviation.round()].map(|it| it.to_string()));
+        cells.extend([played, wins, draws, losses, self.forfeits].map(|it| it.to_string()));
+        cells
     }
 }
 
@@ -114,29 +106,21 @@ impl From<Verdict> for Outcomes {
 
 pub fn csv(standings: &[Standing<'_>]) -> io::Result<Vec<u8>> {
     // Excel needs the mark to read UTF-8, and some other readers trip on it.
-    let needs_mark = standings.iter().any(|standing| !standing.competitor.name.is_ascii());
+    let needs_mark = standings.iter().any(|standing| !standing.entrant.name.is_ascii());
     let mut writer = csv::Writer::from_writer(Vec::from(if needs_mark { "\u{feff}" } else { "" }));
     writer.write_record(COLUMNS)?;
     for standing in standings {
-        writer.write_record(standing.cells().iter().map(|cell| defused(cell)))?;
+        writer.write_record(standing.cells().iter().map(|cell| escape_formula(cell)))?;
     }
     writer.into_inner().map_err(|error| error.into_error())
 }
 
 /// A spreadsheet would run a cell that opens like a formula. Some also begin a cell at a semicolon.
-fn defused(cell: &str) -> String {
+fn escape_formula(cell: &str) -> String {
     let is_formula =
         |part: &str| part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
     Vec::from_iter(
         cell.split(';').map(|part| format!("{}{part}", if is_formula(part) { "'" } else { "" })),
     )
     .join(";")
-}
-
-pub fn write_text(out: &mut impl Write, standings: &[Standing<'_>]) -> io::Result<()> {
-    let header = COLUMNS.map(str::to_uppercase).into();
-    write_table(
-        out,
-        &Vec::from_iter([header].into_iter().chain(standings.iter().map(Standing::cells))),
-    )
 }

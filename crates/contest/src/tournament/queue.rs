@@ -1,0 +1,94 @@
+//! Handing matches to the cores, so that an entrant which hangs delays no other.
+//!
+//! An entrant that has timed out in every match so far goes to the back of the queue. Its matches
+//! are likely to be all waiting, so several of them share a core.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::{Condvar, Mutex, PoisonError},
+    thread,
+};
+
+use super::Pairing;
+use crate::{Error, Result};
+
+/// A match takes a whole core's slots, or just one if it is expected to time out.
+const SLOTS_PER_CORE: usize = 4;
+
+struct Queue {
+    waiting: VecDeque<Pairing>,
+    deferred: VecDeque<Pairing>,
+    /// For each entrant that has played, whether it has timed out in every match.
+    always_times_out: BTreeMap<usize, bool>,
+    /// The slots that no match is using.
+    free_slots: usize,
+    failure: Option<Error>,
+}
+
+impl Queue {
+    fn slots(&self, pairing: &Pairing) -> usize {
+        if pairing.sides.iter().any(|side| self.always_times_out.get(side) == Some(&true)) {
+            1
+        } else {
+            SLOTS_PER_CORE
+        }
+    }
+
+    fn is_done(&self) -> bool {
+        self.failure.is_some() || (self.waiting.is_empty() && self.deferred.is_empty())
+    }
+
+    /// The next match and the slots that it takes, if enough are free.
+    fn take(&mut self) -> Option<(Pairing, usize)> {
+        while self.waiting.front().is_some_and(|pairing| self.slots(pairing) == 1) {
+            self.deferred.extend(self.waiting.pop_front());
+        }
+        let slots = self.slots(self.waiting.front().or(self.deferred.front())?);
+        self.free_slots = self.free_slots.checked_sub(slots)?;
+        Some((self.waiting.pop_front().or_else(|| self.deferred.pop_front())?, slots))
+    }
+}
+
+/// `play` says which sides timed out. After its first failure, no more matches are begun.
+pub fn play_all(
+    pairings: Vec<Pairing>,
+    cores: usize,
+    play: impl Fn(Pairing) -> Result<[bool; 2]> + Sync,
+) -> Result {
+    let free_slots = cores * SLOTS_PER_CORE;
+    let queue = Mutex::new(Queue {
+        waiting: pairings.into(),
+        deferred: VecDeque::new(),
+        always_times_out: BTreeMap::new(),
+        free_slots,
+        failure: None,
+    });
+    let (lock, slots_freed) =
+        (|| queue.lock().unwrap_or_else(PoisonError::into_inner), Condvar::new());
+    let work = || {
+        let mut queue = lock();
+        while !queue.is_done() {
+            let Some((pairing, slots)) = queue.take() else {
+                queue = slots_freed.wait(queue).unwrap_or_else(PoisonError::into_inner);
+                continue;
+            };
+            drop(queue);
+            // Without this, a panic would keep its slots, and the other threads would wait for ever.
+            let played = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| play(pairing)));
+            queue = lock();
+            queue.free_slots += slots;
+            let panicked = |_| Err(Error::work("a fault stopped a match; run again to go on"));
+            match played.unwrap_or_else(panicked) {
+                Ok(timed_out) => {
+                    for (side, timed_out) in pairing.sides.into_iter().zip(timed_out) {
+                        *queue.always_times_out.entry(side).or_insert(true) &= timed_out;
+                    }
+                }
+                Err(failure) => _ = queue.failure.get_or_insert(failure),
+            }
+            slots_freed.notify_all();
+        }
+    };
+    thread::scope(|scope| (0..free_slots).for_each(|_| _ = scope.spawn(work)));
+    lock().failure.take().map_or(Ok(()), Err)
+}
