@@ -44,7 +44,7 @@ fn create(path: &Path) -> io::Result<String> {
     options.write(true).create(true).truncate(true);
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let token = tickpit_server::new_token();
+    let token = tickpit_random::new_token();
     let mut file = options.open(path)?;
     writeln!(file, "{token}")?;
     file.sync_all()?;

@@ -125,7 +125,7 @@ async fn host(args: Args) -> Outcome {
     let given_token = args.host_token.as_deref().map(str::trim).filter(|token| !token.is_empty());
     let host_token = match (given_token, &database) {
         (Some(token), _) => token.into(),
-        (None, Some(database)) => host_token::share(database, &tickpit_server::new_token()).await?,
+        (None, Some(database)) => host_token::share(database, &tickpit_random::new_token()).await?,
         (None, None) => host_token::load_or_create(&args.data)?,
     };
     let listener = tickpit_server::listen(&args.host, args.port).await.map_err(|cause| {

@@ -9,11 +9,11 @@
 mod auth;
 mod background;
 mod errors;
+mod ids;
 mod json;
 mod lifecycle;
 mod limits;
 mod metrics;
-mod random;
 mod rate_limit;
 
 mod archive;
@@ -38,5 +38,4 @@ pub use cluster::Membership;
 pub use config::Config;
 pub use http::{Trust, WebApp, listen, raise_open_file_limit, show_replay};
 pub use limits::Limits;
-pub use random::{new_seed, new_token};
 pub use server::Server;

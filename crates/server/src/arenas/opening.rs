@@ -9,7 +9,7 @@ use tokio::task::JoinError;
 use super::{Registry, permits::Permit};
 use crate::{
     errors,
-    random::new_arena_id,
+    ids::new_arena_id,
     runner::{Opener, Runner, RunnerContext},
 };
 

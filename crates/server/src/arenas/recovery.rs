@@ -14,15 +14,13 @@ use futures_util::{StreamExt, stream};
 use tickpit_arena::Arena;
 use tickpit_journal::{JournalError, Recording};
 use tickpit_protocol::Phase;
+use tickpit_random::new_seed;
 use tickpit_session::{Identity, PlayerNumber, Resumed, SeatInfo, Session};
 use tickpit_store::{Change, Claimed, Holder, Store, StoreError, StoreResult, StoredArena};
 use tokio::time::Instant;
 
 use super::Registry;
-use crate::{
-    random::new_seed,
-    runner::{Opener, Recovered, Runner},
-};
+use crate::runner::{Opener, Recovered, Runner};
 
 const MAX_CRASHED_RESUMES: u32 = 3;
 

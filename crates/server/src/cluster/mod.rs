@@ -21,6 +21,7 @@ use dashmap::DashMap;
 pub(crate) use forward::WholeRequest;
 use link::Link;
 pub(crate) use link::{Lobby, Relayed};
+use tickpit_random::new_token;
 use tickpit_store::{Node, Postgres, Roster, StoreResult};
 use tokio::{
     sync::{Mutex, Notify, watch},
@@ -32,7 +33,6 @@ use crate::{
     arenas::{Demo, Registry},
     lifecycle::Lifecycle,
     metrics::Metrics,
-    random::new_token,
 };
 
 /// A node that has let this share of its lease run out is given nothing new.

@@ -7,7 +7,7 @@ use tickpit_store::Change;
 use tokio::{sync::oneshot, time::Instant};
 
 use super::Runner;
-use crate::{auth::Caller, random::new_identity};
+use crate::{auth::Caller, ids::new_identity};
 
 /// A long run of manual steps gives up the thread this often.
 const TIME_SLICE: Duration = Duration::from_millis(2);

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use tickpit_arena::Arena;
+use tickpit_random::new_token;
 use tickpit_session::{PlayerNumber, Session};
 use tickpit_store::{ArenaRecord, Change, Holder, ReplayState, StoredArena, StoredToken};
 use tokio::time::Instant;
@@ -12,7 +13,7 @@ use super::{
 };
 use crate::{
     auth::{Grant, hash_of},
-    random::{new_identity, new_token},
+    ids::new_identity,
 };
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -31,6 +31,8 @@ const TERRAINS: [&str; 4] = [
     "........................###%_aa11b2~~::+!",
 ];
 
+type Tile = (i32, i32);
+
 /// Uses only the generator's raw output, which no release of `rand` may change.
 struct Dice(ChaCha8Rng);
 
@@ -131,7 +133,7 @@ fn arena(kind: &str, seed: u64, dice: &mut Dice) -> World {
 }
 
 /// The rows, and the floor tiles and platforms in or beside the middle three rows, which are open.
-fn map(dice: &mut Dice) -> (String, Vec<(i32, i32)>, Vec<(i32, i32)>) {
+fn map(dice: &mut Dice) -> (String, Vec<Tile>, Vec<Tile>) {
     let glyphs = TERRAINS[dice.below(TERRAINS.len())].as_bytes();
     let (mut rows, mut floor, mut platforms) = (String::new(), Vec::new(), Vec::new());
     for y in 0..HEIGHT {
@@ -154,7 +156,7 @@ fn map(dice: &mut Dice) -> (String, Vec<(i32, i32)>, Vec<(i32, i32)>) {
     (rows, floor, platforms)
 }
 
-fn stages([wall, platform, drop]: [(i32, i32); 3]) -> Value {
+fn stages([wall, platform, drop]: [Tile; 3]) -> Value {
     json!([
         {"win": {"surviveSeconds": 1}},
         {"win": {"surviveSeconds": 1.5}, "pauseSeconds": 0.1, "onStart": [

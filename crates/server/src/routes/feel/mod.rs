@@ -21,6 +21,7 @@ use tickpit_feel::{
     ANIMATOR_FIELDS, ENTITY_FIELDS, EntityView, FeelView, Look, Page, Query as Selection, Stage,
 };
 use tickpit_protocol::ErrorCode;
+use tickpit_random::new_seed;
 use tickpit_text::quote;
 use tokio::{task::spawn_blocking, time::timeout};
 
@@ -29,7 +30,6 @@ use crate::{
     auth::Caller,
     http::{Answer, Query, Segments, media_type, reply},
     json::to_json,
-    random::new_seed,
     stages::catching_up,
 };
 

@@ -1,0 +1,14 @@
+//! The ids of new arenas and matches.
+
+use std::sync::Arc;
+
+use tickpit_random::{new_seed, random_hex};
+use tickpit_session::Identity;
+
+pub(crate) fn new_arena_id() -> Arc<str> {
+    random_hex::<6>().into()
+}
+
+pub(crate) fn new_identity() -> Identity {
+    Identity { session_id: random_hex::<12>().into(), seed: new_seed() }
+}
