@@ -6,7 +6,7 @@ use std::{
 };
 
 use tickpit_protocol::{Error, Frame, FrameOptions, RanCommand, TilesMode, TimedEvent};
-use tickpit_sim::{Execute, Leftovers, Notice, TileCursor, UnitId, World};
+use tickpit_sim::{Execute, Leftovers, Mail, TileCursor, UnitId, World};
 
 use crate::{PlayerNumber, Session, mailbox::Mailbox};
 
@@ -46,9 +46,9 @@ impl Audience {
         }
     }
 
-    pub fn overhear(&mut self, unit: UnitId, notice: &Notice, capacity: usize) {
+    pub fn overhear(&mut self, unit: UnitId, mail: &Mail, capacity: usize) {
         for onlooker in self.onlookers.values_mut().filter(|it| it.unit == Some(unit)) {
-            onlooker.mailbox.put(notice.clone(), capacity);
+            onlooker.mailbox.put(mail.clone(), capacity);
         }
     }
 

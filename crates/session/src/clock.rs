@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tickpit_journal::Entry;
-use tickpit_protocol::{Clock, Error, ErrorCode, Phase, TICKS_PER_STEP, ticks};
+use tickpit_protocol::{Clock, Error, ErrorCode, NoticeKind, Phase, TICKS_PER_STEP, ticks};
 use tickpit_sim::{Execute, UnitId};
 
 use crate::{PlayerNumber, Session};
@@ -127,18 +127,18 @@ impl Session {
         self.edition += 1;
     }
 
-    /// Has real-time steps fall on whole multiples of a step's time, whenever the match starts. By
+    /// Makes real-time steps fall on whole multiples of [`STEP`], whenever the match starts. By
     /// its choice of time zero, a driver can then spread the steps of many matches.
-    pub fn keep_the_beat(&mut self) {
-        self.keeps_the_beat = true;
+    pub fn align_steps(&mut self) {
+        self.aligns_steps = true;
         self.schedule.last_due = Duration::ZERO;
     }
 
     pub(crate) fn restart_clock(&mut self, now: Duration) {
         self.schedule.lobby_ends = None;
-        let is_on_the_beat = self.keeps_the_beat && self.arena().clock == Clock::Realtime;
-        let since_the_beat = if is_on_the_beat { now.as_nanos() % STEP.as_nanos() } else { 0 };
-        self.schedule.last_due = now - Duration::from_nanos(since_the_beat as u64);
+        let is_aligned = self.aligns_steps && self.arena().clock == Clock::Realtime;
+        let offset_nanos = if is_aligned { now.as_nanos() % STEP.as_nanos() } else { 0 };
+        self.schedule.last_due = now - Duration::from_nanos(offset_nanos as u64);
     }
 
     fn finish_turn(&mut self) {
@@ -226,12 +226,14 @@ impl Session {
         let turn = self.turn().unwrap_or(0);
         for unit in late {
             self.seats[unit].play.missed_turns += 1;
-            let sequel = if self.is_awaited(unit) {
+            let still_awaited = self.is_awaited(unit);
+            let sequel = if still_awaited {
                 ""
             } else {
                 " Turns will not wait for you until you send again."
             };
-            self.tell(unit, format!("Turn {turn} timed out with no command from you.{sequel}"));
+            let text = format!("Turn {turn} timed out with no command from you.{sequel}");
+            self.tell(unit, NoticeKind::TurnMissed { turn, still_awaited }.saying(text));
         }
     }
 }

@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{ActionResult, IncomingHit, Observation, Signal};
-use tickpit_sim::Notice;
+use tickpit_protocol::{
+    ActionResult, IncomingHit, MailList, Notice, NoticeKind, Observation, Signal,
+};
+use tickpit_sim::Mail;
 
 /// A list that drops its oldest items when it is full, and counts them.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -28,15 +30,25 @@ impl<T> Bounded<T> {
         self.items.push_back(item);
     }
 
-    fn into_list(self, name: &str, losses: &mut Vec<String>) -> Vec<T> {
+    fn into_list(self, list: MailList, losses: &mut Vec<Notice>) -> Vec<T> {
         if self.dropped > 0 {
-            let count = self.dropped;
-            losses.push(format!(
-                "Mailbox full: the {count} oldest {name} were dropped. Read frames more often."
-            ));
+            losses.push(mail_lost(list, self.dropped as u64));
         }
         self.items.into()
     }
+}
+
+fn mail_lost(list: MailList, count: u64) -> Notice {
+    let items = match list {
+        MailList::EarlierActionResults => "action results",
+        MailList::IncomingHits => "hits",
+        MailList::TeamSignals => "team signals",
+        MailList::InterceptedSignals => "intercepted signals",
+        MailList::Events => "events",
+    };
+    NoticeKind::MailLost { list, count }.saying(format!(
+        "Mailbox full: the {count} oldest {items} were dropped. Read frames more often."
+    ))
 }
 
 impl<T> From<Vec<T>> for Bounded<T> {
@@ -50,6 +62,10 @@ pub(crate) struct Mailbox {
     results: Vec<ActionResult>,
     earlier_results: Bounded<ActionResult>,
     events: Bounded<String>,
+    /// Its losses are not reported apart: each notice that it drops has had its line dropped from
+    /// `events`, which reports that.
+    #[serde(default)]
+    notices: Bounded<Notice>,
     hits: Bounded<IncomingHit>,
     team_signals: Bounded<Signal>,
     intercepted_signals: Bounded<Signal>,
@@ -61,13 +77,17 @@ pub(crate) fn capacity(players: usize) -> usize {
 }
 
 impl Mailbox {
-    pub fn put(&mut self, notice: Notice, capacity: usize) {
-        match notice {
-            Notice::Event(line) => self.events.push(line, capacity),
-            Notice::Hit(hit) => self.hits.push(hit, capacity),
-            Notice::TeamSignal(signal) => self.team_signals.push(signal, capacity),
-            Notice::InterceptedSignal(signal) => self.intercepted_signals.push(signal, capacity),
-            Notice::Results(results) => {
+    pub fn put(&mut self, mail: Mail, capacity: usize) {
+        match mail {
+            Mail::Notice(notice) => {
+                self.events.push(notice.text.clone(), capacity);
+                self.notices.push(notice, capacity);
+            }
+            Mail::Line(line) => self.events.push(line, capacity),
+            Mail::Hit(hit) => self.hits.push(hit, capacity),
+            Mail::TeamSignal(signal) => self.team_signals.push(signal, capacity),
+            Mail::InterceptedSignal(signal) => self.intercepted_signals.push(signal, capacity),
+            Mail::Results(results) => {
                 for earlier in std::mem::replace(&mut self.results, results) {
                     self.earlier_results.push(earlier, capacity);
                 }
@@ -76,11 +96,19 @@ impl Mailbox {
     }
 
     pub fn is_empty(&self) -> bool {
-        let Self { results, earlier_results, events, hits, team_signals, intercepted_signals } =
-            self;
+        let Self {
+            results,
+            earlier_results,
+            events,
+            notices,
+            hits,
+            team_signals,
+            intercepted_signals,
+        } = self;
         results.is_empty()
             && earlier_results.items.is_empty()
             && events.items.is_empty()
+            && notices.items.is_empty()
             && hits.items.is_empty()
             && team_signals.items.is_empty()
             && intercepted_signals.items.is_empty()
@@ -90,15 +118,18 @@ impl Mailbox {
         let mut losses = Vec::new();
         observation.action_results = self.results;
         observation.earlier_action_results =
-            self.earlier_results.into_list("action results", &mut losses);
-        observation.incoming_hits = self.hits.into_list("hits", &mut losses);
-        observation.team_signals = self.team_signals.into_list("team signals", &mut losses);
-        let intercepted = self.intercepted_signals.into_list("intercepted signals", &mut losses);
+            self.earlier_results.into_list(MailList::EarlierActionResults, &mut losses);
+        observation.incoming_hits = self.hits.into_list(MailList::IncomingHits, &mut losses);
+        observation.team_signals = self.team_signals.into_list(MailList::TeamSignals, &mut losses);
+        let intercepted =
+            self.intercepted_signals.into_list(MailList::InterceptedSignals, &mut losses);
         if !intercepted.is_empty() {
             observation.intercepted_signals = Some(intercepted);
         }
-        observation.events = self.events.into_list("events", &mut losses);
-        observation.events.append(&mut losses);
+        observation.events = self.events.into_list(MailList::Events, &mut losses);
+        observation.events.extend(losses.iter().map(|loss| loss.text.clone()));
+        observation.notices = self.notices.items.into();
+        observation.notices.append(&mut losses);
     }
 
     /// Takes the lists back out of a frame that has been encoded.
@@ -107,6 +138,7 @@ impl Mailbox {
             results: observation.action_results,
             earlier_results: observation.earlier_action_results.into(),
             events: observation.events.into(),
+            notices: observation.notices.into(),
             hits: observation.incoming_hits.into(),
             team_signals: observation.team_signals.into(),
             intercepted_signals: observation.intercepted_signals.unwrap_or_default().into(),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use tickpit_arena::Arena;
 use tickpit_journal::{Entry, Header, JournalError, Playback, Recorder, Recording, Role};
-use tickpit_protocol::{BotKind, Clock, Error, Phase, TICKS_PER_STEP};
+use tickpit_protocol::{BotKind, Clock, Error, NoticeKind, Phase, TICKS_PER_STEP};
 
 use crate::{
     Identity, PlayerNumber, SeatInfo, Session,
@@ -15,6 +15,9 @@ use crate::{
     record::{bot_seed, house_bot},
     seat::Play,
 };
+
+/// How far a server lets real-time play run ahead of its store.
+const MAX_REWIND_SECONDS: f64 = 0.5;
 
 pub struct Resumed {
     /// It records on from the journal's sound part. Whatever follows that must be cut off.
@@ -61,7 +64,10 @@ impl Session {
         for seat in self.seats.iter_mut().filter(|seat| seat.info.bot.is_none()) {
             seat.commands_sent = seat.commands_sent.wrapping_add((tenure % 1024 + 1) << 10);
         }
-        self.announce("The match lost its server, and may have gone back by up to 0.5 s.");
+        let max_seconds = MAX_REWIND_SECONDS;
+        let text =
+            format!("The match lost its server, and may have gone back by up to {max_seconds} s.");
+        self.announce(&NoticeKind::Rewound { max_seconds }.saying(text));
     }
 
     /// Stands in for a match whose journal is of no use: the same seats, and nothing played.
@@ -177,9 +183,9 @@ impl Session {
             let Play { queue, requests, .. } = std::mem::take(&mut seat.play);
             seat.play = Play { queue, requests, ..Play::default() };
         }
-        self.announce(&format!(
-            "The server restarted, and the match goes on from tick {}. Your mailbox was emptied.",
-            self.tick()
-        ));
+        let tick = self.tick();
+        self.announce(&NoticeKind::ServerRestarted { tick }.saying(format!(
+            "The server restarted, and the match goes on from tick {tick}. Your mailbox was emptied."
+        )));
     }
 }

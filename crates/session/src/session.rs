@@ -6,10 +6,10 @@ use tickpit_arena::Arena;
 use tickpit_geometry::round3;
 use tickpit_journal::{Entry, Recorder, Role};
 use tickpit_protocol::{
-    ArenaPatch, Baseline, Boundary, Clock, Error, ErrorCode, MatchResult, Phase, State,
+    ArenaPatch, Baseline, Boundary, Clock, Error, ErrorCode, MatchResult, Notice, Phase, State,
     TICKS_PER_SECOND, WorldView, seconds,
 };
-use tickpit_sim::{Notice, UnitId, World};
+use tickpit_sim::{Mail, UnitId, World};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{PlayerNumber, SeatInfo, audience::Audience, clock::Schedule, mailbox, seat::Seat};
@@ -33,7 +33,8 @@ pub struct Session {
     pub(crate) has_seated_own_bots: bool,
     pub(crate) is_paused: bool,
     pub(crate) schedule: Schedule,
-    pub(crate) keeps_the_beat: bool,
+    /// See [`Session::align_steps`].
+    pub(crate) aligns_steps: bool,
     /// See [`Session::stop_answering`].
     pub(crate) unanswered: BTreeSet<UnitId>,
     pub(crate) baseline_revision: Arc<str>,
@@ -78,7 +79,7 @@ impl Session {
             has_seated_own_bots: false,
             is_paused: false,
             schedule: Schedule::default(),
-            keeps_the_beat: false,
+            aligns_steps: false,
             unanswered: BTreeSet::new(),
             baseline_revision: Arc::default(),
             baselines: 0,
@@ -325,34 +326,34 @@ impl Session {
     pub(crate) fn deliver_news(&mut self) {
         let (capacity, seats) = (mailbox::capacity(self.seats.len()), &mut self.seats);
         let is_answered = |unit| !self.unanswered.contains(&unit);
-        self.world.news_with_answers_for(is_answered, |unit, notice| {
-            self.audience.overhear(unit, &notice, capacity);
-            seats[unit].play.mailbox.put(notice, capacity);
+        self.world.news_with_answers_for(is_answered, |unit, mail| {
+            self.audience.overhear(unit, &mail, capacity);
+            seats[unit].play.mailbox.put(mail, capacity);
         });
         self.audience.note_events(&self.world);
     }
 
     /// Tells every outside player something that the world knows nothing of.
-    pub fn announce(&mut self, line: &str) {
+    pub fn announce(&mut self, notice: &Notice) {
         for unit in 0..self.seats.len() {
             if self.seats[unit].info.bot.is_none() {
-                self.tell(unit, line.into());
+                self.tell(unit, notice.clone());
             }
         }
     }
 
     /// Tells one player something that the world knows nothing of.
-    pub fn advise(&mut self, player: PlayerNumber, line: String) {
+    pub fn notify(&mut self, player: PlayerNumber, notice: Notice) {
         if let Ok(unit) = self.unit_of(player) {
-            self.tell(unit, line);
+            self.tell(unit, notice);
         }
     }
 
-    pub(crate) fn tell(&mut self, unit: UnitId, line: String) {
+    pub(crate) fn tell(&mut self, unit: UnitId, notice: Notice) {
         let capacity = mailbox::capacity(self.seats.len());
-        let notice = Notice::Event(line);
-        self.audience.overhear(unit, &notice, capacity);
-        self.seats[unit].play.mailbox.put(notice, capacity);
+        let mail = Mail::Notice(notice);
+        self.audience.overhear(unit, &mail, capacity);
+        self.seats[unit].play.mailbox.put(mail, capacity);
     }
 }
 

@@ -29,7 +29,7 @@ pub use entrants::Entrant;
 pub use modes::Verdict;
 pub use step::Execute;
 pub use unit::UnitId;
-pub use view::{Figure, Flash, Flier, Gauges, Leftovers, Motion, Notice, Thing, TileCursor};
+pub use view::{Figure, Flash, Flier, Gauges, Leftovers, Mail, Motion, Thing, TileCursor};
 pub use world::World;
 
 /// Rises with any change to what a seed and inputs lead to. A match can be simulated again only

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use tickpit_geometry::DVec2;
-use tickpit_protocol::{ActionResult, CommandId, DownReason, EndReason, Signal, Tether};
+use tickpit_protocol::{
+    ActionResult, CommandId, DownReason, EndReason, Notice, Signal, Tether, TetherEndReason,
+};
 
 use crate::{Flash, UnitId, modes::SideId, prop::PropId};
 
@@ -86,7 +88,7 @@ pub(crate) enum Happening {
         unit: UnitId,
         tether: Tether,
         prop: PropId,
-        why: &'static str,
+        reason: TetherEndReason,
     },
     DroneLost {
         owner: UnitId,
@@ -118,6 +120,6 @@ pub(crate) enum Happening {
         unit: UnitId,
         order: u32,
     },
-    /// A scenario's line, for everyone.
-    Announced(Arc<str>),
+    /// A scenario's notice, for everyone.
+    Announced(Notice),
 }

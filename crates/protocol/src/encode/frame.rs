@@ -7,7 +7,7 @@ use super::{Encode, by_serde};
 use crate::{
     ActionDebug, ActionResult, ActuatorFeedback, ArenaView, Baseline, Capabilities, CommandId,
     Condition, ContactFeedback, ContactPoint, Contacts, Corpse, Drone, Frame, IncomingHit,
-    ModeParams, Object, Observation, Player, Point, Position, Projectile, SelfView, Signal,
+    ModeParams, Notice, Object, Observation, Player, Point, Position, Projectile, SelfView, Signal,
     StageView, State, Teammate, Tile, VisiblePlayer, Zone,
 };
 
@@ -46,7 +46,7 @@ objects! {
         arena, me = "self", visible_players = "visiblePlayers", visible_corpses = "visibleCorpses",
         visible_projectiles = "visibleProjectiles", visible_drones = "visibleDrones",
         visible_objects = "visibleObjects", action_results = "actionResults",
-        earlier_action_results = "earlierActionResults" unless is_empty, events,
+        earlier_action_results = "earlierActionResults" unless is_empty, events, notices,
         incoming_hits = "incomingHits", contacts, capabilities, teammates,
         team_signals = "teamSignals", intercepted_signals = "interceptedSignals", map,
         visible_tiles = "visibleTiles"
@@ -127,7 +127,7 @@ macro_rules! rarities {
     )+};
 }
 
-rarities!(Box<Baseline>, StageView, Arc<Condition>, ActionDebug, ContactFeedback);
+rarities!(Box<Baseline>, StageView, Arc<Condition>, ActionDebug, ContactFeedback, Notice);
 
 impl Encode for CommandId {
     fn encode(&self, out: &mut Vec<u8>) {

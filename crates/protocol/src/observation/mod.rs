@@ -2,11 +2,13 @@
 
 mod entities;
 mod feedback;
+mod notice;
 
 use std::sync::Arc;
 
 pub use entities::*;
 pub use feedback::*;
+pub use notice::*;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -29,6 +31,10 @@ pub struct Observation {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier_action_results: Vec<ActionResult>,
     pub events: Vec<String>,
+    /// The lines of `events` as data, except those that `actionResults` and `incomingHits` cover.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub notices: Vec<Notice>,
     pub incoming_hits: Vec<IncomingHit>,
     pub contacts: Contacts,
     pub capabilities: Capabilities,

@@ -24,7 +24,7 @@ impl Runner {
         on_leaving: Box<dyn FnOnce() + Send>,
     ) -> (ArenaHandle, impl Future<Output = ()> + Send) {
         (self.time_zero, self.on_leaving) = (time_zero, Some(on_leaving));
-        self.record.session.keep_the_beat();
+        self.record.session.align_steps();
         self.move_to(RunnerState::Running);
         self.tokens.iter().for_each(|token| self.admit(token));
         let (handle, inbox) = ArenaHandle::new(&self);

@@ -8,7 +8,7 @@
 
 use std::{ops::Deref, sync::Arc};
 
-use tickpit_protocol::{Clock, Error, Frame, Phase, RanCommand};
+use tickpit_protocol::{Clock, Error, Frame, Notice, Phase, RanCommand};
 use tickpit_session::{FrameRequest, PlayerNumber, Session};
 use tickpit_store::{Change, ReplayState, StoreResult, StoredMatch};
 
@@ -142,7 +142,7 @@ impl Stored<'_> {
         self.0.keep_events(is_wanted);
     }
 
-    pub fn notify(&mut self, player: PlayerNumber, notice: String) {
-        self.0.advise(player, notice);
+    pub fn notify(&mut self, player: PlayerNumber, notice: Notice) {
+        self.0.notify(player, notice);
     }
 }

@@ -100,7 +100,7 @@ impl Runner {
             self.publish();
             return Ok(Polled::NotYet(progress));
         }
-        let tell = |why| session.advise(player, why);
+        let tell = |why| session.notify(player, why);
         if let Some(until) = traffic.held_until(player, request.options.tiles, now, tell) {
             return Ok(Polled::Held(until.saturating_sub(now)));
         }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use tickpit_protocol::TilesMode;
+use tickpit_protocol::{Notice, NoticeKind, TilesMode};
 use tickpit_session::PlayerNumber;
 
 use super::RunnerContext;
@@ -45,7 +45,7 @@ impl Traffic {
         player: PlayerNumber,
         tiles: TilesMode,
         now: Duration,
-        tell: impl FnOnce(String),
+        tell: impl FnOnce(Notice),
     ) -> Option<Duration> {
         let seat = self.seats.get_mut(&player)?;
         let until = seat.bytes.held_until(BYTES_BURST, now)?;
@@ -53,11 +53,10 @@ impl Traffic {
             let bytes_per_second = self.bytes_per_second();
             let fix =
                 if tiles == TilesMode::Delta { "" } else { " Use tiles=delta for smaller ones." };
-            tell(
-                (format!(
-                    "Your frames pass {bytes_per_second} bytes a second, so they come less often.{fix}"
-                )),
+            let line = format!(
+                "Your frames pass {bytes_per_second} bytes a second, so they come less often.{fix}"
             );
+            tell(NoticeKind::FramesThrottled { bytes_per_second }.saying(line));
         }
         Some(until)
     }

@@ -29,9 +29,9 @@ fn realtime_runs_twenty_steps_a_second_and_late_wakings_do_not_make_it_drift() {
 }
 
 #[test]
-fn a_match_that_keeps_the_beat_steps_on_it_whenever_it_is_resumed() {
+fn aligned_steps_fall_on_multiples_of_a_step_whenever_the_match_is_resumed() {
     let mut table = started(json!({}));
-    table.session.keep_the_beat();
+    table.session.align_steps();
     table.session.pause().unwrap();
     table.session.resume(Duration::from_millis(1234)).unwrap();
     assert_eq!(table.session.next_deadline(), Some(Duration::from_millis(1250)));

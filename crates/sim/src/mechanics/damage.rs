@@ -1,7 +1,7 @@
 //! Damage. All simultaneous blows are applied together, so seat order gives no advantage.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{DownReason, Tether};
+use tickpit_protocol::{DownReason, Tether, TetherEndReason};
 
 use crate::{UnitId, World, log::Happening};
 
@@ -114,7 +114,7 @@ impl World {
         };
         self.log.happenings.push(happening);
         if amount >= TOW_BREAKING_DAMAGE {
-            self.end_tether(victim, Tether::Tow, "you were hit");
+            self.end_tether(victim, Tether::Tow, TetherEndReason::Hit);
         }
     }
 }

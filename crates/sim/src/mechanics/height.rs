@@ -2,7 +2,9 @@
 
 use tickpit_arena::Map;
 use tickpit_geometry::{DVec2, tile_at};
-use tickpit_protocol::{DownReason, Obstacle, STEP_HEIGHT_METERS, TICK_SECONDS, Terrain, Tether};
+use tickpit_protocol::{
+    DownReason, Obstacle, STEP_HEIGHT_METERS, TICK_SECONDS, Terrain, Tether, TetherEndReason,
+};
 
 use super::impacts::terrain_within_reach;
 use crate::{
@@ -28,8 +30,8 @@ impl World {
                 Some(Change::Landed { meters }) if meters >= 1.0 => {
                     let stun = self.units[id].stun.raise_full(meters as u32);
                     self.log.happenings.push(Happening::Landed { unit: id, meters, stun });
-                    self.end_tether(id, Tether::Tow, "you were stunned");
-                    self.end_tether(id, Tether::Hack, "you were stunned");
+                    self.end_tether(id, Tether::Tow, TetherEndReason::Stunned);
+                    self.end_tether(id, Tether::Hack, TetherEndReason::Stunned);
                 }
                 _ => {}
             }

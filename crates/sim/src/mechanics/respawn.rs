@@ -1,7 +1,7 @@
 //! Respawning a unit after it went down, and resetting units and props after a goal.
 
 use tickpit_geometry::{reduce_degrees, tile_at};
-use tickpit_protocol::Tether;
+use tickpit_protocol::{Tether, TetherEndReason};
 
 use crate::{UnitId, World, body::BodyId, log::Happening, prop::PropId};
 
@@ -41,7 +41,7 @@ impl World {
         for (&id, handle) in up.iter().zip(handles) {
             self.put_on_spawn(id);
             self.units[id].body.handle = handle;
-            self.end_tether(id, Tether::Tow, "play restarted");
+            self.end_tether(id, Tether::Tow, TetherEndReason::PlayRestarted);
         }
     }
 

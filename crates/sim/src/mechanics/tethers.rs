@@ -1,7 +1,7 @@
 //! Tows and hacks while they last: what they cost, and all the ways they end.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{TICK_SECONDS, Tether};
+use tickpit_protocol::{TICK_SECONDS, Tether, TetherEndReason};
 
 use crate::{UnitId, World, log::Happening, physics::RopeHandle, prop::PropId};
 
@@ -52,41 +52,41 @@ impl World {
     }
 
     /// As `drop_tether`, and tells the player why.
-    pub(crate) fn end_tether(&mut self, unit: UnitId, tether: Tether, why: &'static str) {
+    pub(crate) fn end_tether(&mut self, unit: UnitId, tether: Tether, reason: TetherEndReason) {
         if let Some(prop) = self.drop_tether(unit, tether) {
-            self.log.happenings.push(Happening::TetherEnded { unit, tether, prop, why });
+            self.log.happenings.push(Happening::TetherEnded { unit, tether, prop, reason });
         }
     }
 
     pub(crate) fn cut_tethers_to(&mut self, prop: PropId) {
         if let Some(unit) = self.props[prop].towed_by {
-            self.end_tether(unit, Tether::Tow, "it is gone");
+            self.end_tether(unit, Tether::Tow, TetherEndReason::TargetGone);
         }
         for unit in 0..self.units.len() {
             if self.units[unit].hack == Some(prop) {
-                self.end_tether(unit, Tether::Hack, "it is gone");
+                self.end_tether(unit, Tether::Hack, TetherEndReason::TargetGone);
             }
         }
     }
 
     pub(crate) fn hold_tethers(&mut self) {
         for unit in 0..self.units.len() {
-            if let Err(why) = self.hold_tow(unit) {
-                self.end_tether(unit, Tether::Tow, why);
+            if let Err(reason) = self.hold_tow(unit) {
+                self.end_tether(unit, Tether::Tow, reason);
             }
-            if let Err(why) = self.hold_hack(unit) {
-                self.end_tether(unit, Tether::Hack, why);
+            if let Err(reason) = self.hold_hack(unit) {
+                self.end_tether(unit, Tether::Hack, reason);
             }
         }
     }
 
-    fn hold_tow(&mut self, unit: UnitId) -> Result<(), &'static str> {
+    fn hold_tow(&mut self, unit: UnitId) -> Result<(), TetherEndReason> {
         let Some(Tow { prop, length_meters, rope }) = self.units[unit].tow else { return Ok(()) };
         if !self.units[unit].body.is_grounded() {
-            return Err("you fell");
+            return Err(TetherEndReason::Fell);
         }
         if !self.props[prop].body.is_grounded() {
-            return Err("it fell");
+            return Err(TetherEndReason::TargetFell);
         }
         self.keep_running(unit, self.arena.tow_params.energy_cost_per_second)?;
         let wound = (length_meters - WINCH_METERS_PER_SECOND * TICK_SECONDS)
@@ -98,19 +98,19 @@ impl World {
         Ok(())
     }
 
-    fn hold_hack(&mut self, unit: UnitId) -> Result<(), &'static str> {
+    fn hold_hack(&mut self, unit: UnitId) -> Result<(), TetherEndReason> {
         let Some(prop) = self.units[unit].hack else { return Ok(()) };
         let distance = self.units[unit].body.position.distance(self.props[prop].body.position);
         if distance >= HACK_SLACK * self.arena.agent_stats.hack_range_meters {
-            return Err("it is out of range");
+            return Err(TetherEndReason::OutOfRange);
         }
         self.keep_running(unit, HACK_COST_PER_SECOND)
     }
 
-    fn keep_running(&mut self, unit: UnitId, cost_per_second: f64) -> Result<(), &'static str> {
+    fn keep_running(&mut self, unit: UnitId, cost_per_second: f64) -> Result<(), TetherEndReason> {
         let energy = &mut self.units[unit].energy;
         if !energy.can_run(cost_per_second) {
-            return Err("your reserve is too low");
+            return Err(TetherEndReason::InsufficientEnergy);
         }
         energy.draw(cost_per_second * TICK_SECONDS);
         Ok(())

@@ -1,7 +1,7 @@
 //! `salvage`: an object or an enemy's corpse that comes into a side's depot scores once, and is
 //! gone. A depot of no team scores for whoever brought the thing there.
 
-use tickpit_protocol::{ModeParams, Zone};
+use tickpit_protocol::{ModeParams, Tether, TetherEndReason, Zone};
 
 use super::{Mode, Side, SideId, TeamEntry, is_in};
 use crate::{World, log::Happening, prop::Prop, unit::Unit};
@@ -24,7 +24,7 @@ impl Mode for Salvage {
                 world.units[unit].record.points += 1.0;
             }
             if let Some(unit) = world.props[id].towed_by {
-                world.end_tether(unit, tickpit_protocol::Tether::Tow, "it is delivered");
+                world.end_tether(unit, Tether::Tow, TetherEndReason::Delivered);
             }
             world.remove_prop(id);
             world.props[id].is_delivered = true;

@@ -1,14 +1,14 @@
 //! What a stage changes when it begins.
 
 use tickpit_arena::Effect;
-use tickpit_protocol::{Point, Signal};
+use tickpit_protocol::{NoticeKind, Point, Signal};
 
-use crate::{World, log::Happening};
+use crate::World;
 
 impl World {
     pub(super) fn apply(&mut self, effect: &Effect) {
         match effect {
-            Effect::Announce(line) => self.log.happenings.push(Happening::Announced(line.clone())),
+            Effect::Announce(line) => self.announce(NoticeKind::Announcement.saying(&**line)),
             Effect::SetTile(change) => _ = self.change_tile(change.tile(), change.ground()),
             Effect::SpawnObject(object) => self.place_object(object),
             Effect::SetStats(change) => {

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use tickpit_arena::{Stage, Summons};
 use tickpit_geometry::round3;
 use tickpit_protocol::{
-    Condition, EndReason, ModeParams, ScenarioResult, StageResult, StageView, TICKS_PER_STEP,
-    seconds, ticks,
+    Condition, EndReason, ModeParams, Notice, NoticeKind, ScenarioResult, StageResult, StageView,
+    TICKS_PER_STEP, seconds, ticks,
 };
 
 use crate::{World, log::Happening, unit::Unit};
@@ -76,6 +76,12 @@ fn view_of(stages: &[Stage], index: usize, stage: &Stage) -> (StageView, Arc<Con
     (view, Arc::new(win))
 }
 
+fn stage_begun(view: &StageView) -> Notice {
+    let StageView { stage, stage_count, name, briefing, objective } = view.clone();
+    NoticeKind::StageBegun { stage, stage_count, name, briefing, objective }
+        .saying(wording::as_briefing(view))
+}
+
 impl World {
     /// Whether a scenario holds the world still.
     pub fn is_in_briefing(&self) -> bool {
@@ -104,9 +110,8 @@ impl World {
         scenario.pause_steps = ticks(stage.pause_seconds.unwrap_or(0.0)).div_ceil(TICKS_PER_STEP);
         scenario.phrases_heard.clear();
         scenario.explorable.take();
-        self.log
-            .happenings
-            .push(Happening::Announced(wording::as_briefing(&scenario.view.0).into()));
+        let notice = stage_begun(&scenario.view.0);
+        self.announce(notice);
         stage.on_start.iter().for_each(|effect| self.apply(effect));
         self.update_sight();
     }
@@ -153,17 +158,23 @@ impl World {
     fn pass_stage(&mut self) {
         let Some(scenario) = &mut self.scenario else { return };
         scenario.close_stage(self.tick, None);
-        self.log
-            .happenings
-            .push(Happening::Announced(format!("Stage passed: {}.", scenario.view.0.name).into()));
+        let name = scenario.view.0.name.clone();
+        let text = format!("Stage passed: {name}.");
+        self.announce(NoticeKind::StagePassed { name }.saying(text));
         self.begin_stage();
     }
 
     fn fail_stage(&mut self, reason: String) {
         let Some(scenario) = &mut self.scenario else { return };
-        self.log.happenings.push(Happening::Announced(format!("Stage failed: {reason}.").into()));
+        let text = format!("Stage failed: {reason}.");
+        let notice = NoticeKind::StageFailed { reason: reason.as_str().into() }.saying(text);
         scenario.close_stage(self.tick, Some(reason));
+        self.announce(notice);
         self.end(EndReason::ScenarioFailed);
+    }
+
+    fn announce(&mut self, notice: Notice) {
+        self.log.happenings.push(Happening::Announced(notice));
     }
 
     pub(crate) fn describe_stage(&self, params: &mut ModeParams) {

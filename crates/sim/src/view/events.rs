@@ -87,7 +87,9 @@ impl World {
             Happening::PassedCheckpoint { unit, order } => {
                 MatchEvent::Checkpoint { player_id: id(unit), order }
             }
-            Happening::Announced(ref text) => MatchEvent::Announced { text: text.clone() },
+            Happening::Announced(ref notice) => {
+                MatchEvent::Announced { text: notice.text.as_str().into() }
+            }
         }
     }
 }

@@ -23,7 +23,7 @@ pub(crate) use aliases::{Aliases, drone_name};
 pub(crate) use bit_grid::BitGrid;
 pub use known_map::TileCursor;
 pub use leftovers::Leftovers;
-pub use news::Notice;
+pub use news::Mail;
 pub(crate) use overview::Overview;
 pub use scene::{Figure, Flash, Flier, Gauges, Motion, Thing};
 pub(crate) use sight::{Scan, Sight, solid_tiles};

@@ -1,7 +1,13 @@
 //! Who is told of what has just happened, and in what words.
+//!
+//! A notice's data holds what its line says and no more, down to the number of decimals.
+
+use std::sync::Arc;
 
 use tickpit_geometry::{round_degrees, round3};
-use tickpit_protocol::{ActionResult, DownReason, IncomingHit, Signal};
+use tickpit_protocol::{
+    ActionResult, DownReason, IncomingHit, Notice, NoticeKind, Signal, TetherEndReason,
+};
 
 use crate::{
     UnitId, World,
@@ -12,8 +18,11 @@ use crate::{
 
 /// One item for a player's mailbox.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Notice {
-    Event(String),
+pub enum Mail {
+    /// Goes in `notices`, and its text goes in `events`.
+    Notice(Notice),
+    /// A line for `events` with no notice, because another field of the frame has its data.
+    Line(String),
     /// The results of one command.
     Results(Vec<ActionResult>),
     Hit(IncomingHit),
@@ -23,7 +32,7 @@ pub enum Notice {
 
 impl World {
     /// Hands over what the latest change has to tell each player. Call it once after each change.
-    pub fn news(&self, tell: impl FnMut(UnitId, Notice)) {
+    pub fn news(&self, tell: impl FnMut(UnitId, Mail)) {
         self.news_with_answers_for(|_| true, tell);
     }
 
@@ -31,7 +40,7 @@ impl World {
     pub fn news_with_answers_for(
         &self,
         is_answered: impl Fn(UnitId) -> bool,
-        mut tell: impl FnMut(UnitId, Notice),
+        mut tell: impl FnMut(UnitId, Mail),
     ) {
         for answer in self.log.answers.iter().filter(|answer| is_answered(answer.unit)) {
             tell_answer(answer, &mut tell);
@@ -41,23 +50,20 @@ impl World {
         }
     }
 
-    fn tell_happening(&self, happening: &Happening, tell: &mut impl FnMut(UnitId, Notice)) {
+    fn tell_happening(&self, happening: &Happening, tell: &mut impl FnMut(UnitId, Mail)) {
         let players = || (0..self.units.len()).filter(|&unit| self.units[unit].has_played());
-        let mut say = |unit: UnitId, line: String| tell(unit, Notice::Event(line));
+        let mut notify = |unit: UnitId, notice: Notice| tell(unit, Mail::Notice(notice));
+        let mut notify_all = |notice: &Notice| players().for_each(|it| notify(it, notice.clone()));
         match *happening {
             Happening::Started => {
                 let count = players().count();
-                for unit in players() {
-                    say(
-                        unit,
-                        format!(
-                            "Arena started. {count} players ready. You may now submit actions."
-                        ),
-                    );
-                }
+                let text =
+                    format!("Arena started. {count} players ready. You may now submit actions.");
+                notify_all(&NoticeKind::MatchStarted { player_count: count as u32 }.saying(text));
             }
             Happening::Ended(reason) => {
-                players().for_each(|unit| say(unit, format!("Match ended: {reason}.")))
+                let text = format!("Match ended: {reason}.");
+                notify_all(&NoticeKind::MatchEnded { reason }.saying(text));
             }
             Happening::Shot {
                 victim,
@@ -69,108 +75,132 @@ impl World {
                 from_degrees,
             } => {
                 let from_bearing_degrees = round_degrees(from_degrees);
-                say(victim, format!("Hit for {damage:.2} from bearing {from_bearing_degrees:.0}."));
+                let line = format!("Hit for {damage:.2} from bearing {from_bearing_degrees:.0}.");
+                tell(victim, Mail::Line(line));
                 if self.sees(attacker, position) {
-                    say(attacker, format!("Your shot hit {}.", self.units[victim].id));
+                    let target_id = self.units[victim].id.clone();
+                    let text = format!("Your shot hit {target_id}.");
+                    tell(attacker, Mail::Notice(NoticeKind::ShotHit { target_id }.saying(text)));
                 }
                 let seen = self.sees_body(victim, BodyId::Unit(attacker));
                 let attacker_id = seen.then(|| self.units[attacker].id.clone());
                 let (damage, absorbed) = (round3(damage), round3(absorbed));
-                tell(
-                    victim,
-                    Notice::Hit(IncomingHit {
-                        tick,
-                        damage,
-                        absorbed,
-                        from_bearing_degrees,
-                        attacker_id,
-                    }),
-                );
+                let hit = IncomingHit { tick, damage, absorbed, from_bearing_degrees, attacker_id };
+                tell(victim, Mail::Hit(hit));
             }
             Happening::Siphoned { victim, attacker, amount, absorbed, gained } => {
-                let culprit = self.recognise(victim, BodyId::Unit(attacker));
-                let culprit = culprit.as_deref().unwrap_or("something unseen");
-                say(
-                    victim,
-                    format!(
-                        "Siphoned for {amount:.2} by {culprit}; the shield took {absorbed:.2}."
-                    ),
+                let attacker_id = self.recognise(victim, BodyId::Unit(attacker));
+                let culprit = attacker_id.as_deref().unwrap_or("something unseen");
+                let text = format!(
+                    "Siphoned for {amount:.2} by {culprit}; the shield took {absorbed:.2}."
                 );
-                say(attacker, format!("Gained {gained:.2}e from {}.", self.units[victim].id));
+                let (amount, absorbed) = (as_printed(amount), as_printed(absorbed));
+                notify(victim, NoticeKind::Siphoned { amount, absorbed, attacker_id }.saying(text));
+                notify(attacker, energy_gained(gained, &self.units[victim].id));
             }
             Happening::DrewFromCell { unit, cell, gained } => {
-                say(unit, format!("Gained {gained:.2}e from {}.", self.props[cell].id));
+                notify(unit, energy_gained(gained, &self.props[cell].id));
             }
-            Happening::Overheated { unit } => say(unit, "Weapon overheated.".into()),
+            Happening::Overheated { unit } => {
+                notify(unit, NoticeKind::Overheated.saying("Weapon overheated."));
+            }
             Happening::HitWall { unit, speed, stun } => {
-                say(unit, format!("Hit a wall at {speed:.2} m/s: weakened for {stun} executes."));
+                let text = format!("Hit a wall at {speed:.2} m/s: weakened for {stun} executes.");
+                let speed_meters_per_second = as_printed(speed);
+                let kind = NoticeKind::HitWall { speed_meters_per_second, stun_executes: stun };
+                notify(unit, kind.saying(text));
             }
             Happening::Landed { unit, meters, stun } => {
-                say(unit, format!("Fell {meters:.2} m: helpless for {stun} executes."));
+                let text = format!("Fell {meters:.2} m: helpless for {stun} executes.");
+                let kind = NoticeKind::Landed { meters: as_printed(meters), stun_executes: stun };
+                notify(unit, kind.saying(text));
             }
-            Happening::TetherEnded { unit, tether, prop, why } => {
-                say(unit, format!("Your {tether} of {} ended: {why}.", self.props[prop].id));
+            Happening::TetherEnded { unit, tether, prop, reason } => {
+                let (target_id, why) = (self.props[prop].id.clone(), why_tether_ended(reason));
+                let text = format!("Your {tether} of {target_id} ended: {why}.");
+                notify(unit, NoticeKind::TetherEnded { tether, target_id, reason }.saying(text));
             }
             Happening::DroneLost { owner, ref name, destroyed } => {
-                say(
-                    owner,
-                    format!("Your {name} {}.", if destroyed { "was shot down" } else { "ran out" }),
-                );
+                let fate = if destroyed { "was shot down" } else { "ran out" };
+                let kind = NoticeKind::DroneLost { drone_id: name.clone(), destroyed };
+                notify(owner, kind.saying(format!("Your {name} {fate}.")));
             }
             Happening::Signalled { ref signal, ref teammates, ref eavesdroppers, .. } => {
-                teammates.iter().for_each(|&unit| tell(unit, Notice::TeamSignal(signal.clone())));
+                teammates.iter().for_each(|&unit| tell(unit, Mail::TeamSignal(signal.clone())));
                 eavesdroppers
                     .iter()
-                    .for_each(|&unit| tell(unit, Notice::InterceptedSignal(signal.clone())));
+                    .for_each(|&unit| tell(unit, Mail::InterceptedSignal(signal.clone())));
             }
-            Happening::Respawned { unit } => say(unit, "You are back at your spawn.".into()),
+            Happening::Respawned { unit } => {
+                notify(unit, NoticeKind::Respawned.saying("You are back at your spawn."));
+            }
             Happening::Kicked { unit, ball } => {
-                let ball = self.recognise(unit, BodyId::Prop(ball));
-                say(unit, format!("You kicked {}.", ball.as_deref().unwrap_or("a ball")));
+                let target_id = self.recognise(unit, BodyId::Prop(ball));
+                let text = format!("You kicked {}.", target_id.as_deref().unwrap_or("a ball"));
+                notify(unit, NoticeKind::Kicked { target_id }.saying(text));
             }
             Happening::Scored { side } => {
-                players().for_each(|unit| say(unit, format!("{} scored.", self.sides[side].name)));
+                let side = self.sides[side].name.clone();
+                let text = format!("{side} scored.");
+                notify_all(&NoticeKind::Scored { side }.saying(text));
             }
             Happening::PassedCheckpoint { unit, order } => {
-                say(unit, format!("Passed checkpoint {order}."))
+                let text = format!("Passed checkpoint {order}.");
+                notify(unit, NoticeKind::CheckpointPassed { order }.saying(text));
             }
-            Happening::Announced(ref line) => {
-                players().for_each(|unit| say(unit, line.to_string()))
-            }
+            Happening::Announced(ref notice) => notify_all(notice),
             Happening::WentDown { unit, reason, position } => {
                 let fallen = &self.units[unit];
-                say(unit, format!("You are down: {}.", in_words(reason)));
+                let text = format!("You are down: {}.", why_down(reason));
+                notify(unit, NoticeKind::Down { reason }.saying(text));
                 let witnesses = players().filter(|&other| other != unit).filter(|&other| {
                     let ally = self.units[other].is_up() && self.units[other].is_ally_of(fallen);
                     ally || self.sees(other, position)
                 });
-                let fate = if reason == DownReason::Withdrew { "withdrew" } else { "is down" };
-                witnesses.for_each(|witness| say(witness, format!("{} {fate}.", fallen.id)));
+                let withdrew = reason == DownReason::Withdrew;
+                let fate = if withdrew { "withdrew" } else { "is down" };
+                let notice = NoticeKind::PlayerDown { player_id: fallen.id.clone(), withdrew }
+                    .saying(format!("{} {fate}.", fallen.id));
+                witnesses.for_each(|witness| notify(witness, notice.clone()));
             }
         }
     }
 }
 
-fn tell_answer(answer: &Answer, tell: &mut impl FnMut(UnitId, Notice)) {
+fn tell_answer(answer: &Answer, tell: &mut impl FnMut(UnitId, Mail)) {
     let Answer { unit, command_id, ref results, handling } = *answer;
-    tell(unit, Notice::Results(results.clone()));
-    let mut say = |line: String| tell(unit, Notice::Event(line));
+    tell(unit, Mail::Results(results.clone()));
     match handling {
         Handling::TurnedAway => {}
         Handling::Discarded { remaining } => {
-            say(format!("Full stun: {remaining} executes remaining. Actions blocked."));
+            let text = format!("Full stun: {remaining} executes remaining. Actions blocked.");
+            let kind = NoticeKind::FullStunned { executes_remaining: remaining };
+            tell(unit, Mail::Notice(kind.saying(text)));
         }
         Handling::Ran { cost, reserve, stun_remaining } => {
             if let Some(remaining) = stun_remaining {
-                say(format!("Stunned: 50% effectiveness. {remaining} stuns remaining."));
+                let text = format!("Stunned: 50% effectiveness. {remaining} stuns remaining.");
+                let kind = NoticeKind::Stunned { executes_remaining: remaining };
+                tell(unit, Mail::Notice(kind.saying(text)));
             }
             let (cost, reserve) = (Hundredths(cost), Hundredths(reserve));
-            say(format!("Execute {command_id}: cost {cost}e, reserve {reserve}."));
+            let line = format!("Execute {command_id}: cost {cost}e, reserve {reserve}.");
+            tell(unit, Mail::Line(line));
         }
     }
 }
 
-fn in_words(reason: DownReason) -> &'static str {
+fn energy_gained(amount: f64, source_id: &Arc<str>) -> Notice {
+    NoticeKind::EnergyGained { amount: as_printed(amount), source_id: source_id.clone() }
+        .saying(format!("Gained {amount:.2}e from {source_id}."))
+}
+
+/// The number that `{:.2}` prints. Rounding by arithmetic would disagree with it near a tie.
+fn as_printed(number: f64) -> f64 {
+    Hundredths(number).to_string().parse().unwrap_or(number)
+}
+
+fn why_down(reason: DownReason) -> &'static str {
     match reason {
         DownReason::Shot => "a shot took the last of your energy",
         DownReason::Siphoned => "a siphon took the last of your energy",
@@ -180,5 +210,19 @@ fn in_words(reason: DownReason) -> &'static str {
         DownReason::Fell => "you fell into the void",
         DownReason::OutOfBounds => "you left the arena's bounds",
         DownReason::Withdrew => "you withdrew",
+    }
+}
+
+fn why_tether_ended(reason: TetherEndReason) -> &'static str {
+    match reason {
+        TetherEndReason::Delivered => "it is delivered",
+        TetherEndReason::PlayRestarted => "play restarted",
+        TetherEndReason::Stunned => "you were stunned",
+        TetherEndReason::Hit => "you were hit",
+        TetherEndReason::Fell => "you fell",
+        TetherEndReason::TargetFell => "it fell",
+        TetherEndReason::TargetGone => "it is gone",
+        TetherEndReason::OutOfRange => "it is out of range",
+        TetherEndReason::InsufficientEnergy => "your reserve is too low",
     }
 }

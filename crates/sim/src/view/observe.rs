@@ -54,7 +54,7 @@ impl World {
                 world_zones: self
                     .zones
                     .iter()
-                    .filter(|zone| self.notices(id, zone))
+                    .filter(|zone| self.perceives_zone(id, zone))
                     .cloned()
                     .collect(),
             },
@@ -76,6 +76,7 @@ impl World {
             action_results: Vec::new(),
             earlier_action_results: Vec::new(),
             events: Vec::new(),
+            notices: Vec::new(),
             incoming_hits: Vec::new(),
             team_signals: Vec::new(),
             map: None,
@@ -83,7 +84,7 @@ impl World {
         }
     }
 
-    fn notices(&self, id: UnitId, zone: &Zone) -> bool {
+    fn perceives_zone(&self, id: UnitId, zone: &Zone) -> bool {
         let (unit, centre) = (&self.units[id], zone.position.xy());
         let stands_in_it =
             unit.is_up() && unit.body.position.distance(centre) <= zone.radius_meters;

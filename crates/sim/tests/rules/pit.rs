@@ -6,7 +6,7 @@ use tickpit_protocol::{
     Command, CommandId, FrameOptions, Observation, Outcome, Phase, SelfView, State, UnitView,
     WorldView, input::Input,
 };
-use tickpit_sim::{Entrant, Execute, Notice, TileCursor, UnitId, World};
+use tickpit_sim::{Entrant, Execute, Mail, TileCursor, UnitId, World};
 
 pub const A: UnitId = 0;
 pub const B: UnitId = 1;
@@ -14,7 +14,7 @@ pub const C: UnitId = 2;
 
 pub struct Pit {
     pub world: World,
-    mail: Vec<Vec<Notice>>,
+    mail: Vec<Vec<Mail>>,
     commands_sent: Vec<u32>,
 }
 
@@ -125,13 +125,17 @@ impl Pit {
     /// The unit's observation with all its known tiles and its mail, which this empties.
     pub fn frame(&mut self, unit: UnitId) -> Observation {
         let mut frame = self.glance(unit);
-        for notice in self.mail[unit].drain(..) {
-            match notice {
-                Notice::Event(line) => frame.events.push(line),
-                Notice::Results(results) => frame.action_results = results,
-                Notice::Hit(hit) => frame.incoming_hits.push(hit),
-                Notice::TeamSignal(signal) => frame.team_signals.push(signal),
-                Notice::InterceptedSignal(signal) => {
+        for mail in self.mail[unit].drain(..) {
+            match mail {
+                Mail::Notice(notice) => {
+                    frame.events.push(notice.text.clone());
+                    frame.notices.push(notice);
+                }
+                Mail::Line(line) => frame.events.push(line),
+                Mail::Results(results) => frame.action_results = results,
+                Mail::Hit(hit) => frame.incoming_hits.push(hit),
+                Mail::TeamSignal(signal) => frame.team_signals.push(signal),
+                Mail::InterceptedSignal(signal) => {
                     frame.intercepted_signals.get_or_insert_default().push(signal);
                 }
             }
