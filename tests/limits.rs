@@ -211,7 +211,17 @@ async fn past_the_bytes_for_a_seat_frames_come_less_often_with_advice() {
     let polled =
         [server.frame(&bob, "").await, server.frame(&bob, "").await, server.frame(&bob, "").await];
     for frames in [frames, polled] {
-        assert_eq!(json!(frames).to_string().matches("Use tiles=delta").count(), 1);
+        let items = |list: &str| -> Vec<_> {
+            frames.iter().flat_map(|frame| frame["observation"][list].as_array().unwrap()).collect()
+        };
+        let advice: Vec<_> = items("events")
+            .into_iter()
+            .filter(|line| text(line).contains("Use tiles=delta"))
+            .collect();
+        assert_eq!(advice.len(), 1);
+        let notice =
+            json!({"type": "frames-throttled", "bytesPerSecond": 10_000, "text": advice[0]});
+        assert!(items("notices").contains(&&notice));
     }
 }
 

@@ -20,6 +20,7 @@ mod loadtest;
 mod matches;
 mod mcp;
 mod openapi;
+mod openapi_fields;
 mod play;
 #[cfg(unix)]
 mod postgres;

@@ -111,6 +111,8 @@ pub struct Joined {
     pub arena_id: Arc<str>,
     pub player_id: Arc<str>,
     pub gaii: Arc<str>,
+    /// Null for a player with no team.
+    #[schema(required = true)]
     pub team: Option<Arc<str>>,
     /// Shown only here. Send it as `Authorization: Bearer`.
     pub token: String,
@@ -145,12 +147,15 @@ pub struct ArenaSummary {
     pub max_players: u32,
     pub players: Vec<PlayerSummary>,
     #[serde(default)]
+    #[schema(required = true)]
     pub spectators: Spectators,
     /// Whether a seat takes a join code, or is reserved.
     #[serde(default)]
+    #[schema(required = true)]
     pub private: bool,
     /// Whether its matches are stored, each with a replay.
     #[serde(default)]
+    #[schema(required = true)]
     pub keep: bool,
     /// How much game time an overloaded server has lost against the wall clock.
     pub slowed_seconds: f64,
@@ -170,6 +175,8 @@ pub struct ArenaSummary {
 pub struct PlayerSummary {
     pub player_id: Arc<str>,
     pub gaii: Arc<str>,
+    /// Null for a player with no team.
+    #[schema(required = true)]
     pub team: Option<Arc<str>>,
     /// The kind, when a house bot has the seat.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -3,16 +3,19 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{ActionType, CommandId, DownReason, EndReason, Outcome, Point, Tether};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+/// Something that happened in a match, with no fog.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "kebab-case")]
 pub enum MatchEvent {
     Started,
     Ended {
         reason: EndReason,
     },
+    #[serde(rename_all = "camelCase")]
     ActionFailed {
         player_id: Arc<str>,
         command_id: CommandId,
@@ -20,6 +23,7 @@ pub enum MatchEvent {
         outcome: Outcome,
     },
     /// A shot struck this player.
+    #[serde(rename_all = "camelCase")]
     Hit {
         player_id: Arc<str>,
         attacker_id: Arc<str>,
@@ -29,47 +33,57 @@ pub enum MatchEvent {
         from_bearing_degrees: f64,
     },
     /// This player drew energy from a unit or a cell.
+    #[serde(rename_all = "camelCase")]
     Siphoned {
         player_id: Arc<str>,
         target_id: Arc<str>,
         gained: f64,
     },
+    #[serde(rename_all = "camelCase")]
     Overheated {
         player_id: Arc<str>,
     },
+    #[serde(rename_all = "camelCase")]
     HitWall {
         player_id: Arc<str>,
         speed_meters_per_second: f64,
         stun_executes: u32,
     },
+    #[serde(rename_all = "camelCase")]
     Landed {
         player_id: Arc<str>,
         meters: f64,
         stun_executes: u32,
     },
+    #[serde(rename_all = "camelCase")]
     TetherEnded {
         player_id: Arc<str>,
         tether: Tether,
         target_id: Arc<str>,
     },
+    #[serde(rename_all = "camelCase")]
     DroneLost {
         player_id: Arc<str>,
         /// False if it ran out.
         destroyed: bool,
     },
+    #[serde(rename_all = "camelCase")]
     Signal {
         from_id: Arc<str>,
         message: Arc<str>,
         overheard_by: Vec<Arc<str>>,
     },
+    #[serde(rename_all = "camelCase")]
     Down {
         player_id: Arc<str>,
         reason: DownReason,
         position: Point,
     },
+    #[serde(rename_all = "camelCase")]
     Respawned {
         player_id: Arc<str>,
     },
+    #[serde(rename_all = "camelCase")]
     Kicked {
         player_id: Arc<str>,
         target_id: Arc<str>,
@@ -78,6 +92,7 @@ pub enum MatchEvent {
         /// A team's name, else a player's id.
         side: Arc<str>,
     },
+    #[serde(rename_all = "camelCase")]
     Checkpoint {
         player_id: Arc<str>,
         order: u32,
@@ -89,7 +104,7 @@ pub enum MatchEvent {
 }
 
 /// An event, with the tick at which the step or the change that brought it ended.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct TimedEvent {
     pub tick: u64,
     #[serde(flatten)]

@@ -11,24 +11,34 @@ use crate::{AgentStats, Observation, TowParams, wire_enum};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Frame {
+    /// The name that you chose.
     pub gaii: Arc<str>,
+    /// Your id in this arena, such as `player-1`.
     pub player_id: Arc<str>,
     /// Present in a stream's first frame and whenever its revision changes. Keep it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub arena_baseline: Option<Box<Baseline>>,
+    /// Changes whenever the baseline does.
     pub arena_baseline_revision: Arc<str>,
+    /// Where the match stands.
     pub state: State,
+    /// What your unit perceives.
     pub observation: Observation,
 }
 
+/// Where a match stands.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct State {
+    /// Whether the match is waiting, running, paused or over.
     pub phase: Phase,
     /// 1 for an arena's first match; each rematch adds one.
     pub generation: u32,
+    /// The id of this match. A rematch has a new one.
     pub session_id: Arc<str>,
+    /// Physics ticks since the start, at 60 per second of game time.
     pub tick: u64,
+    /// Game time since the start.
     pub time_seconds: f64,
     /// On the lockstep clock, the turn that runs next. The first is 1.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,15 +73,22 @@ wire_enum! {
 pub struct Baseline {
     /// Always `scifi`.
     pub ruleset: String,
+    /// The map's width in tiles. A tile is 1 m square.
     pub map_width: u32,
+    /// The map's height in tiles.
     pub map_height: u32,
+    /// What makes a step run.
     pub clock: Clock,
     /// Physics ticks a second. A step is three ticks.
     pub tick_rate: u64,
+    /// On the lockstep clock, the game time that one turn lasts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turn_seconds: Option<f64>,
+    /// What every unit can do.
     pub agent_stats: AgentStats,
+    /// How towing works.
     pub tow_params: TowParams,
+    /// The edges of the map.
     pub boundary: Boundary,
 }
 
@@ -84,13 +101,21 @@ pub struct Boundary {
     pub kind: String,
     /// Always `none`.
     pub penalty: String,
+    /// The left edge of the map.
     pub min_x: f64,
+    /// The right edge of the map.
     pub max_x: f64,
+    /// The top edge of the map.
     pub min_y: f64,
+    /// The bottom edge of the map.
     pub max_y: f64,
+    /// The inner face of the left wall.
     pub safe_min_x: f64,
+    /// The inner face of the right wall.
     pub safe_max_x: f64,
+    /// The inner face of the top wall.
     pub safe_min_y: f64,
+    /// The inner face of the bottom wall.
     pub safe_max_y: f64,
 }
 

@@ -7,15 +7,20 @@ use utoipa::ToSchema;
 /// A point on the map, or a velocity. `x` grows to the right and `y` downward.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Point {
+    /// Grows to the right.
     pub x: f64,
+    /// Grows downward.
     pub y: f64,
 }
 
 /// A point on the map with its height, in metres.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Position {
+    /// Grows to the right. A tile's centre is at a whole number.
     pub x: f64,
+    /// Grows downward. A tile's centre is at a whole number.
     pub y: f64,
+    /// The height.
     pub z: f64,
 }
 

@@ -14,7 +14,12 @@ pub enum Condition {
     /// A living player is in the zone with this id.
     ReachZone(Arc<str>),
     /// An object or a corpse is in a zone.
-    ObjectInZone { object: Arc<str>, zone: Arc<str> },
+    ObjectInZone {
+        /// The id of the object or the corpse.
+        object: Arc<str>,
+        /// The id of the zone.
+        zone: Arc<str>,
+    },
     /// The team has had units, and all of them are down.
     TeamDown(Arc<str>),
     /// The players have seen this share of the tiles that can be reached.
@@ -27,10 +32,13 @@ pub enum Condition {
     SignalContains(Arc<str>),
     /// The scores of a player's side add up to this or more.
     ScoreAtLeast(Amount),
+    /// Every one of these holds.
     #[schema(no_recursion)]
     All(Vec<Condition>),
+    /// At least one of these holds.
     #[schema(no_recursion)]
     Any(Vec<Condition>),
+    /// This does not hold.
     #[schema(no_recursion)]
     Not(Box<Condition>),
 }
@@ -96,10 +104,13 @@ impl Condition {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct StageView {
-    /// Counted from 1.
+    /// The stage's number, counted from 1.
     pub stage: u32,
+    /// How many stages the scenario has.
     pub stage_count: u32,
+    /// The stage's name.
     pub name: Arc<str>,
+    /// What the scenario tells the players. It may be empty.
     pub briefing: Arc<str>,
     /// What wins the stage, in words.
     pub objective: Arc<str>,

@@ -103,12 +103,15 @@ impl Ground {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Tile {
+    /// The column, counted from 0 at the left.
     pub x: i32,
+    /// The row, counted from 0 at the top.
     pub y: i32,
+    /// What the tile is made of.
     pub terrain: Terrain,
     /// True for walls and rift-walls. A floor over 0.5 m above the unit's stops it too.
     pub blocks_movement: bool,
-    /// Absent when 0.
+    /// The height of its floor. Absent when 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub elevation_meters: Option<f64>,
     /// Who holds the tile, in a mode where tiles are held.

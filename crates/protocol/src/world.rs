@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    AgentStats, Corpse, DownReason, Drone, Ground, ModeParams, Object, Point, Position, SelfView,
-    State, TimedEvent, Zone,
+    AgentStats, ArenaObject, Corpse, DownReason, Drone, Ground, ModeParams, Point, Position,
+    SelfView, State, TimedEvent, Zone,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -29,7 +29,7 @@ pub struct WorldView {
     pub corpses: Vec<Corpse>,
     pub projectiles: Vec<ProjectileView>,
     pub drones: Vec<Drone>,
-    pub objects: Vec<Object>,
+    pub objects: Vec<ArenaObject>,
     pub zones: Vec<Zone>,
     /// In a mode where tiles are held: each owner's, as `[x, y]`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -37,7 +37,6 @@ pub struct WorldView {
     /// On the spectator's stream: what has happened since its last message. Each has a `type` and a
     /// `tick`, as the events of a replay do.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schema(value_type = Vec<Value>)]
     pub events: Vec<TimedEvent>,
 }
 

@@ -36,7 +36,9 @@ pub struct FeelView {
 pub struct FeelPlayer {
     pub id: String,
     /// The position of its feet.
+    #[schema(min_items = 3, max_items = 3)]
     pub position: [f64; 3],
+    #[schema(min_items = 3, max_items = 3)]
     pub velocity: [f64; 3],
     pub grounded: bool,
     /// False for a corpse, whose `velocity` is then 0 and `grounded` true.
@@ -93,7 +95,9 @@ pub struct FeelCamera {
     /// The prop that a scene camera rides on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entity: Option<String>,
+    #[schema(min_items = 3, max_items = 3)]
     pub position: [f64; 3],
+    #[schema(min_items = 3, max_items = 3)]
     pub forward: [f64; 3],
     /// In radians: 0 looks along -Z, and a quarter turn along -X.
     pub yaw: f64,
@@ -113,6 +117,7 @@ pub struct FeelCamera {
     pub pitch: Option<f64>,
     /// The point that a fixed camera looks at.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(min_items = 3, max_items = 3)]
     pub look_at: Option<[f64; 3]>,
     /// The target of a lock-on rig. This server has no such rig.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -191,6 +196,7 @@ pub struct FeelEmit {
     pub entity: Option<String>,
     pub preset: String,
     pub count: u32,
+    #[schema(min_items = 3, max_items = 3)]
     pub position: [f64; 3],
 }
 
@@ -217,8 +223,11 @@ pub struct EntityView {
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct TransformView {
+    #[schema(min_items = 3, max_items = 3)]
     pub position: [f64; 3],
     /// A quaternion, as x, y, z, w. With no rotation, a model faces +Z.
+    #[schema(min_items = 4, max_items = 4)]
     pub rotation: [f64; 4],
+    #[schema(min_items = 3, max_items = 3)]
     pub scale: [f64; 3],
 }

@@ -71,7 +71,9 @@ pub struct StageModel {
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct StageCamera {
+    #[schema(min_items = 3, max_items = 3)]
     pub position: [f64; 3],
+    #[schema(min_items = 3, max_items = 3)]
     pub forward: [f64; 3],
     pub fov_y: f64,
     pub near: f64,
@@ -90,7 +92,9 @@ pub struct StageEntity {
     /// The player of a corpse or a drone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<Arc<str>>,
+    #[schema(min_items = 3, max_items = 3)]
     pub position: [f64; 3],
+    #[schema(min_items = 4, max_items = 4)]
     pub rotation: [f64; 4],
     pub scale: f64,
     pub radius: f64,
@@ -112,7 +116,9 @@ pub struct StageEntity {
 pub struct StageShot {
     pub id: Arc<str>,
     pub owner: Arc<str>,
+    #[schema(min_items = 3, max_items = 3)]
     pub position: [f64; 3],
+    #[schema(min_items = 3, max_items = 3)]
     pub velocity: [f64; 3],
 }
 
@@ -128,6 +134,7 @@ pub struct StageVoice {
 pub struct StageEmitter {
     pub entity: Arc<str>,
     pub preset: String,
+    #[schema(min_items = 3, max_items = 3)]
     pub position: [f64; 3],
     /// The number of particles emitted so far.
     pub emitted: u64,

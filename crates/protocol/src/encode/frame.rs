@@ -1,14 +1,14 @@
 //! The keys of each part of a frame, in serde's order. A new field does not compile until it is
-//! named here, and a debug build holds every frame that it sends to serde's text.
+//! named here, and a debug build checks every frame that it sends against serde's text.
 
 use std::sync::Arc;
 
 use super::{Encode, by_serde};
 use crate::{
-    ActionDebug, ActionResult, ActuatorFeedback, ArenaView, Baseline, Capabilities, CommandId,
-    Condition, ContactFeedback, ContactPoint, Contacts, Corpse, Drone, Frame, IncomingHit,
-    ModeParams, Notice, Object, Observation, Player, Point, Position, Projectile, SelfView, Signal,
-    StageView, State, Teammate, Tile, VisiblePlayer, Zone,
+    ActionDebug, ActionResult, ActuatorFeedback, ArenaObject, ArenaView, Baseline, Capabilities,
+    CommandId, Condition, ContactFeedback, ContactPoint, Contacts, Corpse, Drone, Frame,
+    IncomingHit, ModeParams, Notice, Observation, Player, Point, Position, Projectile, SelfView,
+    Signal, StageView, State, Teammate, Tile, VisiblePlayer, Zone,
 };
 
 /// How an encoded frame ends: `visibleTiles` is the last field of its last field.
@@ -57,9 +57,10 @@ objects! {
     ModeParams {
         mode, time_limit_seconds = "timeLimitSeconds",
         time_remaining_seconds = "timeRemainingSeconds", alive_count = "aliveCount", scores,
-        objectives, team_scores = "teamScores", team_progress = "teamProgress",
-        team_tile_counts = "teamTileCounts", target_seconds = "targetSeconds",
-        target_score = "targetScore", next_checkpoint_order = "nextCheckpointOrder", incapacitation,
+        side_scores = "sideScores", objectives, team_scores = "teamScores",
+        team_progress = "teamProgress", team_tile_counts = "teamTileCounts",
+        target_seconds = "targetSeconds", target_score = "targetScore",
+        next_checkpoint_order = "nextCheckpointOrder", incapacitation,
         respawn_delay_seconds = "respawnDelaySeconds", scenario, win_condition = "winCondition"
     }
     SelfView {
@@ -91,7 +92,7 @@ objects! {
     }
     Projectile { id, position, velocity, own }
     Drone { id, owner_id = "ownerId", position, velocity }
-    Object {
+    ArenaObject {
         id, kind, position, velocity, radius_meters = "radiusMeters", mass_kg = "massKg", towable,
         towed_by_id = "towedById", energy
     }
@@ -117,7 +118,8 @@ objects! {
     Position { x, y, z }
 }
 
-macro_rules! rarities {
+/// For the parts that few frames have.
+macro_rules! encode_by_serde {
     ($($name:ty),+) => {$(
         impl Encode for $name {
             fn encode(&self, out: &mut Vec<u8>) {
@@ -127,7 +129,7 @@ macro_rules! rarities {
     )+};
 }
 
-rarities!(Box<Baseline>, StageView, Arc<Condition>, ActionDebug, ContactFeedback, Notice);
+encode_by_serde!(Box<Baseline>, StageView, Arc<Condition>, ActionDebug, ContactFeedback, Notice);
 
 impl Encode for CommandId {
     fn encode(&self, out: &mut Vec<u8>) {

@@ -4,7 +4,7 @@ use std::{fmt::Write, sync::Arc};
 
 use axum::{Extension, extract::State, http::header, response::IntoResponse};
 use tickpit_arena::{Picture, unit_mark};
-use tickpit_protocol::{Corpse, Drone, Frame, Object, Position, WorldView, Zone};
+use tickpit_protocol::{ArenaObject, Corpse, Drone, Frame, Position, WorldView, Zone};
 
 use super::{App, spectate};
 use crate::{
@@ -51,7 +51,7 @@ struct Scene<'a> {
     title: String,
     rows: &'a [String],
     zones: &'a [Zone],
-    objects: &'a [Object],
+    objects: &'a [ArenaObject],
     corpses: &'a [Corpse],
     drones: &'a [Drone],
     shots: Vec<Position>,

@@ -98,9 +98,11 @@ fn after_two_timeouts_in_a_row_a_player_is_not_awaited_until_it_sends_again() {
         assert_eq!(table.pass(4.9).session.tick(), 15 * (turn - 1));
         assert_eq!(table.pass(0.1).session.tick(), 15 * turn);
     }
-    assert!(
-        table.poll(BOB)["observation"]["events"][1].as_str().unwrap().contains("will not wait")
-    );
+    let frame = table.poll(BOB);
+    assert!(frame["observation"]["events"][1].as_str().unwrap().contains("will not wait"));
+    assert_eq!(column(&frame, "notices", "type"), ["turn-missed"; 2]);
+    assert_eq!(column(&frame, "notices", "turn"), [1, 2]);
+    assert_eq!(column(&frame, "notices", "stillAwaited"), [true, false]);
     table.wait(ADA);
     assert_eq!(table.pass(0.0).session.tick(), 45);
 

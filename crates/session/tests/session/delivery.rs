@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::{Value, json};
-use tickpit_protocol::TilesMode;
+use tickpit_protocol::{NoticeKind, TilesMode};
 use tickpit_session::Channel;
 
 use crate::table::*;
@@ -50,8 +50,10 @@ fn a_frame_has_the_layout_that_clients_are_written_against() {
     );
     assert_eq!(keys(&frame["state"]), words("phase generation sessionId tick timeSeconds"));
     let seen = &frame["observation"];
-    let lists = "arena self visibleTiles visiblePlayers visibleCorpses visibleProjectiles visibleDrones
-        visibleObjects actionResults events incomingHits contacts capabilities teammates teamSignals";
+    let lists =
+        "arena self visibleTiles visiblePlayers visibleCorpses visibleProjectiles visibleDrones
+        visibleObjects actionResults events notices incomingHits contacts capabilities teammates
+        teamSignals";
     assert_eq!(keys(seen), words(lists));
     assert_eq!(keys(&seen["arena"]), words("allowedActions modeParams worldZones"));
     assert_eq!(keys(&seen["capabilities"]), words("movement aim body combat"));
@@ -171,6 +173,37 @@ fn a_list_holds_256_items_and_an_event_says_when_the_oldest_went() {
             .unwrap()
             .contains("44 oldest team signals were dropped")
     );
+    let text = &frame["observation"]["events"][0];
+    let notice = json!({"type": "mail-lost", "list": "teamSignals", "count": 44, "text": text});
+    assert_eq!(frame["observation"]["notices"], json!([notice]));
+}
+
+#[test]
+fn a_notice_comes_once_to_its_player_with_its_line_and_survives_a_snapshot() {
+    let mut table = manual();
+    let stall = NoticeKind::Stalled { seconds: 1.5 }.saying("Stalled.");
+    let limit = NoticeKind::FramesThrottled { bytes_per_second: 9 }.saying("Throttled.");
+    table.session.announce(&stall);
+    table.session.notify(BOB, limit.clone());
+    table.session = table.session.duplicate().unwrap();
+    assert_eq!(table.poll(ADA)["observation"]["notices"], json!([stall]));
+    let seen = table.poll(BOB)["observation"].take();
+    assert_eq!(seen["notices"], json!([stall, limit]));
+    assert_eq!(seen["events"], json!(["Stalled.", "Throttled."]));
+    assert_eq!(table.poll(BOB)["observation"]["notices"], json!([]));
+}
+
+#[test]
+fn a_flood_of_execute_lines_pushes_out_no_notice() {
+    let mut table = manual();
+    table.session.announce(&NoticeKind::Stalled { seconds: 1.5 }.saying("Stalled."));
+    for _ in 0..256 {
+        table.wait(ADA);
+        table.session.step(1);
+    }
+    let frame = table.poll(ADA);
+    assert_eq!(column(&frame, "notices", "type"), ["stalled", "mail-lost"]);
+    assert_eq!(frame["observation"]["notices"][1]["list"], "events");
 }
 
 #[test]

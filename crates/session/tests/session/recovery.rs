@@ -166,6 +166,7 @@ fn a_queued_command_outlives_a_restart_and_its_resend_runs_once() {
 
     let mut table = restarted(&mut table);
     assert_eq!(table.phase(), "paused");
+    let restart_tick = table.session.tick();
     assert_eq!(table.send(ADA, shot("ran")), Ok(ran));
     assert_eq!(table.send(ADA, shot("queued")), Ok(queued));
     let later = table.wait(ADA);
@@ -177,6 +178,8 @@ fn a_queued_command_outlives_a_restart_and_its_resend_runs_once() {
     assert_eq!(frame["observation"]["self"]["energyReserve"], 90.0);
     let first_event = frame["observation"]["events"][0].as_str().unwrap();
     assert!(first_event.contains("restarted") && first_event.contains("mailbox"), "{first_event}");
+    let notice = json!({"type": "server-restarted", "tick": restart_tick, "text": first_event});
+    assert_eq!(frame["observation"]["notices"][0], notice);
 }
 
 #[test]

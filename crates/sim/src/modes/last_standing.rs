@@ -38,6 +38,10 @@ impl Mode for LastStanding {
         unit.record.eliminations.into()
     }
 
+    fn side_score(&self, _: &Side, members_total: f64) -> f64 {
+        members_total
+    }
+
     fn team_entry(&self, world: &World, side: &Side) -> TeamEntry {
         let members = world.players().filter(|unit| std::ptr::eq(&world.sides[unit.side], side));
         TeamEntry {

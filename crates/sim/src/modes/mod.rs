@@ -73,6 +73,11 @@ pub(crate) trait Mode: Sync {
         unit.record.points
     }
 
+    /// A side's entry on the scoreboard, given the sum of its members' entries.
+    fn side_score(&self, side: &Side, _members_total: f64) -> f64 {
+        side.points
+    }
+
     fn team_entry(&self, world: &World, side: &Side) -> TeamEntry;
 
     /// Adds the mode's own settings, and what it tells this unit alone.

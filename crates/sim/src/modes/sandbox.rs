@@ -16,6 +16,10 @@ impl Mode for Sandbox {
         unit.record.eliminations.into()
     }
 
+    fn side_score(&self, _: &Side, members_total: f64) -> f64 {
+        members_total
+    }
+
     fn team_entry(&self, _: &World, _: &Side) -> TeamEntry {
         TeamEntry::default()
     }

@@ -18,13 +18,17 @@ pub struct Verdict {
     pub scenario: Option<ScenarioResult>,
 }
 
-/// The scoreboard's columns as they last were. Scores change seldom, and a table is dear to build.
+/// The scoreboard's columns as they last were. Scores change seldom, and a table is costly to build.
 #[derive(Default)]
 pub(crate) struct Tables {
     scores: Column<f64>,
+    side_scores: Column<f64>,
     team_scores: Column<f64>,
     team_progress: Column<f64>,
     team_tile_counts: Column<u32>,
+    /// By side, the sum of its players' scores, or `None` if it has had no player. It is kept only
+    /// to reuse its memory.
+    side_totals: Vec<Option<f64>>,
 }
 
 #[derive(Default)]
@@ -69,6 +73,7 @@ impl World {
             )),
             alive_count: self.units.iter().filter(|unit| unit.is_up()).count() as u32,
             scores: tables.scores.of(scores),
+            side_scores: self.side_scores(tables, has_teams),
             objectives: if self.arena.hide_objectives { Vec::new() } else { self.objectives() },
             team_scores: has_teams
                 .then(|| tables.team_scores.of(teams.clone().map(|(team, it)| (team, it.score)))),
@@ -81,6 +86,20 @@ impl World {
         };
         self.describe_stage(&mut params);
         params
+    }
+
+    /// Lists every side that has had a player, and every team that the team tables list.
+    fn side_scores(&self, tables: &mut Tables, has_teams: bool) -> Table<f64> {
+        let totals = &mut tables.side_totals;
+        totals.clear();
+        totals.resize(self.sides.len(), None);
+        for unit in self.players() {
+            *totals[unit.side].get_or_insert(0.0) += self.mode.score(unit);
+        }
+        tables.side_scores.of(self.sides.iter().zip(&*totals).filter_map(|(side, total)| {
+            let total = total.or((has_teams && side.is_team).then_some(0.0))?;
+            Some((&side.name, round3(self.mode.side_score(side, total))))
+        }))
     }
 
     /// Where the zones of the mode and of the stage are. Who is in one is for those who can see it.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tickpit_geometry::{round_degrees, round3};
-use tickpit_protocol::{Corpse, Object, ObjectKind, Point, Position, TowParams};
+use tickpit_protocol::{ArenaObject, Corpse, ObjectKind, Point, Position, TowParams};
 
 use crate::{World, mechanics::Drone, prop::Prop, unit::Unit};
 
@@ -42,8 +42,8 @@ impl Prop {
         }
     }
 
-    pub(super) fn as_object(&self, towed_by_id: Option<Arc<str>>, tow: &TowParams) -> Object {
-        Object {
+    pub(super) fn as_object(&self, towed_by_id: Option<Arc<str>>, tow: &TowParams) -> ArenaObject {
+        ArenaObject {
             id: self.id.clone(),
             kind: self.kind,
             position: self.body.reported_position(),

@@ -112,7 +112,8 @@ fn an_unseen_unit_that_shoots_siphons_or_bumps_is_never_named() {
     pit.act(B, &[fire(2), siphon("player-1", 2), go_at(0, 1)]);
     let mut frame = pit.wait(1.0).frame(A);
     assert_eq!((frame.incoming_hits.len(), frame.contacts.points.len()), (1, 2));
-    frame.arena.mode_params.scores = Default::default();
+    let scoreboard = &mut frame.arena.mode_params;
+    (scoreboard.scores, scoreboard.side_scores) = Default::default();
     assert!(!json!(frame).to_string().contains("player-2"));
 }
 

@@ -50,7 +50,8 @@ fn team_tables_appear_as_soon_as_any_player_has_a_team_even_a_single_one() {
     let mut pit = pit(&room(5, 5), &[at(1, 1, 0)]);
     let params = |pit: &Pit| serde_json::to_value(pit.glance(A).arena.mode_params).unwrap();
     let solo = json!({"mode": "sandbox", "timeLimitSeconds": 300.0, "timeRemainingSeconds": 299.0,
-        "aliveCount": 1, "scores": {"player-1": 0.0}, "objectives": []});
+        "aliveCount": 1, "scores": {"player-1": 0.0}, "sideScores": {"player-1": 0.0},
+        "objectives": []});
     assert_eq!(params(pit.wait(1.0)), solo, "and there is no incapacitation");
 
     pit.join(Some("crew"));
