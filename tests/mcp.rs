@@ -131,6 +131,16 @@ async fn a_match_is_played_to_its_end_through_a_restart_of_the_server() {
 }
 
 #[tokio::test]
+async fn a_view_gives_the_teams_scores_in_any_mode_and_each_notice_once() {
+    let server = Server::start();
+    let settings = json!({"mode": "territory", "teams": ["red", "blue"]});
+    let (mut agent, _, view) = Agent::seated(&server, settings).await;
+    assert!(view.contains("Events: Arena started."), "{view}");
+    let view = agent.says("act", wait(), &[r#"Scores: team "blue" 1, team "red" 1;"#]);
+    assert!(!view.contains("Events"), "{view}");
+}
+
+#[tokio::test]
 async fn travel_goes_round_walls_gaps_and_hazards_and_as_near_as_it_knows() {
     let server = Server::start();
     let rows =

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 use serde::{Deserialize, de::DeserializeOwned};
 use tickpit_protocol::{
-    ActionType, Baseline, CommandId, Frame, IncomingHit, Outcome, Phase, Signal, Tile,
+    ActionType, Baseline, CommandId, Frame, IncomingHit, NoticeKind, Outcome, Phase, Signal, Tile,
 };
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -21,7 +21,7 @@ pub(crate) struct Mail {
     pub is_alive: bool,
     /// The earlier commands' results, and the latest one's.
     pub results: [Vec<Verdict>; 2],
-    pub events: Vec<String>,
+    pub notices: Vec<NoticeKind>,
     pub signals: Vec<Signal>,
 }
 
@@ -49,7 +49,7 @@ enum Key {
     Me,
     Earlier,
     Results,
-    Events,
+    Notices,
     Hits,
     Signals,
     Tiles,
@@ -65,7 +65,7 @@ static FINDERS: LazyLock<[Finder<'static>; 12]> = LazyLock::new(|| {
         r#""self":{"#,
         r#""earlierActionResults":["#,
         r#""actionResults":["#,
-        r#""events":["#,
+        r#""notices":["#,
         r#""incomingHits":["#,
         r#""teamSignals":["#,
         r#""visibleTiles":["#,
@@ -127,7 +127,7 @@ impl FrameReader {
             tick,
             is_alive: Key::Alive.seek(me)?.starts_with(b":true"),
             results: [earlier?, Key::Results.list(rest)?],
-            events: Key::Events.list(rest)?,
+            notices: Key::Notices.list(rest)?,
             signals: Key::Signals.list(rest)?,
         };
         let hits = Key::Hits.list(rest)?;

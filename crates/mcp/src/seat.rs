@@ -61,7 +61,7 @@ impl Seat {
         let now = &mut self.frame.observation;
         let results = [earlier.earlier_action_results, earlier.action_results].concat();
         now.earlier_action_results.splice(..0, results);
-        now.events.splice(..0, earlier.events);
+        now.notices.splice(..0, earlier.notices);
         now.incoming_hits.splice(..0, earlier.incoming_hits);
         now.team_signals.splice(..0, earlier.team_signals);
         if let Some(signals) = earlier.intercepted_signals.take() {
@@ -79,7 +79,7 @@ impl Seat {
     /// Empties the mail, once it has been shown.
     pub fn mark_read(&mut self) {
         let now = &mut self.frame.observation;
-        (now.action_results, now.earlier_action_results, now.events) = Default::default();
+        (now.action_results, now.earlier_action_results, now.notices) = Default::default();
         (now.incoming_hits, now.team_signals, now.intercepted_signals) = Default::default();
     }
 

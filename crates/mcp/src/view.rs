@@ -1,9 +1,11 @@
 //! A frame as compact text. Each list is cut to its nearest or latest, so that its length is bounded.
 
+use std::sync::Arc;
+
 use serde_json::json;
 use tickpit_geometry::{heading, round_degrees};
 use tickpit_protocol::{
-    Baseline, Clock, Frame, Joined, MatchResult, Observation, Phase, Point, Position, Signal, Table,
+    Baseline, Clock, Frame, Joined, MatchResult, Observation, Phase, Point, Position, Signal,
 };
 
 use crate::map_text;
@@ -57,8 +59,7 @@ pub(crate) fn of(frame: &Frame, baseline: &Baseline, result: Option<&MatchResult
 fn situation(Frame { state, observation, .. }: &Frame) -> String {
     let params = &observation.arena.mode_params;
     let turn = state.turn.map(|turn| format!("Turn {turn}, ")).unwrap_or_default();
-    let best = |scores: &Table<f64>, name: fn(&str) -> String| {
-        let mut scores: Vec<_> = scores.iter().collect();
+    let best = |mut scores: Vec<(&Arc<str>, &f64)>, name: fn(&str) -> String| {
         scores.sort_by(|a, b| b.1.total_cmp(a.1));
         let shown = scores
             .iter()
@@ -66,11 +67,10 @@ fn situation(Frame { state, observation, .. }: &Frame) -> String {
             .map(|(side, score)| format!("{} {score:.0}", name(side)));
         Vec::from_iter(shown).join(", ")
     };
-    let teams = params
-        .team_scores
-        .as_ref()
-        .map(|teams| best(teams, |team| format!("team {}", json!(team))));
-    let scores = teams.into_iter().chain([best(&params.scores, str::to_owned)]);
+    let teams: Vec<_> =
+        params.side_scores.iter().filter(|(side, _)| !params.scores.contains_key(*side)).collect();
+    let teams = (!teams.is_empty()).then(|| best(teams, |team| format!("team {}", json!(team))));
+    let scores = teams.into_iter().chain([best(params.scores.iter().collect(), str::to_owned)]);
     let checkpoint =
         params.next_checkpoint_order.map(|order| format!(" Your next checkpoint is {order}."));
     format!(
@@ -137,13 +137,11 @@ fn mail(seen: &Observation) -> impl Iterator<Item = String> {
         let place = signal.position.map(|at| format!(" at {}", place(at)));
         format!("{}: {}{}", signal.from_id, json!(signal.message), place.unwrap_or_default())
     };
-    // The results and the unit's own line have all that a command's receipt says.
-    let events =
-        seen.events.iter().filter(|line| !line.starts_with("Execute ") || line.contains("stun"));
+    let notices = seen.notices.iter().map(|notice| notice.text.clone());
     [
         latest("Results", results, MOST_RESULTS),
         latest("You were hit", hits, MOST_OF_A_KIND),
-        latest("Events", events.cloned(), MOST_OF_A_KIND),
+        latest("Events", notices, MOST_OF_A_KIND),
         latest("Signals", seen.team_signals.iter().map(signal), MOST_OF_A_KIND),
         latest("Overheard", seen.intercepted_signals.iter().flatten().map(signal), MOST_OF_A_KIND),
     ]

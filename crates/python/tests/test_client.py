@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import tickpit
 from hosting import Server
+from msgspec.structs import fields
 from tickpit import Debug, DebugCircle, DebugLine, Defend, Move, Point, Wait
 from websockets.sync.client import connect
 from websockets.sync.server import ServerConnection, serve
@@ -128,6 +129,27 @@ def test_frames_that_pile_up_come_as_one_and_lose_nothing(
     assert [result.command_id for result in seen.earlier_action_results] == sent[:2]
     assert [result.command_id for result in seen.action_results] == sent[2:]
     assert all(any(command_id in event for event in seen.events) for command_id in sent)
+
+
+def test_notices_that_pile_up_are_all_kept(server: Server, open_client: Connect) -> None:
+    seat = server.seat("first-walk", clock="manual")
+    client = open_client(seat)
+    client.receive()
+    server.steer(seat, "start")
+    server.steer(seat, "step")
+    # The ack comes after both frames.
+    client.send(Wait())
+    seen = client.receive().observation
+    started, begun = seen.notices[:2]
+    assert (started.type, started.player_count) == ("match-started", 1)
+    assert (begun.type, begun.stage, begun.text) == ("stage-begun", 1, seen.events[1])
+    assert list(seen.arena.mode_params.side_scores.values()) == [0]
+
+
+def test_a_notice_has_the_fields_of_every_type_that_the_server_sends(server: Server) -> None:
+    schemas = server.http.get(f"{server.url}/openapi.json").json()["components"]["schemas"]
+    sent = {name for variant in schemas["NoticeKind"]["oneOf"] for name in variant["properties"]}
+    assert {field.encode_name for field in fields(tickpit.Notice)} == sent | {"text"}
 
 
 @pytest.mark.parametrize("ending", [Server.kill, Server.stop])

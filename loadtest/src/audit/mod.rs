@@ -14,15 +14,10 @@ use results::Results;
 use serde::Serialize;
 pub(crate) use signals::Airwaves;
 use signals::Ears;
-use tickpit_protocol::{Action, Command, CommandId, TICKS_PER_SECOND};
+use tickpit_protocol::{Action, Command, CommandId, NoticeKind, TICKS_PER_SECOND};
 use tokio::time::Instant;
 
 use crate::frames::Mail;
-
-/// How the events begin that say that mail was lost.
-const LOSSES: [&str; 2] = ["Mailbox full:", RESUMED];
-const RESUMED: &str = "The server restarted, and the match goes on from tick ";
-const REWOUND: &str = "The match lost its server,";
 
 const MAX_REWIND_TICKS: u64 = TICKS_PER_SECOND / 2;
 
@@ -97,8 +92,10 @@ impl Audit {
         let tick = mail.tick;
         let earlier = self.tick.replace(tick);
         self.check_rewind(earlier.unwrap_or(0), mail, now);
-        let tells_of_loss = |line: &String| LOSSES.iter().any(|start| line.starts_with(start));
-        if std::mem::take(&mut self.has_dropped) || mail.events.iter().any(tells_of_loss) {
+        let tells_of_loss = |notice: &NoticeKind| {
+            matches!(notice, NoticeKind::MailLost { .. } | NoticeKind::ServerRestarted { .. })
+        };
+        if std::mem::take(&mut self.has_dropped) || mail.notices.iter().any(tells_of_loss) {
             self.results.excuse_all();
             self.ears.excuse_until(tick);
         }
@@ -107,10 +104,12 @@ impl Audit {
     }
 
     fn check_rewind(&mut self, earlier: u64, mail: &Mail, now: Instant) {
-        let tick_in = |line: &String| line.strip_prefix(RESUMED)?.split('.').next()?.parse().ok();
-        let resumed_at = mail.events.iter().find_map(tick_in);
+        let resumed_at = mail.notices.iter().find_map(|notice| match *notice {
+            NoticeKind::ServerRestarted { tick } => Some(tick),
+            _ => None,
+        });
         let tick = mail.tick.min(resumed_at.unwrap_or(u64::MAX));
-        let may_rewind = mail.events.iter().any(|line| line.starts_with(REWOUND));
+        let may_rewind = mail.notices.iter().any(|it| matches!(it, NoticeKind::Rewound { .. }));
         let rewound_ticks = earlier.saturating_sub(tick);
         if rewound_ticks > if may_rewind { MAX_REWIND_TICKS } else { 0 } {
             let what = format!("tick {tick} came after {earlier}");

@@ -9,13 +9,12 @@ use std::{
     },
 };
 
-use tickpit_protocol::{Action, ActionType, MAX_ACTIONS};
+use tickpit_protocol::{Action, ActionType, MAX_ACTIONS, NoticeKind};
 
 use super::{Finding, Violation};
 use crate::frames::Mail;
 
 const PREFIX: &str = "loadtest ";
-const DOWN_OR_BACK: [&str; 2] = ["You are down", "You are back"];
 
 /// How many of each teammate's signals are remembered.
 const REMEMBERED_SIGNALS: usize = 32;
@@ -96,8 +95,9 @@ impl Ears {
     pub(super) fn read(&mut self, mail: &Mail, found: &mut Vec<Finding>) {
         let tick = mail.tick;
         // A unit that is down gets none, and one that comes back may have been down between frames.
-        let was_down = |line: &String| DOWN_OR_BACK.iter().any(|start| line.starts_with(start));
-        if !mail.is_alive || mail.events.iter().any(was_down) {
+        let was_down =
+            |it: &NoticeKind| matches!(it, NoticeKind::Down { .. } | NoticeKind::Respawned);
+        if !mail.is_alive || mail.notices.iter().any(was_down) {
             self.excuse_until(tick);
         }
         let number = |message: &str| message.strip_prefix(PREFIX)?.parse().ok();

@@ -1,6 +1,6 @@
 //! The orders of arrival that are hard to bring about on a real socket.
 
-use tickpit_protocol::{ActionType, Outcome};
+use tickpit_protocol::{ActionType, MailList, Outcome};
 
 use super::*;
 use crate::frames::Verdict;
@@ -73,12 +73,12 @@ fn a_drop_excuses_what_was_on_its_way_and_nothing_later_and_no_repeat() {
 
 #[test]
 fn a_signal_is_not_owed_to_a_unit_that_was_down_or_whose_mailbox_was_full() {
-    let event = |line: &str| Mail { events: vec![line.into()], ..frame(9, &[]) };
+    let told = |notice| Mail { notices: vec![notice], ..frame(9, &[]) };
     for (mail, expected) in [
         (frame(9, &[]), &[Violation::SignalMissing][..]),
         (Mail { is_alive: false, ..frame(9, &[]) }, &[]),
-        (event("You are back at your spawn."), &[]),
-        (event("Mailbox full: the 3 oldest team signals were dropped."), &[]),
+        (told(NoticeKind::Respawned), &[]),
+        (told(NoticeKind::MailLost { list: MailList::TeamSignals, count: 3 }), &[]),
     ] {
         let [mut sender, mut mate] = team();
         send(&mut sender, true);
@@ -102,9 +102,9 @@ fn only_a_match_that_says_it_lost_its_server_may_go_back_and_by_half_a_second() 
         send(&mut audit, false);
         audit.acked(1, CommandId(7));
         assert_eq!(read(&mut audit, [frame(300, &repeat)]), []);
-        let mut events = vec![format!("{RESUMED}{from}. Your mailbox was emptied.")];
-        events.extend(says_so.then(|| format!("{REWOUND} and may have gone back.")));
-        assert_eq!(read(&mut audit, [Mail { events, ..frame(330, &repeat) }]), expected, "{from}");
+        let mut notices = vec![NoticeKind::ServerRestarted { tick: from }];
+        notices.extend(says_so.then_some(NoticeKind::Rewound { max_seconds: 0.5 }));
+        assert_eq!(read(&mut audit, [Mail { notices, ..frame(330, &repeat) }]), expected, "{from}");
         assert_eq!(read(&mut audit, [frame(333, &repeat)]), [Violation::ResultRepeated]);
     }
 }

@@ -33,6 +33,7 @@ from .actions import (
 from .errors import DisconnectedError, RefusedError, TickpitError
 from .frames import Frame
 from .known_map import KnownMap
+from .notices import Notice
 from .results import MatchResult
 from .seats import Seat, join, join_async
 from .space import Point, Position
@@ -71,6 +72,7 @@ __all__ = [
     "KnownMap",
     "MatchResult",
     "Move",
+    "Notice",
     "Point",
     "PolicyBot",
     "Position",

@@ -144,6 +144,7 @@ def _merged(old: Frame, new: Frame) -> Frame:
         action_results=now.action_results or was.action_results,
         earlier_action_results=earlier if now.action_results else was.earlier_action_results,
         events=was.events + now.events,
+        notices=was.notices + now.notices,
         incoming_hits=was.incoming_hits + now.incoming_hits,
         team_signals=was.team_signals + now.team_signals,
         intercepted_signals=was.intercepted_signals + now.intercepted_signals,

@@ -17,6 +17,7 @@ from .entities import (
     Zone,
 )
 from .feedback import ActionResult, Capabilities, Contacts, IncomingHit, ReceivedSignal
+from .notices import Notice
 from .space import Point, Position
 
 
@@ -71,6 +72,7 @@ class ModeParams(Wire, frozen=True):
     alive_count: int
     scores: dict[str, float]
     objectives: list[Zone]
+    side_scores: dict[str, float] = {}
     team_scores: dict[str, float] | None = None
     team_progress: dict[str, float] | None = None
     team_tile_counts: dict[str, int] | None = None
@@ -104,6 +106,7 @@ class Observation(Wire, frozen=True, kw_only=True):
     action_results: list[ActionResult]
     earlier_action_results: list[ActionResult] = []
     events: list[str]
+    notices: list[Notice] = []
     incoming_hits: list[IncomingHit]
     team_signals: list[ReceivedSignal]
     intercepted_signals: list[ReceivedSignal] = []

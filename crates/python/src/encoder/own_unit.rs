@@ -1,7 +1,7 @@
 //! The `self` part of an observation: the unit, and where the match stands.
 
 use tickpit_geometry::{DVec2, IVec2, tile_at};
-use tickpit_protocol::{IncomingHit, ModeName, Observation, Table};
+use tickpit_protocol::{IncomingHit, Observation, Table};
 
 use super::{Scene, compass::way_of, flag, is_same, squash};
 
@@ -85,18 +85,19 @@ pub fn own_score(seen: &Observation) -> f64 {
     seen.arena.mode_params.scores.get(&seen.me.id).copied().unwrap_or(0.0)
 }
 
-/// How its side stands against the best other, on the table that the mode counts.
+/// How its side stands against the best other.
+///
+/// A team table is all zeros in a mode that has no use for it, so the first that shows a lead is the
+/// one that counts. `sideScores` would give slightly different values from those that policies have
+/// been trained on: `teamProgress` is rounded and capped, and a sandbox has no team table.
 fn lead(seen: &Observation) -> f64 {
     let params = &seen.arena.mode_params;
     let Some(team) = &seen.me.team else { return lead_in(&params.scores, &seen.me.id) };
-    let lead = match params.mode {
-        ModeName::Territory => params.team_tile_counts.as_ref().map(|table| lead_in(table, team)),
-        ModeName::Control | ModeName::Race => {
-            params.team_progress.as_ref().map(|table| lead_in(table, team))
-        }
-        _ => params.team_scores.as_ref().map(|table| lead_in(table, team)),
-    };
-    lead.unwrap_or(0.0)
+    let shown = |lead: f64| (lead != 0.0).then_some(lead);
+    (params.team_scores.as_ref().and_then(|table| shown(lead_in(table, team))))
+        .or_else(|| shown(lead_in(params.team_progress.as_ref()?, team)))
+        .or_else(|| shown(lead_in(params.team_tile_counts.as_ref()?, team)))
+        .unwrap_or(0.0)
 }
 
 fn lead_in<V: Copy + Into<f64>>(table: &Table<V>, side: &str) -> f64 {
