@@ -88,7 +88,7 @@ function cameraRows({ camera }: Feel): Row[] {
 
 function animatorRows({ animators: [animator], animator_misses: misses }: Feel): Row[] {
   if (!animator) return [];
-  const heights = animator.feet.map((foot) => foot[1].toFixed(2));
+  const heights = animator.feet.map(([, height = 0]) => height.toFixed(2));
   return [
     { name: "Foot heights", value: `${heights.join(" · ")} m` },
     { name: "From bind pose", value: meters(animator.bind_deviation) },

@@ -67,7 +67,7 @@ class Cloud {
       pixelsPerMeter: { value: 0 },
       life: { value: preset.seconds },
       size: { value: preset.size },
-      gravity: { value: preset.gravity },
+      gravity: { value: preset.gravity ?? 0 },
       color: { value: color },
       // Bright particles are sparks, which add light. Dim ones are smoke or dust, which hide it.
       cover: { value: Math.max(color.r, color.g, color.b) > 0.85 ? 0.15 : 1 },

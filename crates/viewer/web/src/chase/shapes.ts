@@ -88,7 +88,7 @@ function partsOf(kind: Entity["kind"]): Parts {
         team: [new CapsuleGeometry(0.9, 2, 4, 12).translate(0, 1.9, 0)],
         glow: [box(0.9, 0.25, 3).translate(0, 0, 0.5)],
       };
-    case "prop":
+    default:
       return {};
   }
 }

@@ -20,21 +20,6 @@ export interface SideStanding {
   members: Entrant[];
 }
 
-function teamScore({ params }: Scene, team: string, members: Entrant[]): number {
-  switch (params.mode) {
-    case "territory":
-      return params.teamTileCounts?.[team] ?? 0;
-    case "control":
-      return (params.teamProgress?.[team] ?? 0) * (params.targetSeconds ?? 0);
-    case "race":
-      return Math.max(...members.map(({ id }) => params.scores[id] ?? 0));
-    case "sandbox":
-      return members.reduce((sum, { id }) => sum + (params.scores[id] ?? 0), 0);
-    default:
-      return params.teamScores?.[team] ?? 0;
-  }
-}
-
 /** In the order of joining. */
 export function standingsIn(scene: Scene, entrants: Entrant[]): SideStanding[] {
   const { params } = scene;
@@ -45,7 +30,7 @@ export function standingsIn(scene: Scene, entrants: Entrant[]): SideStanding[] {
   }
   return [...groups].map(([id, members]) => {
     const isTeam = members[0]?.team !== undefined;
-    const score = isTeam ? teamScore(scene, id, members) : (params.scores[id] ?? 0);
+    const score = params.sideScores[id] ?? 0;
     const target = params.targetSeconds ?? params.targetScore;
     const progress = target ? score / target : (params.teamProgress?.[id] ?? 0);
     const name = isTeam ? id : (members[0]?.gaii ?? id);

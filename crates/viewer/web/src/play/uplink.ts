@@ -1,18 +1,12 @@
 // A seat's side of its stream: sends the pilot's commands no faster than they run.
 import { SeatView } from "../hud/seat-view";
-import type { MatchResult } from "../wire/api";
 import type { Action, Execute } from "../wire/command";
 import { resultsIn, type Frame } from "../wire/frame";
+import type { ServerMessage } from "../wire/message";
 import type { Pilot } from "./pilot";
 
 /** One runs while the next is on its way. More would only add lag, and the queue holds 8. */
 const MAX_UNANSWERED = 2;
-
-export type SeatMessage =
-  | { type: "player-frame"; frame: Frame }
-  | { type: "ack"; commandId: string; requestId?: string }
-  | { type: "error"; error: { message: string }; requestId?: string }
-  | { type: "match-ended"; result: MatchResult };
 
 interface Sent {
   requestId: string;
@@ -37,7 +31,7 @@ export class Uplink {
 
   constructor(private readonly pilot: Pilot) {}
 
-  receive(message: SeatMessage): void {
+  receive(message: ServerMessage): void {
     switch (message.type) {
       case "player-frame":
         this.absorb(message.frame);

@@ -8,11 +8,12 @@ import { useThrottled } from "../shell/use-throttled";
 import { Camera } from "../tactical/camera";
 import type { Seat } from "../wire/api";
 import type { Action } from "../wire/command";
+import type { ServerMessage } from "../wire/message";
 import type { Point } from "../wire/world";
 import { enemiesIn } from "./abilities";
 import { listenForControls, type Cockpit } from "./controls";
 import { Pilot } from "./pilot";
-import { Uplink, type SeatMessage } from "./uplink";
+import { Uplink } from "./uplink";
 
 const HINT_MS = 2500;
 const TAP_REACH_METERS = 1.5;
@@ -32,7 +33,7 @@ export function useCockpit(seat: Seat, onLoss: () => void, writeSignal: () => vo
   const [power, setPower] = useState(pilot.power);
   const [hint, setHint] = useState<{ text: string }>();
 
-  const { link, send } = useStream<SeatMessage>(
+  const { link, send } = useStream<ServerMessage>(
     `${playerPath(seat)}/stream`,
     { token: seat.token, tiles: "delta" },
     {

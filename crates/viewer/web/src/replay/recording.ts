@@ -66,7 +66,7 @@ export class Recording {
   /** A replay tells only of failures, and a full stun swallows the actions after the first. */
   private resultsOf(playerId: string, { commandId, actions }: StepCommand): ActionResult[] {
     const results = actions.map(
-      ({ type }) =>
+      ({ type }): ActionResult =>
         this.failures.get(`${playerId} ${commandId} ${type}`) ?? { commandId, type, outcome: "ok" },
     );
     return results[0]?.outcome === "full-stunned" ? results.slice(0, 1) : results;

@@ -3,6 +3,7 @@ import { Grid } from "../scene/grid";
 import { sceneOfWorld, type Scene } from "../scene/scene";
 import type { MatchEvent } from "../wire/event";
 import type * as wire from "../wire/world";
+import { withSideScores, type RecordedParams } from "./side-scores";
 
 /** The file has a whole state only each minute. Keeping more makes scrubbing quick. */
 const CHECKPOINT_VIEWS = 60;
@@ -19,10 +20,10 @@ interface View {
 /** The `world`, with each list made an object by id. */
 interface TrackState {
   map: wire.MapView;
-  modeParams: wire.ModeParams;
+  modeParams: RecordedParams;
   units: Record<string, wire.UnitView>;
   corpses: Record<string, wire.Corpse>;
-  projectiles: Record<string, wire.Shot>;
+  projectiles: Record<string, wire.World["projectiles"][number]>;
   drones: Record<string, wire.Drone>;
   objects: Record<string, wire.ArenaObject>;
   zones: Record<string, wire.Zone>;
@@ -108,9 +109,10 @@ export class ViewTrack {
     const state = this.state(index) as unknown as TrackState;
     const grid = this.grids.get(state.map.rows) ?? Grid.of(state.map);
     this.grids.set(state.map.rows, grid);
+    const units = Object.values(state.units).sort((a, b) => byNumber(a.id, b.id));
     const world = {
-      modeParams: state.modeParams,
-      units: Object.values(state.units).sort((a, b) => byNumber(a.id, b.id)),
+      modeParams: withSideScores(state.modeParams, units),
+      units,
       corpses: Object.values(state.corpses),
       projectiles: Object.values(state.projectiles),
       drones: Object.values(state.drones),

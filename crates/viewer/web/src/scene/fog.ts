@@ -84,9 +84,6 @@ export function eventsInFrame({ observation: seen, state, playerId }: Frame): Ma
   return [
     ...seen.incomingHits.map((hit) => ({ ...hit, type: "hit" as const, playerId, position })),
     ...signals.map((signal) => ({ ...signal, type: "signal" as const })),
-    ...seen.events
-      // Each command has such a line, and the command log already shows its cost.
-      .filter((text) => !text.startsWith("Execute "))
-      .map((text) => ({ type: "announced" as const, tick: state.tick, text })),
+    ...seen.notices.map(({ text }) => ({ type: "announced" as const, tick: state.tick, text })),
   ];
 }

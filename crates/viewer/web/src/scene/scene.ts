@@ -67,7 +67,7 @@ export function sceneOfWorld(
     drones: world.drones,
     objects: world.objects,
     zones: world.zones,
-    ownedTiles: new Map(Object.entries(world.ownedTiles ?? {})),
+    ownedTiles: new Map(Object.entries(world.ownedTiles ?? {})) as Scene["ownedTiles"],
   };
 }
 

@@ -23,8 +23,10 @@ export function colorOfOwner(scene: Scene, ownerId: string | undefined): string 
 
 const CENTER = { x: 0, y: 0 };
 
+type Art = (context: Context, object: ArenaObject) => void;
+
 /** Each is drawn in its own radii. */
-const OBJECT_ART: Record<ArenaObject["kind"], (context: Context, object: ArenaObject) => void> = {
+const OBJECT_ART: { crate: Art } & Partial<Record<ArenaObject["kind"], Art>> = {
   crate(context) {
     context.fillStyle = "#7a6440";
     context.fillRect(-0.88, -0.88, 1.76, 1.76);
@@ -63,7 +65,7 @@ function drawObject({ context, scale }: Brush, object: ArenaObject): void {
   context.scale(radius, radius);
   paint.disc(context, 0.25, 0.35, 1.1, "#00000060");
   // A replay from a later release may have a kind that this one does not know.
-  (object.kind in OBJECT_ART ? OBJECT_ART[object.kind] : OBJECT_ART.crate)(context, object);
+  (OBJECT_ART[object.kind] ?? OBJECT_ART.crate)(context, object);
   context.restore();
 }
 

@@ -18,15 +18,9 @@ import { useKeys } from "../shell/use-keys";
 import { useThrottled } from "../shell/use-throttled";
 import { Board } from "../tactical/board";
 import { Camera } from "../tactical/camera";
-import type { ArenaSummary, MatchResult } from "../wire/api";
-import type { Execute } from "../wire/command";
-import type { Frame } from "../wire/frame";
+import type { ArenaSummary } from "../wire/api";
+import type { ServerMessage } from "../wire/message";
 import { Outcome } from "./outcome";
-
-type Message =
-  | { type: "onlook"; frame: Frame; commands: Execute[] }
-  | { type: "match-ended"; result: MatchResult }
-  | { type: "error" };
 
 interface Props {
   arena: Resource<ArenaSummary>;
@@ -45,7 +39,7 @@ export function OnlookerScreen({ arena, summary, token, unit, bar, foot }: Props
   const [camera] = useState(() => new Camera("follow"));
   const [live, publish] = useThrottled(NO_FRAME_YET);
   const [held, setHeld] = useState<SeatSnapshot>();
-  const onMessage = (message: Message) => {
+  const onMessage = (message: ServerMessage) => {
     if (message.type === "onlook") view.absorb(message.frame, message.commands);
     if (message.type === "match-ended") view.end(message.result);
     publish(view.snapshot);

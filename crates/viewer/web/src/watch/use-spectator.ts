@@ -9,12 +9,8 @@ import { Timeline } from "../scene/timeline";
 import { useThrottled } from "../shell/use-throttled";
 import type { MatchResult } from "../wire/api";
 import type { MatchEvent } from "../wire/event";
-import type { State, World } from "../wire/world";
-
-type Message =
-  | { type: "world"; world: World & { events?: MatchEvent[] } }
-  | { type: "match-ended"; result: MatchResult }
-  | { type: "error" };
+import type { ServerMessage } from "../wire/message";
+import type { State } from "../wire/world";
 
 interface Snapshot {
   state?: State;
@@ -30,7 +26,7 @@ export function useSpectator(arenaId: string, token: string | undefined, onLoss?
   const [snapshot, publish] = useThrottled(NO_WORLD_YET);
   const latest = useRef(NO_WORLD_YET);
 
-  const onMessage = (message: Message) => {
+  const onMessage = (message: ServerMessage) => {
     const before = latest.current;
     if (message.type === "match-ended") latest.current = { ...before, result: message.result };
     if (message.type === "world") {
