@@ -1,7 +1,7 @@
 //! The `self` part of an observation: the unit, and where the match stands.
 
 use tickpit_geometry::{DVec2, IVec2, tile_at};
-use tickpit_protocol::{IncomingHit, Observation, Table};
+use tickpit_protocol::{IncomingHit, Observation};
 
 use super::{Scene, compass::way_of, flag, is_same, squash};
 
@@ -86,25 +86,12 @@ pub fn own_score(seen: &Observation) -> f64 {
 }
 
 /// How its side stands against the best other.
-///
-/// A team table is all zeros in a mode that has no use for it, so the first that shows a lead is the
-/// one that counts. `sideScores` would give slightly different values from those that policies have
-/// been trained on: `teamProgress` is rounded and capped, and a sandbox has no team table.
 fn lead(seen: &Observation) -> f64 {
-    let params = &seen.arena.mode_params;
-    let Some(team) = &seen.me.team else { return lead_in(&params.scores, &seen.me.id) };
-    let shown = |lead: f64| (lead != 0.0).then_some(lead);
-    (params.team_scores.as_ref().and_then(|table| shown(lead_in(table, team))))
-        .or_else(|| shown(lead_in(params.team_progress.as_ref()?, team)))
-        .or_else(|| shown(lead_in(params.team_tile_counts.as_ref()?, team)))
-        .unwrap_or(0.0)
-}
-
-fn lead_in<V: Copy + Into<f64>>(table: &Table<V>, side: &str) -> f64 {
+    let side = seen.me.team.as_ref().unwrap_or(&seen.me.id);
     let (mut ours, mut best) = (0.0_f64, 0.0_f64);
-    for (name, &value) in table.iter() {
+    for (name, &score) in seen.arena.mode_params.side_scores.iter() {
         let highest = if is_same(name, side) { &mut ours } else { &mut best };
-        *highest = highest.max(value.into());
+        *highest = highest.max(score);
     }
     if ours == best { 0.0 } else { (ours - best) / (ours + best) }
 }
