@@ -43,9 +43,9 @@ const BAD_ACTIONS: [(&str, &str, &str); 16] = [
 ];
 
 #[track_caller]
-fn assert_names(error: &Value, field: &str, mend: &str) {
+fn assert_names(error: &Value, field: &str, fix: &str) {
     assert_eq!(error["field"], field, "{error}");
-    assert!(text(&error["message"]).contains(mend), "{error}");
+    assert!(text(&error["message"]).contains(fix), "{error}");
 }
 
 #[tokio::test]
@@ -53,12 +53,12 @@ async fn a_bad_command_over_http_is_a_400_that_names_the_field_and_the_mend() {
     let server = Server::start();
     let ((game, ada, _), (twin, ..)) =
         (server.duel(json!({"seed": 1})).await, server.duel(json!({"seed": 1})).await);
-    for (actions, field, mend) in BAD_ACTIONS {
+    for (actions, field, fix) in BAD_ACTIONS {
         let error = server
             .act(&ada, format!(r#"{{"actions": {actions}}}"#))
             .await
             .error(400, "invalid-request");
-        assert_names(&error, field, mend);
+        assert_names(&error, field, fix);
     }
     let long = json!({"actions": [{"type": "signal", "message": "é".repeat(257)}]});
     assert_names(
@@ -80,12 +80,12 @@ async fn a_bad_message_gets_an_error_and_the_socket_stays_open() {
     let (_, ada, _) = server.duel(json!({})).await;
     let mut stream = server.stream(&ada, "").await;
     stream.frame().await;
-    for (actions, field, mend) in BAD_ACTIONS {
+    for (actions, field, fix) in BAD_ACTIONS {
         stream
             .send(format!(r#"{{"type": "command", "requestId": "r", "actions": {actions}}}"#))
             .await;
         let reply = stream.next().await;
-        assert_names(&reply["error"], field, mend);
+        assert_names(&reply["error"], field, fix);
         assert!(reply["requestId"] == "r" || actions.contains("1e999"));
     }
     let too_long = "x".repeat(20_000);

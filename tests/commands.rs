@@ -128,10 +128,10 @@ fn bad_input_exits_2_and_names_the_mend() {
         ("serve --port 0 --data broken.toml", "give --data a folder"),
         ("bot hunter --url ftp://127.0.0.1", "write one like http://127.0.0.1:7700"),
     ];
-    for (args, mend) in cases {
+    for (args, fix) in cases {
         let (code, stdout, stderr) = run_with(&[("broken.toml", "map =")], args);
         assert!(
-            code == 2 && stdout.is_empty() && stderr.contains(mend),
+            code == 2 && stdout.is_empty() && stderr.contains(fix),
             "`{args}` gave {code}: {stderr}"
         );
     }

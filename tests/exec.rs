@@ -21,7 +21,7 @@ const EAST_AND_BACK: &str = r#"
     stages = [{ name = "Go <east> & \"stay\"", pauseSeconds = 0.5, timeLimitSeconds = 3, win = { reachZone = "east" } }]
 "#;
 
-/// Gives the exit code, stdout, stderr, and the folder that the run had.
+/// Returns the exit code, stdout, stderr, and the folder that the run had.
 fn run(args: &[&str]) -> (i32, String, String, TempDir) {
     let folder = TempDir::new().unwrap();
     std::fs::write(folder.path().join("walk.toml"), EAST_AND_BACK).unwrap();

@@ -134,9 +134,10 @@ async fn a_torn_tail_is_cut_and_any_other_damage_aborts_just_its_own_match() {
             assert_eq!((&stored["result"], stored["replayUrl"].is_string()), (&result, tick > 0));
         }
     }
-    let mended = server.send("DELETE", &games[1].0.path, HOST, "").await.data(200)["result"].take();
+    let repaired =
+        server.send("DELETE", &games[1].0.path, HOST, "").await.data(200)["result"].take();
     let aborted = server.get(&games[2].0.path, HOST).await.data(200)["result"].take();
-    for result in [mended, aborted] {
+    for result in [repaired, aborted] {
         assert_eq!(verified(&server.replay(&result["sessionId"], ANYONE).await), result);
     }
     assert_eq!(server.steer(&games[3].0, "reset").await["players"][1]["gaii"], "bob");

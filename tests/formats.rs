@@ -87,7 +87,7 @@ async fn every_data_folder_opens_whole_and_its_match_goes_on_if_the_rules_are_th
 }
 
 /// Holds a server to a data folder's `told.json`, which has what the server that wrote it last said,
-/// and a seat's token. Gives true if the match goes on.
+/// and a seat's token. Returns true if the match goes on.
 pub async fn has_all_of(server: &Server, fixture: &Path) -> bool {
     let told: Value =
         serde_json::from_slice(&fs::read(fixture.join("told.json")).unwrap()).unwrap();

@@ -32,7 +32,7 @@ struct Client<'a> {
 }
 
 impl Client<'_> {
-    /// Each of these gives none once the server is gone.
+    /// Each of these returns `None` once the server is gone.
     async fn post(&self, path: &str, token: &str, body: Value) -> Option<Value> {
         let request = reqwest::Client::builder()
             .no_proxy()
@@ -65,7 +65,7 @@ impl Client<'_> {
         }
     }
 
-    /// Gives the generation of the match that it played to its end.
+    /// Returns the generation of the match that it played to its end.
     async fn play(&self, seat: &Seat) -> Option<u64> {
         let url = format!("{}{}/stream?token={}&tiles=none", self.url, seat.path, seat.token);
         let (mut socket, _) =
@@ -146,7 +146,7 @@ async fn check_nothing_is_lost(server: &Server, told: &Told) {
 }
 
 /// Each replay verifies, shows every position that a client was shown, and runs no command twice.
-/// Gives how many there are.
+/// Returns how many there are.
 async fn check_history(server: &Server, told: &mut Told) -> usize {
     for arena in server.get("/api/arenas", HOST).await.data(200).as_array().unwrap() {
         let path = format!("/api/arenas/{}", text(&arena["arenaId"]));
@@ -194,9 +194,9 @@ async fn a_server_that_is_killed_again_and_again_loses_nothing() {
         arena("pitch", "lockstep", 5),
     ];
     let (mut server, told) = (Server::start(), RefCell::new(Told::default()));
-    let (mut dice, mut seats) = (ChaCha8Rng::seed_from_u64(1), [const { None }; 4]);
+    let (mut rng, mut seats) = (ChaCha8Rng::seed_from_u64(1), [const { None }; 4]);
     for _ in 0..kills {
-        let (heard, moment) = (watch::Sender::new(0), dice.random_range(1..30u32).pow(2));
+        let (heard, moment) = (watch::Sender::new(0), rng.random_range(1..30u32).pow(2));
         let client = Client { url: server.url.clone(), told: &told, heard: &heard };
         let playing =
             arenas.iter().zip(&mut seats).map(|(arena, seat)| client.keep_playing(arena, seat));

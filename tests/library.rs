@@ -100,7 +100,7 @@ fn each_modes_bot_also_wins_in_teams_on_generated_maps() {
 /// From an observation to a list of actions.
 type Strategy<'a> = &'a dyn Fn(&Value) -> Value;
 
-/// Plays a fixed way of choosing actions against the arena's own bot. Gives true if it wins.
+/// Plays a fixed way of choosing actions against the arena's own bot. Returns true if it wins.
 fn beats_the_house(arena: &Arena, seed: u64, choose: Strategy) -> bool {
     let (arena, now) = (Arena { clock: Clock::Lockstep, ..arena.clone() }, Duration::ZERO);
     let mut session =

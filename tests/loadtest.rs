@@ -34,7 +34,7 @@ fn count(report: &Value, key: &str) -> u64 {
     report[key].as_u64().unwrap_or_else(|| panic!("{key} is not in {report}"))
 }
 
-/// Changes a frame, or gives false if this one has nothing to change.
+/// Changes a frame, or returns false if this one has nothing to change.
 type Cheat = fn(&mut Value, earlier: &Value) -> bool;
 
 /// A proxy to the server that cheats once on each stream, after its twentieth frame.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::server::*;
 
-/// Plays a match to its end and closes its arena. Gives its result.
+/// Plays a match to its end and closes its arena. Returns its result.
 async fn finish(server: &Server, game: &Match) -> Value {
     server.steer(game, "start").await;
     server.step(game, 30).await;

@@ -104,7 +104,7 @@ fn referred_name(schema: &Value) -> Option<&str> {
     schema["$ref"].as_str()?.strip_prefix("#/components/schemas/")
 }
 
-/// Plays a bundled arena to its end, and gives what each kind of stream sent, with its schema's name.
+/// Plays a bundled arena to its end, and returns what each kind of stream sent, with its schema's name.
 async fn messages_of(server: &Server, arena: &str) -> Vec<(&'static str, Value)> {
     let path = format!("{}/arenas/{arena}.toml", env!("CARGO_MANIFEST_DIR"));
     let mut file: Value = toml::from_str(&std::fs::read_to_string(path).unwrap()).unwrap();

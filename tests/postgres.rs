@@ -34,7 +34,7 @@ fn program(name: &str) -> Command {
     Command::new(paths.filter(|path| path.exists()).max().unwrap_or(PathBuf::from(name)))
 }
 
-/// Runs SQL, and gives what it selects.
+/// Runs SQL, and returns what it selects.
 pub fn sql(url: &str, statements: &str) -> String {
     psql(url, ["-c", statements])
 }

@@ -140,9 +140,9 @@ fn a_fork_plays_on_with_the_players_that_the_flags_name() {
         ("--at 1 --bot idle --seat hunter-9", "did you mean"),
         ("--at 1 --bot idle --bot idle --bot idle", "has 2 seats"),
     ];
-    for (flags, mend) in cases {
+    for (flags, fix) in cases {
         let (code, _, stderr) = shell.run(&format!("replay fork duel.replay {flags}"));
-        assert!(code == 2 && stderr.contains(mend), "{flags}: {stderr}");
+        assert!(code == 2 && stderr.contains(fix), "{flags}: {stderr}");
     }
 }
 

@@ -360,7 +360,7 @@ impl Server {
             .take()
     }
 
-    /// Opens a WebSocket, or gives the refusal.
+    /// Opens a WebSocket, or returns the refusal.
     pub async fn connect(&self, path: &str) -> Result<Socket, Reply> {
         match connect_async(format!("{}{path}", self.url.replacen("http", "ws", 1))).await {
             Ok((socket, _)) => Ok(Socket(socket)),

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use tickpit_arena::{Arena, Picture, Plan, Template, unit_mark};
+use tickpit_arena::{Arena, MapSource, Picture, Template, unit_mark};
 use tickpit_feel::Looks;
 use tickpit_protocol::{ObjectKind, input::Mistake};
 use tickpit_text::{counted, printable};
@@ -80,7 +80,7 @@ fn describe(out: &mut impl Write, arena: &Arena, seed: u64) -> io::Result<()> {
         "{name}: {mode}, {width} x {height} tiles, seats {max_players}, {clock} clock, {time_limit_seconds} s\n"
     )?;
 
-    if let Plan::Generated(_) = plan {
+    if let MapSource::Generated(_) = plan {
         writeln!(out, "Each seed has its own map. This is seed {seed}:\n")?;
     }
 

@@ -67,7 +67,7 @@ pub fn run(Command::New { dir }: &Command) -> Outcome {
 }
 
 impl LooksFlag {
-    /// With the warnings of the installed ones, one on a line.
+    /// Returns all looks, and the warnings of those that the host installed, one per line.
     pub fn looks(&self) -> Outcome<(Looks, Vec<String>)> {
         let (mut looks, mut warnings, mut complaints) =
             (Looks::new(bundled_files), Vec::new(), Vec::new());
@@ -127,7 +127,7 @@ fn name_of(folder: &Path) -> Outcome<String> {
     Ok(name)
 }
 
-/// With its warnings, one on a line.
+/// Returns the look and its warnings, one per line.
 pub fn read(folder: &Path) -> Outcome<(Look, Vec<String>)> {
     let (name, mut files) = (name_of(folder)?, Files::new());
     gather(folder, "", &mut files)?;

@@ -96,7 +96,7 @@ fn verify(files: &[PathBuf]) -> Outcome {
     }
 }
 
-/// What reading a recording tells, with no simulating.
+/// What a recording holds, read without simulating it.
 struct Contents {
     header: Header,
     is_replay: bool,

@@ -144,7 +144,7 @@ fn write_text(out: &mut impl Write, report: &FeelAnimator) -> io::Result<()> {
         writeln!(out, "It has no joint {}.", quote(name))?;
     }
     line(out, format!("Joints: {}", report.rig_joints.join(", ")))?;
-    // No walking thing of a size for an arena has its joints this far out.
+    // A model that fits an arena has no joint this far from its origin.
     const TOO_TALL_METERS: f64 = 20.0;
     let reach = report.pose.iter().flatten().fold(0.0_f64, |most, axis| most.max(axis.abs()));
     if reach > TOO_TALL_METERS {

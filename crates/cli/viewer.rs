@@ -39,7 +39,7 @@ impl ViewerFlag {
 pub struct Args {
     /// A replay, or the journal of a finished match.
     file: PathBuf,
-    /// On 127.0.0.1. 0 picks a free port.
+    /// The port, on 127.0.0.1. 0 picks a free port.
     #[arg(long, default_value_t = 0)]
     port: u16,
     /// Only prints the link.

@@ -20,7 +20,7 @@ pub(crate) struct Mail {
     pub tick: u64,
     pub is_alive: bool,
     /// The earlier commands' results, and the latest one's.
-    pub results: [Vec<Verdict>; 2],
+    pub results: [Vec<ResultPart>; 2],
     pub notices: Vec<NoticeKind>,
     pub signals: Vec<Signal>,
 }
@@ -28,7 +28,7 @@ pub(crate) struct Mail {
 /// A part of an action's result.
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Verdict {
+pub(crate) struct ResultPart {
     pub command_id: CommandId,
     pub r#type: ActionType,
     pub outcome: Outcome,

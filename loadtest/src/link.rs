@@ -13,7 +13,7 @@ use tickpit_protocol::{
 use crate::{
     Plan, Transport,
     frames::{FrameReader, Mail},
-    plan::Habits,
+    plan::ConnectionStyle,
 };
 
 /// Small enough that the server soon feels a slow reader.
@@ -57,14 +57,14 @@ impl Link {
         client: &Client,
         seat: &Arc<Joined>,
         plan: &Plan,
-        habits: Habits,
+        style: ConnectionStyle,
     ) -> Result<Self, ClientError> {
         let tiles = plan.tiles;
         Ok(match plan.transport {
             Transport::Ws => {
-                let socket_bytes = habits.reads_slowly.then_some(SLOW_READERS_SOCKET_BYTES);
+                let socket_bytes = style.reads_slowly.then_some(SLOW_READERS_SOCKET_BYTES);
                 let mut buffers = Buffers { socket_bytes, ..Buffers::default() };
-                if tiles == TilesMode::All && !habits.reads_slowly {
+                if tiles == TilesMode::All && !style.reads_slowly {
                     buffers.read_bytes = LARGE_FRAMES_READ_BYTES;
                 }
                 let options = FrameOptions { tiles, ..FrameOptions::default() };

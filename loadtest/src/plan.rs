@@ -63,12 +63,12 @@ impl Default for Plan {
 
 /// How one player treats its connection.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Habits {
+pub(crate) struct ConnectionStyle {
     pub churns: bool,
     pub reads_slowly: bool,
 }
 
-impl Habits {
+impl ConnectionStyle {
     /// Only steady players are timed. The others cause their own delays.
     pub fn is_steady(self) -> bool {
         !self.churns && !self.reads_slowly
@@ -78,20 +78,20 @@ impl Habits {
 impl Plan {
     /// Spreads churning and slow reading evenly over the players. No player does both unless the
     /// two fractions require it.
-    pub(crate) fn habits_of(&self, player: u32) -> Habits {
+    pub(crate) fn style_of(&self, player: u32) -> ConnectionStyle {
         // This is prime and above any count of players, so each of them gets a rank of its own.
         const STRIDE: u64 = 2_654_435_761;
         let players = u64::from(self.players);
         let rank = u64::from(player) * STRIDE % players;
         let count = |share: f64| (share * players as f64 - 1e-9).ceil() as u64;
-        Habits {
+        ConnectionStyle {
             churns: rank < count(self.churn),
             reads_slowly: players - rank <= count(self.slow_readers),
         }
     }
 
     pub(crate) fn steady_players(&self) -> u32 {
-        (0..self.players).filter(|&player| self.habits_of(player).is_steady()).count() as u32
+        (0..self.players).filter(|&player| self.style_of(player).is_steady()).count() as u32
     }
 
     pub(crate) fn connections(&self) -> u64 {

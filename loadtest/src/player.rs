@@ -12,8 +12,8 @@ use crate::{
     audit::{Audit, Finding},
     frames::FrameReader,
     link::{Incoming, Link},
-    plan::Habits,
-    run::Setting,
+    plan::ConnectionStyle,
+    run::SharedState,
     tally::{Meter, Resumptions},
 };
 
@@ -25,9 +25,9 @@ const STAY_MILLISECONDS: std::ops::Range<u64> = 1000..5000;
 const ABSENCE_MILLISECONDS: std::ops::Range<u64> = 100..500;
 
 pub(crate) struct Player {
-    setting: Arc<Setting>,
+    setting: Arc<SharedState>,
     seat: Arc<Joined>,
-    habits: Habits,
+    style: ConnectionStyle,
     meter: Meter,
     audit: Audit,
     bot: HouseBot,
@@ -39,7 +39,7 @@ pub(crate) struct Player {
 }
 
 /// Why a link was left.
-enum Parting {
+enum LeaveReason {
     MatchEnded,
     TestEnded,
     Churn,
@@ -48,9 +48,9 @@ enum Parting {
 
 impl Player {
     pub fn new(
-        setting: Arc<Setting>,
+        setting: Arc<SharedState>,
         seat: Joined,
-        habits: Habits,
+        style: ConnectionStyle,
         meter: Meter,
         audit: Audit,
     ) -> Self {
@@ -58,7 +58,7 @@ impl Player {
             bot: HouseBot::new(setting.plan.bot, fastrand::u64(..)),
             setting,
             seat: Arc::new(seat),
-            habits,
+            style,
             meter,
             audit,
             reader: FrameReader::default(),
@@ -68,18 +68,18 @@ impl Player {
         }
     }
 
-    /// Plays until the match or the test ends. Gives true if it saw its match end.
+    /// Plays until the match or the test ends. Returns true if it saw its match end.
     pub async fn play(mut self) -> bool {
         let mut reconnect = Reconnect::without_limit();
         while !self.setting.is_over() {
-            let Err(parting) = self.play_on_a_link().await;
-            match parting {
-                Parting::MatchEnded => return true,
-                Parting::TestEnded => break,
-                Parting::Churn => {
+            let Err(reason) = self.play_on_a_link().await;
+            match reason {
+                LeaveReason::MatchEnded => return true,
+                LeaveReason::TestEnded => break,
+                LeaveReason::Churn => {
                     sleep(Duration::from_millis(fastrand::u64(ABSENCE_MILLISECONDS))).await;
                 }
-                Parting::Failure(error) => {
+                LeaveReason::Failure(error) => {
                     self.meter.tally().troubles.note_error(error.kind(), &error);
                     if reconnect.wait_after(error).await.is_err() {
                         break;
@@ -93,15 +93,15 @@ impl Player {
         false
     }
 
-    async fn play_on_a_link(&mut self) -> Result<Infallible, Parting> {
-        let Setting { client, plan, .. } = &*self.setting;
-        let mut link = Link::open(client, &self.seat, plan, self.habits).await?;
+    async fn play_on_a_link(&mut self) -> Result<Infallible, LeaveReason> {
+        let SharedState { client, plan, .. } = &*self.setting;
+        let mut link = Link::open(client, &self.seat, plan, self.style).await?;
         for command in self.audit.unacked() {
             link.send(command).await?;
         }
         let period = Duration::from_secs_f64(1.0 / plan.commands_per_second);
         let stay = Duration::from_millis(fastrand::u64(STAY_MILLISECONDS));
-        let leaves_at = self.habits.churns.then(|| Instant::now() + stay);
+        let leaves_at = self.style.churns.then(|| Instant::now() + stay);
         self.command_due = Instant::now() + period.mul_f64(fastrand::f64());
         // One timer serves commands, leaving and slow reading: it is set for whichever is first.
         let (mut timer, mut reads_at) = (pin!(sleep_until(self.command_due)), None);
@@ -115,7 +115,7 @@ impl Player {
                 biased;
                 () = &mut timer => {
                     if Some(alarm) == leaves_at {
-                        return Err(Parting::Churn);
+                        return Err(LeaveReason::Churn);
                     }
                     reads_at.take_if(|at| *at == alarm);
                     if alarm == self.command_due {
@@ -124,14 +124,14 @@ impl Player {
                 }
                 incoming = link.next(&mut self.reader), if reads_at.is_none() => {
                     let incoming = incoming?;
-                    if self.habits.reads_slowly && matches!(incoming, Incoming::Frame(..)) {
+                    if self.style.reads_slowly && matches!(incoming, Incoming::Frame(..)) {
                         reads_at = (!self.setting.is_over()).then(|| Instant::now() + SLOW_READING_PERIOD);
                     }
                     self.take(incoming)?;
                 }
             }
             if self.setting.is_over() && self.audit.is_settled() {
-                return Err(Parting::TestEnded);
+                return Err(LeaveReason::TestEnded);
             }
         }
     }
@@ -155,14 +155,14 @@ impl Player {
         {
             let mut tally = self.meter.tally();
             tally.counts.commands += 1;
-            tally.send_delays.extend(self.habits.is_steady().then(|| due.elapsed()));
+            tally.send_delays.extend(self.style.is_steady().then(|| due.elapsed()));
         }
         link.send(command).await
     }
 
-    fn take(&mut self, incoming: Incoming) -> Result<(), Parting> {
+    fn take(&mut self, incoming: Incoming) -> Result<(), LeaveReason> {
         let mut tally = self.meter.tally();
-        let is_steady = self.habits.is_steady();
+        let is_steady = self.style.is_steady();
         let has_ended = matches!(&incoming, Incoming::Frame(mail, _) if mail.has_ended);
         match incoming {
             Incoming::Frame(mail, bytes) => {
@@ -208,11 +208,11 @@ impl Player {
                 }
             }
         }
-        if has_ended { Err(Parting::MatchEnded) } else { Ok(()) }
+        if has_ended { Err(LeaveReason::MatchEnded) } else { Ok(()) }
     }
 }
 
-impl From<ClientError> for Parting {
+impl From<ClientError> for LeaveReason {
     fn from(error: ClientError) -> Self {
         Self::Failure(error)
     }

@@ -15,9 +15,9 @@ use tokio::{
 };
 
 use crate::{
-    audit::{Airwaves, Audit},
+    audit::{Audit, SentSignals},
     player::Player,
-    run::Setting,
+    run::SharedState,
     tally::Meter,
 };
 
@@ -27,7 +27,7 @@ const RETRY_PAUSE: Duration = Duration::from_secs(1);
 const LINGER: Duration = Duration::from_secs(10);
 
 pub(crate) struct PlayerGroup {
-    pub setting: Arc<Setting>,
+    pub setting: Arc<SharedState>,
     /// The indexes of the group's players among all of the test's players.
     pub players: Range<u32>,
     pub meter: Meter,
@@ -66,14 +66,14 @@ impl PlayerGroup {
     }
 
     fn seat(&self, seats: Vec<Joined>) -> JoinSet<bool> {
-        let airwaves = Airwaves::new(seats.iter().map(|seat| seat.team.clone()).collect());
+        let sent_signals = SentSignals::new(seats.iter().map(|seat| seat.team.clone()).collect());
         let playing = seats.into_iter().zip(self.players.clone()).enumerate();
         playing
             .map(|(place, (seat, player))| {
                 let (setting, audit) =
-                    (Arc::clone(&self.setting), Audit::new(airwaves.ears_of(place)));
-                let habits = setting.plan.habits_of(player);
-                Player::new(setting, seat, habits, self.meter.clone(), audit).play()
+                    (Arc::clone(&self.setting), Audit::new(sent_signals.ears_of(place)));
+                let style = setting.plan.style_of(player);
+                Player::new(setting, seat, style, self.meter.clone(), audit).play()
             })
             .collect()
     }
@@ -81,7 +81,7 @@ impl PlayerGroup {
     /// Creates an arena, seats the players and starts the match.
     async fn open(&self) -> Result<(Arc<str>, Vec<Joined>), ClientError> {
         let (arena_id, join_code, reserved) = self.setting.create_arena().await?;
-        let Setting { client, .. } = &*self.setting;
+        let SharedState { client, .. } = &*self.setting;
         let seating = async {
             let mut seats = reserved;
             seats.truncate(self.players.len());
@@ -103,7 +103,7 @@ impl PlayerGroup {
     }
 }
 
-impl Setting {
+impl SharedState {
     /// Creates an arena. Returns its id, its join code, which keeps strangers out, and any reserved
     /// seats.
     pub async fn create_arena(&self) -> Result<(Arc<str>, String, Vec<Joined>), ClientError> {

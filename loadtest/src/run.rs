@@ -35,7 +35,7 @@ const CLEARING_UP: Duration = Duration::from_secs(20);
 const REMOVALS_AT_ONCE: usize = 16;
 
 /// What all of a test's players share.
-pub(crate) struct Setting {
+pub(crate) struct SharedState {
     pub client: Client,
     pub plan: Plan,
     /// The arenas that have yet to be removed.
@@ -45,7 +45,7 @@ pub(crate) struct Setting {
     is_over: AtomicBool,
 }
 
-impl Setting {
+impl SharedState {
     pub fn is_over(&self) -> bool {
         self.is_over.load(Ordering::Relaxed)
     }
@@ -77,7 +77,7 @@ pub(crate) struct Tester<'a> {
 
 impl Tester<'_> {
     pub async fn run(&self, plan: &Plan) -> Result<Report, LoadError> {
-        let setting = Arc::new(Setting {
+        let setting = Arc::new(SharedState {
             client: Client::new(&self.target.url)?.with_token(&self.target.host_token),
             plan: plan.clone(),
             arenas: Mutex::default(),
@@ -118,7 +118,7 @@ impl Tester<'_> {
 
     async fn measure(
         &self,
-        setting: &Setting,
+        setting: &SharedState,
         meters: &[Meter],
         began: Instant,
         troubles: &mut ErrorLog,
@@ -189,7 +189,9 @@ impl Tester<'_> {
     }
 }
 
-async fn seats_in_an_arena(Setting { client, plan, .. }: &Setting) -> Result<u32, LoadError> {
+async fn seats_in_an_arena(
+    SharedState { client, plan, .. }: &SharedState,
+) -> Result<u32, LoadError> {
     let templates = client.templates().await?;
     let Some(template) = templates.iter().find(|template| template.name == plan.arena) else {
         let names = templates.iter().map(|template| template.name.as_str());
@@ -201,7 +203,7 @@ async fn seats_in_an_arena(Setting { client, plan, .. }: &Setting) -> Result<u32
         .ok_or_else(|| LoadError::Arena(seatless()))
 }
 
-async fn remove_arenas(setting: &Setting, troubles: &mut ErrorLog) {
+async fn remove_arenas(setting: &SharedState, troubles: &mut ErrorLog) {
     let open = || setting.arenas.lock().unwrap_or_else(PoisonError::into_inner).clone();
     let removing = stream::iter(open()).for_each_concurrent(REMOVALS_AT_ONCE, async |arena_id| {
         _ = setting.remove_arena(&arena_id).await;

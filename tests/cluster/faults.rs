@@ -122,7 +122,7 @@ impl Site {
         (self.cluster.nodes.remove(place), streams)
     }
 
-    /// Gives the tester's account of resumed seats, once no rule was broken and no match lost.
+    /// Returns the tester's account of resumed seats, once no rule was broken and no match lost.
     async fn finish(mut self) -> Value {
         self.plays_on(1.5).await;
         kill_process(Pid::from_child(&self.tester.0), Signal::INT).unwrap();

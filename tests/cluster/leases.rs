@@ -28,7 +28,7 @@ async fn a_node_that_believes_in_a_lease_that_was_ended_writes_nothing() {
     old.commit(&[Change::OpenArena(arena("a"))]).await.unwrap();
     assert!(new.claim(9).await.unwrap().is_empty());
 
-    new.succeed("old").await.unwrap();
+    new.end_earlier_lease("old").await.unwrap();
     let claimed = new.claim(9).await.unwrap();
     assert!(claimed.len() == 1 && claimed[0].was_cut_off);
     assert!(new.claim(9).await.unwrap().is_empty());

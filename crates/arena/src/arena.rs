@@ -53,17 +53,17 @@ pub struct Arena {
     /// Empty unless it is a scenario.
     pub stages: Arc<[Stage]>,
     pub solution: Option<BotKind>,
-    pub plan: Plan,
+    pub plan: MapSource,
 }
 
 /// Where a match's map comes from.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Plan {
+pub enum MapSource {
     Written(Arc<Layout>),
     Generated(Arc<Blueprint>),
 }
 
-impl Plan {
+impl MapSource {
     pub fn layout(&self, seed: u64) -> Arc<Layout> {
         match self {
             Self::Written(layout) => Arc::clone(layout),
@@ -97,7 +97,7 @@ pub struct Layout {
 }
 
 impl Arena {
-    pub(crate) fn new(file: ArenaFile, plan: Plan, default_name: &str) -> Self {
+    pub(crate) fn new(file: ArenaFile, plan: MapSource, default_name: &str) -> Self {
         let (max_players, teams) = (file.max_players(), file.teams());
         Self {
             name: file.name.unwrap_or_else(|| default_name.to_owned()),
@@ -240,13 +240,13 @@ impl ArenaFile {
     }
 
     /// The map as written or as it is to be generated. Returns `None` if the map is unusable.
-    pub(crate) fn plan(&self, mistakes: &mut Vec<Mistake>) -> Option<Plan> {
+    pub(crate) fn plan(&self, mistakes: &mut Vec<Mistake>) -> Option<MapSource> {
         let (spawns, zones, objects) =
             (self.spawns.clone(), self.zones.clone(), self.objects.clone());
         let recipe = match (&self.map.rows, &self.map.generate) {
             (Some(text), None) => {
                 let map = rows::build(text, &self.map.legend, mistakes)?;
-                return Some(Plan::Written(Arc::new(Layout { map, spawns, zones, objects })));
+                return Some(MapSource::Written(Arc::new(Layout { map, spawns, zones, objects })));
             }
             (None, Some(recipe)) => recipe.clone(),
             (given, _) => {
@@ -260,7 +260,7 @@ impl ArenaFile {
             }
         };
         let stage_spawn_points = self.effects().filter_map(|effect| match effect {
-            Effect::SpawnBot(summons) => summons.spawn().map(|spawn| spawn.position()),
+            Effect::SpawnBot(bot) => bot.spawn().map(|spawn| spawn.position()),
             Effect::SpawnObject(object) => Some(object.position()),
             _ => None,
         });
@@ -278,7 +278,7 @@ impl ArenaFile {
             }
             None => self.unit_count(),
         };
-        Some(Plan::Generated(Arc::new(Blueprint {
+        Some(MapSource::Generated(Arc::new(Blueprint {
             recipe,
             spawns,
             zones,

@@ -19,7 +19,7 @@ mod schema;
 mod stages;
 mod text;
 
-pub use arena::{Arena, DEFAULT_LOOK, Layout, MAX_UNITS, Plan};
+pub use arena::{Arena, DEFAULT_LOOK, Layout, MAX_UNITS, MapSource};
 pub use catalog::{Catalog, Template};
 pub use check::check_look_name;
 pub use document::{Document, Format, Problem, Problems};
@@ -29,5 +29,5 @@ pub use map::Map;
 pub use modes::{ModeSettings, Needs};
 pub use picture::{Picture, unit_mark};
 pub use schema::json_schema;
-pub use stages::{Dispatch, Effect, Stage, Summons};
+pub use stages::{BotSpawn, Effect, ScriptedSignal, Stage};
 pub use tickpit_protocol::Spectators;

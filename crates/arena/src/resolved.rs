@@ -16,7 +16,7 @@ use tickpit_protocol::{
 use utoipa::ToSchema;
 
 use crate::{
-    Arena, ArenaFile, Layout, Map, ObjectEntry, Plan, Spawn, ZoneEntry,
+    Arena, ArenaFile, Layout, Map, MapSource, ObjectEntry, Spawn, ZoneEntry,
     check::{self, MAX_NAME_CHARACTERS},
     document::SHAPE,
     file::{MapEntry, Rows},
@@ -40,12 +40,12 @@ impl Arena {
     /// The arena as a file that leaves nothing to a default. It includes any `joinCode`.
     pub fn to_resolved(&self) -> Value {
         let (map, spawns, zones, objects) = match &self.plan {
-            Plan::Written(layout) => {
+            MapSource::Written(layout) => {
                 let (rows, legend) = written(&layout.map);
                 let map = MapEntry { rows: Some(rows), generate: None, legend };
                 (map, &layout.spawns, &layout.zones, &layout.objects)
             }
-            Plan::Generated(plan) => {
+            MapSource::Generated(plan) => {
                 let generate = Some(plan.recipe.clone());
                 let map = MapEntry { rows: None, generate, legend: BTreeMap::new() };
                 (map, &plan.spawns, &plan.zones, &plan.objects)

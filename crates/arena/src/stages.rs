@@ -42,11 +42,11 @@ pub enum Effect {
     /// An event line for every unit.
     Announce(Arc<str>),
     SetTile(TileChange),
-    SpawnBot(Summons),
+    SpawnBot(BotSpawn),
     SpawnObject(ObjectEntry),
     SetStats(Box<StatsChange>),
     /// A signal to a team, from `scenario`. Whoever hacks a corpse of that team gets it too.
-    Signal(Dispatch),
+    Signal(ScriptedSignal),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -65,7 +65,7 @@ pub struct TileChange {
 /// A house bot that comes in with a stage.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Summons {
+pub struct BotSpawn {
     pub kind: BotKind,
     pub team: Option<Arc<str>>,
     /// With no `x` and `y`, it takes a spawn as any unit does.
@@ -90,7 +90,7 @@ pub struct StatsChange {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Dispatch {
+pub struct ScriptedSignal {
     pub team: Arc<str>,
     #[schema(max_length = 256)]
     pub message: Arc<str>,
@@ -114,7 +114,7 @@ impl TileChange {
     }
 }
 
-impl Summons {
+impl BotSpawn {
     /// Its own spawn, if it names a place.
     pub fn spawn(&self) -> Option<Spawn> {
         Some(Spawn {

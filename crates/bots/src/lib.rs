@@ -28,13 +28,13 @@ use tickpit_protocol::{
 /// Off the lockstep clock a bot acts this often, so that it plays alike on every clock.
 const REACTION_SECONDS: f64 = 0.25;
 
-type Dice = ChaCha8Rng;
+type SeededRng = ChaCha8Rng;
 
 #[derive(Serialize, Deserialize)]
 pub struct HouseBot {
     kind: BotKind,
     brain: AnyBrain,
-    dice: Dice,
+    rng: SeededRng,
     /// The match that its memory is of.
     session_id: Option<Arc<str>>,
     baseline: Option<Box<Baseline>>,
@@ -52,7 +52,7 @@ impl HouseBot {
         Self {
             kind,
             brain: brains::of_kind(kind),
-            dice: Dice::seed_from_u64(seed),
+            rng: SeededRng::seed_from_u64(seed),
             session_id: None,
             baseline: None,
             mirror: Mirror::default(),
@@ -64,9 +64,9 @@ impl HouseBot {
         }
     }
 
-    /// Gives it other luck from here on. It keeps all that it has learnt.
+    /// Reseeds its random draws. It keeps all that it has learnt.
     pub fn reseed(&mut self, seed: u64) {
-        self.dice = Dice::seed_from_u64(seed);
+        self.rng = SeededRng::seed_from_u64(seed);
     }
 
     /// Whether a frame of this tick and lockstep turn could get a command. A host that builds the
@@ -75,7 +75,7 @@ impl HouseBot {
         if turn.is_some() { turn != self.turn_answered } else { tick >= self.next_decision_tick }
     }
 
-    /// Takes in a frame, with `tiles` as `delta` or `all`, and gives a command if one is due.
+    /// Takes in a frame, with `tiles` as `delta` or `all`, and returns a command if one is due.
     pub fn play(&mut self, mut frame: Frame) -> Option<Vec<Action>> {
         self.remember(&mut frame);
         if !self.is_due(frame.state.tick, frame.state.turn) {
@@ -85,7 +85,7 @@ impl HouseBot {
         self.decide(&frame, turn_seconds.unwrap_or(REACTION_SECONDS))
     }
 
-    /// Gives a command for the frame that it [remembered](Self::remember) last, due or not, unless
+    /// Returns a command for the frame that it [remembered](Self::remember) last, due or not, unless
     /// its unit cannot act. The next will be asked for after this interval.
     pub fn decide(&mut self, frame: &Frame, interval_seconds: f64) -> Option<Vec<Action>> {
         let baseline = self.baseline.as_ref()?;
@@ -107,7 +107,7 @@ impl HouseBot {
             interval_seconds,
         };
         let mut orders = Orders::default();
-        self.brain.decide(&sense, &mut self.dice, &mut orders);
+        self.brain.decide(&sense, &mut self.rng, &mut orders);
         self.hits.clear();
         self.signals.clear();
         let mut actions = orders.into_command(&observation.arena.allowed_actions);
@@ -124,8 +124,8 @@ impl HouseBot {
             self.brain = brains::of_kind(self.kind);
             self.memory = Memory::new(baseline);
             self.mirror = Mirror {
-                flips_x: self.dice.random(),
-                flips_y: self.dice.random(),
+                flips_x: self.rng.random(),
+                flips_y: self.rng.random(),
                 map_size: self.memory.map().size(),
             };
             (self.next_decision_tick, self.turn_answered) = (0, None);

@@ -1,4 +1,4 @@
-//! Shows a bot its match flipped left to right, top to bottom, both or neither, as its dice decide.
+//! Shows a bot its match flipped left to right, top to bottom, both or neither, by a seeded draw.
 //!
 //! A bot breaks ties somehow: which of two equal ways it takes, which way it turns to look. On a
 //! symmetric map such habits suit one side, and no fixed choice avoids that. Flipped at random,

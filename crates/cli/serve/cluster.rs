@@ -34,10 +34,10 @@ pub struct ClusterFlags {
 }
 
 impl ClusterFlags {
-    /// None for a server on its own.
+    /// Connects to the cluster's database. Returns `None` for a server on its own.
     pub async fn database(&self) -> Outcome<Option<Arc<Postgres>>> {
         match self.database_url.as_deref().map(str::trim) {
-            // As an unset secret gives. Its server would keep matches where no other node has them.
+            // An unset secret gives an empty URL. Such a server would keep matches where no other node has them.
             Some("") => Err(Failure::input("--database-url is empty; give one, or leave it out")),
             Some(url) => Ok(Some(Arc::new(connect(url).await?))),
             None if self.advertise_url.is_some() || self.public_url.is_some() => {
@@ -81,7 +81,7 @@ fn lease(text: &str) -> Result<Duration, String> {
     number_between(text, 1.0, 600.0).map(Duration::from_secs_f64)
 }
 
-/// With no slash at its end.
+/// Returns the URL without a trailing slash, if `fits` accepts it.
 fn url_that(text: &str, fits: impl Fn(&Url) -> bool) -> Option<String> {
     let is_bare = |url: &Url| url.query().or(url.fragment()).is_none() && url.username().is_empty();
     let url = Url::parse(text).ok().filter(is_bare).filter(fits)?;

@@ -12,7 +12,7 @@ use crate::failure::{Failure, Outcome};
 
 const FILE_NAME: &str = "host-token";
 
-/// The cluster's token, which is this one if it has none yet.
+/// Returns the cluster's token. If the cluster has none yet, `token` becomes its token.
 pub async fn share(database: &Postgres, token: &str) -> Outcome<String> {
     database.secret(FILE_NAME, token).await.map_err(|cause| {
         Failure::work(format!("cannot keep the host token in the database ({cause}); check it"))

@@ -22,19 +22,19 @@ pub struct LimitFlags {
     /// Stages kept for /feel and the chase view: one for each watched unit [default: 16]
     #[arg(long, env = "TICKPIT_MAX_STAGES", value_name = "N", value_parser = value_parser!(u32).range(1..=4096))]
     max_stages: Option<u32>,
-    /// From one address. The host and direct loopback clients are exempt [default: 120]
+    /// Joins per minute from one address. The host and direct loopback clients are exempt [default: 120]
     #[arg(long, env = "TICKPIT_MAX_JOINS_PER_MINUTE", value_name = "N")]
     max_joins_per_minute: Option<NonZeroU32>,
-    /// On one WebSocket [default: 100]
+    /// Messages per second on one WebSocket [default: 100]
     #[arg(long, env = "TICKPIT_MAX_MESSAGES_PER_SECOND", value_name = "N")]
     max_messages_per_second: Option<NonZeroU32>,
-    /// To one seat; past it, frames come less often [default: 8MiB]
+    /// Bytes per second sent to one seat; past it, frames come less often [default: 8MiB]
     #[arg(long, env = "TICKPIT_MAX_SEAT_BYTES_PER_SECOND", value_name = "SIZE", value_parser = bytes)]
     max_seat_bytes_per_second: Option<u64>,
-    /// Of one match; past it, the match is aborted [default: 1GiB]
+    /// The size of one match's journal; past it, the match is aborted [default: 1GiB]
     #[arg(long, env = "TICKPIT_MAX_JOURNAL_BYTES", value_name = "SIZE", value_parser = bytes)]
     max_journal_bytes: Option<u64>,
-    /// Of all that is stored; past it, new arenas are refused [default: none]
+    /// The size of all that is stored; past it, new arenas are refused [default: none]
     #[arg(long, env = "TICKPIT_MAX_DATA_BYTES", value_name = "SIZE", value_parser = bytes)]
     max_data_bytes: Option<u64>,
     /// Deletes finished matches after this long [default: never]

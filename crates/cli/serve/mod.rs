@@ -93,7 +93,7 @@ pub fn serve(args: Args) -> Outcome {
     let threads =
         args.threads.map(NonZeroUsize::from).or(std::thread::available_parallelism().ok());
     let threads = threads.map_or(1, NonZeroUsize::get);
-    // A lone thread has nobody to share work with, and is faster for not being ready to.
+    // With one thread, the runtime without work stealing is faster.
     let mut runtime =
         if threads == 1 { Builder::new_current_thread() } else { Builder::new_multi_thread() };
     runtime.worker_threads(threads);
@@ -204,7 +204,7 @@ fn read_all_input() -> io::Result<u64> {
     io::copy(&mut io::stdin(), &mut io::sink())
 }
 
-/// Only our own crates are heard: a library might log a request, and with it a token.
+/// Only our own crates are logged: a library might log a request, and with it a token.
 fn start_log(format: LogFormat, level: Level) {
     // A log on the disk that has filled up must not bring the server down.
     let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).log_internal_errors(false);

@@ -122,11 +122,11 @@ impl Query {
         fields: &[&'static str],
     ) -> Result<Self, Error> {
         let ids = [get("id"), get("entity")].map(Option::unwrap_or_default).join(",");
-        let number = |name: &str, least: usize, mend: &str| {
+        let number = |name: &str, least: usize, fix: &str| {
             let parse = |text: String| {
                 let number = text.parse().ok().filter(|&number: &usize| number >= least);
                 number.ok_or_else(|| {
-                    Error::invalid(name, &format!("{} will not do; {mend}", quote(&text)))
+                    Error::invalid(name, &format!("{} will not do; {fix}", quote(&text)))
                 })
             };
             get(name).map(parse).transpose()

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 use tickpit_arena::Map;
 use tickpit_journal::{JournalError, Playback, Recording};
 use tickpit_protocol::{MatchEvent, TICKS_PER_STEP, Zone};
-use tickpit_sim::{Figure, Flash, Flier, Gauges, Motion, Thing, World};
+use tickpit_sim::{Flash, Gauges, Motion, ObjectState, ProjectileState, UnitState, World};
 
 /// Everything that the stage needs to know about the world at one tick.
 #[derive(Debug, Clone, Default)]
@@ -16,10 +16,10 @@ pub(crate) struct TickState {
     pub has_ended: bool,
     /// The map, only when it is new or has changed.
     pub map: Option<Map>,
-    pub figures: Vec<Figure>,
-    pub things: Vec<Thing>,
-    pub drones: Vec<Flier>,
-    pub shots: Vec<Flier>,
+    pub unit_states: Vec<UnitState>,
+    pub object_states: Vec<ObjectState>,
+    pub drones: Vec<ProjectileState>,
+    pub shots: Vec<ProjectileState>,
     pub zones: Vec<Zone>,
     pub events: Vec<MatchEvent>,
     pub flashes: Vec<Flash>,
@@ -31,10 +31,10 @@ impl TickState {
     /// The tick after a match's last, in which nothing moves and nothing happens.
     pub fn next_at_rest(&self) -> Self {
         let mut next = self.clone();
-        next.figures.iter_mut().for_each(|figure| figure.wanted_velocity = DVec2::ZERO);
-        let figures = next.figures.iter_mut().map(|figure| &mut figure.motion);
-        let things = next.things.iter_mut().map(|thing| &mut thing.motion);
-        figures.chain(things).for_each(|motion| motion.velocity = DVec2::ZERO);
+        next.unit_states.iter_mut().for_each(|unit_state| unit_state.wanted_velocity = DVec2::ZERO);
+        let unit_states = next.unit_states.iter_mut().map(|unit_state| &mut unit_state.motion);
+        let object_states = next.object_states.iter_mut().map(|object| &mut object.motion);
+        unit_states.chain(object_states).for_each(|motion| motion.velocity = DVec2::ZERO);
         Self {
             tick: self.tick + 1,
             shots: Vec::new(),
@@ -105,15 +105,15 @@ impl Collector {
     fn note(&mut self, world: &World) {
         let is_new_map =
             self.map_revision.replace(world.map_revision()) != Some(world.map_revision());
-        let events: Vec<_> = world.happenings_after(self.taken.0).collect();
+        let events: Vec<_> = world.events_after(self.taken.0).collect();
         let flashes = world.flashes()[self.taken.1..].to_vec();
         self.taken = (self.taken.0 + events.len(), world.flashes().len());
         self.states.push_back(TickState {
             tick: world.tick(),
             has_ended: world.has_ended(),
             map: is_new_map.then(|| world.map().clone()),
-            figures: world.figures().collect(),
-            things: world.things().collect(),
+            unit_states: world.unit_states().collect(),
+            object_states: world.object_states().collect(),
             drones: world.flying_drones().collect(),
             shots: world.flying_shots().collect(),
             zones: world.zones().to_vec(),

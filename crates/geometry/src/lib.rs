@@ -102,7 +102,7 @@ pub fn floor_within(value: f64, least: f64, most: f64) -> i32 {
     (biased.to_bits() as i32).wrapping_sub((biased - BIAS > value).into())
 }
 
-/// Walks the tiles from `from` to `to`, and gives the fraction of the way at which the first
+/// Walks the tiles from `from` to `to`, and returns the fraction of the way at which the first
 /// `blocked` one is entered. The starting tile never blocks. A line through the very point where
 /// two blocked tiles touch is stopped there; one that grazes a single corner goes on.
 pub fn first_blocked(

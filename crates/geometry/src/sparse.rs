@@ -26,7 +26,7 @@ impl<T: Copy + Default> Sparse<T> {
         }
     }
 
-    /// Gives the value that it had.
+    /// Returns the value that it had.
     pub fn set(&mut self, tile: usize, value: T) -> T {
         self.pages.resize(self.pages.len().max(tile / PAGE_TILES + 1), 0);
         let page = &mut self.pages[tile / PAGE_TILES];

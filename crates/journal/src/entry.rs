@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tickpit_arena::{Arena, Layout, Plan};
+use tickpit_arena::{Arena, Layout, MapSource};
 use tickpit_protocol::{ArenaPatch, BotKind, MatchResult};
 use tickpit_sim::{Entrant, Execute, RULES_VERSION, UnitId, World};
 
@@ -34,7 +34,7 @@ impl Header {
     /// Describes a world that nobody has joined yet.
     pub fn of(world: &World, session_id: Arc<str>, generation: u32, earlier_joins: u32) -> Self {
         let arena = Arena { join_code: None, ..Arena::clone(world.arena()) };
-        let is_generated = matches!(arena.plan, Plan::Generated(_));
+        let is_generated = matches!(arena.plan, MapSource::Generated(_));
         Self {
             format_version: FORMAT_VERSION,
             rules_version: RULES_VERSION,
@@ -55,10 +55,10 @@ impl Header {
     /// The match's map as it began. The generator is not run again, since it may have changed.
     pub fn layout(&self, arena: &Arena) -> Result<Arc<Layout>, JournalError> {
         match (&self.layout, &arena.plan) {
-            (None, Plan::Written(layout)) => Ok(Arc::clone(layout)),
+            (None, MapSource::Written(layout)) => Ok(Arc::clone(layout)),
             (Some(layout), _) => Layout::from_resolved(layout)
                 .map_err(|mistake| JournalError::damaged(format!("in its layout, {mistake}"))),
-            (None, Plan::Generated(_)) => Err(JournalError::damaged("its map is missing")),
+            (None, MapSource::Generated(_)) => Err(JournalError::damaged("its map is missing")),
         }
     }
 

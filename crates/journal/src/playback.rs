@@ -6,7 +6,7 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use serde_json::{Map, json};
-use tickpit_arena::{MAX_UNITS, Summons};
+use tickpit_arena::{BotSpawn, MAX_UNITS};
 use tickpit_protocol::{ArenaPatch, Command, EndReason, MatchResult, input::Input};
 use tickpit_sim::{Execute, UnitId, World};
 use tickpit_text::printable;
@@ -20,14 +20,14 @@ pub struct Playback {
     world: World,
     steps: u64,
     /// The house bots that a stage has called for. The next joins must be theirs.
-    summons: VecDeque<Summons>,
+    bot_spawn: VecDeque<BotSpawn>,
     ended_in_a_fault: bool,
 }
 
 impl Playback {
     pub fn new(header: &Header) -> Result<Self, JournalError> {
         let world = header.world(Arc::new(header.arena()?))?;
-        Ok(Self { world, steps: 0, summons: VecDeque::new(), ended_in_a_fault: false })
+        Ok(Self { world, steps: 0, bot_spawn: VecDeque::new(), ended_in_a_fault: false })
     }
 
     pub fn world(&self) -> &World {
@@ -54,7 +54,7 @@ impl Playback {
             }
             _ => entry.apply_to(&mut self.world),
         };
-        self.summons.extend(self.world.take_summons());
+        self.bot_spawn.extend(self.world.take_bot_spawns());
         Ok(has_changed)
     }
 
@@ -101,10 +101,10 @@ impl Playback {
         let present = units.clone().filter(|&unit| !world.has_left(unit)).count();
         let has_room = present < MAX_UNITS as usize && units.len() < MAX_JOINS + MAX_UNITS as usize;
         let is_new = units.into_iter().all(|unit| *world.player_id(unit) != entrant.id);
-        let is_expected = match self.summons.pop_front() {
-            Some(summons) => !entrant.is_player && entrant.spawn == summons.spawn(),
+        let is_expected = match self.bot_spawn.pop_front() {
+            Some(bot_spawn) => !entrant.is_player && entrant.spawn == bot_spawn.spawn(),
             None => {
-                let is_open = !world.has_started() || world.admits_latecomers();
+                let is_open = !world.has_started() || world.allows_late_join();
                 is_open && !world.has_ended() && entrant.spawn.is_none()
             }
         };
@@ -114,7 +114,7 @@ impl Playback {
     fn check_step(&self, inputs: &[Execute]) -> Result<(), String> {
         let is_live = self.world.has_started() && !self.world.has_ended();
         require(is_live, || "the match is not being played".into())?;
-        require(self.summons.is_empty(), || "a stage's bot has not joined".into())?;
+        require(self.bot_spawn.is_empty(), || "a stage's bot has not joined".into())?;
         require(inputs.is_sorted_by(|a, b| a.unit < b.unit), || "a unit acts out of turn".into())?;
         inputs.iter().try_for_each(|input| {
             self.check_unit(input.unit)?;

@@ -117,7 +117,7 @@ impl<'a> Recording<'a> {
     }
 
     /// Once a journal has been read to its end or to its damage, the length of its valid part.
-    pub fn sound_bytes(&self) -> u64 {
+    pub fn valid_bytes(&self) -> u64 {
         match &self.source {
             Source::Journal(journal) => journal.blocks.offset,
             Source::Replay(_) => 0,

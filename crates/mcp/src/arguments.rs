@@ -31,7 +31,7 @@ pub(crate) struct Join {
     pub template: Option<String>,
     /// The id of an arena that a host has opened, in place of `template`.
     pub arena: Option<String>,
-    /// Of that arena, if it is private.
+    /// The code of that arena, if it is private.
     pub join_code: Option<String>,
     pub team: Option<String>,
 }
@@ -113,5 +113,5 @@ pub(crate) fn read<T: ToSchema + DeserializeOwned>(mut arguments: Value) -> Resu
     } else {
         Err(lines.join("\n"))
     };
-    read.map_err(|why| format!("{why}\nNothing was sent. Mend the arguments and call again."))
+    read.map_err(|why| format!("{why}\nNothing was sent. Fix the arguments and call again."))
 }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt::Write};
 use tickpit_geometry::{IVec2, rectangle, tile_at};
 use tickpit_protocol::{Baseline, Observation, Position, Terrain, UNKNOWN_GLYPH};
 
-/// Of a larger map, only this much around the unit is drawn.
+/// At most this many tiles around the unit are drawn.
 const WINDOW: IVec2 = IVec2::new(29, 19);
 
 /// `marks` are drawn over the tiles, each over those before it.

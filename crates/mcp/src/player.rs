@@ -34,7 +34,7 @@ fn advice(error: ClientError) -> String {
         Some(ErrorCode::NotFound | ErrorCode::Unauthorized) => {
             "The arena may have closed. Call `join` for a new match."
         }
-        Some(ErrorCode::InvalidRequest) => "Nothing was sent. Mend the arguments and call again.",
+        Some(ErrorCode::InvalidRequest) => "Nothing was sent. Fix the arguments and call again.",
         Some(_) if !error.is_temporary() => "Do as that says, or call `join` with other arguments.",
         _ => "Call again in a little while. If it goes on, tell your user.",
     };
@@ -89,7 +89,7 @@ impl Player {
             }
         };
         let joined = joined.map_err(|error| {
-            format!("{error}\nYou have no seat. Mend that, and call `join` again.")
+            format!("{error}\nYou have no seat. Fix that, and call `join` again.")
         })?;
         let seat = self.seat.insert(Seat::take(self.client.clone(), joined).await.map_err(advice)?);
         seat.wait_until(Seat::may_act).await.map_err(advice)?;
@@ -188,7 +188,7 @@ impl Player {
                  start this with --token."
                     .into()
             }
-            _ => format!("{error}\nMend that, and call `feel` again."),
+            _ => format!("{error}\nFix that, and call `feel` again."),
         })
     }
 

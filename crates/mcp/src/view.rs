@@ -13,7 +13,7 @@ use crate::map_text;
 const MOST_OF_A_KIND: usize = 6;
 const MOST_RESULTS: usize = 8;
 
-/// For other units, nearest first.
+/// The marks of other units, nearest first.
 const UNIT_MARKS: [char; MOST_OF_A_KIND] = ['A', 'B', 'C', 'D', 'E', 'F'];
 
 pub(crate) fn welcome(joined: &Joined, baseline: &Baseline) -> String {

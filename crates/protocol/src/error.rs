@@ -1,4 +1,4 @@
-//! Refusals. A message names the cause and the mend.
+//! Refusals. A message names the cause and the fix.
 
 use std::fmt;
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::encode::Encode;
 
-/// A number for each player or team. All of a match's frames share one, and its JSON, until a number
+/// A number for each player or team. All of a match's frames share one table, and its JSON, until a number
 /// changes: else a frame's cost would grow with the count of players.
 #[derive(Debug, Clone)]
 pub struct Table<V>(Arc<Shared<V>>);

@@ -23,7 +23,7 @@ pub(crate) struct Audience {
 /// Someone who sees what one seat does, with a mailbox of their own.
 #[derive(Default)]
 struct Onlooker {
-    /// None from a rematch until its first frame.
+    /// The unit that it follows. `None` between a rematch and the onlooker's next frame.
     unit: Option<UnitId>,
     mailbox: Mailbox,
     commands: VecDeque<RanCommand>,
@@ -46,7 +46,7 @@ impl Audience {
         }
     }
 
-    pub fn overhear(&mut self, unit: UnitId, mail: &Mail, capacity: usize) {
+    pub fn copy_to_onlookers(&mut self, unit: UnitId, mail: &Mail, capacity: usize) {
         for onlooker in self.onlookers.values_mut().filter(|it| it.unit == Some(unit)) {
             onlooker.mailbox.put(mail.clone(), capacity);
         }
@@ -66,7 +66,7 @@ impl Audience {
     }
 
     /// A rematch has a new map, and may seat its players in another order.
-    pub fn start_afresh(&mut self) {
+    pub fn reset(&mut self) {
         self.onlookers.values_mut().for_each(|onlooker| *onlooker = Onlooker::default());
     }
 }
@@ -83,7 +83,7 @@ impl Session {
 
     /// What a seat sees now, and its mail and commands since this onlooker last asked. It leaves the
     /// seat's own mailbox and tile cursors alone.
-    pub fn look_on(
+    pub fn onlooker_frame(
         &mut self,
         onlooker: u64,
         player: PlayerNumber,

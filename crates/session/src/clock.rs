@@ -21,7 +21,7 @@ const MAX_MISSED_TURNS: u32 = 2;
 pub(crate) struct Schedule {
     #[serde(skip)]
     pub lobby_ends: Option<Duration>,
-    /// When the last step or turn was due. The next is reckoned from it, so the pace never drifts.
+    /// When the last step or turn was due. The next is counted from it, so the pace never drifts.
     #[serde(skip)]
     last_due: Duration,
     #[serde(skip)]
@@ -150,7 +150,7 @@ impl Session {
     fn run_step(&mut self) {
         let (stage, tick) = (self.world.stages_passed(), self.tick());
         let inputs = self.open_step();
-        self.enact(Entry::Step(inputs));
+        self.apply_and_record(Entry::Step(inputs));
         if self.world.stages_passed() != stage {
             self.follow_scenario();
         }

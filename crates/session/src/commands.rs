@@ -46,7 +46,7 @@ impl Session {
         let commands_sent = seat.commands_sent;
         let command = Execute { unit, command_id, actions: command.actions, debug: command.debug };
         if self.world.is_playing(unit) {
-            self.enact(Entry::Queue { command, request, commands_sent });
+            self.apply_and_record(Entry::Queue { command, request, commands_sent });
             return Ok(command_id);
         }
         // It is not recorded, or a unit that is down could fill the journal.

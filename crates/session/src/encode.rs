@@ -48,7 +48,7 @@ impl Session {
         Ok(())
     }
 
-    /// Appends the start of the seat's next frame to `out`, and gives the rest. That can be most of
+    /// Appends the start of the seat's next frame to `out`, and returns the rest. That can be most of
     /// it, and a socket can take it from where it is.
     pub fn begin_frame(
         &mut self,
@@ -65,7 +65,7 @@ impl Session {
         out.truncate(out.len() - FRAME_END.len());
         let delivery = &mut self.seats[unit].play.delivery;
         if request.channel == Channel::Stream {
-            delivery.stream_mail = Mailbox::salvaged_from(frame.observation);
+            delivery.stream_mail = Mailbox::from_observation(frame.observation);
         }
         let tiles = match request.options.tiles {
             TilesMode::All => delivery.kept_tiles.update(&self.world, unit),

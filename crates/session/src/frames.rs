@@ -93,7 +93,7 @@ impl Session {
     }
 
     /// Leaves the results of the seat's commands, and their event lines, out of this match's frames.
-    /// It spares a driver that reads neither the cost of wording them.
+    /// A driver that reads neither then does not pay for wording them.
     pub fn stop_answering(&mut self, player: PlayerNumber) -> Result<(), Error> {
         self.unanswered.insert(self.unit_of(player)?);
         Ok(())

@@ -80,11 +80,11 @@ impl Session {
     pub fn leave(&mut self, player: PlayerNumber, now: Duration) -> Result<(), Error> {
         let unit = self.unit_of(player)?;
         self.vacate(unit);
-        // The time spent waiting for this player is no lateness of the server's.
+        // Time spent waiting for this player must not count as the server being late.
         if self.is_waiting_for(unit) == Some(true) && self.awaited().count() == 1 {
             self.restart_clock(now);
         }
-        self.enact(Entry::Leave { unit });
+        self.apply_and_record(Entry::Leave { unit });
         self.answer_unplayable_commands();
         self.review_lobby(now);
         Ok(())
@@ -92,7 +92,7 @@ impl Session {
 
     pub(crate) fn vacate(&mut self, unit: UnitId) {
         let Seat { has_arrived, is_vacated: false, .. } = self.seats[unit] else { return };
-        self.enact(Entry::Seat { unit, has_arrived, is_vacated: true });
+        self.apply_and_record(Entry::Seat { unit, has_arrived, is_vacated: true });
     }
 
     /// Puts a player out for a reason that the result will give.
@@ -113,11 +113,11 @@ impl Session {
         }
         let arena = Arc::clone(self.arena());
         if let Some(kind) = arena.fill_with_bots {
-            for _ in self.head_count()..arena.max_players {
+            for _ in self.attending_count()..arena.max_players {
                 self.add_bot(kind, None, Role::StandIn, None);
             }
         }
-        if arena.is_scenario() && self.head_count() == 0 {
+        if arena.is_scenario() && self.attending_count() == 0 {
             return Err(ErrorCode::WrongPhase.because("a scenario needs a player; seat one first"));
         }
         if !std::mem::replace(&mut self.has_seated_own_bots, true) {
@@ -127,13 +127,13 @@ impl Session {
                 });
             }
         }
-        let is_empty = self.players().next().is_none() && !self.world.admits_latecomers();
+        let is_empty = self.players().next().is_none() && !self.world.allows_late_join();
         if is_empty {
             return Err(
                 ErrorCode::WrongPhase.because("nobody has joined; seat a player or a bot first")
             );
         }
-        self.enact(Entry::Start {});
+        self.apply_and_record(Entry::Start {});
         self.follow_scenario();
         self.restart_clock(now);
         self.edition += 1;
@@ -142,8 +142,8 @@ impl Session {
 
     /// Does the session's part of what a stage has just changed.
     pub(crate) fn follow_scenario(&mut self) {
-        for summons in self.world.take_summons() {
-            self.add_bot(summons.kind, summons.team.clone(), Role::Summoned, summons.spawn());
+        for bot_spawn in self.world.take_bot_spawns() {
+            self.add_bot(bot_spawn.kind, bot_spawn.team.clone(), Role::Summoned, bot_spawn.spawn());
         }
         self.revise_baseline();
     }
@@ -160,7 +160,7 @@ impl Session {
         if let Ok(unit) = self.unit_of(player)
             && let Seat { has_arrived: false, is_vacated, .. } = self.seats[unit]
         {
-            self.enact(Entry::Seat { unit, has_arrived: true, is_vacated });
+            self.apply_and_record(Entry::Seat { unit, has_arrived: true, is_vacated });
             self.review_lobby(now);
         }
     }
@@ -174,7 +174,7 @@ impl Session {
         let arrived =
             self.present().filter(|seat| seat.role.is_counted() && seat.has_arrived).count() as u32;
         let expected =
-            if arena.seats.is_empty() { arena.max_players } else { self.head_count().max(1) };
+            if arena.seats.is_empty() { arena.max_players } else { self.attending_count().max(1) };
         let wait = Duration::from_secs_f64(arena.lobby_seconds);
         if arrived >= expected {
             self.start_if_anyone_is_here(now);
@@ -192,7 +192,7 @@ impl Session {
         }
     }
 
-    fn head_count(&self) -> u32 {
+    fn attending_count(&self) -> u32 {
         self.present().filter(|seat| seat.role.is_counted()).count() as u32
     }
 
@@ -212,7 +212,7 @@ impl Session {
     /// In a full arena that takes latecomers, the house bot whose seat a new player gets.
     fn seat_to_give_way(&self, team: Option<&str>) -> Option<PlayerNumber> {
         let is_full =
-            self.world.admits_latecomers() && self.head_count() >= self.arena().max_players;
+            self.world.allows_late_join() && self.attending_count() >= self.arena().max_players;
         let stand_ins = self.present().filter(|seat| is_full && seat.role == Role::StandIn);
         stand_ins.max_by_key(|seat| seat.info.team.as_deref() == team).map(|seat| seat.info.number)
     }
@@ -221,9 +221,9 @@ impl Session {
         let most = self.arena().max_players;
         match self.phase() {
             Phase::Ended => Err(match_ended()),
-            _ if self.head_count() >= most && !takes_a_bots_seat => Err(ErrorCode::ArenaFull
+            _ if self.attending_count() >= most && !takes_a_bots_seat => Err(ErrorCode::ArenaFull
                 .because(format!("all {most} seats are taken; join another arena"))),
-            Phase::Live | Phase::Paused if !self.world.admits_latecomers() => {
+            Phase::Live | Phase::Paused if !self.world.allows_late_join() => {
                 Err(ErrorCode::AlreadyStarted.because("the match has started; join another arena"))
             }
             _ if self.seats.len() >= MAX_JOINS => Err(ErrorCode::ArenaFull
@@ -261,14 +261,14 @@ impl Session {
             bot,
         };
         let has_arrived = bot.is_some() || self.arena().seats.is_empty();
-        self.enact(joining(info.clone(), role, spawn, has_arrived, 0));
+        self.apply_and_record(joining(info.clone(), role, spawn, has_arrived, 0));
         info
     }
 
     /// Gives a seat of the last match its unit in the rematch.
     pub(crate) fn seat_again(&mut self, earlier: Seat) {
         let Seat { info, role, has_arrived, commands_sent, has_stream, play, .. } = earlier;
-        self.enact(joining(info, role, None, has_arrived, commands_sent));
+        self.apply_and_record(joining(info, role, None, has_arrived, commands_sent));
         // A client keeps its baseline through a rematch; a house bot is a new one, and has none.
         if let Some(seat) = self.seats.last_mut().filter(|seat| seat.info.bot.is_none()) {
             seat.has_stream = has_stream;

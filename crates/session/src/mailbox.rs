@@ -10,18 +10,18 @@ use tickpit_sim::Mail;
 
 /// A list that drops its oldest items when it is full, and counts them.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-struct Bounded<T> {
+struct BoundedList<T> {
     items: VecDeque<T>,
     dropped: usize,
 }
 
-impl<T> Default for Bounded<T> {
+impl<T> Default for BoundedList<T> {
     fn default() -> Self {
         Self { items: VecDeque::new(), dropped: 0 }
     }
 }
 
-impl<T> Bounded<T> {
+impl<T> BoundedList<T> {
     fn push(&mut self, item: T, capacity: usize) {
         while self.items.len() >= capacity {
             self.items.pop_front();
@@ -51,7 +51,7 @@ fn mail_lost(list: MailList, count: u64) -> Notice {
     ))
 }
 
-impl<T> From<Vec<T>> for Bounded<T> {
+impl<T> From<Vec<T>> for BoundedList<T> {
     fn from(items: Vec<T>) -> Self {
         Self { items: items.into(), dropped: 0 }
     }
@@ -60,15 +60,15 @@ impl<T> From<Vec<T>> for Bounded<T> {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Mailbox {
     results: Vec<ActionResult>,
-    earlier_results: Bounded<ActionResult>,
-    events: Bounded<String>,
+    earlier_results: BoundedList<ActionResult>,
+    events: BoundedList<String>,
     /// Its losses are not reported apart: each notice that it drops has had its line dropped from
     /// `events`, which reports that.
     #[serde(default)]
-    notices: Bounded<Notice>,
-    hits: Bounded<IncomingHit>,
-    team_signals: Bounded<Signal>,
-    intercepted_signals: Bounded<Signal>,
+    notices: BoundedList<Notice>,
+    hits: BoundedList<IncomingHit>,
+    team_signals: BoundedList<Signal>,
+    intercepted_signals: BoundedList<Signal>,
 }
 
 /// How many items each list holds in an arena of this many players.
@@ -133,7 +133,7 @@ impl Mailbox {
     }
 
     /// Takes the lists back out of a frame that has been encoded.
-    pub fn salvaged_from(observation: Observation) -> Self {
+    pub fn from_observation(observation: Observation) -> Self {
         Self {
             results: observation.action_results,
             earlier_results: observation.earlier_action_results.into(),

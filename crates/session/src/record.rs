@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::{
     PlayerNumber, SeatInfo, Session,
-    seat::{Play, Seat},
+    seat::{MatchSeat, Seat},
 };
 
 const SNAPSHOT_TICKS: u64 = 60 * TICKS_PER_SECOND;
@@ -38,8 +38,8 @@ impl Session {
     }
 
     /// An entry that panics is not recorded, so the journal never leads into a fault.
-    pub(crate) fn enact(&mut self, entry: Entry) {
-        self.carry_out(&entry);
+    pub(crate) fn apply_and_record(&mut self, entry: Entry) {
+        self.apply_entry(&entry);
         self.record(&entry);
     }
 
@@ -49,7 +49,7 @@ impl Session {
         }
     }
 
-    pub(crate) fn carry_out(&mut self, entry: &Entry) {
+    pub(crate) fn apply_entry(&mut self, entry: &Entry) {
         let has_changed = entry.apply_to(&mut self.world);
         match entry {
             Entry::Join(join) => self.seat(join),
@@ -99,10 +99,10 @@ impl Session {
             is_vacated: false,
             has_stream: false,
             commands_sent: join.commands_sent,
-            play: Play {
+            play: MatchSeat {
                 bot: join.bot.map(|kind| house_bot(kind, number, self.seed())),
                 is_excused: self.world.has_started(),
-                ..Play::default()
+                ..MatchSeat::default()
             },
         });
     }
@@ -131,7 +131,7 @@ impl Session {
                 standing.forfeit.clone_from(&seat.play.forfeit);
             }
         }
-        self.enact(Entry::End(Box::new(result)));
+        self.apply_and_record(Entry::End(Box::new(result)));
     }
 }
 

@@ -13,16 +13,16 @@ use crate::{
     Identity, PlayerNumber, SeatInfo, Session,
     lobby::joining,
     record::{bot_seed, house_bot},
-    seat::Play,
+    seat::MatchSeat,
 };
 
 /// How far a server lets real-time play run ahead of its store.
 const MAX_REWIND_SECONDS: f64 = 0.5;
 
 pub struct Resumed {
-    /// It records on from the journal's sound part. Whatever follows that must be cut off.
+    /// It records on from the journal's valid part. Whatever follows that must be cut off.
     pub session: Session,
-    /// What was wrong after the sound part, other than a torn tail. The match should be aborted.
+    /// What was wrong after the valid part, other than a torn tail. The match should be aborted.
     pub damage: Option<JournalError>,
 }
 
@@ -48,8 +48,8 @@ impl Session {
                     Err(damage) => break Some(damage),
                 }
             };
-            session.recorder = Some(Recorder::after(journal.sound_bytes()));
-            session.start_mailboxes_afresh();
+            session.recorder = Some(Recorder::after(journal.valid_bytes()));
+            session.reset_mailboxes();
             Ok(Resumed { session, damage })
         };
         attempt(true).or_else(|_| attempt(false))
@@ -70,7 +70,7 @@ impl Session {
         self.announce(&NoticeKind::Rewound { max_seconds }.saying(text));
     }
 
-    /// Stands in for a match whose journal is of no use: the same seats, and nothing played.
+    /// Makes a stand-in for a match whose journal cannot be used: the same seats, and nothing played.
     pub fn salvage(
         arena: Arc<Arena>,
         identity: Identity,
@@ -80,7 +80,7 @@ impl Session {
         let mut session = Self { generation, ..Self::empty(arena, identity) };
         session.begin_journal();
         for seat in seats {
-            session.enact(joining(seat, Role::Player, None, true, 0));
+            session.apply_and_record(joining(seat, Role::Player, None, true, 0));
         }
         session
     }
@@ -116,7 +116,7 @@ impl Session {
             return Err(JournalError::Damaged("its seats are out of order".into()));
         }
         for seat in session.seats.iter_mut().filter(|seat| seat.info.bot.is_none()) {
-            seat.play = Play::default();
+            seat.play = MatchSeat::default();
         }
         Ok(session)
     }
@@ -131,11 +131,14 @@ impl Session {
         let (unit, seed) = (self.unit_of(player)?, self.seed());
         let seat = &mut self.seats[unit];
         seat.info.bot = bot;
-        seat.play = Play { bot: bot.map(|kind| house_bot(kind, player, seed)), ..Play::default() };
+        seat.play = MatchSeat {
+            bot: bot.map(|kind| house_bot(kind, player, seed)),
+            ..MatchSeat::default()
+        };
         Ok(())
     }
 
-    /// Gives every house bot other luck from here on.
+    /// Reseeds every house bot's random draws.
     pub fn reseed_bots(&mut self, seed: u64) {
         for seat in &mut self.seats {
             seat.play.bot.iter_mut().for_each(|bot| bot.reseed(bot_seed(seat.info.number, seed)));
@@ -163,10 +166,10 @@ impl Session {
             self.open_step();
         }
         let stage = (self.world.has_started(), self.world.stages_passed());
-        self.carry_out(entry);
+        self.apply_entry(entry);
         if stage != (self.world.has_started(), self.world.stages_passed()) {
             // The bots that the stage calls for have entries of their own.
-            self.world.take_summons();
+            self.world.take_bot_spawns();
             self.revise_baseline();
         }
         for (unit, seat) in self.seats.iter_mut().enumerate() {
@@ -177,11 +180,11 @@ impl Session {
         Ok(())
     }
 
-    /// Nothing says which items had been delivered, and none may come twice.
-    fn start_mailboxes_afresh(&mut self) {
+    /// Empties the mailboxes. The journal does not say which items were delivered, and none may come twice.
+    fn reset_mailboxes(&mut self) {
         for seat in self.seats.iter_mut().filter(|seat| seat.info.bot.is_none()) {
-            let Play { queue, requests, .. } = std::mem::take(&mut seat.play);
-            seat.play = Play { queue, requests, ..Play::default() };
+            let MatchSeat { queue, requests, .. } = std::mem::take(&mut seat.play);
+            seat.play = MatchSeat { queue, requests, ..MatchSeat::default() };
         }
         let tick = self.tick();
         self.announce(&NoticeKind::ServerRestarted { tick }.saying(format!(

@@ -41,12 +41,12 @@ pub(crate) struct Seat {
     #[serde(skip)]
     pub has_stream: bool,
     pub commands_sent: u32,
-    pub play: Play,
+    pub play: MatchSeat,
 }
 
-/// The part of a seat that a rematch starts afresh.
+/// The part of a seat that a rematch resets.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Play {
+pub(crate) struct MatchSeat {
     pub bot: Option<Box<HouseBot>>,
     pub queue: VecDeque<Execute>,
     /// The latest `requestId`s, hashed, with the ids that they got.

@@ -38,7 +38,7 @@ pub struct Session {
     /// See [`Session::stop_answering`].
     pub(crate) unanswered: BTreeSet<UnitId>,
     pub(crate) baseline_revision: Arc<str>,
-    /// How many different ones there have been.
+    /// How many different baselines there have been.
     pub(crate) baselines: u64,
     pub(crate) edition: u64,
     pub(crate) result: Option<MatchResult>,
@@ -238,14 +238,14 @@ impl Session {
 
     /// Changes the units' stats, for this match and its rematches.
     pub fn reconfigure(&mut self, patch: &ArenaPatch) {
-        self.enact(Entry::Reconfigure(Box::new(*patch)));
+        self.apply_and_record(Entry::Reconfigure(Box::new(*patch)));
     }
 
     /// Holds the clock. Commands wait in their queues.
     pub fn pause(&mut self) -> Result<(), Error> {
         self.require_running("pause")?;
         if !self.is_paused {
-            self.enact(Entry::Pause(true));
+            self.apply_and_record(Entry::Pause(true));
             self.edition += 1;
         }
         Ok(())
@@ -254,7 +254,7 @@ impl Session {
     pub fn resume(&mut self, now: Duration) -> Result<(), Error> {
         self.require_running("resume")?;
         if self.is_paused {
-            self.enact(Entry::Pause(false));
+            self.apply_and_record(Entry::Pause(false));
             self.restart_clock(now);
             self.edition += 1;
         }
@@ -287,7 +287,7 @@ impl Session {
 
     fn end_early(&mut self, cause: Option<String>, is_fault: bool) {
         if self.result.is_none() {
-            self.enact(Entry::Abort { cause: cause.clone(), is_fault });
+            self.apply_and_record(Entry::Abort { cause: cause.clone(), is_fault });
             self.answer_unplayable_commands();
             self.conclude(cause);
             self.edition += 1;
@@ -306,7 +306,7 @@ impl Session {
         self.result = None;
         self.schedule = Schedule::default();
         self.unanswered.clear();
-        self.audience.start_afresh();
+        self.audience.reset();
         self.edition += 1;
         self.revise_baseline();
         // Stages name their bots' corpses by id, so those bots must get the same ids again.
@@ -326,8 +326,8 @@ impl Session {
     pub(crate) fn deliver_news(&mut self) {
         let (capacity, seats) = (mailbox::capacity(self.seats.len()), &mut self.seats);
         let is_answered = |unit| !self.unanswered.contains(&unit);
-        self.world.news_with_answers_for(is_answered, |unit, mail| {
-            self.audience.overhear(unit, &mail, capacity);
+        self.world.news_with_reports_for(is_answered, |unit, mail| {
+            self.audience.copy_to_onlookers(unit, &mail, capacity);
             seats[unit].play.mailbox.put(mail, capacity);
         });
         self.audience.note_events(&self.world);
@@ -352,7 +352,7 @@ impl Session {
     pub(crate) fn tell(&mut self, unit: UnitId, notice: Notice) {
         let capacity = mailbox::capacity(self.seats.len());
         let mail = Mail::Notice(notice);
-        self.audience.overhear(unit, &mail, capacity);
+        self.audience.copy_to_onlookers(unit, &mail, capacity);
         self.seats[unit].play.mailbox.put(mail, capacity);
     }
 }

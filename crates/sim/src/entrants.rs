@@ -13,7 +13,7 @@ use crate::{
     body::{Body, BodyId},
     mechanics::{Energy, Motor, Torso},
     unit::{Origin, Presence, Unit},
-    world::Draw,
+    world::RandomUse,
 };
 
 /// A generated spawn is the best placed of this many random tiles.
@@ -160,10 +160,10 @@ impl World {
         });
         let at = beside_team.map_or_else(
             || {
-                let tiles = self.spawning_ground.get_or_init(|| self.survey_spawning_ground());
-                let mut dice = self.dice(Draw::Spawn, self.units.len());
+                let tiles = self.spawning_ground.get_or_init(|| self.find_spawn_tiles());
+                let mut rng = self.rng(RandomUse::Spawn, self.units.len());
                 let candidates = (0..SPAWN_CANDIDATES)
-                    .map(|_| tiles[dice.random_range(0..tiles.len() as u32) as usize].as_dvec2());
+                    .map(|_| tiles[rng.random_range(0..tiles.len() as u32) as usize].as_dvec2());
                 candidates.max_by(|a, b| room(*a).total_cmp(&room(*b))).unwrap_or_default()
             },
             |tile| tile.as_dvec2(),
@@ -182,7 +182,7 @@ impl World {
 
     /// The tiles that generated spawns are drawn from: the plain floor of the map's largest area,
     /// so that nobody starts in a sealed room. Never empty.
-    fn survey_spawning_ground(&self) -> Vec<IVec2> {
+    fn find_spawn_tiles(&self) -> Vec<IVec2> {
         let mut largest = self.map.largest_area();
         if largest.iter().any(|&tile| self.is_plain(tile)) {
             largest.retain(|&tile| self.is_plain(tile));

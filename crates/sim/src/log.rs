@@ -11,29 +11,29 @@ use crate::{Flash, UnitId, modes::SideId, prop::PropId};
 
 #[derive(Default)]
 pub(crate) struct Log {
-    pub answers: Vec<Answer>,
-    pub happenings: Vec<Happening>,
+    pub reports: Vec<CommandReport>,
+    pub events: Vec<LogEvent>,
     pub flashes: Vec<Flash>,
 }
 
 impl Log {
     pub fn clear(&mut self) {
-        self.answers.clear();
-        self.happenings.clear();
+        self.reports.clear();
+        self.events.clear();
         self.flashes.clear();
     }
 }
 
 /// How one command went.
-pub(crate) struct Answer {
+pub(crate) struct CommandReport {
     pub unit: UnitId,
     pub command_id: CommandId,
     pub results: Vec<ActionResult>,
-    pub handling: Handling,
+    pub fate: CommandFate,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Handling {
+pub(crate) enum CommandFate {
     /// Not an execute: the unit is down, or the match is not being played.
     TurnedAway,
     /// Lost to a full stun, of which this much is left.
@@ -47,7 +47,7 @@ pub(crate) enum Handling {
     },
 }
 
-pub(crate) enum Happening {
+pub(crate) enum LogEvent {
     Started,
     Ended(EndReason),
     Shot {

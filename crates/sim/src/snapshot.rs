@@ -39,7 +39,7 @@ macro_rules! with_state {
             shots,
             drones,
             launches,
-            blows,
+            pending_damage,
             physics: _,
         } = $world;
         $body!(
@@ -56,7 +56,7 @@ macro_rules! with_state {
             shots,
             drones,
             launches,
-            blows
+            pending_damage
         )
     }};
 }

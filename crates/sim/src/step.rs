@@ -12,7 +12,7 @@ pub struct Execute {
     pub unit: UnitId,
     pub command_id: CommandId,
     pub actions: Vec<Action>,
-    /// It rides along into the journal. No rule reads it.
+    /// It is only recorded in the journal. No rule reads it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub debug: Option<Box<DebugDrawing>>,
 }
@@ -31,7 +31,7 @@ impl World {
             return;
         }
         if self.is_in_briefing() {
-            return self.sit_out_step();
+            return self.pause_step();
         }
         self.execute(inputs);
         for _ in 0..TICKS_PER_STEP {
@@ -39,7 +39,7 @@ impl World {
             self.drive_motors();
             self.turn_torsos();
             self.slow_props();
-            self.land_kicks();
+            self.resolve_kicks();
             self.move_bodies();
             self.resolve_impacts();
             self.fly_drones();
@@ -47,8 +47,8 @@ impl World {
             self.settle_heights();
             self.hold_tethers();
             self.drain_and_cool();
-            self.retire_the_spent();
-            self.respawn_the_due();
+            self.eliminate_exhausted();
+            self.respawn_units();
             self.mode.tick(self);
             observer(self);
             self.overview.expire();

@@ -8,7 +8,7 @@ use tickpit_protocol::{ActionDebug, ContactFeedback, DownReason};
 
 use crate::{
     body::Body,
-    mechanics::{Contact, Energy, Foot, Motor, Shield, Stun, Torso, Tow, Weapon},
+    mechanics::{Contact, Energy, KickState, Motor, Shield, Stun, Torso, Tow, Weapon},
     modes::SideId,
     prop::PropId,
     view::{Scan, Sight},
@@ -36,7 +36,7 @@ pub(crate) struct Unit {
     pub motor: Motor,
     pub torso: Torso,
     pub weapon: Weapon,
-    pub foot: Foot,
+    pub foot: KickState,
     pub shield: Shield,
     pub stun: Stun,
     pub scan: Option<Scan>,

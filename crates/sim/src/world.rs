@@ -11,8 +11,8 @@ use tickpit_protocol::{ArenaPatch, EndReason, Ground, Zone, ticks};
 
 use crate::{
     body::{Body, BodyId},
-    log::{Happening, Log},
-    mechanics::{Blow, Drone, Shot},
+    log::{Log, LogEvent},
+    mechanics::{Drone, PendingDamage, Shot},
     modes::{self, Mode, Side},
     owners::Owners,
     physics::Physics,
@@ -31,7 +31,7 @@ pub(crate) enum MatchPhase {
 
 /// What a draw from the seeded generator is for.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Draw {
+pub(crate) enum RandomUse {
     Spawn = 1,
     TowContest = 2,
 }
@@ -62,7 +62,7 @@ pub struct World {
     /// How many shots and drones there have been. Only spectators see these numbers.
     pub(crate) launches: u64,
     /// Damage that has been dealt in this tick and has yet to land.
-    pub(crate) blows: Vec<Blow>,
+    pub(crate) pending_damage: Vec<PendingDamage>,
     pub(crate) physics: Physics,
     pub(crate) log: Log,
     pub(crate) overview: Overview,
@@ -97,7 +97,7 @@ impl World {
             shots: Vec::new(),
             drones: Vec::new(),
             launches: 0,
-            blows: Vec::new(),
+            pending_damage: Vec::new(),
             physics: Physics::new(&layout.map),
             log: Log::default(),
             overview: Overview::default(),
@@ -159,8 +159,8 @@ impl World {
     }
 
     /// Whether the mode lets a player join a match that has started.
-    pub fn admits_latecomers(&self) -> bool {
-        self.mode.admits_latecomers()
+    pub fn allows_late_join(&self) -> bool {
+        self.mode.allows_late_join()
     }
 
     /// Every public method that changes the world opens with this.
@@ -174,7 +174,7 @@ impl World {
         self.begin_change();
         if self.phase == MatchPhase::Lobby {
             self.phase = MatchPhase::Live;
-            self.log.happenings.push(Happening::Started);
+            self.log.events.push(LogEvent::Started);
             self.begin_stage();
         }
     }
@@ -189,7 +189,7 @@ impl World {
 
     pub(crate) fn end(&mut self, reason: EndReason) {
         self.phase = MatchPhase::Ended(reason);
-        self.log.happenings.push(Happening::Ended(reason));
+        self.log.events.push(LogEvent::Ended(reason));
     }
 
     /// Changes `agentStats` and `towParams` for every unit at once. A match that has ended stays as
@@ -213,7 +213,7 @@ impl World {
         }
     }
 
-    /// Changes a tile inside the outer ring; gives false if the map cannot take the change.
+    /// Changes a tile inside the outer ring; returns false if the map cannot take the change.
     /// A body that the new tile would bury moves to the nearest place that holds it.
     pub fn set_tile(&mut self, tile: IVec2, ground: Ground) -> bool {
         self.begin_change();
@@ -229,7 +229,7 @@ impl World {
         self.map_revision += 1;
         self.note_tile_change(tile);
         self.spawning_ground.take();
-        self.physics.retrace(&self.map);
+        self.physics.forget_outlines(&self.map);
         let buried = |body: &Body| tile_at(body.position) == tile && ground.terrain.is_solid();
         let buried: Vec<_> =
             self.bodies().filter(|(_, body)| buried(body)).map(|(id, _)| id).collect();
@@ -251,7 +251,7 @@ impl World {
 
     /// The match's seeded generator. Each draw has a stream of its own, so that what happens in
     /// one corner of the map cannot change the luck in another.
-    pub(crate) fn dice(&self, draw: Draw, subject: usize) -> ChaCha8Rng {
+    pub(crate) fn rng(&self, draw: RandomUse, subject: usize) -> ChaCha8Rng {
         let words = [self.seed, self.tick, draw as u64, subject as u64].map(u64::to_le_bytes);
         let mut key = [0; 32];
         key.copy_from_slice(words.as_flattened());

@@ -35,7 +35,7 @@ pub trait ArenaStore: Send + Sync {
     /// Makes all of the changes or none. Making them twice is the same as once.
     async fn commit(&self, changes: &[Change]) -> StoreResult;
 
-    /// Opens a journal to append to, and creates it if need be. Only its first `length` bytes are kept.
+    /// Opens a journal to append to, and creates it if it is missing. Only its first `length` bytes are kept.
     async fn open_journal(&self, session_id: &str, length: u64) -> StoreResult<Box<dyn Journal>>;
 
     /// Keeps a damaged journal as it is, and has a copy of its first `length` bytes take its place.
@@ -58,7 +58,7 @@ pub trait Store: ArenaStore {
 
     async fn matches(&self, query: &MatchQuery) -> StoreResult<MatchList>;
 
-    /// Of the matches whose replays are this server's to make, the one that has waited longest.
+    /// Returns the match that has waited longest for this server to make its replay.
     async fn next_without_replay(&self) -> StoreResult<Option<Arc<str>>>;
 
     /// Whether this server may make a match's replay out of turn.
@@ -81,7 +81,7 @@ pub trait Store: ArenaStore {
     /// Returns the replay and its length in bytes.
     fn read_replay(&self, session_id: &str) -> StoreResult<(Box<dyn Read + Send>, u64)>;
 
-    /// The replay is there whole once this has returned, or not at all.
+    /// Writes a replay atomically: it is stored whole or not at all.
     fn write_replay(
         &self,
         session_id: &str,
@@ -90,7 +90,7 @@ pub trait Store: ArenaStore {
 
     fn health(&self) -> Health;
 
-    /// Makes all that has been written safe from a power cut.
+    /// Makes all that has been written durable.
     async fn close(&self) -> StoreResult;
 }
 
@@ -101,12 +101,12 @@ pub trait Journal: Send {
     /// it again with the same bytes.
     fn append(&mut self, bytes: &[u8]) -> StoreResult;
 
-    /// How many of the latest bytes would not yet outlive the process. It falls by itself.
+    /// How many of the latest bytes would be lost if the process died now. They are saved in the background.
     fn unsaved_bytes(&self) -> u64 {
         0
     }
 
-    /// Saves them now. After a failure they are still there, to be saved later.
+    /// Saves the unsaved bytes now. After a failure they are kept, to be saved later.
     async fn save(&mut self) -> StoreResult {
         Ok(())
     }
@@ -125,6 +125,6 @@ pub struct Health {
     pub stored_bytes: u64,
     /// At most this much of the journals could be lost to a power cut now.
     pub journal_lag: Duration,
-    /// Why nothing can be made safe, while that is so.
+    /// Why writes cannot be made durable, if they cannot.
     pub trouble: Option<String>,
 }

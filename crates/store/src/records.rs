@@ -10,13 +10,13 @@ pub type TokenHash = [u8; 32];
 #[derive(Debug, Clone, PartialEq)]
 pub enum Change {
     OpenArena(ArenaRecord),
-    /// The last match's journal goes, unless its replay is still to be made.
+    /// Also removes the last match's journal, unless its replay is still to be made.
     Rematch {
         arena_id: Arc<str>,
         session_id: Arc<str>,
         generation: u32,
     },
-    /// Likewise.
+    /// Also removes the match's journal, unless its replay is still to be made.
     CloseArena {
         arena_id: Arc<str>,
     },
@@ -29,9 +29,9 @@ pub enum Change {
         token: StoredToken,
     },
     RemoveToken(TokenHash),
-    /// A match's first result stands.
+    /// Ignored if the match already has a result.
     EndMatch(Box<StoredMatch>),
-    /// Only of a match whose replay is pending.
+    /// Ignored unless the match's replay is pending.
     SetReplay {
         session_id: Arc<str>,
         replay: ReplayState,
@@ -47,7 +47,7 @@ pub struct ArenaRecord {
     pub is_anonymous: bool,
     /// The template whose public lobby it is.
     pub template: Option<String>,
-    /// Of its current match.
+    /// The id of its current match.
     pub session_id: Arc<str>,
     pub generation: u32,
 }
@@ -94,7 +94,7 @@ pub struct StoredMatch {
 pub enum ReplayState {
     Pending,
     Ready,
-    /// The journal gives none. It is kept.
+    /// No replay can be made from the journal, so the journal is kept.
     Impossible,
 }
 
@@ -109,7 +109,7 @@ pub enum PrivateAccess {
 #[derive(Debug, Clone, PartialEq)]
 pub struct MatchQuery {
     pub private: PrivateAccess,
-    /// Only this arena's.
+    /// Lists only this arena's matches.
     pub arena_id: Option<String>,
     /// The `next` of the page before.
     pub before: Option<i64>,

@@ -15,7 +15,7 @@ use crate::{
 /// A page ends once its results come to this much.
 const PAGE_BYTES: usize = 1 << 20;
 
-/// Call it in a transaction. Gives the matches whose journals nothing needs any longer.
+/// Call it in a transaction. Returns the matches whose journals nothing needs any longer.
 pub async fn make_all(database: &mut Connection, changes: &[Change]) -> Result<Vec<String>> {
     let (mut released, mut spent) = (Vec::new(), Vec::new());
     for change in changes {
@@ -28,7 +28,8 @@ pub async fn make_all(database: &mut Connection, changes: &[Change]) -> Result<V
         }
     }
     for session_id in released {
-        // A lock. An arena's moving on and its replay's being made must not each miss the other.
+        // Locks the row. Otherwise a rematch and a finished replay could each leave the journal
+        // for the other to remove.
         let lock = query("UPDATE matches SET replay = replay WHERE session_id = $1");
         lock.bind(&session_id).execute(&mut *database).await?;
         let is_needed = query_scalar(
@@ -82,7 +83,7 @@ pub async fn latest_lobby(database: &mut Connection, template: &str) -> Result<O
     Ok(latest.bind(template).fetch_optional(database).await?.map(String::into))
 }
 
-/// An id from a request, as text that PostgreSQL takes. No id has a NUL, nor what stands in for it.
+/// An id from a request, as text that PostgreSQL takes. No real id has a NUL or its replacement.
 pub fn searchable(id: &str) -> String {
     id.replace('\0', "\u{fffd}")
 }
@@ -144,7 +145,7 @@ pub async fn delete_some_before(database: &mut Connection, time_ms: u64) -> Resu
     Ok(deleted.into_iter().map(|(session_id, _)| session_id).collect())
 }
 
-/// Makes one change, and gives the match whose journal it may have left with no use.
+/// Makes one change, and returns the match whose journal may no longer be needed.
 async fn make(database: &mut Connection, change: &Change) -> Result<Option<String>> {
     let mut released = None;
     if let Change::Rematch { arena_id, .. } | Change::CloseArena { arena_id } = change {

@@ -12,8 +12,8 @@ use std::time::Duration;
 
 use results::Results;
 use serde::Serialize;
-pub(crate) use signals::Airwaves;
-use signals::Ears;
+pub(crate) use signals::SentSignals;
+use signals::SignalAudit;
 use tickpit_protocol::{Action, Command, CommandId, NoticeKind, TICKS_PER_SECOND};
 use tokio::time::Instant;
 
@@ -51,7 +51,7 @@ pub(crate) enum Finding {
 
 pub(crate) struct Audit {
     results: Results,
-    ears: Ears,
+    signal_audit: SignalAudit,
     tick: Option<u64>,
     read_at: Option<Instant>,
     /// Whether frames may have been lost since the last one that was read.
@@ -60,19 +60,19 @@ pub(crate) struct Audit {
 }
 
 impl Audit {
-    pub fn new(ears: Ears) -> Self {
+    pub fn new(signal_audit: SignalAudit) -> Self {
         let (results, findings) = (Results::default(), Vec::new());
-        Self { results, ears, tick: None, read_at: None, has_dropped: false, findings }
+        Self { results, signal_audit, tick: None, read_at: None, has_dropped: false, findings }
     }
 
     /// Numbers a command that is about to be sent, and adds a signal to it if one is wanted.
     pub fn issue(&mut self, mut actions: Vec<Action>, due: Instant, signals: bool) -> Command {
-        let signal = signals.then(|| self.ears.add_signal(&mut actions)).flatten();
+        let signal = signals.then(|| self.signal_audit.add_signal(&mut actions)).flatten();
         self.results.issue(actions, due, signal.map(|signal| (signal, self.tick.unwrap_or(0))))
     }
 
     pub fn acked(&mut self, request: u64, command_id: CommandId) {
-        self.results.acked(request, command_id, &self.ears, &mut self.findings);
+        self.results.acked(request, command_id, &self.signal_audit, &mut self.findings);
     }
 
     pub fn refused(&mut self, request: u64) {
@@ -97,10 +97,10 @@ impl Audit {
         };
         if std::mem::take(&mut self.has_dropped) || mail.notices.iter().any(tells_of_loss) {
             self.results.excuse_all();
-            self.ears.excuse_until(tick);
+            self.signal_audit.excuse_until(tick);
         }
-        self.results.read(mail, earlier < Some(tick), now, &self.ears, &mut self.findings);
-        self.ears.read(mail, &mut self.findings);
+        self.results.read(mail, earlier < Some(tick), now, &self.signal_audit, &mut self.findings);
+        self.signal_audit.read(mail, &mut self.findings);
     }
 
     fn check_rewind(&mut self, earlier: u64, mail: &Mail, now: Instant) {
@@ -117,7 +117,7 @@ impl Audit {
         }
         if may_rewind {
             self.results.forgive_repeats_after(tick);
-            self.ears.forget_until(tick + MAX_REWIND_TICKS);
+            self.signal_audit.forget_until(tick + MAX_REWIND_TICKS);
         }
         let silence = self.read_at.replace(now).map_or(Duration::ZERO, |then| now - then);
         self.findings.extend(resumed_at.map(|_| Finding::Resumed { rewound_ticks, silence }));

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use tickpit_protocol::{Action, ActionType, Command, CommandId, Outcome, RequestId};
 use tokio::time::Instant;
 
-use super::{Finding, Violation, signals::Ears};
-use crate::frames::{Mail, Verdict};
+use super::{Finding, Violation, signals::SignalAudit};
+use crate::frames::{Mail, ResultPart};
 
 /// A queue holds 8 commands and each step runs one, so this many later frames are more than enough.
 const PATIENCE_FRAMES: u32 = 20;
@@ -108,7 +108,7 @@ impl Results {
         &mut self,
         request: u64,
         command_id: CommandId,
-        ears: &Ears,
+        signal_audit: &SignalAudit,
         found: &mut Vec<Finding>,
     ) {
         // A seat's commands are answered in the order of sending.
@@ -124,7 +124,7 @@ impl Results {
             open.command_id = Some(command_id);
         }
         for answer in std::mem::take(&mut self.early) {
-            self.take(answer, ears, found);
+            self.take(answer, signal_audit, found);
         }
     }
 
@@ -133,13 +133,13 @@ impl Results {
         mail: &Mail,
         has_stepped: bool,
         now: Instant,
-        ears: &Ears,
+        signal_audit: &SignalAudit,
         found: &mut Vec<Finding>,
     ) {
-        let is_same = |one: &Verdict, other: &Verdict| one.command_id == other.command_id;
+        let is_same = |one: &ResultPart, other: &ResultPart| one.command_id == other.command_id;
         for list in &mail.results {
             for results in list.chunk_by(is_same) {
-                let is_signal = |result: &Verdict| result.r#type == ActionType::Signal;
+                let is_signal = |result: &ResultPart| result.r#type == ActionType::Signal;
                 let answer = Answer {
                     command_id: results[0].command_id,
                     count: results.len(),
@@ -150,7 +150,7 @@ impl Results {
                     tick: mail.tick,
                     at: now,
                 };
-                self.take(answer, ears, found);
+                self.take(answer, signal_audit, found);
             }
         }
         self.open.retain_mut(|open| {
@@ -165,7 +165,7 @@ impl Results {
         });
     }
 
-    fn take(&mut self, answer: Answer, ears: &Ears, found: &mut Vec<Finding>) {
+    fn take(&mut self, answer: Answer, signal_audit: &SignalAudit, found: &mut Vec<Finding>) {
         let Answer { command_id, count, tick, .. } = answer;
         let mut report = |violation, what: &str| {
             found.push(Finding::Broken(
@@ -205,7 +205,7 @@ impl Results {
         self.answered.push_back((command_id, tick));
         found.push(Finding::Answered { due: open.due, at: answer.at });
         if let Some((signal, after_tick)) = open.signal.filter(|_| answer.has_signalled) {
-            ears.note_sent(signal, after_tick, tick);
+            signal_audit.note_sent(signal, after_tick, tick);
         }
     }
 }

@@ -28,26 +28,32 @@ struct Sent {
 }
 
 /// What the players of one match tell each other of their signals.
-pub(crate) struct Airwaves {
+pub(crate) struct SentSignals {
     teams: Vec<Option<Arc<str>>>,
     /// For each seat, the signals that it should have.
     owed: Vec<Mutex<VecDeque<Sent>>>,
     signals: AtomicU64,
 }
 
-impl Airwaves {
+impl SentSignals {
     /// Takes each seat's team.
     pub fn new(teams: Vec<Option<Arc<str>>>) -> Arc<Self> {
         let owed = teams.iter().map(|_| Mutex::default()).collect();
         Arc::new(Self { teams, owed, signals: AtomicU64::new(0) })
     }
 
-    pub fn ears_of(self: &Arc<Self>, seat: usize) -> Ears {
+    pub fn ears_of(self: &Arc<Self>, seat: usize) -> SignalAudit {
         let is_mate = |&other: &usize| {
             other != seat && self.teams[seat].is_some() && self.teams[other] == self.teams[seat]
         };
         let mates = (0..self.teams.len()).filter(is_mate).collect();
-        Ears { airwaves: Arc::clone(self), seat, mates, heard: BTreeSet::new(), deaf_until: None }
+        SignalAudit {
+            sent_signals: Arc::clone(self),
+            seat,
+            mates,
+            heard: BTreeSet::new(),
+            deaf_until: None,
+        }
     }
 
     fn owed_to(&self, seat: usize) -> MutexGuard<'_, VecDeque<Sent>> {
@@ -55,8 +61,8 @@ impl Airwaves {
     }
 }
 
-pub(crate) struct Ears {
-    airwaves: Arc<Airwaves>,
+pub(crate) struct SignalAudit {
+    sent_signals: Arc<SentSignals>,
     seat: usize,
     mates: Vec<usize>,
     heard: BTreeSet<u64>,
@@ -64,13 +70,13 @@ pub(crate) struct Ears {
     deaf_until: Option<u64>,
 }
 
-impl Ears {
+impl SignalAudit {
     pub(super) fn add_signal(&self, actions: &mut Vec<Action>) -> Option<u64> {
         let has_signal = actions.iter().any(|action| action.action_type() == ActionType::Signal);
         if has_signal || actions.len() >= MAX_ACTIONS || self.mates.is_empty() {
             return None;
         }
-        let signal = self.airwaves.signals.fetch_add(1, Ordering::Relaxed);
+        let signal = self.sent_signals.signals.fetch_add(1, Ordering::Relaxed);
         actions
             .push(Action::Signal { message: format!("{PREFIX}{signal}").into(), position: None });
         Some(signal)
@@ -78,7 +84,7 @@ impl Ears {
 
     pub(super) fn note_sent(&self, signal: u64, after_tick: u64, by_tick: u64) {
         for &mate in &self.mates {
-            self.airwaves.owed_to(mate).push_back(Sent { signal, after_tick, by_tick });
+            self.sent_signals.owed_to(mate).push_back(Sent { signal, after_tick, by_tick });
         }
     }
 
@@ -112,7 +118,7 @@ impl Ears {
         }
         let is_full = self.heard.len() >= REMEMBERED_SIGNALS * self.mates.len();
         let oldest_known = self.heard.first().copied().filter(|_| is_full).unwrap_or(0);
-        self.airwaves.owed_to(self.seat).retain(|&Sent { signal, after_tick, by_tick }| {
+        self.sent_signals.owed_to(self.seat).retain(|&Sent { signal, after_tick, by_tick }| {
             let is_checked = self.deaf_until <= Some(after_tick) && signal >= oldest_known;
             if by_tick <= tick && is_checked && !self.heard.contains(&signal) {
                 let what = format!("signal {signal} went out by tick {by_tick}, and never came");

@@ -3,16 +3,16 @@
 use tickpit_protocol::{ActionType, MailList, Outcome};
 
 use super::*;
-use crate::frames::Verdict;
+use crate::frames::ResultPart;
 
 fn team() -> [Audit; 2] {
-    let airwaves = Airwaves::new(vec![Some("red".into()); 2]);
-    [0, 1].map(|seat| Audit::new(airwaves.ears_of(seat)))
+    let sent_signals = SentSignals::new(vec![Some("red".into()); 2]);
+    [0, 1].map(|seat| Audit::new(sent_signals.ears_of(seat)))
 }
 
 fn frame(tick: u64, results: &[(u32, ActionType)]) -> Mail {
     let verdict =
-        |&(id, r#type)| Verdict { command_id: CommandId(id), r#type, outcome: Outcome::Ok };
+        |&(id, r#type)| ResultPart { command_id: CommandId(id), r#type, outcome: Outcome::Ok };
     let results = [Vec::new(), results.iter().map(verdict).collect()];
     Mail { tick, is_live: true, is_alive: true, results, ..Mail::default() }
 }

@@ -132,7 +132,7 @@ impl Measurer<'_> {
         if !(1.0 / WORST_RATE..=WORST_RATE).contains(&rate) {
             let message = format!(
                 "animator-stride-rate: {} covers {pace:.2} m/s, so at {at} it plays at {rate:.2} times \
-                 its rate; move the point nearer that speed, or mend its refSpeed",
+                 its rate; move the point nearer that speed, or fix its refSpeed",
                 quote(&clip.name)
             );
             let path = ["states", &state.name, "blend", "points"].map(Key::from);

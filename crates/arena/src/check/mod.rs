@@ -13,11 +13,11 @@ use tickpit_protocol::{
 };
 use tickpit_text::{check_printable, quote, unknown};
 
-use crate::{ArenaFile, MAX_UNITS, Map, Plan, arena::MAX_OBJECTS};
+use crate::{ArenaFile, MAX_UNITS, Map, MapSource, arena::MAX_OBJECTS};
 
 pub(crate) const MAX_NAME_CHARACTERS: usize = 64;
 
-pub(crate) fn check(file: &ArenaFile, plan: Option<&Plan>, mistakes: &mut Vec<Mistake>) {
+pub(crate) fn check(file: &ArenaFile, plan: Option<&MapSource>, mistakes: &mut Vec<Mistake>) {
     let mut check = Check { file, mistakes };
     check.settings();
     check.head_count();
@@ -39,10 +39,14 @@ pub(crate) fn check(file: &ArenaFile, plan: Option<&Plan>, mistakes: &mut Vec<Mi
 
 /// Checks only what the simulation relies on, for an arena that has already been played. Whether
 /// the arena can be won is not checked again, since later releases may judge that differently.
-pub(crate) fn check_played(file: &ArenaFile, plan: Option<&Plan>, mistakes: &mut Vec<Mistake>) {
+pub(crate) fn check_played(
+    file: &ArenaFile,
+    plan: Option<&MapSource>,
+    mistakes: &mut Vec<Mistake>,
+) {
     let mut check = Check { file, mistakes };
     check.head_count();
-    if let Some(Plan::Written(layout)) = plan {
+    if let Some(MapSource::Written(layout)) = plan {
         check.places(&layout.map);
     }
 }

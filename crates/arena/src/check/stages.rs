@@ -101,16 +101,10 @@ impl Check<'_> {
                     self.report(at(&["setTile"]), message);
                 }
             }
-            Effect::SpawnBot(summons) => {
-                match summons.spawn() {
+            Effect::SpawnBot(bot) => {
+                match bot.spawn() {
                     Some(spawn) => self.place(map, at(&["spawnBot"]), spawn.position()),
-                    None if summons
-                        .x
-                        .or(summons.y)
-                        .or(summons.facing_degrees)
-                        .or(summons.energy)
-                        .is_some() =>
-                    {
+                    None if bot.x.or(bot.y).or(bot.facing_degrees).or(bot.energy).is_some() => {
                         self.report(
                             at(&["spawnBot"]),
                             "give it both `x` and `y`, or leave it to a spawn",
@@ -118,8 +112,8 @@ impl Check<'_> {
                     }
                     None => {}
                 }
-                self.team_name(at(&["spawnBot", "team"]), summons.team.as_ref());
-                names.teams.extend(summons.team.clone());
+                self.team_name(at(&["spawnBot", "team"]), bot.team.as_ref());
+                names.teams.extend(bot.team.clone());
             }
             Effect::SpawnObject(object) => {
                 self.place(map, at(&["spawnObject"]), object.position());
@@ -130,12 +124,12 @@ impl Check<'_> {
                 names.objects.push((id, object.kind));
                 names.teams.extend(object.team.clone());
             }
-            Effect::Signal(dispatch) => {
-                self.refer(at(&["signal", "team"]), "team", &dispatch.team, &names.teams);
+            Effect::Signal(signal) => {
+                self.refer(at(&["signal", "team"]), "team", &signal.team, &names.teams);
                 let is_on_map = |point: &tickpit_protocol::Point| {
                     map.index(tickpit_geometry::tile_at(point.xy())).is_some()
                 };
-                if !dispatch.position.iter().all(is_on_map) {
+                if !signal.position.iter().all(is_on_map) {
                     self.report(at(&["signal", "position"]), "is off the map; move it onto it");
                 }
             }

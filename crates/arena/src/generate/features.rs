@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 use tickpit_geometry::{IVec2, rectangle};
 
 use super::{
-    Dice, Feature,
+    Feature, SeededRng,
     grid::{Claim, FLOOR, Grid},
 };
 
@@ -27,9 +27,9 @@ impl Feature {
     }
 }
 
-pub(super) fn add(grid: &mut Grid, features: &[Feature], dice: &mut Dice) {
+pub(super) fn add(grid: &mut Grid, features: &[Feature], rng: &mut SeededRng) {
     let mut sites: Vec<_> = grid.inside().filter(|&tile| grid.get(tile) == FLOOR).collect();
-    sites.shuffle(dice);
+    sites.shuffle(rng);
     let twins = if grid.is_symmetric() { 2 } else { 1 };
     let rounds = (grid.tile_count() / TILES_PER_PATCH / twins).max(1);
     let largest =

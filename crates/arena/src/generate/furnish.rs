@@ -11,7 +11,7 @@ use tickpit_geometry::{DVec2, IVec2, heading, rectangle, tile_at};
 use tickpit_protocol::{ObjectKind, ZoneKind};
 
 use super::{
-    Blueprint, Dice,
+    Blueprint, SeededRng,
     grid::{FLOOR, Grid},
 };
 use crate::{Layout, Map, ObjectEntry, Spawn, ZoneEntry};
@@ -32,7 +32,7 @@ struct Placer<'a> {
     from_centre: Vec<u32>,
 }
 
-pub(super) fn furnish(blueprint: &Blueprint, grid: &Grid, dice: &mut Dice) -> Layout {
+pub(super) fn furnish(blueprint: &Blueprint, grid: &Grid, rng: &mut SeededRng) -> Layout {
     let map = grid.to_map();
     let from_centre = map.distances_from(grid.centre_tiles());
     let listed = blueprint
@@ -45,7 +45,7 @@ pub(super) fn furnish(blueprint: &Blueprint, grid: &Grid, dice: &mut Dice) -> La
         listed.chain(grid.centre_tiles()).map(|tile| tile.to_array()).collect();
     let is_free = |tile: &IVec2| grid.get(*tile) == FLOOR && !taken.contains(&tile.to_array());
     let mut free: Vec<_> = grid.inside().filter(is_free).collect();
-    free.shuffle(dice);
+    free.shuffle(rng);
     let mut placer = Placer { grid, map, free, from_centre };
 
     let spawns = if blueprint.spawns.is_empty() {

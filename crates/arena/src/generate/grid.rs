@@ -6,7 +6,7 @@ use rand::RngExt;
 use tickpit_geometry::{DVec2, IVec2, rectangle};
 use tickpit_protocol::Ground;
 
-use super::{Dice, Symmetry};
+use super::{SeededRng, Symmetry};
 use crate::Map;
 
 pub(super) const FLOOR: u8 = b'.';
@@ -58,8 +58,8 @@ impl Grid {
         tile.min_element() > 0 && (self.size - tile).min_element() > 1
     }
 
-    pub fn random_tile(&self, dice: &mut Dice) -> IVec2 {
-        IVec2::new(dice.random_range(1..self.size.x - 1), dice.random_range(1..self.size.y - 1))
+    pub fn random_tile(&self, rng: &mut SeededRng) -> IVec2 {
+        IVec2::new(rng.random_range(1..self.size.x - 1), rng.random_range(1..self.size.y - 1))
     }
 
     pub fn centre(&self) -> DVec2 {

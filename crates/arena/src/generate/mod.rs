@@ -18,7 +18,7 @@ use utoipa::ToSchema;
 
 use crate::{Layout, Needs, ObjectEntry, Spawn, ZoneEntry};
 
-type Dice = ChaCha8Rng;
+type SeededRng = ChaCha8Rng;
 
 /// How to generate a map from the match's seed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -110,11 +110,11 @@ pub struct Blueprint {
 
 impl Blueprint {
     pub fn generate(&self, seed: u64) -> Layout {
-        let dice = &mut Dice::seed_from_u64(seed);
+        let rng = &mut SeededRng::seed_from_u64(seed);
         let mut grid = Grid::new(self.recipe.size(), self.recipe.symmetry);
-        styles::build_walls(&mut grid, &self.recipe, dice);
+        styles::build_walls(&mut grid, &self.recipe, rng);
         if self.recipe.footprint == Footprint::Irregular {
-            styles::erode(&mut grid, dice);
+            styles::erode(&mut grid, rng);
         }
         let listed = (self.spawns.iter().map(Spawn::position))
             .chain(self.zones.iter().map(ZoneEntry::position))
@@ -124,7 +124,7 @@ impl Blueprint {
         grid.clear_centre();
         connect::join_all_floor(&mut grid);
         grid.make_room_for(self.spawn_count * self.teams.len().max(1));
-        features::add(&mut grid, &self.recipe.features, dice);
-        furnish::furnish(self, &grid, dice)
+        features::add(&mut grid, &self.recipe.features, rng);
+        furnish::furnish(self, &grid, rng)
     }
 }

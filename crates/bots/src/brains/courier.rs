@@ -9,7 +9,7 @@ use tickpit_protocol::{Action, Place, ZoneKind};
 
 use super::Brain;
 use crate::{
-    Dice,
+    SeededRng,
     memory::Sighting,
     orders::Orders,
     sense::Sense,
@@ -37,7 +37,7 @@ pub(crate) struct Courier {
 }
 
 impl Brain for Courier {
-    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+    fn decide(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         self.patrol.look(sense);
         let calls = sense.signals.iter().filter(|signal| &*signal.message == LOOT_CALL);
         self.tip = calls
@@ -45,7 +45,7 @@ impl Brain for Courier {
             .next_back()
             .map(|place| place.xy())
             .or(self.tip);
-        if self.fighter.guard(sense, GUARD_METERS, dice, orders)
+        if self.fighter.guard(sense, GUARD_METERS, rng, orders)
             || self.rest.take(sense, 0.12, 0.3, orders)
         {
             return;
@@ -58,7 +58,7 @@ impl Brain for Courier {
         let depot = depots.min_by(|a, b| {
             a.position.xy().distance(here).total_cmp(&b.position.xy().distance(here))
         });
-        let loot = self.best_loot(sense, depot.map_or(here, |depot| depot.position.xy()), dice);
+        let loot = self.best_loot(sense, depot.map_or(here, |depot| depot.position.xy()), rng);
         if me.towing_id.is_some() {
             self.call_out(sense, loot, orders);
             if depot.is_some_and(|depot| self.hauler.deliver(sense, depot, orders)) {
@@ -73,7 +73,7 @@ impl Brain for Courier {
         self.tip
             .take_if(|tip| tip.distance(here) < 2.0 || !Navigator::new(sense).go_to(*tip, orders));
         if self.tip.is_none() {
-            self.patrol.search(sense, dice, orders);
+            self.patrol.search(sense, rng, orders);
             self.patrol.send_drone(sense, orders);
         }
     }
@@ -84,7 +84,7 @@ impl Courier {
         &mut self,
         sense: &Sense<'a>,
         home: tickpit_geometry::DVec2,
-        dice: &mut Dice,
+        rng: &mut SeededRng,
     ) -> Option<&'a Sighting> {
         let me = sense.me();
         let is_loot = |body: &&Sighting| {
@@ -97,7 +97,7 @@ impl Courier {
             let (jitter, ignored_until) = *self
                 .leanings
                 .entry(body.id.clone())
-                .or_insert_with(|| (dice.random_range(0.0..6.0), 0.0));
+                .or_insert_with(|| (rng.random_range(0.0..6.0), 0.0));
             let meters = body.position.distance(sense.position())
                 + body.position.distance(home) / sense.tow.speed_factor.max(0.1);
             (sense.now_seconds >= ignored_until).then_some((meters + jitter, body))

@@ -5,7 +5,7 @@ use tickpit_protocol::{Action, Zone, ZoneKind};
 
 use super::Brain;
 use crate::{
-    Dice,
+    SeededRng,
     orders::Orders,
     sense::Sense,
     skills::{Fighter, Navigator, Patrol},
@@ -21,7 +21,7 @@ pub(crate) struct Holder {
 }
 
 impl Brain for Holder {
-    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+    fn decide(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         self.patrol.look(sense);
         let here = sense.position();
         let beyond = |zone: &Zone, at| zone.position.xy().distance(at) - zone.radius_meters;
@@ -39,10 +39,10 @@ impl Brain for Holder {
             let at = enemy.position.xy();
             let is_close =
                 at.distance(here) < GUARD_METERS || zone.is_some_and(|zone| beyond(zone, at) < 0.0);
-            if is_close && self.fighter.fight(sense, enemy, dice, orders) {
+            if is_close && self.fighter.fight(sense, enemy, rng, orders) {
                 return;
             }
-            self.fighter.attack(sense, enemy, dice, orders);
+            self.fighter.attack(sense, enemy, rng, orders);
         }
         orders.face_any_threat(sense);
         match zone {
@@ -51,7 +51,7 @@ impl Brain for Holder {
                 orders.look_round(sense);
             }
             Some(zone) if Navigator::new(sense).go_into(zone, orders) => {}
-            _ => self.patrol.search(sense, dice, orders),
+            _ => self.patrol.search(sense, rng, orders),
         }
     }
 }

@@ -7,7 +7,7 @@ use tickpit_protocol::{Action, Place, Point};
 
 use super::Brain;
 use crate::{
-    Dice,
+    SeededRng,
     orders::Orders,
     sense::Sense,
     skills::{Fighter, Navigator, Patrol, Rest},
@@ -31,12 +31,10 @@ pub(crate) struct Hunter {
 }
 
 impl Brain for Hunter {
-    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+    fn decide(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         self.patrol.look(sense);
         self.gather_leads(sense, orders);
-        if sense
-            .nearest_target()
-            .is_some_and(|enemy| self.fighter.fight(sense, enemy, dice, orders))
+        if sense.nearest_target().is_some_and(|enemy| self.fighter.fight(sense, enemy, rng, orders))
         {
             return;
         }
@@ -44,7 +42,7 @@ impl Brain for Hunter {
         if self.rest.take(sense, REST_BELOW, REST_UNTIL, orders) {
             eavesdrop(sense, orders);
         } else if !self.follow_lead(sense, orders) {
-            self.patrol.search(sense, dice, orders);
+            self.patrol.search(sense, rng, orders);
         }
     }
 }

@@ -14,11 +14,11 @@ mod wanderer;
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::BotKind;
 
-use crate::{Dice, orders::Orders, sense::Sense};
+use crate::{SeededRng, orders::Orders, sense::Sense};
 
 /// One kind of bot's way of playing.
 pub(crate) trait Brain {
-    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders);
+    fn decide(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders);
 }
 
 /// A brain of any kind, in a form that can be saved.
@@ -38,7 +38,7 @@ pub(crate) enum AnyBrain {
 }
 
 impl Brain for AnyBrain {
-    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+    fn decide(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         let brain: &mut dyn Brain = match self {
             Self::Idle => return,
             Self::Wanderer(brain) => &mut **brain,
@@ -52,7 +52,7 @@ impl Brain for AnyBrain {
             Self::Operative(brain) => &mut **brain,
             Self::Rover(brain) => &mut **brain,
         };
-        brain.decide(sense, dice, orders);
+        brain.decide(sense, rng, orders);
     }
 }
 

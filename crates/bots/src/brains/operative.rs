@@ -7,7 +7,7 @@ use tickpit_protocol::{Action, BotKind, Condition, HackTarget, ModeName, Signal}
 
 use super::{Brain, hunter::Hunter};
 use crate::{
-    Dice,
+    SeededRng,
     memory::Sighting,
     orders::Orders,
     sense::Sense,
@@ -39,10 +39,10 @@ pub(crate) struct Operative {
 }
 
 impl Brain for Operative {
-    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+    fn decide(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         let params = &sense.observation.arena.mode_params;
         let Some(win) = &params.win_condition else {
-            return self.play_the_mode(sense, dice, orders);
+            return self.play_the_mode(sense, rng, orders);
         };
         let stage = params.scenario.as_ref().map_or(0, |stage| stage.stage);
         if std::mem::replace(&mut self.stage, stage) != stage {
@@ -67,7 +67,7 @@ impl Brain for Operative {
 
         let goals = win.goals();
         let is_hunt = goals.iter().any(|goal| matches!(goal, Condition::TeamDown(_)));
-        if !is_hunt && self.fighter.guard(sense, GUARD_METERS, dice, orders) {
+        if !is_hunt && self.fighter.guard(sense, GUARD_METERS, rng, orders) {
             return;
         }
         // The bot has one life and is in no hurry, so with enemies about it recharges before each
@@ -87,7 +87,7 @@ impl Brain for Operative {
             matches!(goal, Condition::ReachZone(_) | Condition::SurviveSeconds(_))
         });
         if !goals.into_iter().any(|(index, goal)| {
-            !self.done.contains(&index) && self.pursue(index, goal, sense, dice, orders)
+            !self.done.contains(&index) && self.pursue(index, goal, sense, rng, orders)
         }) {
             orders.add(Action::Recover);
             orders.look_round(sense);
@@ -102,7 +102,7 @@ impl Operative {
         index: usize,
         goal: &Condition,
         sense: &Sense<'_>,
-        dice: &mut Dice,
+        rng: &mut SeededRng,
         orders: &mut Orders,
     ) -> bool {
         let (me, navigator) = (sense.me(), Navigator::new(sense));
@@ -155,11 +155,11 @@ impl Operative {
                 return false;
             }
             Condition::TeamDown(_) => {
-                self.hunter.decide(sense, dice, orders);
+                self.hunter.decide(sense, rng, orders);
                 true
             }
             Condition::ScoreAtLeast(_) => {
-                self.play_the_mode(sense, dice, orders);
+                self.play_the_mode(sense, rng, orders);
                 true
             }
             Condition::ExploredFraction(_) => false,
@@ -171,13 +171,13 @@ impl Operative {
             });
         }
         if !is_under_way && self.tip.is_none() {
-            self.patrol.search(sense, dice, orders);
+            self.patrol.search(sense, rng, orders);
             self.patrol.send_drone(sense, orders);
         }
         true
     }
 
-    fn play_the_mode(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+    fn play_the_mode(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         let kind = match sense.observation.arena.mode_params.mode {
             ModeName::Sandbox | ModeName::LastStanding => BotKind::Hunter,
             ModeName::Control => BotKind::Holder,
@@ -186,7 +186,7 @@ impl Operative {
             ModeName::Race => BotKind::Racer,
             ModeName::Football => BotKind::Striker,
         };
-        self.specialist.get_or_insert_with(|| super::of_kind(kind)).decide(sense, dice, orders);
+        self.specialist.get_or_insert_with(|| super::of_kind(kind)).decide(sense, rng, orders);
     }
 }
 

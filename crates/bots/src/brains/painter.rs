@@ -9,7 +9,7 @@ use tickpit_protocol::Terrain;
 
 use super::Brain;
 use crate::{
-    Dice,
+    SeededRng,
     orders::Orders,
     sense::Sense,
     skills::{Fighter, Navigator, Patrol, Rest},
@@ -33,21 +33,21 @@ pub(crate) struct Painter {
 }
 
 impl Brain for Painter {
-    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+    fn decide(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         self.patrol.look(sense);
-        if self.fighter.guard(sense, GUARD_METERS, dice, orders)
+        if self.fighter.guard(sense, GUARD_METERS, rng, orders)
             || self.rest.take(sense, 0.08, 0.2, orders)
         {
             return;
         }
         let navigator = Navigator::new(sense);
-        if let Some(end) = best_run(sense, &navigator, dice) {
+        if let Some(end) = best_run(sense, &navigator, rng) {
             orders.look_along(end - sense.position());
             orders.drive_through(&[end], navigator.safe_speed());
         } else if !nearest_to_take(sense)
             .is_some_and(|tile| navigator.go_to(tile.as_dvec2(), orders))
         {
-            self.patrol.search(sense, dice, orders);
+            self.patrol.search(sense, rng, orders);
         }
     }
 }
@@ -61,7 +61,7 @@ fn worth(sense: &Sense<'_>, tile: IVec2) -> f64 {
     }
 }
 
-fn best_run(sense: &Sense<'_>, navigator: &Navigator<'_>, dice: &mut Dice) -> Option<DVec2> {
+fn best_run(sense: &Sense<'_>, navigator: &Navigator<'_>, rng: &mut SeededRng) -> Option<DVec2> {
     let (here, velocity) = (sense.position(), sense.me().velocity.xy());
     let mut best: Option<(f64, DVec2)> = None;
     for way in SIDES {
@@ -77,7 +77,7 @@ fn best_run(sense: &Sense<'_>, navigator: &Navigator<'_>, dice: &mut Dice) -> Op
             rate = f64::max(rate, gain / (f64::from(length) + delay));
             end = Some(tile.as_dvec2()).filter(|_| worth(sense, tile) > 0.0).or(end);
         }
-        let rate = rate * dice.random_range(0.6..1.0);
+        let rate = rate * rng.random_range(0.6..1.0);
         if best.is_none_or(|(most, _)| rate > most) {
             best = end.map(|end| (rate, end)).or(best);
         }

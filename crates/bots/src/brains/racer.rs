@@ -7,7 +7,7 @@ use tickpit_protocol::ZoneKind;
 
 use super::Brain;
 use crate::{
-    Dice,
+    SeededRng,
     orders::Orders,
     sense::Sense,
     skills::{Navigator, Patrol, Rest},
@@ -20,7 +20,7 @@ pub(crate) struct Racer {
 }
 
 impl Brain for Racer {
-    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+    fn decide(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         self.patrol.look(sense);
         if self.rest.take(sense, 0.04, 0.15, orders) {
             return;
@@ -33,9 +33,9 @@ impl Brain for Racer {
         });
         // The speed is slightly and randomly below the maximum, or two racers on a fair course
         // would always tie.
-        let pace = sense.stats.max_speed_meters_per_second * dice.random_range(0.9..1.0);
+        let pace = sense.stats.max_speed_meters_per_second * rng.random_range(0.9..1.0);
         if !next.is_some_and(|zone| Navigator::new(sense).at_most(pace).go_into(zone, orders)) {
-            self.patrol.search(sense, dice, orders);
+            self.patrol.search(sense, rng, orders);
         }
     }
 }

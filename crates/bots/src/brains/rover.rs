@@ -7,7 +7,7 @@ use tickpit_geometry::{DVec2, direction};
 use tickpit_protocol::Action;
 
 use super::Brain;
-use crate::{Dice, orders::Orders, sense::Sense, skills::Navigator};
+use crate::{SeededRng, orders::Orders, sense::Sense, skills::Navigator};
 
 const TRIP_METERS: std::ops::Range<f64> = 8.0..24.0;
 const PATIENCE_SECONDS: f64 = 12.0;
@@ -38,21 +38,21 @@ pub(crate) struct Rover {
 }
 
 impl Brain for Rover {
-    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+    fn decide(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         if sense.charge() < if sense.me().recovering { REST_UNTIL } else { REST_BELOW } {
             return orders.add(Action::Recover);
         }
-        self.roam(sense, dice, orders);
+        self.roam(sense, rng, orders);
         match sense.nearest_target() {
             Some(enemy) => orders.look_along(enemy.position.xy() - sense.position()),
             None => {
-                orders.aim(sense.me().movement_facing_degrees + dice.random_range(GLANCE_DEGREES));
+                orders.aim(sense.me().movement_facing_degrees + rng.random_range(GLANCE_DEGREES));
             }
         }
         let mut is_due = |due: &mut f64, period: f64| {
             let is_due = *due <= sense.now_seconds;
             if is_due {
-                *due = sense.now_seconds + period * dice.random_range(0.5..1.3);
+                *due = sense.now_seconds + period * rng.random_range(0.5..1.3);
             }
             is_due
         };
@@ -71,7 +71,7 @@ impl Brain for Rover {
 }
 
 impl Rover {
-    fn roam(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+    fn roam(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         let (here, is_blocked) =
             (sense.position(), sense.observation.capabilities.movement.blocked);
         let is_over = |(goal, since): &mut (DVec2, f64)| {
@@ -86,7 +86,7 @@ impl Rover {
         self.waypoints.drain(..reached.map_or(0, |last| last + 1));
         if self.waypoints.is_empty() {
             let (goal, _) = *self.goal.get_or_insert_with(|| {
-                let way = direction(dice.random_range(0.0..360.0)) * dice.random_range(TRIP_METERS);
+                let way = direction(rng.random_range(0.0..360.0)) * rng.random_range(TRIP_METERS);
                 let last = (sense.map.size() - 2).as_dvec2();
                 ((here + way).round().clamp(DVec2::ONE, last), sense.now_seconds)
             });

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Action, ActionType};
 
 use super::Brain;
-use crate::{Dice, orders::Orders, sense::Sense, skills::Fighter};
+use crate::{SeededRng, orders::Orders, sense::Sense, skills::Fighter};
 
 /// Slow enough that a unit can slip past behind it.
 const SWEEP_DEGREES_PER_SECOND: f64 = 60.0;
@@ -15,9 +15,9 @@ pub(crate) struct Sentry {
 }
 
 impl Brain for Sentry {
-    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+    fn decide(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         if let Some(enemy) = sense.nearest_target() {
-            self.fighter.attack(sense, enemy, dice, orders);
+            self.fighter.attack(sense, enemy, rng, orders);
         }
         let sweep = (SWEEP_DEGREES_PER_SECOND * sense.interval_seconds).min(170.0);
         orders.aim(sense.threat_degrees().unwrap_or(sense.me().torso_facing_degrees + sweep));

@@ -7,7 +7,7 @@ use tickpit_protocol::{Action, ObjectKind, ZoneKind};
 
 use super::Brain;
 use crate::{
-    Dice,
+    SeededRng,
     orders::Orders,
     sense::Sense,
     skills::{Fighter, Navigator, Patrol, Rest},
@@ -32,7 +32,7 @@ pub(crate) struct Striker {
 }
 
 impl Brain for Striker {
-    fn decide(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+    fn decide(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         self.patrol.look(sense);
         let (seen, here, navigator) = (sense.observation, sense.position(), Navigator::new(sense));
         let goals: f64 =
@@ -53,7 +53,7 @@ impl Brain for Striker {
             self.kick_off.get_or_insert(at);
             self.last_ball = Some(meeting_point(sense, at, velocity));
             orders.look_along(at + velocity * sense.interval_seconds.min(0.25) - here);
-            self.try_kick(sense, &navigator, at, velocity, dice, orders);
+            self.try_kick(sense, &navigator, at, velocity, rng, orders);
         }
         if self.rest.take(sense, 0.06, 0.2, orders) {
             return;
@@ -66,7 +66,7 @@ impl Brain for Striker {
             // One full-circle scan finds a ball sooner than turning does.
             let range = 15.0_f64.min(sense.me().resolved_max_sight_range_meters);
             self.patrol.scan_now_and_then(sense, range, orders);
-            self.patrol.search(sense, dice, orders);
+            self.patrol.search(sense, rng, orders);
         }
     }
 }
@@ -78,7 +78,7 @@ impl Striker {
         navigator: &Navigator<'_>,
         ball: DVec2,
         velocity: DVec2,
-        dice: &mut Dice,
+        rng: &mut SeededRng,
         orders: &mut Orders,
     ) {
         let (me, here) = (sense.me(), sense.position());
@@ -110,7 +110,7 @@ impl Striker {
             !bodies.iter().any(is_hit)
         };
         let (straight, side) =
-            (heading(mark - ball), if dice.random_bool(0.5) { 1.0 } else { -1.0 });
+            (heading(mark - ball), if rng.random_bool(0.5) { 1.0 } else { -1.0 });
         let turns = [0.0, 20.0, -20.0, 40.0, -40.0, 60.0, -60.0, 80.0, -80.0];
         let Some(heading_degrees) =
             turns.into_iter().map(|turn| straight + side * turn).find(is_clear)
@@ -119,7 +119,7 @@ impl Striker {
         };
         // A shot goes at full power. A pass goes no faster than the unit can follow.
         let is_shot = mark.distance(goal) < 1.0 && heading_degrees == straight;
-        let power = if is_shot { 1.0 } else { dice.random_range(0.3..0.45) };
+        let power = if is_shot { 1.0 } else { rng.random_range(0.3..0.45) };
         orders.add(Action::Kick { heading_degrees, power: Some(power) });
         self.kick_ready_seconds = sense.now_seconds + KICK_COOLDOWN_SECONDS - 1e-6;
     }

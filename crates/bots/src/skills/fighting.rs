@@ -6,7 +6,7 @@ use tickpit_geometry::DVec2;
 use tickpit_protocol::{Action, ActionType, Player, Projectile};
 
 use super::{Navigator, gunnery::Gunner};
-use crate::{Dice, orders::Orders, sense::Sense};
+use crate::{SeededRng, orders::Orders, sense::Sense};
 
 const SIPHON_AMOUNT: f64 = 10.0;
 const SIPHON_COOLDOWN_SECONDS: f64 = 1.0;
@@ -43,16 +43,16 @@ impl Fighter {
         &mut self,
         sense: &Sense<'_>,
         enemy: &Player,
-        dice: &mut Dice,
+        rng: &mut SeededRng,
         orders: &mut Orders,
     ) -> bool {
         // With long turns there are few openings, and none can be let pass.
         let eagerness =
-            if sense.interval_seconds > 0.5 { 1.0 } else { self.temper(sense, dice).eagerness };
-        if dice.random_bool(eagerness) {
+            if sense.interval_seconds > 0.5 { 1.0 } else { self.temper(sense, rng).eagerness };
+        if rng.random_bool(eagerness) {
             self.siphon(sense, enemy, orders);
         }
-        self.gunner.engage(sense, enemy, dice.random_bool(eagerness), orders)
+        self.gunner.engage(sense, enemy, rng.random_bool(eagerness), orders)
     }
 
     pub fn siphon(&mut self, sense: &Sense<'_>, enemy: &Player, orders: &mut Orders) {
@@ -71,7 +71,7 @@ impl Fighter {
         &mut self,
         sense: &Sense<'_>,
         meters: f64,
-        dice: &mut Dice,
+        rng: &mut SeededRng,
         orders: &mut Orders,
     ) -> bool {
         if !sense.hits.is_empty() {
@@ -81,7 +81,7 @@ impl Fighter {
         let enemy = sense
             .nearest_target()
             .filter(|enemy| is_provoked || enemy.position.xy().distance(sense.position()) < meters);
-        let is_fighting = enemy.is_some_and(|enemy| self.fight(sense, enemy, dice, orders));
+        let is_fighting = enemy.is_some_and(|enemy| self.fight(sense, enemy, rng, orders));
         orders.face_any_threat(sense);
         is_fighting
     }
@@ -91,12 +91,12 @@ impl Fighter {
         &mut self,
         sense: &Sense<'_>,
         enemy: &Player,
-        dice: &mut Dice,
+        rng: &mut SeededRng,
         orders: &mut Orders,
     ) -> bool {
         let threat = incoming_shot(sense);
         brace(sense, threat, orders);
-        let has_line = self.attack(sense, enemy, dice, orders);
+        let has_line = self.attack(sense, enemy, rng, orders);
         let navigator = Navigator::new(sense);
         let way = enemy.position.xy() - sense.position();
         let shot_speed = sense.stats.projectile_speed_meters_per_second;
@@ -105,20 +105,20 @@ impl Fighter {
             // With little left to fire, the siphon is the weapon: it is free.
             let range = match sense.me().energy_reserve < 2.0 * SIPHON_AMOUNT {
                 true => 0.75 * sense.stats.siphon_range_meters,
-                false => self.temper(sense, dice).range_seconds * shot_speed,
+                false => self.temper(sense, rng).range_seconds * shot_speed,
             };
-            self.clockwise ^= threat.is_some() || dice.random_bool(0.25);
+            self.clockwise ^= threat.is_some() || rng.random_bool(0.25);
             self.circle(sense, &navigator, way, range, orders);
         }
         orders.has(ActionType::Move) || navigator.go_to(enemy.position.xy(), orders) || has_line
     }
 
-    fn temper(&mut self, sense: &Sense<'_>, dice: &mut Dice) -> FightingStyle {
+    fn temper(&mut self, sense: &Sense<'_>, rng: &mut SeededRng) -> FightingStyle {
         self.temper.take_if(|temper| sense.now_seconds >= temper.until_seconds);
         *self.temper.get_or_insert_with(|| FightingStyle {
-            range_seconds: dice.random_range(0.1..0.5),
-            eagerness: dice.random_range(0.4..0.9),
-            until_seconds: sense.now_seconds + dice.random_range(1.5..4.0),
+            range_seconds: rng.random_range(0.1..0.5),
+            eagerness: rng.random_range(0.4..0.9),
+            until_seconds: sense.now_seconds + rng.random_range(1.5..4.0),
         })
     }
 

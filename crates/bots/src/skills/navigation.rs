@@ -79,7 +79,7 @@ impl<'a> Navigator<'a> {
         path.iter().skip(1).map(|tile| tile.as_dvec2()).chain([goal]).rfind(is_in_line)
     }
 
-    /// Orders a move toward the goal and a look ahead. Gives false if there is no way there.
+    /// Orders a move toward the goal and a look ahead. Returns false if there is no way there.
     pub fn go_to(&self, goal: DVec2, orders: &mut Orders) -> bool {
         let here = self.sense.position();
         let Some((waypoints, unseen)) = self.way_to(goal) else { return false };

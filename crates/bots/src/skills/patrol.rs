@@ -8,7 +8,7 @@ use tickpit_geometry::{DVec2, IVec2, first_blocked, rectangle, tile_at};
 use tickpit_protocol::{Action, Place, Terrain};
 
 use super::Navigator;
-use crate::{Dice, orders::Orders, sense::Sense};
+use crate::{SeededRng, orders::Orders, sense::Sense};
 
 /// The map is searched in squares of this many tiles a side.
 const SECTOR_TILES: i32 = 3;
@@ -59,11 +59,11 @@ impl Patrol {
         }
     }
 
-    pub fn search(&mut self, sense: &Sense<'_>, dice: &mut Dice, orders: &mut Orders) {
+    pub fn search(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         let navigator = Navigator::new(sense);
         for _ in 0..3 {
             let Some((sector, since)) =
-                self.goal.or_else(|| Some((self.stalest(sense, dice)?, sense.now_seconds)))
+                self.goal.or_else(|| Some((self.stalest(sense, rng)?, sense.now_seconds)))
             else {
                 break;
             };
@@ -129,11 +129,11 @@ impl Patrol {
         }
     }
 
-    fn stalest(&self, sense: &Sense<'_>, dice: &mut Dice) -> Option<IVec2> {
+    fn stalest(&self, sense: &Sense<'_>, rng: &mut SeededRng) -> Option<IVec2> {
         let appeals = sectors_near(sense).filter_map(|sector| {
             let seen = self.last_seen_seconds.get(&key(sector)).copied().unwrap_or(-NEVER_SECONDS);
             let travel = lookout(sense, sector)?.distance(sense.position()) * SECONDS_PER_METER;
-            Some((sector, dice.random_range(0.0..JITTER_SECONDS) - seen - travel))
+            Some((sector, rng.random_range(0.0..JITTER_SECONDS) - seen - travel))
         });
         appeals.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(sector, _)| sector)
     }

@@ -17,13 +17,13 @@ const KEPT_BYTES: usize = 32 * 1024;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct StderrLog {
-    kept: Arc<Mutex<Kept>>,
+    kept: Arc<Mutex<KeptOutput>>,
     /// Each reader holds a sender until its pipe closes.
     readers: (Sender<()>, Receiver<()>),
 }
 
 #[derive(Default)]
-struct Kept {
+struct KeptOutput {
     bytes: Vec<u8>,
     dropped: usize,
 }
@@ -40,7 +40,7 @@ impl StderrLog {
         let read = move || {
             let mut chunk = [0; 8192];
             while let Ok(count @ 1..) = pipe.read(&mut chunk) {
-                let Kept { bytes, dropped } =
+                let KeptOutput { bytes, dropped } =
                     &mut *kept.lock().unwrap_or_else(PoisonError::into_inner);
                 bytes.extend_from_slice(&chunk[..count]);
                 if bytes.len() > 2 * KEPT_BYTES {
@@ -57,7 +57,7 @@ impl StderrLog {
         let (own, readers) = self.readers;
         drop(own);
         _ = readers.recv_timeout(CLOSE_TIMEOUT);
-        let Kept { mut bytes, dropped } =
+        let KeptOutput { mut bytes, dropped } =
             std::mem::take(&mut *self.kept.lock().unwrap_or_else(PoisonError::into_inner));
         if dropped > 0 {
             bytes.splice(

@@ -18,7 +18,7 @@ pub struct Summary<'a> {
     pub matches: u32,
     pub draws: u32,
     pub ticks: u64,
-    /// For each player.
+    /// The wins of each player.
     pub wins: Vec<u32>,
     pub endings: BTreeMap<EndReason, u32>,
     /// For each stage of a scenario, its name and how often it was passed.

@@ -47,7 +47,7 @@ pub fn stderr_path(entrant: &Entrant) -> String {
 fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
     move |cause| {
         Error::work(format!(
-            "cannot write {} ({cause}); mend that, and run again to go on",
+            "cannot write {} ({cause}); fix that, and run again to go on",
             path.display()
         ))
     }

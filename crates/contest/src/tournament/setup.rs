@@ -33,7 +33,7 @@ pub struct PlayedMatch {
 /// An arena as two entrants play it.
 pub struct Setup {
     arena: Arc<Arena>,
-    /// With teams, each entrant has every seat of one, with a copy of itself in each.
+    /// In a team arena, each entrant plays every seat of one team, with a copy of itself in each.
     teams: Option<[Arc<str>; 2]>,
     seats_each: usize,
     answer_timeout: Option<Duration>,

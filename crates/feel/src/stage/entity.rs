@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3};
 use tickpit_animator::{Animator, Controller, Placement, round4};
 use tickpit_protocol::ObjectKind;
-use tickpit_sim::Figure;
+use tickpit_sim::UnitState;
 
 use crate::{look::file::Condition, particles::Emitter};
 
@@ -13,7 +13,7 @@ use crate::{look::file::Condition, particles::Emitter};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum EntityKey {
     Unit(usize),
-    Thing(usize),
+    Object(usize),
     Drone(u64),
     Prop(usize),
 }
@@ -55,7 +55,7 @@ pub(super) struct Entity {
     pub legs: Legs,
     pub torso_degrees: f64,
     /// Set while the entity is a unit that is up.
-    pub figure: Option<Figure>,
+    pub unit_state: Option<UnitState>,
     /// The height from which it is falling.
     pub fell_from: f64,
     pub conditions: Conditions,
@@ -185,7 +185,7 @@ impl Entity {
             middle_height: 0.0,
             legs: Legs::default(),
             torso_degrees: 0.0,
-            figure: None,
+            unit_state: None,
             fell_from: 0.0,
             conditions: Conditions::default(),
             rigging: None,
@@ -234,17 +234,17 @@ impl Entity {
             .with(Condition::Present, true)
             .with(Condition::Moving, self.controller.velocity.length() > MOVING_METERS_PER_SECOND)
             .with(Condition::Down, self.kind == CORPSE);
-        let Some(figure) = &self.figure else { return any };
+        let Some(unit_state) = &self.unit_state else { return any };
         let stances = [
             (Condition::Falling, !self.controller.is_grounded),
-            (Condition::Stunned, figure.is_stunned),
-            (Condition::Hacking, figure.hack.is_some()),
-            (Condition::Towing, figure.tow.is_some()),
+            (Condition::Stunned, unit_state.is_stunned),
+            (Condition::Hacking, unit_state.hack.is_some()),
+            (Condition::Towing, unit_state.tow.is_some()),
         ];
         let stance = stances.into_iter().find(|stance| stance.1).map_or(Condition::Free, |it| it.0);
         any.with(stance, true)
-            .with(Condition::Shielded, figure.shield > 0.0)
-            .with(Condition::Overheated, figure.is_overheated)
-            .with(Condition::Recovering, figure.is_recovering)
+            .with(Condition::Shielded, unit_state.shield > 0.0)
+            .with(Condition::Overheated, unit_state.is_overheated)
+            .with(Condition::Recovering, unit_state.is_recovering)
     }
 }

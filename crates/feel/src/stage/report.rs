@@ -131,14 +131,14 @@ impl Stage<'_> {
 }
 
 fn player(entity: &Entity) -> FeelPlayer {
-    let figure = entity.figure.as_ref();
+    let unit_state = entity.unit_state.as_ref();
     FeelPlayer {
         id: entity.label.id.to_string(),
         position: rounded(entity.placement.position),
-        velocity: rounded(figure.map_or(DVec3::ZERO, |_| entity.controller.velocity)),
-        grounded: figure.is_none() || entity.controller.is_grounded,
-        controller: figure.is_some(),
-        blocked: figure.is_some_and(|figure| figure.is_blocked),
+        velocity: rounded(unit_state.map_or(DVec3::ZERO, |_| entity.controller.velocity)),
+        grounded: unit_state.is_none() || entity.controller.is_grounded,
+        controller: unit_state.is_some(),
+        blocked: unit_state.is_some_and(|unit_state| unit_state.is_blocked),
     }
 }
 

@@ -107,7 +107,7 @@ fn numbers(transform: &Transform) -> impl Iterator<Item = f64> {
 }
 
 fn shown(entity: &Entity, is_posed: bool) -> StageEntity {
-    let figure = entity.figure.as_ref();
+    let unit_state = entity.unit_state.as_ref();
     let pose = entity.animator().filter(|_| is_posed).map(|animator| animator.pose());
     StageEntity {
         id: Arc::clone(&entity.label.id),
@@ -121,8 +121,10 @@ fn shown(entity: &Entity, is_posed: bool) -> StageEntity {
         radius: round4(entity.radius),
         model: entity.rigging.as_ref().map(|rigging| rigging.model.clone()),
         joints: pose.map(|pose| pose.transforms().iter().flat_map(numbers).collect()),
-        shield: figure.map(|figure| round4(figure.shield)).filter(|&shield| shield > 0.0),
-        tow: figure.and_then(|figure| figure.tow.clone()),
-        hack: figure.and_then(|figure| figure.hack.clone()),
+        shield: unit_state
+            .map(|unit_state| round4(unit_state.shield))
+            .filter(|&shield| shield > 0.0),
+        tow: unit_state.and_then(|unit_state| unit_state.tow.clone()),
+        hack: unit_state.and_then(|unit_state| unit_state.hack.clone()),
     }
 }

@@ -19,7 +19,7 @@ pub trait Encode {
     }
 }
 
-/// For what is rare, or unusual.
+/// Encodes with serde, for values that are too rare to need an encoder of their own.
 #[cold]
 pub(crate) fn by_serde(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>) {
     serde_json::to_writer(out, value).expect("wire types have only text keys");

@@ -1,7 +1,7 @@
 //! Reading what people and programs send.
 //!
 //! A value is held against the schema of its Rust type before it is deserialised. So the OpenAPI
-//! document and the reader cannot disagree, and a refusal can name the field and the mend.
+//! document and the reader cannot disagree, and a refusal can name the field and the fix.
 
 mod conform;
 mod shape;
@@ -20,7 +20,7 @@ use crate::{
     StepRequest,
 };
 
-/// One step of the way into a document.
+/// One part of a path into a document.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Key {
     Name(String),
@@ -39,7 +39,7 @@ impl From<usize> for Key {
     }
 }
 
-/// One thing wrong with a document: where, what, and how to mend it.
+/// One thing wrong with a document: where, what, and how to fix it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mistake {
     pub path: Vec<Key>,
@@ -92,8 +92,8 @@ pub fn parse_json(text: &[u8]) -> Result<Value, Error> {
     }
     serde_json::from_slice(text).map_err(|cause| {
         if !cause.to_string().starts_with("number out of range") {
-            let mend = "check its quotes, commas and brackets";
-            return ErrorCode::MalformedJson.because(format!("this is not JSON ({cause}); {mend}"));
+            let fix = "check its quotes, commas and brackets";
+            return ErrorCode::MalformedJson.because(format!("this is not JSON ({cause}); {fix}"));
         }
         // Tracking the path costs time, so only a text that already failed pays for it.
         let mut parser = serde_json::Deserializer::from_slice(text);

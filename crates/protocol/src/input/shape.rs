@@ -144,7 +144,7 @@ impl Shape {
         if let Self::Record(fields) = self { fields } else { Vec::new() }
     }
 
-    /// The shape itself, where this one only stands for it.
+    /// Follows a reference to the shape that it names.
     pub(super) fn resolved(&self) -> &Self {
         if let Self::Again(cell) = self { cell.get().unwrap_or(self) } else { self }
     }

@@ -44,7 +44,7 @@ __version__ = _native.VERSION
 if TYPE_CHECKING:
     from .envs import PolicyBot, Rewards, gym_env, parallel_env, vector_env
 else:
-    # NumPy and Gymnasium are slow to load, and `--exec` starts a bot afresh for every match.
+    # NumPy and Gymnasium are slow to load, and `--exec` starts a new bot for every match.
     def __getattr__(name: str) -> object:
         if name in __all__:
             return getattr(import_module(".envs", __name__), name)

@@ -64,7 +64,7 @@ class Client:
         return self._exchange.next_view()
 
     def send(self, *actions: Action, debug: Debug | None = None) -> str:
-        """Sends a command, waits until the server has queued it, and gives its `commandId`.
+        """Sends a command, waits until the server has queued it, and returns its `commandId`.
 
         It runs once, however often the connection drops. Raises `RefusedError`.
         """

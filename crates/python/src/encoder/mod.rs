@@ -69,7 +69,7 @@ pub struct Perception {
     baseline: Box<Baseline>,
     map: KnownMap,
     window: Option<tiles::Window>,
-    /// Since the last observation, which may be several frames ago.
+    /// The hits since the last observation, which may be several frames ago.
     hits: Vec<IncomingHit>,
 }
 
@@ -146,7 +146,7 @@ fn allegiance(seen: &Observation, side: Option<&str>) -> f64 {
     side.map_or(0.0, |side| if side == ours { 1.0 } else { -1.0 })
 }
 
-/// Whether two ids are one, mostly without a call to `memcmp`: they differ at the end, or are shared.
+/// Whether two ids are equal, mostly without a call to `memcmp`: they differ at the end, or are shared.
 #[inline]
 fn is_same(one: &str, other: &str) -> bool {
     one.bytes().next_back() == other.bytes().next_back()

@@ -87,7 +87,7 @@ impl Cluster {
         let Membership { database, advertise_url: url, public_url, lease } = membership;
         let link = Link::new(&database.secret("node-key", &new_token()).await?)?;
         database.measure().await?;
-        database.succeed(&url).await?;
+        database.end_earlier_lease(&url).await?;
         database.join(&url, lease, local.demo.is_some()).await?;
         tracing::info!(url, epoch = database.epoch(), "joined the cluster");
         // Other nodes send nothing until a later renewal says that there is room.

@@ -87,7 +87,7 @@ impl Runner {
         });
     }
 
-    /// A panic ends this match as aborted, and spares the other arenas.
+    /// A panic ends this match as aborted, and does not affect other arenas.
     pub(super) fn guarded(&mut self, work: impl FnOnce(&mut Self)) {
         if catch_unwind(AssertUnwindSafe(|| work(self))).is_err() {
             self.abort_after_panic();

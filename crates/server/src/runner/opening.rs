@@ -115,16 +115,16 @@ impl Runner {
                 (session, false, Some(cause))
             }
         };
-        let sound_bytes = if is_lost { 0 } else { session.journal_bytes() };
+        let valid_bytes = if is_lost { 0 } else { session.journal_bytes() };
         let mut runner = Self::new(context, Arc::clone(&record.id), Opener::of(&record), session);
         if has_result {
             runner.record.skip_filing();
         }
         if let Some(cause) = abort_cause {
-            runner.record.writes.set_journal_aside(&record.session_id, sound_bytes);
+            runner.record.writes.set_journal_aside(&record.session_id, valid_bytes);
             runner.record.session.abort_because(cause);
         }
-        runner.record.writes.open_journal(&record.session_id, sound_bytes);
+        runner.record.writes.open_journal(&record.session_id, valid_bytes);
         if is_lost {
             runner.record.file_result(ReplayState::Impossible);
         }

@@ -130,12 +130,12 @@ impl Stored<'_> {
         self.0.begin_frame(player, request, out)
     }
 
-    pub fn look_on(
+    pub fn onlooker_frame(
         &mut self,
         onlooker: u64,
         player: PlayerNumber,
     ) -> Result<(Frame, Vec<RanCommand>), Error> {
-        self.0.look_on(onlooker, player)
+        self.0.onlooker_frame(onlooker, player)
     }
 
     pub fn keep_events(&mut self, is_wanted: bool) {

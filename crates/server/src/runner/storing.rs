@@ -105,7 +105,8 @@ impl Runner {
         tracing::info!(arena = &*self.id, seconds, "writes work again; the match goes on");
         let now = self.now();
         self.last_client = now;
-        let line = format!("The match stood still for {seconds:.1} s, as its server could not write.");
+        let line =
+            format!("The match stood still for {seconds:.1} s, as its server could not write.");
         self.record.session.announce(&NoticeKind::Stalled { seconds }.saying(line));
         self.record.session.go_on(now);
     }

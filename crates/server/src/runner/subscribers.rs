@@ -282,10 +282,12 @@ impl Subscribers {
                 send_player_frame(stored, &stream.writer, player, options)
                     .map(|bytes| self.traffic.count_frame(player, bytes, now))
             }
-            StreamKind::Onlooker(player) => stored.look_on(id, player).map(|(frame, commands)| {
-                let message = ServerMessage::Onlook { frame: Box::new(frame), commands };
-                send_to_watcher(to_json(&message).into());
-            }),
+            StreamKind::Onlooker(player) => {
+                stored.onlooker_frame(id, player).map(|(frame, commands)| {
+                    let message = ServerMessage::Onlook { frame: Box::new(frame), commands };
+                    send_to_watcher(to_json(&message).into());
+                })
+            }
             StreamKind::Spectator => {
                 send_to_watcher(shared.world(stored, &self.spectated, &mut stream.map_seen));
                 Ok(())

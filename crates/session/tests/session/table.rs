@@ -63,7 +63,7 @@ impl Table {
         self.join_with(json!({"gaii": gaii}))
     }
 
-    /// Gives the seat's player id and team.
+    /// Returns the seat's player id and team.
     pub fn join_with(&mut self, request: Value) -> Result<Value, Error> {
         let seat = self.session.join(&JoinRequest::from_json(request)?, self.now)?;
         Ok(json!([seat.player_id, seat.team]))

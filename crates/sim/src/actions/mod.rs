@@ -27,7 +27,7 @@ use tickpit_protocol::{
 
 use crate::{
     Execute, UnitId, World,
-    log::{Answer, Handling},
+    log::{CommandFate, CommandReport},
     mechanics::StunEffect,
     world::MatchPhase,
 };
@@ -36,18 +36,18 @@ impl World {
     pub(crate) fn execute(&mut self, inputs: &[Execute]) {
         let mut claims = Claims::default();
         for input in inputs {
-            let answer = if self.units[input.unit].is_up() {
+            let report = if self.units[input.unit].is_up() {
                 self.run_command(input, &mut claims)
             } else {
                 self.refuse_command(input)
             };
-            self.log.answers.push(answer);
+            self.log.reports.push(report);
         }
         self.deliver_signals(claims.signals);
         self.settle_ropes(&claims.releases, claims.tows);
         self.share_cells(claims.cell_draws);
-        self.land_blows();
-        self.retire_the_spent();
+        self.apply_damage();
+        self.eliminate_exhausted();
         for unit in claims.withdrawals {
             self.withdraw(unit);
         }
@@ -58,9 +58,9 @@ impl World {
     /// effect.
     pub fn answer_unplayed(&mut self, input: &Execute) {
         self.begin_change();
-        let answer = self.refuse_command(input);
-        let withdraws = answer.results.iter().any(|result| result.success);
-        self.log.answers.push(answer);
+        let report = self.refuse_command(input);
+        let withdraws = report.results.iter().any(|result| result.success);
+        self.log.reports.push(report);
         if withdraws {
             self.withdraw(input.unit);
         }
@@ -95,7 +95,7 @@ impl World {
         }
     }
 
-    fn refuse_command(&self, input: &Execute) -> Answer {
+    fn refuse_command(&self, input: &Execute) -> CommandReport {
         let result = |action: &Action| {
             let action = action.action_type();
             let (outcome, why) = match self.prohibition(input.unit, action) {
@@ -104,15 +104,15 @@ impl World {
             };
             action_result(input.command_id, action, outcome, 0.0, why)
         };
-        Answer {
+        CommandReport {
             unit: input.unit,
             command_id: input.command_id,
             results: input.actions.iter().map(result).collect(),
-            handling: Handling::TurnedAway,
+            fate: CommandFate::TurnedAway,
         }
     }
 
-    fn run_command(&mut self, input: &Execute, claims: &mut Claims) -> Answer {
+    fn run_command(&mut self, input: &Execute, claims: &mut Claims) -> CommandReport {
         let Execute { unit, command_id, ref actions, .. } = *input;
         let stun_effect = self.units[unit].stun.take_execute();
         let mut results = Vec::with_capacity(actions.len());
@@ -151,20 +151,20 @@ impl World {
             reserve_after: round3(reserve),
             actions,
         });
-        let handling = match stun_effect {
-            StunEffect::Discarded { remaining } => Handling::Discarded { remaining },
+        let fate = match stun_effect {
+            StunEffect::Discarded { remaining } => CommandFate::Discarded { remaining },
             StunEffect::Halved { remaining } => {
-                Handling::Ran { cost, reserve, stun_remaining: Some(remaining) }
+                CommandFate::Ran { cost, reserve, stun_remaining: Some(remaining) }
             }
-            StunEffect::None => Handling::Ran { cost, reserve, stun_remaining: None },
+            StunEffect::None => CommandFate::Ran { cost, reserve, stun_remaining: None },
         };
-        Answer { unit, command_id, results, handling }
+        CommandReport { unit, command_id, results, fate }
     }
 
     /// The result of an action that ran in this step, for a claim to complete.
     fn result_mut(&mut self, unit: UnitId, action: ActionType) -> Option<&mut ActionResult> {
-        let answer = self.log.answers.iter_mut().find(|answer| answer.unit == unit)?;
-        answer.results.iter_mut().find(|result| result.action_type == action)
+        let report = self.log.reports.iter_mut().find(|report| report.unit == unit)?;
+        report.results.iter_mut().find(|result| result.action_type == action)
     }
 }
 

@@ -61,7 +61,7 @@ impl Attempt<'_> {
 impl World {
     /// Completes the results of this step's moves, now that its ticks have run.
     pub(crate) fn report_moves(&mut self) {
-        for answer in &mut self.log.answers {
+        for answer in &mut self.log.reports {
             let unit = &self.units[answer.unit];
             let moves =
                 answer.results.iter_mut().filter(|result| result.action_type == ActionType::Move);

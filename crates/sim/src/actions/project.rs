@@ -3,7 +3,7 @@
 use tickpit_protocol::{Outcome, ticks};
 
 use super::attempt::{Attempt, Refusal, refuse};
-use crate::log::Happening;
+use crate::log::LogEvent;
 
 impl Attempt<'_> {
     pub(super) fn project(&mut self, asked: f64) -> Result<(), Refusal> {
@@ -23,7 +23,7 @@ impl Attempt<'_> {
         weapon.ready_tick = ready_tick;
         weapon.last_amounts.1 = amount;
         if weapon.warm(amount, &stats) {
-            self.world.log.happenings.push(Happening::Overheated { unit: self.actor });
+            self.world.log.events.push(LogEvent::Overheated { unit: self.actor });
         }
         let damage = amount * stats.project_damage_factor;
         if self.has_aimed {

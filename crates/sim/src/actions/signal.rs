@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tickpit_protocol::{Place, Point, Signal};
 
 use super::attempt::{Attempt, Refusal};
-use crate::{UnitId, World, log::Happening, unit::Unit};
+use crate::{UnitId, World, log::LogEvent, unit::Unit};
 
 impl Attempt<'_> {
     pub(super) fn signal(
@@ -45,6 +45,6 @@ impl World {
         let teammates = those(&|unit| unit.team == team);
         let eavesdroppers =
             those(&|unit| unit.hack.is_some_and(|prop| self.props[prop].team == team));
-        self.log.happenings.push(Happening::Signalled { sender, signal, teammates, eavesdroppers });
+        self.log.events.push(LogEvent::Signalled { sender, signal, teammates, eavesdroppers });
     }
 }

@@ -6,8 +6,8 @@ use super::attempt::{Attempt, Refusal, refuse};
 use crate::{
     UnitId, World,
     body::BodyId,
-    log::Happening,
-    mechanics::{Blow, BlowKind},
+    log::LogEvent,
+    mechanics::{DamageKind, PendingDamage},
     prop::PropId,
 };
 
@@ -36,7 +36,12 @@ impl Attempt<'_> {
         let attacker = self.actor;
         match target {
             BodyId::Unit(victim) => {
-                self.world.blows.push(Blow { victim, attacker, amount, kind: BlowKind::Siphon });
+                self.world.pending_damage.push(PendingDamage {
+                    victim,
+                    attacker,
+                    amount,
+                    kind: DamageKind::Siphon,
+                });
             }
             BodyId::Prop(cell) => self.claims.cell_draws.push((cell, attacker, amount)),
         }
@@ -64,7 +69,7 @@ impl World {
             cell.energy = (cell.energy - wanted).max(0.0);
             for &(cell, unit, amount) in draws {
                 let gained = self.units[unit].energy.gain(amount * served, max_energy);
-                self.log.happenings.push(Happening::DrewFromCell { unit, cell, gained });
+                self.log.events.push(LogEvent::DrewFromCell { unit, cell, gained });
             }
         }
     }

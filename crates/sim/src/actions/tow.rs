@@ -4,7 +4,7 @@ use rand::RngExt;
 use tickpit_protocol::{ActionType, Outcome, Tether};
 
 use super::attempt::{Attempt, Refusal, refuse};
-use crate::{UnitId, World, body::BodyId, prop::PropId, world::Draw};
+use crate::{UnitId, World, body::BodyId, prop::PropId, world::RandomUse};
 
 const BUSY: &str = "it is being towed";
 
@@ -43,7 +43,7 @@ impl World {
         });
         for rivals in tows.chunk_by(|a, b| a.0 == b.0) {
             let prop = rivals[0].0;
-            let draw = self.dice(Draw::TowContest, 0).random_range(0..rivals.len() as u32);
+            let draw = self.rng(RandomUse::TowContest, 0).random_range(0..rivals.len() as u32);
             let winner = rivals[draw as usize].1;
             self.begin_tow(winner, prop);
             for &(_, loser) in rivals.iter().filter(|(_, unit)| *unit != winner) {

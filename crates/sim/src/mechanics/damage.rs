@@ -1,9 +1,9 @@
-//! Damage. All simultaneous blows are applied together, so seat order gives no advantage.
+//! Damage. All simultaneous hits are applied together, so seat order gives no advantage.
 
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{DownReason, Tether, TetherEndReason};
 
-use crate::{UnitId, World, log::Happening};
+use crate::{UnitId, World, log::LogEvent};
 
 /// A shot stuns for one execute per this much damage that gets past the shield.
 const DAMAGE_PER_STUN: f64 = 5.0;
@@ -25,22 +25,22 @@ impl Shield {
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Blow {
+pub(crate) struct PendingDamage {
     pub victim: UnitId,
     pub attacker: UnitId,
     pub amount: f64,
-    pub kind: BlowKind,
+    pub kind: DamageKind,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(crate) enum BlowKind {
+pub(crate) enum DamageKind {
     Shot { from_degrees: f64 },
     Siphon,
 }
 
-/// One blow's part in what its victim's shield and reserve lost.
-struct BlowLoss {
-    blow: Blow,
+/// One hit's part in what its victim's shield and reserve lost.
+struct DamageShare {
+    hit: PendingDamage,
     absorbed: f64,
     lost: f64,
 }
@@ -51,23 +51,23 @@ impl World {
         attacker != victim && (!allies || self.arena.friendly_fire)
     }
 
-    pub(crate) fn land_blows(&mut self) {
-        let mut blows = std::mem::take(&mut self.blows);
-        blows.sort_by(|a, b| a.victim.cmp(&b.victim).then(a.amount.total_cmp(&b.amount)));
+    pub(crate) fn apply_damage(&mut self) {
+        let mut pending_damage = std::mem::take(&mut self.pending_damage);
+        pending_damage.sort_by(|a, b| a.victim.cmp(&b.victim).then(a.amount.total_cmp(&b.amount)));
         let mut losses = Vec::new();
-        for volley in blows.chunk_by(|a, b| a.victim == b.victim) {
+        for volley in pending_damage.chunk_by(|a, b| a.victim == b.victim) {
             let victim = &mut self.units[volley[0].victim];
-            let total: f64 = volley.iter().map(|blow| blow.amount).sum();
+            let total: f64 = volley.iter().map(|hit| hit.amount).sum();
             let absorbed = victim.shield.energy.min(total);
             victim.shield.energy -= absorbed;
             let cause = match volley[0].kind {
-                BlowKind::Shot { .. } => DownReason::Shot,
-                BlowKind::Siphon => DownReason::Siphoned,
+                DamageKind::Shot { .. } => DownReason::Shot,
+                DamageKind::Siphon => DownReason::Siphoned,
             };
-            let lost = victim.energy.wound(total - absorbed, cause);
-            losses.extend(volley.iter().map(|&blow| {
-                let share = if total > 0.0 { blow.amount / total } else { 0.0 };
-                BlowLoss { blow, absorbed: absorbed * share, lost: lost * share }
+            let lost = victim.energy.take_damage(total - absorbed, cause);
+            losses.extend(volley.iter().map(|&hit| {
+                let share = if total > 0.0 { hit.amount / total } else { 0.0 };
+                DamageShare { hit, absorbed: absorbed * share, lost: lost * share }
             }));
         }
         // Side effects come after all damage, so that a siphon's gain cannot save a unit that was
@@ -77,8 +77,8 @@ impl World {
         }
     }
 
-    fn apply_side_effects(&mut self, &BlowLoss { blow, absorbed, lost }: &BlowLoss) {
-        let Blow { victim, attacker, amount, kind } = blow;
+    fn apply_side_effects(&mut self, &DamageShare { hit, absorbed, lost }: &DamageShare) {
+        let PendingDamage { victim, attacker, amount, kind } = hit;
         let tick = self.tick;
         self.units[victim].last_hit_tick = Some(tick);
         if amount > 0.0 && !self.units[attacker].is_ally_of(&self.units[victim]) {
@@ -91,12 +91,12 @@ impl World {
                 earlier => *earlier = Some((tick, vec![attacker])),
             }
         }
-        let happening = match kind {
-            BlowKind::Shot { from_degrees } => {
+        let event = match kind {
+            DamageKind::Shot { from_degrees } => {
                 let executes = ((amount - absorbed) / DAMAGE_PER_STUN - 1e-9).ceil() as u32;
                 self.units[victim].stun.raise_partial(executes.max(1));
                 let position = self.units[victim].body.position;
-                Happening::Shot {
+                LogEvent::Shot {
                     victim,
                     attacker,
                     position,
@@ -106,13 +106,13 @@ impl World {
                     from_degrees,
                 }
             }
-            BlowKind::Siphon => {
+            DamageKind::Siphon => {
                 let max_energy = self.arena.agent_stats.max_energy;
                 let gained = self.units[attacker].energy.gain(lost * SIPHON_YIELD, max_energy);
-                Happening::Siphoned { victim, attacker, amount, absorbed, gained }
+                LogEvent::Siphoned { victim, attacker, amount, absorbed, gained }
             }
         };
-        self.log.happenings.push(happening);
+        self.log.events.push(event);
         if amount >= TOW_BREAKING_DAMAGE {
             self.end_tether(victim, Tether::Tow, TetherEndReason::Hit);
         }

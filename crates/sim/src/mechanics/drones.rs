@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tickpit_geometry::{DVec2, first_blocked, tile_at};
 use tickpit_protocol::{Position, TICK_SECONDS};
 
-use crate::{UnitId, World, log::Happening, view::Aliases};
+use crate::{UnitId, World, log::LogEvent, view::Aliases};
 
 pub(crate) const DRONE_RADIUS_METERS: f64 = 0.25;
 const SPEED_METERS_PER_SECOND: f64 = 4.0;
@@ -57,7 +57,7 @@ impl World {
     pub(super) fn clear_lost_drones(&mut self) {
         let lost = |drone: &mut Drone| drone.destroyed || self.tick >= drone.until_tick;
         for Drone { owner, name, destroyed, .. } in self.drones.extract_if(.., lost) {
-            self.log.happenings.push(Happening::DroneLost { owner, name, destroyed });
+            self.log.events.push(LogEvent::DroneLost { owner, name, destroyed });
         }
     }
 

@@ -2,13 +2,13 @@
 
 use tickpit_protocol::{DownReason, ObjectKind, Tether, ticks};
 
-use crate::{UnitId, World, log::Happening, prop::Prop, unit::Down};
+use crate::{UnitId, World, log::LogEvent, prop::Prop, unit::Down};
 
 /// An enemy whose damage landed this recently gets the credit, whatever ends the unit.
 const CREDIT_SECONDS: f64 = 5.0;
 
 impl World {
-    pub(crate) fn retire_the_spent(&mut self) {
+    pub(crate) fn eliminate_exhausted(&mut self) {
         for id in 0..self.units.len() {
             let unit = &self.units[id];
             if let Some(reason) = unit.energy.spent_by().filter(|_| unit.is_up()) {
@@ -22,10 +22,10 @@ impl World {
         self.drop_tether(id, Tether::Hack);
         self.drones.retain(|drone| drone.owner != id);
 
-        let comeback = self.mode.comeback(self).filter(|_| reason != DownReason::Withdrew);
+        let respawn_rule = self.mode.respawn_rule(self).filter(|_| reason != DownReason::Withdrew);
         let vanishes =
             matches!(reason, DownReason::Fell | DownReason::OutOfBounds | DownReason::Withdrew);
-        if vanishes || comeback.is_some_and(|comeback| !comeback.leaves_corpse) {
+        if vanishes || respawn_rule.is_some_and(|respawn_rule| !respawn_rule.leaves_corpse) {
             self.physics.remove(&mut self.units[id].body);
         } else {
             self.leave_corpse(id);
@@ -33,7 +33,7 @@ impl World {
 
         let unit = &mut self.units[id];
         unit.down = Some(Down { reason, tick: self.tick });
-        unit.respawn_tick = comeback.map(|comeback| self.tick + comeback.after_ticks);
+        unit.respawn_tick = respawn_rule.map(|respawn_rule| self.tick + respawn_rule.after_ticks);
         unit.stand_still();
         unit.shield = Default::default();
         unit.scan = None;
@@ -45,7 +45,7 @@ impl World {
         for attacker in recent.into_iter().flat_map(|(_, attackers)| attackers) {
             self.units[attacker].record.eliminations += 1;
         }
-        self.log.happenings.push(Happening::WentDown {
+        self.log.events.push(LogEvent::WentDown {
             unit: id,
             reason,
             position: self.units[id].body.position,

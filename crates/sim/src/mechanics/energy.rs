@@ -71,7 +71,7 @@ impl Energy {
     }
 
     /// Takes an enemy's damage, and returns what the reserve lost.
-    pub fn wound(&mut self, amount: f64, cause: DownReason) -> f64 {
+    pub fn take_damage(&mut self, amount: f64, cause: DownReason) -> f64 {
         let lost = self.lose(amount, cause);
         self.ledger.damage += lost;
         lost

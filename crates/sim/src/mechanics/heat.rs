@@ -13,7 +13,7 @@ pub(crate) struct Heat {
 }
 
 /// The heat settings of one actuator, from `agentStats`. A threshold of 0 is off.
-pub(crate) struct Thermals {
+pub(crate) struct HeatSettings {
     factor: f64,
     cooling_rate: f64,
     safe: f64,
@@ -21,7 +21,7 @@ pub(crate) struct Thermals {
     damage_rate: f64,
 }
 
-impl Thermals {
+impl HeatSettings {
     pub fn of_motor(stats: &AgentStats) -> Self {
         Self {
             factor: stats.motor_heat_factor,

@@ -10,7 +10,7 @@ use super::impacts::terrain_within_reach;
 use crate::{
     World,
     body::{Body, Fall},
-    log::Happening,
+    log::LogEvent,
 };
 
 const GRAVITY: f64 = 9.81;
@@ -29,7 +29,7 @@ impl World {
                 Some(Change::Lost(reason)) => self.put_down(id, reason),
                 Some(Change::Landed { meters }) if meters >= 1.0 => {
                     let stun = self.units[id].stun.raise_full(meters as u32);
-                    self.log.happenings.push(Happening::Landed { unit: id, meters, stun });
+                    self.log.events.push(LogEvent::Landed { unit: id, meters, stun });
                     self.end_tether(id, Tether::Tow, TetherEndReason::Stunned);
                     self.end_tether(id, Tether::Hack, TetherEndReason::Stunned);
                 }

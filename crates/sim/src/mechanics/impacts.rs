@@ -9,7 +9,7 @@ use super::Course;
 use crate::{
     UnitId, World,
     body::{Body, BodyId, heights_meet},
-    log::Happening,
+    log::LogEvent,
     unit::Unit,
 };
 
@@ -129,7 +129,7 @@ impl World {
         if contact.with.is_none() && excess >= 0.0 && !unit.stun.is_stunned() {
             unit.stun.raise_partial(1 + excess as u32);
             stun = unit.stun.partial;
-            self.log.happenings.push(Happening::HitWall { unit: id, speed, stun });
+            self.log.events.push(LogEvent::HitWall { unit: id, speed, stun });
         }
         unit.last_contact = Some(ContactFeedback {
             tick: self.tick,

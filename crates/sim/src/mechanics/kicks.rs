@@ -4,19 +4,19 @@ use serde::{Deserialize, Serialize};
 use tickpit_geometry::DVec2;
 use tickpit_protocol::ObjectKind;
 
-use crate::{World, body::heights_meet, log::Happening};
+use crate::{World, body::heights_meet, log::LogEvent};
 
 const REACH_METERS: f64 = 1.2;
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Foot {
+pub(crate) struct KickState {
     /// The velocity that the kick would give a ball, and the last tick at which it is armed.
     pub armed: Option<(DVec2, u64)>,
     pub ready_tick: u64,
 }
 
 impl World {
-    pub(crate) fn land_kicks(&mut self) {
+    pub(crate) fn resolve_kicks(&mut self) {
         let mut kicks = Vec::new();
         for (id, unit) in self.units.iter_mut().enumerate() {
             unit.foot.armed.take_if(|(_, until)| self.tick > *until);
@@ -43,8 +43,8 @@ impl World {
             // A ball that several units kick at once has no handler.
             ball.handler = (kicks.len() == 1).then_some(kicks[0].1);
             self.log
-                .happenings
-                .extend(kicks.iter().map(|&(ball, unit, _)| Happening::Kicked { unit, ball }));
+                .events
+                .extend(kicks.iter().map(|&(ball, unit, _)| LogEvent::Kicked { unit, ball }));
         }
     }
 }

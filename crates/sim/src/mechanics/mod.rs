@@ -18,12 +18,12 @@ mod tethers;
 mod torso;
 mod upkeep;
 
-pub(crate) use damage::{Blow, BlowKind, Shield};
+pub(crate) use damage::{DamageKind, PendingDamage, Shield};
 pub(crate) use drones::{DRONE_RADIUS_METERS, Drone};
 pub(crate) use energy::Energy;
-pub(crate) use heat::Thermals;
+pub(crate) use heat::HeatSettings;
 pub(crate) use impacts::Contact;
-pub(crate) use kicks::Foot;
+pub(crate) use kicks::KickState;
 pub(crate) use motor::{Course, Drive, Motor, grip};
 pub(crate) use route::Route;
 pub(crate) use shots::{Shot, Weapon};

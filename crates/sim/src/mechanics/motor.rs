@@ -7,7 +7,7 @@ use tickpit_protocol::{ActuatorFeedback, ActuatorStatus, Obstacle, TICK_SECONDS,
 
 use super::{
     Route,
-    heat::{Heat, Thermals},
+    heat::{Heat, HeatSettings},
 };
 use crate::{World, body::Body, unit::Unit};
 
@@ -108,7 +108,7 @@ fn drive(unit: &mut Unit, terrain: Terrain, arena: &Arena) -> ActuatorStatus {
     let top_speed = unit.top_speed(terrain, arena);
     let Unit { body, motor, energy, .. } = unit;
     let braking = stats.max_acceleration * grip(terrain);
-    let strength = braking * Thermals::of_motor(stats).derate(motor.heat);
+    let strength = braking * HeatSettings::of_motor(stats).derate(motor.heat);
     let drag = stats.drag * body.velocity;
 
     let powered = energy.can_run(stats.motor_energy_cost);

@@ -3,10 +3,10 @@
 use tickpit_geometry::{reduce_degrees, tile_at};
 use tickpit_protocol::{Tether, TetherEndReason};
 
-use crate::{UnitId, World, body::BodyId, log::Happening, prop::PropId};
+use crate::{UnitId, World, body::BodyId, log::LogEvent, prop::PropId};
 
 impl World {
-    pub(crate) fn respawn_the_due(&mut self) {
+    pub(crate) fn respawn_units(&mut self) {
         for id in 0..self.units.len() {
             if self.units[id].respawn_tick.take_if(|tick| *tick <= self.tick).is_none() {
                 continue;
@@ -24,7 +24,7 @@ impl World {
             unit.body.radius_meters = self.arena.agent_stats.body_radius_meters;
             unit.body.mass_kg = self.arena.agent_stats.mass_kg;
             self.physics.add(BodyId::Unit(id), &mut unit.body, 0.0);
-            self.log.happenings.push(Happening::Respawned { unit: id });
+            self.log.events.push(LogEvent::Respawned { unit: id });
         }
     }
 

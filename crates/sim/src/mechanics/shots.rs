@@ -5,7 +5,7 @@ use tickpit_geometry::{DVec2, direction, first_blocked, heading};
 use tickpit_protocol::{AgentStats, SHOT_CLEARANCE_METERS, TICK_SECONDS};
 
 use super::{
-    Blow, BlowKind,
+    DamageKind, PendingDamage,
     drones::{DRONE_RADIUS_METERS, DRONE_REACH_METERS},
 };
 use crate::{
@@ -100,7 +100,7 @@ impl World {
         let mut shots = std::mem::take(&mut self.shots);
         let mut targets = Targets::default();
         if !shots.is_empty() {
-            self.line_up(&mut targets);
+            self.collect_targets(&mut targets);
         }
         shots.retain_mut(|shot| {
             let travel = (shot.velocity * TICK_SECONDS).clamp_length_max(shot.range_left_meters);
@@ -111,8 +111,8 @@ impl World {
             };
             match stop {
                 Stop::Body(BodyId::Unit(victim)) if self.can_harm(shot.owner, victim) => {
-                    let kind = BlowKind::Shot { from_degrees: heading(-shot.velocity) };
-                    self.blows.push(Blow {
+                    let kind = DamageKind::Shot { from_degrees: heading(-shot.velocity) };
+                    self.pending_damage.push(PendingDamage {
                         victim,
                         attacker: shot.owner,
                         amount: shot.damage,
@@ -129,11 +129,11 @@ impl World {
             false
         });
         self.shots = shots;
-        self.land_blows();
+        self.apply_damage();
         self.clear_lost_drones();
     }
 
-    fn line_up(&self, Targets { bodies, reach_meters }: &mut Targets) {
+    fn collect_targets(&self, Targets { bodies, reach_meters }: &mut Targets) {
         bodies.fill(self.bodies().map(|(id, body)| {
             let moved = (body.position - body.previous_position).abs().max_element();
             *reach_meters = reach_meters.max(body.radius_meters + moved);

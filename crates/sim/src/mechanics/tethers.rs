@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{TICK_SECONDS, Tether, TetherEndReason};
 
-use crate::{UnitId, World, log::Happening, physics::RopeHandle, prop::PropId};
+use crate::{UnitId, World, log::LogEvent, physics::RopeHandle, prop::PropId};
 
 /// A rope starts as long as the distance to its load, and is wound in at this rate, not with a
 /// jerk.
@@ -54,7 +54,7 @@ impl World {
     /// As `drop_tether`, and tells the player why.
     pub(crate) fn end_tether(&mut self, unit: UnitId, tether: Tether, reason: TetherEndReason) {
         if let Some(prop) = self.drop_tether(unit, tether) {
-            self.log.happenings.push(Happening::TetherEnded { unit, tether, prop, reason });
+            self.log.events.push(LogEvent::TetherEnded { unit, tether, prop, reason });
         }
     }
 
@@ -89,11 +89,11 @@ impl World {
             return Err(TetherEndReason::TargetFell);
         }
         self.keep_running(unit, self.arena.tow_params.energy_cost_per_second)?;
-        let wound = (length_meters - WINCH_METERS_PER_SECOND * TICK_SECONDS)
+        let take_damage = (length_meters - WINCH_METERS_PER_SECOND * TICK_SECONDS)
             .max(self.rope_length(unit, prop));
-        if wound != length_meters {
-            self.physics.set_rope_length(rope, wound);
-            self.units[unit].tow = Some(Tow { prop, length_meters: wound, rope });
+        if take_damage != length_meters {
+            self.physics.set_rope_length(rope, take_damage);
+            self.units[unit].tow = Some(Tow { prop, length_meters: take_damage, rope });
         }
         Ok(())
     }

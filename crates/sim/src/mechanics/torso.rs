@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tickpit_geometry::{reduce_degrees, round_degrees, turn_between};
 use tickpit_protocol::{ActuatorFeedback, ActuatorStatus, TICK_SECONDS};
 
-use super::heat::{Heat, Thermals};
+use super::heat::{Heat, HeatSettings};
 use crate::World;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ impl Torso {
 impl World {
     pub(crate) fn turn_torsos(&mut self) {
         let rate = self.arena.agent_stats.max_aim_degrees_per_second;
-        let thermals = Thermals::of_aim(&self.arena.agent_stats);
+        let thermals = HeatSettings::of_aim(&self.arena.agent_stats);
         for unit in 0..self.units.len() {
             let torso = &mut self.units[unit].torso;
             torso.turned_this_tick = torso.target_degrees.is_some();

@@ -3,7 +3,7 @@
 use tickpit_geometry::tile_at;
 use tickpit_protocol::{DownReason, Obstacle, TICK_SECONDS, Terrain, ticks};
 
-use super::{Shield, heat::Thermals};
+use super::{Shield, heat::HeatSettings};
 use crate::{World, unit::Unit};
 
 // These are in energy per second.
@@ -19,7 +19,7 @@ const AT_REST_METERS_PER_SECOND: f64 = 0.5;
 impl World {
     pub(crate) fn drain_and_cool(&mut self) {
         let stats = &self.arena.agent_stats;
-        let (motor, aim) = (Thermals::of_motor(stats), Thermals::of_aim(stats));
+        let (motor, aim) = (HeatSettings::of_motor(stats), HeatSettings::of_aim(stats));
         for unit in self.units.iter_mut().filter(|unit| unit.is_up()) {
             let burn = motor.tick(&mut unit.motor.heat) + aim.tick(&mut unit.torso.heat);
             unit.energy.drain(burn, DownReason::Heat);

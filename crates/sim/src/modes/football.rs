@@ -3,8 +3,8 @@
 
 use tickpit_protocol::{Incapacitation, ModeParams, ObjectKind, ticks};
 
-use super::{Comeback, Mode, Side, TeamEntry, is_in};
-use crate::{World, log::Happening, prop::PropId, unit::Unit};
+use super::{Mode, RespawnRule, Side, TeamEntry, is_in};
+use crate::{World, log::LogEvent, prop::PropId, unit::Unit};
 
 const RESPAWN_DELAY_SECONDS: f64 = 5.0;
 
@@ -50,13 +50,13 @@ impl Mode for Football {
         params.respawn_delay_seconds = (rule == Incapacitation::RespawnDelay).then_some(delay);
     }
 
-    fn comeback(&self, world: &World) -> Option<Comeback> {
+    fn respawn_rule(&self, world: &World) -> Option<RespawnRule> {
         match incapacitation(world) {
             (Incapacitation::Permanent, _) => None,
             (Incapacitation::RespawnDelay, delay) => {
-                Some(Comeback { after_ticks: ticks(delay), leaves_corpse: true })
+                Some(RespawnRule { after_ticks: ticks(delay), leaves_corpse: true })
             }
-            (Incapacitation::None, _) => Some(Comeback { after_ticks: 0, leaves_corpse: false }),
+            (Incapacitation::None, _) => Some(RespawnRule { after_ticks: 0, leaves_corpse: false }),
         }
     }
 
@@ -85,7 +85,7 @@ fn score(world: &mut World, ball: PropId) -> bool {
     }
     for side in sides {
         world.sides[side].points += 1.0;
-        world.log.happenings.push(Happening::Scored { side });
+        world.log.events.push(LogEvent::Scored { side });
     }
     true
 }

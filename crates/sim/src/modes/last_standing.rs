@@ -3,7 +3,7 @@
 use tickpit_geometry::round3;
 use tickpit_protocol::{EndReason, TICKS_PER_STEP};
 
-use super::{Merit, Mode, Side, TeamEntry};
+use super::{Mode, RankKey, Side, TeamEntry};
 use crate::{World, unit::Unit};
 
 pub(super) struct LastStanding;
@@ -19,7 +19,7 @@ impl Mode for LastStanding {
 
     /// Sides still up rank by survivors, eliminations and damage; the others by how long they
     /// lasted.
-    fn merit(&self, _: &Side, members: &[&Unit]) -> Merit {
+    fn rank_key(&self, _: &Side, members: &[&Unit]) -> RankKey {
         let total = |of: fn(&Unit) -> f64| members.iter().map(|unit| of(unit)).sum::<f64>();
         let survivors = total(|unit| unit.is_up().into());
         if survivors == 0.0 {
@@ -30,7 +30,7 @@ impl Mode for LastStanding {
         [survivors, eliminations, round3(total(|unit| unit.record.damage_dealt))]
     }
 
-    fn crowns(&self, _: &World, _: &Side, members: &[&Unit]) -> bool {
+    fn has_won(&self, _: &World, _: &Side, members: &[&Unit]) -> bool {
         members.iter().any(|unit| unit.is_up())
     }
 

@@ -19,7 +19,7 @@ use tickpit_protocol::{EndReason, ModeName, ModeParams, Zone};
 use crate::{World, body::Body, unit::Unit};
 
 /// How well a side has done, compared item by item. More is better, and equals share a rank.
-pub(crate) type Merit = [f64; 3];
+pub(crate) type RankKey = [f64; 3];
 
 /// A team's entries on the scoreboard. A mode leaves at zero those that it has no use for.
 #[derive(Debug, Clone, Copy, Default)]
@@ -32,7 +32,7 @@ pub(crate) struct TeamEntry {
 
 /// How a unit that goes down comes back.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Comeback {
+pub(crate) struct RespawnRule {
     pub after_ticks: u64,
     pub leaves_corpse: bool,
 }
@@ -47,7 +47,7 @@ pub(crate) trait Mode: Sync {
         None
     }
 
-    /// Called after each step. Gives the reason if the match is over; the time limit is not its
+    /// Called after each step. Returns the reason if the match is over; the time limit is not its
     /// job.
     fn judge(&self, world: &World) -> Option<EndReason> {
         let has_won =
@@ -57,12 +57,12 @@ pub(crate) trait Mode: Sync {
             .or(is_deserted.then_some(EndReason::Elimination))
     }
 
-    fn merit(&self, side: &Side, _members: &[&Unit]) -> Merit {
+    fn rank_key(&self, side: &Side, _members: &[&Unit]) -> RankKey {
         [tickpit_geometry::round3(side.points), 0.0, 0.0]
     }
 
     /// Whether a side that is alone in first place has won.
-    fn crowns(&self, world: &World, side: &Side, _members: &[&Unit]) -> bool {
+    fn has_won(&self, world: &World, side: &Side, _members: &[&Unit]) -> bool {
         let has_rivals = world.players().any(|unit| !std::ptr::eq(&world.sides[unit.side], side));
         let enough = self.target(world).filter(|_| !has_rivals).unwrap_or(0.0);
         side.points > 0.0 && side.points >= enough - 1e-9
@@ -83,7 +83,7 @@ pub(crate) trait Mode: Sync {
     /// Adds the mode's own settings, and what it tells this unit alone.
     fn describe(&self, _world: &World, _unit: Option<&Unit>, _params: &mut ModeParams) {}
 
-    fn comeback(&self, _world: &World) -> Option<Comeback> {
+    fn respawn_rule(&self, _world: &World) -> Option<RespawnRule> {
         None
     }
 
@@ -91,7 +91,7 @@ pub(crate) trait Mode: Sync {
         false
     }
 
-    fn admits_latecomers(&self) -> bool {
+    fn allows_late_join(&self) -> bool {
         false
     }
 }

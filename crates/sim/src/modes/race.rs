@@ -2,8 +2,8 @@
 
 use tickpit_protocol::ModeParams;
 
-use super::{Merit, Mode, Side, TeamEntry, is_in};
-use crate::{World, log::Happening, unit::Unit};
+use super::{Mode, RankKey, Side, TeamEntry, is_in};
+use crate::{World, log::LogEvent, unit::Unit};
 
 pub(super) struct Race;
 
@@ -31,7 +31,7 @@ impl Mode for Race {
                 unit.record.last_point_tick = world.tick;
                 let side = &mut world.sides[unit.side];
                 side.points = side.points.max(unit.record.points);
-                world.log.happenings.push(Happening::PassedCheckpoint { unit: id, order });
+                world.log.events.push(LogEvent::PassedCheckpoint { unit: id, order });
             }
         }
     }
@@ -40,8 +40,8 @@ impl Mode for Race {
         Some(course(world).len() as f64).filter(|&count| count > 0.0)
     }
 
-    /// Of sides that are equally far along, the one that got there first.
-    fn merit(&self, side: &Side, members: &[&Unit]) -> Merit {
+    /// Of sides that are equally far along, the side that got there first ranks higher.
+    fn rank_key(&self, side: &Side, members: &[&Unit]) -> RankKey {
         let leaders = members.iter().filter(|unit| unit.record.points == side.points);
         [
             side.points,

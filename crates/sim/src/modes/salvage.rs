@@ -4,7 +4,7 @@
 use tickpit_protocol::{ModeParams, Tether, TetherEndReason, Zone};
 
 use super::{Mode, Side, SideId, TeamEntry, is_in};
-use crate::{World, log::Happening, prop::Prop, unit::Unit};
+use crate::{World, log::LogEvent, prop::Prop, unit::Unit};
 
 pub(super) struct Salvage;
 
@@ -15,7 +15,7 @@ impl Mode for Salvage {
             let depots = world
                 .mode_zones()
                 .filter(|depot| prop.body.is_in_play() && is_in(depot, &prop.body));
-            let Some(side) = depots.filter_map(|depot| beneficiary(world, depot, prop)).next()
+            let Some(side) = depots.filter_map(|depot| scoring_side(world, depot, prop)).next()
             else {
                 continue;
             };
@@ -28,7 +28,7 @@ impl Mode for Salvage {
             }
             world.remove_prop(id);
             world.props[id].is_delivered = true;
-            world.log.happenings.push(Happening::Scored { side });
+            world.log.events.push(LogEvent::Scored { side });
         }
     }
 
@@ -47,7 +47,7 @@ impl Mode for Salvage {
 }
 
 /// The side that this prop scores for in this depot, if any.
-fn beneficiary(world: &World, depot: &Zone, prop: &Prop) -> Option<SideId> {
+fn scoring_side(world: &World, depot: &Zone, prop: &Prop) -> Option<SideId> {
     let side = match &depot.team {
         Some(team) => world.sides.iter().position(|side| side.is_team && side.name == *team)?,
         None => world.units[prop.handler?].side,

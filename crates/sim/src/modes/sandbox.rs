@@ -24,7 +24,7 @@ impl Mode for Sandbox {
         TeamEntry::default()
     }
 
-    fn admits_latecomers(&self) -> bool {
+    fn allows_late_join(&self) -> bool {
         true
     }
 }

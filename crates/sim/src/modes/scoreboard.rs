@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use tickpit_geometry::round3;
 use tickpit_protocol::{EndReason, ModeParams, ScenarioResult, Standing, Table, Zone, seconds};
 
-use super::{Merit, Side, TeamEntry};
+use super::{RankKey, Side, TeamEntry};
 use crate::{World, unit::Unit, world::MatchPhase};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -52,7 +52,7 @@ impl<V: Copy + PartialEq> Column<V> {
 impl World {
     /// The scoreboard, with what the mode tells this unit alone.
     pub(crate) fn scoreboard(&self, unit: Option<&Unit>) -> ModeParams {
-        let mut params = self.moment().scoreboard.clone();
+        let mut params = self.tick_overview().scoreboard.clone();
         self.mode.describe(self, unit, &mut params);
         params
     }
@@ -123,19 +123,19 @@ impl World {
         for unit in self.players() {
             rosters[unit.side].push(unit);
         }
-        let merit = |side: &Side, members: &[&Unit]| -> Merit {
-            let Some(scenario) = &scenario else { return self.mode.merit(side, members) };
+        let rank_key = |side: &Side, members: &[&Unit]| -> RankKey {
+            let Some(scenario) = &scenario else { return self.mode.rank_key(side, members) };
             [(members.iter().any(|unit| unit.is_player) == scenario.passed).into(), 0.0, 0.0]
         };
         let mut sides: Vec<_> =
             (self.sides.iter().zip(rosters).filter(|(_, members)| !members.is_empty()))
-                .map(|(side, members)| (merit(side, &members), side, members))
+                .map(|(side, members)| (rank_key(side, &members), side, members))
                 .collect();
         sides.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(Ordering::Equal));
 
         let mut ranking = Vec::new();
-        for (merit, _, members) in &sides {
-            let rank = 1 + sides.iter().take_while(|other| other.0 != *merit).count() as u32;
+        for (rank_key, _, members) in &sides {
+            let rank = 1 + sides.iter().take_while(|other| other.0 != *rank_key).count() as u32;
             ranking.extend(members.iter().map(|unit| self.standing(unit, rank)));
         }
         let winners = match (&scenario, &sides[..]) {
@@ -144,7 +144,7 @@ impl World {
             }
             _ if reason == EndReason::Aborted => Vec::new(),
             (_, [first, second, ..]) if first.0 == second.0 => Vec::new(),
-            (_, [(_, side, members), ..]) if self.mode.crowns(self, side, members) => {
+            (_, [(_, side, members), ..]) if self.mode.has_won(self, side, members) => {
                 members.clone()
             }
             _ => Vec::new(),

@@ -122,7 +122,7 @@ impl TerrainContact {
             (false, true) => centre.with_x(on_grid.x),
             (false, false) => centre.with_y(on_grid.y),
         };
-        // With the centre on the very edge, there is no telling which way is out.
+        // A centre exactly on the edge does not show which way is out.
         let distance =
             Some(centre.distance(point)).filter(|&distance| distance > EPSILON_METERS)?;
         let outward = (centre - point) / distance;

@@ -59,12 +59,12 @@ impl Physics {
             slots: Vec::new(),
             has_work: false,
         };
-        physics.retrace(map);
+        physics.forget_outlines(map);
         physics
     }
 
     /// Forgets the outlines, after the map has changed.
-    pub fn retrace(&mut self, map: &Map) {
+    pub fn forget_outlines(&mut self, map: &Map) {
         for outline in self.outlines.drain(..).flatten() {
             self.world.remove_collider(outline);
         }

@@ -6,7 +6,7 @@ use tickpit_geometry::tile_at;
 use tickpit_protocol::{Condition, HackTarget, ticks};
 
 use super::Progress;
-use crate::{World, log::Happening, modes::is_in, unit::Unit};
+use crate::{World, log::LogEvent, modes::is_in, unit::Unit};
 
 impl World {
     pub(super) fn holds(&self, condition: &Condition, scenario: &Progress) -> bool {
@@ -51,7 +51,7 @@ impl World {
     }
 
     /// Of a condition that holds, the part that made it hold.
-    pub(super) fn culprit<'a>(
+    pub(super) fn deciding_part<'a>(
         &self,
         condition: &'a Condition,
         scenario: &Progress,
@@ -60,7 +60,7 @@ impl World {
         parts
             .iter()
             .find(|part| self.holds(part, scenario))
-            .map_or(condition, |part| self.culprit(part, scenario))
+            .map_or(condition, |part| self.deciding_part(part, scenario))
     }
 
     /// The units that the scenario is played by.
@@ -94,8 +94,8 @@ impl World {
     /// Notes which of the stage's phrases the players' signals of this step held.
     pub(super) fn listen_for_phrases(&mut self) {
         let Some(scenario) = &mut self.scenario else { return };
-        for happening in &self.log.happenings {
-            let Happening::Signalled { sender: Some(sender), signal, .. } = happening else {
+        for event in &self.log.events {
+            let LogEvent::Signalled { sender: Some(sender), signal, .. } = event else {
                 continue;
             };
             if !self.units[*sender].is_player {

@@ -14,8 +14,8 @@ impl World {
             Effect::SetStats(change) => {
                 change.patches().iter().for_each(|patch| self.change_stats(patch))
             }
-            Effect::SpawnBot(summons) => {
-                self.scenario.iter_mut().for_each(|scenario| scenario.summons.push(summons.clone()))
+            Effect::SpawnBot(bot) => {
+                self.scenario.iter_mut().for_each(|scenario| scenario.bot_spawns.push(bot.clone()))
             }
             Effect::Signal(dispatch) => {
                 let signal = Signal {

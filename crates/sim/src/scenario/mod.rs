@@ -7,14 +7,14 @@ mod wording;
 use std::{cell::OnceCell, sync::Arc};
 
 use serde::{Deserialize, Serialize};
-use tickpit_arena::{Stage, Summons};
+use tickpit_arena::{BotSpawn, Stage};
 use tickpit_geometry::round3;
 use tickpit_protocol::{
     Condition, EndReason, ModeParams, Notice, NoticeKind, ScenarioResult, StageResult, StageView,
     TICKS_PER_STEP, seconds, ticks,
 };
 
-use crate::{World, log::Happening, unit::Unit};
+use crate::{World, log::LogEvent, unit::Unit};
 
 /// How far a scenario has come.
 #[derive(Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub(crate) struct Progress {
     #[serde(with = "crate::snapshot::cell")]
     explorable: OnceCell<Vec<usize>>,
     /// House bots that a stage has called for, and that the session has yet to seat.
-    summons: Vec<Summons>,
+    bot_spawns: Vec<BotSpawn>,
     /// The current stage as frames show it.
     view: (StageView, Arc<Condition>),
 }
@@ -46,7 +46,7 @@ impl Progress {
             pause_steps: 0,
             phrases_heard: Vec::new(),
             explorable: OnceCell::new(),
-            summons: Vec::new(),
+            bot_spawns: Vec::new(),
         })
     }
 
@@ -95,10 +95,10 @@ impl World {
     }
 
     /// The house bots that stages have called for since the last call. Seat each with `join`.
-    pub fn take_summons(&mut self) -> Vec<Summons> {
+    pub fn take_bot_spawns(&mut self) -> Vec<BotSpawn> {
         self.scenario
             .as_mut()
-            .map_or_else(Vec::new, |scenario| std::mem::take(&mut scenario.summons))
+            .map_or_else(Vec::new, |scenario| std::mem::take(&mut scenario.bot_spawns))
     }
 
     pub(crate) fn begin_stage(&mut self) {
@@ -117,7 +117,7 @@ impl World {
     }
 
     /// A step of a pause. Nothing moves and no time passes, but the last player can still leave.
-    pub(crate) fn sit_out_step(&mut self) {
+    pub(crate) fn pause_step(&mut self) {
         let is_deserted = self.is_deserted();
         let Some(scenario) = &mut self.scenario else { return };
         scenario.pause_steps -= 1;
@@ -136,7 +136,7 @@ impl World {
         // A loss counts before a win of the same step, and a win before the clock.
         let loss = stage.lose.as_ref().filter(|lose| self.holds(lose, scenario));
         let failure = if let Some(lose) = loss {
-            wording::as_fact(self.culprit(lose, scenario))
+            wording::as_fact(self.deciding_part(lose, scenario))
         } else if self.is_deserted() {
             NO_PLAYER_LEFT.into()
         } else if self.holds(&stage.win, scenario) {
@@ -174,7 +174,7 @@ impl World {
     }
 
     fn announce(&mut self, notice: Notice) {
-        self.log.happenings.push(Happening::Announced(notice));
+        self.log.events.push(LogEvent::Announced(notice));
     }
 
     pub(crate) fn describe_stage(&self, params: &mut ModeParams) {

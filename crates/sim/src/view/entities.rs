@@ -14,7 +14,7 @@ pub(super) struct Pose {
     pub movement_facing_degrees: f64,
     pub torso_facing_degrees: f64,
     pub radius_meters: f64,
-    /// Only for its own side.
+    /// Shown only to the unit's own side.
     pub energy_reserve: f64,
 }
 

@@ -3,36 +3,36 @@
 use tickpit_geometry::{round_degrees, round3};
 use tickpit_protocol::{MatchEvent, Point};
 
-use crate::{UnitId, World, log::Happening, prop::PropId};
+use crate::{UnitId, World, log::LogEvent, prop::PropId};
 
 impl World {
     /// What the latest change brought about: the actions that failed, and then all else in order.
     pub fn events(&self) -> impl Iterator<Item = MatchEvent> + '_ {
-        let failures = self.log.answers.iter().flat_map(|answer| {
-            answer.results.iter().filter(|result| !result.success).map(|result| {
+        let failures = self.log.reports.iter().flat_map(|report| {
+            report.results.iter().filter(|result| !result.success).map(|result| {
                 MatchEvent::ActionFailed {
-                    player_id: self.units[answer.unit].id.clone(),
+                    player_id: self.units[report.unit].id.clone(),
                     command_id: result.command_id,
                     action: result.action_type,
                     outcome: result.outcome,
                 }
             })
         });
-        failures.chain(self.happenings_after(0))
+        failures.chain(self.events_after(0))
     }
 
     /// The events that are no failed action, but for the first `count`. They only grow in a step.
-    pub fn happenings_after(&self, count: usize) -> impl Iterator<Item = MatchEvent> + '_ {
-        self.log.happenings.iter().skip(count).map(|happening| self.event(happening))
+    pub fn events_after(&self, count: usize) -> impl Iterator<Item = MatchEvent> + '_ {
+        self.log.events.iter().skip(count).map(|event| self.event(event))
     }
 
-    fn event(&self, happening: &Happening) -> MatchEvent {
+    fn event(&self, event: &LogEvent) -> MatchEvent {
         let id = |unit: UnitId| self.units[unit].id.clone();
         let prop_id = |prop: PropId| self.props[prop].id.clone();
-        match *happening {
-            Happening::Started => MatchEvent::Started,
-            Happening::Ended(reason) => MatchEvent::Ended { reason },
-            Happening::Shot {
+        match *event {
+            LogEvent::Started => MatchEvent::Started,
+            LogEvent::Ended(reason) => MatchEvent::Ended { reason },
+            LogEvent::Shot {
                 victim, attacker, position, damage, absorbed, from_degrees, ..
             } => MatchEvent::Hit {
                 player_id: id(victim),
@@ -42,52 +42,50 @@ impl World {
                 absorbed: round3(absorbed),
                 from_bearing_degrees: round_degrees(from_degrees),
             },
-            Happening::Siphoned { victim, attacker, gained, .. } => MatchEvent::Siphoned {
+            LogEvent::Siphoned { victim, attacker, gained, .. } => MatchEvent::Siphoned {
                 player_id: id(attacker),
                 target_id: id(victim),
                 gained: round3(gained),
             },
-            Happening::DrewFromCell { unit, cell, gained } => MatchEvent::Siphoned {
+            LogEvent::DrewFromCell { unit, cell, gained } => MatchEvent::Siphoned {
                 player_id: id(unit),
                 target_id: prop_id(cell),
                 gained: round3(gained),
             },
-            Happening::Overheated { unit } => MatchEvent::Overheated { player_id: id(unit) },
-            Happening::HitWall { unit, speed, stun } => MatchEvent::HitWall {
+            LogEvent::Overheated { unit } => MatchEvent::Overheated { player_id: id(unit) },
+            LogEvent::HitWall { unit, speed, stun } => MatchEvent::HitWall {
                 player_id: id(unit),
                 speed_meters_per_second: round3(speed),
                 stun_executes: stun,
             },
-            Happening::Landed { unit, meters, stun } => MatchEvent::Landed {
+            LogEvent::Landed { unit, meters, stun } => MatchEvent::Landed {
                 player_id: id(unit),
                 meters: round3(meters),
                 stun_executes: stun,
             },
-            Happening::TetherEnded { unit, tether, prop, .. } => {
+            LogEvent::TetherEnded { unit, tether, prop, .. } => {
                 MatchEvent::TetherEnded { player_id: id(unit), tether, target_id: prop_id(prop) }
             }
-            Happening::DroneLost { owner, destroyed, .. } => {
+            LogEvent::DroneLost { owner, destroyed, .. } => {
                 MatchEvent::DroneLost { player_id: id(owner), destroyed }
             }
-            Happening::Signalled { ref signal, ref eavesdroppers, .. } => MatchEvent::Signal {
+            LogEvent::Signalled { ref signal, ref eavesdroppers, .. } => MatchEvent::Signal {
                 from_id: signal.from_id.clone(),
                 message: signal.message.clone(),
                 overheard_by: eavesdroppers.iter().copied().map(id).collect(),
             },
-            Happening::WentDown { unit, reason, position } => {
+            LogEvent::WentDown { unit, reason, position } => {
                 MatchEvent::Down { player_id: id(unit), reason, position: Point::rounded(position) }
             }
-            Happening::Respawned { unit } => MatchEvent::Respawned { player_id: id(unit) },
-            Happening::Kicked { unit, ball } => {
+            LogEvent::Respawned { unit } => MatchEvent::Respawned { player_id: id(unit) },
+            LogEvent::Kicked { unit, ball } => {
                 MatchEvent::Kicked { player_id: id(unit), target_id: prop_id(ball) }
             }
-            Happening::Scored { side } => {
-                MatchEvent::Scored { side: self.sides[side].name.clone() }
-            }
-            Happening::PassedCheckpoint { unit, order } => {
+            LogEvent::Scored { side } => MatchEvent::Scored { side: self.sides[side].name.clone() },
+            LogEvent::PassedCheckpoint { unit, order } => {
                 MatchEvent::Checkpoint { player_id: id(unit), order }
             }
-            Happening::Announced(ref notice) => {
+            LogEvent::Announced(ref notice) => {
                 MatchEvent::Announced { text: notice.text.as_str().into() }
             }
         }

@@ -74,19 +74,19 @@ mod tests {
 
     #[test]
     fn rows_and_tiles_agree_also_at_corners_on_edges_and_off_the_map() {
-        let mut dice = ChaCha8Rng::seed_from_u64(1);
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
         let mut verdicts = [0; 3];
         for (width, height, share) in [(7, 9, 0.2), (24, 24, 0.06), (150, 5, 0.01), (4, 131, 0.01)]
         {
             let size = IVec2::new(width, height);
             let mut solid = BitGrid::new(size);
             for tile in rectangle(IVec2::ZERO, size - 1) {
-                solid.set(tile, dice.random_bool(share));
+                solid.set(tile, rng.random_bool(share));
             }
             let mut coordinate = |tiles: i32| {
-                let half_way = f64::from(dice.random_range(-1..=2 * tiles)) / 2.0;
-                let nudge = [0.0, 1e-16, 1e-9, 1e-4, 1e-3, 0.5, 0.5][dice.random_range(0..7)];
-                half_way + nudge * dice.random_range(-1.0..1.0)
+                let half_way = f64::from(rng.random_range(-1..=2 * tiles)) / 2.0;
+                let nudge = [0.0, 1e-16, 1e-9, 1e-4, 1e-3, 0.5, 0.5][rng.random_range(0..7)];
+                half_way + nudge * rng.random_range(-1.0..1.0)
             };
             for _ in 0..50_000 {
                 let [from, to] =

@@ -25,5 +25,5 @@ pub use known_map::TileCursor;
 pub use leftovers::Leftovers;
 pub use news::Mail;
 pub(crate) use overview::Overview;
-pub use scene::{Figure, Flash, Flier, Gauges, Motion, Thing};
+pub use scene::{Flash, Gauges, Motion, ObjectState, ProjectileState, UnitState};
 pub(crate) use sight::{Scan, Sight, solid_tiles};

@@ -13,7 +13,7 @@ use crate::{
     UnitId, World,
     body::BodyId,
     hundredths::Hundredths,
-    log::{Answer, Handling, Happening},
+    log::{CommandFate, CommandReport, LogEvent},
 };
 
 /// One item for a player's mailbox.
@@ -33,47 +33,39 @@ pub enum Mail {
 impl World {
     /// Hands over what the latest change has to tell each player. Call it once after each change.
     pub fn news(&self, tell: impl FnMut(UnitId, Mail)) {
-        self.news_with_answers_for(|_| true, tell);
+        self.news_with_reports_for(|_| true, tell);
     }
 
     /// As [`World::news`], but only some units are told how their commands went.
-    pub fn news_with_answers_for(
+    pub fn news_with_reports_for(
         &self,
         is_answered: impl Fn(UnitId) -> bool,
         mut tell: impl FnMut(UnitId, Mail),
     ) {
-        for answer in self.log.answers.iter().filter(|answer| is_answered(answer.unit)) {
-            tell_answer(answer, &mut tell);
+        for report in self.log.reports.iter().filter(|report| is_answered(report.unit)) {
+            tell_report(report, &mut tell);
         }
-        for happening in &self.log.happenings {
-            self.tell_happening(happening, &mut tell);
+        for event in &self.log.events {
+            self.tell_event(event, &mut tell);
         }
     }
 
-    fn tell_happening(&self, happening: &Happening, tell: &mut impl FnMut(UnitId, Mail)) {
+    fn tell_event(&self, event: &LogEvent, tell: &mut impl FnMut(UnitId, Mail)) {
         let players = || (0..self.units.len()).filter(|&unit| self.units[unit].has_played());
         let mut notify = |unit: UnitId, notice: Notice| tell(unit, Mail::Notice(notice));
         let mut notify_all = |notice: &Notice| players().for_each(|it| notify(it, notice.clone()));
-        match *happening {
-            Happening::Started => {
+        match *event {
+            LogEvent::Started => {
                 let count = players().count();
                 let text =
                     format!("Arena started. {count} players ready. You may now submit actions.");
                 notify_all(&NoticeKind::MatchStarted { player_count: count as u32 }.saying(text));
             }
-            Happening::Ended(reason) => {
+            LogEvent::Ended(reason) => {
                 let text = format!("Match ended: {reason}.");
                 notify_all(&NoticeKind::MatchEnded { reason }.saying(text));
             }
-            Happening::Shot {
-                victim,
-                attacker,
-                position,
-                tick,
-                damage,
-                absorbed,
-                from_degrees,
-            } => {
+            LogEvent::Shot { victim, attacker, position, tick, damage, absorbed, from_degrees } => {
                 let from_bearing_degrees = round_degrees(from_degrees);
                 let line = format!("Hit for {damage:.2} from bearing {from_bearing_degrees:.0}.");
                 tell(victim, Mail::Line(line));
@@ -88,68 +80,67 @@ impl World {
                 let hit = IncomingHit { tick, damage, absorbed, from_bearing_degrees, attacker_id };
                 tell(victim, Mail::Hit(hit));
             }
-            Happening::Siphoned { victim, attacker, amount, absorbed, gained } => {
+            LogEvent::Siphoned { victim, attacker, amount, absorbed, gained } => {
                 let attacker_id = self.recognise(victim, BodyId::Unit(attacker));
-                let culprit = attacker_id.as_deref().unwrap_or("something unseen");
-                let text = format!(
-                    "Siphoned for {amount:.2} by {culprit}; the shield took {absorbed:.2}."
-                );
+                let who = attacker_id.as_deref().unwrap_or("something unseen");
+                let text =
+                    format!("Siphoned for {amount:.2} by {who}; the shield took {absorbed:.2}.");
                 let (amount, absorbed) = (as_printed(amount), as_printed(absorbed));
                 notify(victim, NoticeKind::Siphoned { amount, absorbed, attacker_id }.saying(text));
                 notify(attacker, energy_gained(gained, &self.units[victim].id));
             }
-            Happening::DrewFromCell { unit, cell, gained } => {
+            LogEvent::DrewFromCell { unit, cell, gained } => {
                 notify(unit, energy_gained(gained, &self.props[cell].id));
             }
-            Happening::Overheated { unit } => {
+            LogEvent::Overheated { unit } => {
                 notify(unit, NoticeKind::Overheated.saying("Weapon overheated."));
             }
-            Happening::HitWall { unit, speed, stun } => {
+            LogEvent::HitWall { unit, speed, stun } => {
                 let text = format!("Hit a wall at {speed:.2} m/s: weakened for {stun} executes.");
                 let speed_meters_per_second = as_printed(speed);
                 let kind = NoticeKind::HitWall { speed_meters_per_second, stun_executes: stun };
                 notify(unit, kind.saying(text));
             }
-            Happening::Landed { unit, meters, stun } => {
+            LogEvent::Landed { unit, meters, stun } => {
                 let text = format!("Fell {meters:.2} m: helpless for {stun} executes.");
                 let kind = NoticeKind::Landed { meters: as_printed(meters), stun_executes: stun };
                 notify(unit, kind.saying(text));
             }
-            Happening::TetherEnded { unit, tether, prop, reason } => {
+            LogEvent::TetherEnded { unit, tether, prop, reason } => {
                 let (target_id, why) = (self.props[prop].id.clone(), why_tether_ended(reason));
                 let text = format!("Your {tether} of {target_id} ended: {why}.");
                 notify(unit, NoticeKind::TetherEnded { tether, target_id, reason }.saying(text));
             }
-            Happening::DroneLost { owner, ref name, destroyed } => {
+            LogEvent::DroneLost { owner, ref name, destroyed } => {
                 let fate = if destroyed { "was shot down" } else { "ran out" };
                 let kind = NoticeKind::DroneLost { drone_id: name.clone(), destroyed };
                 notify(owner, kind.saying(format!("Your {name} {fate}.")));
             }
-            Happening::Signalled { ref signal, ref teammates, ref eavesdroppers, .. } => {
+            LogEvent::Signalled { ref signal, ref teammates, ref eavesdroppers, .. } => {
                 teammates.iter().for_each(|&unit| tell(unit, Mail::TeamSignal(signal.clone())));
                 eavesdroppers
                     .iter()
                     .for_each(|&unit| tell(unit, Mail::InterceptedSignal(signal.clone())));
             }
-            Happening::Respawned { unit } => {
+            LogEvent::Respawned { unit } => {
                 notify(unit, NoticeKind::Respawned.saying("You are back at your spawn."));
             }
-            Happening::Kicked { unit, ball } => {
+            LogEvent::Kicked { unit, ball } => {
                 let target_id = self.recognise(unit, BodyId::Prop(ball));
                 let text = format!("You kicked {}.", target_id.as_deref().unwrap_or("a ball"));
                 notify(unit, NoticeKind::Kicked { target_id }.saying(text));
             }
-            Happening::Scored { side } => {
+            LogEvent::Scored { side } => {
                 let side = self.sides[side].name.clone();
                 let text = format!("{side} scored.");
                 notify_all(&NoticeKind::Scored { side }.saying(text));
             }
-            Happening::PassedCheckpoint { unit, order } => {
+            LogEvent::PassedCheckpoint { unit, order } => {
                 let text = format!("Passed checkpoint {order}.");
                 notify(unit, NoticeKind::CheckpointPassed { order }.saying(text));
             }
-            Happening::Announced(ref notice) => notify_all(notice),
-            Happening::WentDown { unit, reason, position } => {
+            LogEvent::Announced(ref notice) => notify_all(notice),
+            LogEvent::WentDown { unit, reason, position } => {
                 let fallen = &self.units[unit];
                 let text = format!("You are down: {}.", why_down(reason));
                 notify(unit, NoticeKind::Down { reason }.saying(text));
@@ -167,17 +158,17 @@ impl World {
     }
 }
 
-fn tell_answer(answer: &Answer, tell: &mut impl FnMut(UnitId, Mail)) {
-    let Answer { unit, command_id, ref results, handling } = *answer;
+fn tell_report(report: &CommandReport, tell: &mut impl FnMut(UnitId, Mail)) {
+    let CommandReport { unit, command_id, ref results, fate } = *report;
     tell(unit, Mail::Results(results.clone()));
-    match handling {
-        Handling::TurnedAway => {}
-        Handling::Discarded { remaining } => {
+    match fate {
+        CommandFate::TurnedAway => {}
+        CommandFate::Discarded { remaining } => {
             let text = format!("Full stun: {remaining} executes remaining. Actions blocked.");
             let kind = NoticeKind::FullStunned { executes_remaining: remaining };
             tell(unit, Mail::Notice(kind.saying(text)));
         }
-        Handling::Ran { cost, reserve, stun_remaining } => {
+        CommandFate::Ran { cost, reserve, stun_remaining } => {
             if let Some(remaining) = stun_remaining {
                 let text = format!("Stunned: 50% effectiveness. {remaining} stuns remaining.");
                 let kind = NoticeKind::Stunned { executes_remaining: remaining };

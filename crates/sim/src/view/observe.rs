@@ -12,7 +12,7 @@ use super::{
     aliases::{Alias, drone_name, shot_name},
     entities::Pose,
     leftovers::{again, rewrite},
-    overview::Moment,
+    overview::TickOverview,
 };
 use crate::{UnitId, World, body::BodyId, prop::Prop, spatial_index::SpatialIndex, unit::Unit};
 
@@ -30,10 +30,10 @@ impl World {
         options: FrameOptions,
         old: Leftovers,
     ) -> Observation {
-        let (unit, moment) = (&self.units[id], self.moment());
+        let (unit, overview) = (&self.units[id], self.tick_overview());
         let tower = |prop: &Prop| self.recognise(id, BodyId::Unit(prop.towed_by?));
         let (mut visible_corpses, mut visible_objects) = (Vec::new(), Vec::new());
-        for &prop in &unit.sight.among(&moment.props, &self.solid, |_| true) {
+        for &prop in &unit.sight.among(&overview.props, &self.solid, |_| true) {
             let prop = &self.props[prop];
             match prop.is_corpse() {
                 true => visible_corpses.push(prop.as_corpse(tower(prop))),
@@ -42,11 +42,15 @@ impl World {
         }
         // Otherwise they would come in the order of dying, which may have been hidden.
         visible_corpses.sort_by(|a, b| a.id.cmp(&b.id));
-        let others = unit.sight.among(&moment.units, &self.solid, |other| other != id);
-        let mates = moment.members_of(unit.side).filter(|&other| other != id && unit.is_up());
+        let others = unit.sight.among(&overview.units, &self.solid, |other| other != id);
+        let mates = overview.members_of(unit.side).filter(|&other| other != id && unit.is_up());
         let mut allowed_actions = old.actions;
         allowed_actions.clear();
-        allowed_actions.extend_from_slice(if unit.is_up() { &moment.allowed_actions } else { &[] });
+        allowed_actions.extend_from_slice(if unit.is_up() {
+            &overview.allowed_actions
+        } else {
+            &[]
+        });
         Observation {
             arena: ArenaView {
                 allowed_actions,
@@ -58,19 +62,19 @@ impl World {
                     .cloned()
                     .collect(),
             },
-            me: self.own_view(unit, moment.pose(self, id), options),
+            me: self.own_view(unit, overview.pose(self, id), options),
             visible_players: rewrite(old.players, others.iter(), |&other, old| {
-                let (pose, old) = (moment.pose(self, other), old.map(|old| old.player));
+                let (pose, old) = (overview.pose(self, other), old.map(|old| old.player));
                 self.visible_player(id, &self.units[other], pose, old)
             }),
             visible_corpses,
-            visible_projectiles: self.visible_shots(id, &moment.shots, old.shots),
-            visible_drones: self.visible_drones(id, &moment, old.drones),
+            visible_projectiles: self.visible_shots(id, &overview.shots, old.shots),
+            visible_drones: self.visible_drones(id, &overview, old.drones),
             visible_objects,
             contacts: self.contacts(id),
             capabilities: self.capabilities(unit),
             teammates: rewrite(old.teammates, mates, |mate, old| {
-                teammate(&self.units[mate], moment.pose(self, mate), old)
+                teammate(&self.units[mate], overview.pose(self, mate), old)
             }),
             intercepted_signals: unit.hack.map(|_| Vec::new()),
             action_results: Vec::new(),
@@ -140,14 +144,14 @@ impl World {
         })
     }
 
-    fn visible_drones(&self, id: UnitId, moment: &Moment, old: Vec<Drone>) -> Vec<Drone> {
+    fn visible_drones(&self, id: UnitId, overview: &TickOverview, old: Vec<Drone>) -> Vec<Drone> {
         let visible = self.drones.iter().enumerate().filter_map(|(index, drone)| {
             let alias = drone.aliases.of(id)?;
             (drone.owner == id || self.sees(id, drone.position)).then_some((alias, index))
         });
         in_order(old, visible, |alias, drone, old| {
             let (id, owner_id) = old.map(|old| (old.id, old.owner_id)).unzip();
-            let (position, velocity) = moment.flight(self, drone);
+            let (position, velocity) = overview.flight(self, drone);
             Drone {
                 id: again(id, alias.name(drone_name)),
                 owner_id: again(owner_id, &self.units[self.drones[drone].owner].id),

@@ -12,10 +12,10 @@ use crate::{
 };
 
 #[derive(Default)]
-pub(crate) struct Overview(RefCell<Moment>);
+pub(crate) struct Overview(RefCell<TickOverview>);
 
 #[derive(Default)]
-pub(crate) struct Moment {
+pub(crate) struct TickOverview {
     is_current: bool,
     /// These have only what is up, or in play.
     pub units: SpatialIndex,
@@ -26,7 +26,7 @@ pub(crate) struct Moment {
     /// As everyone sees it.
     pub scoreboard: ModeParams,
     tables: Tables,
-    /// For a unit that is up. One that is down may do nothing.
+    /// What a unit that is up may do. A unit that is down may do nothing.
     pub allowed_actions: Vec<ActionType>,
     /// Each unit's and each drone's numbers as frames give them, once a frame has.
     poses: Vec<OnceCell<Pose>>,
@@ -39,7 +39,7 @@ impl Overview {
     }
 }
 
-impl Moment {
+impl TickOverview {
     #[inline]
     pub(super) fn pose(&self, world: &World, unit: UnitId) -> &Pose {
         self.poses[unit].get_or_init(|| Pose::of(&world.units[unit]))
@@ -58,26 +58,28 @@ impl Moment {
 
 impl World {
     /// Never for the rules: in the middle of a change it may be of the moment before.
-    pub(crate) fn moment(&self) -> Ref<'_, Moment> {
+    pub(crate) fn tick_overview(&self) -> Ref<'_, TickOverview> {
         if !self.overview.0.borrow().is_current {
-            let moment = &mut *self.overview.0.borrow_mut();
+            let tick_overview = &mut *self.overview.0.borrow_mut();
             let up = || self.units.iter().zip(0..).filter(|(unit, _)| unit.is_up());
             let in_play = self.props.iter().zip(0..).filter(|(prop, _)| prop.body.is_in_play());
-            moment.units.fill(up().map(|(unit, id)| (unit.body.position, id)));
-            moment.props.fill(in_play.map(|(prop, id)| (prop.body.position, id)));
-            self.index_shots(&mut moment.shots);
-            moment.roster.clear();
-            moment.roster.extend(up().map(|(unit, id)| (unit.side, id)));
-            moment.roster.sort_unstable();
-            moment.scoreboard = self.public_scoreboard(&mut moment.tables);
-            moment.allowed_actions.clear();
+            tick_overview.units.fill(up().map(|(unit, id)| (unit.body.position, id)));
+            tick_overview.props.fill(in_play.map(|(prop, id)| (prop.body.position, id)));
+            self.index_shots(&mut tick_overview.shots);
+            tick_overview.roster.clear();
+            tick_overview.roster.extend(up().map(|(unit, id)| (unit.side, id)));
+            tick_overview.roster.sort_unstable();
+            tick_overview.scoreboard = self.public_scoreboard(&mut tick_overview.tables);
+            tick_overview.allowed_actions.clear();
             let actions = ActionType::ALL.iter().copied();
-            moment.allowed_actions.extend(actions.filter(|&it| self.ban(true, it).is_none()));
-            moment.poses.clear();
-            moment.poses.resize_with(self.units.len(), OnceCell::new);
-            moment.flights.clear();
-            moment.flights.resize_with(self.drones.len(), OnceCell::new);
-            moment.is_current = true;
+            tick_overview
+                .allowed_actions
+                .extend(actions.filter(|&it| self.ban(true, it).is_none()));
+            tick_overview.poses.clear();
+            tick_overview.poses.resize_with(self.units.len(), OnceCell::new);
+            tick_overview.flights.clear();
+            tick_overview.flights.resize_with(self.drones.len(), OnceCell::new);
+            tick_overview.is_current = true;
         }
         self.overview.0.borrow()
     }

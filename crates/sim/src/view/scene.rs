@@ -10,7 +10,7 @@ use super::aliases::{drone_name, shot_name};
 use crate::{
     UnitId, World,
     body::Body,
-    mechanics::{DRONE_RADIUS_METERS, Thermals},
+    mechanics::{DRONE_RADIUS_METERS, HeatSettings},
 };
 
 /// The firing of a shot, or the end of a shot that hurt nobody. Both can happen in one tick.
@@ -33,7 +33,7 @@ pub struct Motion {
 
 /// A unit that is up.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Figure {
+pub struct UnitState {
     pub unit: UnitId,
     pub id: Arc<str>,
     pub gaii: Arc<str>,
@@ -56,7 +56,7 @@ pub struct Figure {
 
 /// A corpse or an object.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Thing {
+pub struct ObjectState {
     /// This stays the same for the whole match.
     pub index: usize,
     pub id: Arc<str>,
@@ -67,7 +67,7 @@ pub struct Thing {
 
 /// A shot or a drone.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Flier {
+pub struct ProjectileState {
     pub serial: u64,
     pub owner: UnitId,
     pub motion: Motion,
@@ -98,7 +98,7 @@ pub struct Gauges {
     pub top_speed: f64,
 }
 
-impl Flier {
+impl ProjectileState {
     pub fn shot_id(&self) -> Arc<str> {
         shot_name(self.serial)
     }
@@ -126,9 +126,9 @@ impl World {
         &self.log.flashes
     }
 
-    pub fn figures(&self) -> impl Iterator<Item = Figure> {
+    pub fn unit_states(&self) -> impl Iterator<Item = UnitState> {
         let units = self.units.iter().enumerate().filter(|(_, unit)| unit.is_up());
-        units.map(|(index, unit)| Figure {
+        units.map(|(index, unit)| UnitState {
             unit: index,
             id: unit.id.clone(),
             gaii: unit.gaii.clone(),
@@ -148,9 +148,9 @@ impl World {
         })
     }
 
-    pub fn things(&self) -> impl Iterator<Item = Thing> {
+    pub fn object_states(&self) -> impl Iterator<Item = ObjectState> {
         let props = self.props.iter().enumerate().filter(|(_, prop)| prop.body.is_in_play());
-        props.map(|(index, prop)| Thing {
+        props.map(|(index, prop)| ObjectState {
             index,
             id: prop.id.clone(),
             kind: prop.kind,
@@ -159,15 +159,15 @@ impl World {
         })
     }
 
-    pub fn flying_shots(&self) -> impl Iterator<Item = Flier> {
+    pub fn flying_shots(&self) -> impl Iterator<Item = ProjectileState> {
         self.shots.iter().map(|shot| {
             let (position, z, velocity) = (shot.position, shot.z, shot.velocity);
             let motion = Motion { position, z, velocity, ..Motion::default() };
-            Flier { serial: shot.serial, owner: shot.owner, motion }
+            ProjectileState { serial: shot.serial, owner: shot.owner, motion }
         })
     }
 
-    pub fn flying_drones(&self) -> impl Iterator<Item = Flier> {
+    pub fn flying_drones(&self) -> impl Iterator<Item = ProjectileState> {
         self.drones.iter().map(|drone| {
             let motion = Motion {
                 position: drone.position,
@@ -176,7 +176,7 @@ impl World {
                 falling_speed: None,
                 radius_meters: DRONE_RADIUS_METERS,
             };
-            Flier { serial: drone.serial, owner: drone.owner, motion }
+            ProjectileState { serial: drone.serial, owner: drone.owner, motion }
         })
     }
 
@@ -197,9 +197,9 @@ impl World {
             max_energy: stats.max_energy,
             shield: unit.shield.energy,
             motor_heat: unit.motor.heat.level,
-            motor_derate: Thermals::of_motor(stats).derate(unit.motor.heat),
+            motor_derate: HeatSettings::of_motor(stats).derate(unit.motor.heat),
             aim_heat: unit.torso.heat.level,
-            aim_derate: Thermals::of_aim(stats).derate(unit.torso.heat),
+            aim_derate: HeatSettings::of_aim(stats).derate(unit.torso.heat),
             weapon_heat: unit.weapon.heat,
             is_overheated: unit.weapon.overheated,
             full_stun: unit.stun.full,

@@ -40,7 +40,7 @@ pub(super) fn sweep(
         return;
     }
     for (degrees, axis, forward) in QUARTERS {
-        let mut quarter = Quarter {
+        let mut quarter = Quadrant {
             solid,
             known,
             reach,
@@ -88,7 +88,7 @@ fn opening_beams(eye: &Eye, quarter_degrees: f64) -> impl Iterator<Item = Beam> 
 }
 
 /// A quarter of the circle, seen as rows ahead of the eye. Rows and columns have the map's numbers.
-struct Quarter<'a> {
+struct Quadrant<'a> {
     solid: &'a BitGrid,
     known: &'a mut BitGrid,
     reach: &'a mut dyn FnMut(IVec2) -> bool,
@@ -116,7 +116,7 @@ struct Row {
     far: f64,
 }
 
-impl Quarter<'_> {
+impl Quadrant<'_> {
     /// Follows a beam from the row that it enters by these columns. Where it splits, all but the
     /// last part are cast on their own.
     fn cast(&mut self, mut beam: Beam, mut entry: Span, first_depth: i32) {

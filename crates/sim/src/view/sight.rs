@@ -25,7 +25,7 @@ const EDGE_METERS: f64 = 1e-5;
 pub(crate) struct Scan {
     pub arc_degrees: f64,
     pub range_meters: f64,
-    /// With none, the scan follows the torso.
+    /// If `None`, the scan follows the torso.
     pub heading_degrees: Option<f64>,
     /// The last tick that it covers.
     pub until_tick: u64,
@@ -175,7 +175,7 @@ impl World {
         let mut drones = SpatialIndex::default();
         drones.fill(self.drones.iter().map(|drone| drone.position).zip(0..));
         for id in units {
-            self.open_eyes(id);
+            self.place_eyes(id);
             let sight = &mut self.units[id].sight;
             let shots =
                 sight.among(&shots, &self.solid, |it| self.shots[it].aliases.of(id).is_none());
@@ -194,7 +194,7 @@ impl World {
         index.fill(self.shots.iter().map(|shot| shot.position).zip(0..));
     }
 
-    fn open_eyes(&mut self, id: UnitId) {
+    fn place_eyes(&mut self, id: UnitId) {
         if !self.units[id].is_up() {
             return;
         }

@@ -189,7 +189,7 @@ proptest! {
     }
 }
 
-/// Gives the checker's complaint about a sound step that has been tampered with.
+/// Returns the checker's complaint about a sound step that has been tampered with.
 fn complaint(checker: Checker, tamper: impl FnOnce(&mut Step)) -> String {
     let spawns: [Value; 3] = [at(1, 1, 0).with("energy", 50), at(2, 1, 180), at(5, 1, 180)];
     let mut pit = pit("#######\n#...#.#\n#######", &spawns);

@@ -57,17 +57,17 @@ impl Dice {
 /// Plays one match, and shows `watch` the world after each step.
 pub fn play(kind: &str, seed: u64, mut watch: impl FnMut(&World)) -> World {
     let kind_number = KINDS.iter().position(|&known| known == kind).unwrap() as u64;
-    let mut dice = Dice(ChaCha8Rng::seed_from_u64(kind_number << 32 | seed));
-    let mut world = arena(kind, seed, &mut dice);
+    let mut rng = Dice(ChaCha8Rng::seed_from_u64(kind_number << 32 | seed));
+    let mut world = arena(kind, seed, &mut rng);
     // Units that all drive to one place pile up there.
-    let meeting_place = dice.place();
+    let meeting_place = rng.place();
     world.start();
     for step in 0..STEPS {
         let mut inputs = Vec::new();
         for unit in 0..world.unit_count() {
-            if world.is_playing(unit) && dice.chance(if step == 0 { 100 } else { 12 }) {
+            if world.is_playing(unit) && rng.chance(if step == 0 { 100 } else { 12 }) {
                 let seen = world.observe(unit, Default::default());
-                let actions = command(&mut dice, &seen, meeting_place);
+                let actions = command(&mut rng, &seen, meeting_place);
                 inputs.push(Execute { unit, command_id: CommandId(step), actions, debug: None });
             }
         }
@@ -77,30 +77,30 @@ pub fn play(kind: &str, seed: u64, mut watch: impl FnMut(&World)) -> World {
     world
 }
 
-fn arena(kind: &str, seed: u64, dice: &mut Dice) -> World {
-    let (map, mut floor, mut platforms) = map(dice);
-    let mut tile = |dice: &mut Dice| floor.swap_remove(dice.below(floor.len()));
-    let spawns: Vec<_> = (0..6 + dice.below(5))
+fn arena(kind: &str, seed: u64, rng: &mut Dice) -> World {
+    let (map, mut floor, mut platforms) = map(rng);
+    let mut tile = |rng: &mut Dice| floor.swap_remove(rng.below(floor.len()));
+    let spawns: Vec<_> = (0..6 + rng.below(5))
         .map(|unit| {
             // Some start on a ledge, and fall off it.
-            let (x, y) = platforms.pop().filter(|_| unit < 3).unwrap_or_else(|| tile(dice));
-            at(x, y, dice.between(0.0, 360.0))
+            let (x, y) = platforms.pop().filter(|_| unit < 3).unwrap_or_else(|| tile(rng));
+            at(x, y, rng.between(0.0, 360.0))
                 .with("team", TEAMS[unit % 2])
-                .with("energy", [25, 100, 100][dice.below(3)])
+                .with("energy", [25, 100, 100][rng.below(3)])
         })
         .collect();
     let objects: Vec<_> = ["ball", "tow-target", "tow-target", "corpse", "crate", "energy-cell"]
         .iter()
         .cycle()
-        .take(5 + dice.below(5))
+        .take(5 + rng.below(5))
         .map(|kind| {
-            let (x, y) = tile(dice);
-            json!({"kind": kind, "x": x, "y": y, "radiusMeters": dice.between(0.2, 0.5)})
+            let (x, y) = tile(rng);
+            json!({"kind": kind, "x": x, "y": y, "radiusMeters": rng.between(0.2, 0.5)})
         })
         .collect();
     let mut zones = |kind: &str, has_teams: bool| -> Value {
         let zone = |team| {
-            let (x, y) = tile(dice);
+            let (x, y) = tile(rng);
             json!({"kind": kind, "x": x, "y": y, "radiusMeters": 0.9, "team": has_teams.then_some(team)})
         };
         TEAMS.map(zone).into()
@@ -112,10 +112,10 @@ fn arena(kind: &str, seed: u64, dice: &mut Dice) -> World {
         "football" => {
             json!({"zones": zones("goal", true), "modeParams": {"respawnDelaySeconds": 0.5}})
         }
-        "scenario" => json!({"stages": stages([tile(dice), tile(dice), tile(dice)])}),
+        "scenario" => json!({"stages": stages([tile(rng), tile(rng), tile(rng)])}),
         _ => json!({}),
     };
-    let stats = match dice.below(3) {
+    let stats = match rng.below(3) {
         0 => json!({"maxSpeedMetersPerSecond": 9, "maxAcceleration": 60}),
         1 => json!({"bodyRadiusMeters": 0.5, "massKg": 40}),
         _ => json!({}),
@@ -128,20 +128,20 @@ fn arena(kind: &str, seed: u64, dice: &mut Dice) -> World {
         .with("objects", objects)
         .with("agentStats", stats)
         .with("towParams", json!({"attachRangeMeters": 4}))
-        .with("friendlyFire", dice.chance(50));
+        .with("friendlyFire", rng.chance(50));
     lobby(&map, &spawns, settings).world
 }
 
 /// The rows, and the floor tiles and platforms in or beside the middle three rows, which are open.
-fn map(dice: &mut Dice) -> (String, Vec<Tile>, Vec<Tile>) {
-    let glyphs = TERRAINS[dice.below(TERRAINS.len())].as_bytes();
+fn map(rng: &mut Dice) -> (String, Vec<Tile>, Vec<Tile>) {
+    let glyphs = TERRAINS[rng.below(TERRAINS.len())].as_bytes();
     let (mut rows, mut floor, mut platforms) = (String::new(), Vec::new(), Vec::new());
     for y in 0..HEIGHT {
         for x in 0..WIDTH {
             let glyph = match (x, y) {
                 _ if x == 0 || y == 0 || x == WIDTH - 1 || y == HEIGHT - 1 => b'#',
                 (_, 3..=5) if x != 5 || y == 4 => b'.',
-                _ => glyphs[dice.below(glyphs.len())],
+                _ => glyphs[rng.below(glyphs.len())],
             };
             rows.push(glyph.into());
             let is_reachable = (3..=5).contains(&y) || ((2..=6).contains(&y) && x != 5);
@@ -171,22 +171,22 @@ fn stages([wall, platform, drop]: [Tile; 3]) -> Value {
 }
 
 /// Aimed at what the unit sees often enough for tows, shots and siphons to connect.
-fn command(dice: &mut Dice, seen: &Observation, meeting_place: Place) -> Vec<Action> {
+fn command(rng: &mut Dice, seen: &Observation, meeting_place: Place) -> Vec<Action> {
     let loads = (seen.visible_objects.iter().map(|object| &object.id))
         .chain(seen.visible_corpses.iter().map(|corpse| &corpse.id));
     let loads: Vec<_> = loads.collect();
     let players: Vec<_> = seen.visible_players.iter().map(|other| &other.player.id).collect();
-    let any = |dice: &mut Dice, ids: &[&Arc<str>]| match ids.len() {
+    let any = |rng: &mut Dice, ids: &[&Arc<str>]| match ids.len() {
         0 => "nobody".into(),
-        count => Arc::clone(ids[dice.below(count)]),
+        count => Arc::clone(ids[rng.below(count)]),
     };
-    let (heading_degrees, waypoints) = match dice.below(4) {
-        0 => (None, Some(vec![dice.place(), dice.place()])),
-        1 => (Some(45.0 * dice.below(8) as f64), None),
-        2 => (Some(dice.between(0.0, 360.0)), None),
+    let (heading_degrees, waypoints) = match rng.below(4) {
+        0 => (None, Some(vec![rng.place(), rng.place()])),
+        1 => (Some(45.0 * rng.below(8) as f64), None),
+        2 => (Some(rng.between(0.0, 360.0)), None),
         _ => (Some(heading(meeting_place.xy() - seen.me.position.xy())), None),
     };
-    let speed_meters_per_second = Some(dice.between(1.0, 9.0));
+    let speed_meters_per_second = Some(rng.between(1.0, 9.0));
     let bearing = seen.visible_players.first().map(|other| other.bearing_degrees);
     let choices = [
         (
@@ -198,23 +198,20 @@ fn command(dice: &mut Dice, seen: &Observation, meeting_place: Place) -> Vec<Act
                 duration_seconds: Some(5.0),
             },
         ),
-        (45, Action::Tow { target_id: any(dice, &loads) }),
-        (40, Action::Aim { heading_degrees: bearing.unwrap_or(dice.between(0.0, 360.0)) }),
-        (25, Action::Project { energy_amount: dice.between(2.0, 12.0) }),
-        (25, Action::Kick { heading_degrees: dice.between(0.0, 360.0), power: None }),
+        (45, Action::Tow { target_id: any(rng, &loads) }),
+        (40, Action::Aim { heading_degrees: bearing.unwrap_or(rng.between(0.0, 360.0)) }),
+        (25, Action::Project { energy_amount: rng.between(2.0, 12.0) }),
+        (25, Action::Kick { heading_degrees: rng.between(0.0, 360.0), power: None }),
         (
             10,
-            Action::Siphon {
-                target_id: any(dice, &players),
-                energy_amount: dice.between(0.0, 12.0),
-            },
+            Action::Siphon { target_id: any(rng, &players), energy_amount: rng.between(0.0, 12.0) },
         ),
-        (5, Action::Siphon { target_id: any(dice, &loads), energy_amount: 10.0 }),
-        (5, Action::Defend { energy_amount: dice.between(0.0, 8.0), duration_seconds: None }),
-        (5, Action::Hack { target_id: any(dice, &loads) }),
+        (5, Action::Siphon { target_id: any(rng, &loads), energy_amount: 10.0 }),
+        (5, Action::Defend { energy_amount: rng.between(0.0, 8.0), duration_seconds: None }),
+        (5, Action::Hack { target_id: any(rng, &loads) }),
         (4, Action::Release { what: None }),
         (3, Action::Recover),
-        (3, Action::Drone { target: dice.place(), drone_id: None }),
+        (3, Action::Drone { target: rng.place(), drone_id: None }),
         (
             3,
             Action::Scan {
@@ -229,10 +226,10 @@ fn command(dice: &mut Dice, seen: &Observation, meeting_place: Place) -> Vec<Act
     let mut actions: Vec<Action> = Vec::new();
     for (percent, action) in choices {
         let is_new = actions.iter().all(|other| other.action_type() != action.action_type());
-        if dice.chance(percent) && is_new && actions.len() < 7 {
+        if rng.chance(percent) && is_new && actions.len() < 7 {
             actions.push(action);
         }
     }
-    actions.push(if dice.below(400) == 0 { Action::Withdraw } else { Action::Wait });
+    actions.push(if rng.below(400) == 0 { Action::Withdraw } else { Action::Wait });
     actions
 }

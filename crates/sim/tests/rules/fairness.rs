@@ -130,9 +130,9 @@ proptest! {
     fn swapping_seats_in_a_mirrored_duel_mirrors_the_result(seed: u64) {
         let duel = || pit_with(MIRRORED, &[at(2, 3, 0), at(8, 3, 180)], json!({"mode": "last-standing", "timeLimitSeconds": 15}));
         let (mut straight, mut swapped) = (duel(), duel());
-        let mut dice = Dice::new(seed);
+        let mut rng = Dice::new(seed);
         while !straight.world.has_ended() {
-            let [left, right] = [A, B].map(|unit| random_command(&mut dice, &straight.glance(unit)));
+            let [left, right] = [A, B].map(|unit| random_command(&mut rng, &straight.glance(unit)));
             straight.step(&[(A, &left), (B, &right)]);
             let [left, right] = [right, left].map(|command| command.iter().map(mirror).collect::<Vec<_>>());
             swapped.step(&[(A, &left), (B, &right)]);

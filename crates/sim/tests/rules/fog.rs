@@ -37,9 +37,9 @@ proptest! {
         let mut quiet = two_rooms("......", &[], 1);
         let things = [object("stash", "energy-cell", 8, 3), json!({"kind": "tow-target", "x": 10, "y": 3})];
         let mut busy = two_rooms(".:#~1.", &things, 2);
-        let (mut dice, mut hidden_dice) = (Dice::new(seed), Dice::new(!seed));
+        let (mut rng, mut hidden_dice) = (Dice::new(seed), Dice::new(!seed));
         for step in 0..150 {
-            let [mut mine, mut neighbours] = [A, B].map(|unit| random_command(&mut dice, &quiet.glance(unit)));
+            let [mut mine, mut neighbours] = [A, B].map(|unit| random_command(&mut rng, &quiet.glance(unit)));
             if step % 10 == 0 {
                 mine = vec![siphon("player-3", 5), on("tow", "stash"), on("hack", "player-4")];
             }

@@ -39,50 +39,50 @@ impl Dice {
 
 /// A 14 x 12 map drawn from these characters, and its plain floor tiles in random order.
 pub fn random_map(seed: u64, glyphs: &str) -> (String, Vec<IVec2>) {
-    let mut dice = Dice::new(seed);
+    let mut rng = Dice::new(seed);
     let (mut map, mut floor) = (String::new(), Vec::new());
     for y in 0..12 {
         for x in 0..14 {
             let ring = x == 0 || y == 0 || x == 13 || y == 11;
-            let glyph = if ring { b'#' } else { *glyphs.as_bytes().choose(&mut dice.0).unwrap() };
+            let glyph = if ring { b'#' } else { *glyphs.as_bytes().choose(&mut rng.0).unwrap() };
             map.push(glyph.into());
             floor.extend((glyph == b'.').then_some(IVec2::new(x, y)));
         }
         map.push('\n');
     }
-    floor.shuffle(&mut dice.0);
+    floor.shuffle(&mut rng.0);
     (map, floor)
 }
 
 /// One to seven actions, aimed at what the frame shows often enough for them to connect.
-pub fn random_command(dice: &mut Dice, frame: &Observation) -> Vec<Value> {
+pub fn random_command(rng: &mut Dice, frame: &Observation) -> Vec<Value> {
     let ids: Vec<&str> = (frame.visible_players.iter().map(|seen| &*seen.player.id))
         .chain(frame.visible_corpses.iter().map(|corpse| &*corpse.id))
         .chain(frame.visible_objects.iter().map(|object| &*object.id))
         .chain(["nobody"])
         .collect();
-    let mut target = || *ids.choose(&mut dice.0).unwrap();
+    let mut target = || *ids.choose(&mut rng.0).unwrap();
     let targets = [target(), target(), target()];
     let heading =
-        frame.visible_players.first().map_or(dice.between(0.0, 360.0), |seen| seen.bearing_degrees);
-    let mut point = || json!({"x": dice.between(0.0, 10.0), "y": dice.between(0.0, 5.0)});
+        frame.visible_players.first().map_or(rng.between(0.0, 360.0), |seen| seen.bearing_degrees);
+    let mut point = || json!({"x": rng.between(0.0, 10.0), "y": rng.between(0.0, 5.0)});
     let points = [point(), point(), point()];
-    let drive = match dice.chance(70) {
-        true => go_at(dice.between(-360.0, 360.0), dice.between(0.0, 8.0)),
+    let drive = match rng.chance(70) {
+        true => go_at(rng.between(-360.0, 360.0), rng.between(0.0, 8.0)),
         false => plain("move").with("waypoints", &points[..2]),
     };
     let choices = [
         (50, drive),
-        (40, aim(heading + dice.between(-5.0, 5.0))),
+        (40, aim(heading + rng.between(-5.0, 5.0))),
         (
             4,
             plain("scan")
-                .with("arcDegrees", dice.between(0.0, 400.0))
-                .with("rangeMeters", dice.between(0.0, 12.0)),
+                .with("arcDegrees", rng.between(0.0, 400.0))
+                .with("rangeMeters", rng.between(0.0, 12.0)),
         ),
-        (15, fire(dice.between(2.0, 9.0))),
-        (3, defend(dice.between(0.0, 8.0))),
-        (15, siphon(targets[0], dice.between(0.0, 12.0))),
+        (15, fire(rng.between(2.0, 9.0))),
+        (3, defend(rng.between(0.0, 8.0))),
+        (15, siphon(targets[0], rng.between(0.0, 12.0))),
         (5, plain("recover")),
         (25, on("tow", targets[1])),
         (5, on("hack", targets[2])),
@@ -92,10 +92,10 @@ pub fn random_command(dice: &mut Dice, frame: &Observation) -> Vec<Value> {
     ];
     let mut actions: Vec<_> = choices
         .into_iter()
-        .filter(|(percent, _)| dice.chance(*percent))
+        .filter(|(percent, _)| rng.chance(*percent))
         .map(|(_, action)| action)
         .collect();
-    actions.shuffle(&mut dice.0);
+    actions.shuffle(&mut rng.0);
     actions.truncate(7);
     if actions.is_empty() {
         actions.push(plain("release").with("what", "hack"));
@@ -106,7 +106,7 @@ pub fn random_command(dice: &mut Dice, frame: &Observation) -> Vec<Value> {
 /// Six units in two teams among every terrain and object. One match in three is very fast.
 pub struct RandomMatch {
     pub pit: Pit,
-    dice: Dice,
+    rng: Dice,
 }
 
 impl RandomMatch {
@@ -129,14 +129,14 @@ impl RandomMatch {
             _ => json!({}),
         };
         let settings = json!({"seed": seed, "objects": objects, "agentStats": stats, "friendlyFire": seed.is_multiple_of(2)});
-        Self { pit: pit_with(&map, &spawns, settings), dice: Dice::new(seed) }
+        Self { pit: pit_with(&map, &spawns, settings), rng: Dice::new(seed) }
     }
 
     pub fn next_inputs(&mut self) -> Vec<Execute> {
         let mut inputs = Vec::new();
         for unit in 0..UNITS {
-            if self.dice.chance(25) {
-                let actions = random_command(&mut self.dice, &self.pit.glance(unit));
+            if self.rng.chance(25) {
+                let actions = random_command(&mut self.rng, &self.pit.glance(unit));
                 inputs.push(self.pit.command(unit, &actions));
             }
         }

@@ -156,7 +156,7 @@ fn effects_change_the_world_when_their_stage_begins() {
     let mut pit = scenario(
         json!([{"win": {"hacked": "guard"}}, {"onStart": effects, "win": {"surviveSeconds": 9}}]),
     );
-    assert!(pit.world.take_summons().is_empty());
+    assert!(pit.world.take_bot_spawns().is_empty());
     let frame = pit.act(A, &[on("hack", "guard")]);
 
     assert_eq!(pit.world.map().view().rows[1], "#..#...#...#");
@@ -171,7 +171,7 @@ fn effects_change_the_world_when_their_stage_begins() {
     let heard = [&frame.team_signals[0], &frame.intercepted_signals.unwrap()[0]]
         .map(|signal| format!("{}: {}", signal.from_id, signal.message));
     assert_eq!(heard, ["scenario: ours", "scenario: theirs"]);
-    assert_eq!(pit.world.take_summons().len(), 1);
+    assert_eq!(pit.world.take_bot_spawns().len(), 1);
 }
 
 #[test]

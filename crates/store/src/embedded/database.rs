@@ -51,7 +51,7 @@ impl Database {
         self.readers.acquire().await
     }
 
-    /// Gives the matches whose journals nothing needs any longer.
+    /// Returns the matches whose journals nothing needs any longer.
     pub async fn commit(&self, changes: &[Change]) -> Result<Vec<String>> {
         let mut transaction = self.writer.begin().await?;
         let spent = tables::make_all(&mut transaction, changes).await?;

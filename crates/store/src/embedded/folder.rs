@@ -12,7 +12,7 @@ use std::{
 
 use super::{
     OpenError,
-    syncer::{Syncer, Watched},
+    syncer::{Syncer, WatchedFile},
 };
 use crate::{Health, Journal, StoreResult};
 
@@ -21,15 +21,15 @@ const DATABASE_LOG: &str = "tickpit.db-wal";
 const JOURNALS: &str = "journals";
 const REPLAYS: &str = "replays";
 
-/// The ending of a file that is still being written.
+/// The extension of a file that is still being written.
 const UNFINISHED: &str = "part";
 
 pub(super) struct Folder {
     path: PathBuf,
-    /// Of the journals and the replays.
+    /// The total size of the journals and the replays.
     bytes: Arc<AtomicI64>,
     syncer: Syncer,
-    /// The system lets go of it when the process ends, however that comes about.
+    /// The system releases this lock when the process ends, for any reason.
     _lock: File,
 }
 
@@ -37,7 +37,7 @@ impl Folder {
     pub fn open(path: &Path) -> Result<Self, OpenError> {
         let unusable = |cause| OpenError::Unusable(path.into(), cause);
         let mut folders = fs::DirBuilder::new();
-        // It holds join codes, and the seeds of matches that are being played.
+        // Only the owner may read the folder: it holds join codes, and the seeds of matches that are being played.
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
         folders.recursive(true).create(path).map_err(unusable)?;
@@ -84,7 +84,7 @@ impl Folder {
         self.path.join(folder).join(format!("{session_id}.{ending}"))
     }
 
-    /// A damaged journal stays where it was, and the copy of its sound part has another ending.
+    /// A damaged journal stays where it was, and the copy of its valid part has another extension.
     fn journal_path(&self, session_id: &str) -> PathBuf {
         let mended = self.file(JOURNALS, session_id, "mended");
         if mended.exists() { mended } else { self.file(JOURNALS, session_id, "journal") }
@@ -166,7 +166,7 @@ impl Folder {
     }
 }
 
-/// Removes what a crash left unfinished in a folder, and gives the size of the rest.
+/// Removes what a crash left unfinished in a folder, and returns the size of the rest.
 fn sweep(folder: &Path) -> io::Result<u64> {
     let mut bytes = 0;
     for entry in fs::read_dir(folder)? {
@@ -193,7 +193,7 @@ fn remove(path: &Path, folder_bytes: &AtomicI64) -> io::Result<()> {
 }
 
 pub(super) struct JournalFile {
-    file: Arc<Watched>,
+    file: Arc<WatchedFile>,
     length: u64,
     /// The last write may have left a part of its bytes.
     has_failed: bool,

@@ -49,7 +49,7 @@ pub struct Embedded {
 }
 
 impl Embedded {
-    /// Makes the folder if need be, and has it to itself until the store is dropped.
+    /// Creates the folder if it is missing, and locks it until the store is dropped.
     pub fn open(path: &Path) -> BoxFuture<'_, Result<Self, OpenError>> {
         Box::pin(async move {
             let folder = Arc::new(Folder::open(path)?);

@@ -39,7 +39,7 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
-    files: Vec<Arc<Watched>>,
+    files: Vec<Arc<WatchedFile>>,
     has_new_file: bool,
     has_database_write: bool,
     callbacks: Vec<Callback>,
@@ -50,13 +50,13 @@ struct State {
 }
 
 /// A file that is synced whenever it has been written to.
-pub(super) struct Watched {
+pub(super) struct WatchedFile {
     file: File,
     is_dirty: AtomicBool,
     is_failing: Arc<AtomicBool>,
 }
 
-impl Watched {
+impl WatchedFile {
     /// Refuses while syncs fail, so that no match runs far ahead of the disk.
     pub fn for_writing(&self) -> io::Result<&File> {
         if self.is_failing.load(Ordering::Relaxed) {
@@ -86,9 +86,9 @@ impl Syncer {
         Ok(Self { shared, _stop: stop })
     }
 
-    pub fn watch(&self, file: File) -> Arc<Watched> {
+    pub fn watch(&self, file: File) -> Arc<WatchedFile> {
         let is_failing = Arc::clone(&self.shared.is_failing);
-        let file = Arc::new(Watched { file, is_dirty: AtomicBool::new(true), is_failing });
+        let file = Arc::new(WatchedFile { file, is_dirty: AtomicBool::new(true), is_failing });
         let mut state = self.shared.state();
         state.files.push(Arc::clone(&file));
         state.has_new_file = true;
@@ -111,7 +111,7 @@ impl Syncer {
     /// An upper bound on the age of the oldest unsynced write, and the error if syncs are failing.
     pub fn status(&self) -> (Duration, Option<String>) {
         let state = self.shared.state();
-        let is_dirty = |file: &Arc<Watched>| file.is_dirty.load(Ordering::Relaxed);
+        let is_dirty = |file: &Arc<WatchedFile>| file.is_dirty.load(Ordering::Relaxed);
         let is_behind = state.is_syncing || state.files.iter().any(is_dirty);
         let lag = state.safe_until.filter(|_| is_behind).map(|since| since.elapsed());
         (lag.unwrap_or_default(), state.error.clone())
@@ -129,7 +129,7 @@ impl Shared {
         state
             .files
             .retain(|file| Arc::strong_count(file) > 1 || file.is_dirty.load(Ordering::Acquire));
-        let is_dirty = |file: &&Arc<Watched>| file.is_dirty.swap(false, Ordering::AcqRel);
+        let is_dirty = |file: &&Arc<WatchedFile>| file.is_dirty.swap(false, Ordering::AcqRel);
         let dirty: Vec<_> = state.files.iter().filter(is_dirty).cloned().collect();
         let has_new_file = std::mem::take(&mut state.has_new_file);
         let has_database_write = std::mem::take(&mut state.has_database_write);
@@ -174,7 +174,7 @@ impl Shared {
     }
 }
 
-fn sync_files(files: &[Arc<Watched>]) -> io::Result<()> {
+fn sync_files(files: &[Arc<WatchedFile>]) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     if files.len() > MAX_SINGLE_SYNCS {
         return Ok(rustix::fs::syncfs(&files[0].file)?);

@@ -27,7 +27,7 @@ const PERIOD: Duration = Duration::from_millis(250);
 /// A buffer that a header or a snapshot has grown is not kept.
 const KEPT_BUFFER_BYTES: usize = 8 << 10;
 
-/// A try whose answer was lost may have been committed. The next has its bytes, and perhaps more.
+/// An attempt whose answer was lost may have been committed. A retry has the same bytes, and perhaps more.
 const APPEND: &str = "
     WITH holder AS (SELECT FROM nodes WHERE epoch = $1 FOR KEY SHARE),
     written AS (
@@ -38,7 +38,7 @@ const APPEND: &str = "
     SELECT true FROM holder";
 
 /// The bytes of one journal that the database is not known to have.
-struct Spool {
+struct AppendBuffer {
     session_id: String,
     epoch: i64,
     tail: Mutex<Tail>,
@@ -51,12 +51,12 @@ struct Tail {
     since: Option<Instant>,
 }
 
-/// Asks for one spool to be saved now, or for all.
-type Request = (Option<Arc<Spool>>, oneshot::Sender<StoreResult>);
+/// Asks for one buffer to be saved now, or for all.
+type Request = (Option<Arc<AppendBuffer>>, oneshot::Sender<StoreResult>);
 
 #[derive(Default)]
 struct State {
-    spools: Vec<Arc<Spool>>,
+    buffers: Vec<Arc<AppendBuffer>>,
     trouble: Option<String>,
 }
 
@@ -82,26 +82,26 @@ impl Batches {
 
     pub fn open(&self, session_id: &str, epoch: i64, start: u64) -> impl Journal + use<> {
         let tail = Mutex::new(Tail { start, bytes: Vec::new(), since: None });
-        let spool =
-            Arc::new(Spool { session_id: session_id.into(), epoch, tail, length: 0.into() });
-        locked(&self.state).spools.push(Arc::clone(&spool));
-        SpooledJournal { spool, batches: self.clone() }
+        let buffer =
+            Arc::new(AppendBuffer { session_id: session_id.into(), epoch, tail, length: 0.into() });
+        locked(&self.state).buffers.push(Arc::clone(&buffer));
+        BufferedJournal { buffer, batches: self.clone() }
     }
 
     pub async fn save_all(&self) -> StoreResult {
         self.save(None).await
     }
 
-    async fn save(&self, spool: Option<Arc<Spool>>) -> StoreResult {
+    async fn save(&self, buffer: Option<Arc<AppendBuffer>>) -> StoreResult {
         let (done, outcome) = oneshot::channel();
-        _ = self.requests.send((spool, done));
+        _ = self.requests.send((buffer, done));
         outcome.await.map_err(|_| no_answer())?
     }
 
     /// The age of the oldest unsaved byte, and why batches fail if they do.
     pub fn status(&self) -> (Duration, Option<String>) {
         let state = locked(&self.state);
-        let oldest = state.spools.iter().filter_map(|spool| locked(&spool.tail).since).min();
+        let oldest = state.buffers.iter().filter_map(|buffer| locked(&buffer.tail).since).min();
         (oldest.map(|since| since.elapsed()).unwrap_or_default(), state.trouble.clone())
     }
 }
@@ -131,85 +131,85 @@ async fn write_batches(
         let epoch = lease.epoch();
         // Between rounds only those that are waited for go, or one lockstep match would have every
         // real-time one write a row a step.
-        let is_for_all = is_due || requests.iter().any(|(spool, _)| spool.is_none());
-        let mut spools: Vec<_> = if is_for_all {
-            let is_open = |spool: &Arc<Spool>| Arc::strong_count(spool) > 1;
-            let spools = &mut locked(&state).spools;
-            spools.retain(|it| it.epoch == epoch && (is_open(it) || it.unsaved_bytes() > 0));
-            spools.clone()
+        let is_for_all = is_due || requests.iter().any(|(buffer, _)| buffer.is_none());
+        let mut buffers: Vec<_> = if is_for_all {
+            let is_open = |buffer: &Arc<AppendBuffer>| Arc::strong_count(buffer) > 1;
+            let buffers = &mut locked(&state).buffers;
+            buffers.retain(|it| it.epoch == epoch && (is_open(it) || it.unsaved_bytes() > 0));
+            buffers.clone()
         } else {
-            requests.iter().filter_map(|(spool, _)| spool.clone()).collect()
+            requests.iter().filter_map(|(buffer, _)| buffer.clone()).collect()
         };
-        spools.retain(|spool| spool.epoch == epoch && spool.unsaved_bytes() > 0);
-        spools.sort_by_key(Arc::as_ptr);
-        spools.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        let outcome = write(&pools, epoch, &spools).await;
+        buffers.retain(|buffer| buffer.epoch == epoch && buffer.unsaved_bytes() > 0);
+        buffers.sort_by_key(Arc::as_ptr);
+        buffers.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        let outcome = write(&pools, epoch, &buffers).await;
         if is_for_all {
             locked(&state).trouble = outcome.as_ref().err().map(StoreError::to_string);
         }
-        for (spool, done) in requests {
-            let is_stale = spool.is_some_and(|spool| spool.epoch != epoch);
+        for (buffer, done) in requests {
+            let is_stale = buffer.is_some_and(|buffer| buffer.epoch != epoch);
             _ = done.send(if is_stale { Err(StoreError::LeaseLost) } else { outcome.clone() });
         }
     }
 }
 
-async fn write(pools: &Pools, epoch: i64, spools: &[Arc<Spool>]) -> StoreResult {
-    if spools.is_empty() {
+async fn write(pools: &Pools, epoch: i64, buffers: &[Arc<AppendBuffer>]) -> StoreResult {
+    if buffers.is_empty() {
         return Ok(());
     }
     let (began, mut ids, mut starts, mut pieces) = (Instant::now(), vec![], vec![], vec![]);
-    for spool in spools {
-        let tail = locked(&spool.tail);
-        ids.push(spool.session_id.as_str());
+    for buffer in buffers {
+        let tail = locked(&buffer.tail);
+        ids.push(buffer.session_id.as_str());
         starts.push(tail.start as i64);
         pieces.push(tail.bytes.clone());
     }
     let append = query(APPEND).bind(epoch).bind(ids).bind(starts).bind(&pieces);
     pools.run(Pool::Vital, async |database| append.fetch_one(database).await).await?;
-    for (spool, piece) in spools.iter().zip(&pieces) {
-        let mut tail = locked(&spool.tail);
+    for (buffer, piece) in buffers.iter().zip(&pieces) {
+        let mut tail = locked(&buffer.tail);
         tail.start += piece.len() as u64;
         tail.bytes.drain(..piece.len());
         tail.bytes.shrink_to(KEPT_BUFFER_BYTES);
         tail.since = (!tail.bytes.is_empty()).then_some(began);
-        spool.length.store(tail.bytes.len() as u64, Ordering::Relaxed);
+        buffer.length.store(tail.bytes.len() as u64, Ordering::Relaxed);
     }
     Ok(())
 }
 
-impl Spool {
+impl AppendBuffer {
     fn unsaved_bytes(&self) -> u64 {
         self.length.load(Ordering::Relaxed)
     }
 }
 
-struct SpooledJournal {
-    spool: Arc<Spool>,
+struct BufferedJournal {
+    buffer: Arc<AppendBuffer>,
     batches: Batches,
 }
 
 #[async_trait]
-impl Journal for SpooledJournal {
+impl Journal for BufferedJournal {
     fn append(&mut self, bytes: &[u8]) -> StoreResult {
         self.batches.lease.check()?;
-        let mut tail = locked(&self.spool.tail);
+        let mut tail = locked(&self.buffer.tail);
         tail.bytes.extend_from_slice(bytes);
         tail.since.get_or_insert_with(Instant::now);
-        self.spool.length.store(tail.bytes.len() as u64, Ordering::Relaxed);
+        self.buffer.length.store(tail.bytes.len() as u64, Ordering::Relaxed);
         Ok(())
     }
 
     fn unsaved_bytes(&self) -> u64 {
-        self.spool.unsaved_bytes()
+        self.buffer.unsaved_bytes()
     }
 
     async fn save(&mut self) -> StoreResult {
-        // Else a match would go on after an outage, and stand still again at its next append.
+        // Otherwise a match would go on after an outage, and stall again at its next append.
         self.batches.lease.check()?;
         match self.unsaved_bytes() {
             0 => Ok(()),
-            _ => self.batches.save(Some(Arc::clone(&self.spool))).await,
+            _ => self.batches.save(Some(Arc::clone(&self.buffer))).await,
         }
     }
 }

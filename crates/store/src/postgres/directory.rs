@@ -12,7 +12,7 @@ use crate::{LobbyLock, StoreResult};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ownership {
-    /// With the node of this epoch, for as long as that has its lease.
+    /// The node of this epoch runs the arena, for as long as it has its lease.
     Owned(i64),
     Unowned,
     Nowhere,
@@ -33,7 +33,7 @@ impl Postgres {
         })
     }
 
-    /// Oldest first.
+    /// Returns the ids of the open arenas, oldest first.
     pub fn arena_ids(&self, most: u32) -> BoxFuture<'_, StoreResult<Vec<String>>> {
         Box::pin(async move {
             let ids = query_scalar("SELECT id FROM arenas ORDER BY position LIMIT $1");
@@ -50,7 +50,7 @@ impl Postgres {
         Ok(LobbyLock { lobby, _guard: Box::new(transaction) })
     }
 
-    /// The secret of this name that all nodes share. The first to ask gives its value.
+    /// The secret of this name that all nodes share. The first node to ask sets its value.
     pub fn secret<'a>(
         &'a self,
         name: &'a str,

@@ -25,7 +25,7 @@ impl Kind {
         }
     }
 
-    /// About a megabyte. A journal's pieces are a quarter of a second each.
+    /// The rows to read at once: about a megabyte. A journal's row holds a quarter of a second.
     fn page_pieces(self) -> i64 {
         match self {
             Self::Journal => 512,
@@ -34,7 +34,7 @@ impl Kind {
     }
 }
 
-/// Blocks, so it is for threads that run no tasks.
+/// Reading blocks the thread, so do not use it in an async task.
 pub(super) struct Reader {
     pools: Pools,
     runtime: Handle,
@@ -47,7 +47,7 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    /// With the file's length so far.
+    /// Returns a reader, and the file's length so far.
     pub fn open(
         pools: &Pools,
         runtime: &Handle,
@@ -76,7 +76,7 @@ impl Reader {
         ))
     }
 
-    fn turn_page(&mut self) -> io::Result<()> {
+    fn read_next_page(&mut self) -> io::Result<()> {
         // A piece that was read may have grown since, so the page begins with the one before.
         let sql = format!(
             "SELECT start, bytes FROM {table} WHERE session_id = $1 AND start + length(bytes) > $2
@@ -103,7 +103,7 @@ impl Reader {
 impl Read for Reader {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         if !into.is_empty() && self.page.position() == self.page.get_ref().len() as u64 {
-            self.turn_page()?;
+            self.read_next_page()?;
         }
         self.page.read(into)
     }
@@ -121,7 +121,7 @@ pub(super) async fn add_piece(
     insertion.execute(database).await.map(drop)
 }
 
-/// Call it in a transaction. Two nodes may have made the same replay, and the first one's stands.
+/// Call it in a transaction. Two nodes may have made the same replay, and the first to be written is kept.
 pub(super) async fn add_replay(
     database: &mut PgConnection,
     session_id: &str,
@@ -138,7 +138,7 @@ pub(super) async fn add_replay(
     Ok(())
 }
 
-/// Leaves a journal its first `length` bytes.
+/// Truncates a journal to its first `length` bytes.
 pub(super) async fn cut(
     database: &mut PgConnection,
     session_id: &str,
@@ -186,7 +186,7 @@ pub(super) async fn delete(
     retire(database, session_ids).await
 }
 
-/// Deletes some spent journals, and gives how many. Each has had a minute for its readers to finish.
+/// Deletes some journals that are no longer needed, and returns how many. Each has had a minute for its readers to finish.
 pub(super) async fn sweep(database: &mut PgConnection) -> sqlx::Result<i64> {
     let deletion = query_scalar(
         "WITH spent AS (

@@ -121,7 +121,7 @@ async fn copy_tokens(
     Ok(())
 }
 
-/// Gives false if there is no such file. A server would find it missing in the folder too.
+/// Returns false if there is no such file. A server would find it missing in the folder too.
 async fn copy_file(
     database: &mut PgConnection,
     folder: &Embedded,

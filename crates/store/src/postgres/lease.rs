@@ -48,15 +48,15 @@ pub struct Claimed {
 }
 
 pub(super) struct Lease {
-    /// 0 while there is none.
+    /// The lease's epoch, or 0 while there is no lease.
     epoch: AtomicI64,
     began: Instant,
-    /// After `began`. From then on another node may own its arenas.
+    /// When the lease lapses, counted from `began`. From then on another node may own its arenas.
     good_for_ms: AtomicI64,
-    terms: Mutex<Terms>,
+    terms: Mutex<LeaseTerms>,
 }
 
-struct Terms {
+struct LeaseTerms {
     length: Duration,
     /// Since when every renewal has worked.
     in_touch_since: Option<Instant>,
@@ -66,12 +66,13 @@ struct Terms {
 impl Lease {
     pub fn new() -> Self {
         let began = Instant::now();
-        let terms = Terms { length: Duration::ZERO, in_touch_since: None, other_rules_seen: began };
+        let terms =
+            LeaseTerms { length: Duration::ZERO, in_touch_since: None, other_rules_seen: began };
         let [epoch, good_for_ms] = Default::default();
         Self { epoch, began, good_for_ms, terms: Mutex::new(terms) }
     }
 
-    fn terms(&self) -> MutexGuard<'_, Terms> {
+    fn terms(&self) -> MutexGuard<'_, LeaseTerms> {
         self.terms.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -79,7 +80,7 @@ impl Lease {
         self.epoch.load(Ordering::Relaxed)
     }
 
-    /// So that a node that wakes from a freeze shows nobody a history that it cannot write.
+    /// Fails once the lease has lapsed, so a node that wakes from a freeze shows no play that it cannot store.
     pub fn check(&self) -> StoreResult {
         if (self.began.elapsed().as_millis() as i64) < self.good_for_ms.load(Ordering::Relaxed) {
             return Ok(());
@@ -127,7 +128,7 @@ enum Leaving<'a> {
     Own(i64),
 }
 
-/// Ends leases, and leaves their arenas for the taking. Gives those nodes' addresses.
+/// Ends leases, so that other nodes can claim their arenas. Returns those nodes' addresses.
 async fn remove(database: &mut PgConnection, leaving: Leaving<'_>) -> sqlx::Result<Vec<String>> {
     let mut transaction = database.begin().await?;
     let chosen = match leaving {
@@ -182,7 +183,7 @@ impl Postgres {
     }
 
     /// Ends the lease of an earlier process at this address, which can no longer be listening there.
-    pub fn succeed<'a>(&'a self, url: &'a str) -> BoxFuture<'a, StoreResult> {
+    pub fn end_earlier_lease<'a>(&'a self, url: &'a str) -> BoxFuture<'a, StoreResult> {
         Box::pin(async move {
             self.pools
                 .run(Pool::Vital, async |it| remove(it, Leaving::At(url)).await)
@@ -214,7 +215,7 @@ impl Postgres {
         })
     }
 
-    /// Gives none if the lease has been ended. One that has only lapsed is as good as before.
+    /// Returns `None` if the lease has been ended. A lease that has only lapsed is renewed as usual.
     pub fn renew(&self, room: u32) -> BoxFuture<'_, StoreResult<Option<Roster>>> {
         Box::pin(async move {
             let asked_at = Instant::now();
@@ -243,7 +244,7 @@ impl Postgres {
         })
     }
 
-    /// Ends the leases that have lapsed, and gives their nodes' addresses. After an outage all have,
+    /// Ends the leases that have lapsed, and returns their nodes' addresses. After an outage all have,
     /// so it does nothing until the others have had a whole lease in which to renew theirs.
     pub fn evict_lapsed(&self) -> BoxFuture<'_, StoreResult<Vec<String>>> {
         Box::pin(async move {
@@ -258,7 +259,7 @@ impl Postgres {
         })
     }
 
-    /// For a node that has learnt from another that its lease was ended.
+    /// Call this when another node reports that this node's lease was ended.
     pub fn forget_lease(&self) {
         self.lease.end();
     }
@@ -267,7 +268,7 @@ impl Postgres {
         self.lease.check().is_err()
     }
 
-    /// Takes up to this many arenas that have no owner, oldest first. One that fails may have taken
+    /// Takes up to this many arenas that have no owner, oldest first. A call that fails may have taken
     /// some all the same: see [`Self::own_arena_ids`].
     pub fn claim(&self, count: u32) -> BoxFuture<'_, StoreResult<Vec<Claimed>>> {
         Box::pin(async move {
@@ -285,7 +286,7 @@ impl Postgres {
         })
     }
 
-    /// All that the database has down as this node's.
+    /// Returns the ids of the arenas that the database lists as this node's.
     pub fn own_arena_ids(&self) -> BoxFuture<'_, StoreResult<Vec<String>>> {
         Box::pin(async move {
             let ids = query_scalar("SELECT id FROM arenas WHERE epoch = $1").bind(self.epoch());
@@ -293,7 +294,7 @@ impl Postgres {
         })
     }
 
-    /// Those of these that still are.
+    /// Loads those of these arenas that this node still owns.
     pub fn own_arenas(&self, ids: Vec<String>) -> BoxFuture<'_, StoreResult<Vec<Claimed>>> {
         Box::pin(async move {
             let own =
@@ -317,7 +318,7 @@ impl Postgres {
         loading.await
     }
 
-    /// Saves every journal, and then leaves this node's arenas to the others. They must stand still.
+    /// Saves every journal, and then leaves this node's arenas to the others. The arenas must be suspended first.
     pub fn hand_over(&self) -> BoxFuture<'_, StoreResult> {
         Box::pin(async move {
             let epoch = self.epoch();

@@ -46,7 +46,7 @@ const MIGRATIONS: [(&str, &str); 1] =
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// None of these repeats the URL, which may have a password.
+/// No message repeats the URL, which may have a password.
 #[derive(Debug, thiserror::Error)]
 pub enum ConnectError {
     #[error(
@@ -107,7 +107,7 @@ impl Postgres {
         })
     }
 
-    /// Deletes spent journals, and measures the tables. Call it every few seconds.
+    /// Deletes journals that are no longer needed, and measures the tables. Call it every few seconds.
     pub fn clean_up(&self) -> BoxFuture<'_, StoreResult> {
         Box::pin(async move {
             while self.pools.run(Pool::Bulk, files::sweep).await? > 0 {}
@@ -193,7 +193,7 @@ impl Store for Postgres {
         self.pools.run(Pool::Read, async |it| tables::matches(it, query).await).await
     }
 
-    /// A match is its own node's to make, or once that has gone, the first to ask's.
+    /// The node that played a match makes its replay. If that node has gone, the first node to ask does.
     async fn next_without_replay(&self) -> StoreResult<Option<Arc<str>>> {
         let next = query_scalar(
             "UPDATE matches SET epoch = $1 WHERE position = (

@@ -1,4 +1,4 @@
-//! Connections to the database, none of which is waited on without end.
+//! Connections to the database, each with a time limit.
 
 use std::{
     sync::{
@@ -79,7 +79,7 @@ impl Pools {
         match timeout(time_limit, work(&mut connection)).await {
             Ok(outcome) => outcome.map_err(store_error),
             Err(_) => {
-                // The pool would wait on it too, and so lose a place.
+                // The pool would wait on this connection too, and so have one fewer.
                 drop(connection.detach());
                 Err(no_answer())
             }

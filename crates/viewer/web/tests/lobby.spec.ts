@@ -108,7 +108,7 @@ test("cards show maps, names as text, and a join command that works", async ({
   expect([...origins]).toEqual([server.url]);
 });
 
-test("the lobby shows a lost connection, and mends it", async ({
+test("the lobby shows a lost connection, and reconnects", async ({
   page,
   server,
   expectedErrors,

@@ -93,7 +93,7 @@ export class Server {
     await rm(this.data, { recursive: true, force: true });
   }
 
-  /** Makes a request, as the host unless `token` says otherwise, and gives the reply's `data`. */
+  /** Makes a request, as the host unless `token` says otherwise, and returns the reply's `data`. */
   async call<Data>(method: string, route: string, body?: unknown, token = this.hostToken) {
     const reply = await fetch(new URL(route, this.url), {
       method,
@@ -105,7 +105,7 @@ export class Server {
     return (JSON.parse(text) as { data: Data }).data;
   }
 
-  /** Makes an arena, public unless it says otherwise, and gives its id. */
+  /** Makes an arena, public unless it says otherwise, and returns its id. */
   async createArena(arena: object): Promise<string> {
     const body = { spectators: "public", ...arena };
     return (await this.call<{ arenaId: string }>("POST", "/api/arenas", body)).arenaId;

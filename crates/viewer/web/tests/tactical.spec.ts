@@ -111,7 +111,7 @@ test("an arena that is not public asks for a token", async ({ page, server }) =>
   await expect(page.getByText(/Match aborted|This arena has closed/)).toBeVisible();
 });
 
-test("a lost connection shows itself, and the match goes on once it is mended", async ({
+test("a lost connection shows itself, and the match goes on once it is back", async ({
   page,
   server,
   expectedErrors,

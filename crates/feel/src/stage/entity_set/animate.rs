@@ -24,8 +24,8 @@ impl EntitySet {
     /// `player` is the spectated unit's chest, which props look at.
     pub fn animate(&mut self, frame: u64, seconds: f64, player: Option<DVec3>) -> Vec<Event> {
         let held = |entity: &Entity| {
-            let figure = entity.figure.as_ref()?;
-            let id = figure.hack.as_ref().or(figure.tow.as_ref())?;
+            let unit_state = entity.unit_state.as_ref()?;
+            let id = unit_state.hack.as_ref().or(unit_state.tow.as_ref())?;
             let body =
                 self.all().find(|it| it.label.id == *id && matches!(it.kind, Kind::Object(_)))?;
             Some((entity.key, body.middle()))

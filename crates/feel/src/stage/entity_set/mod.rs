@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3};
 use tickpit_animator::{Animator, Controller};
 use tickpit_geometry::{direction, heading, tile_at};
 use tickpit_protocol::Obstacle;
-use tickpit_sim::{Figure, Flier, Motion, Thing};
+use tickpit_sim::{Motion, ObjectState, ProjectileState, UnitState};
 
 use super::{
     entity::{AnimatedModel, CORPSE, Conditions, Entity, EntityKey, Kind, Legs, facing},
@@ -124,8 +124,11 @@ impl EntitySet {
     pub fn follow(&mut self, state: &TickState, seconds: f64) -> Changes {
         let mut changes = Changes::default();
         self.entities.values_mut().for_each(|entity| entity.is_present = entity.kind == Kind::Prop);
-        state.figures.iter().for_each(|figure| self.follow_unit(figure, seconds, &mut changes));
-        state.things.iter().for_each(|thing| self.follow_thing(thing));
+        state
+            .unit_states
+            .iter()
+            .for_each(|unit_state| self.follow_unit(unit_state, seconds, &mut changes));
+        state.object_states.iter().for_each(|object| self.follow_object(object));
         state.drones.iter().for_each(|drone| self.follow_drone(drone));
         for entity in self.entities.values_mut().filter(|entity| entity.is_present) {
             let now = entity.conditions_now();
@@ -144,17 +147,17 @@ impl EntitySet {
         self.entities.extract_if(.., |_, entity| !entity.is_present).map(|(_, it)| it).collect()
     }
 
-    fn follow_unit(&mut self, figure: &Figure, seconds: f64, changes: &mut Changes) {
-        let (look, key) = (&*self.look, EntityKey::Unit(figure.unit));
+    fn follow_unit(&mut self, unit_state: &UnitState, seconds: f64, changes: &mut Changes) {
+        let (look, key) = (&*self.look, EntityKey::Unit(unit_state.unit));
         if self.entities.get(&key).is_some_and(|entity| entity.kind == CORPSE) {
             changes.replaced.extend(self.entities.remove(&key));
         }
         let unit = self.entities.entry(key).or_insert_with(|| {
-            self.units.insert(Arc::clone(&figure.id), figure.unit);
-            self.player_ids.insert(figure.unit, Arc::clone(&figure.id));
-            let mut unit = Entity::new(key, Kind::Unit, &figure.id, figure.team.clone());
+            self.units.insert(Arc::clone(&unit_state.id), unit_state.unit);
+            self.player_ids.insert(unit_state.unit, Arc::clone(&unit_state.id));
+            let mut unit = Entity::new(key, Kind::Unit, &unit_state.id, unit_state.team.clone());
             (unit.label.name, unit.legs) =
-                (Arc::clone(&figure.gaii), Legs::facing(figure.legs_degrees));
+                (Arc::clone(&unit_state.gaii), Legs::facing(unit_state.legs_degrees));
             (unit.height, unit.middle_height) = (look.unit_height(), look.chest_height());
             unit.rigging = rigging(look, look.file.units.rig.as_ref());
             unit
@@ -163,15 +166,15 @@ impl EntitySet {
         if was_grounded {
             unit.fell_from = unit.placement.position.y;
         }
-        unit.move_to(&figure.motion);
-        unit.controller.input = y_up(figure.wanted_velocity, 0.0);
+        unit.move_to(&unit_state.motion);
+        unit.controller.input = y_up(unit_state.wanted_velocity, 0.0);
         unit.legs.turn_toward(
-            figure.legs_degrees,
+            unit_state.legs_degrees,
             seconds,
             look.file.units.turn_seconds.unwrap_or(0.3),
         );
         (unit.placement.rotation, unit.torso_degrees) =
-            (facing(unit.legs.degrees), figure.torso_degrees);
+            (facing(unit.legs.degrees), unit_state.torso_degrees);
 
         let drop = unit.fell_from - unit.placement.position.y;
         // A unit that is put back on its spawn in mid-fall has not landed.
@@ -181,9 +184,9 @@ impl EntitySet {
                 .events
                 .push(Event::of("landing", unit).at(unit.placement.position).with_force(force));
         }
-        let earlier = unit.figure.replace(figure.clone()).map(|earlier| earlier.contact);
+        let earlier = unit.unit_state.replace(unit_state.clone()).map(|earlier| earlier.contact);
         if let Some(contact) =
-            figure.contact.filter(|_| earlier.is_some_and(|it| it != figure.contact))
+            unit_state.contact.filter(|_| earlier.is_some_and(|it| it != unit_state.contact))
         {
             let is_terrain =
                 matches!(contact.kind, Obstacle::Wall | Obstacle::RiftWall | Obstacle::Ledge);
@@ -194,26 +197,26 @@ impl EntitySet {
         }
     }
 
-    fn follow_thing(&mut self, thing: &Thing) {
-        let (look, kind) = (&*self.look, Kind::Object(thing.kind));
-        let player = self.units.get(&thing.id).filter(|_| kind == CORPSE);
-        let key = player.map_or(EntityKey::Thing(thing.index), |&unit| EntityKey::Unit(unit));
+    fn follow_object(&mut self, object: &ObjectState) {
+        let (look, kind) = (&*self.look, Kind::Object(object.kind));
+        let player = self.units.get(&object.id).filter(|_| kind == CORPSE);
+        let key = player.map_or(EntityKey::Object(object.index), |&unit| EntityKey::Unit(unit));
         let entity = self.entities.entry(key).or_insert_with(|| {
-            let mut entity = Entity::new(key, kind, &thing.id, thing.team.clone());
+            let mut entity = Entity::new(key, kind, &object.id, object.team.clone());
             entity.rigging = rigging(look, look.file.units.rig.as_ref().filter(|_| kind == CORPSE));
             entity
         });
         if entity.kind != kind {
             entity.set_kind(kind);
-            (entity.figure, entity.owner) = (None, Some(Arc::clone(&thing.id)));
+            (entity.unit_state, entity.owner) = (None, Some(Arc::clone(&object.id)));
         }
-        entity.move_to(&thing.motion);
+        entity.move_to(&object.motion);
         entity.height =
             if kind == CORPSE { look.unit_height() * WRECK_HEIGHT } else { 2.0 * entity.radius };
         entity.middle_height = entity.height / 2.0;
     }
 
-    fn follow_drone(&mut self, drone: &Flier) {
+    fn follow_drone(&mut self, drone: &ProjectileState) {
         let key = EntityKey::Drone(drone.serial);
         if !self.entities.contains_key(&key) {
             let team = self.get(EntityKey::Unit(drone.owner)).and_then(|owner| owner.team.clone());

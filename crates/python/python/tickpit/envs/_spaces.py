@@ -50,12 +50,12 @@ def by_agent(rows: NDArray[np.float32]) -> list[Arrays]:
 
 
 def whole_numbers(actions: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.int64]:
-    mend = "an action is four whole numbers, [move, speed, aim, deed]"
+    fix = "an action is four whole numbers, [move, speed, aim, deed]"
     try:
         array = np.asarray(actions)
     except ValueError:
-        raise ValueError(f"the actions differ in length; {mend}") from None
+        raise ValueError(f"the actions differ in length; {fix}") from None
     if array.dtype.kind not in "iu" or array.shape != shape:
-        raise ValueError(f"got {array.dtype} of shape {array.shape} in place of {shape}; {mend}")
+        raise ValueError(f"got {array.dtype} of shape {array.shape} in place of {shape}; {fix}")
     # A copy is aligned, as Rust needs it to be.
     return array.astype(np.int64)

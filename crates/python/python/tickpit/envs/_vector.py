@@ -25,7 +25,7 @@ class VectorArena(VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
     """Steps `num_arenas` matches in Rust, with the GIL released.
 
     Each agent of each arena is a row: row `i` is `agents[i % len(agents)]` in arena
-    `i // len(agents)`. An arena starts afresh in the step after its last agent is done.
+    `i // len(agents)`. An arena resets in the step after its last agent is done.
     `info["active"]` is false for the rows that took no step: those, and agents that are done.
     """
 
@@ -52,7 +52,7 @@ class VectorArena(VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Arrays, dict[str, Any]]:
-        """Starts all the arenas afresh, arena `i` with `seed + i`."""
+        """Resets all the arenas, arena `i` with `seed + i`."""
         if options and "reset_mask" in options:
             raise ValueError("arenas reset all together, or by themselves; leave out reset_mask")
         rows = self._episodes.reset(seed)

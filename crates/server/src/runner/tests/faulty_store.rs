@@ -12,7 +12,7 @@ use tickpit_store::{ArenaStore, Change, Journal, StoreError, StoreResult};
 
 #[derive(Default)]
 pub struct State {
-    pub dice: fastrand::Rng,
+    pub rng: fastrand::Rng,
     /// The chance that a write fails.
     pub fault_percent: u32,
     pub faults: u32,
@@ -48,7 +48,7 @@ impl FaultyStore {
 
     fn writable(&self) -> StoreResult<MutexGuard<'_, State>> {
         let mut state = self.state();
-        if state.dice.u32(0..100) >= state.fault_percent {
+        if state.rng.u32(0..100) >= state.fault_percent {
             return Ok(state);
         }
         state.faults += 1;

@@ -44,15 +44,15 @@ async fn play(seed: u64, clock: &str, store: FaultyStore) -> u32 {
     let settings =
         format!("clock = '{clock}'\nmaxPlayers = 2\nmode = 'sandbox'\ntimeLimitSeconds = 3");
     let running = run(&settings, store.clone()).await;
-    let (mut dice, mut players) = (fastrand::Rng::with_seed(seed), Vec::new());
-    store.state().dice.seed(seed);
+    let (mut rng, mut players) = (fastrand::Rng::with_seed(seed), Vec::new());
+    store.state().rng.seed(seed);
     store.state().fault_percent = 25;
 
     for _ in 0..5000 {
-        let player = dice.choice(players.iter().copied());
-        match (dice.u32(0..10), player) {
+        let player = rng.choice(players.iter().copied());
+        match (rng.u32(0..10), player) {
             (0, _) | (_, None) => {
-                if let Ok(seat) = running.try_to_join(&format!("p{}", dice.u32(..))).await {
+                if let Ok(seat) = running.try_to_join(&format!("p{}", rng.u32(..))).await {
                     assert!(
                         running.store.after_a_crash().has_seat(seat.info.number),
                         "the seat is not stored"
@@ -65,7 +65,7 @@ async fn play(seed: u64, clock: &str, store: FaultyStore) -> u32 {
                 }
             }
             (1, _) => {
-                let action = dice
+                let action = rng
                     .choice([
                         HostAction::Start,
                         HostAction::Pause,
@@ -80,7 +80,7 @@ async fn play(seed: u64, clock: &str, store: FaultyStore) -> u32 {
             (2..=4, Some(player)) => {
                 let text = format!(
                     r#"{{"actions": [{{"type": "aim", "headingDegrees": {}}}]}}"#,
-                    dice.u32(0..360)
+                    rng.u32(0..360)
                 );
                 let command = Command::from_text(text.as_bytes()).unwrap();
                 let submit = running.arena.call(move |runner| {
@@ -100,7 +100,7 @@ async fn play(seed: u64, clock: &str, store: FaultyStore) -> u32 {
                     check_stored(&running, (frame.state.phase, frame.state.tick), lead_ticks);
                 }
             }
-            _ => sleep(Duration::from_millis(dice.u64(0..400))).await,
+            _ => sleep(Duration::from_millis(rng.u64(0..400))).await,
         }
         let progress = *running.arena.progress.borrow();
         check_stored(&running, (progress.phase, progress.tick), lead_ticks);

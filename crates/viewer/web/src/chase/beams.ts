@@ -5,7 +5,7 @@ import { TICKS_PER_SECOND } from "../wire/world";
 import type { Actor } from "./actor";
 import { SIGHT_METERS } from "./atmosphere";
 import { blendVector } from "./blend";
-import type { Cast } from "./cast";
+import type { Actors } from "./actors";
 import { Glows } from "./glows";
 import type { Moment } from "./playhead";
 
@@ -28,19 +28,19 @@ export class Beams {
     this.root.add(this.glows.root, this.light);
   }
 
-  show(moment: Moment, cast: Cast): void {
+  show(moment: Moment, actors: Actors): void {
     this.glows.clear();
-    this.showShots(moment, cast);
-    for (const actor of cast.actors.values()) {
+    this.showShots(moment, actors);
+    for (const actor of actors.byId.values()) {
       const { tow = "", hack = "", kind } = actor.entity;
-      const [towed, hacked] = [cast.actors.get(tow), cast.actors.get(hack)];
+      const [towed, hacked] = [actors.byId.get(tow), actors.byId.get(hack)];
       if (towed) this.showRope(above(actor, 1.9), above(towed, 1.5));
       if (hacked) this.showHack(above(actor, 2.4), above(hacked, 1.5), moment.frame);
       if (kind === "drone") this.glows.halo(actor.root.position, 0.4, actor.color);
     }
   }
 
-  private showShots({ from, to, part, frame }: Moment, cast: Cast): void {
+  private showShots({ from, to, part, frame }: Moment, actors: Actors): void {
     const next = new Map(to.shots.map((shot) => [shot.id, shot.position]));
     let nearest = SIGHT_METERS;
     this.light.intensity = 0;
@@ -51,7 +51,7 @@ export class Beams {
       else head.addScaledVector(velocity, (frame - from.frame) / TICKS_PER_SECOND);
       const distance = head.distanceTo(this.camera.position);
       if (distance > SIGHT_METERS) continue;
-      const color = new Color(cast.colorOfPlayer(shot.owner));
+      const color = new Color(actors.colorOfPlayer(shot.owner));
       const behind = (meters: number) => velocity.clone().setLength(-meters).add(head);
       this.glows.rod(head, behind(0.3), 0.025, CORE);
       this.glows.rod(head, behind(0.4), 0.05, color);

@@ -1,4 +1,4 @@
-// Rods and halos of light, listed afresh for each picture and drawn in one call each.
+// Rods and halos of light, listed again for each picture and drawn in one call each.
 import {
   AdditiveBlending,
   Color,

@@ -4,9 +4,9 @@ import { arenaPath } from "../net/api";
 import { openSocket } from "../net/socket";
 import "./chase.css";
 import { Overlay } from "./overlay";
-import { Projector } from "./projector";
+import { RenderLoop } from "./render-loop";
 import { Rumbler } from "./rumble";
-import { Speaker } from "./speaker";
+import { AudioPlayer } from "./audio";
 import type { StageMessage } from "./stream";
 
 const WAITING = "Setting the stage…";
@@ -32,19 +32,19 @@ export function mountChase(parent: HTMLElement, options: ChaseOptions): { dispos
   let isDisposed = false;
   const source = { arenaId, unit, token, stamp: () => stamp };
   const onFault = (message: string) => notify((fault = message));
-  const speaker = new Speaker(token, onFault);
+  const audio = new AudioPlayer(token, onFault);
   const rumbler = new Rumbler();
   const colorOf = options.colorOf.bind(options);
-  const projector = Projector.open(root, { token, colorOf, onFault });
+  const renderLoop = RenderLoop.open(root, { token, colorOf, onFault });
 
   function notify(notice: string | undefined) {
     if (isDisposed) return;
-    render(h(Overlay, { source, speaker, notice: projector ? notice : NO_WEBGL }), overlay);
+    render(h(Overlay, { source, audio, notice: renderLoop ? notice : NO_WEBGL }), overlay);
   }
 
   function fallSilent() {
     stamp = undefined;
-    speaker.hush();
+    audio.hush();
   }
 
   notify(WAITING);
@@ -62,7 +62,7 @@ export function mountChase(parent: HTMLElement, options: ChaseOptions): { dispos
         if (step.setup) fault = undefined;
         if (step.setup || stamp === undefined) notify(fault);
         stamp = `${step.sessionId} ${step.frame}`;
-        for (const output of [projector, speaker, rumbler]) output?.take(step);
+        for (const output of [renderLoop, audio, rumbler]) output?.take(step);
       },
       onConnection(isConnected) {
         if (!isConnected) fallSilent();
@@ -79,8 +79,8 @@ export function mountChase(parent: HTMLElement, options: ChaseOptions): { dispos
     dispose() {
       isDisposed = true;
       socket.close();
-      speaker.turnOff();
-      projector?.dispose();
+      audio.turnOff();
+      renderLoop?.dispose();
       render(null, overlay);
       root.remove();
     },

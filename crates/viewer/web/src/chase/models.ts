@@ -48,7 +48,7 @@ export class Model {
       const skin = skinned.skeleton.boneInverses;
       skinned.skeleton = skeletons.get(skin) ?? skinned.skeleton;
       skeletons.set(skin, skinned.skeleton);
-      // Roomy enough for any pose, which spares skinning every vertex to measure it.
+      // Roomy enough for any pose, which avoids skinning every vertex to measure it.
       skinned.boundingSphere = new Sphere().copy(mesh.geometry.boundingSphere ?? new Sphere());
       skinned.boundingSphere.radius *= 2.5;
     }

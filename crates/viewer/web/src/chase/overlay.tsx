@@ -1,19 +1,19 @@
 // What lies over the picture: the `/feel` panel, the sound button and a notice.
 import { useState } from "preact/hooks";
 import { FeelPanel, type FeelSource } from "./feel-panel";
-import type { Speaker } from "./speaker";
+import type { AudioPlayer } from "./audio";
 
 interface OverlayProps {
   source: FeelSource;
-  speaker: Speaker;
+  audio: AudioPlayer;
   notice: string | undefined;
 }
 
-export function Overlay({ source, speaker, notice }: OverlayProps) {
+export function Overlay({ source, audio, notice }: OverlayProps) {
   const [isAudible, setAudible] = useState(false);
   const toggleSound = () => {
-    if (isAudible) speaker.turnOff();
-    else speaker.turnOn();
+    if (isAudible) audio.turnOff();
+    else audio.turnOn();
     setAudible(!isAudible);
   };
   return (

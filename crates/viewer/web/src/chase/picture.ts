@@ -4,7 +4,7 @@ import { TICKS_PER_SECOND } from "../wire/world";
 import { Atmosphere, SKY_METERS } from "./atmosphere";
 import { Beams } from "./beams";
 import { blendVector, hasJumped } from "./blend";
-import { Cast, type ColorOf } from "./cast";
+import { Actors, type ColorOf } from "./actors";
 import type { Model } from "./models";
 import { NameTags, type Tag } from "./name-tags";
 import { Particles } from "./particles";
@@ -27,7 +27,7 @@ export class Picture {
   private readonly particles = new Particles();
   private readonly renderer: WebGLRenderer;
   private readonly terrain: Terrain;
-  private readonly cast: Cast;
+  private readonly actors: Actors;
   private readonly zones: Zones;
 
   constructor(
@@ -39,9 +39,9 @@ export class Picture {
     this.renderer.toneMapping = NeutralToneMapping;
     this.renderer.shadowMap.enabled = true;
     this.terrain = new Terrain(Math.min(4, this.renderer.capabilities.getMaxAnisotropy()));
-    this.cast = new Cast(colorOf);
+    this.actors = new Actors(colorOf);
     this.zones = new Zones(colorOf);
-    const layers = [this.terrain, this.cast, this.zones, this.beams, this.particles];
+    const layers = [this.terrain, this.actors, this.zones, this.beams, this.particles];
     this.scene.add(this.camera, ...layers.map(({ root }) => root));
   }
 
@@ -67,9 +67,9 @@ export class Picture {
     this.aim(moment);
     this.atmosphere.follow(this.camera);
     this.terrain.show(this.camera.position, seconds);
-    this.cast.show(moment, this.camera.position, models);
+    this.actors.show(moment, this.camera.position, models);
     this.zones.show(moment.from.zones, seconds);
-    this.beams.show(moment, this.cast);
+    this.beams.show(moment, this.actors);
     this.particles.show(seconds + overtime, this.camera, this.canvas.height);
     this.renderer.render(this.scene, this.camera);
     this.tags.show(this.tagsOf(moment.from), this.camera, this.terrain.grid);
@@ -98,10 +98,10 @@ export class Picture {
       color: colorOfZone(zone, this.colorOf),
       at: new Vector3(zone.position.x, zone.position.z + 2.1, zone.position.y),
     }));
-    for (const { entity, root } of this.cast.actors.values()) {
+    for (const { entity, root } of this.actors.byId.values()) {
       if (entity.kind !== "unit" || entity.id === unit) continue;
       const at = root.position.clone().setY(root.position.y + entity.radius * TAG_RADII);
-      tags.push({ text: entity.name, color: this.cast.colorOfPlayer(entity.id), at });
+      tags.push({ text: entity.name, color: this.actors.colorOfPlayer(entity.id), at });
     }
     return tags;
   }

@@ -11,7 +11,7 @@ import {
   type BufferGeometry,
 } from "three";
 import type { Zone } from "../wire/world";
-import type { ColorOf } from "./cast";
+import type { ColorOf } from "./actors";
 import { discard } from "./disposal";
 
 const UNHELD = "#d7e6ff";

@@ -95,7 +95,9 @@ export function Feed({ events, scene, entrants }: Props) {
   const byId = new Map(entrants.map((entrant) => [entrant.id, entrant]));
   const who = (id: string) => {
     const entrant = byId.get(id);
-    return <Name livery={scene.sides.livery(entrant?.team ?? id)} text={entrant?.gaii ?? id} />;
+    return (
+      <Name sideStyle={scene.sides.sideStyle(entrant?.team ?? id)} text={entrant?.gaii ?? id} />
+    );
   };
   return (
     <Section title="Events">

@@ -18,7 +18,7 @@ export function ResultCard({ result, sides = Sides.among(result.ranking), childr
   const [isDismissed, setDismissed] = useState(false);
   if (isDismissed) return null;
   const winner = result.ranking.find(({ playerId }) => result.winners.includes(playerId));
-  const { color } = winner ? sides.livery(winner.team ?? winner.playerId) : NEUTRAL;
+  const { color } = winner ? sides.sideStyle(winner.team ?? winner.playerId) : NEUTRAL;
   return (
     <section class="result card" aria-label="Result" style={{ "--side": color }}>
       <h2 aria-live="polite">{headline(result)}</h2>
@@ -45,7 +45,7 @@ export function ResultCard({ result, sides = Sides.among(result.ranking), childr
               <tr key={playerId}>
                 <td>{rank}</td>
                 <td>
-                  <Name livery={sides.livery(team ?? playerId)} text={gaii} />
+                  <Name sideStyle={sides.sideStyle(team ?? playerId)} text={gaii} />
                 </td>
                 <td>{rounded(figures.score)}</td>
                 <td>{figures.eliminations}</td>

@@ -7,8 +7,8 @@ import { clockTime } from "./wording";
 function Side({ side, isRight }: { side: SideStanding | undefined; isRight?: boolean }) {
   if (!side) return <div />;
   return (
-    <div class={isRight ? "side right" : "side"} style={{ "--side": side.livery.color }}>
-      <Name livery={side.livery} text={side.name} />
+    <div class={isRight ? "side right" : "side"} style={{ "--side": side.sideStyle.color }}>
+      <Name sideStyle={side.sideStyle} text={side.name} />
       <strong>{Math.floor(side.score + 1e-6)}</strong>
       <i style={{ width: `${Math.min(1, side.progress) * 100}%` }} />
     </div>

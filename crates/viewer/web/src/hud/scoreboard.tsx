@@ -28,17 +28,17 @@ export function Scoreboard({ scene, entrants, pickedId, onPick }: Props) {
 
   const row = (entrant: Entrant) => {
     const unit = units.get(entrant.id);
-    const livery = scene.sides.of(entrant);
+    const sideStyle = scene.sides.of(entrant);
     const isDown = unit?.alive === false;
     const share = Math.min(1, (unit?.energyReserve ?? 0) / scene.stats.maxEnergy);
     const cells = (
       <>
-        <Emblem livery={livery} />
+        <Emblem sideStyle={sideStyle} />
         <bdi title={entrant.gaii}>{entrant.gaii}</bdi>
         {isDown || unit?.energyReserve === undefined ? (
           <small>{isDown ? "down" : unit ? "in sight" : "unseen"}</small>
         ) : (
-          <span class="gauge" style={{ "--share": share, "--tint": livery.color }} />
+          <span class="gauge" style={{ "--share": share, "--tint": sideStyle.color }} />
         )}
         <b>{rounded(scoreOf(entrant))}</b>
       </>
@@ -72,7 +72,7 @@ export function Scoreboard({ scene, entrants, pickedId, onPick }: Props) {
         {sides.flatMap((side) => [
           side.isTeam && (
             <li key={`team ${side.id}`} class="team">
-              <Name livery={side.livery} text={side.name} />
+              <Name sideStyle={side.sideStyle} text={side.name} />
               <b>{rounded(side.score)}</b>
             </li>
           ),

@@ -1,6 +1,6 @@
 // Who is in a match and how each side stands, from the public scoreboard.
 import type { Scene } from "../scene/scene";
-import type { Livery } from "../scene/sides";
+import type { SideStyle } from "../scene/sides";
 
 /** Under fog the scene lacks most units, so names and teams come from the arena's list. */
 export interface Entrant {
@@ -12,7 +12,7 @@ export interface Entrant {
 export interface SideStanding {
   id: string;
   name: string;
-  livery: Livery;
+  sideStyle: SideStyle;
   score: number;
   /** From 0 to 1, in a mode that has a goal to approach. */
   progress: number;
@@ -34,6 +34,6 @@ export function standingsIn(scene: Scene, entrants: Entrant[]): SideStanding[] {
     const target = params.targetSeconds ?? params.targetScore;
     const progress = target ? score / target : (params.teamProgress?.[id] ?? 0);
     const name = isTeam ? id : (members[0]?.gaii ?? id);
-    return { id, name, livery: scene.sides.livery(id), score, progress, isTeam, members };
+    return { id, name, sideStyle: scene.sides.sideStyle(id), score, progress, isTeam, members };
   });
 }

@@ -50,19 +50,24 @@ export function UnitCard({ scene, id }: { scene: Scene; id: string | undefined }
   const unit = unitIn(scene, id);
   if (!unit) return null;
   const { stats } = scene;
-  const livery = scene.sides.of(unit);
+  const sideStyle = scene.sides.of(unit);
   const { x, y, z } = unit.position;
   const heat = { tint: "#ffb066" };
   return (
-    <section class="section unit-card" aria-label="Unit" style={{ "--side": livery.color }}>
+    <section class="section unit-card" aria-label="Unit" style={{ "--side": sideStyle.color }}>
       <header>
-        <Name livery={livery} text={unit.gaii} />
+        <Name sideStyle={sideStyle} text={unit.gaii} />
         <small aria-label="Position">
           {x.toFixed(1)}, {y.toFixed(1)}
           {z !== 0 && ` ↑${rounded(z)}`}
         </small>
       </header>
-      <Meter label="Energy" value={unit.energyReserve} most={stats.maxEnergy} tint={livery.color} />
+      <Meter
+        label="Energy"
+        value={unit.energyReserve}
+        most={stats.maxEnergy}
+        tint={sideStyle.color}
+      />
       <Meter
         label="Weapon heat"
         value={unit.projectHeat}

@@ -21,7 +21,7 @@ function Players({
   return (
     <p class="players">
       {players.slice(0, SHOWN_PLAYERS).map(({ playerId, gaii, team }) => (
-        <Name key={playerId} livery={sides.of({ id: playerId, team })} text={gaii} />
+        <Name key={playerId} sideStyle={sides.of({ id: playerId, team })} text={gaii} />
       ))}
       {players.length > SHOWN_PLAYERS && <span>and {players.length - SHOWN_PLAYERS} more</span>}
     </p>

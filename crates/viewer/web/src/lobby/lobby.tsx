@@ -14,7 +14,7 @@ import { TopBar } from "../shell/top-bar";
 import type { ArenaSummary, Template } from "../wire/api";
 import { ArenaCard, MatchCard, TemplateCard } from "./cards";
 import { CreateDialog } from "./create-dialog";
-import { isShowpiece, Showpiece } from "./showpiece";
+import { canBeFeatured, FeaturedMatch } from "./featured-match";
 import { useMatches } from "./use-matches";
 
 const REFRESH_MS = 2000;
@@ -53,7 +53,7 @@ export function Lobby({ host, onFile }: { host: Host; onFile: (file: File) => vo
   const [mostArenas, setMostArenas] = useState(ARENAS_AT_A_TIME);
   const [chosen, setChosen] = useState<{ template: Template; to: "play" | "create" }>();
 
-  const showpiece = arenas.data?.find(isShowpiece);
+  const featured = arenas.data?.find(canBeFeatured);
   const isOver = (arena: ArenaSummary) => Number(arena.state.phase === "ended");
   const listed = arenas.data?.toReversed().sort((a, b) => isOver(a) - isOver(b));
   const refresh = () => {
@@ -97,7 +97,7 @@ export function Lobby({ host, onFile }: { host: Host; onFile: (file: File) => vo
             </p>
             <QuickPlayForm />
           </div>
-          {showpiece && <Showpiece key={showpiece.arenaId} arena={showpiece} />}
+          {featured && <FeaturedMatch key={featured.arenaId} arena={featured} />}
         </section>
         <Shelf
           title="Open arenas"

@@ -2,10 +2,10 @@
 import { Section } from "../hud/match-layout";
 import type { ActionType } from "../wire/command";
 import { ABILITIES } from "./abilities";
-import { POWERS, type Cockpit } from "./controls";
+import { POWERS, type PlayActions } from "./controls";
 
 interface Props {
-  cockpit: Cockpit;
+  playActions: PlayActions;
   allowed: ActionType[];
   power: number;
   onWithdraw: () => void;
@@ -14,7 +14,7 @@ interface Props {
 /** A click must not take the focus, or Space would press the button again instead of firing. */
 const keepFocus = (event: Event) => event.preventDefault();
 
-export function ActionBar({ cockpit, allowed, power, onWithdraw }: Props) {
+export function ActionBar({ playActions, allowed, power, onWithdraw }: Props) {
   const button = (type: ActionType, label: string, key: string, act: () => void) => (
     <button
       key={type}
@@ -22,7 +22,7 @@ export function ActionBar({ cockpit, allowed, power, onWithdraw }: Props) {
       onMouseDown={keepFocus}
       onClick={() => {
         act();
-        cockpit.flush();
+        playActions.flush();
       }}
     >
       {label}
@@ -34,11 +34,11 @@ export function ActionBar({ cockpit, allowed, power, onWithdraw }: Props) {
     <div class="action-bar" role="group" aria-label="Actions">
       {ABILITIES.map((ability) =>
         button(ability.type, ability.label, ability.code.replace("Key", ""), () =>
-          cockpit.use(ability),
+          playActions.use(ability),
         ),
       )}
-      {button("signal", "Signal", "Enter", () => cockpit.writeSignal())}
-      <button onMouseDown={keepFocus} onClick={() => cockpit.setPower(nextPower)}>
+      {button("signal", "Signal", "Enter", () => playActions.writeSignal())}
+      <button onMouseDown={keepFocus} onClick={() => playActions.setPower(nextPower)}>
         Power {power * 100}%<kbd aria-hidden="true">1–4</kbd>
       </button>
       {button("withdraw", "Withdraw", "", onWithdraw)}

@@ -18,7 +18,7 @@ import type { ArenaSummary, Seat } from "../wire/api";
 import type { Frame } from "../wire/frame";
 import { ActionBar, KeyLegend } from "./action-bar";
 import { forgetSeat } from "./seat";
-import { playerPath, useCockpit } from "./use-cockpit";
+import { playerPath, usePlay } from "./use-play";
 
 function promptFor(frame: Frame | undefined): string | undefined {
   if (frame?.state.phase !== "live") return undefined;
@@ -37,8 +37,8 @@ interface Props {
 
 export function PlayScreen({ arena, summary, seat }: Props) {
   const [dialog, setDialog] = useState<"signal" | "withdraw">();
-  const play = useCockpit(seat, arena.refresh, () => setDialog("signal"));
-  const { link, cockpit, power } = play;
+  const play = usePlay(seat, arena.refresh, () => setDialog("signal"));
+  const { link, playActions, power } = play;
   const { frame, scene, result, log, feed } = play.snapshot;
   const entrants = useEntrants(arena, scene);
   const closeDialog = () => setDialog(undefined);
@@ -73,7 +73,7 @@ export function PlayScreen({ arena, summary, seat }: Props) {
     </>
   );
   const foot = (
-    <ActionBar {...{ cockpit, allowed, power }} onWithdraw={() => setDialog("withdraw")} />
+    <ActionBar {...{ playActions, allowed, power }} onWithdraw={() => setDialog("withdraw")} />
   );
   return (
     <MatchLayout name={summary.name} mode={summary.mode} status={state.phase} {...{ panel, foot }}>

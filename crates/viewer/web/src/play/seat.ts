@@ -19,5 +19,5 @@ export function forgetSeat(arenaId: string): void {
 }
 
 export function lastName(): string {
-  return localStorage.getItem(NAME_KEY) ?? "pilot";
+  return localStorage.getItem(NAME_KEY) ?? "builder";
 }

@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import { Emblem } from "../hud/emblem";
 import { tickTime } from "../hud/wording";
 import { unitIn } from "../scene/scene";
-import type { Livery } from "../scene/sides";
+import type { SideStyle } from "../scene/sides";
 import { IconButton } from "../shell/icon";
 import { useKeys } from "../shell/use-keys";
 import { TICKS_PER_STEP } from "../wire/world";
@@ -19,7 +19,7 @@ const MOST_MARKERS = 60;
 interface Moment {
   tick: number;
   caption: string;
-  livery: Livery;
+  sideStyle: SideStyle;
   isGoal: boolean;
 }
 
@@ -31,7 +31,7 @@ function momentsIn(track: ViewTrack): Moment[] {
     const id = isGoal ? event.side : event.playerId;
     const unit = unitIn(last, id);
     const caption = `${unit?.gaii ?? id} ${isGoal ? "scores" : "goes down"}`;
-    return { tick: event.tick, caption, isGoal, livery: last.sides.livery(unit?.team ?? id) };
+    return { tick: event.tick, caption, isGoal, sideStyle: last.sides.sideStyle(unit?.team ?? id) };
   });
 }
 
@@ -76,12 +76,12 @@ export function Transport({ track, playback, position, children }: Props) {
               <button
                 key={index}
                 tabIndex={-1}
-                style={{ left: percent(moment.tick), color: moment.livery.color }}
+                style={{ left: percent(moment.tick), color: moment.sideStyle.color }}
                 title={`${tickTime(moment.tick)} ${moment.caption}`}
                 aria-label={`${tickTime(moment.tick)} ${moment.caption}`}
                 onClick={() => playback.pauseAt(moment.tick)}
               >
-                {moment.isGoal ? <Emblem livery={moment.livery} /> : "✕"}
+                {moment.isGoal ? <Emblem sideStyle={moment.sideStyle} /> : "✕"}
               </button>
             ))}
         </div>

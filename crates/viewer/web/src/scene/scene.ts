@@ -29,7 +29,7 @@ export interface Scene {
 
 /** What the board draws from. */
 export interface SceneSource {
-  /** Moves on by that much real time, and gives the scene and the events that were passed. */
+  /** Moves on by that much real time, and returns the scene and the events that were passed. */
   advance(seconds: number): { scene: Scene; events: MatchEvent[] } | undefined;
 }
 

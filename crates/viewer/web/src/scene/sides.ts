@@ -27,14 +27,14 @@ const EMBLEMS = [
 /** A team that is named for a colour gets the nearest one. */
 const NAMED_SLOTS = ["red", "blue", "yellow", "green", "pink", "white", "purple", "orange"];
 
-export interface Livery {
+export interface SideStyle {
   color: string;
   emblem: string;
 }
 
-export const NEUTRAL: Livery = { color: "#a9b8cf", emblem: EMBLEMS[3] };
+export const NEUTRAL: SideStyle = { color: "#a9b8cf", emblem: EMBLEMS[3] };
 
-function livery(slot: number): Livery {
+function sideStyle(slot: number): SideStyle {
   // Past the last colour, the emblems shift by one, which makes 64 pairs that differ.
   const lap = Math.floor(slot / COLORS.length);
   return {
@@ -67,18 +67,18 @@ export class Sides {
     return new Sides(players.flatMap(({ team }) => team ?? []));
   }
 
-  livery(side: string | undefined): Livery {
+  sideStyle(side: string | undefined): SideStyle {
     if (side === undefined) return NEUTRAL;
     const teamSlot = this.teamSlots.get(side) ?? NAMED_SLOTS.indexOf(side);
-    if (teamSlot >= 0) return livery(teamSlot);
+    if (teamSlot >= 0) return sideStyle(teamSlot);
     const number = /^player-(\d+)$/.exec(side)?.[1];
     if (number === undefined) return NEUTRAL;
     let slot = Number(number) - 1;
     for (const taken of this.takenSlots) if (taken <= slot) slot++;
-    return livery(slot);
+    return sideStyle(slot);
   }
 
-  of(body: { id: string; team?: string | null | undefined }): Livery {
-    return this.livery(body.team ?? body.id);
+  of(body: { id: string; team?: string | null | undefined }): SideStyle {
+    return this.sideStyle(body.team ?? body.id);
   }
 }

@@ -27,8 +27,8 @@ const PAN_KEYS: Record<string, [number, number] | undefined> = {
 interface Props {
   source: SceneSource;
   camera: Camera;
-  /** A player's keys and mouse drive the unit, and a showpiece takes no input at all. */
-  use: "watching" | "playing" | "showpiece";
+  /** A player's keys and mouse drive the unit, and a preview takes no input at all. */
+  use: "watching" | "playing" | "preview";
   pickedId?: string | undefined;
   debug?: Debug | undefined;
   onPick?: (id: string | undefined) => void;
@@ -76,7 +76,7 @@ export function Board(props: Props) {
       latest.current.onPick?.(unit && distance(unit.position, at) < reach ? unit.id : undefined);
     };
     const listening = new AbortController();
-    if (use !== "showpiece") {
+    if (use !== "preview") {
       const options = { isDraggable: use === "watching", onTap };
       listenForGestures(canvas, camera, options, listening.signal);
     }
@@ -94,13 +94,13 @@ export function Board(props: Props) {
   const toggleCones = () => setCones(!hasCones);
   const isWatching = use === "watching";
   useKeys({
-    ...(use !== "showpiece" && { "+": zoomIn, "=": zoomIn, "-": zoomOut, "0": fit }),
+    ...(use !== "preview" && { "+": zoomIn, "=": zoomIn, "-": zoomOut, "0": fit }),
     ...(isWatching && { f: follow, v: toggleCones }),
   });
 
   // Thrown here, it reaches the page's error boundary, which a frame callback cannot.
   if (fault) throw fault;
-  if (use === "showpiece") return <canvas ref={canvasRef} class="board" aria-hidden="true" />;
+  if (use === "preview") return <canvas ref={canvasRef} class="board" aria-hidden="true" />;
 
   const pan = (event: KeyboardEvent) => {
     const way = isWatching && PAN_KEYS[event.key];

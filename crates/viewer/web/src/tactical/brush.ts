@@ -8,7 +8,7 @@ export type Context = CanvasRenderingContext2D;
 export const FONT = 'system-ui, "Segoe UI", Roboto, "Liberation Sans", sans-serif';
 export const INK = "#05080f";
 
-/** One picture in the making. The context's unit is the metre. */
+/** The picture that is being drawn. The context's unit is the metre. */
 export interface Brush {
   context: Context;
   /** CSS pixels to the metre. */

@@ -135,7 +135,7 @@ export class Effects {
       case "scored":
         for (const zone of scene.zones) {
           const isIt = zone.kind === "goal" ? zone.team !== event.side : zone.team === event.side;
-          if (isIt) this.wave(zone.position, 6, scene.sides.livery(event.side).color);
+          if (isIt) this.wave(zone.position, 6, scene.sides.sideStyle(event.side).color);
         }
         break;
       case "signal": {

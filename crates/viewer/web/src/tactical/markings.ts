@@ -15,7 +15,7 @@ export function drawOwnedTiles(brush: Brush, scene: Scene): void {
   const { context, scale } = brush;
   const inset = scale > 10 ? 0.06 : 0;
   for (const [owner, tiles] of scene.ownedTiles) {
-    const { color, emblem } = scene.sides.livery(owner);
+    const { color, emblem } = scene.sides.sideStyle(owner);
     const seen = tiles.filter(([x, y]) => paint.isInView(brush, { x, y }, 1));
     context.fillStyle = faded(color, inset ? 0.27 : 0.5);
     for (const [x, y] of seen) {
@@ -39,8 +39,8 @@ export function drawZones(brush: Brush, zones: Zone[], sides: Sides): void {
     const radius = Math.max(zone.radiusMeters, 4 / scale);
     if (!paint.isInView(brush, at, radius + 1)) continue;
     const side = zone.holder ?? zone.team;
-    const livery = side === undefined ? undefined : sides.livery(side);
-    const color = zone.contested ? CONTESTED_COLOR : (livery?.color ?? ZONE_COLOR);
+    const sideStyle = side === undefined ? undefined : sides.sideStyle(side);
+    const color = zone.contested ? CONTESTED_COLOR : (sideStyle?.color ?? ZONE_COLOR);
     const fill = context.createRadialGradient(at.x, at.y, 0, at.x, at.y, radius);
     fill.addColorStop(0.3, faded(color, 0.04));
     fill.addColorStop(1, faded(color, 0.24));
@@ -55,7 +55,7 @@ export function drawZones(brush: Brush, zones: Zone[], sides: Sides): void {
     context.lineDashOffset = seconds * (zone.contested ? 2 : 0.3);
     paint.ring(context, at, radius * 0.88, faded(color, 0.45), radius * 0.045);
     context.setLineDash([]);
-    if (livery) paint.emblem(context, livery.emblem, at, radius * 0.28, faded(color, 0.4));
+    if (sideStyle) paint.emblem(context, sideStyle.emblem, at, radius * 0.28, faded(color, 0.4));
     if (scale < 13) continue;
     const below = { x: at.x, y: at.y + radius + 9 / scale };
     paint.label(brush, paint.shortened(captionOf(zone), 24).toUpperCase(), below, color, 10);

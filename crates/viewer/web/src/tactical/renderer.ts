@@ -69,7 +69,7 @@ export class Renderer {
     this.drawMinimap(scene, this.terrain);
   }
 
-  /** Fits the canvas to the screen, blanks it, and gives its pixels to the CSS pixel. */
+  /** Fits the canvas to the screen, blanks it, and returns its pixels per CSS pixel. */
   private clear(): number {
     const { context, camera } = this;
     const { canvas } = context;
@@ -84,7 +84,7 @@ export class Renderer {
     return ratio;
   }
 
-  /** Only while much of the map is off screen. */
+  /** The minimap is drawn only while much of the map is off screen. */
   private drawMinimap({ grid, units, sides }: Scene, terrain: TerrainLayer): void {
     const { context, camera } = this;
     const { view } = camera;

@@ -25,7 +25,7 @@ const CENTER = { x: 0, y: 0 };
 
 type Art = (context: Context, object: ArenaObject) => void;
 
-/** Each is drawn in its own radii. */
+/** Each object is drawn at a radius of 1, and scaled. */
 const OBJECT_ART: { crate: Art } & Partial<Record<ArenaObject["kind"], Art>> = {
   crate(context) {
     context.fillStyle = "#7a6440";

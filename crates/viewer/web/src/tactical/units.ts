@@ -1,7 +1,7 @@
 // Draws the units: legs, torso, shield and state, and the plate over each.
 import { ahead, clamp, radians, TURN } from "../scene/geometry";
 import type { Scene, Unit } from "../scene/scene";
-import type { Livery } from "../scene/sides";
+import type { SideStyle } from "../scene/sides";
 import { TICKS_PER_SECOND } from "../wire/world";
 import * as paint from "./brush";
 import { faded, INK, type Brush, type Context } from "./brush";
@@ -56,10 +56,16 @@ function drawLegs(context: Context, unit: Unit, tick: number): void {
   context.restore();
 }
 
-function drawBody({ context }: Brush, unit: Unit, livery: Livery, radius: number, tick: number) {
+function drawBody(
+  { context }: Brush,
+  unit: Unit,
+  sideStyle: SideStyle,
+  radius: number,
+  tick: number,
+) {
   const { x, y } = unit.position;
   paint.disc(context, x + radius * 0.25, y + radius * 0.35, radius * 1.1, "#00000066");
-  paint.glow(context, unit.position, radius * 3.4, livery.color, 0.4);
+  paint.glow(context, unit.position, radius * 3.4, sideStyle.color, 0.4);
   context.save();
   context.translate(x, y);
   context.scale(radius, radius);
@@ -68,10 +74,10 @@ function drawBody({ context }: Brush, unit: Unit, livery: Livery, radius: number
   drawLegs(context, unit, tick);
   context.rotate(radians(unit.torsoFacingDegrees));
   shape(context, BARREL, unit.overheated ? HEAT_LIGHT : "#d5dff0");
-  shape(context, TORSO, livery.color);
+  shape(context, TORSO, sideStyle.color);
   shape(context, SHADED_HALF, "#00000048", "#0000");
   context.restore();
-  paint.emblem(context, livery.emblem, unit.position, radius * 0.38, INK);
+  paint.emblem(context, sideStyle.emblem, unit.position, radius * 0.38, INK);
 }
 
 function drawState({ context, seconds }: Brush, unit: Unit, radius: number, scene: Scene): void {
@@ -159,15 +165,15 @@ export function drawUnits(brush: Brush, scene: Scene, pickedId: string | undefin
     unit.bodyRadiusMeters * scale >= LEAST_DETAILED_PIXELS * (isCrowded ? 1.5 : 0.75);
 
   for (const unit of units) {
-    const livery = scene.sides.of(unit);
+    const sideStyle = scene.sides.of(unit);
     const radius = drawnRadius(unit, scale);
     if (isDetailed(unit)) {
-      drawBody(brush, unit, livery, radius, scene.tick);
+      drawBody(brush, unit, sideStyle, radius, scene.tick);
       drawState(brush, unit, radius, scene);
     } else {
       const aim = ahead(unit.position, unit.torsoFacingDegrees, 7 / scale);
       paint.line(context, unit.position, aim, "#eaf1ff", 1 / scale);
-      paint.emblem(context, livery.emblem, unit.position, 4 / scale, livery.color);
+      paint.emblem(context, sideStyle.emblem, unit.position, 4 / scale, sideStyle.color);
     }
     if (unit.id === pickedId) drawBrackets(brush, unit, radius);
   }

@@ -13,7 +13,7 @@ interface Playing {
   panner: StereoPannerNode;
 }
 
-export class Speaker {
+export class AudioPlayer {
   /** There is one only while the sound is on. */
   private context: AudioContext | undefined;
   private setup: Setup | undefined;
@@ -42,7 +42,7 @@ export class Speaker {
 
   take({ setup, voices, ended }: Step): void {
     if (setup) {
-      // A rematch numbers its voices afresh.
+      // A rematch numbers its voices from the start.
       this.hush();
       this.setup = setup;
       this.load();

@@ -11,9 +11,9 @@ export type ColorOf = (team: string | undefined, playerId: string) => string;
 
 const place = new Vector3();
 
-export class Cast {
+export class Actors {
   readonly root = new Group();
-  readonly actors = new Map<string, Actor>();
+  readonly byId = new Map<string, Actor>();
   /** Outlives the units, as their shots and drones do. */
   private readonly teams = new Map<string, string | undefined>();
 
@@ -25,7 +25,7 @@ export class Cast {
 
   show({ from, to, part, frame }: Moment, eye: Vector3, models: Map<string, Model>): void {
     const next = new Map(to.entities.map((entity) => [entity.id, entity]));
-    const unseen = new Map(this.actors);
+    const unseen = new Map(this.byId);
     for (const entity of from.entities) {
       if (entity.kind === "unit") this.teams.set(entity.id, entity.team);
       if (place.fromArray(entity.position).distanceTo(eye) > SIGHT_METERS) continue;
@@ -41,7 +41,7 @@ export class Cast {
     }
     for (const [id, actor] of unseen) {
       actor.dispose();
-      this.actors.delete(id);
+      this.byId.delete(id);
     }
   }
 
@@ -52,13 +52,13 @@ export class Cast {
   }
 
   private actorFor(entity: Entity, model: Model | undefined): Actor {
-    const known = this.actors.get(entity.id);
+    const known = this.byId.get(entity.id);
     // A unit keeps its id while it is a corpse.
     const isAlike = known?.entity.kind === entity.kind && known.entity.radius === entity.radius;
     if (isAlike && known.model === model) return known;
     known?.dispose();
     const actor = new Actor(entity, model);
-    this.actors.set(entity.id, actor);
+    this.byId.set(entity.id, actor);
     this.root.add(actor.root);
     return actor;
   }

@@ -1,9 +1,9 @@
-// A seat's side of its stream: sends the pilot's commands no faster than they run.
+// A seat's side of its stream: sends the player's commands no faster than they run.
 import { SeatView } from "../hud/seat-view";
 import type { Action, Execute } from "../wire/command";
 import { resultsIn, type Frame } from "../wire/frame";
 import type { ServerMessage } from "../wire/message";
-import type { Pilot } from "./pilot";
+import type { CommandBuilder } from "./command-builder";
 
 /** One runs while the next is on its way. More would only add lag, and the queue holds 8. */
 const MAX_UNANSWERED = 2;
@@ -14,7 +14,7 @@ interface Sent {
   commandId?: string;
 }
 
-export class Uplink {
+export class CommandSender {
   readonly view = new SeatView();
   /** False if the socket is down. */
   send: (message: object) => boolean = () => false;
@@ -29,7 +29,7 @@ export class Uplink {
   private readonly requestPrefix = Math.random().toString(36).slice(2);
   private requests = 0;
 
-  constructor(private readonly pilot: Pilot) {}
+  constructor(private readonly builder: CommandBuilder) {}
 
   receive(message: ServerMessage): void {
     switch (message.type) {
@@ -59,7 +59,7 @@ export class Uplink {
     this.isCurrent = false;
   }
 
-  /** Sends a command if the pilot has one and its time has come. */
+  /** Sends a command if the builder has one and its time has come. */
   flush(): void {
     const { frame, baseline } = this.view.snapshot;
     if (!frame || !baseline || !this.isCurrent || this.hasSentSinceFrame) return;
@@ -74,7 +74,7 @@ export class Uplink {
       this.timer = setTimeout(() => this.flush(), earlyMs);
       return;
     }
-    const actions = this.pilot.nextActions(frame, baseline);
+    const actions = this.builder.nextActions(frame, baseline);
     if (actions.length === 0) return;
     const requestId = `${this.requestPrefix}-${++this.requests}`;
     if (!this.send({ type: "command", actions, requestId, turn: awaitingYou ? turn : undefined }))

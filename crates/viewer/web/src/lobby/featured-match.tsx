@@ -10,17 +10,21 @@ import type { ArenaSummary } from "../wire/api";
 /** A larger match is too much to stream to everyone who only passes through the lobby. */
 const MOST_PLAYERS = 16;
 
-export function isShowpiece({ spectators, players, clock }: ArenaSummary): boolean {
+export function canBeFeatured({ spectators, players, clock }: ArenaSummary): boolean {
   const hasSmallCast = players.length > 0 && players.length <= MOST_PLAYERS;
   return spectators === "public" && clock === "realtime" && hasSmallCast;
 }
 
-export function Showpiece({ arena }: { arena: ArenaSummary }) {
+export function FeaturedMatch({ arena }: { arena: ArenaSummary }) {
   const { timeline, scene } = useSpectator(arena.arenaId, undefined);
   const [camera] = useState(() => new Camera());
   return (
-    <a class="showpiece" href={watchLink(arena.arenaId)} aria-label={`Watch ${arena.name} live`}>
-      <Board source={timeline} camera={camera} use="showpiece" />
+    <a
+      class="featured-match"
+      href={watchLink(arena.arenaId)}
+      aria-label={`Watch ${arena.name} live`}
+    >
+      <Board source={timeline} camera={camera} use="preview" />
       {scene && <ScoreStrip scene={scene} entrants={scene.units} />}
     </a>
   );

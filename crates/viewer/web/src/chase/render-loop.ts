@@ -1,6 +1,6 @@
 // Decides when to draw and how finely: only while something changes, and no finer than keeps up.
 import { messageOf } from "../net/api";
-import type { ColorOf } from "./cast";
+import type { ColorOf } from "./actors";
 import { Model } from "./models";
 import { Picture } from "./picture";
 import { Playhead } from "./playhead";
@@ -13,13 +13,13 @@ const SLOW_SECONDS = 1 / 24;
 const FAST_SECONDS = 1 / 50;
 const LEAST_DETAIL = 0.4;
 
-interface ProjectorOptions {
+interface RenderLoopOptions {
   token: string | undefined;
   colorOf: ColorOf;
   onFault(message: string): void;
 }
 
-export class Projector {
+export class RenderLoop {
   private readonly playhead = new Playhead();
   private readonly resizes = new ResizeObserver(() => this.wake());
   private models = new Map<string, Model>();
@@ -36,7 +36,7 @@ export class Projector {
   private strain = 0;
 
   /** Undefined if the browser has no WebGL 2. */
-  static open(parent: HTMLElement, options: ProjectorOptions): Projector | undefined {
+  static open(parent: HTMLElement, options: RenderLoopOptions): RenderLoop | undefined {
     const canvas = document.createElement("canvas");
     const context = canvas.getContext("webgl2", { antialias: true, alpha: false });
     if (!context) return undefined;
@@ -44,12 +44,12 @@ export class Projector {
     canvas.role = "img";
     canvas.ariaLabel = "The arena in 3D, from behind the unit";
     parent.prepend(canvas, picture.tags.element);
-    return new Projector(picture, options);
+    return new RenderLoop(picture, options);
   }
 
   private constructor(
     private readonly picture: Picture,
-    private readonly options: ProjectorOptions,
+    private readonly options: RenderLoopOptions,
   ) {
     this.resizes.observe(picture.canvas);
     picture.canvas.addEventListener("webglcontextrestored", () => this.wake());

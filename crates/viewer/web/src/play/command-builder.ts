@@ -18,7 +18,7 @@ const LEAST_AIM_DEGREES = 1;
 /** With no mouse, the mark is this far along the torso. */
 const MARK_METERS = 8;
 
-export class Pilot {
+export class CommandBuilder {
   /** From 0 to 1: the share of the most that a shot, a shield or a kick can have. */
   power = 0.5;
   isCreeping = false;

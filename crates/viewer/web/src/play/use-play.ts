@@ -1,4 +1,4 @@
-// Joins a seat's stream, its pilot and the controls into what the play screen shows and does.
+// Joins a seat's stream and the controls into what the play screen shows and does.
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { NO_FRAME_YET } from "../hud/seat-view";
 import { arenaPath } from "../net/api";
@@ -11,26 +11,26 @@ import type { Action } from "../wire/command";
 import type { ServerMessage } from "../wire/message";
 import type { Point } from "../wire/world";
 import { enemiesIn } from "./abilities";
-import { listenForControls, type Cockpit } from "./controls";
-import { Pilot } from "./pilot";
-import { Uplink } from "./uplink";
+import { listenForControls, type PlayActions } from "./controls";
+import { CommandBuilder } from "./command-builder";
+import { CommandSender } from "./command-sender";
 
 const HINT_MS = 2500;
 const TAP_REACH_METERS = 1.5;
 
 function assemble() {
   const camera = new Camera("follow");
-  const pilot = new Pilot(() => camera.pointer && camera.toWorld(camera.pointer));
-  return { camera, pilot, uplink: new Uplink(pilot) };
+  const builder = new CommandBuilder(() => camera.pointer && camera.toWorld(camera.pointer));
+  return { camera, builder, sender: new CommandSender(builder) };
 }
 
 export const playerPath = (seat: Seat) =>
   `${arenaPath(seat.arenaId)}/players/${encodeURIComponent(seat.gaii)}`;
 
-export function useCockpit(seat: Seat, onLoss: () => void, writeSignal: () => void) {
-  const [{ camera, pilot, uplink }] = useState(assemble);
+export function usePlay(seat: Seat, onLoss: () => void, writeSignal: () => void) {
+  const [{ camera, builder, sender }] = useState(assemble);
   const [snapshot, publish] = useThrottled(NO_FRAME_YET);
-  const [power, setPower] = useState(pilot.power);
+  const [power, setPower] = useState(builder.power);
   const [hint, setHint] = useState<{ text: string }>();
 
   const { link, send } = useStream<ServerMessage>(
@@ -38,69 +38,69 @@ export function useCockpit(seat: Seat, onLoss: () => void, writeSignal: () => vo
     { token: seat.token, tiles: "delta" },
     {
       onMessage(message) {
-        uplink.receive(message);
-        publish(uplink.view.snapshot);
+        sender.receive(message);
+        publish(sender.view.snapshot);
       },
       onLoss() {
-        uplink.drop();
+        sender.drop();
         onLoss();
       },
     },
   );
-  uplink.send = send;
-  uplink.onRefusal = (text) => setHint({ text });
+  sender.send = send;
+  sender.onRefusal = (text) => setHint({ text });
 
   const order = (action: Action) => {
-    pilot.order(action);
-    uplink.flush();
+    builder.order(action);
+    sender.flush();
   };
-  const cockpit: Cockpit = {
+  const playActions: PlayActions = {
     writeSignal,
-    flush: () => uplink.flush(),
+    flush: () => sender.flush(),
     use(ability) {
-      const { frame, baseline } = uplink.view.snapshot;
+      const { frame, baseline } = sender.view.snapshot;
       if (!baseline || !frame?.observation.arena.allowedActions.includes(ability.type)) return;
-      const plan = ability.plan(pilot.situation(frame, baseline));
+      const plan = ability.plan(builder.situation(frame, baseline));
       if (typeof plan === "string") setHint({ text: plan });
-      else pilot.order(plan);
+      else builder.order(plan);
     },
     setPower(chosen) {
-      pilot.power = chosen;
+      builder.power = chosen;
       setPower(chosen);
     },
     aimAtNearestEnemy() {
-      const { frame } = uplink.view.snapshot;
-      if (frame) pilot.aimAtNearestEnemy(frame);
+      const { frame } = sender.view.snapshot;
+      if (frame) builder.aimAtNearestEnemy(frame);
     },
     driveToCursor() {
       if (camera.pointer) order({ type: "move", waypoints: [camera.toWorld(camera.pointer)] });
     },
   };
   const onTouch = (at: Point) => {
-    const { frame } = uplink.view.snapshot;
+    const { frame } = sender.view.snapshot;
     if (!frame) return;
     const enemy = nearest(enemiesIn(frame.observation), at);
     const isOnEnemy = enemy && distance(enemy.position, at) < TAP_REACH_METERS;
-    pilot.aimAt(frame, isOnEnemy ? enemy.position : at);
-    if (!isOnEnemy) pilot.order({ type: "move", waypoints: [at] });
-    uplink.flush();
+    builder.aimAt(frame, isOnEnemy ? enemy.position : at);
+    if (!isOnEnemy) builder.order({ type: "move", waypoints: [at] });
+    sender.flush();
   };
 
-  const latest = useRef(cockpit);
-  latest.current = cockpit;
+  const latest = useRef(playActions);
+  latest.current = playActions;
   useLayoutEffect(() => {
     const listening = new AbortController();
-    listenForControls(pilot, () => latest.current, listening.signal);
+    listenForControls(builder, () => latest.current, listening.signal);
     return () => {
       listening.abort();
-      uplink.drop();
+      sender.drop();
     };
-  }, [pilot, uplink]);
+  }, [builder, sender]);
   useEffect(() => {
     const timer = hint && setTimeout(() => setHint(undefined), HINT_MS);
     return () => clearTimeout(timer);
   }, [hint]);
 
-  const { timeline } = uplink.view;
-  return { snapshot, timeline, camera, link, cockpit, power, hint: hint?.text, order, onTouch };
+  const { timeline } = sender.view;
+  return { snapshot, timeline, camera, link, playActions, power, hint: hint?.text, order, onTouch };
 }
