@@ -4,10 +4,11 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use futures_util::future::BoxFuture;
-use tickpit_client::{Buffers, Client, ClientError, Stream};
+use tickpit_client::{
+    Buffers, Client, ClientError, Stream, compact_text, parse_frame_reply, parse_message,
+};
 use tickpit_protocol::{
-    Command, CommandId, ErrorCode, FrameOptions, FrameReply, Joined, Reply, RequestId,
-    ServerMessage, TilesMode,
+    Command, CommandId, ErrorCode, FrameOptions, Joined, RequestId, ServerMessage, TilesMode,
 };
 
 use crate::{
@@ -101,7 +102,7 @@ impl Link {
             Self::Requests(requests) => requests,
             Self::Socket(stream) => {
                 let text = stream.receive_text().await?;
-                return Incoming::read(text.as_bytes(), reader, |message| message);
+                return Incoming::read(text.as_bytes(), reader, parse_message);
             }
         };
         requests.begin_calls();
@@ -119,8 +120,8 @@ impl Link {
             }
             body = poll => {
                 requests.poll = None;
-                let incoming = Incoming::read(&body?, reader, |reply: Reply<FrameReply>| {
-                    ServerMessage::PlayerFrame { frame: Box::new(reply.data.frame) }
+                let incoming = Incoming::read(&body?, reader, |text| {
+                    Ok(ServerMessage::PlayerFrame { frame: Box::new(parse_frame_reply(text)?) })
                 })?;
                 if let Incoming::Frame(Mail { tick, .. }, _) = &incoming {
                     let (tiles, revision) = (requests.tiles, reader.baseline_revision());
@@ -150,18 +151,18 @@ impl Requests {
 }
 
 impl Incoming {
-    fn read<T: serde::de::DeserializeOwned>(
+    fn read(
         text: &[u8],
         reader: &mut FrameReader,
-        open: impl FnOnce(T) -> ServerMessage,
+        parse: fn(&[u8]) -> Result<ServerMessage, ClientError>,
     ) -> Result<Self, ClientError> {
         if let Some(mail) = reader.read(text) {
             return Ok(Self::Frame(mail, text.len()));
         }
-        Ok(match open(serde_json::from_slice(text).map_err(ClientError::Garbled)?) {
-            // Something on the way has written it anew, with spaces or in another order.
+        Ok(match parse(text)? {
+            // Something on the way has rewritten it, with spaces or in another order.
             message @ ServerMessage::PlayerFrame { .. } => {
-                let compact = serde_json::to_vec(&message).map_err(ClientError::Garbled)?;
+                let compact = compact_text(&message)?;
                 reader.read(&compact).map_or(Self::Other, |mail| Self::Frame(mail, text.len()))
             }
             ServerMessage::Ack { command_id, request_id } => number_of(request_id.as_ref())

@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 pub use stream::{Buffers, Stream};
 use tickpit_protocol::{
     ArenaSummary, Command, CommandId, Created, ErrorCode, Frame, FrameReply, JoinRequest, Joined,
-    PlayRequest, Queued, Refusal, Reply, TemplateSummary,
+    PlayRequest, Queued, Refusal, Reply, ServerMessage, TemplateSummary,
 };
 
 /// A poll may take 30 s by design.
@@ -68,6 +68,9 @@ impl ClientError {
     }
 }
 
+/// A request on its way. It is boxed, so that its code is compiled here and not in every caller's crate.
+pub type Call<'a, T> = BoxFuture<'a, Result<T, ClientError>>;
+
 /// Clones of a client share its connections.
 #[derive(Clone)]
 pub struct Client {
@@ -96,8 +99,8 @@ impl Client {
         Self { token: Some(token.into()), ..self }
     }
 
-    pub async fn templates(&self) -> Result<Vec<TemplateSummary>, ClientError> {
-        self.data(self.request(Method::GET, "api/templates")).await
+    pub fn templates(&self) -> Call<'_, Vec<TemplateSummary>> {
+        self.data(self.request(Method::GET, "api/templates"))
     }
 
     /// The Prometheus page.
@@ -124,29 +127,29 @@ impl Client {
     }
 
     /// Takes an arena, or `template` and the keys to override.
-    pub async fn create_arena(&self, arena: &serde_json::Value) -> Result<Created, ClientError> {
-        self.data(self.request(Method::POST, "api/arenas").json(arena)).await
+    pub fn create_arena(&self, arena: &serde_json::Value) -> Call<'_, Created> {
+        self.data(self.request(Method::POST, "api/arenas").json(arena))
     }
 
-    pub async fn start_arena(&self, arena_id: &str) -> Result<ArenaSummary, ClientError> {
-        self.data(self.to_arena(Method::POST, arena_id, "/start")).await
+    pub fn start_arena(&self, arena_id: &str) -> Call<'_, ArenaSummary> {
+        self.data(self.to_arena(Method::POST, arena_id, "/start"))
     }
 
-    pub async fn step(&self, arena_id: &str, steps: u32) -> Result<ArenaSummary, ClientError> {
+    pub fn step(&self, arena_id: &str, steps: u32) -> Call<'_, ArenaSummary> {
         let body = serde_json::json!({"steps": steps});
-        self.data(self.to_arena(Method::POST, arena_id, "/step").json(&body)).await
+        self.data(self.to_arena(Method::POST, arena_id, "/step").json(&body))
     }
 
-    pub async fn delete_arena(&self, arena_id: &str) -> Result<ArenaSummary, ClientError> {
-        self.data(self.to_arena(Method::DELETE, arena_id, "")).await
+    pub fn delete_arena(&self, arena_id: &str) -> Call<'_, ArenaSummary> {
+        self.data(self.to_arena(Method::DELETE, arena_id, ""))
     }
 
-    pub async fn play(&self, request: &PlayRequest) -> Result<Joined, ClientError> {
-        self.data(self.request(Method::POST, "api/play").json(request)).await
+    pub fn play(&self, request: &PlayRequest) -> Call<'_, Joined> {
+        self.data(self.request(Method::POST, "api/play").json(request))
     }
 
-    pub async fn join(&self, arena_id: &str, request: &JoinRequest) -> Result<Joined, ClientError> {
-        self.data(self.to_arena(Method::POST, arena_id, "/players").json(request)).await
+    pub fn join(&self, arena_id: &str, request: &JoinRequest) -> Call<'_, Joined> {
+        self.data(self.to_arena(Method::POST, arena_id, "/players").json(request))
     }
 
     pub async fn act(&self, seat: &Joined, command: &Command) -> Result<CommandId, ClientError> {
@@ -161,19 +164,17 @@ impl Client {
     }
 
     pub async fn frame(&self, seat: &Joined, query: &str) -> Result<Frame, ClientError> {
-        let reply = serde_json::from_slice(&self.frame_text(seat, query).await?);
-        reply.map(|reply: Reply<FrameReply>| reply.data.frame).map_err(ClientError::Garbled)
+        parse_frame_reply(&self.frame_text(seat, query).await?)
     }
 
     /// The seat's arena, with its result once the match is over.
-    pub async fn arena_of(&self, seat: &Joined) -> Result<ArenaSummary, ClientError> {
+    pub fn arena_of(&self, seat: &Joined) -> Call<'_, ArenaSummary> {
         self.data(self.clone().with_token(&seat.token).to_arena(Method::GET, &seat.arena_id, ""))
-            .await
     }
 
-    pub async fn leave(&self, seat: &Joined) -> Result<ArenaSummary, ClientError> {
+    pub fn leave(&self, seat: &Joined) -> Call<'_, ArenaSummary> {
         let url = seat.frame_url.trim_end_matches("frame").trim_end_matches('/');
-        self.data(self.http.delete(url).bearer_auth(&seat.token)).await
+        self.data(self.http.delete(url).bearer_auth(&seat.token))
     }
 
     fn to_arena(&self, method: Method, arena_id: &str, rest: &str) -> RequestBuilder {
@@ -186,14 +187,15 @@ impl Client {
         self.token.iter().fold(request, RequestBuilder::bearer_auth)
     }
 
-    async fn data<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, ClientError> {
-        serde_json::from_slice(&self.body(request).await?)
-            .map(|reply: Reply<T>| reply.data)
-            .map_err(ClientError::Garbled)
+    fn data<T: DeserializeOwned>(&self, request: RequestBuilder) -> Call<'_, T> {
+        Box::pin(async move {
+            serde_json::from_slice(&self.body(request).await?)
+                .map(|reply: Reply<T>| reply.data)
+                .map_err(ClientError::Garbled)
+        })
     }
 
-    /// Boxed, so that the HTTP client's futures are compiled here and not in every caller's crate.
-    fn body(&self, request: RequestBuilder) -> BoxFuture<'_, Result<Vec<u8>, ClientError>> {
+    fn body(&self, request: RequestBuilder) -> Call<'_, Vec<u8>> {
         Box::pin(async move {
             let unreachable = |error: reqwest::Error| unreachable(self.base.as_str(), &error);
             let response = request.send().await.map_err(unreachable)?;
@@ -202,6 +204,22 @@ impl Client {
             if status.is_success() { Ok(body.into()) } else { Err(refusal(status, &body)) }
         })
     }
+}
+
+/// Parses the text of [`Stream::receive_text`].
+pub fn parse_message(text: &[u8]) -> Result<ServerMessage, ClientError> {
+    serde_json::from_slice(text).map_err(ClientError::Garbled)
+}
+
+/// Parses the text of [`Client::frame_text`].
+pub fn parse_frame_reply(text: &[u8]) -> Result<Frame, ClientError> {
+    let reply: Reply<FrameReply> = serde_json::from_slice(text).map_err(ClientError::Garbled)?;
+    Ok(reply.data.frame)
+}
+
+/// Writes a message again with no spaces, and with its fields in a server's order.
+pub fn compact_text(message: &ServerMessage) -> Result<Vec<u8>, ClientError> {
+    serde_json::to_vec(message).map_err(ClientError::Garbled)
 }
 
 fn refusal(status: StatusCode, body: &[u8]) -> ClientError {

@@ -85,7 +85,7 @@ impl Stream {
     }
 
     pub async fn receive(&mut self) -> Result<ServerMessage, ClientError> {
-        serde_json::from_str(&self.receive_text().await?).map_err(ClientError::Garbled)
+        crate::parse_message(self.receive_text().await?.as_bytes())
     }
 
     /// The next message, not yet parsed.

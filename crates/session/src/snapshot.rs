@@ -6,6 +6,7 @@
 use std::{io, sync::Arc};
 
 use tickpit_arena::Arena;
+use tickpit_restore::restore_world;
 use tickpit_sim::World;
 
 use crate::Session;
@@ -44,7 +45,7 @@ impl Session {
             self.is_paused,
             self.schedule,
         ) = json.next().ok_or(io::ErrorKind::UnexpectedEof)??;
-        self.world.restore(&saved[json.byte_offset()..])?;
+        restore_world(&mut self.world, &saved[json.byte_offset()..])?;
         self.arena = Arc::new(Arena { agent_stats, tow_params, ..Arena::clone(&self.arena) });
         self.revise_baseline();
         if state_hash != self.state_hash() {

@@ -13,8 +13,8 @@ use tickpit_arena::Arena;
 
 use crate::{World, view::solid_tiles};
 
-/// Gives `$body` every field that play can change, except `physics`. A new field of the world does not compile
-/// until it is named here.
+/// Passes `$body` every field that play can change, except `physics`. A new field of the world does
+/// not compile until it is named here.
 macro_rules! with_state {
     ($world:expr, $body:ident) => {{
         let World {
@@ -74,6 +74,9 @@ impl World {
     }
 
     /// Puts a world of the same arena, layout and seed in the state that was saved.
+    ///
+    /// Call it through `tickpit_restore`. It is `inline` so that it is compiled there, and not here.
+    #[inline]
     pub fn restore(&mut self, saved: &[u8]) -> io::Result<()> {
         let (json, agent_stats, tow_params);
         (self.physics, json) = postcard::take_from_bytes(saved).map_err(io::Error::other)?;

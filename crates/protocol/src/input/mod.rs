@@ -1,6 +1,6 @@
 //! Reading what people and programs send.
 //!
-//! A value is held against the schema of its Rust type before it is deserialised. So the OpenAPI
+//! A value is checked against the schema of its Rust type before it is deserialised. So the OpenAPI
 //! document and the reader cannot disagree, and a refusal can name the field and the fix.
 
 mod conform;
@@ -10,7 +10,7 @@ pub(crate) mod usual;
 use std::{fmt, sync::LazyLock};
 
 pub use conform::Spelling;
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
 use serde_json::Value;
 pub use shape::Shape;
 use tickpit_text::excerpt;
@@ -105,33 +105,33 @@ pub fn parse_json(text: &[u8]) -> Result<Value, Error> {
 }
 
 /// A request body.
-pub trait Input: DeserializeOwned {
-    fn shape() -> &'static Shape;
-
-    fn from_json(mut value: Value) -> Result<Self, Error> {
-        let mut mistakes = Self::shape().conform(&mut value, Spelling::Exact).into_iter();
-        if let Some(first) = mistakes.next() {
-            let mut error = Error::from(first);
-            for other in mistakes.take(4) {
-                error.message += &format!(" Also, {other}");
-            }
-            return Err(error);
-        }
-        Self::deserialize(value)
-            .map_err(|cause| ErrorCode::InvalidRequest.because(cause.to_string()))
-    }
+pub trait Input: Sized {
+    fn from_json(value: Value) -> Result<Self, Error>;
 
     fn from_text(text: &[u8]) -> Result<Self, Error> {
         Self::from_json(parse_json(text)?)
     }
 }
 
+/// Fails with the first five mistakes of a value that does not fit its shape.
+fn check(shape: &Shape, value: &mut Value) -> Result<(), Error> {
+    let mut mistakes = shape.conform(value, Spelling::Exact).into_iter();
+    let Some(first) = mistakes.next() else { return Ok(()) };
+    let mut error = Error::from(first);
+    for other in mistakes.take(4) {
+        error.message += &format!(" Also, {other}");
+    }
+    Err(error)
+}
+
 macro_rules! inputs {
     ($($body:ty),+) => {$(
         impl Input for $body {
-            fn shape() -> &'static Shape {
+            fn from_json(mut value: Value) -> Result<Self, Error> {
                 static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<$body>);
-                &SHAPE
+                check(&SHAPE, &mut value)?;
+                Self::deserialize(value)
+                    .map_err(|cause| ErrorCode::InvalidRequest.because(cause.to_string()))
             }
         }
     )+};
