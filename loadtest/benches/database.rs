@@ -49,8 +49,8 @@ pub fn beside_embedded(cores: &Cores) -> Outcome<Vec<Row>> {
     );
     sizing::print(&database.url, seconds)?;
     Ok(vec![Row {
-        measure: "Server CPU a frame on PostgreSQL at 600 players, to that on a data folder",
-        measured: format!("{cost:.1} µs to {embedded:.1} µs"),
+        measure: "CPU per frame on PostgreSQL with 600 players",
+        measured: format!("{cost:.1} µs; on a data folder, {embedded:.1} µs"),
         figure: cost / embedded,
         unit: " x",
         required: Bound::AtMost(1.3),

@@ -40,15 +40,15 @@ pub fn steps(_: &Cores) -> Outcome<Vec<Row>> {
     let [bare, small, large] = best.map(|time| time.as_secs_f64() * 1e6 / STEPS as f64);
     Ok(vec![
         Row {
-            measure: "Headless step of 8 units with their observations, to three bare rapier ticks",
-            measured: format!("{small:.1} µs to {bare:.1} µs"),
+            measure: "Headless step with 8 units and their observations",
+            measured: format!("{small:.1} µs; three bare rapier ticks take {bare:.1} µs"),
             figure: small / bare,
             unit: " x",
             required: Bound::AtMost(4.0),
         },
         Row {
-            measure: "Headless cost a unit, 512 on 512 x 512 to 8 on 64 x 64",
-            measured: format!("{:.1} µs to {:.1} µs", large / 512.0, small / 8.0),
+            measure: "Headless cost per unit, with 512 units on 512 x 512 tiles",
+            measured: format!("{:.1} µs; with 8 on 64 x 64, {:.1} µs", large / 512.0, small / 8.0),
             figure: (large / 512.0) / (small / 8.0),
             unit: " x",
             required: Bound::AtMost(3.0),

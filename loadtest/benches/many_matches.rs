@@ -28,8 +28,8 @@ pub fn memory(cores: &Cores) -> Outcome<Vec<Row>> {
     let runtime = cores.runtime()?;
     let (halfway, end) = (runtime.block_on(after_half())?, runtime.block_on(after_half())?);
     Ok(vec![Row {
-        measure: "Server memory after 10,000 short matches, to that after 5,000",
-        measured: format!("{end:.1} MiB to {halfway:.1} MiB"),
+        measure: "Server memory after 10,000 short matches",
+        measured: format!("{end:.1} MiB; after 5,000, {halfway:.1} MiB"),
         figure: end / halfway,
         unit: " x",
         required: Bound::AtMost(1.1),

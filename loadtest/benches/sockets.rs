@@ -37,14 +37,14 @@ pub fn standard_load(cores: &Cores) -> Outcome<Vec<Row>> {
     };
     Ok(vec![
         Row {
-            measure: "Server CPU a frame at 1,000 players, to the floor",
-            measured: format!("{cost:.1} µs for {} bytes, to {floor:.1} µs", many.bytes_per_frame),
+            measure: "CPU per frame with 1,000 players",
+            measured: beside_floor(cost, many.bytes_per_frame, floor),
             figure: cost / floor,
             unit: " x",
             required: Bound::AtMost(2.5),
         },
         Row {
-            measure: "Frames delivered at 1,000 players",
+            measure: "Frames delivered with 1,000 players",
             measured: format!("the players used {:.2} of their core", many.generator.cores),
             figure: 100.0 * many.delivered_fraction.unwrap_or(0.0),
             unit: "%",
@@ -53,15 +53,15 @@ pub fn standard_load(cores: &Cores) -> Outcome<Vec<Row>> {
         timing("p99 gap between frames", many.frame_gap_ms, 65.0),
         timing("p99 from a command to its result", many.command_latency_ms, 70.0),
         Row {
-            measure: "Server memory a player, arena included",
+            measure: "Server memory per player, arena included",
             measured: "resident, over that of the idle server".into(),
             figure: memory.ok_or("this system does not report memory")? / 1024.0,
             unit: " KiB",
             required: Bound::AtMost(100.0),
         },
         Row {
-            measure: "Server CPU a player, 1,000 to 100",
-            measured: format!("{cost:.1} µs to {few_cost:.1} µs a frame"),
+            measure: "CPU per frame as players go from 100 to 1,000",
+            measured: format!("from {few_cost:.1} µs to {cost:.1} µs"),
             figure: cost / few_cost,
             unit: " x",
             required: Bound::AtMost(1.25),
@@ -74,8 +74,8 @@ pub fn all_tiles(cores: &Cores) -> Outcome<Vec<Row>> {
     let (report, cost) = product_cost(product(), cores, &Plan { players: 200, ..plan.clone() })?;
     let floor = floor_cost(cores, &Plan { players: 200, ..plan }, report.bytes_per_frame)?;
     Ok(vec![Row {
-        measure: "The same with `tiles=all` at 200 players, to a floor with frames of that size",
-        measured: format!("{cost:.1} µs for {} bytes, to {floor:.1} µs", report.bytes_per_frame),
+        measure: "CPU per frame with 200 players and `tiles=all`",
+        measured: beside_floor(cost, report.bytes_per_frame, floor),
         figure: cost / floor,
         unit: " x",
         required: Bound::AtMost(2.0),
@@ -113,4 +113,8 @@ fn load(program: Command, cores: &Cores, plan: &Plan) -> Outcome<(Report, f64)> 
     let cost =
         report.server.as_ref().ok_or("the server gave no metrics")?.cpu_microseconds_per_frame;
     Ok((report, cost))
+}
+
+fn beside_floor(cost_us: f64, frame_bytes: f64, floor_us: f64) -> String {
+    format!("{cost_us:.1} µs for {frame_bytes} bytes; a bare server needs {floor_us:.1} µs")
 }

@@ -44,7 +44,7 @@ pub fn catch_up(_: &Cores) -> Outcome<Vec<Row>> {
         (best, played) = (best.min(began.elapsed()), seconds(ticks));
     }
     Ok(vec![Row {
-        measure: "A stage catching up with 8 units, to real time",
+        measure: "Speed of a stage that catches up with 8 units",
         measured: format!("{played:.0} s of play in {:.2} s", best.as_secs_f64()),
         figure: played / best.as_secs_f64(),
         unit: " x",
