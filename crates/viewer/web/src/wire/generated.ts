@@ -759,6 +759,25 @@ export interface components {
       | "striker"
       | "operative"
       | "rover";
+    /** @description A house bot that comes in with a stage. */
+    BotSpawn: {
+      /**
+       * Format: double
+       * @description Default: `maxEnergy`.
+       */
+      energy?: number;
+      /** Format: double */
+      facingDegrees?: number;
+      kind: components["schemas"]["BotKind"];
+      team?: string;
+      /**
+       * Format: double
+       * @description With no `x` and `y`, it takes a spawn as any unit does.
+       */
+      x?: number;
+      /** Format: double */
+      y?: number;
+    };
     /** @description The outer ring of wall: `min` and `max` are its outer edge, `safe` its inner face. */
     Boundary: {
       /**
@@ -1008,11 +1027,6 @@ export interface components {
       from: components["schemas"]["Place"];
       to: components["schemas"]["Place"];
     };
-    Dispatch: {
-      message: string;
-      position?: components["schemas"]["Point"];
-      team: string;
-    };
     /**
      * @description Why a unit went down.
      * @enum {string}
@@ -1039,7 +1053,7 @@ export interface components {
           setTile: components["schemas"]["TileChange"];
         }
       | {
-          spawnBot: components["schemas"]["Summons"];
+          spawnBot: components["schemas"]["BotSpawn"];
         }
       | {
           spawnObject: components["schemas"]["ObjectEntry"];
@@ -1049,7 +1063,7 @@ export interface components {
         }
       | {
           /** @description A signal to a team, from `scenario`. Whoever hacks a corpse of that team gets it too. */
-          signal: components["schemas"]["Dispatch"];
+          signal: components["schemas"]["ScriptedSignal"];
         };
     /** @enum {string} */
     EndReason:
@@ -2488,6 +2502,11 @@ export interface components {
       /** @description Every stage, also those never reached. */
       stages: components["schemas"]["StageResult"][];
     };
+    ScriptedSignal: {
+      message: string;
+      position?: components["schemas"]["Point"];
+      team: string;
+    };
     SeatEntry: {
       gaii: string;
       team?: string;
@@ -2877,25 +2896,6 @@ export interface components {
     };
     /** @enum {string} */
     Style: "open" | "rooms" | "caves" | "maze";
-    /** @description A house bot that comes in with a stage. */
-    Summons: {
-      /**
-       * Format: double
-       * @description Default: `maxEnergy`.
-       */
-      energy?: number;
-      /** Format: double */
-      facingDegrees?: number;
-      kind: components["schemas"]["BotKind"];
-      team?: string;
-      /**
-       * Format: double
-       * @description With no `x` and `y`, it takes a spawn as any unit does.
-       */
-      x?: number;
-      /** Format: double */
-      y?: number;
-    };
     /** @enum {string} */
     Symmetry: "none" | "mirror" | "rotate";
     /** @description A living unit of the observer's team. */
