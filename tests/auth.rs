@@ -116,7 +116,7 @@ async fn a_live_world_is_public_only_if_the_arena_says_so_and_a_finished_one_unl
         let ada = Seat::of(
             server.post(&format!("{}/players", game.path), ANYONE, request).await.data(201),
         );
-        server.steer(&game, "start").await;
+        server.host_action(&game, "start").await;
         server.step(&game, 20).await;
         let world = format!("{}/world", game.path);
         assert_eq!(server.get(&world, ANYONE).await.status, status);

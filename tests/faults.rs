@@ -57,7 +57,7 @@ async fn every_kind_of_arena_and_token_is_back_after_a_kill() {
         matches!(&events.as_array().unwrap()[..], [only] if text(only).contains("restarted")),
         "{events}"
     );
-    assert_eq!(server.steer(&ended, "reset").await["state"]["generation"], 2);
+    assert_eq!(server.host_action(&ended, "reset").await["state"]["generation"], 2);
 
     let mut files = vec![server.data()];
     while let Some(path) = files.pop() {
@@ -140,7 +140,7 @@ async fn a_torn_tail_is_cut_and_any_other_damage_aborts_just_its_own_match() {
     for result in [repaired, aborted] {
         assert_eq!(verified(&server.replay(&result["sessionId"], ANYONE).await), result);
     }
-    assert_eq!(server.steer(&games[3].0, "reset").await["players"][1]["gaii"], "bob");
+    assert_eq!(server.host_action(&games[3].0, "reset").await["players"][1]["gaii"], "bob");
 }
 
 #[tokio::test]
@@ -299,7 +299,7 @@ async fn the_bot_command_plays_on_through_a_restart() {
     server.terminate();
     server.exit_code().await;
     let server = server.successor(&format!("--port {}", server.url.rsplit(':').next().unwrap()));
-    server.steer(&game, "start").await;
+    server.host_action(&game, "start").await;
     server.step(&game, 20).await;
     let (code, stdout, stderr) = outcome(bot.wait_with_output().unwrap());
     assert!(code == 0 && stdout.contains("after 1.0 s"), "{stdout} {stderr}");

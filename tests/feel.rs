@@ -270,7 +270,7 @@ async fn the_stage_stream_follows_steps_and_rematches_and_holds_its_stage() {
     );
     server.get("/feel?unit=bob", HOST).await.error(503, "server-full");
 
-    let rematch = server.steer(&game, "reset").await["state"]["sessionId"].take();
+    let rematch = server.host_action(&game, "reset").await["state"]["sessionId"].take();
     let step = eventually(async || {
         Some(socket.until("stage").await["stage"].take()).filter(|it| it["sessionId"] == rematch)
     })

@@ -12,7 +12,11 @@ async fn one_step_call_advances_exactly_that_many_steps() {
         tick += 3 * steps;
         assert_eq!(server.step(&game, steps).await["state"]["tick"], tick);
     }
-    assert_eq!(server.steer(&game, "step").await["state"]["tick"], tick + 3, "one step by default");
+    assert_eq!(
+        server.host_action(&game, "step").await["state"]["tick"],
+        tick + 3,
+        "one step by default"
+    );
     let (first, second) = tokio::join!(server.step(&game, 500), server.step(&game, 500));
     assert_ne!(first["state"]["tick"], second["state"]["tick"]);
     assert_eq!(server.get(&game.path, ANYONE).await.data(200)["state"]["tick"], tick + 3 + 3000);
@@ -26,7 +30,7 @@ async fn a_seed_and_inputs_give_one_state_hash_watched_or_not() {
         let arena = json!({"template": "skirmish", "clock": "manual", "seed": seed});
         let game = server.lobby(arena, &[if watched { "ada" } else { "bob" }]).await;
         let seat = &game.seats[0];
-        server.steer(&game, "start").await;
+        server.host_action(&game, "start").await;
         let mut streams = Vec::new();
         if watched {
             streams.push(server.stream(seat, "tiles=delta").await);
@@ -56,11 +60,11 @@ async fn a_realtime_match_runs_by_itself_and_can_be_paused_stepped_and_resumed()
     assert!(server.frame(&ada, "afterTick=5").await["state"]["tick"].as_u64() > Some(5));
     server.post(&format!("{}/step", game.path), HOST, "").await.error(409, "wrong-phase");
 
-    let paused = server.steer(&game, "pause").await;
+    let paused = server.host_action(&game, "pause").await;
     let tick = paused["state"]["tick"].as_u64().unwrap();
     assert_eq!(paused["state"]["phase"], "paused");
     assert_eq!(server.step(&game, 2).await["state"]["tick"], tick + 6);
-    assert_eq!(server.steer(&game, "resume").await["state"]["phase"], "live");
+    assert_eq!(server.host_action(&game, "resume").await["state"]["phase"], "live");
     assert!(
         server.frame(&ada, &format!("afterTick={}", tick + 6)).await["state"]["tick"].as_u64()
             > Some(tick + 6)

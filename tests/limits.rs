@@ -82,7 +82,7 @@ async fn at_the_limits_a_match_runs_and_comes_back() {
     let arena =
         open_field(512, json!({"maxPlayers": 512, "mode": "territory", "fillWithBots": "idle"}));
     let game = server.lobby(arena, &["ada"]).await;
-    server.steer(&game, "start").await;
+    server.host_action(&game, "start").await;
     let summary = server.step(&game, 20).await;
     assert_eq!(
         (summary["players"].as_array().unwrap().len(), &summary["state"]["tick"]),
@@ -289,7 +289,7 @@ async fn the_metrics_time_steps_count_writes_and_name_no_arena_or_player() {
     }
     let lag = async || server.metric("tickpit_journal_lag_seconds").await;
     eventually(async || (lag().await > 0.0).then_some(())).await;
-    server.steer(&game, "pause").await;
+    server.host_action(&game, "pause").await;
     eventually(async || (lag().await == 0.0).then_some(())).await;
     let page = server.page("/metrics").await;
     assert!(!page.contains(game.path.rsplit('/').next().unwrap()) && !page.contains("ada"));

@@ -6,7 +6,7 @@ use crate::server::*;
 
 /// Plays a match to its end and closes its arena. Returns its result.
 async fn finish(server: &Server, game: &Match) -> Value {
-    server.steer(game, "start").await;
+    server.host_action(game, "start").await;
     server.step(game, 30).await;
     server.send("DELETE", &game.path, HOST, "").await.data(200)["result"].take()
 }
@@ -99,7 +99,10 @@ async fn a_private_match_is_for_its_own_tokens_also_after_its_arena_and_its_serv
 #[tokio::test]
 async fn the_demo_and_an_arena_that_says_so_are_not_kept() {
     let server = Server::with(|command| command.args(["--host-token", HOST]));
-    server.post("/api/arenas/demo/reset", HOST, "").await.data(200);
+    for _ in 0..20 {
+        let demo = server.post("/api/arenas/demo/reset", HOST, "").await.data(200);
+        assert_eq!(demo["state"]["phase"], "live");
+    }
     short(&server, json!({"keep": false})).await;
     eventually(async || (files_in(&server, "journals") == 0).then_some(())).await;
     assert_eq!((listed(&server, "", HOST).await.len(), files_in(&server, "replays")), (0, 0));

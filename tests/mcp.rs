@@ -173,9 +173,9 @@ async fn travel_goes_round_walls_gaps_and_hazards_and_as_near_as_it_knows() {
 async fn an_answer_that_comes_after_its_turn_is_not_run_in_the_next() {
     let server = Server::start();
     let (mut agent, game, _) = Agent::seated(&server, json!({})).await;
-    server.steer(&game, "pause").await;
+    server.host_action(&game, "pause").await;
     server.step(&game, 40).await;
-    server.steer(&game, "resume").await;
+    server.host_action(&game, "resume").await;
     agent.refuses("act", shoot(), "Decide again from this view.\nTurn 2,");
     agent.says("act", shoot(), &["Turn 3,", "energy 85 of 100"]);
 }

@@ -120,7 +120,7 @@ async fn messages_of(server: &Server, arena: &str) -> Vec<(&'static str, Value)>
         watch("onlook?unit=ada&").await,
     ];
     let mut messages = Vec::new();
-    let mut summary = server.steer(&game, "start").await;
+    let mut summary = server.host_action(&game, "start").await;
     let place = json!({"x": 2, "y": 2});
     let command = json!({
         "actions": [

@@ -164,7 +164,7 @@ async fn after_tick_waits_for_a_later_tick_or_a_change_of_phase() {
     // Whenever the poll arrives, one of these changes comes after it.
     let fidgeting = async {
         for verb in ["pause", "resume"].iter().cycle().take(2000) {
-            server.steer(&game, verb).await;
+            server.host_action(&game, verb).await;
         }
     };
     tokio::select! {
@@ -179,7 +179,7 @@ async fn a_lockstep_start_between_two_polls_does_not_leave_the_player_waiting() 
     let game =
         server.lobby(room(json!({"clock": "lockstep", "turnTimeoutSeconds": 20})), &["ada"]).await;
     assert_eq!(server.frame(&game.seats[0], "").await["state"]["phase"], "lobby");
-    server.steer(&game, "start").await;
+    server.host_action(&game, "start").await;
     let state = server.frame(&game.seats[0], "afterTick=0").await["state"].take();
     assert_eq!((&state["turn"], &state["awaitingYou"]), (&json!(1), &json!(true)));
 }

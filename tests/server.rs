@@ -338,12 +338,12 @@ impl Server {
     /// Starts a match of ada and bob in the small room.
     pub async fn duel(&self, settings: Value) -> (Match, Seat, Seat) {
         let game = self.lobby(room(settings), &["ada", "bob"]).await;
-        self.steer(&game, "start").await;
+        self.host_action(&game, "start").await;
         let (ada, bob) = (game.seats[0].clone(), game.seats[1].clone());
         (game, ada, bob)
     }
 
-    pub async fn steer(&self, game: &Match, verb: &str) -> Value {
+    pub async fn host_action(&self, game: &Match, verb: &str) -> Value {
         self.post(&format!("{}/{verb}", game.path), HOST, "").await.data(200)
     }
 

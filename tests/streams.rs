@@ -15,7 +15,7 @@ async fn a_stream_gets_a_frame_on_connecting_on_each_change_of_phase_and_after_e
         (&json!("lobby"), &json!("scifi"))
     );
 
-    server.steer(&game, "start").await;
+    server.host_action(&game, "start").await;
     let second = stream.frame().await;
     assert_eq!(
         second["observation"]["events"],
@@ -183,7 +183,7 @@ async fn two_programs_play_a_lockstep_match_to_its_result_and_then_a_rematch_on_
         );
         assert_eq!(result["stateHash"], server.get(&game.path, HOST).await.data(200)["stateHash"]);
         session_ids.push(result["sessionId"].clone());
-        server.steer(&game, "reset").await;
+        server.host_action(&game, "reset").await;
     }
     assert_ne!(session_ids[0], session_ids[1]);
 }
@@ -237,7 +237,7 @@ async fn a_reset_in_mid_match_gives_that_match_a_result_first() {
     let (game, ada, _) = server.duel(json!({})).await;
     let mut stream = server.stream(&ada, "").await;
     stream.frame().await;
-    server.steer(&game, "reset").await;
+    server.host_action(&game, "reset").await;
     assert_eq!(stream.until("match-ended").await["result"]["reason"], "aborted");
     let frame = stream.frame().await;
     assert_eq!((&frame["state"]["generation"], frame.get("arenaBaseline")), (&json!(2), None));

@@ -118,7 +118,7 @@ async fn an_onlooker_gets_a_seats_frames_commands_and_results_and_takes_nothing_
 
     onlookers[0].command(wait()).await;
     assert_eq!(onlookers[0].until("error").await["error"]["code"], "forbidden");
-    server.steer(&game, "reset").await;
+    server.host_action(&game, "reset").await;
     let afresh = eventually(async || {
         Some(onlookers[0].until("onlook").await["frame"].take())
             .filter(|it| it["state"]["generation"] == 2)

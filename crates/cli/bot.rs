@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use tickpit_bots::HouseBot;
-use tickpit_client::{Client, ClientError, MatchHandler, SeatRequest, play_match};
+use tickpit_client::{Client, ClientError, MatchHandler, SeatSource, play_match};
 use tickpit_protocol::{Action, BotKind, Error, Frame, JoinRequest, Joined, PlayRequest};
 use tickpit_random::{new_seed, random_hex};
 use tickpit_text::printable;
@@ -42,9 +42,9 @@ pub fn play(args: Args) -> Outcome {
     let gaii = gaii.unwrap_or_else(|| format!("{kind}-{}", random_hex::<2>()));
     let request = match arena {
         Some(arena_id) => {
-            SeatRequest::Join { arena_id, request: JoinRequest { gaii, team, join_code } }
+            SeatSource::Join { arena_id, request: JoinRequest { gaii, team, join_code } }
         }
-        None => SeatRequest::Play(PlayRequest { gaii, template, team, opponent: None }),
+        None => SeatSource::Play(PlayRequest { gaii, template, team, opponent: None }),
     };
     let mut bot = Bot(HouseBot::new(kind, new_seed()));
     let result = Client::new(&url).and_then(|client| play_match(&client, &request, &mut bot));

@@ -18,7 +18,7 @@ mod player_group;
 mod probe;
 mod report;
 mod run;
-mod tally;
+mod samples;
 
 pub use capacity::{Capacity, Trial};
 pub use cores::Cores;
@@ -30,4 +30,4 @@ pub use plan::{Plan, Target, Transport};
 pub use probe::ServerReading;
 pub use report::{Percentiles, Report, Second};
 pub use run::Progress;
-pub use tally::Resumptions;
+pub use samples::Resumptions;

@@ -14,7 +14,7 @@ use crate::{
     link::{Incoming, Link},
     plan::ConnectionStyle,
     run::SharedState,
-    tally::{Meter, Resumptions},
+    samples::{Meter, Resumptions},
 };
 
 const SIGNAL_PERIOD: Duration = Duration::from_secs(2);
@@ -25,7 +25,7 @@ const STAY_MILLISECONDS: std::ops::Range<u64> = 1000..5000;
 const ABSENCE_MILLISECONDS: std::ops::Range<u64> = 100..500;
 
 pub(crate) struct Player {
-    setting: Arc<SharedState>,
+    shared: Arc<SharedState>,
     seat: Arc<Joined>,
     style: ConnectionStyle,
     meter: Meter,
@@ -48,15 +48,15 @@ enum LeaveReason {
 
 impl Player {
     pub fn new(
-        setting: Arc<SharedState>,
+        shared: Arc<SharedState>,
         seat: Joined,
         style: ConnectionStyle,
         meter: Meter,
         audit: Audit,
     ) -> Self {
         Self {
-            bot: HouseBot::new(setting.plan.bot, fastrand::u64(..)),
-            setting,
+            bot: HouseBot::new(shared.plan.bot, fastrand::u64(..)),
+            shared,
             seat: Arc::new(seat),
             style,
             meter,
@@ -71,7 +71,7 @@ impl Player {
     /// Plays until the match or the test ends. Returns true if it saw its match end.
     pub async fn play(mut self) -> bool {
         let mut reconnect = Reconnect::without_limit();
-        while !self.setting.is_over() {
+        while !self.shared.is_over() {
             let Err(reason) = self.play_on_a_link().await;
             match reason {
                 LeaveReason::MatchEnded => return true,
@@ -80,7 +80,7 @@ impl Player {
                     sleep(Duration::from_millis(fastrand::u64(ABSENCE_MILLISECONDS))).await;
                 }
                 LeaveReason::Failure(error) => {
-                    self.meter.tally().troubles.note_error(error.kind(), &error);
+                    self.meter.samples().error_log.note_error(error.kind(), &error);
                     if reconnect.wait_after(error).await.is_err() {
                         break;
                     }
@@ -88,13 +88,13 @@ impl Player {
             }
             self.audit.dropped();
             self.frame_came = None;
-            self.meter.tally().counts.reconnections += 1;
+            self.meter.samples().counts.reconnections += 1;
         }
         false
     }
 
     async fn play_on_a_link(&mut self) -> Result<Infallible, LeaveReason> {
-        let SharedState { client, plan, .. } = &*self.setting;
+        let SharedState { client, plan, .. } = &*self.shared;
         let mut link = Link::open(client, &self.seat, plan, self.style).await?;
         for command in self.audit.unacked() {
             link.send(command).await?;
@@ -125,12 +125,12 @@ impl Player {
                 incoming = link.next(&mut self.reader), if reads_at.is_none() => {
                     let incoming = incoming?;
                     if self.style.reads_slowly && matches!(incoming, Incoming::Frame(..)) {
-                        reads_at = (!self.setting.is_over()).then(|| Instant::now() + SLOW_READING_PERIOD);
+                        reads_at = (!self.shared.is_over()).then(|| Instant::now() + SLOW_READING_PERIOD);
                     }
                     self.take(incoming)?;
                 }
             }
-            if self.setting.is_over() && self.audit.is_settled() {
+            if self.shared.is_over() && self.audit.is_settled() {
                 return Err(LeaveReason::TestEnded);
             }
         }
@@ -139,7 +139,7 @@ impl Player {
     async fn command(&mut self, link: &mut Link, period: Duration) -> Result<(), ClientError> {
         let due = self.command_due;
         self.command_due += period;
-        if self.frame_came.is_none() || self.setting.is_over() {
+        if self.frame_came.is_none() || self.shared.is_over() {
             return Ok(());
         }
         let actions = self.reader.frame().and_then(|mut frame| {
@@ -153,32 +153,32 @@ impl Player {
         // A unit that is down is commanded all the same, so that the load does not fade.
         let command = self.audit.issue(actions.unwrap_or_else(|| vec![Action::Wait]), due, signals);
         {
-            let mut tally = self.meter.tally();
-            tally.counts.commands += 1;
-            tally.send_delays.extend(self.style.is_steady().then(|| due.elapsed()));
+            let mut samples = self.meter.samples();
+            samples.counts.commands += 1;
+            samples.send_delays.extend(self.style.is_steady().then(|| due.elapsed()));
         }
         link.send(command).await
     }
 
     fn take(&mut self, incoming: Incoming) -> Result<(), LeaveReason> {
-        let mut tally = self.meter.tally();
+        let mut samples = self.meter.samples();
         let is_steady = self.style.is_steady();
         let has_ended = matches!(&incoming, Incoming::Frame(mail, _) if mail.has_ended);
         match incoming {
             Incoming::Frame(mail, bytes) => {
                 let (now, is_live) = (Instant::now(), mail.is_live);
-                tally.counts.frames += 1;
-                tally.counts.frame_bytes += bytes as u64;
-                tally.counts.frames_alive += u64::from(mail.is_alive);
-                tally.counts.steady_frames += u64::from(is_steady);
+                samples.counts.frames += 1;
+                samples.counts.frame_bytes += bytes as u64;
+                samples.counts.frames_alive += u64::from(mail.is_alive);
+                samples.counts.steady_frames += u64::from(is_steady);
                 let earlier = std::mem::replace(&mut self.frame_came, is_live.then_some(now));
                 let earlier = earlier.filter(|_| is_live && is_steady);
-                tally.frame_gaps.extend(earlier.map(|earlier| now - earlier));
+                samples.frame_gaps.extend(earlier.map(|earlier| now - earlier));
                 self.audit.read(&mail, now);
             }
             Incoming::Ack { request, command_id } => self.audit.acked(request, command_id),
             Incoming::Refusal { request, code } => {
-                tally.troubles.note_error(code.name(), format_args!("a command got `{code}`"));
+                samples.error_log.note_error(code.name(), format_args!("a command got `{code}`"));
                 // A command that came while the server could not write may still run.
                 if code == ErrorCode::Unavailable && request.is_some() {
                     return Err(ClientError::Dropped("the server is unavailable".into()).into());
@@ -190,12 +190,12 @@ impl Player {
         for finding in self.audit.findings() {
             match finding {
                 Finding::Answered { due, at } => {
-                    tally.counts.results += 1;
-                    tally.latencies.extend(is_steady.then(|| at - due));
+                    samples.counts.results += 1;
+                    samples.latencies.extend(is_steady.then(|| at - due));
                 }
-                Finding::SignalArrived => tally.counts.signals += 1,
+                Finding::SignalArrived => samples.counts.signals += 1,
                 Finding::Resumed { rewound_ticks, silence } => {
-                    tally.counts.resumptions.add(Resumptions {
+                    samples.counts.resumptions.add(Resumptions {
                         count: 1,
                         max_rewind_seconds: round3(seconds(rewound_ticks)),
                         max_silence_seconds: round3(silence.as_secs_f64()),
@@ -204,7 +204,7 @@ impl Player {
                 Finding::Broken(violation, what) => {
                     let Joined { player_id, arena_id, .. } = &*self.seat;
                     let what = format!("{player_id} of arena {arena_id}: {what}");
-                    tally.troubles.note_violation(violation, what);
+                    samples.error_log.note_violation(violation, what);
                 }
             }
         }

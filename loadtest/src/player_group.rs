@@ -18,7 +18,7 @@ use crate::{
     audit::{Audit, SentSignals},
     player::Player,
     run::SharedState,
-    tally::Meter,
+    samples::Meter,
 };
 
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
@@ -27,7 +27,7 @@ const RETRY_PAUSE: Duration = Duration::from_secs(1);
 const LINGER: Duration = Duration::from_secs(10);
 
 pub(crate) struct PlayerGroup {
-    pub setting: Arc<SharedState>,
+    pub shared: Arc<SharedState>,
     /// The indexes of the group's players among all of the test's players.
     pub players: Range<u32>,
     pub meter: Meter,
@@ -36,29 +36,29 @@ pub(crate) struct PlayerGroup {
 impl PlayerGroup {
     pub async fn play(self) {
         let (mut endings, mut is_first) = (JoinSet::new(), true);
-        while !self.setting.is_over() {
+        while !self.shared.is_over() {
             let (arena_id, seats) = match self.open().await {
                 Ok(opened) => opened,
                 Err(error) => {
-                    self.meter.tally().troubles.note_error(error.kind(), &error);
+                    self.meter.samples().error_log.note_error(error.kind(), &error);
                     sleep(RETRY_PAUSE).await;
                     continue;
                 }
             };
             let was_waiting = std::mem::take(&mut is_first);
-            self.setting.groups_waiting.fetch_sub(was_waiting.into(), Ordering::Relaxed);
+            self.shared.groups_waiting.fetch_sub(was_waiting.into(), Ordering::Relaxed);
             let mut players = self.seat(seats);
             // The next match opens at the first news of the end, so that the load does not dip.
             while let Some(outcome) = players.join_next().await {
                 if outcome.is_ok_and(|has_match_ended| has_match_ended) {
-                    self.meter.tally().counts.matches_ended += 1;
+                    self.meter.samples().counts.matches_ended += 1;
                     break;
                 }
             }
-            let setting = Arc::clone(&self.setting);
+            let shared = Arc::clone(&self.shared);
             endings.spawn(async move {
                 _ = timeout(LINGER, players.join_all()).await;
-                _ = setting.remove_arena(&arena_id).await;
+                _ = shared.remove_arena(&arena_id).await;
             });
             while endings.try_join_next().is_some() {}
         }
@@ -70,18 +70,18 @@ impl PlayerGroup {
         let playing = seats.into_iter().zip(self.players.clone()).enumerate();
         playing
             .map(|(place, (seat, player))| {
-                let (setting, audit) =
-                    (Arc::clone(&self.setting), Audit::new(sent_signals.ears_of(place)));
-                let style = setting.plan.style_of(player);
-                Player::new(setting, seat, style, self.meter.clone(), audit).play()
+                let (shared, audit) =
+                    (Arc::clone(&self.shared), Audit::new(sent_signals.audit_for(place)));
+                let style = shared.plan.style_of(player);
+                Player::new(shared, seat, style, self.meter.clone(), audit).play()
             })
             .collect()
     }
 
     /// Creates an arena, seats the players and starts the match.
     async fn open(&self) -> Result<(Arc<str>, Vec<Joined>), ClientError> {
-        let (arena_id, join_code, reserved) = self.setting.create_arena().await?;
-        let SharedState { client, .. } = &*self.setting;
+        let (arena_id, join_code, reserved) = self.shared.create_arena().await?;
+        let SharedState { client, .. } = &*self.shared;
         let seating = async {
             let mut seats = reserved;
             seats.truncate(self.players.len());
@@ -96,7 +96,7 @@ impl PlayerGroup {
         match seating.await {
             Ok(seats) => Ok((arena_id, seats)),
             Err(error) => {
-                _ = self.setting.remove_arena(&arena_id).await;
+                _ = self.shared.remove_arena(&arena_id).await;
                 Err(error)
             }
         }

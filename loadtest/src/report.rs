@@ -10,7 +10,7 @@ use tickpit_protocol::{BotKind, STEP_SECONDS, TilesMode};
 use crate::{
     Capacity, Plan, Resumptions, ServerReading, Transport,
     audit::Violation,
-    tally::{ErrorLog, Total},
+    samples::{ErrorLog, Total},
 };
 
 /// Past either of these limits, the figures say more about the players' machine than about the
@@ -133,7 +133,7 @@ impl Report {
         arenas: u32,
         idle: Option<ServerReading>,
         measured: Measured,
-        troubles: ErrorLog,
+        error_log: ErrorLog,
     ) -> Self {
         let (counts, seconds) = (&measured.total.counts, measured.length.as_secs_f64());
         let (frames, players) = (counts.frames as f64, f64::from(plan.players));
@@ -183,11 +183,11 @@ impl Report {
             reconnections: counts.reconnections,
             matches_ended: counts.matches_ended,
             resumptions: counts.resumptions,
-            errors: troubles.errors.values().sum(),
-            errors_by_kind: troubles.errors,
-            violations: troubles.violations.values().sum(),
-            violations_by_kind: troubles.violations,
-            examples: troubles.examples,
+            errors: error_log.errors.values().sum(),
+            errors_by_kind: error_log.errors,
+            violations: error_log.violations.values().sum(),
+            violations_by_kind: error_log.violations,
+            examples: error_log.examples,
             generator: GeneratorUse { cores, threads, send_delay_ms, is_bottleneck },
             server,
             capacity: None,

@@ -23,7 +23,7 @@ use crate::{
     player_group::PlayerGroup,
     probe::own_cpu_time,
     report::Measured,
-    tally::{ErrorLog, Meter, Total},
+    samples::{ErrorLog, Meter, Total},
 };
 
 const SEATING: Duration = Duration::from_secs(10);
@@ -77,56 +77,56 @@ pub(crate) struct Tester<'a> {
 
 impl Tester<'_> {
     pub async fn run(&self, plan: &Plan) -> Result<Report, LoadError> {
-        let setting = Arc::new(SharedState {
+        let shared = Arc::new(SharedState {
             client: Client::new(&self.target.url)?.with_token(&self.target.host_token),
             plan: plan.clone(),
             arenas: Mutex::default(),
             groups_waiting: AtomicU32::new(0),
             is_over: AtomicBool::new(false),
         });
-        let seats = seats_in_an_arena(&setting).await?;
+        let seats = seats_in_an_arena(&shared).await?;
         let groups = plan.players.div_ceil(seats);
         self.check_open_files(plan, groups)?;
         // A trial arena makes a wrong token or arena name fail at once, and not as a run full of
         // errors.
-        let (trial, ..) = setting.create_arena().await?;
-        setting.remove_arena(&trial).await?;
-        let idle = ServerReading::take(&setting.client).await;
+        let (trial, ..) = shared.create_arena().await?;
+        shared.remove_arena(&trial).await?;
+        let idle = ServerReading::take(&shared.client).await;
 
-        setting.groups_waiting.store(groups, Ordering::Relaxed);
+        shared.groups_waiting.store(groups, Ordering::Relaxed);
         let (began, mut playing) = (Instant::now(), JoinSet::new());
         let meters: Vec<_> = (0..groups).map(|_| Meter::default()).collect();
         for (index, meter) in (0..groups).zip(meters.clone()) {
             let players = index * seats..plan.players.min((index + 1) * seats);
-            let group = PlayerGroup { setting: Arc::clone(&setting), players, meter };
+            let group = PlayerGroup { shared: Arc::clone(&shared), players, meter };
             let opens = began + plan.ramp.mul_f64(f64::from(index) / f64::from(groups));
             playing.spawn(async move {
                 sleep_until(opens).await;
                 group.play().await;
             });
         }
-        let mut troubles = ErrorLog::default();
-        let measured = self.measure(&setting, &meters, began, &mut troubles).await;
+        let mut error_log = ErrorLog::default();
+        let measured = self.measure(&shared, &meters, began, &mut error_log).await;
 
-        setting.is_over.store(true, Ordering::Relaxed);
+        shared.is_over.store(true, Ordering::Relaxed);
         _ = timeout(SETTLING, async { while playing.join_next().await.is_some() {} }).await;
         playing.shutdown().await;
-        Total::of(&meters, &mut troubles);
-        remove_arenas(&setting, &mut troubles).await;
-        Ok(Report::new(plan, groups, idle, measured, troubles))
+        Total::of(&meters, &mut error_log);
+        remove_arenas(&shared, &mut error_log).await;
+        Ok(Report::new(plan, groups, idle, measured, error_log))
     }
 
     async fn measure(
         &self,
-        setting: &SharedState,
+        shared: &SharedState,
         meters: &[Meter],
         began: Instant,
-        troubles: &mut ErrorLog,
+        error_log: &mut ErrorLog,
     ) -> Measured {
-        let (plan, mut interruption) = (&setting.plan, self.interruption.clone());
+        let (plan, mut interruption) = (&shared.plan, self.interruption.clone());
         let mut measured = Measured::default();
         let (mut elapsed, mut emptied, mut own_cpu) = (Duration::ZERO, began, own_cpu_time());
-        let mut earlier_reading = ServerReading::take(&setting.client).await;
+        let mut earlier_reading = ServerReading::take(&shared.client).await;
         let (mut is_ramp, mut phase_began) = (true, began);
         while (is_ramp || elapsed < plan.duration) && !measured.is_interrupted {
             let phase = if is_ramp { plan.ramp } else { plan.duration };
@@ -135,18 +135,18 @@ impl Tester<'_> {
             let waiting = async {
                 sleep_until(phase_began + elapsed).await;
                 if ends_ramp {
-                    setting.all_seated().await;
+                    shared.all_seated().await;
                 }
             };
             tokio::select! {
                 () = waiting => {}
                 Ok(_) = interruption.wait_for(|&is_asked| is_asked) => measured.is_interrupted = true,
             }
-            let (total, now) = (Total::of(meters, troubles), Instant::now());
+            let (total, now) = (Total::of(meters, error_log), Instant::now());
             let length = now - std::mem::replace(&mut emptied, now);
             let own_time =
                 own_cpu_time().saturating_sub(std::mem::replace(&mut own_cpu, own_cpu_time()));
-            let reading = ServerReading::take(&setting.client).await;
+            let reading = ServerReading::take(&shared.client).await;
             let second = Second {
                 at_seconds: ((now - began).as_secs_f64() * 10.0).round() / 10.0,
                 is_ramp,
@@ -158,8 +158,8 @@ impl Tester<'_> {
                     .zip(earlier_reading)
                     .and_then(|(now, then)| now.cores_since(&then)),
                 server_memory_bytes: reading.and_then(|reading| reading.memory_bytes),
-                errors: troubles.errors.values().sum(),
-                violations: troubles.violations.values().sum(),
+                errors: error_log.errors.values().sum(),
+                violations: error_log.violations.values().sum(),
             };
             (self.progress)(Progress { plan, latest: &second });
             if !is_ramp {
@@ -203,14 +203,14 @@ async fn seats_in_an_arena(
         .ok_or_else(|| LoadError::Arena(seatless()))
 }
 
-async fn remove_arenas(setting: &SharedState, troubles: &mut ErrorLog) {
-    let open = || setting.arenas.lock().unwrap_or_else(PoisonError::into_inner).clone();
+async fn remove_arenas(shared: &SharedState, error_log: &mut ErrorLog) {
+    let open = || shared.arenas.lock().unwrap_or_else(PoisonError::into_inner).clone();
     let removing = stream::iter(open()).for_each_concurrent(REMOVALS_AT_ONCE, async |arena_id| {
-        _ = setting.remove_arena(&arena_id).await;
+        _ = shared.remove_arena(&arena_id).await;
     });
     _ = timeout(CLEARING_UP, removing).await;
     for arena_id in open() {
         let what = format!("arena {arena_id} could not be removed; it closes when its match ends");
-        troubles.note_error("arena-left-open", what);
+        error_log.note_error("arena-left-open", what);
     }
 }

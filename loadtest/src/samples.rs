@@ -60,7 +60,7 @@ pub(crate) struct ErrorLog {
 #[derive(Default)]
 pub(crate) struct ArenaSamples {
     pub counts: Counts,
-    pub troubles: ErrorLog,
+    pub error_log: ErrorLog,
     pub frame_gaps: Vec<Duration>,
     pub latencies: Vec<Duration>,
     /// How long after it was due each command was sent.
@@ -72,7 +72,7 @@ pub(crate) struct ArenaSamples {
 pub(crate) struct Meter(Arc<Mutex<ArenaSamples>>);
 
 impl Meter {
-    pub fn tally(&self) -> MutexGuard<'_, ArenaSamples> {
+    pub fn samples(&self) -> MutexGuard<'_, ArenaSamples> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -154,16 +154,16 @@ pub(crate) struct Total {
 }
 
 impl Total {
-    /// Empties the meters into a new total, and adds their errors and violations to `troubles`.
-    pub fn of(meters: &[Meter], troubles: &mut ErrorLog) -> Self {
+    /// Empties the meters into a new total, and adds their errors and violations to `error_log`.
+    pub fn of(meters: &[Meter], error_log: &mut ErrorLog) -> Self {
         let mut total = Self::default();
         for meter in meters {
-            let tally = std::mem::take(&mut *meter.tally());
-            total.counts.add(&tally.counts);
-            total.frame_gaps.record(&tally.frame_gaps);
-            total.latencies.record(&tally.latencies);
-            total.send_delays.record(&tally.send_delays);
-            troubles.add(tally.troubles);
+            let samples = std::mem::take(&mut *meter.samples());
+            total.counts.add(&samples.counts);
+            total.frame_gaps.record(&samples.frame_gaps);
+            total.latencies.record(&samples.latencies);
+            total.send_delays.record(&samples.send_delays);
+            error_log.add(samples.error_log);
         }
         total
     }

@@ -81,7 +81,7 @@ impl Site {
                 node.get(&game.path, HOST).await.data(200)["players"].get(0).cloned()
             })
             .await;
-            node.steer(&game, "start").await;
+            node.host_action(&game, "start").await;
             games.push((game, bot));
         }
         let (players, ramp) = if is_full() { (600, "4") } else { (24, "0.5") };

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-pub use play::{MatchHandler, SeatRequest, play_match};
+pub use play::{MatchHandler, SeatSource, play_match};
 pub use reconnect::Reconnect;
 pub use reqwest::Url;
 use reqwest::{Method, RequestBuilder, StatusCode};

@@ -13,7 +13,7 @@ use crate::{Client, ClientError, Reconnect, Stream};
 const RECONNECT_LIMIT: Duration = Duration::from_secs(60);
 
 /// How to get a seat.
-pub enum SeatRequest {
+pub enum SeatSource {
     /// In this arena.
     Join { arena_id: String, request: JoinRequest },
     /// In an open lobby of a template, or in a new one.
@@ -33,14 +33,14 @@ pub trait MatchHandler {
 /// Takes a seat and blocks until its match ends. Reconnects if the connection drops.
 pub fn play_match(
     client: &Client,
-    request: &SeatRequest,
+    request: &SeatSource,
     handler: &mut dyn MatchHandler,
 ) -> Result<MatchResult, ClientError> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     runtime.map_err(ClientError::Runtime)?.block_on(async {
         let seat = match request {
-            SeatRequest::Join { arena_id, request } => client.join(arena_id, request).await?,
-            SeatRequest::Play(request) => client.play(request).await?,
+            SeatSource::Join { arena_id, request } => client.join(arena_id, request).await?,
+            SeatSource::Play(request) => client.play(request).await?,
         };
         handler.on_seated(&seat);
         let mut reconnect = Reconnect::within(RECONNECT_LIMIT);

@@ -1,7 +1,7 @@
 //! The wire types of tickpit: commands, frames, results and errors, and how to read them.
 //!
 //! Every name here is a contract with outside programs. Add fields; never rename or remove one.
-//! No rule of the game belongs in this crate.
+//! The only rules of the game here say what a tile stops, since players need those too.
 
 mod action;
 mod api;

@@ -115,6 +115,7 @@ async fn assemble(
         replays: replays.clone(),
         threads: runtime::Handle::current().metrics().num_workers(),
         is_disposable: false,
+        skips_lobby: false,
     };
     let arenas = Arc::new(Registry::new(context, store.clone(), lifecycle.clone()));
     let demo = demo.then(|| Demo::from_catalog(&catalog)).flatten();

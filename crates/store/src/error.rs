@@ -15,7 +15,10 @@ pub enum StoreError {
     /// The database does not answer, or has refused. The same call may work later.
     #[error("{0}")]
     Database(String),
-    /// This node may not write until it has renewed its lease, or taken a new one.
+    /// This node may not write until it has renewed its lease. It still has its arenas.
+    #[error("this node's lease has lapsed")]
+    LeaseLapsed,
+    /// Other nodes have taken this node's arenas, and it needs a new lease.
     #[error("this node has lost its lease")]
     LeaseLost,
 }

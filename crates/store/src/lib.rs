@@ -126,5 +126,5 @@ pub struct Health {
     /// At most this much of the journals could be lost to a power cut now.
     pub journal_lag: Duration,
     /// Why writes cannot be made durable, if they cannot.
-    pub trouble: Option<String>,
+    pub error: Option<String>,
 }

@@ -42,7 +42,7 @@ impl SentSignals {
         Arc::new(Self { teams, owed, signals: AtomicU64::new(0) })
     }
 
-    pub fn ears_of(self: &Arc<Self>, seat: usize) -> SignalAudit {
+    pub fn audit_for(self: &Arc<Self>, seat: usize) -> SignalAudit {
         let is_mate = |&other: &usize| {
             other != seat && self.teams[seat].is_some() && self.teams[other] == self.teams[seat]
         };
@@ -51,8 +51,8 @@ impl SentSignals {
             sent_signals: Arc::clone(self),
             seat,
             mates,
-            heard: BTreeSet::new(),
-            deaf_until: None,
+            received: BTreeSet::new(),
+            excused_until: None,
         }
     }
 
@@ -65,9 +65,9 @@ pub(crate) struct SignalAudit {
     sent_signals: Arc<SentSignals>,
     seat: usize,
     mates: Vec<usize>,
-    heard: BTreeSet<u64>,
-    /// The latest tick up to which a signal could have passed it by.
-    deaf_until: Option<u64>,
+    received: BTreeSet<u64>,
+    /// The seat may have missed signals up to this tick, through no fault of the server.
+    excused_until: Option<u64>,
 }
 
 impl SignalAudit {
@@ -89,12 +89,12 @@ impl SignalAudit {
     }
 
     pub(super) fn excuse_until(&mut self, tick: u64) {
-        self.deaf_until = self.deaf_until.max(Some(tick));
+        self.excused_until = self.excused_until.max(Some(tick));
     }
 
     /// Signals of play that has been taken back may come again, or never.
     pub(super) fn forget_until(&mut self, tick: u64) {
-        self.heard.clear();
+        self.received.clear();
         self.excuse_until(tick + 1);
     }
 
@@ -108,7 +108,7 @@ impl SignalAudit {
         }
         let number = |message: &str| message.strip_prefix(PREFIX)?.parse().ok();
         for signal in mail.signals.iter().filter_map(|signal| number(&signal.message)) {
-            found.push(match self.heard.insert(signal) {
+            found.push(match self.received.insert(signal) {
                 true => Finding::SignalArrived,
                 false => Finding::Broken(
                     Violation::SignalRepeated,
@@ -116,18 +116,18 @@ impl SignalAudit {
                 ),
             });
         }
-        let is_full = self.heard.len() >= REMEMBERED_SIGNALS * self.mates.len();
-        let oldest_known = self.heard.first().copied().filter(|_| is_full).unwrap_or(0);
+        let is_full = self.received.len() >= REMEMBERED_SIGNALS * self.mates.len();
+        let oldest_known = self.received.first().copied().filter(|_| is_full).unwrap_or(0);
         self.sent_signals.owed_to(self.seat).retain(|&Sent { signal, after_tick, by_tick }| {
-            let is_checked = self.deaf_until <= Some(after_tick) && signal >= oldest_known;
-            if by_tick <= tick && is_checked && !self.heard.contains(&signal) {
+            let is_checked = self.excused_until <= Some(after_tick) && signal >= oldest_known;
+            if by_tick <= tick && is_checked && !self.received.contains(&signal) {
                 let what = format!("signal {signal} went out by tick {by_tick}, and never came");
                 found.push(Finding::Broken(Violation::SignalMissing, what));
             }
             by_tick > tick
         });
-        while self.heard.len() > REMEMBERED_SIGNALS * self.mates.len() {
-            self.heard.pop_first();
+        while self.received.len() > REMEMBERED_SIGNALS * self.mates.len() {
+            self.received.pop_first();
         }
     }
 }

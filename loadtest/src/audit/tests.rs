@@ -7,7 +7,7 @@ use crate::frames::ResultPart;
 
 fn team() -> [Audit; 2] {
     let sent_signals = SentSignals::new(vec![Some("red".into()); 2]);
-    [0, 1].map(|seat| Audit::new(sent_signals.ears_of(seat)))
+    [0, 1].map(|seat| Audit::new(sent_signals.audit_for(seat)))
 }
 
 fn frame(tick: u64, results: &[(u32, ActionType)]) -> Mail {

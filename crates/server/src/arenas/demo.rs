@@ -13,7 +13,7 @@ use super::{Registry, opening::NewArena};
 use crate::{
     auth::Caller,
     limits::Limits,
-    runner::{ArenaHandle, HostAction, Opener, Runner, RunnerContext},
+    runner::{ArenaHandle, HostAction, Opener, RunnerContext},
 };
 
 pub const DEMO_ARENA_ID: &str = "demo";
@@ -53,6 +53,7 @@ impl Demo {
             store: Arc::new(MemoryStore::default()),
             limits,
             is_disposable: true,
+            skips_lobby: true,
             ..RunnerContext::clone(&registry.context)
         };
         let demo = NewArena {
@@ -62,7 +63,7 @@ impl Demo {
             opener: Opener::Host,
             permit: registry.permits.take(&Opener::Host),
         };
-        let opened = demo.open(|| Ok(arena), |runner| runner.steer(HostAction::Start)).await;
+        let opened = demo.open(|| Ok(arena), |runner| runner.apply(HostAction::Start)).await;
         match opened.and_then(|_| registry.get(DEMO_ARENA_ID)) {
             Ok(arena) => drop(tokio::spawn(keep_playing(arena))),
             Err(error) => warn(&error),
@@ -78,20 +79,14 @@ fn warn(error: &Error) {
 async fn keep_playing(mut arena: ArenaHandle) {
     while arena.progress.changed().await.is_ok() {
         let progress = *arena.progress.borrow_and_update();
-        if matches!(progress.phase, Phase::Live | Phase::Paused) {
+        if progress.phase != Phase::Ended {
             continue;
         }
         let result = arena.summary(Caller::HOST).await.ok().and_then(|summary| summary.result);
         if result.is_some_and(|result| result.abort_cause.is_some()) {
             sleep(PAUSE_AFTER_FAULT).await;
         }
-        // One job, so that nobody can take a seat in the lobby.
-        let start_again = move |runner: &mut Runner| {
-            if progress.phase == Phase::Ended {
-                runner.steer(HostAction::Rematch { after_generation: progress.generation })?;
-            }
-            runner.steer(HostAction::Start)
-        };
-        _ = arena.call_urgently(start_again).await;
+        let rematch = HostAction::Rematch { after_generation: progress.generation };
+        _ = arena.call_urgently(|runner| runner.apply(rematch)).await;
     }
 }

@@ -12,13 +12,13 @@ use crate::runner::Opener;
 #[derive(Default)]
 pub(super) struct Permits {
     taken: AtomicUsize,
-    taken_by_strangers: AtomicUsize,
+    taken_anonymously: AtomicUsize,
 }
 
 /// An arena's share of the limits, from before it is built until it has left.
 pub(super) struct Permit {
     permits: Arc<Permits>,
-    is_a_strangers: bool,
+    is_anonymous: bool,
 }
 
 impl Permits {
@@ -28,10 +28,10 @@ impl Permits {
 
     /// Takes a permit even if that passes a limit.
     pub fn take(self: &Arc<Self>, opener: &Opener) -> Permit {
-        let is_a_strangers = *opener != Opener::Host;
+        let is_anonymous = *opener != Opener::Host;
         self.taken.fetch_add(1, Relaxed);
-        self.taken_by_strangers.fetch_add(is_a_strangers.into(), Relaxed);
-        Permit { permits: Arc::clone(self), is_a_strangers }
+        self.taken_anonymously.fetch_add(is_anonymous.into(), Relaxed);
+        Permit { permits: Arc::clone(self), is_anonymous }
     }
 
     /// Strangers may take half of `limit`.
@@ -39,7 +39,7 @@ impl Permits {
         let (permit, half) = (self.take(opener), limit.div_ceil(2));
         let what = if self.taken() > limit {
             format!("{limit} arenas")
-        } else if permit.is_a_strangers && self.taken_by_strangers.load(Relaxed) > half {
+        } else if permit.is_anonymous && self.taken_anonymously.load(Relaxed) > half {
             format!("{half} arenas that strangers opened")
         } else {
             return Ok(permit);
@@ -52,6 +52,6 @@ impl Permits {
 impl Drop for Permit {
     fn drop(&mut self) {
         self.permits.taken.fetch_sub(1, Relaxed);
-        self.permits.taken_by_strangers.fetch_sub(self.is_a_strangers.into(), Relaxed);
+        self.permits.taken_anonymously.fetch_sub(self.is_anonymous.into(), Relaxed);
     }
 }

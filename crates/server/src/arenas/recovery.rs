@@ -78,7 +78,8 @@ async fn recover_all(
         (0..arenas.len()).partition(|&index| arenas[index].resumes > 0);
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     let mut all = Vec::new();
-    // An arena that was being resumed in a crash goes alone, so that no other shares the blame twice.
+    // An arena that was being resumed during a crash is resumed alone, so that another crash counts
+    // only against that arena.
     for (indices, at_once) in [(suspects, 1), (others, cores)] {
         let recover = async |index: usize| (index, recover(registry, arenas[index].clone()).await);
         all.extend(stream::iter(indices).map(recover).buffered(at_once).collect::<Vec<_>>().await);
@@ -149,7 +150,9 @@ fn read_session(store: &dyn Store, stored: &StoredArena) -> StoreResult<Result<R
         Ok(resumed) => resumed,
         Err(JournalError::Io(cause)) => {
             return match cause.into() {
-                cause @ (StoreError::Database(_) | StoreError::LeaseLost) => Err(cause),
+                cause @ (StoreError::Database(_)
+                | StoreError::LeaseLapsed
+                | StoreError::LeaseLost) => Err(cause),
                 cause => Ok(Err(format!("its journal {}", JournalError::Io(cause.into())))),
             };
         }

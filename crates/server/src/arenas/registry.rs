@@ -119,7 +119,7 @@ impl Registry {
             return Err(errors::stopping());
         }
         let is_stalled = self.context.metrics.stalled_arenas.get() > 0;
-        match self.store.health().trouble.or(is_stalled.then(|| "its log has the cause".into())) {
+        match self.store.health().error.or(is_stalled.then(|| "its log has the cause".into())) {
             Some(cause) => Err(errors::cannot_write(cause)),
             None => Ok(()),
         }

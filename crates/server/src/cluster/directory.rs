@@ -54,7 +54,7 @@ impl Cluster {
         }
         let is_open =
             |&epoch: &i64| epoch != self.database.epoch() || self.local.lifecycle.is_stopping();
-        Ok(self.demo_node().filter(is_open).map_or(Ownership::Nowhere, Ownership::Owned))
+        Ok(self.demo_node().filter(is_open).map_or(Ownership::NotFound, Ownership::Owned))
     }
 
     /// Whether this node runs the arena now.
@@ -72,7 +72,7 @@ impl Cluster {
             return Ok(Owner::There(node));
         }
         let epoch = match self.ownership(arena_id).await? {
-            Ownership::Nowhere => return Ok(Owner::Here),
+            Ownership::NotFound => return Ok(Owner::Here),
             Ownership::Owned(epoch) => epoch,
             Ownership::Unowned => {
                 self.has_arenas_to_take.notify_one();

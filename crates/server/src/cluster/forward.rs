@@ -117,7 +117,8 @@ impl Cluster {
                 Owner::There(node) if node.lease_spent < STALE_LEASE => {
                     self.forward(request, &node, lobby).await
                 }
-                _ => Ok(None),
+                Owner::Here => Ok(None),
+                _ => Err(ErrorCode::NotFound.because("no node runs that lobby at present")),
             };
         }
         let Some(node) = self.pick_node() else { return Ok(None) };

@@ -18,13 +18,13 @@ const SHORTEST_RENEWAL_PERIOD: Duration = Duration::from_millis(50);
 const CLEAN_UP_PERIOD: Duration = Duration::from_secs(5);
 const PEER_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// How many other nodes one that is cut off from the database asks about its lease.
+/// A node that cannot reach the database asks this many other nodes about its lease.
 const PEERS_ASKED: usize = 3;
 
 impl Cluster {
     pub(super) async fn keep_lease(self: Arc<Self>) {
         let period = (self.lease / RENEWALS_PER_LEASE).min(LONGEST_RENEWAL_PERIOD);
-        let (mut is_failing, mut has_twin) = (false, false);
+        let (mut is_failing, mut has_duplicate_url) = (false, false);
         loop {
             match self.database.renew(self.local.arenas.room()).await {
                 Ok(Some(roster)) => {
@@ -32,8 +32,8 @@ impl Cluster {
                         tracing::info!("the database answers again");
                     }
                     let is_twin = |node: &Node| self.is_other(node) && node.url == self.url;
-                    if !std::mem::replace(&mut has_twin, roster.nodes.iter().any(is_twin))
-                        && has_twin
+                    if !std::mem::replace(&mut has_duplicate_url, roster.nodes.iter().any(is_twin))
+                        && has_duplicate_url
                     {
                         tracing::error!(
                             url = self.url,
@@ -107,9 +107,9 @@ impl Cluster {
     }
 
     pub(super) async fn keep_cleaning_up(self: Arc<Self>) {
-        let mut strays = Vec::new();
+        let mut orphans = Vec::new();
         loop {
-            let adoption = self.adopt_strays(&mut strays).await;
+            let adoption = self.resume_orphans(&mut orphans).await;
             if let Err(cause) = adoption.and(self.database.clean_up().await) {
                 tracing::debug!(%cause, "cannot clean up");
             }

@@ -40,11 +40,11 @@ const STALE_LEASE: f64 = 0.35;
 
 /// What makes a server a node of a cluster.
 pub struct Membership {
-    /// The same as its store.
+    /// The database that is also the server's store.
     pub database: Arc<Postgres>,
-    /// Where other nodes reach it.
+    /// Where other nodes reach this node.
     pub advertise_url: String,
-    /// Where clients do, if the seats of its arenas are to point there.
+    /// Where clients reach this node. If it is set, the seats of this node's arenas point there.
     pub public_url: Option<String>,
     pub lease: Duration,
 }

@@ -49,10 +49,10 @@ impl Cluster {
     }
 
     /// Resumes the arenas that are this node's and have had no runner since the last call: a claim
-    /// or an opening may be committed after it was given up. `strays` is kept between calls.
-    pub(super) async fn adopt_strays(&self, strays: &mut Vec<String>) -> StoreResult {
+    /// or an opening may be committed after it was given up. `orphans` is kept between calls.
+    pub(super) async fn resume_orphans(&self, orphans: &mut Vec<String>) -> StoreResult {
         let _taking_over = self.taking_over.lock().await;
-        let (epoch, earlier) = (self.database.epoch(), std::mem::take(strays));
+        let (epoch, earlier) = (self.database.epoch(), std::mem::take(orphans));
         let ids = self
             .database
             .own_arena_ids()
@@ -60,7 +60,7 @@ impl Cluster {
             .into_iter()
             .filter(|id| !self.local.arenas.contains(id));
         let overdue;
-        (overdue, *strays) = ids.partition::<Vec<_>, _>(|id| earlier.contains(id));
+        (overdue, *orphans) = ids.partition::<Vec<_>, _>(|id| earlier.contains(id));
         if overdue.is_empty() || self.local.lifecycle.is_stopping() {
             return Ok(());
         }

@@ -26,7 +26,7 @@ const UPWARD_BYTES: usize = 1 << 10;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(super) struct Tunnel {
-    /// Those of the client's request. They keep its connection counted as open.
+    /// The extensions of the client's request. They keep its connection counted as open.
     pub client: Extensions,
     pub owner: OnUpgrade,
     pub open_tunnels: Gauge,

@@ -1,4 +1,4 @@
-//! Listing arenas, and the host's routes that make and steer them.
+//! Listing arenas, and the host's routes that make and control them.
 
 use std::sync::Arc;
 
@@ -140,8 +140,8 @@ fn read_arena(contents: &[u8], says_toml: bool, catalog: &Catalog) -> Result<Are
 }
 
 /// Has the runner do something for the host, and answers with the arena as it then is.
-async fn steer(app: &App, id: &str, action: HostAction) -> Answer {
-    reply::ok(app.arenas.get(id)?.call(move |runner| runner.steer(action)).await?)
+async fn apply(app: &App, id: &str, action: HostAction) -> Answer {
+    reply::ok(app.arenas.get(id)?.call(move |runner| runner.apply(action)).await?)
 }
 
 /// Changes `agentStats` and `towParams`, and so the baseline.
@@ -155,7 +155,7 @@ pub async fn reconfigure(
     Segments(id): Segments<String>,
     body: Body,
 ) -> Answer {
-    steer(&app, &id, HostAction::Reconfigure(Box::new(read_json(body).await?))).await
+    apply(&app, &id, HostAction::Reconfigure(Box::new(read_json(body).await?))).await
 }
 
 /// Starts the match now.
@@ -164,7 +164,7 @@ pub async fn reconfigure(
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
 )]
 pub async fn start(State(app): State<Arc<App>>, Segments(id): Segments<String>) -> Answer {
-    steer(&app, &id, HostAction::Start).await
+    apply(&app, &id, HostAction::Start).await
 }
 
 /// Holds the clock. Commands wait in their queues.
@@ -173,7 +173,7 @@ pub async fn start(State(app): State<Arc<App>>, Segments(id): Segments<String>) 
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
 )]
 pub async fn pause(State(app): State<Arc<App>>, Segments(id): Segments<String>) -> Answer {
-    steer(&app, &id, HostAction::Pause).await
+    apply(&app, &id, HostAction::Pause).await
 }
 
 /// Lets the clock run again.
@@ -182,7 +182,7 @@ pub async fn pause(State(app): State<Arc<App>>, Segments(id): Segments<String>) 
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
 )]
 pub async fn resume(State(app): State<Arc<App>>, Segments(id): Segments<String>) -> Answer {
-    steer(&app, &id, HostAction::Resume).await
+    apply(&app, &id, HostAction::Resume).await
 }
 
 /// A rematch, with the same seats, tokens and streams.
@@ -192,8 +192,8 @@ pub async fn resume(State(app): State<Arc<App>>, Segments(id): Segments<String>)
 )]
 pub async fn reset(State(app): State<Arc<App>>, Segments(id): Segments<String>) -> Answer {
     // Two jobs, so that the result is stored and sent before the next match takes its place.
-    let ended = app.arenas.get(&id)?.call(|runner| runner.steer(HostAction::Abort)).await?;
-    steer(&app, &id, HostAction::Rematch { after_generation: ended.state.generation }).await
+    let ended = app.arenas.get(&id)?.call(|runner| runner.apply(HostAction::Abort)).await?;
+    apply(&app, &id, HostAction::Rematch { after_generation: ended.state.generation }).await
 }
 
 /// Closes the arena. A match in play ends as `aborted`.

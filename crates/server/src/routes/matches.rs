@@ -194,7 +194,9 @@ pub async fn replay(
     }
     let session_id = Arc::clone(&found.result.session_id);
     let opening = spawn_blocking(move || app.store.read_replay(&session_id)).await;
-    let (file, length) = opening.map_err(|_| no_replay())?.map_err(unreadable)?;
+    let (file, length) = opening
+        .unwrap_or_else(|cause| Err(std::io::Error::from(cause).into()))
+        .map_err(unreadable)?;
     let chunks = stream::try_unfold(file, async |mut file| {
         let reading = spawn_blocking(move || {
             let mut chunk = Vec::new();

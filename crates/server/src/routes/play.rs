@@ -101,9 +101,9 @@ impl SeatSeeker {
         let lock = lock.map_err(cannot_read)?;
         if let Some(id) = &lock.lobby {
             let response = self.sit(Some(&Lobby::Open(Arc::clone(id)))).await.into_response();
-            // These say that the lobby is full, has started or has gone. After a 503 the player may
-            // have a seat there.
-            if !matches!(response.status().as_u16(), 403 | 404 | 409) {
+            // These say that the lobby is full, has started, has gone or has just faulted. After a
+            // 503 the player may have a seat there.
+            if !matches!(response.status().as_u16(), 403 | 404 | 409 | 500) {
                 return Ok(response);
             }
         }
@@ -124,7 +124,7 @@ impl SeatSeeker {
         let take_seat = move |runner: &mut Runner| {
             let seat = runner.join(&join)?;
             if starts_at_once {
-                runner.steer(HostAction::Start)?;
+                runner.apply(HostAction::Start)?;
             }
             Ok((runner.issue_token(Holder::Onlooker { number: seat.info.number.0 }), seat))
         };
@@ -132,7 +132,7 @@ impl SeatSeeker {
             self.app.arenas.get(id)?.call(take_seat).await?
         } else {
             let (opener, arena) =
-                (Opener::Stranger { lobby_of: self.template.clone() }, self.arena.clone());
+                (Opener::Anonymous { lobby_of: self.template.clone() }, self.arena.clone());
             self.app.arenas.admit(opener)?.open(|| Ok(arena), take_seat).await?
         };
         let address = &self.request.address;

@@ -26,7 +26,7 @@ impl Runner {
                 return Some(self.last_client.max(self.publisher.ended_at) + limits.idle_finished);
             }
             _ if !self.subscribers.is_empty() => return None,
-            (Opener::Stranger { .. }, _) => limits.idle_anonymous,
+            (Opener::Anonymous { .. }, _) => limits.idle_anonymous,
             (Opener::Host, Phase::Lobby) if !self.is_in_play() => limits.idle_lobby,
             _ => return None,
         };
@@ -51,7 +51,7 @@ impl Runner {
     pub(super) fn suspend(&mut self) {
         self.move_to(RunnerState::Suspended);
         self.subscribers.close_all((CLOSE_RESTARTING, "the server is restarting; connect again"));
-        self.publisher.hang_up();
+        self.publisher.close_progress();
         self.manual_steps = None;
     }
 

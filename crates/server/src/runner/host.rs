@@ -32,7 +32,7 @@ pub(super) struct ManualSteps {
 
 impl Runner {
     /// Returns the arena as the action left it.
-    pub fn steer(&mut self, action: HostAction) -> Result<ArenaSummary, Error> {
+    pub fn apply(&mut self, action: HostAction) -> Result<ArenaSummary, Error> {
         let now = self.now();
         let session = &mut self.record.session;
         match action {
@@ -45,10 +45,13 @@ impl Runner {
                 if after_generation == session.generation() =>
             {
                 self.rematch();
+                if self.context.skips_lobby {
+                    self.record.session.start(now)?;
+                }
             }
             HostAction::Rematch { .. } => {}
         }
-        self.record.forbid_rewind();
+        self.record.require_save();
         Ok(self.summary(&Caller::HOST))
     }
 

@@ -52,6 +52,8 @@ pub(crate) struct RunnerContext {
     pub threads: usize,
     /// Nobody would miss these matches, so their ends are not logged and a drain does not wait for them.
     pub is_disposable: bool,
+    /// A rematch starts at once, so nobody can take a seat between matches.
+    pub skips_lobby: bool,
 }
 
 /// A runner's lifecycle. It only moves down this list, and may skip states.

@@ -20,7 +20,7 @@ use crate::{
 pub(crate) enum Opener {
     Host,
     /// By `POST /api/play`, perhaps as the public lobby of a template.
-    Stranger {
+    Anonymous {
         lobby_of: Option<String>,
     },
 }
@@ -28,7 +28,7 @@ pub(crate) enum Opener {
 impl Opener {
     pub fn of(record: &ArenaRecord) -> Self {
         match record.is_anonymous {
-            true => Self::Stranger { lobby_of: record.template.clone() },
+            true => Self::Anonymous { lobby_of: record.template.clone() },
             false => Self::Host,
         }
     }
@@ -92,7 +92,7 @@ impl Runner {
             id: Arc::clone(&id),
             definition,
             is_anonymous: opener != Opener::Host,
-            template: if let Opener::Stranger { lobby_of } = &opener {
+            template: if let Opener::Anonymous { lobby_of } = &opener {
                 lobby_of.clone()
             } else {
                 None
@@ -118,7 +118,7 @@ impl Runner {
         let valid_bytes = if is_lost { 0 } else { session.journal_bytes() };
         let mut runner = Self::new(context, Arc::clone(&record.id), Opener::of(&record), session);
         if has_result {
-            runner.record.skip_filing();
+            runner.record.mark_result_stored();
         }
         if let Some(cause) = abort_cause {
             runner.record.writes.set_journal_aside(&record.session_id, valid_bytes);

@@ -54,7 +54,7 @@ impl Publisher {
     }
 
     /// Wakes all who wait for progress, with an error.
-    pub fn hang_up(&mut self) {
+    pub fn close_progress(&mut self) {
         let latest = *self.progress.borrow();
         self.progress = watch::Sender::new(latest);
     }

@@ -62,13 +62,13 @@ impl RecordedSession {
     }
 
     /// Makes even real-time play wait until all that the session has done so far is saved.
-    pub fn forbid_rewind(&mut self) {
+    pub fn require_save(&mut self) {
         self.collect_writes();
         self.writes.end_tick(self.session.tick(), false);
     }
 
     /// For a resumed match whose result is in the store already.
-    pub fn skip_filing(&mut self) {
+    pub fn mark_result_stored(&mut self) {
         self.filed_generation = Some(self.session.generation());
     }
 

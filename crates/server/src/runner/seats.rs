@@ -58,7 +58,7 @@ impl Runner {
     pub fn remove_player(&mut self, player: PlayerNumber) -> Result<(), Error> {
         let now = self.now();
         self.record.session.leave(player, now)?;
-        self.record.forbid_rewind();
+        self.record.require_save();
         Ok(())
     }
 

@@ -38,8 +38,9 @@ pub(crate) struct StageRequest {
     pub key: StageKey,
     pub source: Source,
     pub play_to: PlayTo,
-    /// Whether a stranger means to hold the stage. Strangers may hold half of them.
-    pub is_for_a_stranger: bool,
+    /// Whether a caller with no spectator token means to hold the stage. Such callers may hold half
+    /// of the stages.
+    pub is_anonymous: bool,
 }
 
 /// How far a stage is to play. It can go from one of these only to a later one.
@@ -72,7 +73,7 @@ struct Job {
 /// Keeps a stage from being dropped.
 pub(crate) struct StageHold {
     _jobs: mpsc::Sender<Job>,
-    _stranger: Option<Arc<()>>,
+    _anonymous: Option<Arc<()>>,
 }
 
 struct OpenStage {
@@ -82,8 +83,8 @@ struct OpenStage {
     play_to: PlayTo,
     last_used: Instant,
     jobs: mpsc::Sender<Job>,
-    /// Each stranger's hold has a clone.
-    strangers: Arc<()>,
+    /// Each anonymous hold has a clone.
+    anonymous_holds: Arc<()>,
 }
 
 impl OpenStage {
@@ -91,8 +92,8 @@ impl OpenStage {
         self.jobs.strong_count() > 1
     }
 
-    fn is_held_by_a_stranger(&self) -> bool {
-        Arc::strong_count(&self.strangers) > 1
+    fn is_held_anonymously(&self) -> bool {
+        Arc::strong_count(&self.anonymous_holds) > 1
     }
 }
 
@@ -158,25 +159,24 @@ impl Stages {
             stage.key == request.key && stage.is_archived == is_archived && stage.play_to <= play_to
         });
         let found = fitting.max_by_key(|(_, stage)| stage.play_to).map(|(index, _)| index);
-        let is_for_a_stranger = request.is_for_a_stranger;
+        let is_anonymous = request.is_anonymous;
         let others = open.iter().enumerate().filter(|(index, _)| Some(*index) != found);
         let share = self.limit.div_ceil(2);
-        if is_for_a_stranger && others.filter(|(_, it)| it.is_held_by_a_stranger()).count() >= share
-        {
+        if is_anonymous && others.filter(|(_, it)| it.is_held_anonymously()).count() >= share {
             return Err(full(&format!("the {share} stages that are for watchers with no token")));
         }
         if found.is_none() {
             self.make_room(&mut open)?;
             let (key, jobs) = (request.key.clone(), self.build(request)?);
-            let (last_used, strangers) = (Instant::now(), Arc::default());
-            open.push(OpenStage { key, is_archived, play_to, last_used, jobs, strangers });
+            let (last_used, anonymous_holds) = (Instant::now(), Arc::default());
+            open.push(OpenStage { key, is_archived, play_to, last_used, jobs, anonymous_holds });
         }
         let index = found.unwrap_or(open.len() - 1);
         let stage = &mut open[index];
         stage.jobs.try_send(job).map_err(|_| catching_up())?;
         (stage.play_to, stage.last_used) = (play_to, Instant::now());
-        let _stranger = is_for_a_stranger.then(|| Arc::clone(&stage.strangers));
-        Ok(StageHold { _jobs: stage.jobs.clone(), _stranger })
+        let _anonymous = is_anonymous.then(|| Arc::clone(&stage.anonymous_holds));
+        Ok(StageHold { _jobs: stage.jobs.clone(), _anonymous })
     }
 
     fn make_room(&self, open: &mut Vec<OpenStage>) -> Result<(), Error> {

@@ -75,9 +75,9 @@ impl Folder {
 
     pub fn health(&self) -> Health {
         let database = length_of(&self.database_path()) + length_of(&self.path.join(DATABASE_LOG));
-        let (journal_lag, trouble) = self.syncer.status();
+        let (journal_lag, error) = self.syncer.status();
         let stored_bytes = self.bytes.load(Ordering::Relaxed).max(0) as u64 + database;
-        Health { stored_bytes, journal_lag, trouble }
+        Health { stored_bytes, journal_lag, error }
     }
 
     fn file(&self, folder: &str, session_id: &str, ending: &str) -> PathBuf {

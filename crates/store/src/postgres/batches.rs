@@ -57,7 +57,7 @@ type Request = (Option<Arc<AppendBuffer>>, oneshot::Sender<StoreResult>);
 #[derive(Default)]
 struct State {
     buffers: Vec<Arc<AppendBuffer>>,
-    trouble: Option<String>,
+    error: Option<String>,
 }
 
 /// Its task ends when it and all of its journals have been dropped.
@@ -102,7 +102,7 @@ impl Batches {
     pub fn status(&self) -> (Duration, Option<String>) {
         let state = locked(&self.state);
         let oldest = state.buffers.iter().filter_map(|buffer| locked(&buffer.tail).since).min();
-        (oldest.map(|since| since.elapsed()).unwrap_or_default(), state.trouble.clone())
+        (oldest.map(|since| since.elapsed()).unwrap_or_default(), state.error.clone())
     }
 }
 
@@ -145,7 +145,7 @@ async fn write_batches(
         buffers.dedup_by(|a, b| Arc::ptr_eq(a, b));
         let outcome = write(&pools, epoch, &buffers).await;
         if is_for_all {
-            locked(&state).trouble = outcome.as_ref().err().map(StoreError::to_string);
+            locked(&state).error = outcome.as_ref().err().map(StoreError::to_string);
         }
         for (buffer, done) in requests {
             let is_stale = buffer.is_some_and(|buffer| buffer.epoch != epoch);
@@ -166,7 +166,7 @@ async fn write(pools: &Pools, epoch: i64, buffers: &[Arc<AppendBuffer>]) -> Stor
         pieces.push(tail.bytes.clone());
     }
     let append = query(APPEND).bind(epoch).bind(ids).bind(starts).bind(&pieces);
-    pools.run(Pool::Vital, async |database| append.fetch_one(database).await).await?;
+    pools.run(Pool::Critical, async |database| append.fetch_one(database).await).await?;
     for (buffer, piece) in buffers.iter().zip(&pieces) {
         let mut tail = locked(&buffer.tail);
         tail.start += piece.len() as u64;

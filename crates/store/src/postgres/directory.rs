@@ -15,7 +15,7 @@ pub enum Ownership {
     /// The node of this epoch runs the arena, for as long as it has its lease.
     Owned(i64),
     Unowned,
-    Nowhere,
+    NotFound,
 }
 
 impl Postgres {
@@ -27,7 +27,7 @@ impl Postgres {
                 match self.pools.run(Pool::Read, async |it| owner.fetch_optional(it).await).await? {
                     Some(Some(epoch)) => Ownership::Owned(epoch),
                     Some(None) => Ownership::Unowned,
-                    None => Ownership::Nowhere,
+                    None => Ownership::NotFound,
                 },
             )
         })

@@ -85,7 +85,7 @@ impl Lease {
         if (self.began.elapsed().as_millis() as i64) < self.good_for_ms.load(Ordering::Relaxed) {
             return Ok(());
         }
-        Err(StoreError::LeaseLost)
+        Err(StoreError::LeaseLapsed)
     }
 
     pub fn takes_any_rules(&self) -> bool {
@@ -186,7 +186,7 @@ impl Postgres {
     pub fn end_earlier_lease<'a>(&'a self, url: &'a str) -> BoxFuture<'a, StoreResult> {
         Box::pin(async move {
             self.pools
-                .run(Pool::Vital, async |it| remove(it, Leaving::At(url)).await)
+                .run(Pool::Critical, async |it| remove(it, Leaving::At(url)).await)
                 .await
                 .map(drop)
         })
@@ -206,7 +206,8 @@ impl Postgres {
              RETURNING epoch",
         );
             let entry = entry.bind(url.to_owned()).bind(seconds).bind(has_demo);
-            let epoch = self.pools.run(Pool::Vital, async |it| entry.fetch_one(it).await).await?;
+            let epoch =
+                self.pools.run(Pool::Critical, async |it| entry.fetch_one(it).await).await?;
             self.lease.terms().length = length;
             self.lease.epoch.store(epoch, Ordering::Relaxed);
             self.lease.extend(asked_at);
@@ -222,7 +223,7 @@ impl Postgres {
             let renewal = query("UPDATE nodes SET renewed_at = now(), room = $2 WHERE epoch = $1")
                 .bind(self.epoch())
                 .bind(i64::from(room));
-            let renewing = self.pools.run(Pool::Vital, async |database| {
+            let renewing = self.pools.run(Pool::Critical, async |database| {
                 match renewal.execute(&mut *database).await?.rows_affected() {
                     0 => Ok(None),
                     _ => roster(database).await.map(Some),
@@ -325,7 +326,7 @@ impl Postgres {
             if epoch != 0 {
                 self.batches.save_all().await?;
                 self.pools
-                    .run(Pool::Vital, async |it| remove(it, Leaving::Own(epoch)).await)
+                    .run(Pool::Critical, async |it| remove(it, Leaving::Own(epoch)).await)
                     .await?;
                 self.lease.end();
             }

@@ -264,11 +264,11 @@ impl Store for Postgres {
     }
 
     fn health(&self) -> Health {
-        let (journal_lag, trouble) = self.batches.status();
+        let (journal_lag, error) = self.batches.status();
         let is_down = self.pools.is_down.load(Ordering::Relaxed);
         let cause = is_down.then(pools::no_answer).or(self.lease.check().err());
-        let trouble = cause.map(|cause| cause.to_string()).or(trouble);
-        Health { stored_bytes: self.stored_bytes.load(Ordering::Relaxed), journal_lag, trouble }
+        let error = cause.map(|cause| cause.to_string()).or(error);
+        Health { stored_bytes: self.stored_bytes.load(Ordering::Relaxed), journal_lag, error }
     }
 
     async fn close(&self) -> StoreResult {

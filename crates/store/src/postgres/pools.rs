@@ -24,7 +24,7 @@ const VITAL_CONNECT_TIMEOUT: Duration = Duration::from_secs(1);
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Pool {
     /// The lease, and the journals' batches.
-    Vital,
+    Critical,
     Write,
     /// What a stranger's request can ask for.
     Read,
@@ -63,7 +63,7 @@ impl Pools {
     }
 
     pub fn pool(&self, pool: Pool) -> StoreResult<&PgPool> {
-        if pool != Pool::Vital && self.is_down.load(Ordering::Relaxed) {
+        if pool != Pool::Critical && self.is_down.load(Ordering::Relaxed) {
             return Err(no_answer());
         }
         Ok(&self.pools[pool as usize])

@@ -142,6 +142,6 @@ fn of_finished(
         key,
         source: Source::Archive(Arc::clone(&app.store)),
         play_to: PlayTo::Frame(frame),
-        is_for_a_stranger: false,
+        is_anonymous: false,
     })
 }

@@ -58,11 +58,11 @@ pub async fn stage(
     query.allow_only(["unit", "look"].into_iter())?;
     let key =
         choice::of_arena(&arena, query.get("unit"), choice::look_in(&app, &query)?).await?.key;
-    let is_a_stranger = caller.require_spectator(&arena.id).is_err();
+    let is_anonymous = caller.require_spectator(&arena.id).is_err();
     Ok(handshake.accept(async move |mut socket, writer| {
         app.metrics.streams.inc();
         let ending = tokio::select! {
-            Err(ending) = send_steps(&app, arena, key, is_a_stranger, &writer) => ending,
+            Err(ending) = send_steps(&app, arena, key, is_anonymous, &writer) => ending,
             ending = listen(&mut socket, &writer) => ending,
             () = app.lifecycle.until_stopping() => Some((CLOSE_RESTARTING, "the server is restarting")),
         };
@@ -89,7 +89,7 @@ async fn send_steps(
     app: &App,
     mut arena: ArenaHandle,
     mut key: StageKey,
-    is_a_stranger: bool,
+    is_anonymous: bool,
     writer: &SocketWriter,
 ) -> Result<Infallible, Ending> {
     let refuse = |error: Error| {
@@ -112,7 +112,7 @@ async fn send_steps(
         if std::mem::replace(&mut key, request.key.clone()) != key {
             (cursor, after_end, hold) = (StageCursor::default(), None, None);
         }
-        request.is_for_a_stranger = is_a_stranger;
+        request.is_anonymous = is_anonymous;
         if let Some(frames) = &mut after_end {
             request.play_to =
                 PlayTo::Lingering(frames.nth(TICKS_PER_STEP as usize - 1).unwrap_or(0));

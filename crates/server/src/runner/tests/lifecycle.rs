@@ -17,7 +17,7 @@ fn is_closed_in_the_store(running: &Running) -> bool {
 async fn a_finished_arena_closes_ten_minutes_after_its_last_request_and_its_tokens_go_with_it() {
     let mut running = run("maxPlayers = 1", FaultyStore::default()).await;
     let token = running.try_to_join("solo").await.unwrap().token;
-    running.arena.call(|runner| runner.steer(HostAction::Abort)).await.unwrap();
+    running.arena.call(|runner| runner.apply(HostAction::Abort)).await.unwrap();
     sleep(Duration::from_secs(500)).await;
     running.arena.call(|_| Ok(())).await.unwrap();
     let last_request = Instant::now();
@@ -67,7 +67,7 @@ async fn two_requests_for_a_rematch_of_one_match_give_one_rematch() {
     running.join("solo").await;
     for _ in 0..2 {
         let rematch = HostAction::Rematch { after_generation: 1 };
-        let arena = running.arena.call(|runner| runner.steer(rematch)).await.unwrap();
+        let arena = running.arena.call(|runner| runner.apply(rematch)).await.unwrap();
         assert_eq!(arena.state.generation, 2);
     }
     assert!(running.store.has(|change| matches!(change, Change::EndMatch(_))));

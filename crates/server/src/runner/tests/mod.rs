@@ -35,6 +35,7 @@ async fn run(settings: &str, store: FaultyStore) -> Running {
         replays: Arc::default(),
         threads: 1,
         is_disposable: false,
+        skips_lobby: false,
     });
     let mut runner = Runner::open(Arc::clone(&context), "test".into(), Opener::Host, arena);
     while runner.flush().await.is_err() {}
