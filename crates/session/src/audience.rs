@@ -6,7 +6,7 @@ use std::{
 };
 
 use tickpit_protocol::{Error, Frame, FrameOptions, RanCommand, TilesMode, TimedEvent};
-use tickpit_sim::{Execute, Leftovers, Mail, TileCursor, UnitId, World};
+use tickpit_sim::{Execute, Mail, TileCursor, UnitId, World};
 
 use crate::{PlayerNumber, Session, mailbox::Mailbox};
 
@@ -91,8 +91,7 @@ impl Session {
         let unit = self.unit_of(player)?;
         let options =
             FrameOptions { tiles: TilesMode::Delta, action_debug: true, contact_feedback: true };
-        let (mut frame, baseline) =
-            (self.bare_frame(unit, options, Leftovers::default()), self.baseline());
+        let (mut frame, baseline) = (self.bare_frame(unit, options), self.baseline());
         let onlooker = self.audience.onlookers.entry(onlooker).or_default();
         onlooker.unit = Some(unit);
         let seen = std::mem::replace(&mut onlooker.tiles, self.world.tile_cursor(unit));

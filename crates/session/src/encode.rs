@@ -5,7 +5,7 @@ use tickpit_protocol::{
     Error, TilesMode,
     encode::{Encode, FRAME_END},
 };
-use tickpit_sim::{Leftovers, TileCursor, UnitId, World};
+use tickpit_sim::{TileCursor, UnitId, World};
 
 use crate::{Channel, FrameRequest, PlayerNumber, Session, mailbox::Mailbox};
 
@@ -57,7 +57,7 @@ impl Session {
         out: &mut Vec<u8>,
     ) -> Result<[&[u8]; 2], Error> {
         let unit = self.unit_of(player)?;
-        let frame = self.next_frame(unit, request, Leftovers::default());
+        let frame = self.next_frame(unit, request);
         out.reserve(FRAME_BYTES);
         frame.encode(out);
         debug_assert!(serde_json::to_vec(&frame).is_ok_and(|text| out.ends_with(&text)));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Error, Frame, FrameOptions, State, TilesMode};
-use tickpit_sim::{Leftovers, TileCursor, UnitId};
+use tickpit_sim::{TileCursor, UnitId};
 
 use crate::{PlayerNumber, Session, encode::KeptTiles, mailbox::Mailbox};
 
@@ -71,25 +71,18 @@ impl Session {
     pub fn peek(&self, player: PlayerNumber) -> Result<Frame, Error> {
         let unit = self.unit_of(player)?;
         let options = FrameOptions { tiles: TilesMode::Ascii, ..FrameOptions::default() };
-        Ok(self.bare_frame(unit, options, Leftovers::default()))
+        Ok(self.bare_frame(unit, options))
     }
 
     /// The seat's next frame as its stream would carry it with `tiles=delta`, for a driver in the
     /// same process, which has no use for JSON.
     pub fn take_frame(&mut self, player: PlayerNumber) -> Result<Frame, Error> {
-        Ok(self.frame_in_process(self.unit_of(player)?, Leftovers::default()))
+        Ok(self.frame_in_process(self.unit_of(player)?))
     }
 
-    /// As [`Session::take_frame`], in place of a frame that has been read. That is quicker.
-    pub fn renew_frame(&mut self, player: PlayerNumber, frame: &mut Frame) -> Result<(), Error> {
-        let unit = self.unit_of(player)?;
-        *frame = self.frame_in_process(unit, Leftovers::taken_from(&mut frame.observation));
-        Ok(())
-    }
-
-    fn frame_in_process(&mut self, unit: UnitId, old: Leftovers) -> Frame {
+    fn frame_in_process(&mut self, unit: UnitId) -> Frame {
         let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
-        self.next_frame(unit, &FrameRequest { channel: Channel::Stream, options }, old)
+        self.next_frame(unit, &FrameRequest { channel: Channel::Stream, options })
     }
 
     /// Leaves the results of the seat's commands, and their event lines, out of this match's frames.
@@ -100,7 +93,7 @@ impl Session {
     }
 
     pub(crate) fn frame_for_bot(&mut self, unit: UnitId) -> Frame {
-        let mut frame = self.frame_in_process(unit, Leftovers::default());
+        let mut frame = self.frame_in_process(unit);
         // A host's pause holds the clock and not the bots: they play the steps that it runs by
         // hand.
         frame.state.phase = tickpit_protocol::Phase::Live;
@@ -108,13 +101,8 @@ impl Session {
     }
 
     /// The seat's next frame. With `tiles=all` the tiles are left to the encoder, which keeps them.
-    pub(crate) fn next_frame(
-        &mut self,
-        unit: UnitId,
-        request: &FrameRequest,
-        old: Leftovers,
-    ) -> Frame {
-        let mut frame = self.bare_frame(unit, request.options, old);
+    pub(crate) fn next_frame(&mut self, unit: UnitId, request: &FrameRequest) -> Frame {
+        let mut frame = self.bare_frame(unit, request.options);
         let (seat, revision) = (&mut self.seats[unit], &self.baseline_revision);
         let delivery = &mut seat.play.delivery;
         let (has_baseline, cursor) = match &request.channel {
@@ -145,8 +133,8 @@ impl Session {
         frame
     }
 
-    pub(crate) fn bare_frame(&self, unit: UnitId, options: FrameOptions, old: Leftovers) -> Frame {
-        let mut observation = self.world.observe_reusing(unit, options, old);
+    pub(crate) fn bare_frame(&self, unit: UnitId, options: FrameOptions) -> Frame {
+        let mut observation = self.world.observe(unit, options);
         observation.map = (options.tiles == TilesMode::Ascii).then(|| self.world.known_rows(unit));
         Frame {
             gaii: Arc::clone(&observation.me.gaii),

@@ -29,9 +29,7 @@ pub use entrants::Entrant;
 pub use modes::Verdict;
 pub use step::Execute;
 pub use unit::UnitId;
-pub use view::{
-    Flash, Gauges, Leftovers, Mail, Motion, ObjectState, ProjectileState, TileCursor, UnitState,
-};
+pub use view::{Flash, Gauges, Mail, Motion, ObjectState, ProjectileState, TileCursor, UnitState};
 pub use world::World;
 
 /// Rises with any change to what a seed and inputs lead to. A match can be simulated again only

@@ -87,18 +87,17 @@ impl Perception {
         &self.frame
     }
 
-    /// Takes in the match's next frame, which `write` puts in the place of the last.
-    pub fn take<T>(&mut self, write: impl FnOnce(&mut Frame) -> T) -> T {
+    /// Takes in the match's next frame.
+    pub fn take(&mut self, frame: Frame) {
         // A served unit that is down is asked for no action, and must not come back with old hits.
         if !self.frame.observation.me.alive {
             self.hits.clear();
         }
-        let written = write(&mut self.frame);
+        self.frame = frame;
         if let Some(baseline) = self.frame.arena_baseline.take() {
             self.baseline = baseline;
         }
         self.remember();
-        written
     }
 
     fn remember(&mut self) {

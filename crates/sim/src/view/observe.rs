@@ -1,5 +1,7 @@
 //! A player's observation: select what the unit perceives, and describe just that.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 use tickpit_geometry::{heading, round_degrees, round3};
 use tickpit_protocol::{
@@ -8,10 +10,8 @@ use tickpit_protocol::{
 };
 
 use super::{
-    Leftovers,
     aliases::{Alias, drone_name, shot_name},
     entities::Pose,
-    leftovers::{again, rewrite},
     overview::TickOverview,
 };
 use crate::{UnitId, World, body::BodyId, prop::Prop, spatial_index::SpatialIndex, unit::Unit};
@@ -20,16 +20,6 @@ impl World {
     /// What the unit perceives now. The lists that are delivered once, and the tiles, are left
     /// empty: what a client has already been sent is for the session to know.
     pub fn observe(&self, id: UnitId, options: FrameOptions) -> Observation {
-        self.observe_reusing(id, options, Leftovers::default())
-    }
-
-    /// The same as [`World::observe`], and quicker with the leftovers of the unit's last one.
-    pub fn observe_reusing(
-        &self,
-        id: UnitId,
-        options: FrameOptions,
-        old: Leftovers,
-    ) -> Observation {
         let (unit, overview) = (&self.units[id], self.tick_overview());
         let tower = |prop: &Prop| self.recognise(id, BodyId::Unit(prop.towed_by?));
         let (mut visible_corpses, mut visible_objects) = (Vec::new(), Vec::new());
@@ -44,13 +34,8 @@ impl World {
         visible_corpses.sort_by(|a, b| a.id.cmp(&b.id));
         let others = unit.sight.among(&overview.units, &self.solid, |other| other != id);
         let mates = overview.members_of(unit.side).filter(|&other| other != id && unit.is_up());
-        let mut allowed_actions = old.actions;
-        allowed_actions.clear();
-        allowed_actions.extend_from_slice(if unit.is_up() {
-            &overview.allowed_actions
-        } else {
-            &[]
-        });
+        let allowed_actions =
+            if unit.is_up() { overview.allowed_actions.to_vec() } else { Vec::new() };
         Observation {
             arena: ArenaView {
                 allowed_actions,
@@ -63,19 +48,21 @@ impl World {
                     .collect(),
             },
             me: self.own_view(unit, overview.pose(self, id), options),
-            visible_players: rewrite(old.players, others.iter(), |&other, old| {
-                let (pose, old) = (overview.pose(self, other), old.map(|old| old.player));
-                self.visible_player(id, &self.units[other], pose, old)
-            }),
+            visible_players: others
+                .iter()
+                .map(|&other| {
+                    self.visible_player(id, &self.units[other], overview.pose(self, other))
+                })
+                .collect(),
             visible_corpses,
-            visible_projectiles: self.visible_shots(id, &overview.shots, old.shots),
-            visible_drones: self.visible_drones(id, &overview, old.drones),
+            visible_projectiles: self.visible_shots(id, &overview.shots),
+            visible_drones: self.visible_drones(id, &overview),
             visible_objects,
             contacts: self.contacts(id),
             capabilities: self.capabilities(unit),
-            teammates: rewrite(old.teammates, mates, |mate, old| {
-                teammate(&self.units[mate], overview.pose(self, mate), old)
-            }),
+            teammates: mates
+                .map(|mate| teammate(&self.units[mate], overview.pose(self, mate)))
+                .collect(),
             intercepted_signals: unit.hack.map(|_| Vec::new()),
             action_results: Vec::new(),
             earlier_action_results: Vec::new(),
@@ -95,23 +82,15 @@ impl World {
         stands_in_it || self.sees(id, centre)
     }
 
-    fn visible_player(
-        &self,
-        observer: UnitId,
-        other: &Unit,
-        pose: &Pose,
-        old: Option<Player>,
-    ) -> VisiblePlayer {
-        let (id, gaii, team) =
-            old.map_or((None, None, None), |old| (Some(old.id), Some(old.gaii), old.team));
+    fn visible_player(&self, observer: UnitId, other: &Unit, pose: &Pose) -> VisiblePlayer {
         let offset = other.body.position - self.units[observer].body.position;
         VisiblePlayer {
             distance_meters: round3(offset.length()),
             bearing_degrees: round_degrees(heading(offset)),
             player: Player {
-                id: again(id, &other.id),
-                gaii: again(gaii, &other.gaii),
-                team: other.team.as_ref().map(|name| again(team, name)),
+                id: Arc::clone(&other.id),
+                gaii: Arc::clone(&other.gaii),
+                team: other.team.clone(),
                 position: pose.position,
                 velocity: pose.velocity,
                 movement_facing_degrees: pose.movement_facing_degrees,
@@ -126,35 +105,29 @@ impl World {
         }
     }
 
-    fn visible_shots(
-        &self,
-        id: UnitId,
-        shots: &SpatialIndex,
-        old: Vec<Projectile>,
-    ) -> Vec<Projectile> {
+    fn visible_shots(&self, id: UnitId, shots: &SpatialIndex) -> Vec<Projectile> {
         let has_seen = |shot: usize| self.shots[shot].aliases.of(id).is_some();
         let in_sight = self.units[id].sight.among(shots, &self.solid, has_seen);
         let shots = in_sight.iter().map(|&shot| &self.shots[shot]);
         let named = shots.filter_map(|shot| Some((shot.aliases.of(id)?, shot)));
-        in_order(old, named, |alias, shot, old| Projectile {
-            id: again(old.map(|old| old.id), alias.name(shot_name)),
+        in_order(named, |alias, shot| Projectile {
+            id: Arc::clone(alias.name(shot_name)),
             position: Position::rounded(shot.position, shot.z),
             velocity: Point::rounded(shot.velocity),
             own: shot.owner == id,
         })
     }
 
-    fn visible_drones(&self, id: UnitId, overview: &TickOverview, old: Vec<Drone>) -> Vec<Drone> {
+    fn visible_drones(&self, id: UnitId, overview: &TickOverview) -> Vec<Drone> {
         let visible = self.drones.iter().enumerate().filter_map(|(index, drone)| {
             let alias = drone.aliases.of(id)?;
             (drone.owner == id || self.sees(id, drone.position)).then_some((alias, index))
         });
-        in_order(old, visible, |alias, drone, old| {
-            let (id, owner_id) = old.map(|old| (old.id, old.owner_id)).unzip();
+        in_order(visible, |alias, drone| {
             let (position, velocity) = overview.flight(self, drone);
             Drone {
-                id: again(id, alias.name(drone_name)),
-                owner_id: again(owner_id, &self.units[self.drones[drone].owner].id),
+                id: Arc::clone(alias.name(drone_name)),
+                owner_id: Arc::clone(&self.units[self.drones[drone].owner].id),
                 position,
                 velocity,
             }
@@ -177,11 +150,10 @@ impl World {
 }
 
 #[inline]
-fn teammate(unit: &Unit, pose: &Pose, old: Option<Teammate>) -> Teammate {
-    let (id, gaii) = old.map(|old| (old.id, old.gaii)).unzip();
+fn teammate(unit: &Unit, pose: &Pose) -> Teammate {
     Teammate {
-        id: again(id, &unit.id),
-        gaii: again(gaii, &unit.gaii),
+        id: Arc::clone(&unit.id),
+        gaii: Arc::clone(&unit.gaii),
         position: pose.position,
         torso_facing_degrees: pose.torso_facing_degrees,
         energy_reserve: pose.energy_reserve,
@@ -190,12 +162,11 @@ fn teammate(unit: &Unit, pose: &Pose, old: Option<Teammate>) -> Teammate {
 
 /// Describes things in the order of the observer's own numbers for them.
 fn in_order<'a, T: Copy, View>(
-    old: Vec<View>,
     things: impl Iterator<Item = (&'a Alias, T)>,
-    describe: impl Fn(&Alias, T, Option<View>) -> View,
+    describe: impl Fn(&Alias, T) -> View,
 ) -> Vec<View> {
     let mut numbered = SmallVec::<[_; 16]>::new();
     things.for_each(|thing| numbered.push(thing));
     numbered.sort_unstable_by_key(|(alias, _)| alias.number());
-    rewrite(old, numbered.iter(), |&(alias, thing), old| describe(alias, thing, old))
+    numbered.iter().map(|&(alias, thing)| describe(alias, thing)).collect()
 }

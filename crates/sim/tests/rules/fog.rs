@@ -2,12 +2,11 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use tickpit_protocol::{FrameOptions, Outcome};
-use tickpit_sim::Leftovers;
+use tickpit_protocol::Outcome;
 
 use crate::{
     pit::*,
-    random_play::{Dice, RandomMatch, UNITS, cases, random_command},
+    random_play::{Dice, cases, random_command},
 };
 
 /// A and B share the room on the left. What the room on the right holds is up to the caller.
@@ -52,21 +51,6 @@ proptest! {
             prop_assert_eq!(json!(quiet.frame(A)), json!(busy.frame(A)), "at step {}", step);
         }
         prop_assert_ne!(quiet.world.state_hash(), busy.world.state_hash());
-    }
-
-    #[test]
-    fn nothing_of_the_frame_that_another_is_built_from_shows_in_it(seed in 0..1_000_000_u64) {
-        let mut game = RandomMatch::new(seed);
-        let mut last = game.pit.glance(A);
-        for step in 0..150 {
-            let inputs = game.next_inputs();
-            let world = &mut game.pit.world;
-            world.step(&inputs);
-            // Mostly the same unit's, and now and then another's.
-            let (unit, options) = (step / 4 % UNITS, FrameOptions::default());
-            last = world.observe_reusing(unit, options, Leftovers::taken_from(&mut last));
-            prop_assert_eq!(&last, &world.observe(unit, options), "at step {}", step);
-        }
     }
 }
 
