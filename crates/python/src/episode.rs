@@ -89,8 +89,9 @@ impl Episode {
         for (agent, step_result) in
             self.agents.iter_mut().zip(step_results).filter(|it| !it.0.is_done)
         {
-            let frame = self.session.take_frame(agent.number).map_err(|error| error.message)?;
-            agent.perception.take(frame);
+            let taken =
+                agent.perception.take(|last| self.session.take_frame_into(agent.number, last));
+            taken.map_err(|error| error.message)?;
             let (frame, result) = (agent.perception.frame(), self.session.result());
             *step_result = setup.rewards.judge(&mut agent.progress, &frame.observation, result);
             agent.is_done = step_result.is_terminated || step_result.is_truncated;

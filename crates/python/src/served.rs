@@ -30,7 +30,7 @@ impl Encoder {
             ))
         })?;
         match &mut self.0 {
-            Some(perception) => perception.take(frame),
+            Some(perception) => perception.take(|last| *last = frame),
             None => self.0 = Some(Perception::new(frame).map_err(bad_value)?),
         }
         Ok(())

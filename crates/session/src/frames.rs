@@ -80,6 +80,16 @@ impl Session {
         Ok(self.frame_in_process(self.unit_of(player)?))
     }
 
+    /// As [`Session::take_frame`], over an earlier frame. A frame is large, and this moves it less.
+    pub fn take_frame_into(
+        &mut self,
+        player: PlayerNumber,
+        frame: &mut Frame,
+    ) -> Result<(), Error> {
+        *frame = self.frame_in_process(self.unit_of(player)?);
+        Ok(())
+    }
+
     fn frame_in_process(&mut self, unit: UnitId) -> Frame {
         let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
         self.next_frame(unit, &FrameRequest { channel: Channel::Stream, options })
@@ -133,6 +143,7 @@ impl Session {
         frame
     }
 
+    #[inline]
     pub(crate) fn bare_frame(&self, unit: UnitId, options: FrameOptions) -> Frame {
         let mut observation = self.world.observe(unit, options);
         observation.map = (options.tiles == TilesMode::Ascii).then(|| self.world.known_rows(unit));

@@ -87,17 +87,18 @@ impl Perception {
         &self.frame
     }
 
-    /// Takes in the match's next frame.
-    pub fn take(&mut self, frame: Frame) {
+    /// Takes in the match's next frame, which `write` puts in the place of the last.
+    pub fn take<T>(&mut self, write: impl FnOnce(&mut Frame) -> T) -> T {
         // A served unit that is down is asked for no action, and must not come back with old hits.
         if !self.frame.observation.me.alive {
             self.hits.clear();
         }
-        self.frame = frame;
+        let written = write(&mut self.frame);
         if let Some(baseline) = self.frame.arena_baseline.take() {
             self.baseline = baseline;
         }
         self.remember();
+        written
     }
 
     fn remember(&mut self) {

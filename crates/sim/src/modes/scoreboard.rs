@@ -51,6 +51,7 @@ impl<V: Copy + PartialEq> Column<V> {
 
 impl World {
     /// The scoreboard, with what the mode tells this unit alone.
+    #[inline]
     pub(crate) fn scoreboard(&self, unit: Option<&Unit>) -> ModeParams {
         let mut params = self.tick_overview().scoreboard.clone();
         self.mode.describe(self, unit, &mut params);
