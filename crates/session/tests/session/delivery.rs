@@ -27,6 +27,21 @@ fn words(text: &str) -> Vec<&str> {
 }
 
 #[test]
+fn a_frame_taken_over_another_is_the_one_that_would_have_been_taken() {
+    let (mut taking, mut renewing) = (teammates(), teammates());
+    let mut frame = renewing.session.take_frame(BOB).unwrap();
+    assert!(taking.session.take_frame(BOB).unwrap().arena_baseline.is_some());
+    for step in 0..6 {
+        for table in [&mut taking, &mut renewing] {
+            if step % 2 == 0 { signal(table, step) } else { table.session.step(1) }
+        }
+        renewing.session.take_frame_into(BOB, &mut frame).unwrap();
+        assert_eq!(frame, taking.session.take_frame(BOB).unwrap());
+        assert_eq!(frame.observation.team_signals.len(), usize::from(step % 2 == 0));
+    }
+}
+
+#[test]
 fn a_frame_has_the_layout_that_clients_are_written_against() {
     let frame = manual().poll(ADA);
     assert_eq!(
