@@ -21,6 +21,6 @@ mod teams;
 
 pub use clock::STEP;
 pub use frames::{Channel, FrameRequest};
-pub use resume::Resumed;
+pub use resume::{MAX_LEAD_TICKS, Resumed};
 pub use seat::{PlayerNumber, SeatInfo};
 pub use session::{Identity, Session};

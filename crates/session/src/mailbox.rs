@@ -64,7 +64,6 @@ pub(crate) struct Mailbox {
     events: BoundedList<String>,
     /// Its losses are not reported apart: each notice that it drops has had its line dropped from
     /// `events`, which reports that.
-    #[serde(default)]
     notices: BoundedList<Notice>,
     hits: BoundedList<IncomingHit>,
     team_signals: BoundedList<Signal>,

@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use tickpit_arena::Arena;
 use tickpit_journal::{Entry, Header, JournalError, Playback, Recorder, Recording, Role};
-use tickpit_protocol::{BotKind, Clock, Error, NoticeKind, Phase, TICKS_PER_STEP};
+use tickpit_protocol::{
+    BotKind, Clock, Error, NoticeKind, Phase, TICKS_PER_SECOND, TICKS_PER_STEP, seconds,
+};
 
 use crate::{
     Identity, PlayerNumber, SeatInfo, Session,
@@ -16,8 +18,8 @@ use crate::{
     seat::MatchSeat,
 };
 
-/// How far a server lets real-time play run ahead of its store.
-const MAX_REWIND_SECONDS: f64 = 0.5;
+/// How far a server may show real-time play ahead of its store, and so how far a match can go back.
+pub const MAX_LEAD_TICKS: u64 = TICKS_PER_SECOND / 2;
 
 pub struct Resumed {
     /// It records on from the journal's valid part. Whatever follows that must be cut off.
@@ -64,7 +66,7 @@ impl Session {
         for seat in self.seats.iter_mut().filter(|seat| seat.info.bot.is_none()) {
             seat.commands_sent = seat.commands_sent.wrapping_add((tenure % 1024 + 1) << 10);
         }
-        let max_seconds = MAX_REWIND_SECONDS;
+        let max_seconds = seconds(MAX_LEAD_TICKS);
         let text =
             format!("The match lost its server, and may have gone back by up to {max_seconds} s.");
         self.announce(&NoticeKind::Rewound { max_seconds }.saying(text));

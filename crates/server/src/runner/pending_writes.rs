@@ -3,11 +3,8 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use tickpit_protocol::TICKS_PER_SECOND;
+use tickpit_session::MAX_LEAD_TICKS;
 use tickpit_store::{ArenaStore, Change, Journal, StoreError, StoreResult};
-
-/// How far real-time play may be shown ahead of what would outlive this process.
-const MAX_LEAD_TICKS: u64 = TICKS_PER_SECOND / 2;
 
 enum JournalOp {
     SetAside { session_id: Arc<str>, length: u64 },
