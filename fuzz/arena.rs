@@ -5,7 +5,6 @@
 use std::time::Duration;
 
 use tickpit_arena::Document;
-use tickpit_journal::Recording;
 use tickpit_session::{Identity, Session};
 
 /// A larger arena takes so long that few inputs would be tried.
@@ -17,13 +16,13 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         Ok(_) => return,
         Err(problems) => return assert!(!problems.to_string().is_empty()),
     };
-    let identity = Identity { session_id: "fuzz".into(), seed: 1 };
+    let identity = Identity::new("fuzz", 1);
     let mut session = Session::recorded(arena.into(), identity, Duration::ZERO);
     _ = session.join_bot(tickpit_protocol::BotKind::Operative, None, Duration::ZERO);
     _ = session.start(Duration::ZERO);
     session.step(2);
     session.take_journal(|journal| {
-        let resumed = Session::recover(|| Recording::open_journal(journal), None);
+        let resumed = Session::recover(|| Ok(std::io::Cursor::new(journal)), None);
         assert!(resumed.expect("its own journal is read").damage.is_none());
     });
 });

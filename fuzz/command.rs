@@ -37,7 +37,7 @@ libfuzzer_sys::fuzz_target!(|lines: &[u8]| {
     if messages.is_empty() {
         return;
     }
-    let identity = Identity { session_id: "fuzz".into(), seed: 1 };
+    let identity = Identity::new("fuzz", 1);
     let mut session = Session::recorded(Arc::clone(&SHARED), identity, NOW);
     let [player, _] = ["ada", "bob"].map(|gaii| {
         session.join(&JoinRequest { gaii: gaii.into(), ..Default::default() }, NOW).unwrap().number
@@ -56,6 +56,7 @@ libfuzzer_sys::fuzz_target!(|lines: &[u8]| {
     }
     assert!(session.result().is_none_or(|result| result.reason != EndReason::Aborted));
     session.take_journal(|journal| {
-        tickpit_journal::verify(Recording::open_journal(journal).unwrap()).expect("it verifies");
+        tickpit_journal::verify(Recording::open(std::io::Cursor::new(journal)).unwrap())
+            .expect("it verifies");
     });
 });

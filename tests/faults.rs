@@ -1,16 +1,12 @@
 //! Restarts, damaged files, a disk that takes no more, and signals.
 
-use std::{fs, path::PathBuf, process::Stdio};
+use std::{fs, process::Stdio};
 
 use rustix::process::{Resource, Rlimit, prlimit};
 use serde_json::{Value, json};
-use tickpit_journal::{Recorder, Recording};
+use tickpit_journal::Recording;
 
-use crate::server::*;
-
-fn journal_of(server: &Server, summary: &Value) -> PathBuf {
-    server.data().join(format!("journals/{}.journal", text(&summary["state"]["sessionId"])))
-}
+use crate::{server::*, unreadable::journal_of};
 
 /// Writes past this size in any file fail, as on a full disk.
 fn limit_file_size(server: &Server, bytes: Option<u64>) {
@@ -75,34 +71,18 @@ async fn every_kind_of_arena_and_token_is_back_after_a_kill() {
 async fn a_torn_tail_is_cut_and_any_other_damage_aborts_just_its_own_match() {
     let mut server = Server::start();
     let mut games = Vec::new();
-    for _ in 0..6 {
-        let (game, ada, _) = server.duel(json!({})).await;
+    for _ in 0..3 {
+        let (game, ada, _) = server.duel(json!({"seed": 77})).await;
         server.step(&game, 20).await;
         let summary = server.step(&game, 1).await;
         games.push((game, ada, journal_of(&server, &summary)));
     }
     server.kill();
-    fn with_header(journal: &mut Vec<u8>, change: fn(&mut tickpit_journal::Header)) {
-        let bytes = std::mem::take(journal);
-        let mut recording = Recording::open_journal(&bytes[..]).unwrap();
-        change(&mut recording.header);
-        let mut recorder = Recorder::begin(&recording.header);
-        std::iter::from_fn(|| recording.next_entry().unwrap())
-            .for_each(|entry| recorder.record(&entry));
-        recorder.take(|bytes| journal.extend(bytes));
-    }
     type Harm = fn(&mut Vec<u8>);
-    let cases: [(Harm, u64, Option<&str>); 6] = [
+    let cases: [(Harm, u64, Option<&str>); 3] = [
         (|_| {}, 63, None),
         (|journal| journal.truncate(journal.len() - 3), 60, None),
         (|journal| *journal.iter_mut().nth_back(12).unwrap() ^= 1, 60, Some("fails its checksum")),
-        (|journal| journal[40] ^= 1, 0, Some("fails its checksum")),
-        (|journal| with_header(journal, |header| header.seed += 1), 0, Some("the state hash is")),
-        (
-            |journal| with_header(journal, |header| header.rules_version = 0),
-            0,
-            Some("rules version 0"),
-        ),
     ];
     let mut harmed = Vec::new();
     for ((.., path), (harm, ..)) in games.iter().zip(cases) {
@@ -124,14 +104,17 @@ async fn a_torn_tail_is_cut_and_any_other_damage_aborts_just_its_own_match() {
                 continue;
             };
             let result = server.get(&game.path, ANYONE).await.data(200)["result"].take();
-            assert_eq!(result["reason"], "aborted");
+            assert_eq!(
+                [&result["reason"], &result["seed"], &result["ticks"]],
+                [&json!("aborted"), &json!(77), &json!(tick)]
+            );
             assert!(text(&result["abortCause"]).contains(cause), "{result}");
             assert_eq!(&fs::read(path).unwrap(), journal, "the file is kept");
             let stored = server
                 .get(&format!("/api/matches/{}", text(&result["sessionId"])), ANYONE)
                 .await
                 .data(200);
-            assert_eq!((&stored["result"], stored["replayUrl"].is_string()), (&result, tick > 0));
+            assert_eq!((&stored["result"], stored["replayUrl"].is_string()), (&result, true));
         }
     }
     let repaired =
@@ -140,35 +123,50 @@ async fn a_torn_tail_is_cut_and_any_other_damage_aborts_just_its_own_match() {
     for result in [repaired, aborted] {
         assert_eq!(verified(&server.replay(&result["sessionId"], ANYONE).await), result);
     }
-    assert_eq!(server.host_action(&games[3].0, "reset").await["players"][1]["gaii"], "bob");
+    assert_eq!(server.host_action(&games[2].0, "reset").await["players"][1]["gaii"], "bob");
 }
 
-#[tokio::test]
-async fn a_match_whose_resume_has_crashed_three_times_is_given_up() {
-    let mut server = Server::start();
-    let ((poisoned, ..), (sound, ..)) =
-        (server.duel(json!({})).await, server.duel(json!({})).await);
-    let journal = journal_of(&server, &server.step(&poisoned, 1).await);
-    server.kill();
+/// Starts servers that each die in the middle of resuming this journal.
+fn crash_in_resuming(server: &Server, journal: &std::path::Path, times: u32) {
     // A server that reads a pipe stays in the middle of that resume, to be killed there.
-    let bytes = fs::read(&journal).unwrap();
-    fs::remove_file(&journal).unwrap();
-    rustix::fs::mkfifoat(rustix::fs::CWD, &journal, rustix::fs::Mode::RWXU).unwrap();
-    for _ in 0..3 {
+    let bytes = fs::read(journal).unwrap();
+    fs::remove_file(journal).unwrap();
+    rustix::fs::mkfifoat(rustix::fs::CWD, journal, rustix::fs::Mode::RWXU).unwrap();
+    for _ in 0..times {
         let mut command = tickpit();
         command.args(["serve", "--port", "0", "--data"]).arg(server.data()).stdout(Stdio::null());
         let mut child = command.spawn().unwrap();
-        let _reached = fs::File::options().write(true).open(&journal).unwrap();
+        let _reached = fs::File::options().write(true).open(journal).unwrap();
         child.kill().unwrap();
         child.wait().unwrap();
     }
-    fs::remove_file(&journal).unwrap();
-    fs::write(&journal, bytes).unwrap();
+    fs::remove_file(journal).unwrap();
+    fs::write(journal, bytes).unwrap();
+}
 
-    server.restart();
-    let result = server.get(&poisoned.path, HOST).await.data(200)["result"].take();
-    assert!(text(&result["abortCause"]).contains("crashed 3 times"), "{result}");
-    assert_eq!(server.get(&sound.path, HOST).await.data(200)["state"]["phase"], "live");
+#[tokio::test]
+async fn a_match_whose_resume_has_crashed_three_times_is_aborted_and_after_four_is_left_alone() {
+    for crashes in [3, 4] {
+        let mut server = Server::start();
+        let ((poisoned, ..), (sound, ..)) =
+            (server.duel(json!({})).await, server.duel(json!({})).await);
+        let before = server.step(&poisoned, 7).await;
+        server.kill();
+        crash_in_resuming(&server, &journal_of(&server, &before), crashes);
+
+        server.restart();
+        assert_eq!(server.get(&sound.path, HOST).await.data(200)["state"]["phase"], "live");
+        assert_eq!(server.metric("tickpit_matches_lost_total").await, 1.0);
+        let reply = server.get(&poisoned.path, HOST).await;
+        if crashes == 4 {
+            reply.error(503, "unavailable");
+            continue;
+        }
+        let result = reply.data(200)["result"].take();
+        assert!(text(&result["abortCause"]).contains("crashed 3 times"), "{result}");
+        assert_eq!((&result["seed"], &result["ticks"]), (&before["seed"], &json!(21)));
+        assert_eq!(verified(&server.replay(&result["sessionId"], ANYONE).await), result);
+    }
 }
 
 #[tokio::test]

@@ -9,7 +9,7 @@ use std::{
 
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
-use tickpit_journal::{Entry, RULES_VERSION, Recording};
+use tickpit_journal::{Entry, Recording, Rules};
 use tickpit_protocol::{MatchResult, ModeName};
 
 use crate::server::*;
@@ -24,14 +24,16 @@ fn is_named(path: &Path, start: &str) -> bool {
     path.file_name().unwrap().to_str().unwrap().starts_with(start)
 }
 
-/// If this fails, the simulation's results have changed. Undo that, or raise `RULES_VERSION` and run
-/// `record-golden.sh` and `record-data.sh` in `tests/fixtures`.
+/// If this fails, a version's results have changed, and its stored matches would be lost. Undo that.
 #[test]
-fn the_golden_replay_of_each_mode_verifies() {
-    for name in ModeName::ALL.iter().map(|mode| mode.name()).chain(["scenario"]) {
-        let replay = fs::read(format!("{FIXTURES}/rules-{RULES_VERSION}/{name}.replay")).unwrap();
-        let result = verified(&replay);
-        assert!(result["mode"] == name || result[name].is_object(), "{name}");
+fn the_golden_replay_of_each_mode_verifies_in_every_rules_version() {
+    // Version 1 was never released, so only its hashes can show that it plays as recorded.
+    for version in 1..=Rules::LATEST.version {
+        let names = || ModeName::ALL.iter().map(|mode| mode.name()).chain(["scenario"]);
+        let paths = names().map(|name| format!("{FIXTURES}/rules-{version}/{name}.replay"));
+        let (code, out, err) =
+            outcome(tickpit().args(["replay", "verify"]).args(paths).output().unwrap());
+        assert!(code == 0 && out.matches(": verified").count() == names().count(), "{out}{err}");
     }
 }
 
@@ -78,38 +80,60 @@ pub fn copy_of(fixture: &Path) -> Arc<TempDir> {
 }
 
 #[tokio::test]
-async fn every_data_folder_opens_whole_and_its_match_goes_on_if_the_rules_are_the_same() {
-    let mut resumed = 0;
-    for fixture in fixtures_named("data-") {
-        resumed += u32::from(has_all_of(&Server::on(copy_of(&fixture), ""), &fixture).await);
+async fn every_data_folder_opens_whole() {
+    let fixtures = fixtures_named("data-");
+    assert!(fixtures.len() >= 4);
+    for fixture in fixtures {
+        has_all_of(&Server::on(copy_of(&fixture), ""), &fixture.join("told.json")).await;
     }
-    assert!(resumed > 0, "run tests/fixtures/record-data.sh");
 }
 
-/// Holds a server to a data folder's `told.json`, which has what the server that wrote it last said,
-/// and a seat's token. Returns true if the match goes on.
-pub async fn has_all_of(server: &Server, fixture: &Path) -> bool {
-    let told: Value =
-        serde_json::from_slice(&fs::read(fixture.join("told.json")).unwrap()).unwrap();
-    let finished: MatchResult = serde_json::from_value(told["result"].clone()).unwrap();
-    let (seat, finished) = (Seat::of(told["seat"].clone()), &json!(finished));
-    let path = format!("/api/matches/{}", text(&finished["sessionId"]));
-    assert_eq!(server.get(&path, &seat.token).await.data(200)["result"], *finished);
-    let replay = server.replay(&finished["sessionId"], &seat.token).await;
-    assert_eq!(replay, fs::read(paths_in(fixture.join("replays")).next().unwrap()).unwrap());
-
+/// Checks a server against `told`, a file with what the server that wrote its store last said, and a
+/// seat's token. The open match must go on to an end, and every match must then be whole.
+pub async fn has_all_of(server: &Server, told: &Path) {
+    let told: Value = serde_json::from_slice(&fs::read(told).unwrap()).unwrap();
+    let seat = Seat::of(told["seat"].clone());
     let path = format!("/api/arenas/{}", text(&seat.joined["arenaId"]));
     let arena = server.get(&path, HOST).await.data(200);
-    if !fixture.to_str().unwrap().ends_with(&format!("rules-{RULES_VERSION}")) {
-        assert!(text(&arena["result"]["abortCause"]).contains("rules version"), "{arena}");
-        assert_eq!(server.frame(&seat, "").await["state"]["phase"], "ended");
-        return false;
-    }
     for key in ["state", "stateHash", "players"] {
         assert_eq!(arena[key], told["arena"][key]);
     }
     let resent = json!({"requestId": "queued", "actions": [{"type": "wait"}]});
     assert_eq!(server.act(&seat, resent).await.data(202)["commandId"], told["commandId"]);
-    assert_eq!(verified(&replay), *finished);
-    true
+    let stepped = server.post(&format!("{path}/step"), HOST, json!({"steps": 30})).await.data(200);
+    let feel = server.get(&format!("/feel?arena={}", text(&arena["arenaId"])), HOST).await;
+    assert_eq!(feel.body["frame"], stepped["state"]["tick"], "{}", feel.body);
+    let resumed = server.send("DELETE", &path, HOST, "").await.data(200)["result"].take();
+
+    for result in
+        [&told["result"], &told["pending"], &resumed].into_iter().filter(|it| !it.is_null())
+    {
+        let result: MatchResult = serde_json::from_value(result.clone()).unwrap();
+        is_whole(server, &json!(result), &seat.token).await;
+    }
+    assert_eq!(server.metric("tickpit_matches_lost_total").await, 0.0);
+}
+
+/// Checks that a finished match is listed, has a view track, verifies, forks and gives `/feel`.
+async fn is_whole(server: &Server, result: &Value, token: &str) {
+    let id = &result["sessionId"];
+    assert_eq!(
+        server.get(&format!("/api/matches/{}", text(id)), token).await.data(200)["result"],
+        *result
+    );
+    let (replay, file) = (server.replay(id, token).await, tempfile::NamedTempFile::new().unwrap());
+    assert_eq!(verified(&replay), *result);
+    fs::write(&file, replay).unwrap();
+    let replay_command = |name, flags: &[&str]| {
+        let (code, out, err) = outcome(
+            tickpit().args(["replay", name]).arg(file.path()).args(flags).output().unwrap(),
+        );
+        assert_eq!(code, 0, "{out}{err}");
+        out
+    };
+    let info: Value = serde_json::from_str(&replay_command("info", &["--json"])).unwrap();
+    assert!(info["views"].as_u64() > Some(0), "{info}");
+    replay_command("fork", &["--at", "1.1"]);
+    let feel = server.get(&format!("/feel?match={}", text(id)), HOST).await;
+    assert_eq!(feel.body["frame"], result["ticks"], "{}", feel.body);
 }

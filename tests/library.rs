@@ -103,8 +103,7 @@ type Strategy<'a> = &'a dyn Fn(&Value) -> Value;
 /// Plays a fixed way of choosing actions against the arena's own bot. Returns true if it wins.
 fn beats_the_house(arena: &Arena, seed: u64, choose: Strategy) -> bool {
     let (arena, now) = (Arena { clock: Clock::Lockstep, ..arena.clone() }, Duration::ZERO);
-    let mut session =
-        Session::new(Arc::new(arena), Identity { session_id: "dull".into(), seed }, now);
+    let mut session = Session::new(Arc::new(arena), Identity::new("dull", seed), now);
     let me = session.join(&JoinRequest { gaii: "dull".into(), ..Default::default() }, now).unwrap();
     session.start(now).unwrap();
     let request = FrameRequest {

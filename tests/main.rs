@@ -1,6 +1,7 @@
 //! Black-box tests of the `tickpit` binary. They are one test binary, so that linking stays quick.
 
 mod auth;
+mod backup;
 mod bad_input;
 mod browsers;
 #[cfg(unix)]
@@ -24,9 +25,12 @@ mod openapi_fields;
 mod play;
 #[cfg(unix)]
 mod postgres;
+#[cfg(target_os = "linux")]
+mod power_cuts;
 mod replays;
 mod server;
 mod stores;
 mod streams;
 mod tournament;
+mod unreadable;
 mod viewer;

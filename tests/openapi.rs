@@ -75,8 +75,18 @@ impl Contract {
 
 #[tokio::test]
 async fn every_json_route_answers_as_the_document_says() {
-    let server = Server::start();
+    let mut server = Server::start();
+    let (unreadable, ..) = server.duel(json!({})).await;
+    let unreadable = server.step(&unreadable, 1).await;
+    std::fs::write(crate::unreadable::journal_of(&server, &unreadable), "").unwrap();
+    server.restart();
     let mut contract = Contract::of(&server).await;
+    contract.call(&server, "GET /api/unreadable", "", HOST, Value::Null).await;
+    contract.call(&server, "GET /api/arenas", "", ANYONE, Value::Null).await;
+    let session_id = text(&unreadable["state"]["sessionId"]);
+    contract
+        .call(&server, "DELETE /api/unreadable/{sessionId}", session_id, HOST, Value::Null)
+        .await;
     let objects =
         json!([{"kind": "energy-cell", "x": 5, "y": 1}, {"kind": "corpse", "x": 5, "y": 3}]);
     let arena = room(

@@ -4,7 +4,7 @@ use std::{
     fs,
     net::TcpListener,
     os::unix::process::CommandExt,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     time::{Duration, Instant},
 };
@@ -17,7 +17,7 @@ const NOBODY: u32 = 65534;
 
 pub struct Database {
     pub url: String,
-    port: u16,
+    pub port: u16,
     settings: Vec<String>,
     process: Option<Child>,
     folder: TempDir,
@@ -28,10 +28,23 @@ pub fn free_port() -> u16 {
 }
 
 /// One of PostgreSQL's programs. Debian keeps the server's off the PATH.
-fn program(name: &str) -> Command {
+pub fn program(name: &str) -> Command {
     let versions = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
     let paths = versions.map(|version| version.path().join("bin").join(name));
     Command::new(paths.filter(|path| path.exists()).max().unwrap_or(PathBuf::from(name)))
+}
+
+pub fn as_unprivileged(mut command: Command) -> Command {
+    if geteuid().is_root() {
+        command.uid(NOBODY).gid(NOBODY);
+    }
+    command
+}
+
+fn give_away(path: &Path) {
+    if geteuid().is_root() {
+        std::os::unix::fs::chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
+    }
 }
 
 /// Runs SQL, and returns what it selects.
@@ -49,28 +62,48 @@ pub fn psql(url: &str, flags: [&str; 2]) -> String {
 impl Database {
     /// `settings` are as `fsync=off`.
     pub fn with(settings: &[&str]) -> Self {
+        let flags = ["-U", "tickpit", "--auth=trust", "--no-sync", "--no-locale", "-E", "UTF8"];
+        Self::made_by(
+            "initdb",
+            &flags,
+            settings.iter().map(|setting| format!("--{setting}")).collect(),
+        )
+    }
+
+    /// A copy that follows this server, and can be promoted.
+    #[allow(dead_code, reason = "only the tests ask")]
+    pub fn standby(&self) -> Self {
+        let flags = ["-d", &self.url, "--write-recovery-conf", "--checkpoint=fast", "--no-sync"];
+        Self::made_by("pg_basebackup", &flags, self.settings.clone())
+    }
+
+    fn made_by(maker: &str, flags: &[&str], settings: Vec<String>) -> Self {
         let (folder, port) = (TempDir::new().unwrap(), free_port());
-        if geteuid().is_root() {
-            std::os::unix::fs::chown(folder.path(), Some(NOBODY), Some(NOBODY)).unwrap();
-        }
+        give_away(folder.path());
         let url = format!("postgres://tickpit@127.0.0.1:{port}/postgres");
-        let settings = settings.iter().map(|setting| format!("--{setting}")).collect();
         let mut database = Self { url, port, settings, process: None, folder };
-        let mut initdb = database.as_owner("initdb");
-        initdb.args(["-U", "tickpit", "--auth=trust", "--no-sync", "--no-locale", "-E", "UTF8"]);
-        let output = initdb.output().expect("this needs PostgreSQL's server installed");
+        let output = database.as_owner(maker).args(flags).output();
+        let output = output.expect("this needs PostgreSQL's server installed");
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         database.start();
         database
     }
 
     fn as_owner(&self, name: &str) -> Command {
-        let mut command = program(name);
+        let mut command = as_unprivileged(program(name));
         command.current_dir(&self.folder).args(["-D", "data"]);
-        if geteuid().is_root() {
-            command.uid(NOBODY).gid(NOBODY);
-        }
         command
+    }
+
+    #[allow(dead_code, reason = "only the tests ask")]
+    pub fn restart_with_tls(&mut self, certificate: &Path, key: &Path) {
+        self.stop();
+        for (from, name) in [(certificate, "data/server.crt"), (key, "data/server.key")] {
+            fs::copy(from, self.folder.path().join(name)).unwrap();
+            give_away(&self.folder.path().join(name));
+        }
+        self.settings.push("--ssl=on".into());
+        self.start();
     }
 
     pub fn start(&mut self) {

@@ -66,7 +66,7 @@ fn info_and_verify_tell_of_the_match_and_each_of_several_matches_gets_a_file() {
     let info = shell.json("replay info duel.replay");
     assert_eq!(
         (&info["result"], &info["seed"], &info["rulesVersion"]),
-        (&result, &json!(4), &json!(tickpit_journal::RULES_VERSION))
+        (&result, &json!(4), &json!(tickpit_journal::Rules::LATEST.version))
     );
     for command in ["info", "verify"] {
         let (code, stdout, _) = shell.run(&format!("replay {command} duel.replay"));

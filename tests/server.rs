@@ -199,7 +199,15 @@ impl Server {
     }
 
     fn launch(folder: Arc<TempDir>, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
-        let mut command = tickpit();
+        Self::run_by(tickpit(), folder, configure)
+    }
+
+    /// `command` ends in the binary's path.
+    pub fn run_by(
+        mut command: Command,
+        folder: Arc<TempDir>,
+        configure: impl FnOnce(&mut Command) -> &mut Command,
+    ) -> Self {
         command.arg("serve").env("TICKPIT_PORT", "0").current_dir(&*folder);
         #[cfg(unix)]
         if let Ok(server) = std::env::var(STORE_VARIABLE) {

@@ -1,6 +1,9 @@
 //! What every store must do, tried on each.
 
-use std::{io::Read, sync::Arc};
+use std::{
+    io::{Read, Seek, SeekFrom},
+    sync::Arc,
+};
 
 use serde_json::json;
 use tempfile::TempDir;
@@ -38,12 +41,13 @@ on_each_store!(
     matches_are_paged_latest_first_and_private_ones_only_to_their_own,
     a_journal_is_read_as_it_grows_and_can_be_cut_or_set_aside,
     a_replay_is_whole_or_absent_and_goes_with_its_match,
+    an_abandoned_match_loses_its_arena_and_keeps_its_journal,
 );
 
 pub fn arena(id: &str) -> ArenaRecord {
     ArenaRecord {
         id: id.into(),
-        definition: json!({"name": "é\u{0}"}),
+        definition: json!({"name": "é\u{0}"}).to_string(),
         is_anonymous: true,
         template: Some("duel".into()),
         session_id: format!("{id}-1").into(),
@@ -140,12 +144,11 @@ async fn a_journal_is_read_as_it_grows_and_can_be_cut_or_set_aside(store: Shared
     assert_eq!(journal_of(store.clone(), "s").await, None);
     let (mut journal, mut written) = (store.open_journal("s", 0).await.unwrap(), Vec::new());
     // More pieces than one read of a database takes.
-    for number in 0..600_u32 {
+    for number in 0..1100_u32 {
         journal.append(&number.to_le_bytes()).unwrap();
         journal.save().await.unwrap();
         written.extend(number.to_le_bytes());
     }
-    assert_eq!(journal.unsaved_bytes(), 0);
     let opener = store.clone();
     let mut reader = blocking(move || opener.read_journal("s").unwrap()).await;
     let (read, reader) = blocking(move || (all_of(&mut reader), reader)).await;
@@ -153,6 +156,16 @@ async fn a_journal_is_read_as_it_grows_and_can_be_cut_or_set_aside(store: Shared
     journal.append(b"more").unwrap();
     journal.save().await.unwrap();
     assert_eq!(blocking(move || all_of(reader)).await, b"more");
+
+    let (opener, end) = (store.clone(), [&written[written.len() - 2..], b"more"].concat());
+    let seeking = blocking(move || {
+        let mut reader = opener.read_journal_to_resume("s").unwrap();
+        reader.read_exact(&mut [0; 3]).unwrap();
+        assert_eq!(reader.stream_position().unwrap(), 3);
+        reader.seek(SeekFrom::End(-6)).unwrap();
+        all_of(reader)
+    });
+    assert_eq!(seeking.await, end);
 
     let mut journal = store.open_journal("s", 10).await.unwrap();
     journal.append(b"after").unwrap();
@@ -165,7 +178,8 @@ async fn a_journal_is_read_as_it_grows_and_can_be_cut_or_set_aside(store: Shared
 async fn a_replay_is_whole_or_absent_and_goes_with_its_match(store: Shared) {
     let endings = [1, 2].map(|number| Change::EndMatch(Box::new(ended("a", number, false))));
     store.commit(&endings).await.unwrap();
-    assert_eq!(store.next_without_replay().await.unwrap(), Some("a-1".into()));
+    assert_eq!(store.next_without_replay(&[]).await.unwrap(), Some("a-1".into()));
+    assert_eq!(store.next_without_replay(&["a-1".into()]).await.unwrap(), Some("a-2".into()));
     let replay: Vec<_> = (0..1_500_000_u32).map(|number| (number % 251) as u8).collect();
     let writer = store.clone();
     let writing = blocking(move || {
@@ -183,10 +197,22 @@ async fn a_replay_is_whole_or_absent_and_goes_with_its_match(store: Shared) {
     let set = |replay| Change::SetReplay { session_id: "a-1".into(), replay };
     store.commit(&[set(ReplayState::Ready), set(ReplayState::Impossible)]).await.unwrap();
     assert_eq!(store.find_match("a-1").await.unwrap().unwrap().replay, ReplayState::Ready);
-    assert_eq!(store.next_without_replay().await.unwrap(), Some("a-2".into()));
+    assert_eq!(store.next_without_replay(&[]).await.unwrap(), Some("a-2".into()));
 
     assert_eq!(store.delete_matches_before(2 << 40).await.unwrap(), 1);
     assert_eq!(store.find_match("a-1").await.unwrap(), None);
     assert!(store.find_match("a-2").await.unwrap().is_some());
     assert!(blocking(move || store.read_replay("a-1").is_err()).await);
+}
+
+async fn an_abandoned_match_loses_its_arena_and_keeps_its_journal(store: Shared) {
+    let mut journal = store.open_journal("a-1", 0).await.unwrap();
+    journal.append(b"unreadable").unwrap();
+    journal.save().await.unwrap();
+    let ending = Change::EndMatch(Box::new(ended("a", 1, false)));
+    store.commit(&[Change::OpenArena(arena("a")), ending]).await.unwrap();
+    assert!(store.abandon("a-1").await.unwrap());
+    assert_eq!(store.arenas().await.unwrap(), []);
+    assert_eq!(store.find_match("a-1").await.unwrap().unwrap().replay, ReplayState::Impossible);
+    assert_eq!(journal_of(store, "a-1").await.unwrap(), b"unreadable");
 }

@@ -183,14 +183,13 @@ fn only_a_changed_entrants_matches_are_played_again_and_other_terms_are_refused(
 fn a_folder_of_the_first_format_is_gone_on_with() {
     let contest = Contest::of("name,player\na,bot:sentry\nb,bot:idle\n");
     fs::create_dir_all(contest.0.path().join("out/replays/round-1")).unwrap();
-    let mut terms: Value =
-        serde_json::from_str(include_str!("fixtures/tournament-1/tournament.json")).unwrap();
-    terms["rulesVersion"] = tickpit_journal::RULES_VERSION.into();
-    contest.write("out/tournament.json", terms.to_string());
+    contest.write("out/tournament.json", include_str!("fixtures/tournament-1/tournament.json"));
     contest.write("out/results.jsonl", include_str!("fixtures/tournament-1/results.jsonl"));
     contest.write("out/replays/round-1/a+b.replay", "");
     assert!(contest.play("pit.json").contains("1 of 2 matches"));
     assert_eq!(contest.standings(&["name", "points"]), ["a 2", "b 0"]);
+    let replay = fs::File::open(contest.0.path().join("out/replays/round-1/b+a.replay")).unwrap();
+    assert_eq!(tickpit_journal::Recording::open(replay).unwrap().header.rules_version, 2);
 }
 
 #[test]

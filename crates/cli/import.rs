@@ -9,7 +9,7 @@ use tickpit_store::{Embedded, Imported, Store};
 
 use crate::{
     failure::{Failure, Outcome},
-    serve::{cluster, host_token, open_folder},
+    serve::{cannot_open, cluster, host_token, require_data_folder},
 };
 
 #[derive(clap::Args)]
@@ -23,18 +23,13 @@ pub struct Args {
 }
 
 pub fn import(args: &Args) -> Outcome {
-    if !Embedded::exists_in(&args.data) {
-        return Err(Failure::input(format!(
-            "{} is not a data folder; give --data the one that `tickpit serve` used",
-            args.data.display()
-        )));
-    }
+    require_data_folder(&args.data)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     runtime.map_err(Failure::work)?.block_on(copy(args))
 }
 
 async fn copy(args: &Args) -> Outcome {
-    let folder = open_folder(&args.data).await?;
+    let folder = Embedded::open_to_read(&args.data).await.map_err(cannot_open)?;
     let database = cluster::connect(args.database_url.trim()).await?;
     let imported = database.import(&folder).await;
     _ = folder.close().await;

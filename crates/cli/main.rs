@@ -1,6 +1,7 @@
 //! The `tickpit` command: one file for each subcommand.
 
 mod arenas;
+mod backup;
 mod bot;
 mod catalog;
 mod check;
@@ -51,6 +52,8 @@ enum Command {
     Mcp(mcp::Args),
     /// Loads a server with simulated players, times it, and checks what it sends.
     Loadtest(Box<loadtest::Args>),
+    /// Copies a data folder, while its server runs or not.
+    Backup(backup::Args),
     /// Copies a data folder into PostgreSQL, for a cluster to serve.
     Import(import::Args),
     /// Measures a rigged glTF model: its joints, clips and feet.
@@ -74,6 +77,7 @@ fn main() -> ExitCode {
         Command::Tournament(args) => tournament::run(&args),
         Command::Mcp(args) => mcp::serve(&args),
         Command::Loadtest(args) => loadtest::run(&args),
+        Command::Backup(args) => backup::backup(&args),
         Command::Import(args) => import::import(&args),
         Command::Rig(args) => rig::describe(&args),
         Command::Look(command) => looks::run(&command),

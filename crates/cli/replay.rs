@@ -62,6 +62,14 @@ pub fn run(command: &Command, flags: &ArgMatches) -> Outcome {
         }
         Command::Verify { files } => verify(files),
         Command::Fork { file, at, seats, play } => {
+            if let Some(part) =
+                read_recording(file, |recording| Ok(recording.header.unsupported()))?
+            {
+                writeln!(
+                    io::stderr(),
+                    "warning: it was played with {part}, and the fork goes on without that"
+                )?;
+            }
             run::fork(file, ticks(at.as_secs_f64()), seats, play, flags)
         }
     }
@@ -81,6 +89,12 @@ fn verify(files: &[PathBuf]) -> Outcome {
                     verified.state_hash,
                     printable(outcome.as_deref().unwrap_or("the match has not ended"))
                 )?;
+                if let Some(part) = verified.unsupported {
+                    writeln!(
+                        io::stdout(),
+                        "  It was played with {part}, which this tickpit lacks. Its hashes agree all the same."
+                    )?;
+                }
             }
             Err(Error::Input(complaint)) => {
                 is_any_unreadable = true;
@@ -140,12 +154,21 @@ impl Contents {
     }
 
     fn write_json(&self) -> io::Result<()> {
-        let Header { format_version, rules_version, session_id, generation, seed, arena, .. } =
-            &self.header;
+        let Header {
+            format_version,
+            rules_version,
+            hash_version,
+            session_id,
+            generation,
+            seed,
+            arena,
+            ..
+        } = &self.header;
         let info = json!({
             "kind": if self.is_replay { "replay" } else { "journal" },
             "formatVersion": format_version,
             "rulesVersion": rules_version,
+            "hashVersion": hash_version,
             "sessionId": session_id,
             "generation": generation,
             "name": arena["name"],
@@ -164,10 +187,6 @@ impl Contents {
     fn write_text(&self) -> io::Result<()> {
         let (header, out) = (&self.header, &mut io::stdout());
         let setting = |key: &str| header.arena[key].as_str().unwrap_or("?");
-        let rules = match header.rules_version {
-            tickpit_journal::RULES_VERSION => "",
-            _ => " (not this release's, so it cannot be verified or forked here)",
-        };
         let mut rows = vec![
             row!["Match", header.session_id],
             row![
@@ -185,7 +204,8 @@ impl Contents {
             ],
             row!["View track", if self.views > 0 { "yes" } else { "no" }],
             row!["formatVersion", header.format_version],
-            row!["rulesVersion", format!("{}{rules}", header.rules_version)],
+            row!["rulesVersion", header.rules_version],
+            row!["hashVersion", header.hash_version],
         ];
         if self.stat_changes > 0 {
             rows.push(row!["Host's changes to stats", self.stat_changes]);

@@ -22,7 +22,7 @@ pub fn beside_embedded(cores: &Cores) -> Outcome<Vec<Row>> {
     let database = Database::with(&[]);
     let number = |query: &str| sql(&database.url, query).parse::<f64>();
     let (log_place, cpu_time) = ("SELECT pg_current_wal_lsn() - '0/0'", || database.cpu_seconds());
-    let on_a_folder = || product_cost(product(), cores, &plan).map(|(_, cost)| cost);
+    let on_a_folder = || product_cost(product(), cores, &plan);
 
     let before = on_a_folder()?;
     let (log_before, cpu_before, mut program) = (number(log_place)?, cpu_time(), product());
@@ -34,7 +34,10 @@ pub fn beside_embedded(cores: &Cores) -> Outcome<Vec<Row>> {
         number("SELECT count(*) FROM journals")?,
         number("SELECT sum(length(bytes)) FROM journals")?,
     );
-    let embedded = before.midpoint(on_a_folder()?);
+    let after = on_a_folder()?;
+    let embedded = before.1.midpoint(after.1);
+    let latency = report.command_latency_ms.p99;
+    let embedded_latency = before.0.command_latency_ms.p99.midpoint(after.0.command_latency_ms.p99);
 
     let seconds = (duration + ramp / 2).as_secs_f64();
     let arena_seconds = f64::from(report.arenas) * seconds;
@@ -48,11 +51,20 @@ pub fn beside_embedded(cores: &Cores) -> Outcome<Vec<Row>> {
         report.frame_gap_ms.p99
     );
     sizing::print(&database.url, seconds)?;
-    Ok(vec![Row {
-        measure: "CPU per frame on PostgreSQL with 600 players",
-        measured: format!("{cost:.1} µs; on a data folder, {embedded:.1} µs"),
-        figure: cost / embedded,
-        unit: " x",
-        required: Bound::AtMost(1.3),
-    }])
+    Ok(vec![
+        Row {
+            measure: "CPU per frame on PostgreSQL with 600 players",
+            measured: format!("{cost:.1} µs; on a data folder, {embedded:.1} µs"),
+            figure: cost / embedded,
+            unit: " x",
+            required: Bound::AtMost(1.3),
+        },
+        Row {
+            measure: "p99 from a command to its result on PostgreSQL",
+            measured: format!("{latency:.1} ms; on a data folder, {embedded_latency:.1} ms"),
+            figure: latency / embedded_latency,
+            unit: " x",
+            required: Bound::AtMost(1.3),
+        },
+    ])
 }

@@ -39,7 +39,7 @@ impl Scene {
         let changes =
             Document::parse(changes.to_string().as_bytes(), None).map_err(|_| "bad JSON")?;
         let arena = changes.over(&template.document).arena("scene").map_err(|_| "a bad arena")?;
-        let identity = Identity { session_id: "0123456789abcdef".into(), seed };
+        let identity = Identity::new("0123456789abcdef", seed);
         let mut session = Session::recorded(Arc::new(arena), identity, Duration::ZERO);
         let frames = play(&mut session, units, steps)?;
 
@@ -61,7 +61,12 @@ impl Scene {
 
     /// The scene's world, before the first step.
     pub fn world(&self) -> World {
-        let mut world = World::laid_out(self.arena.clone(), self.layout.clone(), self.header.seed);
+        let mut world = World::laid_out(
+            self.arena.clone(),
+            self.layout.clone(),
+            self.header.seed,
+            tickpit_sim::Rules::LATEST,
+        );
         self.lobby.iter().for_each(|entry| _ = entry.apply_to(&mut world));
         world
     }

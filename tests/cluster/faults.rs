@@ -1,36 +1,31 @@
 //! Three nodes behind `deploy/haproxy.cfg`, under the load tester, as things fail.
 //!
-//! `FULL=1` gives each its full size: 600 players, the default lease, a database that syncs, and an
-//! outage of 20 s. Run that on a release build, one test at a time. It prints what it measured.
+//! `FULL=1` gives each its full size: 600 players, the default lease, a database that syncs, 20 kills
+//! and an outage of 20 s. Run that on a release build, one test at a time. It prints what it measured.
 
 use std::{
-    process::{Child, Command, Stdio},
+    process::Stdio,
     time::{Duration, Instant},
 };
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
-use super::*;
+use super::{relay::Relay, witness::Witness, *};
 use crate::postgres::free_port;
 
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
+/// Those of the bots and the witnesses, which the tester does not count.
+const OWN_STREAMS: f64 = 6.0;
 
 struct Site {
     tester: Process,
     /// A `tickpit bot` in a match that is kept, for each node.
     games: Vec<(Match, Process)>,
+    witnesses: Vec<Witness>,
     _proxy: Process,
     cluster: Cluster,
     ports: [u16; 3],
-    /// The tester's, and the bots'.
+    /// The tester's, the bots and the witnesses.
     players: f64,
 }
 
@@ -38,9 +33,9 @@ fn is_full() -> bool {
     std::env::var_os("FULL").is_some()
 }
 
-fn node_at(cluster: &Cluster, port: u16) -> Server {
+fn node_at(database_url: &str, port: u16) -> Server {
     let lease = if is_full() { "" } else { LEASE };
-    let database = format!("{}?application_name=http://127.0.0.1:{port}", cluster.database.url);
+    let database = format!("{database_url}?application_name=http://127.0.0.1:{port}");
     Server::with_flags(&format!(
         "--database-url {database} --port {port} --threads 1 --trusted-proxy 127.0.0.1 {lease}"
     ))
@@ -48,8 +43,7 @@ fn node_at(cluster: &Cluster, port: u16) -> Server {
 
 fn proxy(ports: [u16; 3]) -> (Process, String) {
     let address = format!("127.0.0.1:{}", free_port());
-    let debians = std::path::Path::new("/usr/sbin/haproxy");
-    let mut haproxy = Command::new(if debians.exists() { debians } else { "haproxy".as_ref() });
+    let mut haproxy = daemon("haproxy");
     haproxy.args(["-db", "-f", concat!(env!("CARGO_MANIFEST_DIR"), "/deploy/haproxy.cfg")]);
     for (port, number) in ports.iter().zip(1..) {
         haproxy.env(format!("TICKPIT_NODE_{number}"), format!("127.0.0.1:{port}"));
@@ -58,20 +52,30 @@ fn proxy(ports: [u16; 3]) -> (Process, String) {
     (Process(haproxy.spawn().expect("this needs HAProxy installed")), format!("http://{address}"))
 }
 
+fn primary() -> Database {
+    if is_full() { Database::with(&[]) } else { database() }
+}
+
 impl Site {
     async fn under_load() -> Self {
-        let database = if is_full() { Database::with(&[]) } else { database() };
+        let database = primary();
+        Self::on(&database.url.clone(), database).await
+    }
+
+    /// The nodes reach the database at `url`.
+    async fn on(url: &str, database: Database) -> Self {
         let (mut cluster, mut ports) = (Cluster { nodes: Vec::new(), database }, [0; 3]);
         for port in &mut ports {
             *port = free_port();
-            cluster.nodes.push(node_at(&cluster, *port));
+            cluster.nodes.push(node_at(url, *port));
         }
         cluster.settle().await;
         let (_proxy, url) = proxy(ports);
         eventually(async || std::net::TcpStream::connect(&url["http://".len()..]).ok()).await;
-        let mut games = Vec::new();
+        let (mut games, mut witnesses) = (Vec::new(), Vec::new());
         for node in &cluster.nodes {
-            let arena = json!({"template": "loadtest", "keep": true, "maxPlayers": 2, "timeLimitSeconds": 900, "lobbySeconds": 600, "bots": [{"kind": "rover", "count": 2}]});
+            witnesses.push(Witness::start(node, &url).await);
+            let arena = json!({"template": "loadtest", "keep": true, "maxPlayers": 2, "timeLimitSeconds": 3000, "lobbySeconds": 600, "bots": [{"kind": "rover", "count": 2}]});
             let game = node.lobby(arena, &[]).await;
             let id = game.path.rsplit('/').next().unwrap();
             let mut bot = tickpit();
@@ -86,10 +90,18 @@ impl Site {
         }
         let (players, ramp) = if is_full() { (600, "4") } else { (24, "0.5") };
         let mut tester = tickpit();
-        tester.args(["loadtest", "--json", "--duration=600", "--url", &url, "--host-token", HOST]);
+        tester.args(["loadtest", "--json", "--duration=1800", "--url", &url, "--host-token", HOST]);
         tester.args(["--players", &players.to_string(), "--ramp", ramp]);
         let tester = Process(tester.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-        let site = Self { tester, games, _proxy, cluster, ports, players: f64::from(players + 3) };
+        let site = Self {
+            tester,
+            games,
+            witnesses,
+            _proxy,
+            cluster,
+            ports,
+            players: f64::from(players) + OWN_STREAMS,
+        };
         site.plays_on(2.5).await;
         site
     }
@@ -132,7 +144,9 @@ impl Site {
             println!("{key}: {}", report[key]);
         }
         assert_eq!(report["violations"], 0, "{}", report["examples"]);
-        assert!(report["resultsChecked"].as_u64() > Some(0) && report["matchesEnded"] == 0);
+        assert!(report["resultsChecked"].as_u64() > Some(0));
+        // Twenty kills take longer than a match does.
+        assert!(is_full() || report["matchesEnded"] == 0);
         assert_eq!(self.total("tickpit_matches_lost_total").await, 0.0);
         for (game, bot) in &mut self.games {
             let result = end_and_verify(&self.cluster.nodes[0], game).await;
@@ -141,25 +155,67 @@ impl Site {
                 result
             );
         }
+        for witness in self.witnesses {
+            println!("acked commands that ran: {}", witness.check(&self.cluster.nodes[0]).await);
+        }
         report["resumptions"].clone()
     }
 }
 
 fn assert_moved(resumptions: &Value, streams: f64) {
     let figure = |key: &str| resumptions[key].as_f64().unwrap();
-    assert!(figure("count") >= streams - 3.0 && figure("maxRewindSeconds") <= 0.5, "{resumptions}");
-    assert!(!is_full() || figure("maxSilenceSeconds") < 10.0, "{resumptions}");
+    assert!(figure("count") >= streams && figure("maxRewindSeconds") == 0.0, "{resumptions}");
 }
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL and HAProxy"]
-async fn a_killed_nodes_matches_go_on_elsewhere() {
-    let mut site = Site::under_load().await;
-    let (mut victim, streams) = site.take_busiest().await;
-    let arenas = victim.metric("tickpit_arenas").await;
-    victim.kill();
-    site.takes_over(arenas).await;
-    assert_moved(&site.finish().await, streams);
+async fn nodes_that_are_killed_take_back_no_tick_and_no_acked_command() {
+    let (mut site, mut moved) = (Site::under_load().await, 0.0);
+    for _ in 0..if is_full() { 20 } else { 3 } {
+        let (mut victim, streams) = site.take_busiest().await;
+        let arenas = victim.metric("tickpit_arenas").await;
+        assert_eq!(victim.metric("tickpit_matches_lost_total").await, 0.0);
+        let (earlier, killed_at) = (site.total("tickpit_takeovers_total").await, Instant::now());
+        victim.kill();
+        site.takes_over(earlier + arenas).await;
+        println!("{arenas} arenas were resumed after {:.2?}", killed_at.elapsed());
+        let port = victim.url.rsplit(':').next().unwrap().parse().unwrap();
+        site.plays_on(0.25).await;
+        site.cluster.nodes.push(node_at(&site.cluster.database.url, port));
+        site.cluster.settle().await;
+        site.plays_on(0.5).await;
+        moved += streams - OWN_STREAMS;
+    }
+    assert_moved(&site.finish().await, moved);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and HAProxy"]
+async fn a_failover_to_a_synchronous_standby_loses_nothing() {
+    let primary = primary();
+    let (standby, relay) = (primary.standby(), Relay::to(primary.port));
+    sql(&primary.url, "ALTER SYSTEM SET synchronous_standby_names = '*'");
+    sql(&primary.url, "SELECT pg_reload_conf()");
+    let is_in_step = || sql(&primary.url, "SELECT sync_state FROM pg_stat_replication") == "sync";
+    eventually(async || is_in_step().then_some(())).await;
+    let url = primary.url.replace(&primary.port.to_string(), &relay.port.to_string());
+    let mut site = Site::on(&url, primary).await;
+
+    // The name leads to the standby before that is promoted.
+    relay.switch_to(standby.port);
+    site.cluster.database.stop();
+    site.cluster.database = standby;
+    for node in &site.cluster.nodes {
+        let says_why =
+            async || node.get("/readyz", ANYONE).await.body.to_string().contains("read-only");
+        eventually(async || says_why().await.then_some(())).await;
+    }
+    let promoted_at = Instant::now();
+    site.cluster.sql("SELECT pg_promote()");
+    eventually(async || (site.total("tickpit_stalled_arenas").await == 0.0).then_some(())).await;
+    println!("every match played again {:.2?} after the promotion", promoted_at.elapsed());
+    site.plays_on(1.0).await;
+    assert_eq!(site.finish().await["count"], 0, "no arena moved");
 }
 
 #[tokio::test]
@@ -189,7 +245,7 @@ async fn a_node_that_wakes_past_its_lease_writes_nothing_and_joins_again() {
     assert_eq!(site.cluster.sql(seams), "0", "every journal is one history");
     let writers = site.cluster.sql("SELECT DISTINCT name FROM writers");
     assert!(!writers.is_empty() && writers.lines().all(|name| name != sleeper.url), "{writers}");
-    assert_moved(&site.finish().await, streams);
+    assert_moved(&site.finish().await, streams - OWN_STREAMS);
 }
 
 #[tokio::test]
@@ -199,14 +255,12 @@ async fn a_rolling_restart_rewinds_nothing() {
     for (place, port) in site.ports.into_iter().enumerate() {
         site.cluster.nodes[place].terminate();
         assert_eq!(site.cluster.nodes[place].exit_code().await, Some(0));
-        site.cluster.nodes[place] = node_at(&site.cluster, port);
+        site.cluster.nodes[place] = node_at(&site.cluster.database.url, port);
         site.cluster.settle().await;
         site.plays_on(0.5).await;
     }
     let players = site.players;
-    let resumptions = site.finish().await;
-    assert_moved(&resumptions, players);
-    assert_eq!(resumptions["maxRewindSeconds"], 0.0);
+    assert_moved(&site.finish().await, players - OWN_STREAMS);
 }
 
 #[tokio::test]

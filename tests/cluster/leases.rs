@@ -26,12 +26,11 @@ async fn a_node_that_believes_in_a_lease_that_was_ended_writes_nothing() {
     journal.append(b"first").unwrap();
     journal.save().await.unwrap();
     old.commit(&[Change::OpenArena(arena("a"))]).await.unwrap();
-    assert!(new.claim(9).await.unwrap().is_empty());
+    assert!(new.claim(9, Vec::new()).await.unwrap().is_empty());
 
     new.end_earlier_lease("old").await.unwrap();
-    let claimed = new.claim(9).await.unwrap();
-    assert!(claimed.len() == 1 && claimed[0].was_cut_off);
-    assert!(new.claim(9).await.unwrap().is_empty());
+    assert_eq!(new.claim(9, Vec::new()).await.unwrap().len(), 1);
+    assert!(new.claim(9, Vec::new()).await.unwrap().is_empty());
     journal.append(b"second").unwrap();
     assert!(journal.save().await.unwrap_err().to_string().contains("lost its lease"));
     assert!(old.commit(&[Change::CloseArena { arena_id: "a".into() }]).await.is_err());
@@ -71,25 +70,34 @@ async fn a_batch_that_was_committed_unbeknown_to_its_node_is_not_doubled() {
     journal.append(b"onetwo").unwrap();
     journal.save().await.unwrap();
     journal.append(b"three").unwrap();
-    eventually(async || (journal.unsaved_bytes() == 0).then_some(())).await;
+    journal.save().await.unwrap();
     assert_eq!(journal_of(store, "s").await.unwrap(), b"onetwothree");
 }
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
-async fn an_arena_that_is_handed_over_goes_only_to_a_node_of_its_rules_and_its_journal_with_it() {
+async fn an_arena_goes_only_to_a_node_that_has_its_rules_while_there_is_one() {
     let database = database();
-    let old = member(&database, "old", 600.0).await;
+    let of_rules = async |version| {
+        let store = Postgres::open(&database.url, version).await.unwrap();
+        store.join(&format!("rules {version}"), Duration::from_secs(600), false).await.unwrap();
+        Arc::new(store)
+    };
+    let old = of_rules(2).await;
     let mut journal = old.open_journal("a-1", 0).await.unwrap();
-    old.commit(&[Change::OpenArena(arena("a"))]).await.unwrap();
+    old.commit(&[Change::OpenArena(arena("a")), Change::OpenArena(arena("b"))]).await.unwrap();
     journal.append(b"last words").unwrap();
+    journal.save().await.unwrap();
     old.close().await.unwrap();
 
-    let newer = Postgres::open(&database.url, 2).await.unwrap();
-    newer.join("newer", Duration::from_secs(600), false).await.unwrap();
-    assert!(newer.claim(9).await.unwrap().is_empty());
-    let heir = member(&database, "heir", 600.0).await;
-    assert!(!heir.claim(9).await.unwrap()[0].was_cut_off);
+    let (older, heir) = (of_rules(1).await, of_rules(3).await);
+    assert!(older.claim(9, Vec::new()).await.unwrap().is_empty());
+    assert_eq!(heir.claim(9, vec!["b-1".into()]).await.unwrap().len(), 1);
+    assert_eq!(heir.claim(9, Vec::new()).await.unwrap().len(), 1);
+    assert!(!older.abandon("b-1").await.unwrap(), "it has an owner");
+    let rematch = Change::Rematch { arena_id: "b".into(), session_id: "b-2".into(), generation: 2 };
+    heir.commit(&[rematch]).await.unwrap();
+    assert_eq!(sql(&database.url, "SELECT rules_version FROM arenas ORDER BY id"), "2\n3");
     assert_eq!(journal_of(heir.clone(), "a-1").await.unwrap(), b"last words");
 
     heir.commit(&[Change::CloseArena { arena_id: "a".into() }]).await.unwrap();
@@ -120,4 +128,27 @@ async fn a_journal_is_spent_also_when_its_replay_and_its_rematch_are_committed_t
     let replay = [Change::SetReplay { session_id: "a-1".into(), replay: ReplayState::Ready }];
     tokio::try_join!(store.commit(&rematch), store.commit(&replay)).unwrap();
     assert_eq!(sql(&database.url, "SELECT session_id FROM spent_journals"), "a-1");
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_running_node_of_the_first_release_cannot_take_a_match_of_later_rules() {
+    let database = database();
+    let store = Postgres::open(&database.url, 3).await.unwrap();
+    store.join("later", Duration::from_secs(600), false).await.unwrap();
+    let ending = Change::EndMatch(Box::new(ended("a", 1, false)));
+    store.commit(&[Change::OpenArena(arena("a")), ending]).await.unwrap();
+    store.close().await.unwrap();
+    let first = member(&database, "first", 600.0).await.epoch();
+    for claim in ["UPDATE arenas SET rules_version = DEFAULT,", "UPDATE matches SET"] {
+        let claiming = |rules| {
+            sql(
+                &database.url,
+                &format!(
+                    "SET tickpit.rules_version = {rules}; {claim} epoch = {first} RETURNING 1"
+                ),
+            )
+        };
+        assert_eq!([2, 3].map(claiming), ["", "1"]);
+    }
 }

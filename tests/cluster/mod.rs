@@ -1,10 +1,18 @@
 //! Nodes on a PostgreSQL of the test's own: `cargo test --test black_box cluster -- --ignored`.
 
+mod connections;
 mod faults;
 pub mod leases;
 mod moving_in;
+mod relay;
 mod routing;
 mod takeovers;
+mod witness;
+
+use std::{
+    path::Path,
+    process::{Child, Command},
+};
 
 use serde_json::Value;
 
@@ -18,6 +26,22 @@ const LEASE: &str = "--lease-seconds 3";
 
 pub fn database() -> Database {
     Database::with(&["fsync=off", "shared_buffers=16MB"])
+}
+
+/// It is killed when this is dropped.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+/// Debian keeps these off a user's PATH.
+fn daemon(name: &str) -> Command {
+    let debians = Path::new("/usr/sbin").join(name);
+    Command::new(if debians.exists() { debians } else { name.into() })
 }
 
 /// The nodes go before their database does.
@@ -57,6 +81,17 @@ impl Cluster {
         sql(&self.database.url, statements)
     }
 
+    /// The bytes of the only file in a table.
+    fn file(&self, table: &str) -> Vec<u8> {
+        let hex = self.sql(&format!(
+            "SELECT encode(string_agg(bytes, '' ORDER BY start), 'hex') FROM {table}"
+        ));
+        (0..hex.len())
+            .step_by(2)
+            .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap())
+            .collect()
+    }
+
     /// The place among the nodes of the one that has an arena.
     fn owner_of(&self, game: &Match) -> usize {
         let id = game.path.rsplit('/').next().unwrap();
@@ -82,7 +117,7 @@ async fn end_and_verify(node: &Server, game: &Match) -> Value {
 #[ignore = "needs PostgreSQL"]
 fn the_tests_of_a_server_on_its_own_pass_on_postgresql_too() {
     let database = database();
-    let mut tests = std::process::Command::new(std::env::current_exe().unwrap());
+    let mut tests = Command::new(std::env::current_exe().unwrap());
     tests.args([
         "auth::",
         "bad_input::",
@@ -92,10 +127,8 @@ fn the_tests_of_a_server_on_its_own_pass_on_postgresql_too() {
         "play::",
         "streams::",
     ]);
-    // The last allows real-time play no rewind, and the others look into the data folder.
-    for name in
-        ["kept_privately", "matches_come_in_pages", "are_not_kept", "keep_days", "on_a_busy_server"]
-    {
+    // These look into the data folder.
+    for name in ["kept_privately", "matches_come_in_pages", "are_not_kept", "keep_days"] {
         tests.args(["--skip", name]);
     }
     let (code, out, err) = outcome(tests.env(STORE_VARIABLE, &database.url).output().unwrap());
@@ -112,6 +145,14 @@ fn a_cluster_flag_that_is_wrong_is_named_and_no_password_is_repeated() {
         (&["--database-url", "postgres://ada:secret@localhost:port"], 2, "postgres://user"),
         (&["--database-url", ""], 2, "is empty"),
         (&["--database-url", &closed], 1, "cannot connect to the database at 127.0.0.1"),
+        (&["--database-url", &format!("{closed}?sslmod=require")], 2, "did you mean `sslmode`"),
+        (&["--database-url", &format!("{closed}?password=a&secret")], 2, "unknown parameter"),
+        (
+            &["--database-url", &format!("{closed}?channel_binding=require")],
+            2,
+            "which tickpit lacks",
+        ),
+        (&["--database-url", &format!("{closed}?connect_timeout=5")], 1, "cannot connect"),
         (&["--advertise-url", "http://127.0.0.1:1"], 2, "add --database-url"),
         (&["--advertise-url", "127.0.0.1:1"], 2, "write one like http://"),
         (&["--public-url", "ws://localhost"], 2, "write one like https://"),

@@ -1,9 +1,14 @@
 //! What was stored before: data folders that are imported, and databases that earlier builds made.
 
-use super::*;
-use crate::formats::{copy_of, fixtures_named, has_all_of};
+use serde_json::json;
 
-fn import(folder: &std::path::Path, database: &Database) -> (i32, String, String) {
+use super::*;
+use crate::{
+    formats::{copy_of, fixtures_named, has_all_of},
+    unreadable::journal_of,
+};
+
+fn import(folder: &Path, database: &Database) -> (i32, String, String) {
     let mut command = tickpit();
     outcome(
         command
@@ -20,8 +25,16 @@ async fn every_data_folder_is_imported_whole_and_only_once() {
     for fixture in fixtures_named("data-") {
         let (cluster, folder) = (Cluster::of(1, "").await, copy_of(&fixture));
         let (code, out, err) = import(folder.path(), &cluster.database);
-        assert!(code == 0 && out.contains("1 open arenas, 1 results and 1 replays"), "{out}{err}");
-        has_all_of(&cluster.nodes[0], &fixture).await;
+        assert!(
+            code == 0 && out.contains("1 open arenas") && out.contains("1 replays"),
+            "{out}{err}"
+        );
+        let database = |folder: &Path| std::fs::read(folder.join("tickpit.db")).unwrap();
+        assert!(
+            database(&folder.path().join("tickpit-data")) == database(&fixture),
+            "it is not migrated"
+        );
+        has_all_of(&cluster.nodes[0], &fixture.join("told.json")).await;
         let (code, _, err) = import(folder.path(), &cluster.database);
         assert!(code == 1 && err.contains("imported before"), "{err}");
     }
@@ -40,20 +53,34 @@ async fn an_import_brings_the_host_token_and_refuses_a_folder_that_is_served_or_
     assert_eq!(new.greeting.last(), old.greeting.last());
 }
 
-/// `postgres-N-of-FOLDER.sql` is a dump of version N of the tables, with that data folder in them.
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn an_import_brings_a_damaged_journals_original() {
+    let (cluster, mut old) = (Cluster::of(1, "").await, Server::start());
+    let (game, ..) = old.duel(json!({})).await;
+    let path = journal_of(&old, &old.step(&game, 5).await);
+    old.kill();
+    let mut journal = std::fs::read(&path).unwrap();
+    *journal.iter_mut().nth_back(12).unwrap() ^= 1;
+    std::fs::write(&path, &journal).unwrap();
+    old.restart();
+    let result = old.get(&game.path, HOST).await.data(200)["result"].take();
+    old.kill();
+
+    assert_eq!(import(old.data().parent().unwrap(), &cluster.database).0, 0);
+    assert!(cluster.file("damaged_journals") == journal);
+    assert_eq!(verified(&cluster.nodes[0].replay(&result["sessionId"], HOST).await), result);
+}
+
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn every_database_opens_whole() {
-    let dumps = fixtures_named("postgres-");
-    assert!(!dumps.is_empty());
+    let mut dumps = fixtures_named("postgres-");
+    dumps.retain(|path| path.extension().unwrap() == "sql");
+    assert!(dumps.len() >= 3);
     for dump in dumps {
         let cluster = Cluster { nodes: Vec::new(), database: database() };
         crate::postgres::psql(&cluster.database.url, ["-f", dump.to_str().unwrap()]);
-        let name = dump.file_stem().unwrap().to_str().unwrap();
-        let folder = dump.with_file_name(name.split_once("-of-").unwrap().1);
-        // A match of other rules would wait for a node that has them.
-        cluster
-            .sql(&format!("UPDATE arenas SET rules_version = {}", tickpit_journal::RULES_VERSION));
-        has_all_of(&cluster.node(""), &folder).await;
+        has_all_of(&cluster.node(""), &dump.with_extension("json")).await;
     }
 }

@@ -33,7 +33,6 @@ async fn a_match_on_no_wall_clock_loses_nothing_with_its_node_not_even_the_last_
         play_on().await;
         let seen = heir.frame(&ada, &format!("afterTick={tick}")).await["observation"].take();
         assert_eq!(seen["actionResults"][0]["commandId"], queued["commandId"]);
-        assert!(!seen["events"].to_string().contains("gone back"));
         assert_eq!(heir.act(&ada, &command).await.data(202), queued, "it is not queued again");
         end_and_verify(heir, &game).await;
     }
@@ -41,14 +40,13 @@ async fn a_match_on_no_wall_clock_loses_nothing_with_its_node_not_even_the_last_
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
-async fn a_real_time_match_waits_half_a_second_ahead_of_a_journal_that_is_held_up() {
+async fn a_real_time_match_shows_no_tick_that_is_not_committed() {
     let cluster = Cluster::of(1, "--lease-seconds 600").await;
     let node = &cluster.nodes[0];
     let (game, ada, _) = node.duel(json!({"clock": "realtime"})).await;
     let mut socket = node.stream(&ada, "").await;
-    socket.frame().await;
+    let mut shown = socket.frame().await["state"]["tick"].as_u64().unwrap();
     cluster.sql("ALTER TABLE journals ADD CONSTRAINT refusal CHECK (false) NOT VALID");
-    let mut shown = 0;
     loop {
         let message = socket.next().await;
         let Some(tick) = message["frame"]["state"]["tick"].as_u64() else {
@@ -56,16 +54,12 @@ async fn a_real_time_match_waits_half_a_second_ahead_of_a_journal_that_is_held_u
         };
         shown = tick;
     }
-    let bytes =
-        cluster.sql("SELECT encode(string_agg(bytes, '' ORDER BY start), 'hex') FROM journals");
-    let bytes =
-        (0..bytes.len()).step_by(2).map(|at| u8::from_str_radix(&bytes[at..at + 2], 16).unwrap());
     let mut journal =
-        tickpit_journal::Recording::open(std::io::Cursor::new(Vec::from_iter(bytes))).unwrap();
+        tickpit_journal::Recording::open(std::io::Cursor::new(cluster.file("journals"))).unwrap();
     let entries = std::iter::from_fn(|| journal.next_entry().unwrap());
     let saved =
         3 * entries.filter(|entry| matches!(entry, tickpit_journal::Entry::Step(_))).count();
-    assert_eq!(shown, saved as u64 + 30);
+    assert_eq!(shown, saved as u64);
     assert_eq!(node.get("/readyz", ANYONE).await.status, 503);
 
     cluster.sql("ALTER TABLE journals DROP CONSTRAINT refusal");
@@ -184,12 +178,16 @@ async fn a_node_that_alone_is_cut_off_from_the_database_sends_its_players_away()
 async fn an_arena_that_became_a_nodes_without_its_knowing_is_resumed() {
     let mut cluster = Cluster::of(1, LEASE).await;
     let (game, ..) = cluster.nodes[0].duel(json!({})).await;
-    cluster.sql("UPDATE arenas SET rules_version = 0");
     cluster.nodes[0].terminate();
     cluster.nodes[0].exit_code().await;
+    // It waits for this node of later rules, which never comes.
+    cluster.sql(
+        "UPDATE arenas SET rules_version = 99;
+         INSERT INTO nodes (url, rules_version, lease) VALUES ('later', 99, '1 day')",
+    );
     let node = cluster.node(LEASE);
     reaches(&node, "tickpit_unowned_arenas", 1.0).await;
-    cluster.sql("UPDATE arenas SET epoch = (SELECT epoch FROM nodes)");
+    cluster.sql("UPDATE arenas SET epoch = (SELECT max(epoch) FROM nodes)");
     reaches(&node, "tickpit_arenas", 1.0).await;
     assert_eq!(node.step(&game, 1).await["state"]["tick"], 3);
 }
@@ -209,4 +207,62 @@ async fn a_drain_goes_on_until_the_others_have_room_for_all_that_is_left() {
     cluster.nodes[0].send("DELETE", &first.path, HOST, "").await.data(200);
     assert_eq!(cluster.nodes[0].exit_code().await, Some(0));
     assert_eq!(cluster.nodes[1].step(&second, 1).await["state"]["tick"], 3);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn an_arena_that_a_node_cannot_read_is_left_for_one_that_can() {
+    let mut cluster = Cluster::of(1, "").await;
+    let (game, ..) = cluster.nodes[0].duel(json!({})).await;
+    let before = cluster.nodes[0].step(&game, 25).await;
+    cluster.nodes[0].terminate();
+    cluster.nodes[0].exit_code().await;
+    let store = |journal: &[u8]| {
+        let hex = String::from_iter(journal.iter().map(|byte| format!("{byte:02x}")));
+        let id = text(&before["state"]["sessionId"]);
+        cluster.sql(&format!(
+            "TRUNCATE journals; INSERT INTO journals VALUES ('{id}', 0, '\\x{hex}')"
+        ));
+    };
+    let journal = cluster.file("journals");
+    let later =
+        crate::unreadable::with_header(&journal, |header| header.arena["weather"] = 1.into());
+    store(&later);
+
+    let older = cluster.node("");
+    assert!(older.logged("cannot be read").await.contains("`weather`"));
+    assert_eq!(older.metric("tickpit_matches_lost_total").await, 1.0);
+    assert_eq!(cluster.sql("SELECT count(*) FROM arenas WHERE epoch IS NULL AND resumes = 0"), "1");
+    assert!(cluster.file("journals") == later);
+    assert_eq!(
+        older.get("/api/arenas", ANYONE).await.body["omitted"]["arenaIds"],
+        json!([before["arenaId"]])
+    );
+
+    store(&journal);
+    let _newer = cluster.node("");
+    assert_eq!(older.get(&game.path, HOST).await.data(200), before);
+    reaches(&older, "tickpit_matches_left_unread", 0.0).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_node_that_wakes_after_a_takeover_never_shows_its_old_tick() {
+    let mut cluster = Cluster::of(2, LEASE).await;
+    let (game, ada, _) = cluster.nodes[0].duel(json!({})).await;
+    let sleeper = cluster.nodes.remove(cluster.owner_of(&game));
+    sleeper.signal(rustix::process::Signal::STOP);
+    let listed = cluster.nodes[0].get("/api/arenas", ANYONE).await.body["omitted"].take();
+    assert_eq!(listed, json!({"arenaIds": [ada.joined["arenaId"]], "silentNodes": 1}));
+    reaches(&cluster.nodes[0], "tickpit_takeovers_total", 1.0).await;
+    cluster.nodes[0].step(&game, 5).await;
+
+    let request = format!(
+        "GET {}/frame HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer {}\r\nconnection: close\r\n\r\n",
+        ada.path, ada.token
+    );
+    let waiting = sleeper.raw(&request).await;
+    sleeper.signal(rustix::process::Signal::CONT);
+    let reply = rest_of(waiting).await;
+    assert!(reply.starts_with("HTTP/1.1 503") || reply.contains("\"tick\":15"), "{reply}");
 }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tickpit_protocol::{
     Error, ErrorCode,
-    input::{Key, Mistake, Shape, Spelling},
+    input::{Key, Mistake, Shape, Strictness},
 };
 use tickpit_text::fold;
 use toml::de::{DeTable, DeValue};
@@ -117,7 +117,7 @@ impl Document {
         make: impl FnOnce(F, &mut Vec<Mistake>) -> Option<T>,
     ) -> Result<T, Problems> {
         let mut value = self.value.clone();
-        let mut mistakes = shape.conform(&mut value, Spelling::Loose);
+        let mut mistakes = shape.conform(&mut value, Strictness::Loose);
         let file =
             F::deserialize(value).map_err(|cause| Problems::unreadable(None, cause.to_string()))?;
 

@@ -1,6 +1,8 @@
 //! An arena written back as data, with its defaults filled in, for journals and stores to keep.
 //!
-//! The form is that of an arena file, so what keeps old files readable keeps these readable too.
+//! The form is that of an arena file, but it is not checked as one: it was accepted once, and a later
+//! release may be stricter about new files. A setting that is off must be left out, so that earlier
+//! releases can still read the arena.
 
 use std::{
     collections::BTreeMap,
@@ -11,7 +13,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use tickpit_protocol::{
     Ground,
-    input::{Mistake, Shape, Spelling},
+    input::{Mistake, Shape, lost_key},
 };
 use utoipa::ToSchema;
 
@@ -89,13 +91,23 @@ impl Arena {
         }))
     }
 
-    /// Reads what [`Arena::to_resolved`] wrote, and refuses what the simulation could not run.
+    /// Reads what [`Arena::to_resolved`] wrote. Keys that this release does not know are passed over.
     pub fn from_resolved(resolved: &Value) -> Result<Self, Mistake> {
-        let file: ArenaFile = read(&SHAPE, resolved)?;
+        let file: ArenaFile = read(resolved)?;
         let mut mistakes = Vec::new();
         let plan = file.plan(&mut mistakes);
         check::check_played(&file, plan.as_ref(), &mut mistakes);
         ok_or_first_mistake(plan.map(|plan| Self::new(file, plan, "arena")), mistakes)
+    }
+
+    /// The first key that [`Arena::from_resolved`] would pass over.
+    pub fn unknown_key(resolved: &Value) -> Option<String> {
+        unknown_key::<ArenaFile>(resolved)
+    }
+
+    /// For a stranger's file: refuses numbers and counts that the simulation could not run.
+    pub fn check_ranges(resolved: &Value) -> Result<(), Mistake> {
+        SHAPE.check_stored(resolved)
     }
 }
 
@@ -107,11 +119,21 @@ impl Layout {
     }
 
     pub fn from_resolved(resolved: &Value) -> Result<Arc<Self>, Mistake> {
-        static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<LayoutFile>);
-        let LayoutFile { rows, legend, spawns, zones, objects } = read(&SHAPE, resolved)?;
+        let LayoutFile { rows, legend, spawns, zones, objects } = read(resolved)?;
         let mut mistakes = Vec::new();
         let map = rows::build(&rows, &legend, &mut mistakes);
         ok_or_first_mistake(map.map(|map| Arc::new(Self { map, spawns, zones, objects })), mistakes)
+    }
+
+    /// As [`Arena::unknown_key`].
+    pub fn unknown_key(resolved: &Value) -> Option<String> {
+        unknown_key::<LayoutFile>(resolved)
+    }
+
+    /// As [`Arena::check_ranges`].
+    pub fn check_ranges(resolved: &Value) -> Result<(), Mistake> {
+        static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<LayoutFile>);
+        SHAPE.check_stored(resolved)
     }
 }
 
@@ -122,12 +144,12 @@ fn written(map: &Map) -> (Rows, BTreeMap<String, Ground>) {
     (Rows::List(view.rows), view.legend)
 }
 
-fn read<T: DeserializeOwned>(shape: &Shape, value: &Value) -> Result<T, Mistake> {
-    let mut value = value.clone();
-    match shape.conform(&mut value, Spelling::Exact).into_iter().next() {
-        Some(mistake) => Err(mistake),
-        None => T::deserialize(value).map_err(|cause| Mistake::at([], cause.to_string())),
-    }
+fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Mistake> {
+    T::deserialize(value.clone()).map_err(|cause| Mistake::at([], cause.to_string()))
+}
+
+fn unknown_key<T: Serialize + DeserializeOwned>(stored: &Value) -> Option<String> {
+    lost_key(stored, &json!(read::<T>(stored).ok()?))
 }
 
 fn ok_or_first_mistake<T>(read: Option<T>, mistakes: Vec<Mistake>) -> Result<T, Mistake> {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use tickpit_client::Url;
-use tickpit_journal::RULES_VERSION;
+use tickpit_journal::Rules;
 use tickpit_server::Membership;
 use tickpit_store::{ConnectError, Postgres};
 
@@ -29,7 +29,7 @@ pub struct ClusterFlags {
     #[arg(long, env = "TICKPIT_PUBLIC_URL", value_name = "URL", value_parser = public_url)]
     public_url: Option<String>,
     /// How long this node may be silent before the others take its arenas.
-    #[arg(long, env = "TICKPIT_LEASE_SECONDS", default_value = "5", value_name = "SECONDS", value_parser = lease)]
+    #[arg(long, env = "TICKPIT_LEASE_SECONDS", default_value = "2", value_name = "SECONDS", value_parser = lease)]
     lease_seconds: Duration,
 }
 
@@ -71,8 +71,8 @@ impl ClusterFlags {
 }
 
 pub async fn connect(url: &str) -> Outcome<Postgres> {
-    Postgres::open(url, RULES_VERSION).await.map_err(|error| match error {
-        ConnectError::BadUrl(_) => Failure::input(error),
+    Postgres::open(url, Rules::LATEST.version).await.map_err(|error| match error {
+        ConnectError::BadUrl(_) | ConnectError::BadParameter(_) => Failure::input(error),
         _ => Failure::work(error),
     })
 }

@@ -48,5 +48,6 @@ fn create(path: &Path) -> io::Result<String> {
     let mut file = options.open(path)?;
     writeln!(file, "{token}")?;
     file.sync_all()?;
+    path.parent().map_or(Ok(()), tickpit_store::sync_folder)?;
     Ok(token)
 }

@@ -120,7 +120,7 @@ async fn host(args: Args) -> Outcome {
     let database = args.cluster.database().await?;
     let store: Arc<dyn Store> = match database.clone() {
         Some(database) => database,
-        None => Arc::new(open_folder(&args.data).await?),
+        None => Arc::new(Embedded::open(&args.data).await.map_err(cannot_open)?),
     };
     let given_token = args.host_token.as_deref().map(str::trim).filter(|token| !token.is_empty());
     let host_token = match (given_token, &database) {
@@ -193,11 +193,21 @@ async fn host(args: Args) -> Outcome {
     Ok(())
 }
 
-pub async fn open_folder(path: &Path) -> Outcome<Embedded> {
-    Embedded::open(path).await.map_err(|error| match error {
-        OpenError::Unusable(..) => Failure::input(error),
+pub fn cannot_open(error: OpenError) -> Failure {
+    match error {
+        OpenError::Unusable(..) | OpenError::UnfinishedBackup(_) => Failure::input(error),
         _ => Failure::work(error),
-    })
+    }
+}
+
+pub fn require_data_folder(path: &Path) -> Outcome {
+    if Embedded::exists_in(path) {
+        return Ok(());
+    }
+    Err(Failure::input(format!(
+        "{} is not a data folder; give --data the one that `tickpit serve` used",
+        path.display()
+    )))
 }
 
 fn read_all_input() -> io::Result<u64> {

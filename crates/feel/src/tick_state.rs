@@ -71,7 +71,7 @@ struct Collector {
 
 impl<'a> TickStates<'a> {
     pub fn new(recording: Recording<'a>, unit: &str) -> Result<Self, JournalError> {
-        let playback = Playback::new(&recording.header)?;
+        let playback = Playback::new(&recording)?;
         let mut collector = Collector { unit: unit.into(), ..Collector::default() };
         collector.note(playback.world());
         Ok(Self { recording, playback, collector })

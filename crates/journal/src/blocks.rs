@@ -50,6 +50,21 @@ fn is_body(bytes: &[u8], offset: u64) -> bool {
     bytes.split_last_chunk().is_some_and(|(payload, sum)| *sum == checksum(payload, offset))
 }
 
+/// Where the first whole snapshot begins in these bytes, which begin at `offset` in their journal.
+pub(crate) fn find_snapshot(bytes: &[u8], offset: u64) -> Option<usize> {
+    let is_snapshot_at = |at: usize| {
+        let place = offset + at as u64;
+        let body = |length| {
+            bytes[at + HEAD_BYTES..].get(..(length & !IS_SNAPSHOT) as usize + CHECKSUM_BYTES)
+        };
+        length_in(&bytes[at..], place).and_then(body).is_some_and(|body| is_body(body, place))
+    };
+    // The flag is the top bit of a length, and JSON has few bytes with that bit.
+    let has_flag = |bytes: &[u8]| bytes[3] >= (IS_SNAPSHOT >> 24) as u8;
+    let flagged = bytes.windows(HEAD_BYTES).enumerate().filter(|(_, head)| has_flag(head));
+    flagged.map(|(at, _)| at).find(|&at| is_snapshot_at(at))
+}
+
 /// Turns entries into the bytes to append to a journal.
 pub struct Recorder {
     bytes: Vec<u8>,
@@ -120,7 +135,7 @@ pub(crate) enum Block {
     Snapshot(Vec<u8>),
 }
 
-/// Reads the blocks that follow the magic word.
+/// Reads blocks, one after another.
 pub(crate) struct Blocks<R> {
     source: R,
     /// Where the last valid block ends.
@@ -128,8 +143,9 @@ pub(crate) struct Blocks<R> {
 }
 
 impl<R: Read> Blocks<R> {
-    pub fn new(source: R) -> Self {
-        Self { source, offset: MAGIC.len() as u64 }
+    /// `source` begins with the block at this offset.
+    pub fn new(source: R, offset: u64) -> Self {
+        Self { source, offset }
     }
 
     /// Returns `None` at the end, and at a torn tail.

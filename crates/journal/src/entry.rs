@@ -1,77 +1,12 @@
-//! What a journal holds: a header, and then entries. Each is one line of JSON.
+//! What a journal holds after its header: entries, each one line of JSON.
 //!
 //! These names are a stored format. Add fields with a default; never rename or remove one.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use tickpit_arena::{Arena, Layout, MapSource};
 use tickpit_protocol::{ArenaPatch, BotKind, MatchResult};
-use tickpit_sim::{Entrant, Execute, RULES_VERSION, UnitId, World};
+use tickpit_sim::{Entrant, Execute, UnitId, World};
 
-use crate::{FORMAT_VERSION, JournalError, View};
-
-/// All that is needed to set the match up again. It has no token and no join code.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Header {
-    pub format_version: u32,
-    pub rules_version: u32,
-    pub session_id: Arc<str>,
-    pub generation: u32,
-    pub seed: u64,
-    /// How many player ids the arena had given out, in its earlier matches.
-    pub earlier_joins: u32,
-    /// An arena file with every default written out.
-    pub arena: Value,
-    /// The map that was generated, and what was put on it. A written map is in `arena`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub layout: Option<Value>,
-}
-
-impl Header {
-    /// Describes a world that nobody has joined yet.
-    pub fn of(world: &World, session_id: Arc<str>, generation: u32, earlier_joins: u32) -> Self {
-        let arena = Arena { join_code: None, ..Arena::clone(world.arena()) };
-        let is_generated = matches!(arena.plan, MapSource::Generated(_));
-        Self {
-            format_version: FORMAT_VERSION,
-            rules_version: RULES_VERSION,
-            session_id,
-            generation,
-            seed: world.seed(),
-            earlier_joins,
-            arena: arena.to_resolved(),
-            layout: is_generated.then(|| world.layout().to_resolved()),
-        }
-    }
-
-    pub fn arena(&self) -> Result<Arena, JournalError> {
-        Arena::from_resolved(&self.arena)
-            .map_err(|mistake| JournalError::damaged(format!("in its arena, {mistake}")))
-    }
-
-    /// The match's map as it began. The generator is not run again, since it may have changed.
-    pub fn layout(&self, arena: &Arena) -> Result<Arc<Layout>, JournalError> {
-        match (&self.layout, &arena.plan) {
-            (None, MapSource::Written(layout)) => Ok(Arc::clone(layout)),
-            (Some(layout), _) => Layout::from_resolved(layout)
-                .map_err(|mistake| JournalError::damaged(format!("in its layout, {mistake}"))),
-            (None, MapSource::Generated(_)) => Err(JournalError::damaged("its map is missing")),
-        }
-    }
-
-    /// The world before the first entry. `arena` must be the header's own arena, except for its
-    /// hosting settings.
-    pub fn world(&self, arena: Arc<Arena>) -> Result<World, JournalError> {
-        if self.rules_version != RULES_VERSION {
-            return Err(JournalError::OtherRules(self.rules_version));
-        }
-        let layout = self.layout(&arena)?;
-        Ok(World::laid_out(arena, layout, self.seed))
-    }
-}
+use crate::View;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]

@@ -3,7 +3,7 @@
 use std::io;
 
 use tickpit_protocol::seconds;
-use tickpit_sim::RULES_VERSION;
+use tickpit_text::printable;
 
 use crate::FORMAT_VERSION;
 
@@ -24,11 +24,15 @@ pub enum JournalError {
         "is in format version {0}, and this tickpit reads up to {FORMAT_VERSION}; upgrade tickpit"
     )]
     NewerFormat(u64),
+    /// The checksums are right, and the contents are not what this release writes.
+    #[error("cannot be read by this tickpit: {0}; use the release that wrote it, or a later one")]
+    Unreadable(String),
+    /// Simulating it under the nearest rules does not reproduce what it records.
     #[error(
-        "was played under rules version {0}, and this tickpit has version {RULES_VERSION}; it can be \
-         simulated only by a release with the same rules"
+        "was played with {unsupported}, which this tickpit lacks, and differs without it by tick {tick}; use \
+         the release that wrote it"
     )]
-    OtherRules(u32),
+    OtherRules { unsupported: String, tick: u64 },
     /// The file is intact, but simulating it does not reproduce what it records.
     #[error("differs at step {step} (tick {tick}, {:.2} s): {what}", seconds(*tick))]
     Differs { step: u64, tick: u64, what: String },
@@ -36,8 +40,23 @@ pub enum JournalError {
 
 impl JournalError {
     pub(crate) fn damaged(cause: impl ToString) -> Self {
-        // A parser may quote the file at any length.
-        let cause: String = cause.to_string().chars().take(300).collect();
-        Self::Damaged(tickpit_text::printable(&cause))
+        Self::Damaged(shortened(&cause.to_string()))
     }
+
+    pub(crate) fn unreadable(cause: impl ToString) -> Self {
+        Self::Unreadable(shortened(&cause.to_string()))
+    }
+
+    /// A simulation has not reproduced the recording. `unsupported` is from [`crate::Header::unsupported`].
+    pub fn mismatch(unsupported: Option<String>, step: u64, tick: u64, what: &str) -> Self {
+        match unsupported {
+            Some(unsupported) => Self::OtherRules { unsupported, tick },
+            None => Self::Differs { step, tick, what: printable(what) },
+        }
+    }
+}
+
+/// A parser may quote the file at any length.
+fn shortened(cause: &str) -> String {
+    printable(&cause.chars().take(300).collect::<String>())
 }

@@ -8,18 +8,21 @@
 mod blocks;
 mod entry;
 mod error;
+mod header;
+mod limits;
 mod playback;
 mod recording;
 mod replay;
 mod view;
 
 pub use blocks::Recorder;
-pub use entry::{Entry, Header, Join, Role};
+pub use entry::{Entry, Join, Role};
 pub use error::JournalError;
+pub use header::Header;
 pub use playback::{Playback, Verified, result_of, verify};
 pub use recording::Recording;
 pub use replay::write_replay;
-pub use tickpit_sim::RULES_VERSION;
+pub use tickpit_sim::Rules;
 pub use view::View;
 
 /// The format version of both journals and replays. Every later release reads every earlier

@@ -7,12 +7,11 @@ use std::{collections::VecDeque, sync::Arc};
 
 use serde_json::{Map, json};
 use tickpit_arena::{BotSpawn, MAX_UNITS};
-use tickpit_protocol::{ArenaPatch, Command, EndReason, MatchResult, input::Input};
+use tickpit_protocol::{EndReason, MatchResult};
 use tickpit_sim::{Execute, UnitId, World};
-use tickpit_text::printable;
 
 use crate::{
-    Entry, Header, Join, JournalError, MAX_JOINS, Recording, View,
+    Entry, Join, JournalError, MAX_JOINS, Recording, View, limits,
     view::{ViewTrack, first_mismatch, first_state_mismatch},
 };
 
@@ -22,12 +21,25 @@ pub struct Playback {
     /// The house bots that a stage has called for. The next joins must be theirs.
     bot_spawn: VecDeque<BotSpawn>,
     ended_in_a_fault: bool,
+    /// Whether the recording is this program's own, and so within all limits.
+    is_trusted: bool,
+    unsupported: Option<String>,
 }
 
 impl Playback {
-    pub fn new(header: &Header) -> Result<Self, JournalError> {
-        let world = header.world(Arc::new(header.arena()?))?;
-        Ok(Self { world, steps: 0, bot_spawn: VecDeque::new(), ended_in_a_fault: false })
+    pub fn new(recording: &Recording<'_>) -> Result<Self, JournalError> {
+        let (header, is_trusted) = (&recording.header, recording.is_trusted());
+        if !is_trusted {
+            limits::check_header(header)?;
+        }
+        Ok(Self {
+            world: header.world(Arc::new(header.arena()?))?,
+            steps: 0,
+            bot_spawn: VecDeque::new(),
+            ended_in_a_fault: false,
+            is_trusted,
+            unsupported: header.unsupported(),
+        })
     }
 
     pub fn world(&self) -> &World {
@@ -59,8 +71,12 @@ impl Playback {
     }
 
     fn differs(&self, what: impl AsRef<str>) -> JournalError {
-        let what = printable(what.as_ref());
-        JournalError::Differs { step: self.steps, tick: self.world.tick(), what }
+        JournalError::mismatch(
+            self.unsupported.clone(),
+            self.steps,
+            self.world.tick(),
+            what.as_ref(),
+        )
     }
 
     fn check(&mut self, entry: &Entry) -> Result<(), String> {
@@ -68,9 +84,8 @@ impl Playback {
             Entry::Join(join) => self.check_join(join),
             Entry::Leave { unit } => self.check_unit(*unit),
             Entry::Step(inputs) => self.check_step(inputs),
-            Entry::Reconfigure(patch) => {
-                ArenaPatch::from_json(json!(patch)).map(drop).map_err(|error| error.message)
-            }
+            Entry::Reconfigure(_) if self.is_trusted => Ok(()),
+            Entry::Reconfigure(patch) => limits::check_patch(patch),
             Entry::Abort { is_fault, .. } => {
                 self.ended_in_a_fault = *is_fault;
                 Ok(())
@@ -118,10 +133,12 @@ impl Playback {
         require(inputs.is_sorted_by(|a, b| a.unit < b.unit), || "a unit acts out of turn".into())?;
         inputs.iter().try_for_each(|input| {
             self.check_unit(input.unit)?;
-            let command =
-                Command::from_json(json!({"actions": input.actions, "debug": input.debug}));
             let refusal = |why| format!("no server would take command {}: {why}", input.command_id);
-            command.and_then(|command| Ok(command.check()?)).map_err(|error| refusal(error.message))
+            if self.is_trusted {
+                Ok(())
+            } else {
+                limits::check_actions(&input.actions).map_err(refusal)
+            }
         })
     }
 
@@ -174,12 +191,14 @@ pub struct Verified {
     pub state_hash: String,
     /// `None` for the journal of a match that has not ended.
     pub result: Option<MatchResult>,
+    /// What the match was played with, and was simulated without.
+    pub unsupported: Option<String>,
 }
 
 /// Simulates a recording from its start, and checks its hashes, its views and its result against
 /// the simulation.
 pub fn verify(mut recording: Recording<'_>) -> Result<Verified, JournalError> {
-    let mut playback = Playback::new(&recording.header)?;
+    let mut playback = Playback::new(&recording)?;
     let mut views = recording.is_replay().then(ViewCheck::default);
     let mut result = None;
     while let Some(entry) = recording.next_entry()? {
@@ -196,7 +215,12 @@ pub fn verify(mut recording: Recording<'_>) -> Result<Verified, JournalError> {
     if recording.is_replay() && result.is_none() {
         return Err(JournalError::damaged("it ends before its match does"));
     }
-    Ok(Verified { steps: playback.steps, state_hash: playback.world.state_hash(), result })
+    Ok(Verified {
+        steps: playback.steps,
+        state_hash: playback.world.state_hash(),
+        result,
+        unsupported: playback.unsupported,
+    })
 }
 
 /// Checks a recorded view track against the track that the simulation produces.

@@ -2,22 +2,30 @@
 
 use std::{
     collections::VecDeque,
-    io::{BufRead, BufReader, Cursor, Read, Seek},
+    io::{BufRead, BufReader, Cursor, Read, Seek, SeekFrom},
 };
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use tickpit_protocol::input::lost_key;
+use tickpit_text::quote;
 
 use crate::{
     Entry, FORMAT_VERSION, Header, JournalError,
     blocks::{self, Block, Blocks},
-    entry::FirstLine,
+    entry::{FirstLine, write_line},
     replay::{self, ReplayReader},
 };
+
+/// How much of a journal's end is searched for a snapshot at first. A match of eight players writes
+/// about 300 KB between two.
+const FIRST_TAIL_BYTES: u64 = 512 << 10;
 
 pub struct Recording<'a> {
     pub header: Header,
     source: Source<'a>,
+    is_trusted: bool,
+    refuses_unknown_keys: bool,
 }
 
 enum Source<'a> {
@@ -38,15 +46,17 @@ struct Journal<'a> {
 }
 
 impl<'a> Recording<'a> {
-    /// Opens a replay or a journal, whichever the file is.
+    /// Opens a replay or a journal, whichever the file is. It may come from anyone.
     pub fn open(mut file: impl Read + Seek + 'a) -> Result<Self, JournalError> {
         let mut start = Vec::new();
         (&mut file).take(replay::MAGIC.len() as u64).read_to_end(&mut start)?;
         file.rewind()?;
-        if start == replay::MAGIC {
-            return Self::begin(Source::Replay(ReplayReader::open(file)?));
-        }
-        Self::open_journal(file)
+        let recording = if start == replay::MAGIC {
+            Self::begin(Source::Replay(ReplayReader::open(file)?))
+        } else {
+            Self::open_journal(file)
+        };
+        Ok(Self { is_trusted: false, ..recording? })
     }
 
     /// Opens a replay that a server wrote itself, without first reading all of it for its checksum.
@@ -54,6 +64,7 @@ impl<'a> Recording<'a> {
         Self::begin(Source::Replay(ReplayReader::unchecked(file, u64::MAX)?))
     }
 
+    /// Opens a journal that this program wrote itself, or another release of it on the same store.
     pub fn open_journal(file: impl Read + 'a) -> Result<Self, JournalError> {
         let mut file = BufReader::new(Box::new(file) as Box<dyn Read + 'a>);
         let mut start = Vec::new();
@@ -61,12 +72,31 @@ impl<'a> Recording<'a> {
         if start != blocks::MAGIC {
             return Err(JournalError::Foreign);
         }
-        let blocks = Blocks::new(file);
-        Self::begin(Source::Journal(Journal {
-            blocks,
-            lines: Cursor::default(),
-            ahead: VecDeque::new(),
-        }))
+        Self::begin(Source::journal(file, blocks::MAGIC.len() as u64))
+    }
+
+    /// As [`Recording::open_journal`], but a long journal's entries begin at one of its last snapshots.
+    /// What comes before that is not read, so the time to resume does not grow with the match.
+    pub fn open_journal_near_end(mut file: impl Read + Seek + 'a) -> Result<Self, JournalError> {
+        let header = Recording::open_journal(&mut file)?.header;
+        let (length, mut tail_bytes) = (file.seek(SeekFrom::End(0))?, FIRST_TAIL_BYTES);
+        while tail_bytes < length {
+            let (start, mut tail) = (file.seek(SeekFrom::Start(length - tail_bytes))?, Vec::new());
+            file.read_to_end(&mut tail)?;
+            if let Some(at) = blocks::find_snapshot(&tail, start) {
+                let tail =
+                    BufReader::new(Box::new(Cursor::new(tail.split_off(at))) as Box<dyn Read>);
+                return Ok(Self {
+                    header,
+                    source: Source::journal(tail, start + at as u64),
+                    is_trusted: true,
+                    refuses_unknown_keys: false,
+                });
+            }
+            tail_bytes *= 4;
+        }
+        file.rewind()?;
+        Self::open_journal(file)
     }
 
     fn begin(mut source: Source<'a>) -> Result<Self, JournalError> {
@@ -79,7 +109,22 @@ impl<'a> Recording<'a> {
         {
             return Err(JournalError::NewerFormat(newer));
         }
-        Ok(Self { header: serde_json::from_value(header).map_err(JournalError::damaged)?, source })
+        let header = serde_json::from_value(header).map_err(JournalError::unreadable)?;
+        Ok(Self { header, source, is_trusted: true, refuses_unknown_keys: false })
+    }
+
+    /// Refuses what a later release wrote: its header now, and each of its entries as that is read.
+    ///
+    /// Its hashes so far may agree, and yet something that this release ignores may decide what comes
+    /// next. So a server calls this before it adds to a journal, or replaces one with a replay.
+    pub fn require_known(&mut self) -> Result<(), JournalError> {
+        self.refuses_unknown_keys = true;
+        let refusal = |part| Err(JournalError::unreadable(format!("it has {part}")));
+        self.header.unknown_part().map_or(Ok(()), refusal)
+    }
+
+    pub(crate) fn is_trusted(&self) -> bool {
+        self.is_trusted
     }
 
     pub fn is_replay(&self) -> bool {
@@ -89,6 +134,7 @@ impl<'a> Recording<'a> {
     /// Returns `None` at the end. A journal's torn tail counts as its end.
     pub fn next_entry(&mut self) -> Result<Option<Entry>, JournalError> {
         match self.source.next()? {
+            Some(Item::Line(line)) if self.refuses_unknown_keys => parse_fully(&line).map(Some),
             Some(Item::Line(line)) => parse(&line).map(Some),
             Some(Item::Snapshot(bytes)) => Ok(Some(Entry::Snapshot(bytes))),
             None => Ok(None),
@@ -125,7 +171,12 @@ impl<'a> Recording<'a> {
     }
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    fn journal(file: BufReader<Box<dyn Read + 'a>>, offset: u64) -> Self {
+        let blocks = Blocks::new(file, offset);
+        Self::Journal(Journal { blocks, lines: Cursor::default(), ahead: VecDeque::new() })
+    }
+
     fn next(&mut self) -> Result<Option<Item>, JournalError> {
         let journal = match self {
             Self::Replay(reader) => return Ok(reader.next_line()?.map(Item::Line)),
@@ -145,7 +196,20 @@ impl Source<'_> {
     }
 }
 
+/// Refuses a line with a key that its entry does not keep.
+fn parse_fully(line: &[u8]) -> Result<Entry, JournalError> {
+    let (entry, mut again) = (parse(line)?, Vec::with_capacity(line.len()));
+    write_line(&mut again, &entry);
+    // The usual line is written again byte for byte, which is much quicker to check.
+    if again != line
+        && let Some(key) = lost_key(&parse(line)?, &parse(&again)?)
+    {
+        return Err(JournalError::unreadable(format!("it has the unknown key {}", quote(&key))));
+    }
+    Ok(entry)
+}
+
 fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, JournalError> {
     serde_json::from_slice(line)
-        .map_err(|cause| JournalError::damaged(format!("a line cannot be read ({cause})")))
+        .map_err(|cause| JournalError::unreadable(format!("a line cannot be read ({cause})")))
 }

@@ -29,13 +29,9 @@ const MAX_RATIO: u64 = 100;
 /// Twice the whole state of an arena that is at every limit.
 const MAX_LINE_BYTES: u64 = 16 << 20;
 
-/// Simulates a finished journal and writes its replay. A journal that was played under other rules
-/// gets no view track.
+/// Simulates a finished journal and writes its replay.
 pub fn write_replay(mut journal: Recording<'_>, out: impl Write) -> Result<(), JournalError> {
-    let mut playback = match Playback::new(&journal.header) {
-        Err(JournalError::OtherRules(_)) => None,
-        playback => Some(playback?),
-    };
+    let mut playback = Playback::new(&journal)?;
     let mut writer = ReplayWriter::new(out)?;
     let mut track = ViewTrack::default();
     writer.add(&FirstLine { header: &journal.header })?;
@@ -44,8 +40,7 @@ pub fn write_replay(mut journal: Recording<'_>, out: impl Write) -> Result<(), J
             continue;
         }
         writer.add(&entry)?;
-        if let Some(playback) = &mut playback
-            && playback.apply(&entry)?
+        if playback.apply(&entry)?
             && let Some(view) = track.follow(playback.world())
         {
             writer.add(&Entry::View(view))?;

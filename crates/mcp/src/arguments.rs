@@ -8,7 +8,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use tickpit_protocol::{
     Action,
-    input::{Shape, Spelling},
+    input::{Shape, Strictness},
 };
 use utoipa::ToSchema;
 
@@ -106,7 +106,7 @@ fn write_out(schema: &mut Value, named: &BTreeMap<String, Value>) {
 
 pub(crate) fn read<T: ToSchema + DeserializeOwned>(mut arguments: Value) -> Result<T, String> {
     const MOST_SHOWN: usize = 5;
-    let mistakes = Shape::of::<T>().conform(&mut arguments, Spelling::Loose);
+    let mistakes = Shape::of::<T>().conform(&mut arguments, Strictness::Loose);
     let lines: Vec<_> = mistakes.iter().take(MOST_SHOWN).map(ToString::to_string).collect();
     let read = if lines.is_empty() {
         T::deserialize(arguments).map_err(|it| it.to_string())

@@ -18,6 +18,39 @@ pub struct Reply<T> {
     pub data: T,
 }
 
+/// The reply to `GET /api/arenas`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ArenaList {
+    /// Always true.
+    pub ok: bool,
+    /// The open arenas, oldest first.
+    pub data: Vec<ArenaSummary>,
+    /// What the list lacks. It is absent when the list is whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub omitted: Option<Omitted>,
+}
+
+/// What a list of arenas lacks.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Omitted {
+    /// The open arenas whose node is silent, that wait for a node, or that cannot be read.
+    pub arena_ids: Vec<Arc<str>>,
+    /// How many of a cluster's nodes did not answer in time.
+    pub silent_nodes: u32,
+}
+
+/// A stored match that this server cannot resume, or cannot make a replay of.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct UnreadableMatch {
+    pub session_id: Arc<str>,
+    pub arena_id: Arc<str>,
+    /// Whether its arena waits for it. Otherwise only its replay does.
+    pub is_open: bool,
+    pub cause: String,
+}
+
 /// A refusal.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Refusal {

@@ -40,7 +40,7 @@ pub struct Episode {
 
 impl Episode {
     pub fn begin(setup: &Setup, seed: u64) -> Result<Self, String> {
-        let identity = Identity { session_id: format!("episode-{seed}").into(), seed };
+        let identity = Identity::new(format!("episode-{seed}"), seed);
         let (arena, requests) = (Arc::clone(&setup.arena), setup.seats.clone());
         let (session, seats) = headless::start(arena, identity, setup.is_recorded, requests)
             .map_err(|(StartError::Join(error) | StartError::Start(error))| error.message)?;
@@ -119,7 +119,7 @@ impl Episode {
         let mut journal = self.journal.clone();
         if self.session.result().is_none() {
             let mut copy =
-                Session::recover(|| Recording::open_journal(&self.journal[..]), None)?.session;
+                Session::recover(|| Ok(std::io::Cursor::new(&self.journal[..])), None)?.session;
             copy.abort_because("the episode was saved before its match ended".into());
             copy.take_journal(|bytes| journal.extend_from_slice(bytes));
         }

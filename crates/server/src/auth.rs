@@ -33,8 +33,8 @@ pub(crate) enum Grant {
 }
 
 impl Grant {
-    pub fn of(holder: &Holder, arena_id: Arc<str>) -> Self {
-        match *holder {
+    pub fn of(holder: &Holder, arena_id: Arc<str>) -> Option<Self> {
+        Some(match *holder {
             Holder::Player { number, ref gaii, .. } => {
                 Self::Player { arena_id, number: PlayerNumber(number), gaii: Arc::clone(gaii) }
             }
@@ -42,7 +42,8 @@ impl Grant {
             Holder::Onlooker { number } => {
                 Self::Onlooker { arena_id, number: PlayerNumber(number) }
             }
-        }
+            Holder::Unknown { .. } => return None,
+        })
     }
 
     /// The arena that the token was made for, if it was made for one. This says nothing of its rights.

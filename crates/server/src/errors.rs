@@ -18,7 +18,11 @@ pub(crate) fn cannot_write(cause: impl Display) -> Error {
 
 pub(crate) fn cannot_read(cause: StoreError) -> Error {
     tracing::debug!(%cause, "cannot read the store");
-    ErrorCode::Unavailable.because(format!("the server cannot read its store ({cause}); try again"))
+    let fix = match cause {
+        StoreError::Unreadable(_) => "it needs the release that wrote that, or a later one",
+        _ => "try again",
+    };
+    ErrorCode::Unavailable.because(format!("the server cannot read its store ({cause}); {fix}"))
 }
 
 pub(crate) fn moving() -> Error {

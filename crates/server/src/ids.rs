@@ -10,5 +10,5 @@ pub(crate) fn new_arena_id() -> Arc<str> {
 }
 
 pub(crate) fn new_identity() -> Identity {
-    Identity { session_id: random_hex::<12>().into(), seed: new_seed() }
+    Identity::new(random_hex::<12>(), new_seed())
 }

@@ -16,6 +16,8 @@ mod limits;
 mod metrics;
 mod rate_limit;
 
+mod unreadable;
+
 mod archive;
 mod http;
 mod socket;

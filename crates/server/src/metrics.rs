@@ -25,6 +25,7 @@ pub(crate) struct Metrics {
     pub ticks: Counter,
     pub step_seconds: Histogram,
     pub lateness_seconds: Histogram,
+    pub store_wait_seconds: Histogram,
     pub slowed_seconds: Counter<f64, AtomicU64>,
     pub frames: Counter,
     pub frame_bytes: Counter,
@@ -73,6 +74,12 @@ impl Metrics {
                 "How late a real-time step began",
                 5e-4,
             ),
+            store_wait_seconds: timing(
+                all,
+                "store_wait_seconds",
+                "How long a match waited for a commit or a sync",
+                25e-5,
+            ),
             slowed_seconds: add(
                 all,
                 "slowed_seconds",
@@ -94,7 +101,11 @@ impl Metrics {
             ),
             journal_bytes: add(all, "journal_bytes", "Bytes written to journals"),
             matches_ended: add(all, "matches_ended", "Matches that came to an end of any kind"),
-            matches_lost: add(all, "matches_lost", "Matches that could not be resumed"),
+            matches_lost: add(
+                all,
+                "matches_lost",
+                "Stored matches that were aborted as damaged, or that could not be read",
+            ),
             panics: add(all, "arena_panics", "Faults that aborted a match"),
             forwarded_streams: add(
                 all,

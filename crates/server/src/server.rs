@@ -17,6 +17,7 @@ use crate::{
     routes::{self, App},
     runner::{ArenaHandle, RunnerContext},
     stages::{self, Stages},
+    unreadable::Unreadable,
 };
 
 /// How long clients get to take their last replies and closes.
@@ -39,7 +40,11 @@ impl Server {
         Box::pin(async move {
             let mut tasks = JoinSet::new();
             let app = Arc::new(assemble(&listener, config, &mut tasks).await?);
-            tasks.spawn(archive::make_replays(Arc::clone(&app.store), Arc::clone(&app.replays)));
+            tasks.spawn(archive::make_replays(
+                Arc::clone(&app.store),
+                Arc::clone(&app.replays),
+                Arc::clone(&app.unreadable),
+            ));
             if let Some(keep) = app.limits.keep {
                 tasks.spawn(archive::delete_old_matches(Arc::clone(&app.store), keep));
             }
@@ -53,13 +58,16 @@ impl Server {
     /// Refuses new arenas from now on. Waits until no match is being played and each finished match
     /// has its replay, or until other nodes could go on with the matches.
     pub fn drain(&self) -> BoxFuture<'_, ()> {
-        let App { lifecycle, cluster, arenas, store, .. } = &*self.app;
+        let App { lifecycle, cluster, arenas, store, unreadable, .. } = &*self.app;
         Box::pin(async move {
             lifecycle.move_to(ServerState::Draining);
             let mut poll = tokio::time::interval(DRAIN_POLL);
             while !cluster.as_ref().is_some_and(|cluster| cluster.can_hand_over())
                 && (arenas.has_match_in_play().await
-                    || store.next_without_replay().await.is_ok_and(|next| next.is_some()))
+                    || store
+                        .next_without_replay(&unreadable.session_ids())
+                        .await
+                        .is_ok_and(|next| next.is_some()))
             {
                 poll.tick().await;
             }
@@ -117,12 +125,15 @@ async fn assemble(
         is_disposable: false,
         skips_lobby: false,
     };
-    let arenas = Arc::new(Registry::new(context, store.clone(), lifecycle.clone()));
+    let unreadable = Arc::new(Unreadable::new(metrics.clone()));
+    let arenas =
+        Arc::new(Registry::new(context, store.clone(), unreadable.clone(), lifecycle.clone()));
     let demo = demo.then(|| Demo::from_catalog(&catalog)).flatten();
     let cluster = if let Some(membership) = membership {
         let local = LocalServer {
             arenas: arenas.clone(),
             replays: replays.clone(),
+            unreadable: unreadable.clone(),
             metrics: metrics.clone(),
             lifecycle: lifecycle.clone(),
             demo,
@@ -151,6 +162,7 @@ async fn assemble(
         cluster,
         store,
         replays,
+        unreadable,
         tokens,
         metrics,
         lifecycle,

@@ -21,6 +21,7 @@ mod teams;
 
 pub use clock::STEP;
 pub use frames::{Channel, FrameRequest};
-pub use resume::{MAX_LEAD_TICKS, Resumed};
+pub use resume::Resumed;
 pub use seat::{PlayerNumber, SeatInfo};
 pub use session::{Identity, Session};
+pub use tickpit_sim::Rules;

@@ -277,7 +277,7 @@ impl Session {
     }
 }
 
-pub(crate) fn joining(
+fn joining(
     SeatInfo { number, player_id, gaii, team, bot }: SeatInfo,
     role: Role,
     spawn: Option<Spawn>,

@@ -14,7 +14,8 @@ use crate::{
     seat::{MatchSeat, Seat},
 };
 
-const SNAPSHOT_TICKS: u64 = 60 * TICKS_PER_SECOND;
+/// A node that takes a match over simulates it from its last snapshot, while its players wait.
+const SNAPSHOT_TICKS: u64 = 15 * TICKS_PER_SECOND;
 
 impl Session {
     /// Hands over the bytes to append to the match's journal, if there are any. Nothing that the
@@ -107,7 +108,7 @@ impl Session {
         });
     }
 
-    /// After a step: a hash each second, and a snapshot each minute.
+    /// After a step: a hash each second, and a snapshot every 15 s.
     pub(crate) fn record_checks(&mut self) {
         let tick = self.tick();
         if self.recorder.is_none() || !tick.is_multiple_of(TICKS_PER_SECOND) {

@@ -3,23 +3,20 @@
 //! House bots are shown their frames again along the way, so they remember what they did. What
 //! they would now command is dropped: the recording says what was done.
 
-use std::sync::Arc;
-
-use tickpit_arena::Arena;
-use tickpit_journal::{Entry, Header, JournalError, Playback, Recorder, Recording, Role};
-use tickpit_protocol::{
-    BotKind, Clock, Error, NoticeKind, Phase, TICKS_PER_SECOND, TICKS_PER_STEP, seconds,
+use std::{
+    io::{self, Read, Seek},
+    sync::Arc,
 };
 
+use tickpit_arena::Arena;
+use tickpit_journal::{Entry, Header, JournalError, Playback, Recorder, Recording};
+use tickpit_protocol::{BotKind, Clock, Error, NoticeKind, TICKS_PER_STEP};
+
 use crate::{
-    Identity, PlayerNumber, SeatInfo, Session,
-    lobby::joining,
+    PlayerNumber, SeatInfo, Session,
     record::{bot_seed, house_bot},
     seat::MatchSeat,
 };
-
-/// How far a server may show real-time play ahead of its store, and so how far a match can go back.
-pub const MAX_LEAD_TICKS: u64 = TICKS_PER_SECOND / 2;
 
 pub struct Resumed {
     /// It records on from the journal's valid part. Whatever follows that must be cut off.
@@ -29,62 +26,47 @@ pub struct Resumed {
 }
 
 impl Session {
-    /// Brings a match back from its own server's journal, which `open` opens at its start.
-    pub fn recover<'a>(
-        open: impl Fn() -> Result<Recording<'a>, JournalError>,
-        join_code: Option<String>,
+    /// Brings a match back from its own server's journal. After an error the journal must be left as it
+    /// is, since another release may be able to go on with it.
+    pub fn recover<F: Read + Seek>(
+        open: impl Fn() -> io::Result<F>,
+        join_code: Option<&str>,
     ) -> Result<Resumed, JournalError> {
-        let attempt = |uses_snapshot: bool| {
-            let mut journal = open()?;
-            let arena = Arena { join_code: join_code.clone(), ..journal.header.arena()? };
-            let mut session = Self::from_header(&journal.header, arena)?;
-            if let Some(snapshot) = uses_snapshot.then(|| journal.skip_to_last_snapshot()).flatten()
-            {
-                session.restore(&snapshot)?;
-            }
-            let damage = loop {
-                match journal.next_entry() {
-                    Ok(Some(entry)) => session.redo(&entry)?,
-                    Ok(None) => break None,
-                    Err(JournalError::Io(cause)) => return Err(cause.into()),
-                    Err(damage) => break Some(damage),
+        match Self::redo_journal(Recording::open_journal_near_end(open()?)?, true, join_code) {
+            Err(JournalError::Io(cause)) => Err(cause.into()),
+            outcome => outcome.or_else(|_| {
+                Self::redo_journal(Recording::open_journal(open()?)?, false, join_code)
+            }),
+        }
+    }
+
+    fn redo_journal(
+        mut journal: Recording<'_>,
+        uses_snapshot: bool,
+        join_code: Option<&str>,
+    ) -> Result<Resumed, JournalError> {
+        journal.require_known()?;
+        let arena = Arena { join_code: join_code.map(String::from), ..journal.header.arena()? };
+        let mut session = Self::from_header(&journal.header, arena)?;
+        if let Some(snapshot) = uses_snapshot.then(|| journal.skip_to_last_snapshot()).flatten() {
+            session
+                .restore(&snapshot)
+                .map_err(|cause| JournalError::Unreadable(cause.to_string()))?;
+        }
+        let damage = loop {
+            match journal.next_entry() {
+                Ok(Some(entry)) => {
+                    session.check_hash(&entry, &journal.header)?;
+                    session.redo(&entry);
                 }
-            };
-            session.recorder = Some(Recorder::after(journal.valid_bytes()));
-            session.reset_mailboxes();
-            Ok(Resumed { session, damage })
+                Ok(None) => break None,
+                Err(damage @ JournalError::Damaged(_)) => break Some(damage),
+                Err(error) => return Err(error),
+            }
         };
-        attempt(true).or_else(|_| attempt(false))
-    }
-
-    /// After [`Session::recover`], for a match that was shown ahead of its journal. Players are told,
-    /// and their next commands get no id that a lost one had. `tenure` differs at each recovery.
-    pub fn allow_for_rewind(&mut self, tenure: u32) {
-        if self.arena().clock != Clock::Realtime || self.phase() != Phase::Live {
-            return;
-        }
-        for seat in self.seats.iter_mut().filter(|seat| seat.info.bot.is_none()) {
-            seat.commands_sent = seat.commands_sent.wrapping_add((tenure % 1024 + 1) << 10);
-        }
-        let max_seconds = seconds(MAX_LEAD_TICKS);
-        let text =
-            format!("The match lost its server, and may have gone back by up to {max_seconds} s.");
-        self.announce(&NoticeKind::Rewound { max_seconds }.saying(text));
-    }
-
-    /// Makes a stand-in for a match whose journal cannot be used: the same seats, and nothing played.
-    pub fn salvage(
-        arena: Arc<Arena>,
-        identity: Identity,
-        generation: u32,
-        seats: impl IntoIterator<Item = SeatInfo>,
-    ) -> Self {
-        let mut session = Self { generation, ..Self::empty(arena, identity) };
-        session.begin_journal();
-        for seat in seats {
-            session.apply_and_record(joining(seat, Role::Player, None, true, 0));
-        }
-        session
+        session.recorder = Some(Recorder::after(journal.valid_bytes()));
+        session.reset_mailboxes();
+        Ok(Resumed { session, damage })
     }
 
     /// A recording's match as it stood at a tick, on the lockstep clock. If it had ended by then,
@@ -96,7 +78,7 @@ impl Session {
         is_recorded: bool,
     ) -> Result<Self, JournalError> {
         // The file may be a stranger's, so the session gets only entries that have been checked.
-        let mut checker = Playback::new(&recording.header)?;
+        let mut checker = Playback::new(&recording)?;
         let header = Header { session_id, ..recording.header.clone() };
         let arena = Arena { clock: Clock::Lockstep, ..header.arena()? };
         let mut session = Self::from_header(&header, arena)?;
@@ -110,7 +92,7 @@ impl Session {
             }
             if !entry.is_for_recovery() && !matches!(entry, Entry::View(_)) {
                 checker.apply(&entry)?;
-                session.redo(&entry)?;
+                session.redo(&entry);
                 session.record(&entry);
             }
         }
@@ -156,14 +138,17 @@ impl Session {
         })
     }
 
-    fn redo(&mut self, entry: &Entry) -> Result<(), JournalError> {
-        if let Entry::Hash { tick, state_hash } = entry
-            && *state_hash != self.state_hash()
-        {
-            let what =
-                format!("the state hash is {}, and {state_hash} was recorded", self.state_hash());
-            return Err(JournalError::Differs { step: tick / TICKS_PER_STEP, tick: *tick, what });
+    fn check_hash(&self, entry: &Entry, header: &Header) -> Result<(), JournalError> {
+        let Entry::Hash { tick, state_hash } = entry else { return Ok(()) };
+        let found = self.state_hash();
+        if found == *state_hash {
+            return Ok(());
         }
+        let what = format!("the state hash is {found}, and {state_hash} was recorded");
+        Err(JournalError::mismatch(header.unsupported(), tick / TICKS_PER_STEP, *tick, &what))
+    }
+
+    fn redo(&mut self, entry: &Entry) {
         if let Entry::Step(_) = entry {
             self.open_step();
         }
@@ -179,7 +164,6 @@ impl Session {
                 seat.play.queue.clear();
             }
         }
-        Ok(())
     }
 
     /// Empties the mailboxes. The journal does not say which items were delivered, and none may come twice.

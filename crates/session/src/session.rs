@@ -9,17 +9,31 @@ use tickpit_protocol::{
     ArenaPatch, Baseline, Boundary, Clock, Error, ErrorCode, MatchResult, Notice, Phase, State,
     TICKS_PER_SECOND, WorldView, seconds,
 };
-use tickpit_sim::{Mail, UnitId, World};
+use tickpit_sim::{Mail, Rules, UnitId, World};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{PlayerNumber, SeatInfo, audience::Audience, clock::Schedule, mailbox, seat::Seat};
 
-/// What tells one match from another. The driver draws both, since a session has no randomness.
+/// What tells one match from another. The driver draws the id and the seed, since a session has no randomness.
 #[derive(Debug, Clone)]
 pub struct Identity {
     pub session_id: Arc<str>,
     /// Used unless the arena fixes its own.
     pub seed: u64,
+    pub rules: Rules,
+}
+
+impl Identity {
+    /// A match under the latest rules.
+    pub fn new(session_id: impl Into<Arc<str>>, seed: u64) -> Self {
+        Self { session_id: session_id.into(), seed, rules: Rules::LATEST }
+    }
+
+    fn world(&self, arena: Arc<Arena>) -> World {
+        let seed = arena.seed.unwrap_or(self.seed);
+        let layout = arena.plan.layout(seed);
+        World::laid_out(arena, layout, seed, self.rules)
+    }
 }
 
 pub struct Session {
@@ -62,9 +76,8 @@ impl Session {
         session
     }
 
-    pub(crate) fn empty(arena: Arc<Arena>, identity: Identity) -> Self {
-        let seed = arena.seed.unwrap_or(identity.seed);
-        Self::around(World::new(arena, seed), identity.session_id)
+    fn empty(arena: Arc<Arena>, identity: Identity) -> Self {
+        Self::around(identity.world(arena), identity.session_id)
     }
 
     /// A session of a world that nobody has joined.
@@ -297,9 +310,7 @@ impl Session {
     /// A rematch: back to the lobby with the same seats. It has a journal of its own, so take the
     /// last of the old one first.
     pub fn reset(&mut self, identity: Identity, now: Duration) {
-        let arena = Arc::clone(&self.arena);
-        let seed = arena.seed.unwrap_or(identity.seed);
-        self.world = World::new(arena, seed);
+        self.world = identity.world(Arc::clone(&self.arena));
         self.session_id = identity.session_id;
         self.generation += 1;
         self.is_paused = false;

@@ -57,7 +57,8 @@ impl Session {
     /// A copy that records nothing, and would play on exactly as this one will.
     pub fn duplicate(&self) -> io::Result<Self> {
         let layout = Arc::clone(self.world.layout());
-        let world = World::laid_out(Arc::clone(&self.arena), layout, self.seed());
+        let world =
+            World::laid_out(Arc::clone(&self.arena), layout, self.seed(), self.world.rules());
         let mut copy = Self::around(world, Arc::clone(&self.session_id));
         copy.restore(&self.snapshot()?)?;
         (copy.generation, copy.result) = (self.generation, self.result.clone());

@@ -17,6 +17,7 @@ mod modes;
 mod owners;
 mod physics;
 mod prop;
+mod rules;
 mod scenario;
 mod snapshot;
 mod spatial_index;
@@ -27,11 +28,8 @@ mod world;
 
 pub use entrants::Entrant;
 pub use modes::Verdict;
+pub use rules::Rules;
 pub use step::Execute;
 pub use unit::UnitId;
 pub use view::{Flash, Gauges, Mail, Motion, ObjectState, ProjectileState, TileCursor, UnitState};
 pub use world::World;
-
-/// Rises with any change to what a seed and inputs lead to. A match can be simulated again only
-/// under the version that played it.
-pub const RULES_VERSION: u32 = 2;

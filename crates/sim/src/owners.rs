@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tickpit_arena::Map;
 
-use crate::UnitId;
+use crate::{UnitId, digest::Digest};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Owners {
@@ -23,6 +23,12 @@ impl Owners {
         self.takers.resize(map.tile_count(), 0);
         self.takers[tile] = unit as u16 + 1;
         self.revision += 1;
+    }
+
+    pub fn digest(&self, digest: &mut Digest) {
+        // `held` reads `takers`, and `revision` only tells caches of a change.
+        let Self { takers: _, revision: _ } = self;
+        self.held().for_each(|(tile, unit)| digest.counts(&[tile as u64, unit as u64]));
     }
 
     /// Each held tile, with the unit that took it.

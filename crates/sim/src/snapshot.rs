@@ -18,6 +18,7 @@ use crate::{World, view::solid_tiles};
 macro_rules! with_state {
     ($world:expr, $body:ident) => {{
         let World {
+            rules: _,
             arena: _,
             mode: _,
             layout: _,

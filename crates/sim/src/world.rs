@@ -10,6 +10,7 @@ use tickpit_geometry::{IVec2, tile_at};
 use tickpit_protocol::{ArenaPatch, EndReason, Ground, Zone, ticks};
 
 use crate::{
+    Rules,
     body::{Body, BodyId},
     log::{Log, LogEvent},
     mechanics::{Drone, PendingDamage, Shot},
@@ -37,6 +38,7 @@ pub(crate) enum RandomUse {
 }
 
 pub struct World {
+    pub(crate) rules: Rules,
     pub(crate) arena: Arc<Arena>,
     pub(crate) mode: &'static dyn Mode,
     pub(crate) scenario: Option<Progress>,
@@ -72,12 +74,13 @@ impl World {
     /// An arena in its lobby, with its objects placed and nobody in it.
     pub fn new(arena: Arc<Arena>, seed: u64) -> Self {
         let layout = arena.plan.layout(seed);
-        Self::laid_out(arena, layout, seed)
+        Self::laid_out(arena, layout, seed, Rules::LATEST)
     }
 
-    /// As [`World::new`], on a layout that was made earlier.
-    pub fn laid_out(arena: Arc<Arena>, layout: Arc<Layout>, seed: u64) -> Self {
+    /// As [`World::new`], on a layout that was made earlier, and under any rules.
+    pub fn laid_out(arena: Arc<Arena>, layout: Arc<Layout>, seed: u64, rules: Rules) -> Self {
         let mut world = Self {
+            rules,
             mode: modes::named(arena.mode),
             scenario: Progress::new(&arena.stages),
             layout: Arc::clone(&layout),
@@ -109,6 +112,10 @@ impl World {
             world.place_object(object);
         }
         world
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
     pub fn arena(&self) -> &Arc<Arena> {

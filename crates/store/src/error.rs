@@ -15,12 +15,24 @@ pub enum StoreError {
     /// The database does not answer, or has refused. The same call may work later.
     #[error("{0}")]
     Database(String),
-    /// This node may not write until it has renewed its lease. It still has its arenas.
+    /// A row is not as this release writes it. The same call will fail again.
+    #[error("a row of the database cannot be read: {0}")]
+    Unreadable(String),
+    /// Other nodes may have taken this node's arenas.
     #[error("this node's lease has lapsed")]
     LeaseLapsed,
     /// Other nodes have taken this node's arenas, and it needs a new lease.
     #[error("this node has lost its lease")]
     LeaseLost,
+}
+
+impl StoreError {
+    pub(crate) fn of_database(cause: &sqlx::Error) -> Self {
+        match cause {
+            sqlx::Error::Decode(cause) => Self::Unreadable(cause.to_string()),
+            cause => Self::Database(cause.to_string()),
+        }
+    }
 }
 
 /// Readers and writers can fail only with an `io::Error`, so a store's error travels inside one.

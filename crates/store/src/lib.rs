@@ -15,24 +15,24 @@ mod postgres;
 mod records;
 
 use std::{
-    io::{self, Read, Write},
+    io::{self, Read, Seek, Write},
     sync::Arc,
     time::Duration,
 };
 
 use async_trait::async_trait;
-pub use embedded::{Embedded, OpenError};
+pub use embedded::{Backup, BackupError, Embedded, OpenError, back_up, sync_folder};
 pub use error::{StoreError, StoreResult};
 pub use memory::MemoryStore;
 pub use postgres::{
-    Claimed, ConnectError, ImportError, Imported, Node, Ownership, Postgres, Roster,
+    ArenaOwner, ConnectError, ImportError, Imported, Node, Ownership, Postgres, Roster,
 };
 pub use records::*;
 
 /// What one arena needs of a store.
 #[async_trait]
 pub trait ArenaStore: Send + Sync {
-    /// Makes all of the changes or none. Making them twice is the same as once.
+    /// Makes all of the changes or none, so that they outlast a power cut. Making them twice is the same as once.
     async fn commit(&self, changes: &[Change]) -> StoreResult;
 
     /// Opens a journal to append to, and creates it if it is missing. Only its first `length` bytes are kept.
@@ -58,8 +58,17 @@ pub trait Store: ArenaStore {
 
     async fn matches(&self, query: &MatchQuery) -> StoreResult<MatchList>;
 
-    /// Returns the match that has waited longest for this server to make its replay.
-    async fn next_without_replay(&self) -> StoreResult<Option<Arc<str>>>;
+    /// Returns the match that has waited longest for this server to make its replay, apart from `skipped`.
+    async fn next_without_replay(&self, skipped: &[String]) -> StoreResult<Option<Arc<str>>>;
+
+    /// Leaves the making of a match's replay to other servers.
+    async fn release_replay(&self, _session_id: &str) -> StoreResult {
+        Ok(())
+    }
+
+    /// Closes the arena that shows this match, and stops waiting for the match's replay. Its journal is kept.
+    /// Returns false, and does nothing, if another server runs the arena.
+    async fn abandon(&self, session_id: &str) -> StoreResult<bool>;
 
     /// Whether this server may make a match's replay out of turn.
     async fn may_make_replay(&self, _session_id: &str) -> StoreResult<bool> {
@@ -74,9 +83,7 @@ pub trait Store: ArenaStore {
     async fn lock_lobby(&self, template: &str) -> StoreResult<LobbyLock>;
 
     /// As `read_journal`, for a match that cannot go on until its journal has been read.
-    fn read_journal_to_resume(&self, session_id: &str) -> StoreResult<Box<dyn Read + Send>> {
-        self.read_journal(session_id)
-    }
+    fn read_journal_to_resume(&self, session_id: &str) -> StoreResult<Box<dyn ReadSeek>>;
 
     /// Returns the replay and its length in bytes.
     fn read_replay(&self, session_id: &str) -> StoreResult<(Box<dyn Read + Send>, u64)>;
@@ -94,6 +101,10 @@ pub trait Store: ArenaStore {
     async fn close(&self) -> StoreResult;
 }
 
+pub trait ReadSeek: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> ReadSeek for T {}
+
 /// One match's journal, open at its end.
 #[async_trait]
 pub trait Journal: Send {
@@ -101,12 +112,12 @@ pub trait Journal: Send {
     /// it again with the same bytes.
     fn append(&mut self, bytes: &[u8]) -> StoreResult;
 
-    /// How many of the latest bytes would be lost if the process died now. They are saved in the background.
-    fn unsaved_bytes(&self) -> u64 {
-        0
+    /// Whether appended bytes stay in this process, and would die with it, until they are saved.
+    fn is_buffered(&self) -> bool {
+        false
     }
 
-    /// Saves the unsaved bytes now. After a failure they are kept, to be saved later.
+    /// Makes all that has been appended outlast a power cut. After a failure, call it again.
     async fn save(&mut self) -> StoreResult {
         Ok(())
     }
@@ -123,7 +134,7 @@ pub struct LobbyLock {
 #[derive(Debug, Clone, Default)]
 pub struct Health {
     pub stored_bytes: u64,
-    /// At most this much of the journals could be lost to a power cut now.
+    /// The longest that any journal's bytes have been waiting for a sync or a commit.
     pub journal_lag: Duration,
     /// Why writes cannot be made durable, if they cannot.
     pub error: Option<String>,

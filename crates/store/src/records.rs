@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
 use tickpit_protocol::MatchResult;
 
 pub type TokenHash = [u8; 32];
@@ -41,8 +40,8 @@ pub enum Change {
 #[derive(Debug, Clone, PartialEq)]
 pub struct ArenaRecord {
     pub id: Arc<str>,
-    /// The arena file, with its defaults filled in.
-    pub definition: Value,
+    /// The arena file as JSON, with its defaults filled in.
+    pub definition: String,
     /// Whether a stranger opened it, and not the host.
     pub is_anonymous: bool,
     /// The template whose public lobby it is.
@@ -78,6 +77,10 @@ pub enum Holder {
     /// A spectator of one seat, under that seat's fog.
     Onlooker {
         number: u32,
+    },
+    /// The token's row cannot be read, as when a later release has added this kind.
+    Unknown {
+        kind: String,
     },
 }
 
@@ -120,5 +123,7 @@ pub struct MatchQuery {
 pub struct MatchList {
     /// The latest first. Fewer than the limit if they are large.
     pub matches: Vec<StoredMatch>,
+    /// The ids of this page's matches whose results this release cannot read.
+    pub unreadable: Vec<String>,
     pub next: Option<i64>,
 }

@@ -53,8 +53,7 @@ pub async fn arenas(database: &mut Connection) -> Result<Vec<StoredArena>> {
 pub async fn stored_arena(database: &mut Connection, row: &Record) -> Result<StoredArena> {
     let record = ArenaRecord {
         id: row.try_get::<&str, _>("id")?.into(),
-        // One unreadable arena must not keep the others from coming back.
-        definition: serde_json::from_str(row.try_get("definition")?).unwrap_or_default(),
+        definition: row.try_get("definition")?,
         is_anonymous: row.try_get("is_anonymous")?,
         template: row.try_get("template")?,
         session_id: row.try_get::<&str, _>("session_id")?.into(),
@@ -66,7 +65,18 @@ pub async fn stored_arena(database: &mut Connection, row: &Record) -> Result<Sto
 
 pub async fn tokens_of(database: &mut Connection, arena_id: &str) -> Result<Vec<StoredToken>> {
     let tokens = query("SELECT * FROM tokens WHERE arena_id = $1 ORDER BY position");
-    tokens.bind(arena_id).try_map(token).fetch_all(database).await
+    // A token that cannot be read must not keep the other arenas from coming back.
+    let unknown = |row: &Record| {
+        Ok(StoredToken {
+            hash: TokenHash::default(),
+            holder: Holder::Unknown { kind: row.try_get("kind")? },
+        })
+    };
+    tokens
+        .bind(arena_id)
+        .try_map(|row| token(&row).or_else(|_| unknown(&row)))
+        .fetch_all(database)
+        .await
 }
 
 pub async fn arena_of_token(
@@ -117,16 +127,34 @@ pub async fn matches(database: &mut Connection, wanted: &MatchQuery) -> Result<M
         .bind(wanted.arena_id.as_deref().map(searchable))
         .bind(i64::from(wanted.limit) + 1)
         .fetch(database);
-    let (mut matches, mut bytes, mut last) = (Vec::new(), 0, None);
+    let (mut page, mut bytes, mut last) = (MatchList::default(), 0, None);
     while let Some(row) = rows.try_next().await? {
-        if matches.len() >= wanted.limit as usize || bytes >= PAGE_BYTES {
-            return Ok(MatchList { matches, next: last });
+        if page.matches.len() + page.unreadable.len() >= wanted.limit as usize
+            || bytes >= PAGE_BYTES
+        {
+            return Ok(MatchList { next: last, ..page });
         }
         bytes += row.try_get::<&str, _>("result")?.len();
         last = row.try_get("position")?;
-        matches.push(stored_match(&row)?);
+        match stored_match(&row) {
+            Ok(stored) => page.matches.push(stored),
+            Err(_) => page.unreadable.push(row.try_get("session_id")?),
+        }
     }
-    Ok(MatchList { matches, next: None })
+    Ok(page)
+}
+
+/// Call it in a transaction.
+pub async fn abandon(database: &mut Connection, session_id: &str) -> Result<()> {
+    let replay =
+        Change::SetReplay { session_id: session_id.into(), replay: ReplayState::Impossible };
+    make(database, &replay).await?;
+    let closing = query_scalar("DELETE FROM arenas WHERE session_id = $1 RETURNING id");
+    let closed: Vec<String> = closing.bind(session_id).fetch_all(&mut *database).await?;
+    match closed.first() {
+        Some(arena_id) => drop_useless_tokens(database, arena_id).await,
+        None => Ok(()),
+    }
 }
 
 /// Call it in a transaction. It deletes a few at a time, so that no join waits long for it.
@@ -159,7 +187,7 @@ async fn make(database: &mut Connection, change: &Change) -> Result<Option<Strin
              VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
         )
         .bind(&*arena.id)
-        .bind(arena.definition.to_string())
+        .bind(&arena.definition)
         .bind(arena.is_anonymous)
         .bind(&arena.template)
         .bind(&*arena.session_id)
@@ -185,6 +213,7 @@ async fn make(database: &mut Connection, change: &Change) -> Result<Option<Strin
                 }
                 Holder::Spectator => ("spectator", None, None, None),
                 Holder::Onlooker { number } => ("onlooker", Some(*number), None, None),
+                Holder::Unknown { kind } => (&**kind, None, None, None),
             };
             query(
                 "INSERT INTO tokens (hash, arena_id, kind, number, gaii, team)
@@ -255,14 +284,14 @@ fn stored_match(row: &Record) -> Result<StoredMatch> {
     })
 }
 
-fn token(row: Record) -> Result<StoredToken> {
+fn token(row: &Record) -> Result<StoredToken> {
     let holder = match row.try_get("kind")? {
         "player" => Holder::Player {
-            number: count(&row, "number")?,
+            number: count(row, "number")?,
             gaii: row.try_get::<&str, _>("gaii")?.into(),
             team: row.try_get::<Option<&str>, _>("team")?.map(Arc::from),
         },
-        "onlooker" => Holder::Onlooker { number: count(&row, "number")? },
+        "onlooker" => Holder::Onlooker { number: count(row, "number")? },
         "spectator" => Holder::Spectator,
         other => return Err(sqlx::Error::Decode(format!("`{other}` is no kind of token").into())),
     };

@@ -2,8 +2,7 @@
 //! gets its results once, and each signal arrives once. It does no I/O and reads no clock.
 //!
 //! A frame that was on its way when a connection dropped is gone, and so is what a full mailbox
-//! dropped. The protocol allows both, so what they may have held is excused. A repeat is not,
-//! but for that of the half second which a match plays again when it has lost its node.
+//! dropped. The protocol allows both, so what they may have held is excused. A repeat never is.
 
 mod results;
 mod signals;
@@ -14,12 +13,10 @@ use results::Results;
 use serde::Serialize;
 pub(crate) use signals::SentSignals;
 use signals::SignalAudit;
-use tickpit_protocol::{Action, Command, CommandId, NoticeKind, TICKS_PER_SECOND};
+use tickpit_protocol::{Action, Command, CommandId, NoticeKind};
 use tokio::time::Instant;
 
 use crate::frames::Mail;
-
-const MAX_REWIND_TICKS: u64 = TICKS_PER_SECOND / 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -109,15 +106,10 @@ impl Audit {
             _ => None,
         });
         let tick = mail.tick.min(resumed_at.unwrap_or(u64::MAX));
-        let may_rewind = mail.notices.iter().any(|it| matches!(it, NoticeKind::Rewound { .. }));
         let rewound_ticks = earlier.saturating_sub(tick);
-        if rewound_ticks > if may_rewind { MAX_REWIND_TICKS } else { 0 } {
+        if rewound_ticks > 0 {
             let what = format!("tick {tick} came after {earlier}");
             self.findings.push(Finding::Broken(Violation::TickWentBack, what));
-        }
-        if may_rewind {
-            self.results.forgive_repeats_after(tick);
-            self.signal_audit.forget_until(tick + MAX_REWIND_TICKS);
         }
         let silence = self.read_at.replace(now).map_or(Duration::ZERO, |then| now - then);
         self.findings.extend(resumed_at.map(|_| Finding::Resumed { rewound_ticks, silence }));

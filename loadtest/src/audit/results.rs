@@ -44,10 +44,7 @@ pub(super) struct Results {
     open: VecDeque<Open>,
     /// Those that overtook their ack, as they can over HTTP or after a reconnection.
     early: Vec<Answer>,
-    /// Each with the tick of the frame that answered it.
-    answered: VecDeque<(CommandId, u64)>,
-    /// Those that were answered in play that has been taken back, and may run once more.
-    rewound: Vec<CommandId>,
+    answered: VecDeque<CommandId>,
 }
 
 impl Open {
@@ -88,12 +85,6 @@ impl Results {
 
     pub fn excuse_all(&mut self) {
         self.open.iter_mut().for_each(|open| open.is_excused = true);
-    }
-
-    pub fn forgive_repeats_after(&mut self, tick: u64) {
-        self.rewound = self.answered.iter().filter(|it| it.1 > tick).map(|it| it.0).collect();
-        // A command that is resent may get another id.
-        self.rewound.extend(self.early.drain(..).map(|answer| answer.command_id));
     }
 
     pub fn is_settled(&self) -> bool {
@@ -176,9 +167,7 @@ impl Results {
         let place = self.open.iter().position(|open| open.command_id == Some(command_id));
         let Some(open) = place.and_then(|place| self.open.remove(place)) else {
             let is_early = self.early.iter().any(|early| early.command_id == command_id);
-            if let Some(place) = self.rewound.iter().position(|&id| id == command_id) {
-                self.rewound.swap_remove(place);
-            } else if is_early || self.answered.iter().any(|&(id, _)| id == command_id) {
+            if is_early || self.answered.contains(&command_id) {
                 report(Violation::ResultRepeated, "had its results again");
             } else if self.open.iter().any(|open| open.command_id.is_none()) {
                 self.early.push(answer);
@@ -202,7 +191,7 @@ impl Results {
         if self.answered.len() == REMEMBERED_COMMANDS {
             self.answered.pop_front();
         }
-        self.answered.push_back((command_id, tick));
+        self.answered.push_back(command_id);
         found.push(Finding::Answered { due: open.due, at: answer.at });
         if let Some((signal, after_tick)) = open.signal.filter(|_| answer.has_signalled) {
             signal_audit.note_sent(signal, after_tick, tick);

@@ -92,12 +92,6 @@ impl SignalAudit {
         self.excused_until = self.excused_until.max(Some(tick));
     }
 
-    /// Signals of play that has been taken back may come again, or never.
-    pub(super) fn forget_until(&mut self, tick: u64) {
-        self.received.clear();
-        self.excuse_until(tick + 1);
-    }
-
     pub(super) fn read(&mut self, mail: &Mail, found: &mut Vec<Finding>) {
         let tick = mail.tick;
         // A unit that is down gets none, and one that comes back may have been down between frames.

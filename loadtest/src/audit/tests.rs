@@ -90,21 +90,18 @@ fn a_signal_is_not_owed_to_a_unit_that_was_down_or_whose_mailbox_was_full() {
 }
 
 #[test]
-fn only_a_match_that_says_it_lost_its_server_may_go_back_and_by_half_a_second() {
+fn a_match_that_is_resumed_may_take_back_no_tick_and_repeat_no_result() {
     let repeat = [(7, ActionType::Wait)];
-    for (from, says_so, expected) in [
-        (270, true, &[][..]),
-        (267, true, &[Violation::TickWentBack]),
-        (297, false, &[Violation::TickWentBack, Violation::ResultRepeated]),
-        (300, true, &[Violation::ResultRepeated]),
+    for (from, results, expected) in [
+        (300, &[][..], &[][..]),
+        (297, &[], &[Violation::TickWentBack]),
+        (300, &repeat, &[Violation::ResultRepeated]),
     ] {
         let [mut audit, _] = team();
         send(&mut audit, false);
         audit.acked(1, CommandId(7));
         assert_eq!(read(&mut audit, [frame(300, &repeat)]), []);
-        let mut notices = vec![NoticeKind::ServerRestarted { tick: from }];
-        notices.extend(says_so.then_some(NoticeKind::Rewound { max_seconds: 0.5 }));
-        assert_eq!(read(&mut audit, [Mail { notices, ..frame(330, &repeat) }]), expected, "{from}");
-        assert_eq!(read(&mut audit, [frame(333, &repeat)]), [Violation::ResultRepeated]);
+        let notices = vec![NoticeKind::ServerRestarted { tick: from }];
+        assert_eq!(read(&mut audit, [Mail { notices, ..frame(330, results) }]), expected, "{from}");
     }
 }

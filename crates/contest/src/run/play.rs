@@ -51,10 +51,8 @@ impl PlayedMatch {
 
 pub fn play(plan: &Plan, index: u32) -> Result<PlayedMatch> {
     let began = Instant::now();
-    let identity = Identity {
-        session_id: format!("run-{}", index + 1).into(),
-        seed: plan.first_seed.wrapping_add(index.into()),
-    };
+    let identity =
+        Identity::new(format!("run-{}", index + 1), plan.first_seed.wrapping_add(index.into()));
     let (mut session, seats) = match &plan.fork {
         None => start_from_lobby(plan, identity, index)?,
         Some(fork) => start_from_fork(plan, fork, identity, index)?,

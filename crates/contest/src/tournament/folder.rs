@@ -11,8 +11,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tickpit_arena::Arena;
-use tickpit_journal::RULES_VERSION;
-use tickpit_session::headless;
+use tickpit_session::{Rules, headless};
 
 use super::{Entrant, Pairing, Record, Standing, setup::PlayedMatch, standings};
 use crate::{Error, Player, Result, files::save_replay};
@@ -35,6 +34,8 @@ struct Manifest {
 
 pub struct Folder {
     pub seed: u64,
+    /// The rules that its first match was played under.
+    pub rules: Rules,
     path: PathBuf,
     /// Locked against another run. The mutex also keeps two matches' logs from mixing.
     results: Mutex<File>,
@@ -89,7 +90,7 @@ impl Folder {
                 "is in use by another run; wait for that, or give --out another folder",
             ));
         }
-        let seed = write_or_check_manifest(&path.join(MANIFEST), arena, seed, refuse)?;
+        let (seed, rules) = write_or_check_manifest(&path.join(MANIFEST), arena, seed, refuse)?;
         let records = read_records(&mut results)
             .map_err(|why| refuse(&format!("has a damaged {RESULTS}: {why}")))?;
         for entrant in entrants.iter().filter(|it| matches!(it.player, Player::Program(_))) {
@@ -97,7 +98,7 @@ impl Folder {
             append_to(&log).map_err(unwritable(&log))?;
         }
         let has_replay = |record: &Record| path.join(&record.replay).is_file();
-        let folder = Self { seed, path: path.into(), results: Mutex::new(results) };
+        let folder = Self { seed, rules, path: path.into(), results: Mutex::new(results) };
         Ok((folder, records.into_iter().filter(has_replay).collect()))
     }
 
@@ -148,39 +149,43 @@ impl Folder {
     }
 }
 
-/// Writes the manifest, or checks this run against the one that is there. Returns the first seed.
+/// Writes the manifest, or checks this run against the one that is there. Returns the first seed and the rules.
 fn write_or_check_manifest(
     file: &Path,
     arena: &Arena,
     seed: Option<u64>,
     refuse: impl Fn(&str) -> Error,
-) -> Result<u64> {
+) -> Result<(u64, Rules)> {
     let resolved = headless::arena(arena).to_resolved();
     if !file.exists() {
         let seed = seed.or(arena.seed).unwrap_or_else(tickpit_random::new_seed);
         let manifest = Manifest {
             format_version: FORMAT_VERSION,
-            rules_version: RULES_VERSION,
+            rules_version: Rules::LATEST.version,
             seed,
             arena: resolved,
         };
-        return replace(file, format!("{:#}\n", json!(manifest)).as_bytes()).map(|()| seed);
+        return replace(file, format!("{:#}\n", json!(manifest)).as_bytes())
+            .map(|()| (seed, Rules::LATEST));
     }
     let manifest =
         fs::read(file).ok().and_then(|text| serde_json::from_slice::<Manifest>(&text).ok());
     // Read again, so that a key which a later release has added gets its default.
     let is_same_arena = |manifest: &Manifest| {
-        Arena::from_resolved(&manifest.arena).is_ok_and(|it| it.to_resolved() == resolved)
+        Arena::unknown_key(&manifest.arena).is_none()
+            && Arena::from_resolved(&manifest.arena).is_ok_and(|it| it.to_resolved() == resolved)
     };
     let difference = match manifest {
         None => format!("whose {MANIFEST} cannot be read"),
         Some(manifest) if manifest.format_version > FORMAT_VERSION => "of a later release".into(),
-        Some(manifest) if manifest.rules_version != RULES_VERSION => "under other rules".into(),
+        Some(manifest) if Rules::of_version(manifest.rules_version).is_none() => {
+            "under other rules".into()
+        }
         Some(manifest) if !is_same_arena(&manifest) => "in another arena".into(),
         Some(manifest) if seed.is_some_and(|seed| seed != manifest.seed) => {
             format!("from seed {}", manifest.seed)
         }
-        Some(manifest) => return Ok(manifest.seed),
+        Some(manifest) => return Ok((manifest.seed, Rules::nearest_to(manifest.rules_version))),
     };
     Err(refuse(&format!("holds a tournament {difference}; give --out another folder")))
 }

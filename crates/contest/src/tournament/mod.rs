@@ -86,7 +86,7 @@ impl<'a> Tournament<'a> {
         let Self { title, entrants, folder, played, unplayed } = self;
         let records = Mutex::new(played);
         queue::play_all(unplayed, cores.get(), |pairing| {
-            let played = setup.play(pairing, entrants)?;
+            let played = setup.play(pairing, folder.rules, entrants)?;
             let record = folder.save_match(pairing, entrants, &played)?;
             records.lock().unwrap_or_else(PoisonError::into_inner).push((pairing, record));
             on_match();

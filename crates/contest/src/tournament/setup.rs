@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use tickpit_arena::Arena;
 use tickpit_protocol::{MatchResult, ModeName};
 use tickpit_session::{
-    Identity, SeatInfo, Session,
+    Identity, Rules, SeatInfo, Session,
     headless::{self, Occupant, SeatRequest, StartError},
 };
 
@@ -73,7 +73,12 @@ impl Setup {
     }
 
     /// Starts a match. The seats go to the two sides in turn.
-    fn start(&self, pairing: Pairing, entrants: &[Entrant]) -> Result<(Session, Vec<SeatInfo>)> {
+    fn start(
+        &self,
+        pairing: Pairing,
+        rules: Rules,
+        entrants: &[Entrant],
+    ) -> Result<(Session, Vec<SeatInfo>)> {
         let Pairing { round, sides, seed } = pairing;
         let session_id = format!("round-{round}-{}-{}", sides[0] + 1, sides[1] + 1).into();
         let request = |copy: usize, side: usize| {
@@ -86,7 +91,7 @@ impl Setup {
             SeatRequest { occupant, team: self.teams.as_ref().map(|teams| teams[side].clone()) }
         };
         let requests = (1..=self.seats_each).flat_map(|copy| [request(copy, 0), request(copy, 1)]);
-        let identity = Identity { session_id, seed };
+        let identity = Identity { session_id, seed, rules };
         let started = headless::start(Arc::clone(&self.arena), identity, true, requests.collect());
         started.map_err(|error| match error {
             StartError::Join(error) => {
@@ -96,8 +101,13 @@ impl Setup {
         })
     }
 
-    pub(super) fn play(&self, pairing: Pairing, entrants: &[Entrant]) -> Result<PlayedMatch> {
-        let (mut session, seats) = self.start(pairing, entrants)?;
+    pub(super) fn play(
+        &self,
+        pairing: Pairing,
+        rules: Rules,
+        entrants: &[Entrant],
+    ) -> Result<PlayedMatch> {
+        let (mut session, seats) = self.start(pairing, rules, entrants)?;
         let (mut programs, mut ids) = (Vec::new(), [Vec::new(), Vec::new()]);
         let stderr = [StderrLog::default(), StderrLog::default()];
         for (seat, side) in seats.into_iter().zip([0, 1].into_iter().cycle()) {

@@ -110,7 +110,7 @@ pub fn bundled(name: &str, seed: u64, steps: u32) -> Show {
 
 impl Show {
     fn of(arena: Arena, players: &[&str], seed: u64) -> Self {
-        let identity = Identity { session_id: "show".into(), seed };
+        let identity = Identity::new("show", seed);
         let mut session = Session::recorded(arena.into(), identity, Duration::ZERO);
         for gaii in players {
             session

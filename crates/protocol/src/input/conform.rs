@@ -13,15 +13,17 @@ use super::{
 /// More would not be read, and looking for near names costs time.
 const MAX_MISTAKES: usize = 100;
 
-/// How names and choices must be written.
+/// How strictly a value must keep to its shape.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Spelling {
+pub enum Strictness {
     Exact,
     /// Case, `_`, `-` and spaces do not count: for files that people type.
     Loose,
+    /// For what some release has stored: unknown keys are ignored, and text may be of any length.
+    Stored,
 }
 
-impl Spelling {
+impl Strictness {
     fn accepts(self, written: &str, name: &str) -> bool {
         written == name || (self == Self::Loose && fold(written) == fold(name))
     }
@@ -30,15 +32,21 @@ impl Spelling {
 impl Shape {
     /// Reports the value's mistakes, and rewrites it so that it deserialises all the same: names
     /// get their proper spelling, and what is wrong is dropped or gets a stand-in.
-    pub fn conform(&self, value: &mut Value, spelling: Spelling) -> Vec<Mistake> {
-        let mut walk = Walk { spelling, path: Vec::new(), mistakes: Vec::new() };
+    pub fn conform(&self, value: &mut Value, strictness: Strictness) -> Vec<Mistake> {
+        let mut walk = Walk { strictness, path: Vec::new(), mistakes: Vec::new() };
         walk.keep(self, value);
         walk.mistakes
+    }
+
+    /// Checks a stored value's numbers and counts. Those limits may widen from one release to the
+    /// next, and never narrow.
+    pub fn check_stored(&self, value: &Value) -> Result<(), Mistake> {
+        self.conform(&mut value.clone(), Strictness::Stored).into_iter().next().map_or(Ok(()), Err)
     }
 }
 
 struct Walk {
-    spelling: Spelling,
+    strictness: Strictness,
     path: Vec<Key>,
     mistakes: Vec<Mistake>,
 }
@@ -93,10 +101,11 @@ impl Walk {
                 })
             }
             (Shape::Text { characters }, Value::String(text)) => {
-                self.count(text.chars().count(), characters, "characters")
+                self.strictness == Strictness::Stored
+                    || self.count(text.chars().count(), characters, "characters")
             }
             (Shape::Choice(names), Value::String(text)) => {
-                match names.iter().find(|name| self.spelling.accepts(text, name)) {
+                match names.iter().find(|name| self.strictness.accepts(text, name)) {
                     Some(name) => {
                         text.clone_from(name);
                         true
@@ -169,7 +178,7 @@ impl Walk {
 
     fn keyed(&mut self, fields: &[Field], members: &mut Map<String, Value>) -> bool {
         for (written, mut value) in std::mem::take(members) {
-            let field = fields.iter().find(|field| self.spelling.accepts(&written, &field.name));
+            let field = fields.iter().find(|field| self.strictness.accepts(&written, &field.name));
             self.under(written.as_str(), |walk| match (field, members.keys().next()) {
                 (None, _) => {
                     walk.report(|| {
@@ -194,8 +203,9 @@ impl Walk {
         let names = || fields.iter().map(|field| field.name.as_str());
         let mut misspelt = Vec::new();
         for (written, mut value) in std::mem::take(members) {
-            let field = fields.iter().find(|field| self.spelling.accepts(&written, &field.name));
+            let field = fields.iter().find(|field| self.strictness.accepts(&written, &field.name));
             self.under(written.as_str(), |walk| match field {
+                None if walk.strictness == Strictness::Stored => {}
                 None => {
                     walk.report(|| {
                         misspelt.extend(nearest(&written, names()));

@@ -9,7 +9,7 @@ pub(crate) mod usual;
 
 use std::{fmt, sync::LazyLock};
 
-pub use conform::Spelling;
+pub use conform::Strictness;
 use serde::Deserialize;
 use serde_json::Value;
 pub use shape::Shape;
@@ -84,6 +84,27 @@ impl From<Mistake> for Error {
     }
 }
 
+/// The path to the first key in `stored` that `kept` lacks. If `kept` is `stored` read and written again,
+/// that is a key which the reader does not know.
+pub fn lost_key(stored: &Value, kept: &Value) -> Option<String> {
+    fn reversed_path(stored: &Value, kept: &Value) -> Option<Vec<Key>> {
+        let under = |key: Key, stored: &Value, kept: Option<&Value>| {
+            let mut path = kept.map_or(Some(Vec::new()), |kept| reversed_path(stored, kept))?;
+            path.push(key);
+            Some(path)
+        };
+        match stored {
+            Value::Object(members) => members
+                .iter()
+                .find_map(|(key, part)| under(key.as_str().into(), part, kept.get(key))),
+            Value::Array(items) => (0..items.len())
+                .find_map(|index| under(index.into(), &items[index], kept.get(index))),
+            _ => None,
+        }
+    }
+    Some(Mistake::at(reversed_path(stored, kept)?.into_iter().rev(), "").field())
+}
+
 /// Parses JSON text. An empty text is `{}`, and a byte-order mark is passed over.
 pub fn parse_json(text: &[u8]) -> Result<Value, Error> {
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
@@ -115,7 +136,7 @@ pub trait Input: Sized {
 
 /// Fails with the first five mistakes of a value that does not fit its shape.
 fn check(shape: &Shape, value: &mut Value) -> Result<(), Error> {
-    let mut mistakes = shape.conform(value, Spelling::Exact).into_iter();
+    let mut mistakes = shape.conform(value, Strictness::Exact).into_iter();
     let Some(first) = mistakes.next() else { return Ok(()) };
     let mut error = Error::from(first);
     for other in mistakes.take(4) {

@@ -175,12 +175,6 @@ pub enum NoticeKind {
         /// The tick that the match goes on from.
         tick: u64,
     },
-    /// The match lost its server, and may have gone back in time.
-    #[serde(rename_all = "camelCase")]
-    Rewound {
-        /// The most game time that it can have lost.
-        max_seconds: f64,
-    },
     /// A list in your mailbox was full, and its oldest items were dropped.
     MailLost {
         /// The field of the observation that lost items.

@@ -21,12 +21,14 @@ use crate::{
     errors,
     lifecycle::Lifecycle,
     runner::{ArenaHandle, Runner, RunnerContext},
+    unreadable::{self, Unreadable},
 };
 
 pub(crate) struct Registry {
     pub(super) context: Arc<RunnerContext>,
     pub(super) store: Arc<dyn Store>,
     pub(super) permits: Arc<Permits>,
+    pub(super) unreadable: Arc<Unreadable>,
     lifecycle: Lifecycle,
     step_slots: Arc<StepSlots>,
     arenas: DashMap<Arc<str>, Entry>,
@@ -43,10 +45,15 @@ struct Entry {
 }
 
 impl Registry {
-    pub fn new(context: RunnerContext, store: Arc<dyn Store>, lifecycle: Lifecycle) -> Self {
+    pub fn new(
+        context: RunnerContext,
+        store: Arc<dyn Store>,
+        unreadable: Arc<Unreadable>,
+        lifecycle: Lifecycle,
+    ) -> Self {
         let (permits, arenas, sequence) = Default::default();
         let (step_slots, context) = (StepSlots::new(context.threads), Arc::new(context));
-        Self { context, store, permits, lifecycle, step_slots, arenas, sequence }
+        Self { context, store, permits, unreadable, lifecycle, step_slots, arenas, sequence }
     }
 
     /// Starts a runner, and lists its arena until it leaves.
@@ -72,6 +79,9 @@ impl Registry {
 
     pub fn get(&self, id: &str) -> Result<ArenaHandle, Error> {
         self.arenas.get(id).map(|entry| entry.handle.clone()).ok_or_else(|| {
+            if self.unreadable.has_arena(id) {
+                return unreadable::refusal();
+            }
             ErrorCode::NotFound.because(format!(
                 "there is no arena {}; GET /api/arenas lists them, and /api/matches has the results \
                  of closed ones",

@@ -39,13 +39,12 @@ impl Cluster {
         }
     }
 
-    /// The ids of the cluster's oldest arenas, in order.
-    pub async fn oldest_arenas(&self, count: u32) -> StoreResult<Vec<String>> {
-        let mut ids = Vec::from_iter(self.demo_node().map(|_| DEMO_ARENA_ID.to_owned()));
-        if let more @ 1.. = count.saturating_sub(ids.len() as u32) {
-            ids.extend(self.database.arena_ids(more).await?);
+    /// The id of the oldest arena that some node runs.
+    pub async fn oldest_arena(&self) -> StoreResult<Option<String>> {
+        match self.demo_node() {
+            Some(_) => Ok(Some(DEMO_ARENA_ID.into())),
+            None => self.database.oldest_arena().await,
         }
-        Ok(ids)
     }
 
     async fn ownership(&self, arena_id: &str) -> StoreResult<Ownership> {
@@ -57,9 +56,10 @@ impl Cluster {
         Ok(self.demo_node().filter(is_open).map_or(Ownership::NotFound, Ownership::Owned))
     }
 
-    /// Whether this node runs the arena now.
+    /// Whether this node runs the arena now. Once its lease has lapsed, another node may have gone
+    /// on with the match, and this node's last frame would take play back.
     pub fn runs(&self, arena_id: &str) -> bool {
-        self.database.epoch() != 0
+        !self.database.has_lease_lapsed()
             && !self.local.lifecycle.is_stopping()
             && self.local.arenas.contains(arena_id)
     }

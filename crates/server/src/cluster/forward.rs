@@ -23,6 +23,7 @@ use crate::{
     errors::{cannot_read, moving, stopping},
     http::{Address, Refused},
     json::to_json,
+    unreadable,
 };
 
 /// A request for an arena that is changing owner is held this long. That is longer than a takeover
@@ -100,7 +101,8 @@ impl Cluster {
                 return Err(stopping());
             }
             if Instant::now() > deadline {
-                return Err(moving());
+                let is_unreadable = self.local.unreadable.has_arena(arena_id);
+                return Err(if is_unreadable { unreadable::refusal() } else { moving() });
             }
             sleep(HOLD_PAUSE).await;
         }

@@ -1,12 +1,12 @@
 //! Keeping this node's lease, and joining again when it is lost.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use futures_util::future::join_all;
-use tickpit_store::{Node, Roster};
+use tickpit_store::{Node, Roster, StoreResult};
 use tokio::time::{sleep, timeout};
 
-use super::Cluster;
+use super::{Cluster, STALE_LEASE};
 use crate::runner::ArenaHandle;
 
 const RENEWALS_PER_LEASE: u32 = 10;
@@ -77,7 +77,9 @@ impl Cluster {
     }
 
     fn take_roster(&self, roster: Roster) {
-        if roster.unowned_arenas > 0 || roster.nodes.iter().any(|node| node.lease_spent > 1.0) {
+        if roster.unowned_arenas > 0
+            || roster.nodes.iter().any(|node| node.lease_spent > STALE_LEASE)
+        {
             self.has_arenas_to_take.notify_one();
         }
         self.roster.send_if_modified(|kept| {
@@ -106,16 +108,34 @@ impl Cluster {
         }
     }
 
+    /// Forgets the unreadable matches that another node has taken, or that the host has given up.
+    async fn forget_unreadable(&self) -> StoreResult {
+        // An arena that this node has claimed, and is about to release, has an owner.
+        let _taking_over = self.taking_over.lock().await;
+        let listed = self.local.unreadable.session_ids();
+        if !listed.is_empty() {
+            let waiting =
+                HashSet::<_>::from_iter(self.database.waiting_matches(listed.clone()).await?);
+            listed
+                .iter()
+                .filter(|id| !waiting.contains(*id))
+                .for_each(|id| self.local.unreadable.remove(id));
+        }
+        Ok(())
+    }
+
     pub(super) async fn keep_cleaning_up(self: Arc<Self>) {
         let mut orphans = Vec::new();
         loop {
             let adoption = self.resume_orphans(&mut orphans).await;
-            if let Err(cause) = adoption.and(self.database.clean_up().await) {
+            if let Err(cause) =
+                adoption.and(self.forget_unreadable().await).and(self.database.clean_up().await)
+            {
                 tracing::debug!(%cause, "cannot clean up");
             }
             // A node that has gone may have left replays to make.
             self.local.replays.wake();
-            sleep(CLEAN_UP_PERIOD.min(self.lease)).await;
+            sleep(CLEAN_UP_PERIOD).await;
         }
     }
 }

@@ -7,7 +7,7 @@ use std::{io, sync::Arc, time::Duration};
 
 use axum::{
     body::Body,
-    http::{HeaderMap, HeaderName, HeaderValue, Method, Request, Response, header},
+    http::{HeaderMap, HeaderName, HeaderValue, Method, Request, Response, Uri, header},
 };
 use hyper::body::Incoming;
 use hyper_util::{
@@ -15,6 +15,7 @@ use hyper_util::{
     rt::{TokioExecutor, TokioTimer},
 };
 use tickpit_store::{Node, TokenHash};
+use tokio::{net::TcpStream, time::timeout};
 
 use super::{Cluster, WholeRequest};
 use crate::{auth::hash_of, http::Address};
@@ -33,6 +34,7 @@ pub(super) const ROSTER: HeaderName = HeaderName::from_static("x-tickpit-roster"
 const NEW_LOBBY: &str = "new";
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(1);
+const PROBE_TIMEOUT: Duration = Duration::from_millis(100);
 
 /// Well under the time after which the other end drops an idle connection.
 const IDLE_TIME: Duration = Duration::from_secs(10);
@@ -95,6 +97,15 @@ impl Link {
         let response =
             self.client.request(request).await.ok().filter(|it| it.status().is_success())?;
         serde_json::from_slice(response.headers().get(ROSTER)?.as_bytes()).ok()
+    }
+
+    /// Whether the node's machine answers that nothing listens at its address.
+    pub async fn is_refused_by(node: &Node) -> bool {
+        let Ok(url) = node.url.parse::<Uri>() else { return false };
+        let address =
+            format!("{}:{}", url.host().unwrap_or_default(), url.port_u16().unwrap_or(80));
+        let outcome = timeout(PROBE_TIMEOUT, TcpStream::connect(address)).await;
+        matches!(outcome, Ok(Err(cause)) if cause.kind() == io::ErrorKind::ConnectionRefused)
     }
 
     fn request(

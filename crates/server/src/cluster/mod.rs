@@ -33,9 +33,10 @@ use crate::{
     arenas::{Demo, Registry},
     lifecycle::Lifecycle,
     metrics::Metrics,
+    unreadable::Unreadable,
 };
 
-/// A node that has let this share of its lease run out is given nothing new.
+/// A node that has let this share of its lease run out is given nothing new, and may be dead.
 const STALE_LEASE: f64 = 0.35;
 
 /// What makes a server a node of a cluster.
@@ -53,6 +54,7 @@ pub struct Membership {
 pub(crate) struct LocalServer {
     pub arenas: Arc<Registry>,
     pub replays: Arc<ReplayQueue>,
+    pub unreadable: Arc<Unreadable>,
     pub metrics: Arc<Metrics>,
     pub lifecycle: Lifecycle,
     pub demo: Option<Demo>,

@@ -2,10 +2,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tickpit_store::{Claimed, StoreResult};
+use tickpit_store::{StoreResult, StoredArena};
 use tokio::time::sleep;
 
-use super::Cluster;
+use super::{Cluster, STALE_LEASE, link::Link};
 
 /// Few at a time, so that the nodes share the work by how fast each does it.
 const ARENAS_PER_CLAIM: u32 = 4;
@@ -25,14 +25,24 @@ impl Cluster {
         }
     }
 
-    /// Ends the leases that have lapsed, and resumes arenas while any has no owner and there is room.
+    /// Ends the leases of nodes that have gone, and resumes arenas while any has no owner and there is room.
     pub(super) async fn take_over(&self) -> StoreResult {
-        if self.roster.borrow().nodes.iter().any(|node| node.lease_spent > 1.0) {
-            for url in self.database.evict_lapsed().await? {
-                tracing::warn!(url, "a node's lease has lapsed; its arenas are taken over");
-                self.wants_roster.notify_one();
-                self.local.replays.wake();
+        let mut stale = self.roster.borrow().nodes.clone();
+        stale.retain(|node| self.is_other(node) && node.lease_spent > STALE_LEASE);
+        let mut gone = Vec::new();
+        if stale.iter().any(|node| node.lease_spent > 1.0) {
+            gone = self.database.evict_lapsed().await?;
+        }
+        // The fence makes an early takeover safe, so a dead process need not be given its whole lease.
+        for node in stale {
+            if !gone.contains(&node.url) && Link::is_refused_by(&node).await {
+                gone.extend(self.database.evict_early(node.epoch, STALE_LEASE).await?);
             }
+        }
+        for url in gone {
+            tracing::warn!(url, "a node has gone; its arenas are taken over");
+            self.wants_roster.notify_one();
+            self.local.replays.wake();
         }
         while self.take_some().await? {}
         Ok(())
@@ -44,7 +54,10 @@ impl Cluster {
         if epoch == 0 || self.local.lifecycle.is_stopping() {
             return Ok(false);
         }
-        let claimed = self.database.claim(self.local.arenas.room().min(ARENAS_PER_CLAIM)).await?;
+        let count = self.local.arenas.room().min(ARENAS_PER_CLAIM);
+        let open = self.local.unreadable.all().into_iter().filter(|found| found.is_open);
+        let skipped = open.map(|found| found.session_id.to_string()).collect();
+        let claimed = self.database.claim(count, skipped).await?;
         self.resume(&claimed, epoch).await.map(|()| !claimed.is_empty())
     }
 
@@ -67,14 +80,27 @@ impl Cluster {
         self.resume(&self.database.own_arenas(overdue).await?, epoch).await
     }
 
-    async fn resume(&self, claimed: &[Claimed], epoch: i64) -> StoreResult {
-        while let Err(cause) = self.local.arenas.resume_claimed(claimed, epoch).await {
-            if self.database.epoch() != epoch || self.local.lifecycle.is_stopping() {
-                return Err(cause);
+    async fn resume(&self, claimed: &[StoredArena], epoch: i64) -> StoreResult {
+        let unreadable = loop {
+            match self.local.arenas.resume(claimed).await {
+                Ok(unreadable) => break unreadable,
+                Err(cause)
+                    if self.database.epoch() != epoch || self.local.lifecycle.is_stopping() =>
+                {
+                    return Err(cause);
+                }
+                Err(_) => sleep(RETRY_PAUSE).await,
             }
-            sleep(RETRY_PAUSE).await;
+        };
+        for arena in
+            claimed.iter().map(|arena| &arena.record.id).filter(|id| !unreadable.contains(id))
+        {
+            tracing::info!(arena = &**arena, "took over an arena");
+            self.local.metrics.takeovers.inc();
         }
-        self.local.metrics.takeovers.inc_by(claimed.len() as u64);
+        for arena_id in &unreadable {
+            self.database.release(arena_id).await?;
+        }
         Ok(())
     }
 }

@@ -22,6 +22,7 @@ use crate::{
     limits::Limits,
     metrics::Metrics,
     stages::Stages,
+    unreadable::Unreadable,
 };
 
 pub(crate) struct App {
@@ -30,6 +31,7 @@ pub(crate) struct App {
     pub store: Arc<dyn Store>,
     pub stages: Arc<Stages>,
     pub replays: Arc<ReplayQueue>,
+    pub unreadable: Arc<Unreadable>,
     pub tokens: Arc<Tokens>,
     pub gate: Arc<Gate>,
     pub connections: Arc<Connections>,

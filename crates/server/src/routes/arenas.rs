@@ -8,10 +8,11 @@ use axum::{
     extract::State,
     http::{HeaderMap, StatusCode, header, request::Parts},
 };
+use futures_util::future::join_all;
 use tickpit_arena::{Arena, ArenaFile, Catalog, Document, Format};
 use tickpit_protocol::{
-    ArenaPatch, ArenaSummary, Created, Error, ErrorCode, Reply, StepRequest, TemplatePreview,
-    TemplateSummary, input,
+    ArenaList, ArenaPatch, ArenaSummary, Created, Error, ErrorCode, Omitted, Reply, StepRequest,
+    TemplatePreview, TemplateSummary, input,
 };
 use tickpit_store::Holder;
 
@@ -20,6 +21,7 @@ use crate::{
     auth::Caller,
     cluster::{Relayed, WholeRequest},
     http::{Address, Answer, MAX_ARENA_BYTES, Segments, read_bytes, read_json, reply},
+    json::to_json,
     runner::{HostAction, Opener, Runner},
 };
 
@@ -53,7 +55,7 @@ pub async fn template(
 /// The open arenas.
 #[utoipa::path(
     get, path = "/api/arenas",
-    responses((status = OK, body = Reply<Vec<ArenaSummary>>, description = "Oldest first")),
+    responses((status = OK, body = ArenaList, description = "Oldest first")),
 )]
 pub async fn list(
     State(app): State<Arc<App>>,
@@ -61,18 +63,24 @@ pub async fn list(
     address: Address,
     parts: Parts,
 ) -> Answer {
-    let mut summaries = Vec::new();
-    for arena in app.arenas.all() {
-        summaries.extend(arena.summary(caller.clone()).await);
-    }
-    if let Some(cluster) = &app.cluster
-        && parts.extensions.get::<Relayed>().is_none()
-    {
-        cluster
-            .add_others(&mut summaries, &WholeRequest { parts, body: Bytes::new(), address })
-            .await;
-    }
-    reply::ok(summaries)
+    // All at once, since each may wait for a commit.
+    let arenas = app.arenas.all();
+    let summaries = join_all(arenas.iter().map(|arena| arena.summary(caller.clone()))).await;
+    let mut data = Vec::from_iter(summaries.into_iter().flatten());
+    let omitted = match &app.cluster {
+        Some(_) if parts.extensions.get::<Relayed>().is_some() => Omitted::default(),
+        Some(cluster) => {
+            cluster
+                .add_others(&mut data, &WholeRequest { parts, body: Bytes::new(), address })
+                .await
+        }
+        None => {
+            let unreadable = app.unreadable.all().into_iter().filter(|found| found.is_open);
+            Omitted { arena_ids: unreadable.map(|found| found.arena_id).collect(), silent_nodes: 0 }
+        }
+    };
+    let omitted = Some(omitted).filter(|omitted| *omitted != Omitted::default());
+    Ok(reply::json(StatusCode::OK, to_json(&ArenaList { ok: true, data, omitted })))
 }
 
 /// One arena. The host also gets `seed` and `stateHash`.

@@ -169,7 +169,7 @@ impl Call {
                     (Some(_), _) => Ok(None),
                     (_, Some(id)) => Ok(Some(id.into())),
                     _ if caller.is_host() || matches!(caller, Caller::Anonymous) => {
-                        Ok(cluster.oldest_arenas(1).await.map_err(cannot_read)?.pop())
+                        cluster.oldest_arena().await.map_err(cannot_read)
                     }
                     _ => of_the_token(caller).await,
                 }

@@ -16,6 +16,7 @@ use crate::{
     auth::Caller,
     errors::cannot_read,
     http::{Address, Answer, Query, Segments, reply},
+    unreadable,
 };
 
 const DEFAULT_LIMIT: i64 = 50;
@@ -112,6 +113,9 @@ pub async fn list(
         limit: limit as u32,
     };
     let page = app.store.matches(&wanted).await.map_err(cannot_read)?;
+    if !page.unreadable.is_empty() {
+        tracing::debug!(sessions = ?page.unreadable, "a page leaves out results that cannot be read");
+    }
     reply::ok(MatchPage {
         matches: page.matches.into_iter().map(|stored| shown(stored, &address)).collect(),
         next_cursor: page.next.map(|next| next.to_string()),
@@ -148,13 +152,13 @@ pub async fn map(
         Ok::<_, JournalError>(header.layout(&header.arena()?)?.map.view())
     });
     let map = reading.await.map_err(|_| no_replay())?.map_err(|error| match error {
-        JournalError::Io(cause) => unreadable(cause.into()),
+        JournalError::Io(cause) => missing_or_failing(cause.into()),
         _ => no_replay(),
     })?;
     reply::ok(MapReply { map })
 }
 
-fn unreadable(cause: StoreError) -> Error {
+fn missing_or_failing(cause: StoreError) -> Error {
     if matches!(cause, StoreError::Missing) { no_replay() } else { cannot_read(cause) }
 }
 
@@ -181,6 +185,9 @@ pub async fn replay(
             if found.replay != ReplayState::Pending {
                 return Ok::<_, Error>(found);
             }
+            if app.unreadable.get(&id).is_some() {
+                return Err(unreadable::refusal());
+            }
             app.replays.hurry(&found.result.session_id);
             // Another node may be the one to make it.
             _ = timeout(REPLAY_POLL, progress.changed()).await;
@@ -196,7 +203,7 @@ pub async fn replay(
     let opening = spawn_blocking(move || app.store.read_replay(&session_id)).await;
     let (file, length) = opening
         .unwrap_or_else(|cause| Err(std::io::Error::from(cause).into()))
-        .map_err(unreadable)?;
+        .map_err(missing_or_failing)?;
     let chunks = stream::try_unfold(file, async |mut file| {
         let reading = spawn_blocking(move || {
             let mut chunk = Vec::new();

@@ -14,6 +14,7 @@ mod service;
 mod spectate;
 mod stream;
 mod table;
+mod unreadable;
 mod watch;
 
 use std::sync::Arc;

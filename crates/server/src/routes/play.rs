@@ -99,7 +99,7 @@ impl SeatSeeker {
         let busy = |_| ErrorCode::Unavailable.because("the lobbies are busy; try again");
         let (_seating, lock) = timeout(LOBBY_TIMEOUT, locking).await.map_err(busy)?;
         let lock = lock.map_err(cannot_read)?;
-        if let Some(id) = &lock.lobby {
+        if let Some(id) = lock.lobby.as_ref().filter(|id| !self.app.unreadable.has_arena(id)) {
             let response = self.sit(Some(&Lobby::Open(Arc::clone(id)))).await.into_response();
             // These say that the lobby is full, has started, has gone or has just faulted. After a
             // 503 the player may have a seat there.

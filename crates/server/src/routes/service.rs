@@ -111,10 +111,15 @@ pub async fn metrics(State(app): State<Arc<App>>) -> Response {
         ("stages", "Stages that are kept for /feel", app.stages.count() as f64),
         ("cluster_nodes", "Nodes that have a lease", nodes as f64),
         ("unowned_arenas", "The cluster's arenas that wait for a node", unowned as f64),
+        (
+            "matches_left_unread",
+            "Stored matches that this server cannot read, and leaves as they are",
+            app.unreadable.all().len() as f64,
+        ),
         ("store_up", "1 while the store takes writes", u8::from(health.error.is_none()).into()),
         (
             "journal_lag_seconds",
-            "The most that the oldest journal write has waited to be safe",
+            "The longest that a journal's bytes have been waiting for a sync or a commit",
             lag_seconds,
         ),
         ("data_bytes", "The size of all that is stored", health.stored_bytes as f64),

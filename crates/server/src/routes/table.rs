@@ -12,7 +12,7 @@ use super::{
     access::Access,
     arenas,
     dispatch::{Policy, ServedBy},
-    feel, matches, play, players, service, spectate, watch,
+    feel, matches, play, players, service, spectate, unreadable, watch,
 };
 
 pub(super) struct Route {
@@ -72,6 +72,8 @@ pub(super) fn routes() -> Vec<Route> {
         route!(matches::show, ByToken, AnyNode),
         route!(matches::map, ByToken, AnyNode),
         route!(matches::replay, ByToken, AnyNode),
+        route!(unreadable::list, Host, AnyNode),
+        route!(unreadable::abandon, Host, AnyNode),
         route!(spectate::world, ByToken, ArenaOwner),
         route!(spectate::stream, Spectator, ArenaOwner).token_in_query(),
         route!(spectate::onlook, ByToken, ArenaOwner).token_in_query(),

@@ -1,8 +1,8 @@
 //! Commands that come on sockets.
 //!
 //! Handled at once, a command costs a wake-up of the runner, a write to the journal and a write to the
-//! socket. On a busy server, a real-time match's commands are batched, and share all three with the
-//! next step. They run no later for that.
+//! socket. On a busy server, and wherever a write is a commit, a real-time match's commands are batched,
+//! and share all three with the next step. They run no later for that.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -27,7 +27,7 @@ pub(crate) struct SocketCommand {
     pub done: oneshot::Sender<bool>,
 }
 
-/// Open only while the runner sleeps until a step that is sure to come.
+/// Open only while the runner waits for a step that is sure to come.
 #[derive(Default)]
 pub(super) struct CommandBatch(Mutex<Option<Vec<SocketCommand>>>);
 
@@ -51,13 +51,14 @@ impl Runner {
         commands.into_iter().flatten().for_each(|command| self.take_command(command));
     }
 
-    pub(super) fn open_batch_if_busy(&mut self) {
+    pub(super) fn open_batch_if_useful(&mut self) {
         let streams = self.context.metrics.streams.get() as usize;
         let will_step = self.session().arena().clock == Clock::Realtime
             && self.session().phase() == Phase::Live
-            && self.record.writes.is_empty()
+            && self.write_failure.is_none()
             && self.state == RunnerState::Running;
-        if streams >= BUSY_STREAMS * self.context.threads && will_step {
+        let is_busy = streams >= BUSY_STREAMS * self.context.threads;
+        if (is_busy || self.record.writes.is_buffered()) && will_step {
             self.batch.commands().get_or_insert_default();
         }
     }

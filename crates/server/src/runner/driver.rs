@@ -15,6 +15,9 @@ use super::{
     subscribers::Recipients,
 };
 
+/// After a slow commit, at most this many steps that have come due share the next one.
+const MAX_STEPS_PER_COMMIT: usize = 5;
+
 impl Runner {
     /// Returns the way to reach the runner, and its task, which the caller must spawn. Real-time
     /// steps fall on whole multiples of a step's length after `time_zero`.
@@ -38,6 +41,7 @@ impl Runner {
         self.guarded(Self::publish);
         while self.state != RunnerState::Gone {
             if self.waits_for_store() {
+                self.add_to_commit(&mut inbox);
                 self.store_and_release(&mut inbox).await;
                 continue;
             }
@@ -72,6 +76,38 @@ impl Runner {
         }
     }
 
+    /// Where every change waits for a commit, does the work that is ready first, to share that commit.
+    fn add_to_commit(&mut self, inbox: &mut Inbox) {
+        for _ in 0..inbox.urgent_jobs.len() {
+            if self.may_add_to_commit() {
+                inbox.urgent_jobs.try_recv().into_iter().for_each(|job| self.work(job));
+            }
+        }
+        for _ in 0..inbox.jobs.len() {
+            if self.may_add_to_commit() {
+                inbox.jobs.try_recv().into_iter().for_each(|job| self.take(job));
+            }
+        }
+        for _ in 1..MAX_STEPS_PER_COMMIT {
+            // A real-time client may miss a frame, but every lockstep turn has one.
+            let may_step = self.session().arena().clock == Clock::Realtime
+                || self.publisher.has_shown_edition_of(self.session());
+            let is_due = self.session().next_deadline().is_some_and(|due| due <= self.now());
+            if !(is_due && may_step && self.may_add_to_commit()) {
+                return;
+            }
+            self.work(Self::keep_time);
+        }
+    }
+
+    /// A change of phase is shown before anything follows it, or a rematch could hide a result.
+    fn may_add_to_commit(&self) -> bool {
+        self.record.writes.is_buffered()
+            && self.state == RunnerState::Running
+            && self.manual_steps.is_none()
+            && self.publisher.has_shown_phase_of(self.session())
+    }
+
     fn take(&mut self, job: Job) {
         self.last_client = self.now();
         self.work(job);
@@ -83,7 +119,7 @@ impl Runner {
             runner.take_and_close_batch();
             work(runner);
             runner.publish();
-            runner.open_batch_if_busy();
+            runner.open_batch_if_useful();
         });
     }
 

@@ -105,7 +105,8 @@ impl ArenaHandle {
         let (reply, answer) = oneshot::channel();
         let job = move |runner: &mut Runner| {
             work(runner);
-            _ = reply.send(Ok(()));
+            // The reply waits for pending writes, so that they end before the node gives up its lease.
+            runner.reply(reply, Ok(()));
         };
         _ = self.send(&self.urgent_jobs, (Box::new(job), answer)).await;
     }

@@ -51,7 +51,6 @@ impl Runner {
             }
             HostAction::Rematch { .. } => {}
         }
-        self.record.require_save();
         Ok(self.summary(&Caller::HOST))
     }
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use tickpit_arena::Arena;
 use tickpit_random::new_token;
 use tickpit_session::{PlayerNumber, Session};
-use tickpit_store::{ArenaRecord, Change, Holder, ReplayState, StoredArena, StoredToken};
+use tickpit_store::{ArenaRecord, Change, Holder, StoredArena, StoredToken};
 use tokio::time::Instant;
 
 use super::{
@@ -35,31 +35,13 @@ impl Opener {
 }
 
 /// What could be made of a match's journal.
-pub(crate) enum Recovered {
-    Whole {
-        session: Session,
-        has_result: bool,
-    },
-    /// The session is where the undamaged part of its journal left it.
-    Damaged {
-        session: Session,
-        cause: String,
-    },
-    /// The session stands in for the match, and has only its seats.
-    Lost {
-        session: Session,
-        cause: String,
-    },
-}
-
-impl Recovered {
-    pub fn session(&self) -> &Session {
-        match self {
-            Self::Whole { session, .. }
-            | Self::Damaged { session, .. }
-            | Self::Lost { session, .. } => session,
-        }
-    }
+pub(crate) struct Recovered {
+    /// It is where the undamaged part of the journal left it.
+    pub session: Session,
+    pub has_result: bool,
+    pub is_damaged: bool,
+    /// Why the match cannot go on.
+    pub abort_cause: Option<String>,
 }
 
 impl Runner {
@@ -86,7 +68,7 @@ impl Runner {
 
     /// A new arena, which nothing knows of until it has been flushed and started.
     pub fn open(context: Arc<RunnerContext>, id: Arc<str>, opener: Opener, arena: Arena) -> Self {
-        let definition = arena.to_resolved();
+        let definition = arena.to_resolved().to_string();
         let session = Session::recorded(Arc::new(arena), new_identity(), Duration::ZERO);
         let record = ArenaRecord {
             id: Arc::clone(&id),
@@ -108,34 +90,22 @@ impl Runner {
 
     pub fn resume(context: Arc<RunnerContext>, stored: StoredArena, recovered: Recovered) -> Self {
         let StoredArena { record, tokens, .. } = stored;
-        let is_lost = matches!(recovered, Recovered::Lost { .. });
-        let (session, has_result, abort_cause) = match recovered {
-            Recovered::Whole { session, has_result } => (session, has_result, None),
-            Recovered::Damaged { session, cause } | Recovered::Lost { session, cause } => {
-                (session, false, Some(cause))
-            }
-        };
-        let valid_bytes = if is_lost { 0 } else { session.journal_bytes() };
+        let Recovered { session, has_result, is_damaged, abort_cause } = recovered;
+        let valid_bytes = session.journal_bytes();
         let mut runner = Self::new(context, Arc::clone(&record.id), Opener::of(&record), session);
         if has_result {
             runner.record.mark_result_stored();
         }
-        if let Some(cause) = abort_cause {
+        if is_damaged {
             runner.record.writes.set_journal_aside(&record.session_id, valid_bytes);
-            runner.record.session.abort_because(cause);
         }
         runner.record.writes.open_journal(&record.session_id, valid_bytes);
-        if is_lost {
-            runner.record.file_result(ReplayState::Impossible);
+        if let Some(cause) = abort_cause {
+            runner.record.session.abort_because(cause);
         }
         runner.match_tokens_to_seats(tokens);
         runner.record.session.go_on(Duration::ZERO);
         runner
-    }
-
-    /// For a match that its last node may have shown ahead of its journal.
-    pub fn allow_for_rewind(&mut self, epoch: i64) {
-        self.record.session.allow_for_rewind(epoch as u32);
     }
 
     /// A crash can come between a join's journal entry and its token's row. No client was told of such
@@ -174,6 +144,8 @@ impl Runner {
     }
 
     pub(super) fn admit(&self, token: &StoredToken) {
-        self.context.tokens.admit(token.hash, Grant::of(&token.holder, Arc::clone(&self.id)));
+        if let Some(grant) = Grant::of(&token.holder, Arc::clone(&self.id)) {
+            self.context.tokens.admit(token.hash, grant);
+        }
     }
 }

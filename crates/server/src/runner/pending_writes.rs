@@ -1,9 +1,8 @@
 //! What a runner has yet to store, in the order that keeps a crash harmless: a journal's bytes are
-//! always written before the database rows that refer to them.
+//! always on the disk before the database rows that refer to them.
 
 use std::{collections::VecDeque, sync::Arc};
 
-use tickpit_session::MAX_LEAD_TICKS;
 use tickpit_store::{ArenaStore, Change, Journal, StoreError, StoreResult};
 
 enum JournalOp {
@@ -17,10 +16,6 @@ pub(super) struct PendingWrites {
     journal: Option<Box<dyn Journal>>,
     journal_ops: VecDeque<JournalOp>,
     changes: Vec<Change>,
-    appended_bytes: u64,
-    /// Each tick that is not yet saved, with the value of `appended_bytes` at its end.
-    unsaved_ticks: VecDeque<(u64, u64)>,
-    saved_tick: u64,
     must_save: bool,
 }
 
@@ -29,23 +24,14 @@ impl PendingWrites {
         self.journal_ops.is_empty() && self.changes.is_empty() && !self.must_save
     }
 
-    /// Notes that all of a tick has been appended. Bytes that the journal has buffered then count as
-    /// pending, unless the match `may_lead` and they are at most `MAX_LEAD_TICKS` old.
-    pub fn end_tick(&mut self, tick: u64, may_lead: bool) {
-        let unsaved = self.journal.as_ref().map_or(0, |journal| journal.unsaved_bytes());
-        if unsaved == 0 {
-            self.unsaved_ticks.clear();
-            self.saved_tick = tick;
-            return;
-        }
-        if self.unsaved_ticks.back().is_none_or(|&(latest, _)| latest != tick) {
-            self.unsaved_ticks.push_back((tick, self.appended_bytes));
-        }
-        let saved = self.appended_bytes - unsaved;
-        while let Some((tick, _)) = self.unsaved_ticks.pop_front_if(|(_, bytes)| *bytes <= saved) {
-            self.saved_tick = tick;
-        }
-        self.must_save |= !may_lead || tick > self.saved_tick + MAX_LEAD_TICKS;
+    /// Whether every append has to wait for a commit.
+    pub fn is_buffered(&self) -> bool {
+        self.journal.as_ref().is_some_and(|journal| journal.is_buffered())
+    }
+
+    /// Makes all that has been appended count as pending until it would outlast a power cut.
+    pub fn require_save(&mut self) {
+        self.must_save = true;
     }
 
     /// What is appended from now on goes to this journal, after its first `length` bytes.
@@ -60,7 +46,7 @@ impl PendingWrites {
 
     /// Writes at once if it can, which is nearly always.
     pub fn append(&mut self, bytes: &[u8]) {
-        self.appended_bytes += bytes.len() as u64;
+        self.must_save |= self.is_buffered();
         let journal = self.journal.as_mut().filter(|_| self.journal_ops.is_empty());
         if journal.is_none_or(|journal| journal.append(bytes).is_err()) {
             self.journal_ops.push_back(JournalOp::Append(bytes.to_vec()));
@@ -100,7 +86,7 @@ impl PendingWrites {
 
 async fn save(journal: &mut Option<Box<dyn Journal>>) -> StoreResult {
     match journal {
-        Some(journal) if journal.unsaved_bytes() > 0 => journal.save().await,
-        _ => Ok(()),
+        Some(journal) => journal.save().await,
+        None => Ok(()),
     }
 }

@@ -53,6 +53,16 @@ impl Publisher {
         self.progress.subscribe()
     }
 
+    /// Whether clients have been told of the session's phase.
+    pub fn has_shown_phase_of(&self, session: &Session) -> bool {
+        self.progress.borrow().is_in_phase_of(Progress::of(session))
+    }
+
+    /// Whether clients have been told of the session's latest step or turn.
+    pub fn has_shown_edition_of(&self, session: &Session) -> bool {
+        self.edition == session.edition()
+    }
+
     /// Wakes all who wait for progress, with an error.
     pub fn close_progress(&mut self) {
         let latest = *self.progress.borrow();

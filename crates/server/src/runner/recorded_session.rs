@@ -2,15 +2,13 @@
 //!
 //! Everything that sends a frame, an ack, a reply or the match's progress takes a [`Stored`]. Only
 //! [`RecordedSession::stored`] makes one, and the match cannot change while it is borrowed.
-//!
-//! One kind of play may be shown early: real-time play on a store that saves in batches may run half
-//! a second ahead. Its start, its end, its joins and what the host does to it still wait.
 
 use std::{ops::Deref, sync::Arc};
 
-use tickpit_protocol::{Clock, Error, Frame, Notice, Phase, RanCommand};
+use tickpit_protocol::{Error, Frame, Notice, RanCommand};
 use tickpit_session::{FrameRequest, PlayerNumber, Session};
 use tickpit_store::{Change, ReplayState, StoreResult, StoredMatch};
+use tokio::time::Instant;
 
 use super::{RunnerContext, pending_writes::PendingWrites};
 use crate::archive::now_ms;
@@ -22,8 +20,6 @@ pub(super) struct RecordedSession {
     context: Arc<RunnerContext>,
     /// The generation of the latest match whose result has been handed to `writes`.
     filed_generation: Option<u32>,
-    /// The phase at the last moment when everything was stored.
-    stored_phase: Phase,
 }
 
 /// A session whose whole history is in the store, and so may be shown. It offers only the changes that
@@ -32,17 +28,19 @@ pub(super) struct Stored<'a>(&'a mut Session);
 
 impl RecordedSession {
     pub fn new(session: Session, arena_id: Arc<str>, context: Arc<RunnerContext>) -> Self {
-        let (writes, stored_phase) = (PendingWrites::default(), session.phase());
-        Self { session, writes, arena_id, context, filed_generation: None, stored_phase }
+        Self {
+            session,
+            writes: PendingWrites::default(),
+            arena_id,
+            context,
+            filed_generation: None,
+        }
     }
 
     /// Writes what can be written without waiting. Returns `None` if more is pending after that.
     pub fn stored(&mut self) -> Option<Stored<'_>> {
         self.collect_writes();
-        self.writes.is_empty().then(|| {
-            self.stored_phase = self.session.phase();
-            Stored(&mut self.session)
-        })
+        self.writes.is_empty().then_some(Stored(&mut self.session))
     }
 
     /// Moves all that the session has done into `writes`.
@@ -55,16 +53,7 @@ impl RecordedSession {
             self.context.metrics.journal_bytes.inc_by(bytes.len() as u64);
             self.writes.append(bytes);
         });
-        self.file_result(ReplayState::Pending);
-        let may_lead = self.session.arena().clock == Clock::Realtime
-            && [self.session.phase(), self.stored_phase] == [Phase::Live; 2];
-        self.writes.end_tick(self.session.tick(), may_lead);
-    }
-
-    /// Makes even real-time play wait until all that the session has done so far is saved.
-    pub fn require_save(&mut self) {
-        self.collect_writes();
-        self.writes.end_tick(self.session.tick(), false);
+        self.file_result();
     }
 
     /// For a resumed match whose result is in the store already.
@@ -73,7 +62,7 @@ impl RecordedSession {
     }
 
     /// Queues the result of a match that has ended, once.
-    pub fn file_result(&mut self, replay: ReplayState) {
+    fn file_result(&mut self) {
         let (Some(result), generation) = (self.session.result(), self.session.generation()) else {
             return;
         };
@@ -81,6 +70,8 @@ impl RecordedSession {
         if !is_new || self.context.is_disposable {
             return;
         }
+        // A result that is not kept has no row, and must not be taken back either.
+        self.writes.require_save();
         self.context.metrics.matches_ended.inc();
         tracing::info!(
             arena = &*self.arena_id,
@@ -95,7 +86,7 @@ impl RecordedSession {
                 arena_id: Arc::clone(&self.arena_id),
                 is_private: self.session.arena().is_private(),
                 ended_at_ms: now_ms(),
-                replay,
+                replay: ReplayState::Pending,
                 result: result.clone(),
             })));
         }
@@ -104,7 +95,9 @@ impl RecordedSession {
     /// Tries once to store all that is pending.
     pub async fn flush(&mut self) -> StoreResult {
         self.collect_writes();
+        let began = Instant::now();
         let committed = self.writes.flush(&*self.context.store).await?;
+        self.context.metrics.store_wait_seconds.observe(began.elapsed().as_secs_f64());
         if committed.iter().any(|change| matches!(change, Change::EndMatch(_))) {
             self.context.replays.wake();
         }

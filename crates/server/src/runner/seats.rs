@@ -57,9 +57,7 @@ impl Runner {
 
     pub fn remove_player(&mut self, player: PlayerNumber) -> Result<(), Error> {
         let now = self.now();
-        self.record.session.leave(player, now)?;
-        self.record.require_save();
-        Ok(())
+        self.record.session.leave(player, now)
     }
 
     pub fn submit(&mut self, player: PlayerNumber, command: Command) -> Result<CommandId, Error> {

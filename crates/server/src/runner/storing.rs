@@ -80,6 +80,7 @@ impl Runner {
         let mut error = errors::cannot_write(cause);
         self.subscribers.send_error(&error);
         self.write_failure = Some(error.clone());
+        self.guarded(Self::take_and_close_batch);
         error.message += ". This request may still take effect";
         let (began, mut retry) = (Instant::now(), tokio::time::interval(RETRY_PERIOD));
         retry.set_missed_tick_behavior(MissedTickBehavior::Delay);

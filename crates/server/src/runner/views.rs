@@ -116,7 +116,7 @@ impl Runner {
             look: look.filter(|look| *look != self.session().arena().look),
         };
         // The stage reads the store, so all of the journal must be there before the reply goes.
-        self.record.require_save();
+        self.record.collect_writes();
         let (store, length) = (Arc::clone(&self.context.store), self.session().journal_bytes());
         let source = Source::Journal { store, length };
         Ok(StageRequest { key, source, play_to: PlayTo::Latest, is_anonymous: false })

@@ -1,14 +1,19 @@
 //! Sessions brought back from their journals, whole or damaged.
 
+use std::{
+    cell::Cell,
+    io::{Cursor, Read, Seek, SeekFrom},
+};
+
 use serde_json::{Value, json};
 use tickpit_journal::{Entry, Header, JournalError, Recorder, Recording};
 use tickpit_protocol::BotKind;
-use tickpit_session::{PlayerNumber, Resumed, Session};
+use tickpit_session::{PlayerNumber, Resumed, Rules, Session};
 
 use crate::table::*;
 
 fn recover(journal: &[u8]) -> Result<Resumed, JournalError> {
-    Session::recover(|| Recording::open_journal(journal), None)
+    Session::recover(|| Ok(Cursor::new(journal)), None)
 }
 
 /// The table after a crash and a restart.
@@ -149,7 +154,7 @@ fn a_snapshot_that_cannot_be_read_costs_only_time() {
     let mut table = bot_match("territory", "painter");
     play_to(&mut table, 3700);
     let journal = rewritten(&table.journal(), |_, entries| {
-        let snapshot = entries.iter_mut().find(|entry| matches!(entry, Entry::Snapshot(_)));
+        let snapshot = entries.iter_mut().rfind(|entry| matches!(entry, Entry::Snapshot(_)));
         *snapshot.unwrap() = Entry::Snapshot(b"of some other release".into());
     });
     assert_eq!(recover(&journal).unwrap().session.state_hash(), table.session.state_hash());
@@ -266,14 +271,99 @@ fn zeroes_or_rubbish_after_the_last_write_are_a_torn_tail_and_a_missing_write_is
 }
 
 #[test]
-fn a_journal_of_other_rules_or_with_another_history_is_not_resumed() {
-    let (journal, _) = short_match();
-    let other_rules = rewritten(&journal, |header, _| header.rules_version += 1);
-    assert!(matches!(recover(&other_rules), Err(JournalError::OtherRules(_))));
-    let other_seed = rewritten(&journal, |header, _| header.seed += 1);
-    assert!(matches!(recover(&other_seed), Err(JournalError::Differs { tick: 60, .. })));
-    let newer = rewritten(&journal, |header, _| header.format_version += 1);
-    assert!(matches!(recover(&newer), Err(JournalError::NewerFormat(_))));
+fn a_journal_that_this_release_cannot_be_sure_of_is_not_resumed() {
+    type Change = fn(&mut Header);
+    let cases: [(Change, &str); 8] = [
+        (|header| header.rules_version += 1, "it has rules version"),
+        (|header| header.hash_version += 1, "it has hash version"),
+        (|header| header.format_version += 1, "upgrade tickpit"),
+        (|header| header.arena["weather"] = "rain".into(), "unknown key `weather`"),
+        (|header| header.arena["spawns"][1]["ammo"] = 3.into(), "unknown key `spawns[1].ammo`"),
+        (|header| header.arena["mode"] = "tag".into(), "unknown variant `tag`"),
+        (|header| _ = header.unknown.insert("league".into(), 1.into()), "unknown key `league`"),
+        (|header| header.seed += 1, "differs at step 20"),
+    ];
+    for (change, expected) in cases {
+        let journal = rewritten(&short_match().0, |header, _| change(header));
+        let error = recover(&journal).err().expect(expected).to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_journal_of_rules_that_were_never_released_resumes_if_its_hashes_agree() {
+    let (journal, writes) = short_match();
+    let early = rewritten(&journal, |header, _| header.rules_version = 1);
+    assert_eq!(recover(&early).unwrap().session.state_hash(), writes.last().unwrap().1);
+    let other = rewritten(&early, |header, _| header.seed += 1);
+    assert!(matches!(recover(&other), Err(JournalError::OtherRules { tick: 60, .. })));
+}
+
+#[test]
+fn a_stored_arena_resumes_though_a_new_file_could_not_have_its_settings() {
+    let journal = rewritten(&short_match().0, |header, _| {
+        header.arena["description"] = "long ".repeat(1000).into();
+        header.arena["lobbySeconds"] = 1e6.into();
+    });
+    assert!(recover(&journal).unwrap().session.result().is_some());
+}
+
+#[test]
+fn a_match_keeps_its_rules_through_restarts_and_its_rematch_has_the_latest() {
+    let versions = |journal: &[u8]| {
+        let header = Recording::open_journal(journal).unwrap().header;
+        Rules { version: header.rules_version, hash_version: header.hash_version }
+    };
+    for rules in Rules::SUPPORTED {
+        let arena = bot_match("territory", "painter").session.arena().clone();
+        let session = Session::recorded(
+            arena,
+            tickpit_session::Identity { rules, ..identity(1) },
+            Default::default(),
+        );
+        let mut table = Table::of(session, Vec::new());
+        table.session.start(table.now).unwrap();
+        for tick in [450, 1000, 1300] {
+            play_to(&mut table, tick);
+            table = restarted(&mut table);
+        }
+        table.session.abort();
+        let journal = table.journal();
+        assert_eq!(versions(&journal), rules);
+        tickpit_journal::verify(Recording::open(Cursor::new(&journal)).unwrap()).unwrap();
+        table.session.reset(identity(2), table.now);
+        assert_eq!(versions(&Table::of(table.session, Vec::new()).journal()), Rules::LATEST);
+    }
+}
+
+#[test]
+fn only_the_end_of_a_long_journal_is_read() {
+    struct Counted<'a>(Cursor<&'a [u8]>, &'a Cell<usize>);
+    impl Read for Counted<'_> {
+        fn read(&mut self, into: &mut [u8]) -> std::io::Result<usize> {
+            self.0.read(into).inspect(|count| self.1.set(self.1.get() + count))
+        }
+    }
+    impl Seek for Counted<'_> {
+        fn seek(&mut self, to: SeekFrom) -> std::io::Result<u64> {
+            self.0.seek(to)
+        }
+    }
+    let mut table = started(json!({"clock": "manual", "mode": "sandbox"}));
+    let signal = json!({"type": "signal", "message": "é".repeat(250)});
+    for _ in 0..3100 {
+        table.act(ADA, signal.clone());
+        table.session.step(1);
+    }
+    let (whole, read) = (table.journal(), Cell::new(0));
+    // A torn tail is found there too.
+    for journal in [whole.clone(), [&whole[..], b"torn"].concat()] {
+        read.set(0);
+        let resumed = Session::recover(|| Ok(Counted(Cursor::new(&journal), &read)), None).unwrap();
+        assert_eq!(resumed.session.state_hash(), table.session.state_hash());
+        assert_eq!(resumed.session.journal_bytes(), whole.len() as u64);
+        assert!(read.get() < whole.len() / 3, "{} of {}", read.get(), whole.len());
+    }
 }
 
 #[test]
@@ -288,7 +378,7 @@ fn a_journal_has_the_generated_map_and_every_default_and_no_join_code() {
         (&json!(0.2), &json!(true))
     );
 
-    let resumed = Session::recover(|| Recording::open_journal(&journal[..]), Some("sesame".into()));
+    let resumed = Session::recover(|| Ok(Cursor::new(&journal)), Some("sesame"));
     let mut table = Table::of(resumed.unwrap().session, Vec::new());
     assert_eq!(code(table.join("ada")), "wrong-join-code");
 }

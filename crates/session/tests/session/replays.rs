@@ -108,6 +108,26 @@ fn a_forged_replay_fails_at_the_first_step_that_differs() {
             "\"energyAmount\":-5.0",
             "step 1 (tick 0, 0.00 s): no server would take",
         ),
+        (
+            "\"headingDegrees\":18.0",
+            &format!("\"waypoints\":{}", json!(vec![json!({"x": 1, "y": 1}); 33])),
+            "out of range",
+        ),
+        (
+            "\"project\",\"energyAmount\":5.0",
+            &format!("\"signal\",\"message\":\"{}\"", "a".repeat(257)),
+            "out of range",
+        ),
+        (
+            "\"actions\":[",
+            &format!("\"actions\":[{}", "{\"type\":\"wait\"},".repeat(8)),
+            "it has 9 actions",
+        ),
+        (
+            "\"actions\":[",
+            &format!("\"actions\":[{}", "{\"type\":\"wait\"},".repeat(2)),
+            "`wait` twice",
+        ),
         ("[{\"unit\":0", "[{\"unit\":1", "acts out of turn"),
         ("{\"unit\":1", "{\"unit\":9", "unit 9 has not joined"),
         ("\"spawn\":null", "\"spawn\":{\"x\":5,\"y\":2}", "no such join"),
@@ -116,6 +136,8 @@ fn a_forged_replay_fails_at_the_first_step_that_differs() {
         ("\"hash\":{\"tick\":60", "\"hash\":{\"tick\":63", "differs at step 20 "),
         ("\"rank\":2", "\"rank\":1", "the result has another `ranking.rank`"),
         ("\"drag\":0.2", "\"drag\":-1", "in its arena, agentStats.drag"),
+        ("\"combat\":true", "\"combat\":true,\"weather\":\"rain\"", "verified"),
+        ("\"description\":\"\"", &format!("\"description\":\"{}\"", "a".repeat(9000)), "verified"),
         ("{\"start\":{}}", "{\"strat\":{}}", "a line cannot be read"),
     ];
     for (from, to, expected) in cases {
@@ -142,25 +164,40 @@ fn a_small_file_that_unpacks_to_a_huge_one_is_refused() {
 fn a_true_replay_that_packs_very_tightly_still_opens() {
     let mut table = started(json!({"clock": "manual", "mode": "sandbox"}));
     table.session.abort();
-    let journal = rewritten(&table.journal(), |header, entries| {
-        header.rules_version += 1;
+    let journal = rewritten(&table.journal(), |_, entries| {
         let cause = Some("a".repeat(1 << 20));
-        entries.splice(0..0, std::iter::repeat_n(Entry::Abort { cause, is_fault: false }, 30));
+        let last = entries.len() - 1;
+        entries
+            .splice(last..last, std::iter::repeat_n(Entry::Abort { cause, is_fault: false }, 30));
     });
     assert!(entries(Recording::open(Cursor::new(replay_of(&journal))).unwrap()).1.len() > 30);
 }
 
 #[test]
-fn a_replay_of_other_rules_opens_and_cannot_be_verified_or_forked() {
-    let rules = format!("\"rulesVersion\":{}", tickpit_journal::RULES_VERSION);
-    assert!(forged(&rules, "\"rulesVersion\":0").contains("rules version 0"));
-    let replay = replay_of(&rewritten(&short_match().0, |header, _| header.rules_version = 0));
-    let open = || Recording::open(Cursor::new(&replay)).unwrap();
-    assert!(matches!(entries(open()).1.last(), Some(Entry::End(_))));
-    assert!(matches!(
-        Session::fork(open(), 0, "fork".into(), false),
-        Err(JournalError::OtherRules(0))
-    ));
+fn under_rules_that_this_release_lacks_the_hashes_decide() {
+    for version in [1, 99] {
+        let journal = rewritten(&short_match().0, |header, _| header.rules_version = version);
+        let replay = replay_of(&journal);
+        assert_eq!(
+            verified(&replay).unwrap().unsupported,
+            Some(format!("rules version {version}"))
+        );
+        let fork = |file: &[u8]| {
+            Session::fork(Recording::open(Cursor::new(file)).unwrap(), 66, "fork".into(), false)
+        };
+        assert_eq!(fork(&replay).unwrap().tick(), 66);
+
+        let different =
+            rewritten(&journal, |header, _| header.arena["agentStats"]["drag"] = 1.into());
+        let writing = write_replay(Recording::open_journal(&different[..]).unwrap(), Vec::new());
+        for error in [verified(&different).err(), fork(&different).err(), writing.err()] {
+            let error = error.unwrap().to_string();
+            assert!(
+                error.contains(&format!("rules version {version}, which this tickpit lacks")),
+                "{error}"
+            );
+        }
+    }
 }
 
 #[test]

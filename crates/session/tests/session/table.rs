@@ -19,7 +19,7 @@ pub struct Table {
 }
 
 pub fn identity(seed: u64) -> Identity {
-    Identity { session_id: format!("session-{}", seed % 2).into(), seed }
+    Identity::new(format!("session-{}", seed % 2), seed)
 }
 
 /// A lobby for two, face to face in a small room, with these settings.

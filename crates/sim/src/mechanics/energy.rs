@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{DownReason, EnergyLedger};
 
+use crate::digest::Digest;
+
 /// The motor, a tow and a hack never draw the reserve below this.
 const LAST_RESERVE: f64 = 1.0;
 
@@ -24,6 +26,16 @@ impl Energy {
             ledger: EnergyLedger { initial: reserve, ..Default::default() },
             spent_by: None,
         }
+    }
+
+    pub fn digest(&self, digest: &mut Digest) {
+        let &Self { reserve, spent_by, ledger } = self;
+        digest.amounts(&[reserve]);
+        digest.since_version(2, |digest| {
+            // A result has this as `damageTaken`. The rest of the ledger only explains the reserve.
+            digest.amounts(&[ledger.damage]);
+            digest.optional(spent_by, |digest, reason| digest.counts(&[reason as u64]));
+        });
     }
 
     pub fn reserve(&self) -> f64 {

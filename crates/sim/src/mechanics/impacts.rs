@@ -35,7 +35,7 @@ pub(crate) struct Contact {
     /// None for terrain.
     pub with: Option<BodyId>,
     /// Whether the obstacle has slowed the unit since the two began to touch.
-    has_struck: bool,
+    pub has_struck: bool,
 }
 
 impl World {

@@ -21,7 +21,7 @@ mod upkeep;
 pub(crate) use damage::{DamageKind, PendingDamage, Shield};
 pub(crate) use drones::{DRONE_RADIUS_METERS, Drone};
 pub(crate) use energy::Energy;
-pub(crate) use heat::HeatSettings;
+pub(crate) use heat::{Heat, HeatSettings};
 pub(crate) use impacts::Contact;
 pub(crate) use kicks::KickState;
 pub(crate) use motor::{Course, Drive, Motor, grip};

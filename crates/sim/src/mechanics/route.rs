@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tickpit_geometry::{DVec2, IVec2, first_blocked, tile_at};
 use tickpit_protocol::TICK_SECONDS;
 
-use crate::body::Body;
+use crate::{body::Body, digest::Digest};
 
 /// How far a corner may carry the unit off its next leg. A default unit has 0.1 m to spare on each
 /// side of a corridor one tile wide.
@@ -68,9 +68,14 @@ impl Route {
         Self { legs }
     }
 
-    /// The waypoints not yet reached, the next one first.
-    pub fn ahead(&self) -> impl Iterator<Item = DVec2> + '_ {
-        self.legs.iter().rev().map(|leg| leg.end)
+    pub fn digest(&self, digest: &mut Digest) {
+        let Self { legs } = self;
+        for &Leg { end, direction, grip, exit_meters } in legs.iter().rev() {
+            digest.vectors(&[end]);
+            digest.since_version(2, |digest| {
+                digest.amounts(&[direction.x, direction.y, grip, exit_meters])
+            });
+        }
     }
 
     /// The direction of the current leg.

@@ -18,7 +18,7 @@ const HACK_SLACK: f64 = 1.5;
 pub(crate) struct Tow {
     pub prop: PropId,
     pub length_meters: f64,
-    rope: RopeHandle,
+    pub rope: RopeHandle,
 }
 
 impl World {

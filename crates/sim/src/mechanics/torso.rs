@@ -13,7 +13,7 @@ pub(crate) struct Torso {
     /// Set while it turns.
     pub target_degrees: Option<f64>,
     pub heat: Heat,
-    turned_this_tick: bool,
+    pub turned_this_tick: bool,
 }
 
 impl Torso {

@@ -14,7 +14,7 @@ use tickpit_protocol::{
     TICKS_PER_STEP, seconds, ticks,
 };
 
-use crate::{World, log::LogEvent, unit::Unit};
+use crate::{World, digest::Digest, log::LogEvent, unit::Unit};
 
 /// How far a scenario has come.
 #[derive(Serialize, Deserialize)]
@@ -56,6 +56,33 @@ impl Progress {
 
     fn close_stage(&mut self, tick: u64, failure: Option<String>) {
         self.results.push(self.result_so_far(tick, failure));
+    }
+
+    pub fn digest(&self, digest: &mut Digest) {
+        let Self {
+            results,
+            began_tick,
+            pause_steps,
+            phrases_heard,
+            explorable,
+            // These come from the header, and from the number of results.
+            stages: _,
+            view: _,
+            // The session seats them at once, and then they are units.
+            bot_spawns: _,
+        } = self;
+        let (stage, phrases) = (results.len() as u64, phrases_heard.len() as u64);
+        digest.counts(&[stage, phrases, *began_tick, *pause_steps]);
+        digest.since_version(2, |digest| {
+            digest.list(results, |digest, &StageResult { passed, seconds, name: _, reason: _ }| {
+                digest.counts(&[passed.into()]);
+                digest.amounts(&[seconds]);
+            });
+            digest.list(phrases_heard, |digest, phrase| digest.text(phrase));
+            digest.optional(explorable.get(), |digest, tiles| {
+                digest.list(tiles, |digest, &tile| digest.counts(&[tile as u64]));
+            });
+        });
     }
 
     fn result_so_far(&self, tick: u64, reason: Option<String>) -> StageResult {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use tickpit_geometry::DVec2;
 
-use crate::{UnitId, spatial_index::Found};
+use crate::{UnitId, digest::Digest, spatial_index::Found};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(from = "Vec<Alias>", into = "Vec<Alias>")]
@@ -52,6 +52,14 @@ impl Alias {
 }
 
 impl Aliases {
+    pub fn digest(&self, digest: &mut Digest) {
+        // The mask and each name are caches.
+        let Self { given, observers: _ } = self;
+        digest.list(given, |digest, &Alias(observer, number, _)| {
+            digest.counts(&[observer as u64, number])
+        });
+    }
+
     #[inline]
     pub fn of(&self, observer: UnitId) -> Option<&Alias> {
         if self.observers & bit_of(observer) == 0 {

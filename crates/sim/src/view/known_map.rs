@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize, Serializer};
 use tickpit_arena::Map;
 use tickpit_geometry::{IVec2, Sparse};
 use tickpit_protocol::{Tile, UNKNOWN_GLYPH};
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{UnitId, World, owners::Owners};
+use crate::{UnitId, World, digest::Digest, owners::Owners};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(from = "Packed")]
@@ -16,6 +17,8 @@ pub(super) struct KnownMap {
     owners: Sparse<u16>,
     /// Tile indexes, in the order of discovery.
     discovered: Vec<u32>,
+    /// The exclusive or of those tiles' hashes. It is kept up to date, since a map can be large.
+    discovered_hash: u64,
     /// The latest tiles that were seen to have changed.
     revised: Vec<u32>,
     /// How many earlier revisions were dropped to bound that list.
@@ -62,6 +65,7 @@ impl From<Packed> for KnownMap {
         Self {
             kinds: unpack(&packed.kinds, &packed),
             owners: unpack(&packed.owners, &packed),
+            discovered_hash: packed.discovered.iter().fold(0, |all, &tile| all ^ tile_hash(tile)),
             discovered: packed.discovered,
             revised: packed.revised,
             revisions_dropped: packed.revisions_dropped,
@@ -83,7 +87,24 @@ impl TileCursor {
     }
 }
 
+fn tile_hash(tile: u32) -> u64 {
+    xxh3_64(&tile.to_le_bytes())
+}
+
 impl KnownMap {
+    pub fn digest(&self, digest: &mut Digest) {
+        // Routes and `exploredFraction` go by which tiles are known. Only frames read the rest.
+        let Self {
+            discovered,
+            discovered_hash,
+            kinds: _,
+            owners: _,
+            revised: _,
+            revisions_dropped: _,
+        } = self;
+        digest.counts(&[discovered.len() as u64, *discovered_hash]);
+    }
+
     /// Remembers a tile, and returns true if the memory of that tile is now up to date.
     /// `is_in_view` is called only when the tile is new or has changed.
     pub fn learn(
@@ -115,6 +136,7 @@ impl KnownMap {
         }
         if self.kinds.set(index, kind) == 0 {
             self.discovered.push(index as u32);
+            self.discovered_hash ^= tile_hash(index as u32);
             return;
         }
         if self.revised.len() >= map.tile_count() {

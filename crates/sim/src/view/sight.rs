@@ -11,6 +11,7 @@ use super::{BitGrid, aliases::number_newcomers, known_map::KnownMap, line_of_sig
 use crate::{
     UnitId, World,
     body::BodyId,
+    digest::Digest,
     spatial_index::{Found, SpatialIndex},
     unit::Unit,
 };
@@ -95,6 +96,18 @@ pub(crate) struct Sight {
 }
 
 impl Sight {
+    pub fn digest(&self, digest: &mut Digest) {
+        // `drones_seen` names the next drone, and no command can name a shot. `revision` and `current`
+        // are caches.
+        let Self { eyes, known, drones_seen, shots_seen: _, revision: _, current: _ } = self;
+        digest.list(eyes, |digest, &Eye { position, cone, forward: _, half_arc_cosine: _ }| {
+            let Cone { heading_degrees, arc_degrees, range_meters } = cone;
+            digest.amounts(&[position.x, position.y, heading_degrees, arc_degrees, range_meters]);
+        });
+        known.digest(digest);
+        digest.counts(&[*drones_seen]);
+    }
+
     pub fn knows(&self, tile: usize) -> bool {
         self.known.has(tile)
     }

@@ -10,9 +10,9 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 use tickpit_geometry::heading;
 use tickpit_protocol::{Action, CommandId, Observation, Place};
-use tickpit_sim::{Execute, World};
+use tickpit_sim::{Execute, Rules, World};
 
-use crate::pit::{With, at, lobby};
+use crate::pit::{With, at, lobby_under};
 
 /// Each mode, and a scenario that changes the map under the bodies.
 pub const KINDS: [&str; 8] =
@@ -55,10 +55,10 @@ impl Dice {
 }
 
 /// Plays one match, and shows `watch` the world after each step.
-pub fn play(kind: &str, seed: u64, mut watch: impl FnMut(&World)) -> World {
+pub fn play(rules: Rules, kind: &str, seed: u64, mut watch: impl FnMut(&World)) -> World {
     let kind_number = KINDS.iter().position(|&known| known == kind).unwrap() as u64;
     let mut rng = Dice(ChaCha8Rng::seed_from_u64(kind_number << 32 | seed));
-    let mut world = arena(kind, seed, &mut rng);
+    let mut world = arena(rules, kind, seed, &mut rng);
     // Units that all drive to one place pile up there.
     let meeting_place = rng.place();
     world.start();
@@ -77,7 +77,7 @@ pub fn play(kind: &str, seed: u64, mut watch: impl FnMut(&World)) -> World {
     world
 }
 
-fn arena(kind: &str, seed: u64, rng: &mut Dice) -> World {
+fn arena(rules: Rules, kind: &str, seed: u64, rng: &mut Dice) -> World {
     let (map, mut floor, mut platforms) = map(rng);
     let mut tile = |rng: &mut Dice| floor.swap_remove(rng.below(floor.len()));
     let spawns: Vec<_> = (0..6 + rng.below(5))
@@ -129,7 +129,7 @@ fn arena(kind: &str, seed: u64, rng: &mut Dice) -> World {
         .with("agentStats", stats)
         .with("towParams", json!({"attachRangeMeters": 4}))
         .with("friendlyFire", rng.chance(50));
-    lobby(&map, &spawns, settings).world
+    lobby_under(rules, &map, &spawns, settings).world
 }
 
 /// The rows, and the floor tiles and platforms in or beside the middle three rows, which are open.

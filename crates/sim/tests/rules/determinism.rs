@@ -26,9 +26,9 @@ fn watching_a_match_never_changes_it() {
     }
 }
 
-/// A change to the rules changes these hashes; nothing else may, not even `--release`.
+/// A new rules version changes these hashes; nothing else may, not even `--release`.
 #[test]
 fn a_seed_and_inputs_give_one_hash_in_every_profile() {
-    let recorded = ["341df8d271158e9f", "01864dc0786a13a4", "36eb33826dc2622e"];
+    let recorded = ["70c6f932c979c979", "b24b2171c924d9d2", "904b1a679311af45"];
     assert_eq!([1, 2, 3].map(|seed| final_hash(seed, false)), recorded);
 }

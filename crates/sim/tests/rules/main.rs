@@ -19,6 +19,7 @@ mod pit;
 mod random_play;
 mod scenarios;
 mod side_scores;
+mod state_hash;
 mod stun;
 mod teamwork;
 mod tow;

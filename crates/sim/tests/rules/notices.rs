@@ -32,7 +32,7 @@ fn fields_beyond_text(notice: &Notice) -> Vec<String> {
 fn in_crowded_matches_each_line_has_a_notice_that_tells_no_more_than_the_line() {
     let mut met = BTreeSet::new();
     for (kind, seed) in KINDS.iter().flat_map(|kind| (0..4).map(move |seed| (kind, seed))) {
-        play(kind, seed, |world| {
+        play(tickpit_sim::Rules::LATEST, kind, seed, |world| {
             world.news(|_, mail| match mail {
                 Mail::Notice(notice) => {
                     assert_eq!(fields_beyond_text(&notice), [""; 0], "{notice:?}");

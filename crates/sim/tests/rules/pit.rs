@@ -6,7 +6,7 @@ use tickpit_protocol::{
     Command, CommandId, FrameOptions, Observation, Outcome, Phase, SelfView, State, UnitView,
     WorldView, input::Input,
 };
-use tickpit_sim::{Entrant, Execute, Mail, TileCursor, UnitId, World};
+use tickpit_sim::{Entrant, Execute, Mail, Rules, TileCursor, UnitId, World};
 
 pub const A: UnitId = 0;
 pub const B: UnitId = 1;
@@ -32,6 +32,10 @@ pub fn pit_with(map: &str, spawns: &[Value], settings: Value) -> Pit {
 }
 
 pub fn lobby(map: &str, spawns: &[Value], settings: Value) -> Pit {
+    lobby_under(Rules::LATEST, map, spawns, settings)
+}
+
+pub fn lobby_under(rules: Rules, map: &str, spawns: &[Value], settings: Value) -> Pit {
     let mut file = json!({"mode": "sandbox", "seed": 1, "map": {"rows": map}, "spawns": spawns});
     for (key, value) in settings.as_object().unwrap() {
         match key.as_str() {
@@ -42,8 +46,9 @@ pub fn lobby(map: &str, spawns: &[Value], settings: Value) -> Pit {
     let document = Document::parse(file.to_string().as_bytes(), None).unwrap();
     let arena = document.arena("pit").unwrap_or_else(|problems| panic!("{problems}"));
     let seed = arena.seed.unwrap();
-    let mut pit =
-        Pit { world: World::new(arena.into(), seed), mail: vec![], commands_sent: vec![] };
+    let layout = arena.plan.layout(seed);
+    let world = World::laid_out(arena.into(), layout, seed, rules);
+    let mut pit = Pit { world, mail: vec![], commands_sent: vec![] };
     for spawn in spawns {
         pit.join(spawn["team"].as_str());
     }

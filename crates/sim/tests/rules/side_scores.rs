@@ -23,7 +23,7 @@ fn in_every_mode_a_teams_entry_is_what_the_mode_counts() {
     for mode in ModeName::ALL {
         let mut best = 0.0_f64;
         for seed in 0..4 {
-            let world = spectate(&play(mode.name(), seed, |_| {}));
+            let world = spectate(&play(tickpit_sim::Rules::LATEST, mode.name(), seed, |_| {}));
             let sides = &world.mode_params.side_scores;
             assert_eq!(Vec::from_iter(sides.keys().map(|side| &**side)), ["blue", "red"]);
             for (team, &score) in sides.iter() {

@@ -3,18 +3,34 @@
 use std::{path::Path, sync::Arc};
 
 use sqlx::{
-    Result, Sqlite, SqlitePool,
+    ConnectOptions, Connection, Result, Sqlite, SqliteConnection, SqlitePool,
     migrate::MigrateError,
     pool::PoolConnection,
-    query_scalar,
+    query, query_scalar,
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
 use super::{OpenError, tables};
 use crate::{Change, migration::migrator};
 
-const MIGRATIONS: [(&str, &str); 1] =
-    [("arenas and matches", include_str!("../../migrations/0001_arenas_and_matches.sql"))];
+const MIGRATIONS: [(&str, &str); 2] = [
+    ("arenas and matches", include_str!("../../migrations/0001_arenas_and_matches.sql")),
+    ("newer rules", include_str!("../../migrations/0002_newer_rules.sql")),
+];
+
+/// Opens a database that a server may be using, and does not migrate it.
+pub(super) async fn open_to_read(path: &Path) -> Result<SqliteConnection> {
+    SqliteConnectOptions::new().filename(path).read_only(true).connect().await
+}
+
+/// Copies a database as it is at one instant. `to` must be missing or empty.
+pub(super) async fn copy_database(from: &Path, to: &Path) -> Result<()> {
+    // A relative path could be taken for a URI.
+    let (mut database, to) = (open_to_read(from).await?, std::path::absolute(to)?);
+    let to = to.to_str().ok_or(sqlx::Error::InvalidArgument("the path is not Unicode".into()))?;
+    query("VACUUM INTO $1").bind(to).execute(&mut database).await?;
+    database.close().await
+}
 
 pub(super) struct Database {
     /// One connection, since SQLite takes one writer at a time.
@@ -24,12 +40,13 @@ pub(super) struct Database {
 
 impl Database {
     pub async fn open(path: &Path) -> Result<Self, OpenError> {
-        // A commit is handed to the OS, as a journal's bytes are, and synced with them.
+        // A commit is on the disk before any reader sees it. If that sync fails, so does the commit.
         let options = SqliteConnectOptions::new()
             .filename(path)
             .create_if_missing(true)
             .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(SqliteSynchronous::Normal);
+            .synchronous(SqliteSynchronous::Full)
+            .pragma("fullfsync", "on");
         let pool = |size| {
             let pool = SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
             pool.idle_timeout(None).max_lifetime(None).connect_lazy_with(options.clone())
@@ -58,10 +75,18 @@ impl Database {
         transaction.commit().await.map(|()| spent)
     }
 
-    pub async fn next_without_replay(&self) -> Result<Option<Arc<str>>> {
+    pub async fn abandon(&self, session_id: &str) -> Result<()> {
+        let mut transaction = self.writer.begin().await?;
+        tables::abandon(&mut transaction, session_id).await?;
+        transaction.commit().await
+    }
+
+    pub async fn next_without_replay(&self, skipped: &[String]) -> Result<Option<Arc<str>>> {
         let next = query_scalar(
-            "SELECT session_id FROM matches WHERE replay = 'pending' ORDER BY position LIMIT 1",
+            "SELECT session_id FROM matches WHERE replay = 'pending'
+             AND session_id NOT IN (SELECT value FROM json_each($1)) ORDER BY position LIMIT 1",
         );
+        let next = next.bind(serde_json::json!(skipped).to_string());
         Ok(next.fetch_optional(&self.readers).await?.map(String::into))
     }
 

@@ -10,19 +10,25 @@ use std::{
     },
 };
 
+use async_trait::async_trait;
+
 use super::{
     OpenError,
-    syncer::{Syncer, WatchedFile},
+    syncer::{Syncer, WatchedFile, sync_folder},
 };
 use crate::{Health, Journal, StoreResult};
 
 pub(super) const DATABASE: &str = "tickpit.db";
 const DATABASE_LOG: &str = "tickpit.db-wal";
-const JOURNALS: &str = "journals";
-const REPLAYS: &str = "replays";
+pub(super) const JOURNALS: &str = "journals";
+pub(super) const REPLAYS: &str = "replays";
+pub(super) const LOCK: &str = "lock";
+
+/// A folder with this file in it is a backup that was cut short.
+pub(super) const UNFINISHED_BACKUP: &str = "backup.part";
 
 /// The extension of a file that is still being written.
-const UNFINISHED: &str = "part";
+pub(super) const UNFINISHED: &str = "part";
 
 pub(super) struct Folder {
     path: PathBuf,
@@ -36,12 +42,11 @@ pub(super) struct Folder {
 impl Folder {
     pub fn open(path: &Path) -> Result<Self, OpenError> {
         let unusable = |cause| OpenError::Unusable(path.into(), cause);
-        let mut folders = fs::DirBuilder::new();
-        // Only the owner may read the folder: it holds join codes, and the seeds of matches that are being played.
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-        folders.recursive(true).create(path).map_err(unusable)?;
-        let lock = File::options().create(true).append(true).open(path.join("lock"));
+        if path.join(UNFINISHED_BACKUP).exists() {
+            return Err(OpenError::UnfinishedBackup(path.into()));
+        }
+        make_private_folder(path).map_err(unusable)?;
+        let lock = File::options().create(true).append(true).open(path.join(LOCK));
         let lock = lock.map_err(unusable)?;
         lock.try_lock().map_err(|refusal| match refusal {
             TryLockError::WouldBlock => OpenError::InUse(path.into()),
@@ -49,10 +54,10 @@ impl Folder {
         })?;
         let mut bytes = 0;
         for name in [JOURNALS, REPLAYS] {
-            folders.create(path.join(name)).map_err(unusable)?;
+            make_private_folder(&path.join(name)).map_err(unusable)?;
             bytes += sweep(&path.join(name)).map_err(unusable)?;
         }
-        let syncer = Syncer::start(path.join(JOURNALS), path.join(DATABASE_LOG));
+        let syncer = Syncer::start(&path.join(JOURNALS));
         Ok(Self {
             path: path.into(),
             bytes: Arc::new(AtomicI64::new(bytes as i64)),
@@ -65,12 +70,8 @@ impl Folder {
         self.path.join(DATABASE)
     }
 
-    pub fn note_database_write(&self) {
-        self.syncer.note_database_write();
-    }
-
-    pub fn sync(&self) -> io::Result<()> {
-        self.syncer.sync()
+    pub async fn sync(&self) -> io::Result<()> {
+        self.syncer.sync(None).await
     }
 
     pub fn health(&self) -> Health {
@@ -100,8 +101,28 @@ impl Folder {
             tracing::warn!(session = session_id, bytes = excess, "cut a journal's torn tail");
         }
         file.seek(SeekFrom::Start(length))?;
-        let file = self.syncer.watch(file);
-        Ok(JournalFile { file, length, has_failed: false, folder_bytes: Arc::clone(&self.bytes) })
+        let (file, syncer) = (self.syncer.watch(file, length), self.syncer.clone());
+        Ok(JournalFile { file, syncer, folder_bytes: Arc::clone(&self.bytes) })
+    }
+
+    /// The ids of all matches that have a journal.
+    pub fn journal_ids(&self) -> io::Result<Vec<String>> {
+        let mut ids = Vec::new();
+        for entry in fs::read_dir(self.path.join(JOURNALS))? {
+            let name = entry?.file_name().to_string_lossy().into_owned();
+            ids.extend(
+                name.strip_suffix(".journal").or(name.strip_suffix(".mended")).map(String::from),
+            );
+        }
+        ids.sort();
+        ids.dedup();
+        Ok(ids)
+    }
+
+    /// The original of a journal that has been set aside. For any other journal it is `NotFound`.
+    pub fn read_damaged_journal(&self, session_id: &str) -> io::Result<File> {
+        fs::metadata(self.file(JOURNALS, session_id, "mended"))?;
+        File::open(self.file(JOURNALS, session_id, "journal"))
     }
 
     pub fn read_journal(&self, session_id: &str) -> io::Result<File> {
@@ -116,17 +137,13 @@ impl Folder {
         self.write_whole(&self.file(JOURNALS, session_id, "mended"), copy)
     }
 
-    /// Removes a journal that has no more use, unless it was damaged. That waits for the next sync:
-    /// after a power cut, the database must not name a journal that is gone.
+    /// Removes a journal that has no more use, unless it was damaged.
     pub fn retire_journal(&self, session_id: &str) {
         let path = self.file(JOURNALS, session_id, "journal");
-        if path == self.journal_path(session_id) {
-            let bytes = Arc::clone(&self.bytes);
-            self.syncer.after_sync(move || {
-                if let Err(cause) = remove(&path, &bytes) {
-                    tracing::warn!(file = ?path, %cause, "cannot remove a spent journal");
-                }
-            });
+        if path == self.journal_path(session_id)
+            && let Err(cause) = remove(&path, &self.bytes)
+        {
+            tracing::warn!(file = ?path, %cause, "cannot remove a spent journal");
         }
     }
 
@@ -162,8 +179,23 @@ impl Folder {
         };
         attempt().inspect_err(|_| _ = fs::remove_file(&unfinished))?;
         self.bytes.fetch_add(length_of(path) as i64 - earlier_length as i64, Ordering::Relaxed);
-        path.parent().map_or(Ok(()), super::syncer::sync_folder)
+        path.parent().map_or(Ok(()), sync_folder)
     }
+}
+
+/// Makes a folder, and any parents, that a power cut will not undo. Only the owner may read it: it holds
+/// join codes, and the seeds of matches that are being played.
+pub(super) fn make_private_folder(path: &Path) -> io::Result<()> {
+    let path = std::path::absolute(path)?;
+    let (Some(parent), false) = (path.parent(), path.is_dir()) else { return Ok(()) };
+    if !parent.exists() {
+        make_private_folder(parent)?;
+    }
+    let mut folders = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+    folders.recursive(true).create(&path)?;
+    sync_folder(parent)
 }
 
 /// Removes what a crash left unfinished in a folder, and returns the size of the rest.
@@ -194,23 +226,19 @@ fn remove(path: &Path, folder_bytes: &AtomicI64) -> io::Result<()> {
 
 pub(super) struct JournalFile {
     file: Arc<WatchedFile>,
-    length: u64,
-    /// The last write may have left a part of its bytes.
-    has_failed: bool,
+    syncer: Syncer,
     folder_bytes: Arc<AtomicI64>,
 }
 
+#[async_trait]
 impl Journal for JournalFile {
     fn append(&mut self, bytes: &[u8]) -> StoreResult {
-        let mut file = self.file.for_writing()?;
-        if std::mem::replace(&mut self.has_failed, true) {
-            file.seek(SeekFrom::Start(self.length))?;
-        }
-        file.write_all(bytes)?;
-        self.file.note_write();
-        self.has_failed = false;
-        self.length += bytes.len() as u64;
+        self.syncer.append(&self.file, bytes)?;
         self.folder_bytes.fetch_add(bytes.len() as i64, Ordering::Relaxed);
         Ok(())
+    }
+
+    async fn save(&mut self) -> StoreResult {
+        Ok(self.syncer.sync(Some(&self.file)).await?)
     }
 }

@@ -1,5 +1,6 @@
 //! The store that needs no service: a data folder with a SQLite database, journals and replays.
 
+mod backup;
 mod database;
 mod folder;
 mod syncer;
@@ -13,16 +14,19 @@ use std::{
 };
 
 use async_trait::async_trait;
-use database::Database;
+pub use backup::{Backup, BackupError, back_up};
+use database::{Database, copy_database};
 use folder::Folder;
 use futures_util::future::BoxFuture;
 use sqlx::{
     Sqlite, SqliteConnection as Connection, pool::PoolConnection, sqlite::SqliteRow as Record,
 };
+pub use syncer::sync_folder;
+use tempfile::TempDir;
 
 use crate::{
-    ArenaStore, Change, Health, Journal, LobbyLock, MatchList, MatchQuery, Store, StoreError,
-    StoreResult, StoredArena, StoredMatch, StoredToken, TokenHash,
+    ArenaStore, Change, Health, Journal, LobbyLock, MatchList, MatchQuery, ReadSeek, Store,
+    StoreError, StoreResult, StoredArena, StoredMatch, StoredToken, TokenHash,
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -37,15 +41,19 @@ pub enum OpenError {
     Newer(PathBuf),
     #[error("cannot open the database {0:?} ({1}); if it is damaged, restore it from a backup")]
     Database(PathBuf, String),
+    #[error("{0:?} is a backup that was never finished; use another, or make it again")]
+    UnfinishedBackup(PathBuf),
 }
 
 fn database_error(cause: sqlx::Error) -> StoreError {
-    StoreError::Database(cause.to_string())
+    StoreError::of_database(&cause)
 }
 
 pub struct Embedded {
     database: Database,
     folder: Arc<Folder>,
+    /// Holds the database, if that is a copy.
+    _scratch: Option<TempDir>,
 }
 
 impl Embedded {
@@ -53,8 +61,41 @@ impl Embedded {
     pub fn open(path: &Path) -> BoxFuture<'_, Result<Self, OpenError>> {
         Box::pin(async move {
             let folder = Arc::new(Folder::open(path)?);
-            Ok(Self { database: Database::open(&folder.database_path()).await?, folder })
+            let database = Database::open(&folder.database_path()).await?;
+            Ok(Self { database, folder, _scratch: None })
         })
+    }
+
+    /// As `open`, for reading only. It migrates a copy of the database, so the release that wrote the
+    /// folder can still open it.
+    pub fn open_to_read(path: &Path) -> BoxFuture<'_, Result<Self, OpenError>> {
+        Box::pin(async move {
+            let folder = Arc::new(Folder::open(path)?);
+            let original = folder.database_path();
+            let failed = |cause: String| OpenError::Database(original.clone(), cause);
+            let scratch = TempDir::new().map_err(|cause| failed(cause.to_string()))?;
+            // The copy has join codes.
+            let private = scratch.path().join("private");
+            folder::make_private_folder(&private).map_err(|cause| failed(cause.to_string()))?;
+            let copy = private.join(folder::DATABASE);
+            copy_database(&original, &copy).await.map_err(|cause| failed(cause.to_string()))?;
+            let database = Database::open(&copy).await.map_err(|error| match error {
+                OpenError::Newer(_) => OpenError::Newer(original),
+                error => error,
+            })?;
+            Ok(Self { database, folder, _scratch: Some(scratch) })
+        })
+    }
+
+    pub(crate) fn journal_ids(&self) -> StoreResult<Vec<String>> {
+        Ok(self.folder.journal_ids()?)
+    }
+
+    pub(crate) fn read_damaged_journal(
+        &self,
+        session_id: &str,
+    ) -> StoreResult<Box<dyn Read + Send>> {
+        Ok(Box::new(self.folder.read_damaged_journal(session_id)?))
     }
 
     pub fn exists_in(path: &Path) -> bool {
@@ -84,11 +125,14 @@ impl Embedded {
 impl ArenaStore for Embedded {
     async fn commit(&self, changes: &[Change]) -> StoreResult {
         let spent = self.database.commit(changes).await.map_err(database_error)?;
-        self.folder.note_database_write();
-        for session_id in spent {
-            self.folder.retire_journal(&session_id);
+        if spent.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        let retiring = self.in_folder(move |folder| {
+            spent.iter().for_each(|session_id| folder.retire_journal(session_id));
+            Ok(())
+        });
+        retiring.await
     }
 
     async fn open_journal(&self, session_id: &str, length: u64) -> StoreResult<Box<dyn Journal>> {
@@ -124,8 +168,12 @@ impl Store for Embedded {
         tables::matches(&mut *self.reader().await?, query).await.map_err(database_error)
     }
 
-    async fn next_without_replay(&self) -> StoreResult<Option<Arc<str>>> {
-        self.database.next_without_replay().await.map_err(database_error)
+    async fn next_without_replay(&self, skipped: &[String]) -> StoreResult<Option<Arc<str>>> {
+        self.database.next_without_replay(skipped).await.map_err(database_error)
+    }
+
+    async fn abandon(&self, session_id: &str) -> StoreResult<bool> {
+        self.database.abandon(session_id).await.map(|()| true).map_err(database_error)
     }
 
     async fn delete_matches_before(&self, time_ms: u64) -> StoreResult<u64> {
@@ -145,6 +193,15 @@ impl Store for Embedded {
     async fn lock_lobby(&self, template: &str) -> StoreResult<LobbyLock> {
         let lobby = tables::latest_lobby(&mut *self.reader().await?, template).await;
         Ok(LobbyLock { lobby: lobby.map_err(database_error)?, _guard: Box::new(()) })
+    }
+
+    fn read_journal_to_resume(&self, session_id: &str) -> StoreResult<Box<dyn ReadSeek>> {
+        let file = self.folder.read_journal(session_id)?;
+        // After a failed sync, Linux goes on serving the lost bytes from its cache. This drops them, and
+        // keeps those that it has yet to write.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::fs::fadvise(&file, 0, None, rustix::fs::Advice::DontNeed);
+        Ok(Box::new(file))
     }
 
     fn read_replay(&self, session_id: &str) -> StoreResult<(Box<dyn Read + Send>, u64)> {
@@ -167,6 +224,6 @@ impl Store for Embedded {
 
     async fn close(&self) -> StoreResult {
         self.database.close().await;
-        self.in_folder(Folder::sync).await
+        Ok(self.folder.sync().await?)
     }
 }

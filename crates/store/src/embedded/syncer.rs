@@ -1,9 +1,12 @@
-//! The thread that gets written bytes onto the disk, so that no step waits for a sync.
+//! The thread that gets journals onto the disk: all of them now and then, and one at once on request.
+//!
+//! After a failed sync the system may forget the unwritten bytes, and report success the next time.
+//! So each file's bytes are kept until they are synced, and are written again after a failure.
 
 use std::{
     fs::File,
-    io,
-    path::{Path, PathBuf},
+    io::{self, Seek, SeekFrom, Write},
+    path::Path,
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering},
@@ -13,6 +16,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use tokio::sync::oneshot;
+
 /// Writes are promised to reach the disk within a second. This leaves a quarter of it for the sync.
 const PERIOD: Duration = Duration::from_millis(750);
 
@@ -21,168 +26,245 @@ const PERIOD: Duration = Duration::from_millis(750);
 #[cfg(target_os = "linux")]
 const MAX_SINGLE_SYNCS: usize = 8;
 
-/// Runs once, after the next sync that succeeds.
-type Callback = Box<dyn FnOnce() + Send>;
+/// A buffer that a burst of writes has grown is not kept.
+const KEPT_BUFFER_BYTES: usize = 16 << 10;
 
+/// Asks for one file to be synced now, or for all.
+type Request = (Option<Arc<WatchedFile>>, oneshot::Sender<Result<(), String>>);
+
+/// Its thread ends when all clones have been dropped.
+#[derive(Clone)]
 pub(super) struct Syncer {
     shared: Arc<Shared>,
-    /// The thread ends when this is dropped.
-    _stop: mpsc::Sender<()>,
+    requests: mpsc::Sender<Request>,
 }
 
 struct Shared {
-    journals: PathBuf,
-    database_log: PathBuf,
-    is_failing: Arc<AtomicBool>,
+    /// Only Unix can open a folder. It stays open, since a sync reports only the errors that came after that.
+    journals: Option<File>,
+    is_failing: AtomicBool,
     state: Mutex<State>,
 }
 
-#[derive(Default)]
 struct State {
     files: Vec<Arc<WatchedFile>>,
     has_new_file: bool,
-    has_database_write: bool,
-    callbacks: Vec<Callback>,
-    /// When the last round that worked began. All that was written before then is safe.
-    safe_until: Option<Instant>,
-    is_syncing: bool,
+    /// When the last full round that worked began. All that was written before then is safe.
+    safe_until: Instant,
     error: Option<String>,
+    /// A failure has hit something that cannot be written again, so no later success is believed.
+    is_beyond_repair: bool,
 }
 
-/// A file that is synced whenever it has been written to.
 pub(super) struct WatchedFile {
     file: File,
-    is_dirty: AtomicBool,
-    is_failing: Arc<AtomicBool>,
+    unsynced: Mutex<Unsynced>,
+}
+
+/// The end of a file, which the disk is not known to have.
+struct Unsynced {
+    start: u64,
+    bytes: Vec<u8>,
+    /// False until the first sync, which covers the file's length and what an earlier process wrote.
+    has_been_synced: bool,
+    has_sync_failed: bool,
+    /// A write that failed may have moved the file's cursor.
+    has_write_failed: bool,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl WatchedFile {
-    /// Refuses while syncs fail, so that no match runs far ahead of the disk.
-    pub fn for_writing(&self) -> io::Result<&File> {
-        if self.is_failing.load(Ordering::Relaxed) {
-            return Err(io::Error::other("the disk fails to sync"));
-        }
-        Ok(&self.file)
+    fn is_dirty(&self) -> bool {
+        let unsynced = locked(&self.unsynced);
+        !unsynced.bytes.is_empty() || !unsynced.has_been_synced
     }
 
-    pub fn note_write(&self) {
-        self.is_dirty.store(true, Ordering::Release);
+    fn append(&self, bytes: &[u8]) -> io::Result<()> {
+        let (unsynced, mut file) = (&mut *locked(&self.unsynced), &self.file);
+        if std::mem::replace(&mut unsynced.has_write_failed, true) {
+            file.seek(SeekFrom::Start(unsynced.start + unsynced.bytes.len() as u64))?;
+        }
+        file.write_all(bytes)?;
+        unsynced.has_write_failed = false;
+        unsynced.bytes.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    /// Returns how many bytes a sync that begins now will cover.
+    fn prepare_sync(&self) -> io::Result<usize> {
+        let (unsynced, mut file) = (&mut *locked(&self.unsynced), &self.file);
+        if unsynced.has_sync_failed {
+            unsynced.has_write_failed = true;
+            file.seek(SeekFrom::Start(unsynced.start))?;
+            file.write_all(&unsynced.bytes)?;
+            unsynced.has_sync_failed = false;
+        }
+        Ok(unsynced.bytes.len())
+    }
+
+    fn note_sync(&self, count: usize) {
+        let mut unsynced = locked(&self.unsynced);
+        unsynced.start += count as u64;
+        unsynced.bytes.drain(..count);
+        unsynced.bytes.shrink_to(KEPT_BUFFER_BYTES);
+        unsynced.has_been_synced = true;
+    }
+
+    /// Returns whether all that may be lost can be written again.
+    fn note_failure(&self) -> bool {
+        let mut unsynced = locked(&self.unsynced);
+        unsynced.has_sync_failed = true;
+        unsynced.has_been_synced || unsynced.start == 0
     }
 }
 
 impl Syncer {
-    pub fn start(journals: PathBuf, database_log: PathBuf) -> io::Result<Self> {
-        let state = Mutex::new(State { safe_until: Some(Instant::now()), ..State::default() });
-        let shared = Arc::new(Shared { journals, database_log, is_failing: Arc::default(), state });
-        let ((stop, stopped), worker) = (mpsc::channel(), Arc::clone(&shared));
-        thread::Builder::new().name("syncer".into()).spawn(move || {
-            let mut pause = PERIOD;
-            while stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
-                let began = Instant::now();
-                _ = worker.sync();
-                pause = PERIOD.saturating_sub(began.elapsed());
-            }
-        })?;
-        Ok(Self { shared, _stop: stop })
+    pub fn start(journals: &Path) -> io::Result<Self> {
+        let state = Mutex::new(State {
+            files: Vec::new(),
+            has_new_file: false,
+            safe_until: Instant::now(),
+            error: None,
+            is_beyond_repair: false,
+        });
+        let journals = cfg!(unix).then(|| File::open(journals)).transpose()?;
+        let shared = Arc::new(Shared { journals, is_failing: AtomicBool::new(false), state });
+        let ((requests, inbox), worker) = (mpsc::channel(), Arc::clone(&shared));
+        thread::Builder::new().name("syncer".into()).spawn(move || worker.serve(&inbox))?;
+        Ok(Self { shared, requests })
     }
 
-    pub fn watch(&self, file: File) -> Arc<WatchedFile> {
-        let is_failing = Arc::clone(&self.shared.is_failing);
-        let file = Arc::new(WatchedFile { file, is_dirty: AtomicBool::new(true), is_failing });
-        let mut state = self.shared.state();
+    /// The file's cursor must be at its end, which is at `length`.
+    pub fn watch(&self, file: File, length: u64) -> Arc<WatchedFile> {
+        let unsynced = Mutex::new(Unsynced {
+            start: length,
+            bytes: Vec::new(),
+            has_been_synced: false,
+            has_sync_failed: false,
+            has_write_failed: false,
+        });
+        let (file, mut state) =
+            (Arc::new(WatchedFile { file, unsynced }), locked(&self.shared.state));
         state.files.push(Arc::clone(&file));
         state.has_new_file = true;
         file
     }
 
-    pub fn note_database_write(&self) {
-        self.shared.state().has_database_write = true;
+    /// Refuses while syncs fail, so that no match runs far ahead of the disk.
+    pub fn append(&self, file: &WatchedFile, bytes: &[u8]) -> io::Result<()> {
+        if self.shared.is_failing.load(Ordering::Relaxed) {
+            return Err(io::Error::other(
+                locked(&self.shared.state).error.clone().unwrap_or_default(),
+            ));
+        }
+        file.append(bytes)
     }
 
-    /// Runs the callback once everything that has been written so far is on the disk.
-    pub fn after_sync(&self, callback: impl FnOnce() + Send + 'static) {
-        self.shared.state().callbacks.push(Box::new(callback));
-    }
-
-    pub fn sync(&self) -> io::Result<()> {
-        self.shared.sync()
+    /// Waits until this file is on the disk, or with `None` until all are.
+    pub async fn sync(&self, file: Option<&Arc<WatchedFile>>) -> io::Result<()> {
+        if file.is_some_and(|file| !file.is_dirty()) {
+            return Ok(());
+        }
+        let (done, outcome) = oneshot::channel();
+        _ = self.requests.send((file.cloned(), done));
+        outcome.await.map_err(io::Error::other)?.map_err(io::Error::other)
     }
 
     /// An upper bound on the age of the oldest unsynced write, and the error if syncs are failing.
     pub fn status(&self) -> (Duration, Option<String>) {
-        let state = self.shared.state();
-        let is_dirty = |file: &Arc<WatchedFile>| file.is_dirty.load(Ordering::Relaxed);
-        let is_behind = state.is_syncing || state.files.iter().any(is_dirty);
-        let lag = state.safe_until.filter(|_| is_behind).map(|since| since.elapsed());
-        (lag.unwrap_or_default(), state.error.clone())
+        let state = locked(&self.shared.state);
+        let is_behind = state.files.iter().any(|file| file.is_dirty());
+        (if is_behind { state.safe_until.elapsed() } else { Duration::ZERO }, state.error.clone())
     }
 }
 
 impl Shared {
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    fn serve(&self, inbox: &mpsc::Receiver<Request>) {
+        let mut due = Instant::now() + PERIOD;
+        loop {
+            let first = match inbox.recv_timeout(due.saturating_duration_since(Instant::now())) {
+                Err(RecvTimeoutError::Disconnected) => return,
+                first => first.ok(),
+            };
+            let (wanted, waiting): (Vec<_>, Vec<_>) =
+                first.into_iter().chain(inbox.try_iter()).unzip();
+            let is_due = Instant::now() >= due || self.is_failing.load(Ordering::Relaxed);
+            let wanted = wanted.into_iter().collect::<Option<Vec<_>>>().filter(|_| !is_due);
+            if wanted.is_none() {
+                due = Instant::now() + PERIOD;
+            }
+            let outcome = self.run_round(wanted);
+            waiting.into_iter().for_each(|done| _ = done.send(outcome.clone()));
+        }
     }
 
-    fn sync(&self) -> io::Result<()> {
-        let (began, mut state) = (Instant::now(), self.state());
-        // A file that nobody else holds can get no more writes.
-        state
-            .files
-            .retain(|file| Arc::strong_count(file) > 1 || file.is_dirty.load(Ordering::Acquire));
-        let is_dirty = |file: &&Arc<WatchedFile>| file.is_dirty.swap(false, Ordering::AcqRel);
-        let dirty: Vec<_> = state.files.iter().filter(is_dirty).cloned().collect();
-        let has_new_file = std::mem::take(&mut state.has_new_file);
-        let has_database_write = std::mem::take(&mut state.has_database_write);
-        let mut callbacks = std::mem::take(&mut state.callbacks);
-        state.is_syncing = !dirty.is_empty();
-        drop(state);
-
-        let outcome = sync_files(&dirty)
-            .and_then(|()| if has_new_file { sync_folder(&self.journals) } else { Ok(()) })
-            .and_then(|()| if has_database_write { self.sync_database_log() } else { Ok(()) });
-        if outcome.is_ok() {
-            callbacks.drain(..).for_each(|callback| callback());
+    /// Syncs these files, or with `None` all that need it.
+    fn run_round(&self, wanted: Option<Vec<Arc<WatchedFile>>>) -> Result<(), String> {
+        let (began, is_full, mut state) = (Instant::now(), wanted.is_none(), locked(&self.state));
+        if state.is_beyond_repair {
+            return Err(state.error.clone().unwrap_or_default());
         }
+        let mut files = wanted.unwrap_or_else(|| {
+            // A file that nobody else holds can get no more writes.
+            state.files.retain(|file| Arc::strong_count(file) > 1 || file.is_dirty());
+            state.files.clone()
+        });
+        let has_new_file = std::mem::take(&mut state.has_new_file);
+        drop(state);
+        files.retain(|file| file.is_dirty());
+        files.sort_by_key(Arc::as_ptr);
+        files.dedup_by_key(|file| Arc::as_ptr(file));
 
-        let mut state = self.state();
-        state.is_syncing = false;
-        state.error =
-            outcome.as_ref().err().map(|cause| format!("the disk fails to sync ({cause})"));
+        let counts = self.sync_files(&files);
+        let folder = self.journals.as_ref().filter(|_| has_new_file && counts.is_ok());
+        let (outcome, is_beyond_repair) = match (counts, folder.map_or(Ok(()), File::sync_all)) {
+            (Ok(counts), Ok(())) => {
+                files.iter().zip(counts).for_each(|(file, count)| file.note_sync(count));
+                (Ok(()), false)
+            }
+            (Err(cause), _) => {
+                // One call may have covered every file, and the error need not be of those that were asked for.
+                let all = locked(&self.state).files.clone();
+                (Err(cause), all.iter().filter(|file| !file.note_failure()).count() > 0)
+            }
+            (_, Err(cause)) => (Err(cause), true),
+        };
+        let fix =
+            if is_beyond_repair { "; check the disk, and then restart the server" } else { "" };
+        let outcome = outcome.map_err(|cause| format!("the disk fails to sync ({cause}){fix}"));
+
+        let mut state = locked(&self.state);
+        (state.error, state.is_beyond_repair) = (outcome.clone().err(), is_beyond_repair);
         let was_failing = self.is_failing.swap(outcome.is_err(), Ordering::Relaxed);
         match &outcome {
-            Ok(()) => state.safe_until = Some(began),
+            Ok(()) if is_full => state.safe_until = began,
+            Ok(()) => {}
             Err(cause) => {
-                dirty.iter().for_each(|file| file.note_write());
                 state.has_new_file |= has_new_file;
-                state.has_database_write |= has_database_write;
-                state.callbacks.append(&mut callbacks);
-                if !was_failing {
-                    tracing::error!(%cause, "the disk fails to sync; matches wait until it works");
+                if !was_failing || is_beyond_repair {
+                    tracing::error!(cause, "matches wait until their journals are on the disk");
                 }
             }
         }
         outcome
     }
 
-    /// SQLite holds no lock on its log, so opening and closing the log here cannot release any of
-    /// its locks.
-    fn sync_database_log(&self) -> io::Result<()> {
-        match File::options().write(true).open(&self.database_log) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
-            log => log?.sync_data(),
+    /// Returns how many bytes of each file were synced.
+    fn sync_files(&self, files: &[Arc<WatchedFile>]) -> io::Result<Vec<usize>> {
+        let counts = files.iter().map(|file| file.prepare_sync()).collect::<io::Result<_>>()?;
+        #[cfg(target_os = "linux")]
+        if let Some(folder) = self.journals.as_ref().filter(|_| files.len() > MAX_SINGLE_SYNCS) {
+            rustix::fs::syncfs(folder)?;
+            return Ok(counts);
         }
+        files.iter().try_for_each(|watched| watched.file.sync_data()).map(|()| counts)
     }
-}
-
-fn sync_files(files: &[Arc<WatchedFile>]) -> io::Result<()> {
-    #[cfg(target_os = "linux")]
-    if files.len() > MAX_SINGLE_SYNCS {
-        return Ok(rustix::fs::syncfs(&files[0].file)?);
-    }
-    files.iter().try_for_each(|watched| watched.file.sync_data())
 }
 
 /// Makes a folder's entries durable. Only Unix needs that, or allows it.
-pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }

@@ -1,7 +1,7 @@
 //! Where things are in a cluster.
 
 use futures_util::future::BoxFuture;
-use sqlx::{query, query_scalar};
+use sqlx::{query, query_as, query_scalar};
 
 use super::{
     Postgres,
@@ -18,6 +18,9 @@ pub enum Ownership {
     NotFound,
 }
 
+/// An arena's id, and the epoch of its owner if it has one.
+pub type ArenaOwner = (String, Option<i64>);
+
 impl Postgres {
     pub fn ownership<'a>(&'a self, arena_id: &'a str) -> BoxFuture<'a, StoreResult<Ownership>> {
         Box::pin(async move {
@@ -33,12 +36,36 @@ impl Postgres {
         })
     }
 
-    /// Returns the ids of the open arenas, oldest first.
-    pub fn arena_ids(&self, most: u32) -> BoxFuture<'_, StoreResult<Vec<String>>> {
+    /// Returns the open arenas, oldest first.
+    pub fn arena_owners(&self) -> BoxFuture<'_, StoreResult<Vec<ArenaOwner>>> {
         Box::pin(async move {
-            let ids = query_scalar("SELECT id FROM arenas ORDER BY position LIMIT $1");
-            let ids = ids.bind(i64::from(most));
-            self.pools.run(Pool::Read, async |database| ids.fetch_all(database).await).await
+            let owners = query_as("SELECT id, epoch FROM arenas ORDER BY position");
+            self.pools.run(Pool::Read, async |database| owners.fetch_all(database).await).await
+        })
+    }
+
+    /// Returns the id of the oldest arena that has an owner.
+    pub fn oldest_arena(&self) -> BoxFuture<'_, StoreResult<Option<String>>> {
+        Box::pin(async move {
+            let id = query_scalar(
+                "SELECT id FROM arenas WHERE epoch IS NOT NULL ORDER BY position LIMIT 1",
+            );
+            self.pools.run(Pool::Read, async |database| id.fetch_optional(database).await).await
+        })
+    }
+
+    /// Returns those of these matches that still wait for a node, or for their replay.
+    pub fn waiting_matches(
+        &self,
+        session_ids: Vec<String>,
+    ) -> BoxFuture<'_, StoreResult<Vec<String>>> {
+        Box::pin(async move {
+            let ids = query_scalar(
+                "SELECT session_id FROM arenas WHERE epoch IS NULL AND session_id = ANY($1)
+                 UNION SELECT session_id FROM matches WHERE replay = 'pending' AND session_id = ANY($1)",
+            );
+            let ids = ids.bind(session_ids);
+            self.pools.run(Pool::Write, async |database| ids.fetch_all(database).await).await
         })
     }
 

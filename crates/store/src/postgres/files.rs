@@ -1,6 +1,6 @@
 //! Journals and replays, each kept as rows of bytes.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 use sqlx::{AssertSqlSafe, PgConnection, query, query_as, query_scalar};
 use tokio::runtime::Handle;
@@ -9,11 +9,16 @@ use super::pools::{Pool, Pools};
 use crate::{StoreError, StoreResult};
 
 pub(super) const PIECE_BYTES: usize = 256 << 10;
+/// About this much is read at once. A row may hold one step, or `PIECE_BYTES`.
+const PAGE_BYTES: usize = 1 << 20;
+const MAX_PAGE_PIECES: usize = 2048;
 const MAX_GAP_BYTES: i64 = 128 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
     Journal,
+    /// The original of a journal that has been set aside.
+    DamagedJournal,
     Replay,
 }
 
@@ -21,15 +26,8 @@ impl Kind {
     fn table(self) -> &'static str {
         match self {
             Self::Journal => "journals",
+            Self::DamagedJournal => "damaged_journals",
             Self::Replay => "replays",
-        }
-    }
-
-    /// The rows to read at once: about a megabyte. A journal's row holds a quarter of a second.
-    fn page_pieces(self) -> i64 {
-        match self {
-            Self::Journal => 512,
-            Self::Replay => 4,
         }
     }
 }
@@ -43,7 +41,11 @@ pub(super) struct Reader {
     session_id: String,
     /// Where the page ends in the file.
     place: i64,
+    /// The file's length when it was opened.
+    length: i64,
     page: Cursor<Vec<u8>>,
+    /// How many rows to read next. It is 1 at first, since some readers want only the header.
+    page_pieces: usize,
 }
 
 impl Reader {
@@ -55,23 +57,30 @@ impl Reader {
         kind: Kind,
         session_id: &str,
     ) -> StoreResult<(Self, u64)> {
-        let sql = match kind {
-            Kind::Journal => {
-                "SELECT start + length(bytes) FROM journals WHERE session_id = $1
-                 AND NOT EXISTS (SELECT FROM spent_journals WHERE session_id = $1)
-                 ORDER BY start DESC LIMIT 1"
-            }
-            Kind::Replay => {
-                "SELECT start + length(bytes) FROM replays WHERE session_id = $1
-                 ORDER BY start DESC LIMIT 1"
-            }
+        let unspent = match kind {
+            Kind::Journal => "AND NOT EXISTS (SELECT FROM spent_journals WHERE session_id = $1)",
+            Kind::DamagedJournal | Kind::Replay => "",
         };
-        let length = query_scalar(sql).bind(session_id);
+        let sql = format!(
+            "SELECT start + length(bytes) FROM {} WHERE session_id = $1 {unspent} ORDER BY start DESC LIMIT 1",
+            kind.table()
+        );
+        let length = query_scalar(AssertSqlSafe(sql)).bind(session_id);
         let asking = pools.run(pool, async |database| length.fetch_optional(database).await);
         let length: i64 = runtime.block_on(asking)?.ok_or(StoreError::Missing)?;
         let (pools, runtime, session_id) = (pools.clone(), runtime.clone(), session_id.into());
         Ok((
-            Self { pools, runtime, pool, kind, session_id, place: 0, page: Cursor::default() },
+            Self {
+                pools,
+                runtime,
+                pool,
+                kind,
+                session_id,
+                place: 0,
+                length,
+                page: Cursor::default(),
+                page_pieces: 1,
+            },
             length as u64,
         ))
     }
@@ -85,9 +94,13 @@ impl Reader {
             table = self.kind.table()
         );
         let pieces = query_as(AssertSqlSafe(sql)).bind(&self.session_id).bind(self.place);
-        let pieces = pieces.bind(self.kind.page_pieces());
+        let pieces = pieces.bind(self.page_pieces as i64);
         let asking = self.pools.run(self.pool, async |database| pieces.fetch_all(database).await);
         let pieces: Vec<(i64, Vec<u8>)> = self.runtime.block_on(asking)?;
+        let bytes: usize = pieces.iter().map(|(_, bytes)| bytes.len()).sum();
+        if let Some(count) = (PAGE_BYTES * pieces.len()).checked_div(bytes) {
+            self.page_pieces = count.clamp(1, MAX_PAGE_PIECES);
+        }
         let mut page = Vec::new();
         for (start, bytes) in pieces {
             // A missing piece reads as zeroes, and so shows as damage and not as a torn tail.
@@ -106,6 +119,20 @@ impl Read for Reader {
             self.read_next_page()?;
         }
         self.page.read(into)
+    }
+}
+
+impl Seek for Reader {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let unread = self.page.get_ref().len() as i64 - self.page.position() as i64;
+        let place = match to {
+            SeekFrom::Start(place) => place as i64,
+            SeekFrom::End(offset) => self.length + offset,
+            SeekFrom::Current(offset) => self.place - unread + offset,
+        };
+        let found = u64::try_from(place).map_err(io::Error::other)?;
+        (self.place, self.page) = (place, Cursor::default());
+        Ok(found)
     }
 }
 

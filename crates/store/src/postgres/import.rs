@@ -1,6 +1,6 @@
 //! Copying a data folder into the database.
 
-use std::io::Read;
+use std::{collections::HashSet, io::Read};
 
 use futures_util::future::LocalBoxFuture;
 use sqlx::{PgConnection, query};
@@ -12,8 +12,8 @@ use super::{
     tables,
 };
 use crate::{
-    ArenaStore, Change, Embedded, MatchQuery, PrivateAccess, ReplayState, Store, StoreError,
-    StoreResult,
+    ArenaStore, Change, Embedded, Holder, MatchQuery, PrivateAccess, ReplayState, Store,
+    StoreError, StoreResult,
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -53,6 +53,7 @@ impl Postgres {
                 .execute(&mut *database)
                 .await?;
             let mut imported = Imported::default();
+            let (mut open_matches, mut replays) = (Vec::new(), HashSet::new());
             for arena in folder.arenas().await? {
                 let (id, session_id) = (arena.record.id.clone(), arena.record.session_id.clone());
                 let found = query("SELECT FROM arenas WHERE id = $1").bind(&*id);
@@ -63,24 +64,33 @@ impl Postgres {
                 let resumes = Change::SetResumes { arena_id: id.clone(), resumes: arena.resumes };
                 tables::make_all(database, &[Change::OpenArena(arena.record), resumes]).await?;
                 copy_tokens(database, folder, &id).await?;
-                copy_file(database, folder, Kind::Journal, &session_id).await?;
+                open_matches.push(session_id);
                 imported.arenas += 1;
             }
             for session_id in oldest_first(folder).await? {
                 let Some(ended) = folder.find_match(&session_id).await? else { continue };
                 refuse_known_match(database, &session_id).await?;
-                let kind =
-                    if ended.replay == ReplayState::Ready { Kind::Replay } else { Kind::Journal };
-                let is_copied = copy_file(database, folder, kind, &session_id).await?;
-                imported.replays += usize::from(is_copied && ended.replay == ReplayState::Ready);
+                if ended.replay == ReplayState::Ready
+                    && copy_file(database, folder, Kind::Replay, &session_id).await?
+                {
+                    replays.insert(session_id);
+                }
                 if ended.is_private {
                     copy_tokens(database, folder, &ended.arena_id).await?;
                 }
                 tables::make_all(database, &[Change::EndMatch(Box::new(ended))]).await?;
                 imported.matches += 1;
             }
+            for session_id in folder.journal_ids()? {
+                copy_file(database, folder, Kind::DamagedJournal, &session_id).await?;
+                if !replays.contains(&session_id)
+                    || open_matches.iter().any(|open| **open == session_id)
+                {
+                    copy_file(database, folder, Kind::Journal, &session_id).await?;
+                }
+            }
             transaction.commit().await?;
-            Ok(imported)
+            Ok(Imported { replays: replays.len(), ..imported })
         })
     }
 }
@@ -101,6 +111,9 @@ async fn oldest_first(folder: &Embedded) -> StoreResult<Vec<String>> {
     let mut ids = Vec::new();
     loop {
         let page = folder.matches(&wanted).await?;
+        if let Some(id) = page.unreadable.first() {
+            return Err(StoreError::Unreadable(format!("the result of match {id}")));
+        }
         ids.extend(page.matches.iter().map(|ended| ended.result.session_id.to_string()));
         wanted.before = page.next;
         if page.next.is_none() {
@@ -116,6 +129,9 @@ async fn copy_tokens(
     arena_id: &str,
 ) -> Result<(), ImportError> {
     let tokens = folder.tokens_of(arena_id).await?.into_iter();
+    if tokens.as_slice().iter().any(|token| matches!(token.holder, Holder::Unknown { .. })) {
+        return Err(StoreError::Unreadable(format!("a token of arena {arena_id}")).into());
+    }
     let changes = tokens.map(|token| Change::AddToken { arena_id: arena_id.into(), token });
     tables::make_all(database, &Vec::from_iter(changes)).await?;
     Ok(())
@@ -130,16 +146,13 @@ async fn copy_file(
 ) -> Result<bool, ImportError> {
     let file = match kind {
         Kind::Journal => folder.read_journal(session_id),
+        Kind::DamagedJournal => folder.read_damaged_journal(session_id),
         Kind::Replay => folder.read_replay(session_id).map(|(file, _)| file),
     };
     let mut file = match file {
         Err(StoreError::Missing) => return Ok(false),
         file => file?,
     };
-    // An open arena's finished match comes twice.
-    if let Kind::Journal = kind {
-        files::cut(database, session_id, 0).await?;
-    }
     for start in (0..).step_by(PIECE_BYTES) {
         let mut piece = Vec::new();
         if (&mut file).take(PIECE_BYTES as u64).read_to_end(&mut piece).map_err(StoreError::from)?

@@ -16,11 +16,12 @@ use sqlx::{
     Connection as _, PgConnection, Row, postgres::PgArguments, query, query::Query, query_scalar,
 };
 
-use super::{Postgres, pools::Pool, tables};
+use super::{
+    Postgres,
+    pools::{Pool, RECONNECT_TIME},
+    tables,
+};
 use crate::{StoreError, StoreResult, StoredArena};
-
-/// A match of other rules waits this long for a node that has them, and is then taken and aborted.
-const OTHER_RULES_TIMEOUT: Duration = Duration::from_secs(300);
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Node {
@@ -29,6 +30,7 @@ pub struct Node {
     /// How many more arenas it would take.
     pub room: u32,
     pub has_demo: bool,
+    /// Whether its rules are this node's or later ones.
     pub has_our_rules: bool,
     /// How much of its lease has run since it was renewed. Over 1, it has lapsed.
     pub lease_spent: f64,
@@ -39,12 +41,6 @@ pub struct Roster {
     /// Oldest first.
     pub nodes: Vec<Node>,
     pub unowned_arenas: u64,
-}
-
-pub struct Claimed {
-    pub arena: StoredArena,
-    /// Whether its last owner may have shown more of it than the journal holds.
-    pub was_cut_off: bool,
 }
 
 pub(super) struct Lease {
@@ -58,16 +54,14 @@ pub(super) struct Lease {
 
 struct LeaseTerms {
     length: Duration,
-    /// Since when every renewal has worked.
-    in_touch_since: Option<Instant>,
-    other_rules_seen: Instant,
+    /// From when this node may end other nodes' lapsed leases. `None` while its own renewals fail.
+    may_evict_from: Option<Instant>,
 }
 
 impl Lease {
     pub fn new() -> Self {
         let began = Instant::now();
-        let terms =
-            LeaseTerms { length: Duration::ZERO, in_touch_since: None, other_rules_seen: began };
+        let terms = LeaseTerms { length: Duration::ZERO, may_evict_from: None };
         let [epoch, good_for_ms] = Default::default();
         Self { epoch, began, good_for_ms, terms: Mutex::new(terms) }
     }
@@ -80,7 +74,7 @@ impl Lease {
         self.epoch.load(Ordering::Relaxed)
     }
 
-    /// Fails once the lease has lapsed, so a node that wakes from a freeze shows no play that it cannot store.
+    /// Fails once the lease has lapsed.
     pub fn check(&self) -> StoreResult {
         if (self.began.elapsed().as_millis() as i64) < self.good_for_ms.load(Ordering::Relaxed) {
             return Ok(());
@@ -88,17 +82,14 @@ impl Lease {
         Err(StoreError::LeaseLapsed)
     }
 
-    pub fn takes_any_rules(&self) -> bool {
-        self.terms().other_rules_seen.elapsed() > OTHER_RULES_TIMEOUT
-    }
-
     fn extend(&self, asked_at: Instant) {
         let has_lapsed = self.check().is_err();
         let mut terms = self.terms();
         let good_for = asked_at - self.began + terms.length;
         self.good_for_ms.store(good_for.as_millis() as i64, Ordering::Relaxed);
-        terms.in_touch_since =
-            terms.in_touch_since.filter(|_| !has_lapsed).or(Some(Instant::now()));
+        let after_an_outage = Instant::now() + terms.length.max(RECONNECT_TIME);
+        terms.may_evict_from =
+            terms.may_evict_from.filter(|_| !has_lapsed).or(Some(after_an_outage));
     }
 
     fn end(&self) {
@@ -125,6 +116,8 @@ pub(super) async fn begin_fenced(
 enum Leaving<'a> {
     Lapsed,
     At(&'a str),
+    /// This node, if it has let this share of its lease run out.
+    Silent(i64, f64),
     Own(i64),
 }
 
@@ -139,14 +132,16 @@ async fn remove(database: &mut PgConnection, leaving: Leaving<'_>) -> sqlx::Resu
             query_scalar("SELECT epoch FROM nodes WHERE url = $1 ORDER BY epoch FOR UPDATE")
                 .bind(url)
         }
+        Leaving::Silent(epoch, share) => query_scalar(
+            "SELECT epoch FROM nodes WHERE epoch = $1 AND renewed_at + lease * $2 < now() FOR UPDATE",
+        ).bind(epoch).bind(share),
         Leaving::Own(epoch) => {
             query_scalar("SELECT epoch FROM nodes WHERE epoch = $1 FOR UPDATE").bind(epoch)
         }
     };
     let epochs: Vec<i64> = chosen.fetch_all(&mut *transaction).await?;
-    query("UPDATE arenas SET epoch = NULL, was_cut_off = $2 WHERE epoch = ANY($1)")
+    query("UPDATE arenas SET epoch = NULL WHERE epoch = ANY($1)")
         .bind(&epochs)
-        .bind(!matches!(leaving, Leaving::Own(_)))
         .execute(&mut *transaction)
         .await?;
     let deletion = query_scalar("DELETE FROM nodes WHERE epoch = ANY($1) RETURNING url");
@@ -156,7 +151,7 @@ async fn remove(database: &mut PgConnection, leaving: Leaving<'_>) -> sqlx::Resu
 
 async fn roster(database: &mut PgConnection) -> sqlx::Result<Roster> {
     let nodes = query(
-        "SELECT *, rules_version = current_setting('tickpit.rules_version')::bigint AS has_our_rules,
+        "SELECT *, rules_version >= current_setting('tickpit.rules_version')::bigint AS has_our_rules,
              (extract(epoch FROM now() - renewed_at) / extract(epoch FROM lease))::float8 AS spent,
              (SELECT count(*) FROM arenas WHERE epoch IS NULL) AS unowned
          FROM nodes ORDER BY epoch",
@@ -186,7 +181,7 @@ impl Postgres {
     pub fn end_earlier_lease<'a>(&'a self, url: &'a str) -> BoxFuture<'a, StoreResult> {
         Box::pin(async move {
             self.pools
-                .run(Pool::Critical, async |it| remove(it, Leaving::At(url)).await)
+                .run(Pool::Lease, async |it| remove(it, Leaving::At(url)).await)
                 .await
                 .map(drop)
         })
@@ -206,12 +201,12 @@ impl Postgres {
              RETURNING epoch",
         );
             let entry = entry.bind(url.to_owned()).bind(seconds).bind(has_demo);
-            let epoch =
-                self.pools.run(Pool::Critical, async |it| entry.fetch_one(it).await).await?;
+            let epoch = self.pools.run(Pool::Lease, async |it| entry.fetch_one(it).await).await?;
             self.lease.terms().length = length;
             self.lease.epoch.store(epoch, Ordering::Relaxed);
             self.lease.extend(asked_at);
-            self.pools.is_down.store(false, Ordering::Relaxed);
+            self.lease.terms().may_evict_from = Some(asked_at + length);
+            self.pools.note_outage(false);
             Ok(())
         })
     }
@@ -223,41 +218,43 @@ impl Postgres {
             let renewal = query("UPDATE nodes SET renewed_at = now(), room = $2 WHERE epoch = $1")
                 .bind(self.epoch())
                 .bind(i64::from(room));
-            let renewing = self.pools.run(Pool::Critical, async |database| {
+            let renewing = self.pools.run(Pool::Lease, async |database| {
                 match renewal.execute(&mut *database).await?.rows_affected() {
                     0 => Ok(None),
                     _ => roster(database).await.map(Some),
                 }
             });
             let outcome = renewing.await;
-            self.pools.is_down.store(outcome.is_err(), Ordering::Relaxed);
+            self.pools.note_outage(outcome.is_err());
             match &outcome {
-                Ok(Some(roster)) => {
-                    self.lease.extend(asked_at);
-                    if roster.nodes.iter().any(|node| !node.has_our_rules) {
-                        self.lease.terms().other_rules_seen = Instant::now();
-                    }
-                }
+                Ok(Some(_)) => self.lease.extend(asked_at),
                 Ok(None) => self.lease.end(),
-                Err(_) => self.lease.terms().in_touch_since = None,
+                Err(_) => self.lease.terms().may_evict_from = None,
             }
             outcome
         })
     }
 
     /// Ends the leases that have lapsed, and returns their nodes' addresses. After an outage all have,
-    /// so it does nothing until the others have had a whole lease in which to renew theirs.
+    /// so it does nothing until the others have had time to connect again and renew theirs.
     pub fn evict_lapsed(&self) -> BoxFuture<'_, StoreResult<Vec<String>>> {
         Box::pin(async move {
-            let may_judge = {
-                let terms = self.lease.terms();
-                terms.in_touch_since.is_some_and(|since| since.elapsed() >= terms.length)
-            };
-            if !may_judge || self.has_lease_lapsed() {
+            let may_evict =
+                self.lease.terms().may_evict_from.is_some_and(|from| Instant::now() >= from);
+            if !may_evict || self.has_lease_lapsed() {
                 return Ok(Vec::new());
             }
             self.pools.run(Pool::Write, async |it| remove(it, Leaving::Lapsed).await).await
         })
+    }
+
+    /// Ends the lease of a node that seems dead, unless it has renewed within this share of its lease.
+    /// Returns its address if the lease was ended.
+    pub fn evict_early(&self, epoch: i64, share: f64) -> BoxFuture<'_, StoreResult<Vec<String>>> {
+        Box::pin(
+            self.pools
+                .run(Pool::Write, async move |it| remove(it, Leaving::Silent(epoch, share)).await),
+        )
     }
 
     /// Call this when another node reports that this node's lease was ended.
@@ -269,21 +266,37 @@ impl Postgres {
         self.lease.check().is_err()
     }
 
-    /// Takes up to this many arenas that have no owner, oldest first. A call that fails may have taken
-    /// some all the same: see [`Self::own_arena_ids`].
-    pub fn claim(&self, count: u32) -> BoxFuture<'_, StoreResult<Vec<Claimed>>> {
+    /// Takes up to this many arenas that have no owner, oldest first, apart from those of the `skipped`
+    /// matches. An arena of later rules is left to a node that has them. If there is none it is taken,
+    /// to be reported and [released](Self::release).
+    ///
+    /// A call that fails may have taken some all the same: see [`Self::own_arena_ids`].
+    pub fn claim(
+        &self,
+        count: u32,
+        skipped: Vec<String>,
+    ) -> BoxFuture<'_, StoreResult<Vec<StoredArena>>> {
         Box::pin(async move {
             let taking = query(
                 "WITH taken AS (
-                 UPDATE arenas SET epoch = $1, rules_version = DEFAULT WHERE position = ANY(ARRAY(
-                     SELECT position FROM arenas WHERE epoch IS NULL
-                     AND ($2 OR rules_version = current_setting('tickpit.rules_version')::bigint)
-                     ORDER BY position LIMIT $3 FOR UPDATE SKIP LOCKED
-                 )) RETURNING *
-             ) SELECT * FROM taken ORDER BY position",
+                     UPDATE arenas SET epoch = $1 WHERE position = ANY(ARRAY(
+                         SELECT position FROM arenas WHERE epoch IS NULL AND session_id != ALL($2)
+                         AND (rules_version <= current_setting('tickpit.rules_version')::bigint
+                             OR rules_version > (SELECT max(rules_version) FROM nodes))
+                         ORDER BY position LIMIT $3 FOR UPDATE SKIP LOCKED
+                     )) RETURNING *
+                 ) SELECT * FROM taken ORDER BY position",
             );
-            let taking = taking.bind(self.epoch()).bind(self.lease.takes_any_rules());
-            self.load(taking.bind(i64::from(count))).await
+            self.load(taking.bind(self.epoch()).bind(skipped).bind(i64::from(count))).await
+        })
+    }
+
+    /// Leaves an arena that this node has claimed, and cannot read, to the others.
+    pub fn release<'a>(&'a self, arena_id: &'a str) -> BoxFuture<'a, StoreResult> {
+        Box::pin(async move {
+            let release = query("UPDATE arenas SET epoch = NULL WHERE id = $1 AND epoch = $2");
+            let release = release.bind(arena_id).bind(self.epoch());
+            self.pools.run(Pool::Write, async |it| release.execute(it).await).await.map(drop)
         })
     }
 
@@ -296,7 +309,7 @@ impl Postgres {
     }
 
     /// Loads those of these arenas that this node still owns.
-    pub fn own_arenas(&self, ids: Vec<String>) -> BoxFuture<'_, StoreResult<Vec<Claimed>>> {
+    pub fn own_arenas(&self, ids: Vec<String>) -> BoxFuture<'_, StoreResult<Vec<StoredArena>>> {
         Box::pin(async move {
             let own =
                 query("SELECT * FROM arenas WHERE epoch = $1 AND id = ANY($2) ORDER BY position");
@@ -307,26 +320,24 @@ impl Postgres {
     async fn load(
         &self,
         rows: Query<'static, sqlx::Postgres, PgArguments>,
-    ) -> StoreResult<Vec<Claimed>> {
+    ) -> StoreResult<Vec<StoredArena>> {
         let loading = self.pools.run(Pool::Write, async move |database| {
             let mut claimed = Vec::new();
             for row in rows.fetch_all(&mut *database).await? {
-                let arena = tables::stored_arena(database, &row).await?;
-                claimed.push(Claimed { arena, was_cut_off: row.try_get("was_cut_off")? });
+                claimed.push(tables::stored_arena(database, &row).await?);
             }
             Ok(claimed)
         });
         loading.await
     }
 
-    /// Saves every journal, and then leaves this node's arenas to the others. The arenas must be suspended first.
+    /// Leaves this node's arenas to the others. The arenas must be suspended first.
     pub fn hand_over(&self) -> BoxFuture<'_, StoreResult> {
         Box::pin(async move {
             let epoch = self.epoch();
             if epoch != 0 {
-                self.batches.save_all().await?;
                 self.pools
-                    .run(Pool::Critical, async |it| remove(it, Leaving::Own(epoch)).await)
+                    .run(Pool::Lease, async |it| remove(it, Leaving::Own(epoch)).await)
                     .await?;
                 self.lease.end();
             }

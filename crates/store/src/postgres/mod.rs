@@ -1,8 +1,9 @@
 //! The store that a cluster's nodes share. Each writes only under its own [lease](lease).
 
-mod batches;
+mod connecting;
 mod directory;
 mod files;
+mod group_commit;
 mod import;
 mod lease;
 mod pools;
@@ -16,65 +17,38 @@ use std::{
         Arc,
         atomic::{AtomicU64, Ordering},
     },
-    time::Duration,
 };
 
 use async_trait::async_trait;
-use batches::Batches;
-pub use directory::Ownership;
+pub use connecting::ConnectError;
+pub use directory::{ArenaOwner, Ownership};
 use files::{Kind, Reader};
 use futures_util::future::BoxFuture;
+use group_commit::GroupCommit;
 pub use import::{ImportError, Imported};
-pub use lease::{Claimed, Node, Roster};
 use lease::{Lease, begin_fenced};
+pub use lease::{Node, Roster};
 use pools::{Pool, Pools};
 use sqlx::{
-    Connection as _, PgConnection as Connection,
-    migrate::MigrateError,
-    postgres::{PgConnectOptions, PgRow as Record},
+    Connection as _, PgConnection as Connection, migrate::MigrateError, postgres::PgRow as Record,
     query, query_scalar,
 };
-use tokio::{runtime::Handle, time::timeout};
+use tokio::runtime::Handle;
 
 use crate::{
-    ArenaStore, Change, Health, Journal, LobbyLock, MatchList, MatchQuery, Store, StoreResult,
-    StoredArena, StoredMatch, TokenHash, migration::migrator,
+    ArenaStore, Change, Health, Journal, LobbyLock, MatchList, MatchQuery, ReadSeek, Store,
+    StoreResult, StoredArena, StoredMatch, TokenHash, migration::migrator,
 };
 
-const MIGRATIONS: [(&str, &str); 1] =
-    [("cluster", include_str!("../../migrations/postgres/0001_cluster.sql"))];
-
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-
-/// No message repeats the URL, which may have a password.
-#[derive(Debug, thiserror::Error)]
-pub enum ConnectError {
-    #[error(
-        "--database-url is not PostgreSQL's ({0}); write one like postgres://user:password@host/name"
-    )]
-    BadUrl(String),
-    #[error("cannot connect to the database at {0} ({1}); check that it runs, and --database-url")]
-    Unreachable(String, String),
-    #[error("the database at {0} was last used by a newer tickpit; run that one")]
-    Newer(String),
-    #[error(
-        "cannot make the tables in the database at {0} ({1}); give tickpit a database of its own, and a user who owns it"
-    )]
-    Tables(String, String),
-}
-
-fn in_words(cause: sqlx::Error) -> String {
-    match cause {
-        sqlx::Error::Database(said) => said.message().into(),
-        sqlx::Error::Io(cause) => cause.to_string(),
-        cause => cause.to_string(),
-    }
-}
+const MIGRATIONS: [(&str, &str); 2] = [
+    ("cluster", include_str!("../../migrations/postgres/0001_cluster.sql")),
+    ("newer rules", include_str!("../../migrations/postgres/0002_newer_rules.sql")),
+];
 
 pub struct Postgres {
     pools: Pools,
     lease: Arc<Lease>,
-    batches: Batches,
+    commits: GroupCommit,
     runtime: Handle,
     stored_bytes: AtomicU64,
 }
@@ -83,27 +57,17 @@ impl Postgres {
     /// Makes or migrates the tables. Nothing of a match can be written before [`Self::join`].
     pub fn open(url: &str, rules_version: u32) -> BoxFuture<'_, Result<Self, ConnectError>> {
         Box::pin(async move {
-            if !["postgres://", "postgresql://"].iter().any(|scheme| url.starts_with(scheme)) {
-                return Err(ConnectError::BadUrl("it has another scheme, or none".into()));
-            }
-            let options: PgConnectOptions = url
-                .parse()
-                .map_err(|cause: sqlx::Error| ConnectError::BadUrl(cause.to_string()))?;
-            let name = options.get_application_name().unwrap_or("tickpit").to_owned();
-            let options = options.application_name(&name);
-            let place = format!("{}:{}", options.get_host(), options.get_port());
-            let connecting = timeout(CONNECT_TIMEOUT, Connection::connect_with(&options)).await;
-            let mut first = (connecting.map_err(|_| "no answer".to_owned()))
-                .and_then(|outcome| outcome.map_err(in_words))
-                .map_err(|cause| ConnectError::Unreachable(place.clone(), cause))?;
+            let options = connecting::read_url(url)?;
+            let (mut first, place) =
+                (connecting::connect(&options).await?, connecting::address(&options));
             match migrator(&MIGRATIONS).run_direct(None, &mut first, false).await {
                 Ok(()) => _ = first.close().await,
                 Err(MigrateError::VersionMissing(_)) => return Err(ConnectError::Newer(place)),
                 Err(cause) => return Err(ConnectError::Tables(place, cause.to_string())),
             }
-            let (pools, lease) = (Pools::new(&options, rules_version), Arc::new(Lease::new()));
-            let batches = Batches::start(pools.clone(), Arc::clone(&lease));
-            Ok(Self { pools, lease, batches, runtime: Handle::current(), stored_bytes: 0.into() })
+            let (pools, lease) = (Pools::new(options, rules_version), Arc::new(Lease::new()));
+            let commits = GroupCommit::start(pools.clone(), Arc::clone(&lease));
+            Ok(Self { pools, lease, commits, runtime: Handle::current(), stored_bytes: 0.into() })
         })
     }
 
@@ -129,16 +93,16 @@ impl Postgres {
     }
 
     /// Does some work in a transaction that commits only under this node's lease.
-    async fn fenced(
+    async fn fenced<T>(
         &self,
         pool: Pool,
-        work: impl AsyncFnOnce(&mut Connection) -> sqlx::Result<()>,
-    ) -> StoreResult {
+        work: impl AsyncFnOnce(&mut Connection) -> sqlx::Result<T>,
+    ) -> StoreResult<T> {
         let epoch = self.epoch();
         let writing = self.pools.run(pool, async move |database| {
             let mut transaction = begin_fenced(database, epoch).await?;
-            work(&mut transaction).await?;
-            transaction.commit().await
+            let outcome = work(&mut transaction).await?;
+            transaction.commit().await.map(|()| outcome)
         });
         writing.await
     }
@@ -149,6 +113,13 @@ impl ArenaStore for Postgres {
     async fn commit(&self, changes: &[Change]) -> StoreResult {
         let making = self.fenced(Pool::Write, async |database| {
             let spent = tables::make_all(database, changes).await?;
+            for change in changes {
+                // The new match has this node's rules.
+                if let Change::Rematch { arena_id, .. } = change {
+                    let raising = query("UPDATE arenas SET rules_version = DEFAULT WHERE id = $1");
+                    raising.bind(&**arena_id).execute(&mut *database).await?;
+                }
+            }
             files::retire(database, &spent).await
         });
         making.await
@@ -157,7 +128,7 @@ impl ArenaStore for Postgres {
     async fn open_journal(&self, session_id: &str, length: u64) -> StoreResult<Box<dyn Journal>> {
         let epoch = self.epoch();
         self.fenced(Pool::Write, async |it| files::cut(it, session_id, length).await).await?;
-        Ok(Box::new(self.batches.open(session_id, epoch, length)))
+        Ok(Box::new(self.commits.open(session_id, epoch, length)))
     }
 
     async fn set_journal_aside(&self, session_id: &str, length: u64) -> StoreResult {
@@ -194,24 +165,47 @@ impl Store for Postgres {
     }
 
     /// The node that played a match makes its replay. If that node has gone, the first node to ask does.
-    async fn next_without_replay(&self) -> StoreResult<Option<Arc<str>>> {
+    /// A match of later rules is left to a node that has them, while there is one.
+    async fn next_without_replay(&self, skipped: &[String]) -> StoreResult<Option<Arc<str>>> {
         let next = query_scalar(
             "UPDATE matches SET epoch = $1 WHERE position = (
                  SELECT position FROM matches WHERE replay = 'pending'
                  AND (epoch = $1 OR NOT EXISTS (SELECT FROM nodes WHERE epoch = matches.epoch))
-                 AND ($2 OR rules_version = current_setting('tickpit.rules_version')::bigint)
+                 AND session_id != ALL($2)
+                 AND (rules_version <= current_setting('tickpit.rules_version')::bigint
+                     OR rules_version > (SELECT max(rules_version) FROM nodes))
                  ORDER BY position LIMIT 1 FOR UPDATE SKIP LOCKED
              ) AND EXISTS (SELECT FROM nodes WHERE epoch = $1) RETURNING session_id",
         );
-        let next = next.bind(self.epoch()).bind(self.lease.takes_any_rules());
+        let next = next.bind(self.epoch()).bind(skipped);
         let next = self.pools.run(Pool::Write, async |it| next.fetch_optional(it).await).await?;
         Ok(next.map(String::into))
+    }
+
+    async fn release_replay(&self, session_id: &str) -> StoreResult {
+        let release = query("UPDATE matches SET epoch = NULL WHERE session_id = $1 AND epoch = $2");
+        let release = release.bind(session_id).bind(self.epoch());
+        self.pools.run(Pool::Write, async |it| release.execute(it).await).await.map(drop)
+    }
+
+    async fn abandon(&self, session_id: &str) -> StoreResult<bool> {
+        let epoch = self.epoch();
+        let abandoning = self.fenced(Pool::Write, async |database| {
+            let owner = query_scalar("SELECT epoch FROM arenas WHERE session_id = $1 FOR UPDATE");
+            let owner: Option<Option<i64>> =
+                owner.bind(session_id).fetch_optional(&mut *database).await?;
+            if owner.flatten().is_some_and(|owner| owner != epoch) {
+                return Ok(false);
+            }
+            tables::abandon(database, session_id).await.map(|()| true)
+        });
+        abandoning.await
     }
 
     async fn may_make_replay(&self, session_id: &str) -> StoreResult<bool> {
         let found = query(
             "SELECT FROM matches WHERE session_id = $1
-             AND rules_version = current_setting('tickpit.rules_version')::bigint",
+             AND rules_version <= current_setting('tickpit.rules_version')::bigint",
         );
         let found = found.bind(session_id);
         Ok(self.pools.run(Pool::Read, async |it| found.fetch_optional(it).await).await?.is_some())
@@ -238,7 +232,7 @@ impl Store for Postgres {
     }
 
     /// Avoids the connections that a stranger's download can keep busy.
-    fn read_journal_to_resume(&self, session_id: &str) -> StoreResult<Box<dyn Read + Send>> {
+    fn read_journal_to_resume(&self, session_id: &str) -> StoreResult<Box<dyn ReadSeek>> {
         Ok(Box::new(
             Reader::open(&self.pools, &self.runtime, Pool::Write, Kind::Journal, session_id)?.0,
         ))
@@ -264,10 +258,9 @@ impl Store for Postgres {
     }
 
     fn health(&self) -> Health {
-        let (journal_lag, error) = self.batches.status();
-        let is_down = self.pools.is_down.load(Ordering::Relaxed);
-        let cause = is_down.then(pools::no_answer).or(self.lease.check().err());
-        let error = cause.map(|cause| cause.to_string()).or(error);
+        let (journal_lag, error) = self.commits.status();
+        let cause = self.pools.outage().or(self.lease.check().err()).or(error);
+        let error = cause.map(|cause| cause.to_string());
         Health { stored_bytes: self.stored_bytes.load(Ordering::Relaxed), journal_lag, error }
     }
 

@@ -3,10 +3,10 @@
 use std::{
     io::{Cursor, Read},
     sync::{Arc, Mutex, MutexGuard},
+    time::Duration,
 };
 
 use async_trait::async_trait;
-use tickpit_journal::Recording;
 use tickpit_session::Session;
 use tickpit_store::{ArenaStore, Change, Journal, StoreError, StoreResult};
 
@@ -20,6 +20,9 @@ pub struct State {
     pub is_buffered: bool,
     /// Whether appends are dropped without an error, as no store may do.
     pub loses_appends: bool,
+    /// How long a save takes.
+    pub latency: Duration,
+    pub saves: u32,
     pub changes: Vec<Change>,
     /// That of the latest match.
     pub journal: Vec<u8>,
@@ -37,7 +40,7 @@ impl FaultyStore {
     /// The match as a restart would find it now.
     pub fn after_a_crash(&self) -> Session {
         let journal = self.state().journal.clone();
-        let resumed = Session::recover(|| Recording::open_journal(&journal[..]), None).unwrap();
+        let resumed = Session::recover(|| Ok(Cursor::new(&journal)), None).unwrap();
         assert!(resumed.damage.is_none());
         resumed.session
     }
@@ -90,12 +93,17 @@ impl Journal for FaultyStore {
         Ok(())
     }
 
-    fn unsaved_bytes(&self) -> u64 {
-        self.state().unsaved.len() as u64
+    fn is_buffered(&self) -> bool {
+        self.state().is_buffered
     }
 
     async fn save(&mut self) -> StoreResult {
+        let latency = self.state().latency;
+        if !latency.is_zero() {
+            tokio::time::sleep(latency).await;
+        }
         let state = &mut *self.writable()?;
+        state.saves += 1;
         state.journal.append(&mut state.unsaved);
         Ok(())
     }

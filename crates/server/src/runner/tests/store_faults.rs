@@ -15,9 +15,6 @@ use crate::{
     runner::{HostAction, Polled},
 };
 
-/// How far real-time play may be shown ahead of a store that buffers.
-const LEAD_TICKS: u64 = 30;
-
 async fn poll(running: &Running, player: PlayerNumber) -> Option<Frame> {
     let channel = Channel::Poll { baseline_revision: None };
     let request = FrameRequest { channel, options: FrameOptions::default() };
@@ -27,10 +24,9 @@ async fn poll(running: &Running, player: PlayerNumber) -> Option<Frame> {
 }
 
 /// Checks that a crash now would keep what a client has just been shown.
-fn check_stored(running: &Running, (phase, tick): (Phase, u64), lead_ticks: u64) {
+fn check_stored(running: &Running, (phase, tick): (Phase, u64)) {
     let kept = running.store.after_a_crash();
-    let lead_ticks = if phase == Phase::Live { lead_ticks } else { 0 };
-    assert!(tick <= kept.tick() + lead_ticks, "tick {tick} was shown, and {} stored", kept.tick());
+    assert!(tick <= kept.tick(), "tick {tick} was shown, and {} stored", kept.tick());
     assert!(phase == Phase::Lobby || kept.phase() != Phase::Lobby, "the start is not stored");
     if phase == Phase::Ended {
         assert!(kept.result().is_some());
@@ -40,7 +36,6 @@ fn check_stored(running: &Running, (phase, tick): (Phase, u64), lead_ticks: u64)
 
 /// Plays a match to its end with seeded requests, and returns how many writes failed.
 async fn play(seed: u64, clock: &str, store: FaultyStore) -> u32 {
-    let lead_ticks = if store.state().is_buffered && clock == "realtime" { LEAD_TICKS } else { 0 };
     let settings =
         format!("clock = '{clock}'\nmaxPlayers = 2\nmode = 'sandbox'\ntimeLimitSeconds = 3");
     let running = run(&settings, store.clone()).await;
@@ -74,7 +69,7 @@ async fn play(seed: u64, clock: &str, store: FaultyStore) -> u32 {
                     ])
                     .unwrap();
                 if let Ok(arena) = running.arena.call(move |runner| runner.apply(action)).await {
-                    check_stored(&running, (arena.state.phase, arena.state.tick), 0);
+                    check_stored(&running, (arena.state.phase, arena.state.tick));
                 }
             }
             (2..=4, Some(player)) => {
@@ -86,9 +81,7 @@ async fn play(seed: u64, clock: &str, store: FaultyStore) -> u32 {
                 let submit = running.arena.call(move |runner| {
                     runner.submit(player, command).map(|_| runner.session().journal_bytes())
                 });
-                if let Ok(journal_bytes) = submit.await
-                    && lead_ticks == 0
-                {
+                if let Ok(journal_bytes) = submit.await {
                     assert!(
                         store.state().journal.len() as u64 >= journal_bytes,
                         "the command is not stored"
@@ -97,13 +90,13 @@ async fn play(seed: u64, clock: &str, store: FaultyStore) -> u32 {
             }
             (5 | 6, Some(player)) => {
                 if let Some(frame) = poll(&running, player).await {
-                    check_stored(&running, (frame.state.phase, frame.state.tick), lead_ticks);
+                    check_stored(&running, (frame.state.phase, frame.state.tick));
                 }
             }
             _ => sleep(Duration::from_millis(rng.u64(0..400))).await,
         }
         let progress = *running.arena.progress.borrow();
-        check_stored(&running, (progress.phase, progress.tick), lead_ticks);
+        check_stored(&running, (progress.phase, progress.tick));
         if progress.phase == Phase::Ended {
             let shown = running.arena.summary(Caller::HOST).await.unwrap();
             assert_eq!(shown.state_hash, Some(store.after_a_crash().state_hash()));
@@ -121,6 +114,7 @@ async fn a_crash_at_any_moment_keeps_all_that_was_shown_and_the_match_ends_despi
         for seed in 0..6 {
             let store = FaultyStore::default();
             store.state().is_buffered = is_buffered;
+            store.state().latency = Duration::from_millis(seed * 20);
             assert!(play(seed, clock, store).await > 0, "no write failed");
         }
     }
@@ -133,7 +127,7 @@ async fn the_check_fails_on_a_store_that_loses_appends() {
     running.join("solo").await;
     running.store.state().loses_appends = true;
     running.reach_tick(3).await;
-    check_stored(&running, (Phase::Live, running.tick()), 0);
+    check_stored(&running, (Phase::Live, running.tick()));
 }
 
 #[tokio::test(start_paused = true)]
@@ -155,4 +149,55 @@ async fn while_writes_fail_the_match_stands_still_and_afterwards_its_players_are
         events.iter().any(|line| line.starts_with("The match stood still for 60.")),
         "{events:?}"
     );
+}
+
+fn slow_database(latency_ms: u64) -> FaultyStore {
+    let store = FaultyStore::default();
+    store.state().is_buffered = true;
+    store.state().latency = Duration::from_millis(latency_ms);
+    store
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_commit_that_takes_longer_than_a_step_costs_frames_and_no_game_time() {
+    let running = run("maxPlayers = 1", slow_database(120)).await;
+    running.join("solo").await;
+    let (began, saves) = (running.tick(), running.store.state().saves);
+    sleep(Duration::from_secs(10)).await;
+    assert!((585..=615).contains(&(running.tick() - began)), "{}", running.tick() - began);
+    assert!(running.store.state().saves - saves <= 10_000 / 120 + 1);
+    check_stored(&running, (Phase::Live, running.tick()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_commands_of_a_lockstep_turn_and_the_turn_itself_share_a_commit() {
+    let running =
+        run("clock = 'lockstep'\nmaxPlayers = 8\nmode = 'sandbox'", slow_database(10)).await;
+    let mut players = Vec::new();
+    for number in 0..8 {
+        players.push(running.join(&format!("p{number}")).await);
+    }
+    let (tick, saves) = (running.tick(), running.store.state().saves);
+    let send = |player| {
+        let command = Command::from_text(br#"{"actions": [{"type": "wait"}]}"#).unwrap();
+        running.arena.call(move |runner| runner.submit(player, command))
+    };
+    futures_util::future::try_join_all(players.into_iter().map(send)).await.unwrap();
+    assert_eq!((running.tick() - tick, running.store.state().saves - saves), (15, 1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_rematch_that_waits_behind_a_commit_does_not_hide_the_result() {
+    let running = run("maxPlayers = 1", slow_database(10)).await;
+    running.join("solo").await;
+    let (mut progress, arena) = (running.arena.progress.clone(), &running.arena);
+    let seeing = tokio::time::timeout(Duration::from_secs(5), async {
+        progress.wait_for(|progress| progress.phase == Phase::Ended).await.map(drop)
+    });
+    let (seen, aborted, rematched) = tokio::join!(
+        seeing,
+        arena.call(|runner| runner.apply(HostAction::Abort)),
+        arena.call(|runner| runner.apply(HostAction::Rematch { after_generation: 1 })),
+    );
+    assert!(seen.is_ok() && aborted.is_ok() && rematched.is_ok());
 }

@@ -630,6 +630,14 @@ export interface components {
       turnTimeoutSeconds?: number;
       zones?: components["schemas"]["ZoneEntry"][];
     };
+    /** @description The reply to `GET /api/arenas`. */
+    ArenaList: {
+      /** @description The open arenas, oldest first. */
+      data: components["schemas"]["ArenaSummary"][];
+      /** @description Always true. */
+      ok: boolean;
+      omitted?: components["schemas"]["Omitted"];
+    };
     /** @description A loose body that is neither a unit nor a corpse. */
     ArenaObject: {
       /**
@@ -2186,15 +2194,6 @@ export interface components {
         }
       | {
           /**
-           * Format: double
-           * @description The most game time that it can have lost.
-           */
-          maxSeconds: number;
-          /** @enum {string} */
-          type: "rewound";
-        }
-      | {
-          /**
            * Format: int64
            * @description How many items were dropped.
            */
@@ -2299,6 +2298,16 @@ export interface components {
      * @enum {string}
      */
     Obstacle: "wall" | "rift-wall" | "ledge" | "player" | "corpse" | "object";
+    /** @description What a list of arenas lacks. */
+    Omitted: {
+      /** @description The open arenas whose node is silent, that wait for a node, or that cannot be read. */
+      arenaIds: string[];
+      /**
+       * Format: int32
+       * @description How many of a cluster's nodes did not answer in time.
+       */
+      silentNodes: number;
+    };
     /** @enum {string} */
     Outcome:
       | "ok"
@@ -3098,6 +3107,14 @@ export interface components {
        * @description The centre of the arc of vision: the torso's heading, unless a scan names its own.
        */
       visionHeadingDegrees: number;
+    };
+    /** @description A stored match that this server cannot resume, or cannot make a replay of. */
+    UnreadableMatch: {
+      arenaId: string;
+      cause: string;
+      /** @description Whether its arena waits for it. Otherwise only its replay does. */
+      isOpen: boolean;
+      sessionId: string;
     };
     /** @description Another unit in sight, and where it is from the observer. */
     VisiblePlayer: {
