@@ -35,9 +35,9 @@ tests:
       - { series: 'tickpit_journal_lag_seconds{job="tickpit", instance="disk"}', values: 0.7x5 }
       - { series: 'tickpit_cluster_nodes{job="tickpit", instance="disk"}', values: 0x5 }
       - { series: 'tickpit_journal_lag_seconds{job="tickpit", instance="slow-disk"}', values: 3x5 }
-      - { series: 'tickpit_journal_lag_seconds{job="tickpit", instance="node"}', values: 0.3x5 }
+      - { series: 'tickpit_journal_lag_seconds{job="tickpit", instance="node"}', values: 0.01x5 }
       - { series: 'tickpit_cluster_nodes{job="tickpit", instance="node"}', values: 3x5 }
-      - { series: 'tickpit_journal_lag_seconds{job="tickpit", instance="slow-node"}', values: 0.5x5 }
+      - { series: 'tickpit_journal_lag_seconds{job="tickpit", instance="slow-node"}', values: 0.1x5 }
       - { series: 'tickpit_cluster_nodes{job="tickpit", instance="slow-node"}', values: 3x5 }
     promql_expr_test:
       - expr: *firing
@@ -61,7 +61,7 @@ tests:
         exp_alerts:
           - exp_labels: { severity: critical }
             exp_annotations:
-              summary: 7 arenas have no node. They need one with room and their rulesVersion.
+              summary: 7 arenas have no node. They need one that has room and can read them.
 
   - name: a loss fires, also one before the first scrape, and then clears
     interval: 1m

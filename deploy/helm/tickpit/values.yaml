@@ -33,7 +33,7 @@ resources:
 
 # How long a stopping pod still serves, while proxies learn that it is going.
 preStopSeconds: 5
-# How long it then waits for its matches, if no other node has its rulesVersion.
+# How long it then waits for its matches, if no other node has its rulesVersion or a later one.
 drainSeconds: 600
 podDisruptionBudget:
   enabled: true

@@ -28,13 +28,13 @@ groups:
         for: 1m
         labels: { severity: critical }
         annotations:
-          summary: "{{ $value }} arenas have no node. They need one with room and their rulesVersion."
+          summary: "{{ $value }} arenas have no node. They need one that has room and can read them."
 
       - alert: TickpitJournalLagging
-        # The embedded store syncs every 0.75 s. In a cluster, a match that is 0.5 s ahead waits.
+        # The embedded store syncs every 0.75 s. In a cluster, a commit that outlasts a step costs frames.
         expr: >-
           tickpit_journal_lag_seconds{job="tickpit"} > 2
-          or tickpit_journal_lag_seconds{job="tickpit"} > 0.4 and tickpit_cluster_nodes{job="tickpit"} > 0
+          or tickpit_journal_lag_seconds{job="tickpit"} > 0.05 and tickpit_cluster_nodes{job="tickpit"} > 0
         for: 2m
         labels: { severity: warning }
         annotations:
@@ -55,7 +55,7 @@ groups:
           unless tickpit_matches_lost_total{job="tickpit"} offset 10m > 0)
         labels: { severity: warning }
         annotations:
-          summary: "A fault aborted a match on {{ $labels.instance }}. Its log has the cause."
+          summary: "A match was aborted or cannot be read on {{ $labels.instance }}. Its log has the cause."
 
       - alert: TickpitOverloaded
         expr: >-
