@@ -8,6 +8,7 @@ mod database;
 mod floor;
 mod headless;
 mod many_matches;
+mod nodes;
 #[path = "../../tests/postgres.rs"]
 mod postgres;
 mod scene;

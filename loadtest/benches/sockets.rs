@@ -24,9 +24,9 @@ pub fn standard_load(cores: &Cores) -> Outcome<Vec<Row>> {
     let plan = Plan { players: 1000, ramp: RAMP, duration: DURATION, ..Plan::default() };
     // The floor runs before and after, in case the machine's speed drifts.
     let before = floor_cost(cores, &plan, FLOOR_FRAME_BYTES)?;
-    let (many, cost) = product_cost(product(), cores, &plan)?;
+    let (many, cost) = product_cost(cores, &plan)?;
     let floor = before.midpoint(floor_cost(cores, &plan, FLOOR_FRAME_BYTES)?);
-    let (_, few_cost) = product_cost(product(), cores, &Plan { players: 100, ..plan })?;
+    let (_, few_cost) = product_cost(cores, &Plan { players: 100, ..plan })?;
     let memory = many.server.as_ref().and_then(|server| server.memory_bytes_per_player);
     let timing = |measure, times: tickpit_loadtest::Percentiles, most| Row {
         measure,
@@ -71,7 +71,7 @@ pub fn standard_load(cores: &Cores) -> Outcome<Vec<Row>> {
 
 pub fn all_tiles(cores: &Cores) -> Outcome<Vec<Row>> {
     let plan = Plan { tiles: TilesMode::All, ramp: RAMP, duration: DURATION, ..Plan::default() };
-    let (report, cost) = product_cost(product(), cores, &Plan { players: 200, ..plan.clone() })?;
+    let (report, cost) = product_cost(cores, &Plan { players: 200, ..plan.clone() })?;
     let floor = floor_cost(cores, &Plan { players: 200, ..plan }, report.bytes_per_frame)?;
     Ok(vec![Row {
         measure: "CPU per frame with 200 players and `tiles=all`",
@@ -83,12 +83,16 @@ pub fn all_tiles(cores: &Cores) -> Outcome<Vec<Row>> {
 }
 
 /// Returns the report, and the server's CPU time per frame in µs.
-pub fn product_cost(program: Command, cores: &Cores, plan: &Plan) -> Outcome<(Report, f64)> {
-    let (report, cost) = load(program, cores, plan)?;
+fn product_cost(cores: &Cores, plan: &Plan) -> Outcome<(Report, f64)> {
+    let (report, cost) = load(product(), cores, plan)?;
+    require_standard_load(&report).map(|()| (report, cost))
+}
+
+pub fn require_standard_load(report: &Report) -> Outcome<()> {
     if report.errors + report.violations > 0 || report.alive_fraction < MIN_ALIVE {
         return Err(format!("this was not the standard load: {:?}", report.rows()).into());
     }
-    Ok((report, cost))
+    Ok(())
 }
 
 /// The floor sends no results, so its test fails. Only its CPU counts.
