@@ -122,10 +122,12 @@ impl Setup {
         }
         let (rules_version, key) = (self.rules_version, self.process_key + kind as i32);
         // A node that freezes in a transaction must not keep its locks, or nobody could take over from it.
+        // Pages that are not flushed as they go are flushed in bursts, which every commit waits behind.
         let settings = format!(
             "SET tickpit.rules_version = {rules_version};
              SET idle_in_transaction_session_timeout = '2s';
              SET lock_timeout = '3s';
+             SET backend_flush_after = '256kB';
              SET default_transaction_isolation = 'read committed';
              SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
              SELECT pg_advisory_lock_shared({key}, {number})"
