@@ -23,11 +23,15 @@ use sqlx::{
 };
 pub use syncer::sync_folder;
 use tempfile::TempDir;
+use tokio::sync::Semaphore;
 
 use crate::{
     ArenaStore, Change, Health, Journal, LobbyLock, MatchList, MatchQuery, ReadSeek, Store,
     StoreError, StoreResult, StoredArena, StoredMatch, StoredToken, TokenHash,
 };
+
+/// When the disk stalls, each job that waits for it would get a thread, and a thread costs 4 MiB.
+const FILE_JOBS_AT_ONCE: usize = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
@@ -52,6 +56,7 @@ fn database_error(cause: sqlx::Error) -> StoreError {
 pub struct Embedded {
     database: Database,
     folder: Arc<Folder>,
+    file_jobs: Semaphore,
     /// Holds the database, if that is a copy.
     _scratch: Option<TempDir>,
 }
@@ -62,7 +67,7 @@ impl Embedded {
         Box::pin(async move {
             let folder = Arc::new(Folder::open(path)?);
             let database = Database::open(&folder.database_path()).await?;
-            Ok(Self { database, folder, _scratch: None })
+            Ok(Self::new(database, folder, None))
         })
     }
 
@@ -83,8 +88,12 @@ impl Embedded {
                 OpenError::Newer(_) => OpenError::Newer(original),
                 error => error,
             })?;
-            Ok(Self { database, folder, _scratch: Some(scratch) })
+            Ok(Self::new(database, folder, Some(scratch)))
         })
+    }
+
+    fn new(database: Database, folder: Arc<Folder>, _scratch: Option<TempDir>) -> Self {
+        Self { database, folder, file_jobs: Semaphore::new(FILE_JOBS_AT_ONCE), _scratch }
     }
 
     pub(crate) fn journal_ids(&self) -> StoreResult<Vec<String>> {
@@ -116,7 +125,7 @@ impl Embedded {
         &self,
         work: impl FnOnce(&Folder) -> io::Result<T> + Send + 'static,
     ) -> StoreResult<T> {
-        let folder = Arc::clone(&self.folder);
+        let (_permit, folder) = (self.file_jobs.acquire().await, Arc::clone(&self.folder));
         Ok(tokio::task::spawn_blocking(move || work(&folder)).await.map_err(io::Error::from)??)
     }
 }
