@@ -18,7 +18,6 @@ class Notice(Wire, frozen=True):
     drone_id: str | None = None
     executes_remaining: int | None = None
     list: str | None = None
-    max_seconds: float | None = None
     meters: float | None = None
     name: str | None = None
     objective: str | None = None
