@@ -10,6 +10,10 @@ use std::{
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
+use tokio::{
+    sync::Mutex,
+    time::{Interval, MissedTickBehavior},
+};
 
 use super::{relay::Relay, witness::Witness, *};
 use crate::postgres::free_port;
@@ -27,6 +31,7 @@ struct Site {
     ports: [u16; 3],
     /// The tester's, the bots and the witnesses.
     players: f64,
+    reading_pace: Mutex<Interval>,
 }
 
 fn is_full() -> bool {
@@ -93,6 +98,8 @@ impl Site {
         tester.args(["loadtest", "--json", "--duration=1800", "--url", &url, "--host-token", HOST]);
         tester.args(["--players", &players.to_string(), "--ramp", ramp]);
         let tester = Process(tester.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+        let mut reading_pace = tokio::time::interval(Duration::from_millis(100));
+        reading_pace.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let site = Self {
             tester,
             games,
@@ -101,20 +108,29 @@ impl Site {
             cluster,
             ports,
             players: f64::from(players) + OWN_STREAMS,
+            reading_pace: Mutex::new(reading_pace),
         };
         site.plays_on(2.5).await;
         site
     }
 
     async fn total(&self, metric: &str) -> f64 {
+        // At full size the machine has no time to spare for readings.
+        if is_full() {
+            self.reading_pace.lock().await.tick().await;
+        }
         let readings = self.cluster.nodes.iter().map(|node| node.metric(metric));
         futures_util::future::join_all(readings).await.iter().sum()
     }
 
-    /// Waits until every player is connected, and they have had this many seconds of frames.
-    async fn plays_on(&self, seconds: f64) {
+    async fn has_every_player(&self) {
         eventually(async || (self.total("tickpit_streams").await >= self.players).then_some(()))
             .await;
+    }
+
+    /// Waits until every player is connected, and they have had this many seconds of frames.
+    async fn plays_on(&self, seconds: f64) {
+        self.has_every_player().await;
         let seconds = if is_full() { seconds * 4.0 } else { seconds };
         let enough = self.total("tickpit_frames_total").await + self.players * 20.0 * seconds;
         eventually(async || (self.total("tickpit_frames_total").await >= enough).then_some(()))
@@ -175,10 +191,10 @@ async fn nodes_that_are_killed_take_back_no_tick_and_no_acked_command() {
         let (mut victim, streams) = site.take_busiest().await;
         let arenas = victim.metric("tickpit_arenas").await;
         assert_eq!(victim.metric("tickpit_matches_lost_total").await, 0.0);
-        let (earlier, killed_at) = (site.total("tickpit_takeovers_total").await, Instant::now());
+        let killed_at = Instant::now();
         victim.kill();
-        site.takes_over(earlier + arenas).await;
-        println!("{arenas} arenas were resumed after {:.2?}", killed_at.elapsed());
+        site.has_every_player().await;
+        println!("the players of {arenas} arenas were back after {:.2?}", killed_at.elapsed());
         let port = victim.url.rsplit(':').next().unwrap().parse().unwrap();
         site.plays_on(0.25).await;
         site.cluster.nodes.push(node_at(&site.cluster.database.url, port));
@@ -186,7 +202,8 @@ async fn nodes_that_are_killed_take_back_no_tick_and_no_acked_command() {
         site.plays_on(0.5).await;
         moved += streams - OWN_STREAMS;
     }
-    assert_moved(&site.finish().await, moved);
+    // Twenty kills outlast the first matches, and a seat in one that has just ended is not resumed.
+    assert_moved(&site.finish().await, if is_full() { 0.9 * moved } else { moved });
 }
 
 #[tokio::test]

@@ -1,8 +1,8 @@
 //! Reads a world's snapshot.
 //!
 //! The reader covers hundreds of rapier's types, and is nearly half of the simulation's machine code.
-//! It runs once per resumed or forked match, so it is not worth optimising. Cargo sets optimisation
-//! by crate, which is why this crate exists.
+//! It runs once per resumed or forked match, so it is optimised only lightly. Cargo sets
+//! optimisation by crate, which is why this crate exists.
 
 use std::io;
 

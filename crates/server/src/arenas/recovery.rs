@@ -25,6 +25,9 @@ use crate::runner::{Opener, Recovered, Runner};
 
 const MAX_CRASHED_RESUMES: u32 = 3;
 
+/// Even on fewer cores, since a resume also waits for its store.
+const LEAST_RESUMES_AT_ONCE: usize = 4;
+
 enum Outcome {
     Recovered(Box<Recovered>),
     /// The match has a result, and its journal no longer leads to that.
@@ -110,13 +113,14 @@ impl Registry {
         let (suspects, others): (Vec<_>, Vec<_>) =
             arenas.iter().enumerate().partition(|(_, stored)| stored.resumes > 0);
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let at_once = cores.max(LEAST_RESUMES_AT_ONCE);
         let mut all = Vec::new();
         // An arena that was being resumed during a crash is resumed alone, so that another crash counts
         // only against that arena.
         for group in suspects.chunks(1).chain([&others[..]]) {
             self.count_resumes(group, |resumes| resumes + 1).await;
             let recovering = Vec::from_iter(group.iter().map(|(_, stored)| self.recover(stored)));
-            let outcomes: Vec<_> = stream::iter(recovering).buffered(cores).collect().await;
+            let outcomes: Vec<_> = stream::iter(recovering).buffered(at_once).collect().await;
             self.count_resumes(group, |_| 0).await;
             all.extend(group.iter().map(|(index, _)| *index).zip(outcomes));
         }

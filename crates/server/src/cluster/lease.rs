@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use tickpit_store::{Node, Roster, StoreResult};
 use tokio::time::{sleep, timeout};
 
-use super::{Cluster, STALE_LEASE};
+use super::{Cluster, SILENT_LEASE};
 use crate::runner::ArenaHandle;
 
 const RENEWALS_PER_LEASE: u32 = 10;
@@ -78,7 +78,7 @@ impl Cluster {
 
     fn take_roster(&self, roster: Roster) {
         if roster.unowned_arenas > 0
-            || roster.nodes.iter().any(|node| node.lease_spent > STALE_LEASE)
+            || roster.nodes.iter().any(|node| node.lease_spent > SILENT_LEASE)
         {
             self.has_arenas_to_take.notify_one();
         }

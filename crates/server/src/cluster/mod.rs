@@ -36,8 +36,11 @@ use crate::{
     unreadable::Unreadable,
 };
 
-/// A node that has let this share of its lease run out is given nothing new, and may be dead.
+/// A node that has let this share of its lease run out is given nothing new.
 const STALE_LEASE: f64 = 0.35;
+
+/// A node that has let this share run out has missed a renewal. It is dead if it also refuses a connection.
+const SILENT_LEASE: f64 = 0.2;
 
 /// What makes a server a node of a cluster.
 pub struct Membership {

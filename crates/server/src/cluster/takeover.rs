@@ -5,10 +5,10 @@ use std::{sync::Arc, time::Duration};
 use tickpit_store::{StoreResult, StoredArena};
 use tokio::time::sleep;
 
-use super::{Cluster, STALE_LEASE, link::Link};
+use super::{Cluster, SILENT_LEASE, link::Link};
 
 /// Few at a time, so that the nodes share the work by how fast each does it.
-const ARENAS_PER_CLAIM: u32 = 4;
+const ARENAS_PER_CLAIM: u32 = 8;
 
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
 const LEAST_PAUSE: Duration = Duration::from_millis(50);
@@ -27,16 +27,16 @@ impl Cluster {
 
     /// Ends the leases of nodes that have gone, and resumes arenas while any has no owner and there is room.
     pub(super) async fn take_over(&self) -> StoreResult {
-        let mut stale = self.roster.borrow().nodes.clone();
-        stale.retain(|node| self.is_other(node) && node.lease_spent > STALE_LEASE);
+        let mut silent = self.roster.borrow().nodes.clone();
+        silent.retain(|node| self.is_other(node) && node.lease_spent > SILENT_LEASE);
         let mut gone = Vec::new();
-        if stale.iter().any(|node| node.lease_spent > 1.0) {
+        if silent.iter().any(|node| node.lease_spent > 1.0) {
             gone = self.database.evict_lapsed().await?;
         }
         // The fence makes an early takeover safe, so a dead process need not be given its whole lease.
-        for node in stale {
+        for node in silent {
             if !gone.contains(&node.url) && Link::is_refused_by(&node).await {
-                gone.extend(self.database.evict_early(node.epoch, STALE_LEASE).await?);
+                gone.extend(self.database.evict_early(node.epoch, SILENT_LEASE).await?);
             }
         }
         for url in gone {
