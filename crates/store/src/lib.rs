@@ -16,7 +16,7 @@ mod records;
 
 use std::{
     io::{self, Read, Seek, Write},
-    sync::Arc,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
@@ -138,4 +138,9 @@ pub struct Health {
     pub journal_lag: Duration,
     /// Why writes cannot be made durable, if they cannot.
     pub error: Option<String>,
+}
+
+/// Takes the lock even if a thread has panicked while holding it.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

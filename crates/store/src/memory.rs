@@ -3,12 +3,12 @@
 use std::{
     collections::VecDeque,
     io::{self, Read},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use async_trait::async_trait;
 
-use crate::{ArenaStore, Change, Journal, StoreError, StoreResult};
+use crate::{ArenaStore, Change, Journal, StoreError, StoreResult, locked};
 
 /// The match in play, and the one before it for a reader that is about to open it.
 const KEPT_JOURNALS: usize = 2;
@@ -25,10 +25,6 @@ struct MemoryJournal(Arc<Mutex<Vec<u8>>>);
 struct Reader {
     journal: MemoryJournal,
     offset: usize,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl MemoryStore {

@@ -8,7 +8,7 @@ use std::{
     io::{self, Seek, SeekFrom, Write},
     path::Path,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering},
         mpsc::{self, RecvTimeoutError},
     },
@@ -17,6 +17,8 @@ use std::{
 };
 
 use tokio::sync::oneshot;
+
+use crate::locked;
 
 /// Writes are promised to reach the disk within a second. This leaves a quarter of it for the sync.
 const PERIOD: Duration = Duration::from_millis(750);
@@ -70,10 +72,6 @@ struct Unsynced {
     has_sync_failed: bool,
     /// A write that failed may have moved the file's cursor.
     has_write_failed: bool,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl WatchedFile {

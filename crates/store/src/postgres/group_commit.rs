@@ -5,7 +5,7 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
@@ -21,7 +21,7 @@ use super::{
     lease::Lease,
     pools::{Checkout, Pool, Pools, no_answer},
 };
-use crate::{Journal, StoreError, StoreResult};
+use crate::{Journal, StoreError, StoreResult, locked};
 
 /// A buffer that a header or a snapshot has grown is not kept.
 const KEPT_BUFFER_BYTES: usize = 4 << 10;
@@ -67,10 +67,6 @@ struct Status {
 pub(super) struct GroupCommit {
     status: Arc<Mutex<Status>>,
     requests: mpsc::UnboundedSender<Request>,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl GroupCommit {

@@ -5,7 +5,7 @@
 
 use std::{
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Mutex, MutexGuard,
         atomic::{AtomicI64, Ordering},
     },
     time::{Duration, Instant},
@@ -21,7 +21,7 @@ use super::{
     pools::{Pool, RECONNECT_TIME},
     tables,
 };
-use crate::{StoreError, StoreResult, StoredArena};
+use crate::{StoreError, StoreResult, StoredArena, locked};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Node {
@@ -67,7 +67,7 @@ impl Lease {
     }
 
     fn terms(&self) -> MutexGuard<'_, LeaseTerms> {
-        self.terms.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.terms)
     }
 
     pub fn epoch(&self) -> i64 {

@@ -9,7 +9,7 @@
 
 use std::{
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, MutexGuard,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::Duration,
@@ -23,7 +23,7 @@ use sqlx::{
 };
 use tokio::time::timeout;
 
-use crate::{StoreError, StoreResult};
+use crate::{StoreError, StoreResult, locked};
 
 const TIMEOUT: Duration = Duration::from_secs(4);
 const BULK_TIMEOUT: Duration = Duration::from_secs(60);
@@ -155,7 +155,7 @@ impl Pools {
     }
 
     fn current(&self) -> MutexGuard<'_, [Generation; Pool::ALL.len()]> {
-        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.current)
     }
 
     /// Why the database is out of reach, if it is.
