@@ -252,6 +252,8 @@ async fn a_node_that_wakes_after_a_takeover_never_shows_its_old_tick() {
     let (game, ada, _) = cluster.nodes[0].duel(json!({})).await;
     let sleeper = cluster.nodes.remove(cluster.owner_of(&game));
     sleeper.signal(rustix::process::Signal::STOP);
+    // It runs on until one of its threads has taken the signal, and could still answer.
+    rustix::process::waitpid(Some(sleeper.pid()), rustix::process::WaitOptions::UNTRACED).unwrap();
     let listed = cluster.nodes[0].get("/api/arenas", ANYONE).await.body["omitted"].take();
     assert_eq!(listed, json!({"arenaIds": [ada.joined["arenaId"]], "silentNodes": 1}));
     reaches(&cluster.nodes[0], "tickpit_takeovers_total", 1.0).await;
