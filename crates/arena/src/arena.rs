@@ -35,6 +35,9 @@ pub struct Arena {
     pub combat: bool,
     pub friendly_fire: bool,
     pub spectators: Spectators,
+    pub spectator_delay_seconds: f64,
+    /// See [`Arena::is_private`].
+    pub private: Option<bool>,
     /// When empty, a player may name any team or none.
     pub teams: Vec<Arc<str>>,
     pub min_players: u32,
@@ -111,6 +114,8 @@ impl Arena {
             combat: file.combat.unwrap_or(true),
             friendly_fire: file.friendly_fire.unwrap_or(false),
             spectators: file.spectators.unwrap_or_default(),
+            spectator_delay_seconds: file.spectator_delay_seconds.unwrap_or(0.0),
+            private: file.private,
             teams,
             min_players: file.min_players.unwrap_or(max_players.min(1)),
             max_players,
@@ -140,9 +145,26 @@ impl Arena {
         }
     }
 
-    /// Whether only invited players may join, and only they may read the result.
-    pub fn is_private(&self) -> bool {
+    pub fn is_invitation_only(&self) -> bool {
         self.join_code.is_some() || !self.seats.is_empty()
+    }
+
+    /// Whether results and replays take one of the arena's tokens.
+    pub fn is_private(&self) -> bool {
+        self.private.unwrap_or_else(|| self.is_invitation_only())
+    }
+
+    /// The most units, and objects that the file places, that a match can have.
+    pub fn most_bodies(&self) -> usize {
+        let objects = match &self.plan {
+            MapSource::Written(layout) => &layout.objects,
+            MapSource::Generated(blueprint) => &blueprint.objects,
+        };
+        let effects = self.stages.iter().flat_map(|stage| &stage.on_start);
+        let brought =
+            effects.filter(|it| matches!(it, Effect::SpawnBot(_) | Effect::SpawnObject(_)));
+        let units = self.max_players + self.bots.iter().map(BotEntry::count).sum::<u32>();
+        units as usize + objects.len() + brought.count()
     }
 
     pub fn is_scenario(&self) -> bool {

@@ -11,7 +11,7 @@ use tickpit_protocol::{
 use tickpit_text::fold;
 use toml::de::{DeTable, DeValue};
 
-use crate::{Arena, ArenaFile, check, locate, text};
+use crate::{Arena, ArenaFile, Spectators, check, locate, text};
 
 const MAX_PROBLEMS: usize = 100;
 
@@ -106,7 +106,12 @@ impl Document {
             check::check(&file, plan.as_ref(), findings);
             Some((file, plan?))
         })?;
-        Ok(Arena::new(file, plan, default_name))
+        let mut arena = Arena::new(file, plan, default_name);
+        // A stored arena with no `private` was private then, so this default is for new ones alone.
+        if arena.spectators == Spectators::Public && arena.is_private() {
+            arena.private = Some(false);
+        }
+        Ok(arena)
     }
 
     /// Reads a file of any kind. `make` reports the mistakes that `shape` cannot find, and may

@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 use tickpit_geometry::DVec2;
 use tickpit_protocol::{
-    AgentStatsPatch, BotKind, Clock, Ground, ModeName, ObjectKind, Spectators, TowParamsPatch,
-    ZoneKind,
+    AgentStats, AgentStatsPatch, BotKind, Clock, Ground, ModeName, ObjectKind, Spectators,
+    TowParamsPatch, ZoneKind,
 };
 use utoipa::ToSchema;
 
@@ -42,6 +42,12 @@ pub struct ArenaFile {
     pub friendly_fire: Option<bool>,
     /// Who may see through fog. Default: `token`.
     pub spectators: Option<Spectators>,
+    /// How far behind the match a public spectator with no token is, in game time. Default: 0.
+    #[schema(minimum = 0, maximum = 600)]
+    pub spectator_delay_seconds: Option<f64>,
+    /// Whether results and replays take one of the arena's tokens. Default: true with `joinCode` or
+    /// `seats`, unless `spectators` is `public`.
+    pub private: Option<bool>,
     /// A player who names no team joins the smallest.
     #[serde(default)]
     #[schema(max_items = 512)]
@@ -63,7 +69,7 @@ pub struct ArenaFile {
     pub keep: Option<bool>,
     /// How the arena is presented, by name. Default: `default`.
     pub look: Option<String>,
-    /// Makes the arena private: a join must carry this code.
+    /// A join must carry this code.
     #[schema(min_length = 1, max_length = 128)]
     pub join_code: Option<String>,
     /// Reserves every seat.
@@ -218,6 +224,17 @@ impl ZoneEntry {
 impl ObjectEntry {
     pub fn position(&self) -> DVec2 {
         DVec2::new(self.x, self.y)
+    }
+
+    /// A corpse is by default as large as a unit.
+    pub fn radius_meters(&self, stats: &AgentStats) -> f64 {
+        self.radius_meters.unwrap_or(match self.kind {
+            ObjectKind::Crate => 0.45,
+            ObjectKind::TowTarget => 0.35,
+            ObjectKind::EnergyCell => 0.25,
+            ObjectKind::Ball => 0.3,
+            ObjectKind::Corpse => stats.body_radius_meters,
+        })
     }
 
     /// The default id is not a running number, which would reveal objects that a player has not

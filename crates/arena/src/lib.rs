@@ -16,6 +16,7 @@ mod picture;
 mod resolved;
 mod rows;
 mod schema;
+mod secrets;
 mod stages;
 mod text;
 

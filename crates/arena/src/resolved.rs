@@ -67,6 +67,8 @@ impl Arena {
             combat: Some(self.combat),
             friendly_fire: Some(self.friendly_fire),
             spectators: Some(self.spectators),
+            spectator_delay_seconds: Some(self.spectator_delay_seconds).filter(|&it| it > 0.0),
+            private: self.private,
             teams: self.teams.clone(),
             min_players: Some(self.min_players),
             max_players: Some(self.max_players),

@@ -122,7 +122,7 @@ impl ProgramSeat {
                 program.send_message(&ServerMessage::Ack { command_id, request_id });
             }
             ClientMessage::Resync => {
-                session.open_stream(self.info.number).map_err(|error| error.message)?;
+                session.resync(self.info.number).map_err(|error| error.message)?;
                 self.send_frame(session);
             }
         }

@@ -41,7 +41,7 @@ pub enum Entry {
         is_vacated: bool,
     },
     Pause(bool),
-    /// A command that was accepted and waits for its step.
+    /// A command that was accepted. It waits for its step, or is answered at once if its unit cannot play.
     Queue {
         command: Execute,
         /// Its `requestId`, hashed.

@@ -6,6 +6,7 @@
 //! memory.
 
 mod blocks;
+mod drawings;
 mod entry;
 mod error;
 mod header;
@@ -16,6 +17,7 @@ mod replay;
 mod view;
 
 pub use blocks::Recorder;
+pub use drawings::{copy_without_drawings, seats_with_drawings};
 pub use entry::{Entry, Join, Role};
 pub use error::JournalError;
 pub use header::Header;

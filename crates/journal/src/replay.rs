@@ -78,28 +78,34 @@ impl<W: Write> Write for HashingWriter<W> {
     }
 }
 
-struct ReplayWriter<W: Write> {
+pub(crate) struct ReplayWriter<W: Write> {
     encoder: zstd::Encoder<'static, HashingWriter<W>>,
     line: Vec<u8>,
     unpacked_bytes: u64,
 }
 
 impl<W: Write> ReplayWriter<W> {
-    fn new(out: W) -> io::Result<Self> {
+    pub fn new(out: W) -> io::Result<Self> {
         let mut out = HashingWriter::new(out);
         out.write_all(MAGIC)?;
         let encoder = zstd::Encoder::new(out, COMPRESSION_LEVEL)?;
         Ok(Self { encoder, line: Vec::new(), unpacked_bytes: 0 })
     }
 
-    fn add(&mut self, value: &impl Serialize) -> io::Result<()> {
+    pub fn add(&mut self, value: &impl Serialize) -> io::Result<()> {
         self.line.clear();
         write_line(&mut self.line, value);
         self.unpacked_bytes += self.line.len() as u64;
         self.encoder.write_all(&self.line)
     }
 
-    fn finish(self) -> io::Result<()> {
+    /// Adds a line of another replay, as it is.
+    pub fn copy(&mut self, line: &[u8]) -> io::Result<()> {
+        self.unpacked_bytes += line.len() as u64;
+        self.encoder.write_all(line)
+    }
+
+    pub fn finish(self) -> io::Result<()> {
         let mut out = self.encoder.finish()?;
         let least_bytes = self.unpacked_bytes.saturating_sub(FREE_BYTES).div_ceil(MAX_RATIO);
         let padding = least_bytes.saturating_sub(out.bytes);

@@ -82,6 +82,7 @@ impl ViewTrack {
             time_seconds: 0.0,
             turn: None,
             awaiting_you: None,
+            frame_id: None,
         });
         // The map and its owners are large and change little, so they are not compared as JSON.
         let taken = self.newly_taken(std::mem::take(&mut view.owned_tiles));

@@ -20,6 +20,7 @@ pub struct Reply<T> {
 
 /// The reply to `GET /api/arenas`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct ArenaList {
     /// Always true.
     pub ok: bool,
@@ -28,13 +29,16 @@ pub struct ArenaList {
     /// What the list lacks. It is absent when the list is whole.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub omitted: Option<Omitted>,
+    /// With `limit`: send it as `cursor` for the next page. Absent on the last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_cursor: Option<String>,
 }
 
 /// What a list of arenas lacks.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Omitted {
-    /// The open arenas whose node is silent, that wait for a node, or that cannot be read.
+    /// The open arenas whose node is silent, that wait for a node, that are being resumed, or that cannot be read.
     pub arena_ids: Vec<Arc<str>>,
     /// How many of a cluster's nodes did not answer in time.
     pub silent_nodes: u32,
@@ -182,10 +186,18 @@ pub struct ArenaSummary {
     #[serde(default)]
     #[schema(required = true)]
     pub spectators: Spectators,
-    /// Whether a seat takes a join code, or is reserved.
+    /// How far behind the match a spectator with no token is, in game time.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub spectator_delay_seconds: f64,
+    /// Whether its results and replays take one of its tokens.
     #[serde(default)]
     #[schema(required = true)]
     pub private: bool,
+    /// Whether a seat takes a join code, or is reserved.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub invitation_only: bool,
     /// Whether its matches are stored, each with a replay.
     #[serde(default)]
     #[schema(required = true)]

@@ -46,6 +46,10 @@ pub struct State {
     /// On the lockstep clock, whether the turn waits for this player's command.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub awaiting_you: Option<bool>,
+    /// In a player's frame: a number that rises with each of the seat's frames, with gaps. Send the last
+    /// one that you read as `lastFrameId`, and no mail is lost.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame_id: Option<u64>,
 }
 
 wire_enum! {

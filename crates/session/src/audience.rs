@@ -75,6 +75,7 @@ impl Session {
     /// Forgets the events so far, and says whether to keep those to come.
     pub fn keep_events(&mut self, is_wanted: bool) {
         self.audience.events = is_wanted.then(VecDeque::new);
+        self.public_mut().audience.events = is_wanted.then(VecDeque::new);
     }
 
     pub fn kept_events(&self) -> Vec<TimedEvent> {
@@ -105,5 +106,6 @@ impl Session {
     /// If that onlooker asks again, it gets all that a first frame has.
     pub fn forget_onlooker(&mut self, onlooker: u64) {
         self.audience.onlookers.remove(&onlooker);
+        self.public_mut().audience.onlookers.remove(&onlooker);
     }
 }

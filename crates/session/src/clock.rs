@@ -149,8 +149,13 @@ impl Session {
 
     fn run_step(&mut self) {
         let (stage, tick) = (self.world.stages_passed(), self.tick());
-        let inputs = self.open_step();
-        self.apply_and_record(Entry::Step(inputs));
+        let mut step = Entry::Step(self.open_step());
+        self.apply_entry(&step);
+        if let Entry::Step(inputs) = &mut step {
+            self.thin_drawings(inputs);
+        }
+        self.record(&step);
+        self.follow_with_delay();
         if self.world.stages_passed() != stage {
             self.follow_scenario();
         }

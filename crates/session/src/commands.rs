@@ -34,6 +34,7 @@ impl Session {
         // Even a late answer shows that the player is back.
         self.seats[unit].play.missed_turns = 0;
         self.check_turn(unit, command.turn)?;
+        self.check_storage(unit)?;
         let seat = &mut self.seats[unit];
         if seat.play.queue.len() >= MAX_QUEUED_COMMANDS {
             let message = format!(
@@ -44,14 +45,19 @@ impl Session {
 
         let command_id = seat.next_command_id();
         let commands_sent = seat.commands_sent;
-        let command = Execute { unit, command_id, actions: command.actions, debug: command.debug };
+        let (Command { actions, debug, .. }, journal_bytes) = (command, self.journal_bytes());
+        // The step's entry has the drawing, so a restart loses only those of commands that wait.
+        let command = Execute { unit, command_id, actions, debug: None };
+        self.apply_and_record(Entry::Queue { command, request, commands_sent });
+        if let Some(queued) = self.seats[unit].play.queue.back_mut() {
+            queued.debug = debug;
+        }
+        // The step's entry will have the command again.
+        self.count_stored(unit, 2 * (self.journal_bytes() - journal_bytes));
         if self.world.is_playing(unit) {
-            self.apply_and_record(Entry::Queue { command, request, commands_sent });
             return Ok(command_id);
         }
-        // It is not recorded, or a unit that is down could fill the journal.
-        self.seats[unit].remember(request, command_id);
-        self.answer(&command);
+        self.answer_unplayable_commands();
         if self.world.has_left(unit) && !self.world.has_started() {
             self.vacate(unit);
         }
@@ -109,22 +115,25 @@ impl Session {
 
     /// Every accepted command gets its results, also when its unit or its match ends first.
     pub(crate) fn answer_unplayable_commands(&mut self) {
+        for unit in self.answer_and_list_withdrawals() {
+            self.apply_and_record(Entry::Leave { unit });
+        }
+    }
+
+    /// Returns the units that those commands withdrew.
+    pub(crate) fn answer_and_list_withdrawals(&mut self) -> Vec<UnitId> {
+        let mut withdrawn = Vec::new();
         for unit in 0..self.seats.len() {
             while !self.world.is_playing(unit)
                 && let Some(command) = self.seats[unit].play.queue.pop_front()
             {
-                self.answer(&command);
+                let had_left = self.world.has_left(unit);
+                self.world.answer_unplayed(&command);
+                self.deliver_news();
+                withdrawn.extend((self.world.has_left(unit) != had_left).then_some(unit));
             }
         }
-    }
-
-    fn answer(&mut self, command: &Execute) {
-        let had_left = self.world.has_left(command.unit);
-        self.world.answer_unplayed(command);
-        self.deliver_news();
-        if self.world.has_left(command.unit) != had_left {
-            self.record(&Entry::Leave { unit: command.unit });
-        }
+        withdrawn
     }
 }
 

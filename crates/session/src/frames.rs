@@ -5,18 +5,18 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{Error, Frame, FrameOptions, State, TilesMode};
+use tickpit_protocol::{Error, Frame, FrameOptions, Observation, State, TilesMode};
 use tickpit_sim::{TileCursor, UnitId};
 
-use crate::{PlayerNumber, Session, encode::KeptTiles, mailbox::Mailbox};
+use crate::{PlayerNumber, Session, encode::KeptTiles, mailbox::Mailbox, seat::Seat};
 
 /// The way by which a frame goes to its player.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Channel {
     /// The seat's one open stream, which owns the mailbox.
     Stream,
-    /// A single request, from a client that holds this revision of the baseline.
-    Poll { baseline_revision: Option<String> },
+    /// A single request, from a client that holds this revision of the baseline, and read this frame last.
+    Poll { baseline_revision: Option<String>, last_frame_id: Option<u64> },
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -33,7 +33,13 @@ pub(crate) struct Delivery {
     /// The lists of the stream's latest frame, for polls to repeat.
     #[serde(skip)]
     pub stream_mail: Mailbox,
+    /// The id of the stream's latest frame.
+    stream_frame_id: Option<u64>,
+    /// The frame that the stream's client read last before it connected, until it has another.
+    stream_resumes_after: Option<u64>,
     poll_tiles: TileCursor,
+    /// The id of the frame that moved `poll_tiles`.
+    poll_frame_id: u64,
     #[serde(skip)]
     pub kept_tiles: KeptTiles,
 }
@@ -47,15 +53,29 @@ impl Delivery {
 }
 
 impl Session {
-    /// A stream opens for the seat, or asks to resync: its next frame has the baseline and all
-    /// tiles.
-    pub fn open_stream(&mut self, player: PlayerNumber) -> Result<(), Error> {
+    /// A stream opens for the seat. Its first frame has the mail after `last_frame_id`, or else what is
+    /// in the mailbox.
+    pub fn open_stream(
+        &mut self,
+        player: PlayerNumber,
+        last_frame_id: Option<u64>,
+    ) -> Result<(), Error> {
         let unit = self.unit_of(player)?;
         let seat = &mut self.seats[unit];
         seat.has_stream = true;
-        seat.play.missed_turns = 0;
-        seat.play.delivery.stream_tiles = TileCursor::default();
-        seat.play.delivery.stream_baseline = None;
+        seat.play.delivery.stream_frame_id = None;
+        seat.play.delivery.stream_resumes_after = last_frame_id;
+        self.resync(player)
+    }
+
+    /// Gives the stream's next frame the baseline and all tiles.
+    pub fn resync(&mut self, player: PlayerNumber) -> Result<(), Error> {
+        let unit = self.unit_of(player)?;
+        let play = &mut self.seats[unit].play;
+        play.missed_turns = 0;
+        play.delivery.stream_tiles = TileCursor::default();
+        play.delivery.stream_baseline = None;
+        self.keep_ids_in_range(unit);
         Ok(())
     }
 
@@ -123,7 +143,11 @@ impl Session {
                 }
                 (has_baseline, &mut delivery.stream_tiles)
             }
-            Channel::Poll { baseline_revision } => {
+            Channel::Poll { baseline_revision, last_frame_id } => {
+                // A frame that the client never read took its tiles with it.
+                if last_frame_id.is_some_and(|read| read < delivery.poll_frame_id) {
+                    delivery.poll_tiles = TileCursor::default();
+                }
                 (baseline_revision.as_deref() == Some(&**revision), &mut delivery.poll_tiles)
             }
         };
@@ -133,14 +157,59 @@ impl Session {
         if matches!(request.options.tiles, TilesMode::Delta | TilesMode::All) {
             *cursor = self.world.tile_cursor(unit);
         }
-        let repeats = seat.has_stream && request.channel != Channel::Stream;
-        if repeats {
-            delivery.stream_mail.clone().empty_into(&mut frame.observation);
-        } else if !seat.play.mailbox.is_empty() {
-            std::mem::take(&mut seat.play.mailbox).empty_into(&mut frame.observation);
-        }
+        frame.state.frame_id =
+            Some(self.fill_with_mail(unit, &request.channel, &mut frame.observation));
         frame.arena_baseline = (!has_baseline).then(|| Box::new(self.baseline()));
         frame
+    }
+
+    /// Returns the frame's id.
+    #[inline]
+    fn fill_with_mail(
+        &mut self,
+        unit: UnitId,
+        channel: &Channel,
+        observation: &mut Observation,
+    ) -> u64 {
+        let ranges = self.id_ranges();
+        let Seat { has_stream, mail_log, play, .. } = &mut self.seats[unit];
+        let (id, delivery) = (play.ids.next(ranges), &mut play.delivery);
+        let read_last = match *channel {
+            Channel::Stream => {
+                let earlier = delivery.stream_frame_id.replace(id);
+                // The log holds more than a mailbox, so a stream that was held back loses nothing.
+                delivery
+                    .stream_resumes_after
+                    .take()
+                    .or(earlier.filter(|_| play.mailbox.has_dropped()))
+            }
+            Channel::Poll { last_frame_id, .. } => {
+                delivery.poll_frame_id = id;
+                last_frame_id
+            }
+        };
+        // After a power cut a client may have read a frame that this server knows nothing of.
+        let read_last = read_last.filter(|&read| self.logs_mail && read < id);
+        let takes_mailbox = !*has_stream || *channel == Channel::Stream;
+        let mail = match read_last {
+            Some(read) => {
+                if takes_mailbox {
+                    play.mailbox = Mailbox::default();
+                }
+                Some(mail_log.after(read))
+            }
+            None if takes_mailbox => {
+                (!play.mailbox.is_empty()).then(|| std::mem::take(&mut play.mailbox))
+            }
+            None => {
+                delivery.stream_mail.clone().empty_into(observation);
+                return delivery.stream_frame_id.unwrap_or(play.ids.last);
+            }
+        };
+        mail.into_iter().for_each(|mail| mail.empty_into(observation));
+        play.ids.last = id;
+        mail_log.note_frame(id);
+        id
     }
 
     #[inline]

@@ -7,16 +7,20 @@
 mod audience;
 mod clock;
 mod commands;
+mod delay;
 mod encode;
+mod frame_ids;
 mod frames;
 pub mod headless;
 mod lobby;
+mod mail_log;
 mod mailbox;
 mod record;
 mod resume;
 mod seat;
 mod session;
 mod snapshot;
+mod storage_budget;
 mod teams;
 
 pub use clock::STEP;
@@ -24,4 +28,5 @@ pub use frames::{Channel, FrameRequest};
 pub use resume::Resumed;
 pub use seat::{PlayerNumber, SeatInfo};
 pub use session::{Identity, Session};
+pub use storage_budget::Allowance;
 pub use tickpit_sim::Rules;

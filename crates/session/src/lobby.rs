@@ -157,12 +157,12 @@ impl Session {
 
     /// Notes that a player has shown up. A reserved seat counts toward the start only from then on.
     pub fn attend(&mut self, player: PlayerNumber, now: Duration) {
-        if let Ok(unit) = self.unit_of(player)
-            && let Seat { has_arrived: false, is_vacated, .. } = self.seats[unit]
-        {
+        let Ok(unit) = self.unit_of(player) else { return };
+        if let Seat { has_arrived: false, is_vacated, .. } = self.seats[unit] {
             self.apply_and_record(Entry::Seat { unit, has_arrived: true, is_vacated });
             self.review_lobby(now);
         }
+        self.keep_ids_in_range(unit);
     }
 
     /// Starts a full lobby, and starts or stops the countdown of one that is not.
@@ -267,11 +267,12 @@ impl Session {
 
     /// Gives a seat of the last match its unit in the rematch.
     pub(crate) fn seat_again(&mut self, earlier: Seat) {
-        let Seat { info, role, has_arrived, commands_sent, has_stream, play, .. } = earlier;
+        let Seat { info, role, has_arrived, commands_sent, has_stream, mail_log, play, .. } =
+            earlier;
         self.apply_and_record(joining(info, role, None, has_arrived, commands_sent));
         // A client keeps its baseline through a rematch; a house bot is a new one, and has none.
         if let Some(seat) = self.seats.last_mut().filter(|seat| seat.info.bot.is_none()) {
-            seat.has_stream = has_stream;
+            (seat.has_stream, seat.mail_log) = (has_stream, mail_log);
             seat.play.delivery = play.delivery.for_rematch();
         }
     }

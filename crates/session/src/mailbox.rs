@@ -94,6 +94,25 @@ impl Mailbox {
         }
     }
 
+    pub fn count_dropped(&mut self, list: MailList, count: usize) {
+        *match list {
+            MailList::EarlierActionResults => &mut self.earlier_results.dropped,
+            MailList::IncomingHits => &mut self.hits.dropped,
+            MailList::TeamSignals => &mut self.team_signals.dropped,
+            MailList::InterceptedSignals => &mut self.intercepted_signals.dropped,
+            MailList::Events => &mut self.events.dropped,
+        } += count;
+    }
+
+    pub fn has_dropped(&self) -> bool {
+        self.earlier_results.dropped
+            + self.hits.dropped
+            + self.team_signals.dropped
+            + self.intercepted_signals.dropped
+            + self.events.dropped
+            > 0
+    }
+
     pub fn is_empty(&self) -> bool {
         let Self {
             results,

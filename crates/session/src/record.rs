@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::{
     PlayerNumber, SeatInfo, Session,
+    mail_log::MailLog,
     seat::{MatchSeat, Seat},
 };
 
@@ -48,10 +49,18 @@ impl Session {
         if let Some(recorder) = &mut self.recorder {
             recorder.record(entry);
         }
+        self.delayed.iter_mut().for_each(|delayed| delayed.add(entry));
+        if !matches!(
+            entry,
+            Entry::Step(_) | Entry::Queue { .. } | Entry::Hash { .. } | Entry::Snapshot(_)
+        ) {
+            self.arrangements += 1;
+        }
     }
 
     pub(crate) fn apply_entry(&mut self, entry: &Entry) {
         let has_changed = entry.apply_to(&mut self.world);
+        self.open_id_range(entry);
         match entry {
             Entry::Join(join) => self.seat(join),
             Entry::Start {} => self.has_seated_own_bots = true,
@@ -100,6 +109,7 @@ impl Session {
             is_vacated: false,
             has_stream: false,
             commands_sent: join.commands_sent,
+            mail_log: MailLog::default(),
             play: MatchSeat {
                 bot: join.bot.map(|kind| house_bot(kind, number, self.seed())),
                 is_excused: self.world.has_started(),

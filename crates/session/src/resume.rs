@@ -48,6 +48,7 @@ impl Session {
         journal.require_known()?;
         let arena = Arena { join_code: join_code.map(String::from), ..journal.header.arena()? };
         let mut session = Self::from_header(&journal.header, arena)?;
+        session.logs_mail = true;
         if let Some(snapshot) = uses_snapshot.then(|| journal.skip_to_last_snapshot()).flatten() {
             session
                 .restore(&snapshot)
@@ -58,6 +59,7 @@ impl Session {
                 Ok(Some(entry)) => {
                     session.check_hash(&entry, &journal.header)?;
                     session.redo(&entry);
+                    session.note_mail_of_earlier_matches(&entry, &journal.header);
                 }
                 Ok(None) => break None,
                 Err(damage @ JournalError::Damaged(_)) => break Some(damage),
@@ -138,6 +140,16 @@ impl Session {
         })
     }
 
+    /// A mail log goes on through a rematch, and the new journal has that part only in its snapshots.
+    fn note_mail_of_earlier_matches(&mut self, entry: &Entry, header: &Header) {
+        let first_id = self.first_id_of_match();
+        if let (Entry::Join(join), Some(seat)) = (entry, self.seats.last_mut())
+            && join.number <= header.earlier_joins
+        {
+            seat.mail_log.note_gap(first_id);
+        }
+    }
+
     fn check_hash(&self, entry: &Entry, header: &Header) -> Result<(), JournalError> {
         let Entry::Hash { tick, state_hash } = entry else { return Ok(()) };
         let found = self.state_hash();
@@ -148,7 +160,7 @@ impl Session {
         Err(JournalError::mismatch(header.unsupported(), tick / TICKS_PER_STEP, *tick, &what))
     }
 
-    fn redo(&mut self, entry: &Entry) {
+    pub(crate) fn redo(&mut self, entry: &Entry) {
         if let Entry::Step(_) = entry {
             self.open_step();
         }
@@ -159,22 +171,23 @@ impl Session {
             self.world.take_bot_spawns();
             self.revise_baseline();
         }
-        for (unit, seat) in self.seats.iter_mut().enumerate() {
-            if !self.world.is_playing(unit) {
-                seat.play.queue.clear();
-            }
-        }
+        // Each withdrawal has an entry of its own too.
+        self.answer_and_list_withdrawals();
     }
 
     /// Empties the mailboxes. The journal does not say which items were delivered, and none may come twice.
+    /// A client that does say gets the rest from the mail log.
     fn reset_mailboxes(&mut self) {
+        let ranges = self.id_ranges();
         for seat in self.seats.iter_mut().filter(|seat| seat.info.bot.is_none()) {
-            let MatchSeat { queue, requests, .. } = std::mem::take(&mut seat.play);
-            seat.play = MatchSeat { queue, requests, ..MatchSeat::default() };
+            let MatchSeat { queue, requests, mut ids, stored, .. } = std::mem::take(&mut seat.play);
+            ids.use_up_range(ranges);
+            seat.play = MatchSeat { queue, requests, ids, stored, ..MatchSeat::default() };
         }
         let tick = self.tick();
         self.announce(&NoticeKind::ServerRestarted { tick }.saying(format!(
-            "The server restarted, and the match goes on from tick {tick}. Your mailbox was emptied."
+            "The server restarted, and the match goes on from tick {tick}. Your mailbox was emptied, \
+             but `lastFrameId` brings its mail back."
         )));
     }
 }

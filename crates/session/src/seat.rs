@@ -6,9 +6,15 @@ use serde::{Deserialize, Serialize};
 use tickpit_bots::HouseBot;
 use tickpit_journal::Role;
 use tickpit_protocol::{BotKind, CommandId};
-use tickpit_sim::Execute;
+use tickpit_sim::{Execute, Mail};
 
-use crate::{frames::Delivery, mailbox::Mailbox};
+use crate::{
+    frame_ids::{FrameIds, IdRanges},
+    frames::Delivery,
+    mail_log::MailLog,
+    mailbox::Mailbox,
+    storage_budget::StoredBytes,
+};
 
 /// The N of `player-N`. It counts joins, and no outside player's is ever given out again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -41,6 +47,8 @@ pub(crate) struct Seat {
     #[serde(skip)]
     pub has_stream: bool,
     pub commands_sent: u32,
+    /// It is empty unless a server hosts the match.
+    pub mail_log: MailLog,
     pub play: MatchSeat,
 }
 
@@ -58,4 +66,17 @@ pub(crate) struct MatchSeat {
     pub forfeit: Option<String>,
     pub mailbox: Mailbox,
     pub delivery: Delivery,
+    pub ids: FrameIds,
+    pub stored: StoredBytes,
+}
+
+impl Seat {
+    /// With `logged_under`, an outside player's mail also goes into its log.
+    #[inline]
+    pub fn put_mail(&mut self, mail: Mail, capacity: usize, logged_under: Option<IdRanges>) {
+        if let Some(ranges) = logged_under.filter(|_| self.info.bot.is_none()) {
+            self.mail_log.put(self.play.ids.next(ranges), mail.clone(), capacity);
+        }
+        self.play.mailbox.put(mail, capacity);
+    }
 }

@@ -6,13 +6,16 @@ use tickpit_arena::Arena;
 use tickpit_geometry::round3;
 use tickpit_journal::{Entry, Recorder, Role};
 use tickpit_protocol::{
-    ArenaPatch, Baseline, Boundary, Clock, Error, ErrorCode, MatchResult, Notice, Phase, State,
-    TICKS_PER_SECOND, WorldView, seconds,
+    ArenaPatch, Baseline, Boundary, Clock, Error, ErrorCode, MatchEvent, MatchResult, Notice,
+    Phase, State, TICKS_PER_SECOND, WorldView, seconds,
 };
-use tickpit_sim::{Mail, Rules, UnitId, World};
+use tickpit_sim::{Mail, Rules, SCENARIO_ID, UnitId, World};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{PlayerNumber, SeatInfo, audience::Audience, clock::Schedule, mailbox, seat::Seat};
+use crate::{
+    PlayerNumber, SeatInfo, audience::Audience, clock::Schedule, delay::Delayed, mailbox,
+    seat::Seat,
+};
 
 /// What tells one match from another. The driver draws the id and the seed, since a session has no randomness.
 #[derive(Debug, Clone)]
@@ -55,9 +58,18 @@ pub struct Session {
     /// How many different baselines there have been.
     pub(crate) baselines: u64,
     pub(crate) edition: u64,
+    /// See [`Session::arrangements`].
+    pub(crate) arrangements: u64,
     pub(crate) result: Option<MatchResult>,
     pub(crate) recorder: Option<Recorder>,
     pub(crate) audience: Audience,
+    /// How many ranges of frame ids this match has opened for all of its seats.
+    pub(crate) id_ranges: u64,
+    /// Whether outside players' seats have a mail log.
+    pub(crate) logs_mail: bool,
+    /// Each seat's budget of stored bytes, if it has one.
+    pub(crate) seat_stored_bytes: Option<u64>,
+    pub(crate) delayed: Option<Box<Delayed>>,
 }
 
 impl Session {
@@ -97,12 +109,24 @@ impl Session {
             baseline_revision: Arc::default(),
             baselines: 0,
             edition: 0,
+            arrangements: 0,
             result: None,
             recorder: None,
             audience: Audience::default(),
+            id_ranges: 0,
+            logs_mail: false,
+            seat_stored_bytes: None,
+            delayed: None,
         };
         session.revise_baseline();
         session
+    }
+
+    /// Turns on what only a server needs: mail for `lastFrameId`, each seat's budget of stored bytes, and
+    /// the arena's delay for spectators.
+    pub fn serve(&mut self, seat_stored_bytes: u64) {
+        (self.logs_mail, self.seat_stored_bytes) = (true, Some(seat_stored_bytes));
+        self.begin_delay();
     }
 
     pub fn session_id(&self) -> &Arc<str> {
@@ -121,6 +145,11 @@ impl Session {
     /// Rises whenever players are owed a new frame: after a step, a turn or a change of phase.
     pub fn edition(&self) -> u64 {
         self.edition
+    }
+
+    /// Rises with each change that is no step and no command, such as a join, a pause or the end.
+    pub fn arrangements(&self) -> u64 {
+        self.arrangements
     }
 
     pub fn tick(&self) -> u64 {
@@ -153,6 +182,7 @@ impl Session {
             time_seconds: round3(seconds(self.tick())),
             turn: self.turn(),
             awaiting_you: None,
+            frame_id: None,
         }
     }
 
@@ -213,6 +243,23 @@ impl Session {
             (map_seen.replace(map_version) != Some(map_version)).then(|| self.world.map().view());
         let agent_stats = map.is_some().then(|| Box::new(self.arena().agent_stats));
         WorldView { map, agent_stats, ..self.world.spectate(self.state()) }
+    }
+
+    /// Whether the match may have left a secret of its scenario unrevealed.
+    pub fn has_secrets(&self) -> bool {
+        self.arena.has_secrets_after(self.world.stages_passed())
+    }
+
+    /// Takes out of a spectator's view all that could tell a secret of the scenario.
+    pub fn hide_secrets(&self, view: &mut WorldView) {
+        if !self.has_secrets() {
+            return;
+        }
+        let is_scripted = |event: &MatchEvent| matches!(event, MatchEvent::Signal { from_id, .. } if &**from_id == SCENARIO_ID);
+        view.events.retain(|timed| !is_scripted(&timed.event));
+        if self.arena.hide_objectives {
+            (view.zones, view.objects, view.corpses) = Default::default();
+        }
     }
 
     pub(crate) fn baseline(&self) -> Baseline {
@@ -316,6 +363,7 @@ impl Session {
         self.is_paused = false;
         self.result = None;
         self.schedule = Schedule::default();
+        self.id_ranges = 0;
         self.unanswered.clear();
         self.audience.reset();
         self.edition += 1;
@@ -327,7 +375,11 @@ impl Session {
             self.begin_journal();
         }
         let returns = |seat: &Seat| !seat.is_vacated && seat.role != Role::Summoned;
-        for seat in std::mem::take(&mut self.seats).into_iter().filter(returns) {
+        let earlier_seats = std::mem::take(&mut self.seats);
+        if self.delayed.is_some() {
+            self.begin_delay();
+        }
+        for seat in earlier_seats.into_iter().filter(returns) {
             self.seat_again(seat);
         }
         self.review_lobby(now);
@@ -335,11 +387,12 @@ impl Session {
 
     /// Moves what the world's latest change has to tell into the mailboxes.
     pub(crate) fn deliver_news(&mut self) {
+        let ids = self.id_ranges();
         let (capacity, seats) = (mailbox::capacity(self.seats.len()), &mut self.seats);
         let is_answered = |unit| !self.unanswered.contains(&unit);
         self.world.news_with_reports_for(is_answered, |unit, mail| {
             self.audience.copy_to_onlookers(unit, &mail, capacity);
-            seats[unit].play.mailbox.put(mail, capacity);
+            seats[unit].put_mail(mail, capacity, self.logs_mail.then_some(ids));
         });
         self.audience.note_events(&self.world);
     }
@@ -364,7 +417,8 @@ impl Session {
         let capacity = mailbox::capacity(self.seats.len());
         let mail = Mail::Notice(notice);
         self.audience.copy_to_onlookers(unit, &mail, capacity);
-        self.seats[unit].play.mailbox.put(mail, capacity);
+        let ids = self.logs_mail.then_some(self.id_ranges());
+        self.seats[unit].put_mail(mail, capacity, ids);
     }
 }
 

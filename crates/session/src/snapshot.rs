@@ -15,14 +15,24 @@ const COMPRESSION_LEVEL: i32 = 1;
 
 /// Begins a snapshot. Raise the number after an upgrade of rapier or a change to the simulation's
 /// `Physics`: those are saved without field names, so another layout could be misread.
-const LAYOUT: &[u8] = b"tickpit snapshot 2\n";
+const LAYOUT: &[u8] = b"tickpit snapshot 3\n";
 
 impl Session {
     pub(crate) fn snapshot(&self) -> io::Result<Vec<u8>> {
-        let Self { arena, seats, joins, has_seated_own_bots, is_paused, schedule, .. } = self;
+        let Self {
+            arena, seats, joins, has_seated_own_bots, is_paused, schedule, id_ranges, ..
+        } = self;
         let stats = (arena.agent_stats, arena.tow_params);
-        let own =
-            (self.state_hash(), stats, seats, joins, has_seated_own_bots, is_paused, schedule);
+        let own = (
+            self.state_hash(),
+            stats,
+            seats,
+            joins,
+            has_seated_own_bots,
+            is_paused,
+            schedule,
+            id_ranges,
+        );
         let mut saved = LAYOUT.to_vec();
         serde_json::to_writer(&mut saved, &own)?;
         self.world.save(&mut saved)?;
@@ -44,6 +54,7 @@ impl Session {
             self.has_seated_own_bots,
             self.is_paused,
             self.schedule,
+            self.id_ranges,
         ) = json.next().ok_or(io::ErrorKind::UnexpectedEof)??;
         restore_world(&mut self.world, &saved[json.byte_offset()..])?;
         self.arena = Arc::new(Arena { agent_stats, tow_params, ..Arena::clone(&self.arena) });

@@ -29,6 +29,7 @@ mod world;
 pub use entrants::Entrant;
 pub use modes::Verdict;
 pub use rules::Rules;
+pub use scenario::SCENARIO_ID;
 pub use step::Execute;
 pub use unit::UnitId;
 pub use view::{Flash, Gauges, Mail, Motion, ObjectState, ProjectileState, TileCursor, UnitState};

@@ -75,17 +75,17 @@ impl Prop {
 impl World {
     pub(crate) fn place_object(&mut self, entry: &ObjectEntry) {
         let stats = &self.arena.agent_stats;
-        let (radius_meters, mass_kg) = match entry.kind {
-            ObjectKind::Crate => (0.45, 250.0),
-            ObjectKind::TowTarget => (0.35, 60.0),
-            ObjectKind::EnergyCell => (0.25, 20.0),
-            ObjectKind::Ball => (0.3, 5.0),
-            ObjectKind::Corpse => (stats.body_radius_meters, stats.mass_kg),
+        let mass_kg = match entry.kind {
+            ObjectKind::Crate => 250.0,
+            ObjectKind::TowTarget => 60.0,
+            ObjectKind::EnergyCell => 20.0,
+            ObjectKind::Ball => 5.0,
+            ObjectKind::Corpse => stats.mass_kg,
         };
         let body = Body::at_rest(
             entry.position(),
             self.map.ground(tile_at(entry.position())).elevation_meters,
-            entry.radius_meters.unwrap_or(radius_meters),
+            entry.radius_meters(stats),
             entry.mass_kg.unwrap_or(mass_kg),
         );
         let mut prop = Prop::new(entry.id(), entry.kind, entry.team.clone(), body);

@@ -11,7 +11,7 @@ pub struct Rules {
 
 impl Rules {
     /// Every version that this build reproduces exactly, oldest first. None is ever removed.
-    /// Version 3 plays as version 2 does, and hashes more.
+    /// Version 3 plays as version 2 does. It hashes more, and its results quote no secret phrase.
     pub const SUPPORTED: [Self; 2] =
         [Self { version: 2, hash_version: 1 }, Self { version: 3, hash_version: 2 }];
 

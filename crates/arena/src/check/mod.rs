@@ -1,6 +1,7 @@
 //! What the schema cannot check: how the parts of an arena fit together.
 
 mod objectives;
+mod piles;
 mod stages;
 
 use std::{collections::BTreeSet, sync::Arc};
@@ -8,7 +9,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use objectives::ReachableTiles;
 use tickpit_geometry::{DVec2, tile_at};
 use tickpit_protocol::{
-    AgentStats, ObjectKind, STEP_SECONDS, Terrain,
+    AgentStats, ObjectKind, STEP_SECONDS, Spectators, Terrain,
     input::{Key, Mistake},
 };
 use tickpit_text::{check_printable, quote, unknown};
@@ -20,6 +21,7 @@ pub(crate) const MAX_NAME_CHARACTERS: usize = 64;
 pub(crate) fn check(file: &ArenaFile, plan: Option<&MapSource>, mistakes: &mut Vec<Mistake>) {
     let mut check = Check { file, mistakes };
     check.settings();
+    check.privacy();
     check.head_count();
     check.teams();
     check.seats();
@@ -30,6 +32,7 @@ pub(crate) fn check(file: &ArenaFile, plan: Option<&MapSource>, mistakes: &mut V
     // These checks have the same result for every generated map, so any seed will do.
     if let Some(layout) = plan.map(|plan| plan.layout(0)) {
         check.places(&layout.map);
+        check.piles(&layout);
         check.mode(&layout);
         let mut reach = ReachableTiles::of(&layout);
         check.stages(&layout, |map| reach.extend(map));
@@ -86,6 +89,14 @@ impl Check<'_> {
         }
         if let Some(Err(message)) = file.look.as_deref().map(check_look_name) {
             self.report(["look".into()], message);
+        }
+    }
+
+    fn privacy(&mut self) {
+        let is_public = self.file.spectators == Some(Spectators::Public);
+        if is_public && self.file.private == Some(true) {
+            let message = "anyone may watch this arena to its end; remove this, or `spectators`";
+            self.report(["private".into()], message);
         }
     }
 

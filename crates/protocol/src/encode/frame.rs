@@ -40,7 +40,7 @@ objects! {
     }
     State {
         phase, generation, session_id = "sessionId", tick, time_seconds = "timeSeconds", turn,
-        awaiting_you = "awaitingYou"
+        awaiting_you = "awaitingYou", frame_id = "frameId"
     }
     Observation {
         arena, me = "self", visible_players = "visiblePlayers", visible_corpses = "visibleCorpses",

@@ -170,16 +170,16 @@ pub enum NoticeKind {
         /// False if turns no longer wait for you, until you send a command or reconnect.
         still_awaited: bool,
     },
-    /// The match was resumed after a restart, or on another node. Your mailbox was emptied.
+    /// The match was resumed after a restart, or on another node. Earlier mail comes only with `lastFrameId`.
     ServerRestarted {
         /// The tick that the match goes on from.
         tick: u64,
     },
-    /// A list in your mailbox was full, and its oldest items were dropped.
+    /// The oldest items of a list were dropped: your mailbox was full, or `lastFrameId` is too long ago.
     MailLost {
         /// The field of the observation that lost items.
         list: MailList,
-        /// How many items were dropped.
+        /// How many items were dropped. After `lastFrameId`, there may have been more.
         count: u64,
     },
     /// The match stood still because its server could not write to its store.
@@ -193,6 +193,8 @@ pub enum NoticeKind {
         /// The limit for one seat.
         bytes_per_second: u64,
     },
+    /// Not all of your drawings are stored, so the replay will lack some. Onlookers still get each one.
+    DrawingsThinned,
     /// What a client reads a later release's type as. It is never sent, and cannot be serialized.
     #[serde(other, skip_serializing)]
     Unknown,

@@ -86,7 +86,7 @@ fn the_baseline_has_the_walled_boundary_and_always_the_tow_params() {
 #[test]
 fn the_baseline_comes_with_a_streams_first_frame_and_when_its_revision_changes() {
     let mut table = manual();
-    table.session.open_stream(ADA).unwrap();
+    table.session.open_stream(ADA, None).unwrap();
     let (first, second) = (table.stream(ADA), table.stream(ADA));
     assert!(first.get("arenaBaseline").is_some() && second.get("arenaBaseline").is_none());
     assert_eq!(first["arenaBaselineRevision"], second["arenaBaselineRevision"]);
@@ -100,7 +100,7 @@ fn the_baseline_comes_with_a_streams_first_frame_and_when_its_revision_changes()
     let mut poll_holding = |frame: &Value| {
         let baseline_revision = frame["arenaBaselineRevision"].as_str().map(String::from);
         table
-            .frame(ADA, Channel::Poll { baseline_revision }, TilesMode::None)
+            .frame(ADA, Channel::Poll { baseline_revision, last_frame_id: None }, TilesMode::None)
             .get("arenaBaseline")
             .is_some()
     };
@@ -110,12 +110,12 @@ fn the_baseline_comes_with_a_streams_first_frame_and_when_its_revision_changes()
 #[test]
 fn a_signal_is_in_exactly_one_frame_and_resync_does_not_bring_it_back() {
     let mut table = teammates();
-    table.session.open_stream(BOB).unwrap();
+    table.session.open_stream(BOB, None).unwrap();
     signal(&mut table, "one");
     signal(&mut table, "two");
     assert_eq!(column(&table.stream(BOB), "teamSignals", "message"), ["one", "two"]);
 
-    table.session.open_stream(BOB).unwrap();
+    table.session.open_stream(BOB, None).unwrap();
     let resynced = table.stream(BOB);
     assert!(
         resynced.get("arenaBaseline").is_some()
@@ -127,7 +127,7 @@ fn a_signal_is_in_exactly_one_frame_and_resync_does_not_bring_it_back() {
 #[test]
 fn while_a_stream_is_open_it_owns_the_mailbox_and_a_poll_repeats_its_latest_lists() {
     let mut table = teammates();
-    table.session.open_stream(BOB).unwrap();
+    table.session.open_stream(BOB, None).unwrap();
     signal(&mut table, "one");
     table.stream(BOB);
     signal(&mut table, "two");
@@ -264,7 +264,7 @@ proptest! {
     #[test]
     fn a_reader_at_any_pace_gets_each_item_once(script in prop::collection::vec((0..360, any::<bool>()), 1..60)) {
         let mut table = teammates();
-        table.session.open_stream(BOB).unwrap();
+        table.session.open_stream(BOB, None).unwrap();
         let (mut sent, mut results, mut signals, mut tiles) = (vec![], vec![], vec![], BTreeMap::new());
         for (number, &(heading, reads)) in script.iter().chain(&[(0, true)]).enumerate() {
             sent.push(json!(table.act(BOB, json!({"type": "aim", "headingDegrees": heading}))));

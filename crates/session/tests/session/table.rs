@@ -105,7 +105,11 @@ impl Table {
     }
 
     pub fn poll(&mut self, player: PlayerNumber) -> Value {
-        self.frame(player, Channel::Poll { baseline_revision: None }, TilesMode::All)
+        self.frame(
+            player,
+            Channel::Poll { baseline_revision: None, last_frame_id: None },
+            TilesMode::All,
+        )
     }
 
     pub fn stream(&mut self, player: PlayerNumber) -> Value {

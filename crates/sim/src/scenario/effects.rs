@@ -5,6 +5,9 @@ use tickpit_protocol::{NoticeKind, Point, Signal};
 
 use crate::World;
 
+/// The `fromId` of a signal that a stage sends.
+pub const SCENARIO_ID: &str = "scenario";
+
 impl World {
     pub(super) fn apply(&mut self, effect: &Effect) {
         match effect {
@@ -19,7 +22,7 @@ impl World {
             }
             Effect::Signal(dispatch) => {
                 let signal = Signal {
-                    from_id: "scenario".into(),
+                    from_id: SCENARIO_ID.into(),
                     tick: self.tick,
                     message: dispatch.message.clone(),
                     position: dispatch.position.map(|point| Point::rounded(point.xy())),

@@ -6,6 +6,7 @@ mod wording;
 
 use std::{cell::OnceCell, sync::Arc};
 
+pub use effects::SCENARIO_ID;
 use serde::{Deserialize, Serialize};
 use tickpit_arena::{BotSpawn, Stage};
 use tickpit_geometry::round3;
@@ -92,7 +93,7 @@ impl Progress {
 }
 
 fn view_of(stages: &[Stage], index: usize, stage: &Stage) -> (StageView, Arc<Condition>) {
-    let win = conditions::without_secrets(&stage.win);
+    let win = conditions::without_secrets(&stage.win, &|_| false);
     let view = StageView {
         stage: index as u32 + 1,
         stage_count: stages.len() as u32,
@@ -163,7 +164,14 @@ impl World {
         // A loss counts before a win of the same step, and a win before the clock.
         let loss = stage.lose.as_ref().filter(|lose| self.holds(lose, scenario));
         let failure = if let Some(lose) = loss {
-            wording::as_fact(self.deciding_part(lose, scenario))
+            // A phrase that nobody has signalled may be the puzzle's answer.
+            let is_told = |phrase: &Arc<str>| {
+                self.rules.version < 3 || scenario.phrases_heard.contains(phrase)
+            };
+            wording::as_fact(&conditions::without_secrets(
+                self.deciding_part(lose, scenario),
+                &is_told,
+            ))
         } else if self.is_deserted() {
             NO_PLAYER_LEFT.into()
         } else if self.holds(&stage.win, scenario) {

@@ -62,6 +62,9 @@ fn phrase(condition: &Condition, is_task: bool, is_nested: bool) -> String {
         Condition::Hacked(HackTarget::Any(false)) => {
             either("have no hack running".into(), "no hack was running".into())
         }
+        Condition::SignalContains(text) if text.is_empty() => {
+            either("signal the right words".into(), "a player signalled the right words".into())
+        }
         Condition::SignalContains(text) => {
             either("signal the right words".into(), format!("a player signalled \"{text}\""))
         }

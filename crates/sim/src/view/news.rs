@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tickpit_geometry::{round_degrees, round3};
 use tickpit_protocol::{
     ActionResult, DownReason, IncomingHit, Notice, NoticeKind, Signal, TetherEndReason,
@@ -17,7 +18,7 @@ use crate::{
 };
 
 /// One item for a player's mailbox.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Mail {
     /// Goes in `notices`, and its text goes in `events`.
     Notice(Notice),
