@@ -409,10 +409,20 @@ impl Socket {
 
     /// The next message. A close comes as `{"type": "closed", "code"}`.
     pub async fn next(&mut self) -> Value {
-        match tokio::time::timeout(PATIENCE, self.0.next()).await.unwrap().unwrap().unwrap() {
-            Message::Text(text) => serde_json::from_str(&text).unwrap(),
-            Message::Close(Some(close)) => json!({"type": "closed", "code": u16::from(close.code)}),
-            other => panic!("{other:?}"),
+        loop {
+            return match tokio::time::timeout(PATIENCE, self.0.next())
+                .await
+                .unwrap()
+                .unwrap()
+                .unwrap()
+            {
+                Message::Text(text) => serde_json::from_str(&text).unwrap(),
+                Message::Close(Some(close)) => {
+                    json!({"type": "closed", "code": u16::from(close.code)})
+                }
+                Message::Ping(_) => continue,
+                other => panic!("{other:?}"),
+            };
         }
     }
 

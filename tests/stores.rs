@@ -102,10 +102,10 @@ async fn arenas_and_tokens_come_back_in_order_and_a_change_made_twice_is_made_on
     assert_eq!(store.arenas().await.unwrap(), expected);
 
     store.commit(&[Change::RemoveToken([9; 32])]).await.unwrap();
-    assert_eq!(store.arena_of_token(&[9; 32]).await.unwrap(), None);
-    assert_eq!(store.arena_of_token(&[0; 32]).await.unwrap(), Some("z".into()));
+    assert_eq!(store.find_token(&[9; 32]).await.unwrap(), None);
+    assert_eq!(store.find_token(&[0; 32]).await.unwrap().map(|(arena, _)| arena), Some("z".into()));
     store.commit(&[Change::CloseArena { arena_id: "z".into() }]).await.unwrap();
-    assert_eq!(store.arena_of_token(&[0; 32]).await.unwrap(), None);
+    assert_eq!(store.find_token(&[0; 32]).await.unwrap(), None);
     assert_eq!(store.arenas().await.unwrap(), expected[1..]);
 }
 

@@ -52,6 +52,8 @@ enum Command {
     Mcp(mcp::Args),
     /// Loads a server with simulated players, times it, and checks what it sends.
     Loadtest(Box<loadtest::Args>),
+    /// Prints the host's token, which `serve` shows only on a terminal.
+    HostToken(serve::host_token::Args),
     /// Copies a data folder, while its server runs or not.
     Backup(backup::Args),
     /// Copies a data folder into PostgreSQL, for a cluster to serve.
@@ -77,6 +79,7 @@ fn main() -> ExitCode {
         Command::Tournament(args) => tournament::run(&args),
         Command::Mcp(args) => mcp::serve(&args),
         Command::Loadtest(args) => loadtest::run(&args),
+        Command::HostToken(args) => serve::host_token::print(&args),
         Command::Backup(args) => backup::backup(&args),
         Command::Import(args) => import::import(&args),
         Command::Rig(args) => rig::describe(&args),

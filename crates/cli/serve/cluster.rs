@@ -25,9 +25,9 @@ pub struct ClusterFlags {
     /// Where the other nodes reach this one [default: the listening address]
     #[arg(long, env = "TICKPIT_ADVERTISE_URL", value_name = "URL", value_parser = node_url)]
     advertise_url: Option<String>,
-    /// Where clients reach this node, and another if it is gone. Its arenas' seats point there.
-    #[arg(long, env = "TICKPIT_PUBLIC_URL", value_name = "URL", value_parser = public_url)]
-    public_url: Option<String>,
+    /// Takes other nodes' requests only on this port, so that a firewall can keep all others from it.
+    #[arg(long, env = "TICKPIT_CLUSTER_PORT", value_name = "PORT")]
+    cluster_port: Option<u16>,
     /// How long this node may be silent before the others take its arenas.
     #[arg(long, env = "TICKPIT_LEASE_SECONDS", default_value = "2", value_name = "SECONDS", value_parser = lease)]
     lease_seconds: Duration,
@@ -40,9 +40,9 @@ impl ClusterFlags {
             // An unset secret gives an empty URL. Such a server would keep matches where no other node has them.
             Some("") => Err(Failure::input("--database-url is empty; give one, or leave it out")),
             Some(url) => Ok(Some(Arc::new(connect(url).await?))),
-            None if self.advertise_url.is_some() || self.public_url.is_some() => {
+            None if self.advertise_url.is_some() || self.cluster_port.is_some() => {
                 Err(Failure::input(
-                    "--advertise-url and --public-url are for a cluster's nodes; add --database-url",
+                    "--advertise-url and --cluster-port are for a cluster's nodes; add --database-url",
                 ))
             }
             None => Ok(None),
@@ -54,6 +54,11 @@ impl ClusterFlags {
         database: Arc<Postgres>,
         mut address: SocketAddr,
     ) -> Outcome<Membership> {
+        let mut listener = None;
+        if let Some(port) = self.cluster_port {
+            let own = super::listen(&address.ip().to_string(), port, "--cluster-port").await?;
+            address = listener.insert(own).local_addr().map_err(Failure::work)?;
+        }
         if address.ip().is_unspecified() && self.advertise_url.is_none() {
             let seen = database.own_address().await.map_err(Failure::work)?;
             let seen = seen.and_then(|it| it.parse::<IpAddr>().ok());
@@ -61,12 +66,7 @@ impl ClusterFlags {
             address.set_ip(seen.filter(is_heard).unwrap_or(Ipv4Addr::LOCALHOST.into()));
         }
         let advertise_url = self.advertise_url.clone().unwrap_or(format!("http://{address}"));
-        Ok(Membership {
-            database,
-            advertise_url,
-            public_url: self.public_url.clone(),
-            lease: self.lease_seconds,
-        })
+        Ok(Membership { database, advertise_url, listener, lease: self.lease_seconds })
     }
 }
 
@@ -81,19 +81,12 @@ fn lease(text: &str) -> Result<Duration, String> {
     number_between(text, 1.0, 600.0).map(Duration::from_secs_f64)
 }
 
-/// Returns the URL without a trailing slash, if `fits` accepts it.
-fn url_that(text: &str, fits: impl Fn(&Url) -> bool) -> Option<String> {
-    let is_bare = |url: &Url| url.query().or(url.fragment()).is_none() && url.username().is_empty();
-    let url = Url::parse(text).ok().filter(is_bare).filter(fits)?;
-    Some(url.as_str().trim_end_matches('/').into())
-}
-
+/// Returns the URL without a trailing slash.
 fn node_url(text: &str) -> Result<String, String> {
-    url_that(text, |url| url.scheme() == "http" && url.path() == "/")
+    let is_bare = |url: &Url| url.query().or(url.fragment()).is_none() && url.username().is_empty();
+    let url = Url::parse(text)
+        .ok()
+        .filter(|url| is_bare(url) && url.scheme() == "http" && url.path() == "/");
+    url.map(|url| url.as_str().trim_end_matches('/').into())
         .ok_or_else(|| "write one like http://10.0.0.5:7700, with no TLS and no path".into())
-}
-
-fn public_url(text: &str) -> Result<String, String> {
-    url_that(text, |url| ["http", "https"].contains(&url.scheme()))
-        .ok_or_else(|| "write one like https://arena.example.com/node-1".into())
 }

@@ -6,7 +6,7 @@ use clap::value_parser;
 use ipnet::IpNet;
 use tickpit_server::{Limits, Trust};
 
-use crate::values::{bytes, days, some_seconds};
+use crate::values::{bytes, days, number_between, some_seconds};
 
 const MAX_COUNT: i64 = 10_000_000;
 
@@ -16,6 +16,18 @@ pub struct LimitFlags {
     /// Open arenas. Strangers may open half of them [default: 2000]
     #[arg(long, env = "TICKPIT_MAX_ARENAS", value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_COUNT))]
     max_arenas: Option<u32>,
+    /// Arenas that one address has in play through /api/play [default: 64]
+    #[arg(long, env = "TICKPIT_MAX_ARENAS_PER_ADDRESS", value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_COUNT))]
+    max_arenas_per_address: Option<u32>,
+    /// The share of the threads' time that real-time matches may take; past it, new arenas are refused. 0 is no limit [default: 0.8]
+    #[arg(long, env = "TICKPIT_MAX_LOAD", value_name = "SHARE", value_parser = share)]
+    max_load: Option<f64>,
+    /// Spectators' streams from one address [default: 256]
+    #[arg(long, env = "TICKPIT_MAX_SPECTATORS_PER_ADDRESS", value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_COUNT))]
+    max_spectators_per_address: Option<u32>,
+    /// Requests per second from one address with no player's or host's token [default: 200]
+    #[arg(long, env = "TICKPIT_MAX_REQUESTS_PER_SECOND", value_name = "N")]
+    max_requests_per_second: Option<NonZeroU32>,
     /// Open connections [default: 16000, or what the limit on open files allows]
     #[arg(long, env = "TICKPIT_MAX_CONNECTIONS", value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_COUNT))]
     max_connections: Option<u32>,
@@ -34,13 +46,22 @@ pub struct LimitFlags {
     /// The size of one match's journal; past it, the match is aborted [default: 1GiB]
     #[arg(long, env = "TICKPIT_MAX_JOURNAL_BYTES", value_name = "SIZE", value_parser = bytes)]
     max_journal_bytes: Option<u64>,
+    /// What one seat may store in a match, and again for each 30 minutes of play [default: 32MiB]
+    #[arg(long, env = "TICKPIT_MAX_SEAT_STORED_BYTES", value_name = "SIZE", value_parser = bytes)]
+    max_seat_stored_bytes: Option<u64>,
+    /// What one address's seats and arenas may store in a day [default: 2GiB, or less on a small store]
+    #[arg(long, env = "TICKPIT_MAX_ADDRESS_STORED_BYTES", value_name = "SIZE", value_parser = bytes)]
+    max_address_stored_bytes: Option<u64>,
+    /// Free disk that is kept for the matches in play; under it, new arenas are refused [default: 1GiB, or a quarter of a smaller disk]
+    #[arg(long, env = "TICKPIT_MIN_FREE_BYTES", value_name = "SIZE", value_parser = bytes)]
+    min_free_bytes: Option<u64>,
     /// The size of all that is stored; past it, new arenas are refused [default: none]
     #[arg(long, env = "TICKPIT_MAX_DATA_BYTES", value_name = "SIZE", value_parser = bytes)]
     max_data_bytes: Option<u64>,
     /// Deletes finished matches after this long [default: never]
     #[arg(long, env = "TICKPIT_KEEP_DAYS", value_name = "DAYS", value_parser = days)]
     keep_days: Option<Duration>,
-    /// Drops a client that reads nothing, or sends no request, for this long [default: 30]
+    /// Drops a client that reads nothing for this long, or takes it to send a request [default: 30]
     #[arg(long, env = "TICKPIT_CLIENT_TIMEOUT_SECONDS", value_name = "SECONDS", value_parser = some_seconds)]
     client_timeout_seconds: Option<Duration>,
     /// Closes a host's lobby this long after its last client [default: 3600]
@@ -67,6 +88,19 @@ impl LimitFlags {
                 .max_seat_bytes_per_second
                 .unwrap_or(usual.seat_bytes_per_second),
             journal_bytes: self.max_journal_bytes.unwrap_or(usual.journal_bytes),
+            arenas_per_address: self
+                .max_arenas_per_address
+                .map_or(usual.arenas_per_address, |count| count as usize),
+            load: self.max_load.unwrap_or(usual.load),
+            spectators_per_address: self
+                .max_spectators_per_address
+                .map_or(usual.spectators_per_address, |count| count as usize),
+            requests_per_second: self.max_requests_per_second.unwrap_or(usual.requests_per_second),
+            seat_stored_bytes: self.max_seat_stored_bytes.unwrap_or(usual.seat_stored_bytes),
+            address_stored_bytes: self
+                .max_address_stored_bytes
+                .unwrap_or(usual.address_stored_bytes),
+            free_bytes: self.min_free_bytes,
             data_bytes: self.max_data_bytes,
             keep: self.keep_days,
             client_timeout: self.client_timeout_seconds.unwrap_or(usual.client_timeout),
@@ -94,7 +128,7 @@ pub struct TrustFlags {
     /// Lets pages from this origin, such as https://example.com, call the server. `*` is any.
     #[arg(long, env = "TICKPIT_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
     allow_origin: Vec<String>,
-    /// On loopback, also answers to this host name, as a proxy in front may send.
+    /// Answers to this host name. Beyond loopback, any name will do until one is given.
     #[arg(long, env = "TICKPIT_ALLOW_HOST", value_name = "NAME", value_delimiter = ',', value_parser = host)]
     allow_host: Vec<String>,
     /// Believes the X-Forwarded headers from this address or network, such as 10.0.0.0/8.
@@ -106,6 +140,10 @@ impl TrustFlags {
     pub fn trust(self) -> Trust {
         Trust { origins: self.allow_origin, hosts: self.allow_host, proxies: self.trusted_proxy }
     }
+}
+
+fn share(text: &str) -> Result<f64, String> {
+    number_between(text, 0.0, 1.0)
 }
 
 fn origin(text: &str) -> Result<String, String> {

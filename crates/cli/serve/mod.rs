@@ -5,7 +5,7 @@ pub mod host_token;
 mod limits;
 
 use std::{
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
     net::SocketAddr,
     num::{NonZeroU8, NonZeroUsize},
     path::{Path, PathBuf},
@@ -17,9 +17,9 @@ use clap::builder::FalseyValueParser;
 use cluster::ClusterFlags;
 use limits::{LimitFlags, TrustFlags};
 use tickpit_protocol::Error;
-use tickpit_server::{Config, DEMO_ARENA_ID, Server};
+use tickpit_server::{Config, DEMO_ARENA_ID, PublicUrl, Server};
 use tickpit_store::{Embedded, OpenError, Store};
-use tokio::runtime::Builder;
+use tokio::{net::TcpListener, runtime::Builder};
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
@@ -43,6 +43,9 @@ pub struct Args {
     /// 0 picks a free port.
     #[arg(long, env = "TICKPIT_PORT", default_value_t = 7700)]
     port: u16,
+    /// Where clients reach this server through a proxy, such as https://example.com/arena. Seats and the viewer point there.
+    #[arg(long, env = "TICKPIT_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<PublicUrl>,
     /// The folder where the server keeps its matches.
     #[arg(long, env = "TICKPIT_DATA", default_value = "tickpit-data", value_name = "DIR")]
     data: PathBuf,
@@ -128,12 +131,7 @@ async fn host(args: Args) -> Outcome {
         (None, Some(database)) => host_token::share(database, &tickpit_random::new_token()).await?,
         (None, None) => host_token::load_or_create(&args.data)?,
     };
-    let listener = tickpit_server::listen(&args.host, args.port).await.map_err(|cause| {
-        Failure::work(format!(
-            "cannot listen on {}:{} ({cause}); choose another --port or --host",
-            args.host, args.port
-        ))
-    })?;
+    let listener = listen(&args.host, args.port, "--port or --host").await?;
     let address = listener.local_addr().map_err(Failure::work)?;
     let is_node = database.is_some();
     let membership = match database {
@@ -151,6 +149,7 @@ async fn host(args: Args) -> Outcome {
         membership,
         limits: args.limits.limits(),
         trust: args.trust.trust(),
+        public_url: args.public_url.clone(),
     };
     let server = Server::start(listener, config).await.map_err(|cause| {
         if is_node {
@@ -162,7 +161,18 @@ async fn host(args: Args) -> Outcome {
         ))
     })?;
     // A script may read the first line and close the pipe; the server goes on all the same.
-    _ = greet(address, !args.no_demo, given_token.is_none().then_some(&host_token));
+    let token = match given_token {
+        Some(_) => TokenHint::Elsewhere("the one that you gave".into()),
+        None if io::stdout().is_terminal() => TokenHint::Shown(&host_token),
+        None if is_node => {
+            TokenHint::Elsewhere("in the database; `tickpit host-token` prints it".into())
+        }
+        None => TokenHint::Elsewhere(format!(
+            "in {}; `tickpit host-token` prints it",
+            host_token::path_in(&args.data).display()
+        )),
+    };
+    _ = greet(address, args.public_url.filter(|_| !is_node), !args.no_demo, token);
 
     tokio::select! {
         () = stop_requests.next() => {}
@@ -191,6 +201,12 @@ async fn host(args: Args) -> Outcome {
         if is_node { "with another node" } else { "at the next start" }
     );
     Ok(())
+}
+
+async fn listen(host: &str, port: u16, flag: &str) -> Outcome<TcpListener> {
+    tickpit_server::listen(host, port).await.map_err(|cause| {
+        Failure::work(format!("cannot listen on {host}:{port} ({cause}); choose another {flag}"))
+    })
 }
 
 pub fn cannot_open(error: OpenError) -> Failure {
@@ -228,25 +244,35 @@ fn start_log(format: LogFormat, level: Level) {
         .init();
 }
 
-/// A token that the host supplied is not repeated: it would end up in their logs.
-fn greet(mut address: SocketAddr, has_demo: bool, made_token: Option<&String>) -> io::Result<()> {
+/// The host's token is shown only on a terminal. Anything else may be a log that others read.
+enum TokenHint<'a> {
+    Shown(&'a str),
+    Elsewhere(String),
+}
+
+fn greet(
+    mut address: SocketAddr,
+    public_url: Option<PublicUrl>,
+    has_demo: bool,
+    token: TokenHint,
+) -> io::Result<()> {
     let out = &mut io::stdout().lock();
     writeln!(out, "listening on http://{address}\n")?;
     if address.ip().is_unspecified() {
         address.set_ip(std::net::Ipv4Addr::LOCALHOST.into());
     }
-    // A browser keeps what follows `#` to itself, so no proxy or log sees the token.
-    let sign_in = made_token.map(|token| format!("#token={token}")).unwrap_or_default();
-    writeln!(out, "  Open the viewer  http://{address}/{sign_in}")?;
+    let url = public_url.map_or_else(|| format!("http://{address}"), |url| url.text());
+    let (sign_in, hint) = match &token {
+        // A browser keeps what follows `#` to itself, so no proxy or log sees the token.
+        TokenHint::Shown(token) => (format!("#token={token}"), *token),
+        TokenHint::Elsewhere(place) => (String::new(), &**place),
+    };
+    writeln!(out, "  Open the viewer  {url}/{sign_in}")?;
     if has_demo {
-        writeln!(out, "  Watch the demo   http://{address}/watch/{DEMO_ARENA_ID}")?;
+        writeln!(out, "  Watch the demo   {url}/watch/{DEMO_ARENA_ID}")?;
     }
-    writeln!(out, "  Play a duel      curl http://{address}/api/play -d '{{\"gaii\": \"me\"}}'")?;
-    writeln!(out, "  Send in a bot    tickpit bot hunter --url http://{address}")?;
-    writeln!(out, "  Read the rules   http://{address}/llms.txt")?;
-    writeln!(
-        out,
-        "  Host token       {}",
-        made_token.map_or("the one that you gave", String::as_str)
-    )
+    writeln!(out, "  Play a duel      curl {url}/api/play -d '{{\"gaii\": \"me\"}}'")?;
+    writeln!(out, "  Send in a bot    tickpit bot hunter --url {url}")?;
+    writeln!(out, "  Read the rules   {url}/llms.txt")?;
+    writeln!(out, "  Host token       {hint}")
 }

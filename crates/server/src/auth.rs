@@ -105,7 +105,7 @@ impl Caller {
         if self.is_host() {
             Ok(())
         } else {
-            Err(self.refusal("the host's token, which `tickpit serve` prints"))
+            Err(self.refusal("the host's token, which `tickpit host-token` prints"))
         }
     }
 

@@ -8,7 +8,7 @@ use tickpit_store::Store;
 
 use crate::{
     cluster::Membership,
-    http::{Trust, WebApp},
+    http::{PublicUrl, Trust, WebApp},
     limits::Limits,
 };
 
@@ -25,4 +25,6 @@ pub struct Config {
     pub membership: Option<Membership>,
     pub limits: Limits,
     pub trust: Trust,
+    /// Where clients reach this server. On a node it is only for the seats of that node's arenas.
+    pub public_url: Option<PublicUrl>,
 }

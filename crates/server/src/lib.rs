@@ -13,10 +13,14 @@ mod ids;
 mod json;
 mod lifecycle;
 mod limits;
+mod load;
 mod metrics;
 mod rate_limit;
 
 mod unreadable;
+
+mod addresses;
+mod storage;
 
 mod archive;
 mod http;
@@ -38,6 +42,6 @@ mod server;
 pub use arenas::DEMO_ARENA_ID;
 pub use cluster::Membership;
 pub use config::Config;
-pub use http::{Trust, WebApp, listen, raise_open_file_limit, show_replay};
+pub use http::{PublicUrl, Trust, WebApp, listen, raise_open_file_limit, show_replay};
 pub use limits::Limits;
 pub use server::Server;

@@ -6,7 +6,15 @@ use std::{num::NonZeroU32, time::Duration};
 pub struct Limits {
     /// Strangers may open half of them.
     pub arenas: usize,
+    /// That one address has opened with `POST /api/play`.
+    pub arenas_per_address: usize,
+    /// The share of the threads' time that real-time matches may take before new ones are refused. 0 is no limit.
+    pub load: f64,
     pub connections: usize,
+    /// The streams of one address that are no player's.
+    pub spectators_per_address: usize,
+    /// From one address, with no player's or host's token.
+    pub requests_per_second: NonZeroU32,
     /// A stage plays one match as a spectator of one unit sees it. Each has a thread and a world.
     pub stages: usize,
     /// From one address, with no host token.
@@ -17,8 +25,14 @@ pub struct Limits {
     pub seat_bytes_per_second: u64,
     /// Of one match.
     pub journal_bytes: u64,
-    /// Past this, no arena is opened.
+    /// What one seat may add to a journal at the start, and again in each 30 minutes of play.
+    pub seat_stored_bytes: u64,
+    /// What one address may add to journals in a day. A small store lowers it.
+    pub address_stored_bytes: u64,
+    /// Past this, no arena is opened and no drawing is stored.
     pub data_bytes: Option<u64>,
+    /// The same, with less of the disk free than this. `None` goes by the disk's size.
+    pub free_bytes: Option<u64>,
     /// How long a finished match is stored.
     pub keep: Option<Duration>,
     /// How long a client may leave what it is sent unread, or take over sending a request.
@@ -33,13 +47,20 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             arenas: 2000,
+            arenas_per_address: 64,
+            load: 0.8,
             connections: 16_000,
+            spectators_per_address: 256,
+            requests_per_second: const { NonZeroU32::new(200).unwrap() },
             stages: 16,
             joins_per_minute: const { NonZeroU32::new(120).unwrap() },
             messages_per_second: const { NonZeroU32::new(100).unwrap() },
             seat_bytes_per_second: 8 << 20,
             journal_bytes: 1 << 30,
+            seat_stored_bytes: 32 << 20,
+            address_stored_bytes: 2 << 30,
             data_bytes: None,
+            free_bytes: None,
             keep: None,
             client_timeout: Duration::from_secs(30),
             idle_lobby: Duration::from_secs(3600),

@@ -21,7 +21,9 @@ pub(crate) struct Metrics {
     registry: Registry,
     pub arenas: Gauge,
     pub stalled_arenas: Gauge,
+    pub slow_arenas: Gauge,
     pub streams: Gauge,
+    pub evictions: Counter,
     pub ticks: Counter,
     pub step_seconds: Histogram,
     pub lateness_seconds: Histogram,
@@ -60,6 +62,16 @@ impl Metrics {
         Self {
             arenas: add(all, "arenas", "Arenas in memory"),
             stalled_arenas: add(all, "stalled_arenas", "Arenas that wait for a write to work"),
+            slow_arenas: add(
+                all,
+                "slow_arenas",
+                "Arenas whose work is so slow that they have a low-priority thread",
+            ),
+            evictions: add(
+                all,
+                "evicted_connections",
+                "Connections that were closed to make room for a new one",
+            ),
             streams: add(all, "streams", "Open WebSockets of players and spectators"),
             ticks: add(all, "ticks", "Physics ticks run, over all arenas"),
             step_seconds: timing(

@@ -23,6 +23,11 @@ impl RateLimit {
         self.paid_at.checked_sub(burst).filter(|&free_at| free_at >= now)
     }
 
+    /// How long it will take to earn what has been spent.
+    pub fn debt(&self, now: Duration) -> Duration {
+        self.paid_at.saturating_sub(now)
+    }
+
     fn cost(amount: u64, per_second: u64) -> Duration {
         Duration::from_nanos(amount.saturating_mul(1_000_000_000) / per_second.max(1))
     }

@@ -6,6 +6,7 @@ use futures_util::future::{BoxFuture, join_all};
 use tokio::{net::TcpListener, runtime, task::JoinSet, time::timeout};
 
 use crate::{
+    addresses::Addresses,
     archive::{self, ReplayQueue},
     arenas::{Demo, Registry},
     auth::{Grant, Tokens, hash_of},
@@ -13,10 +14,12 @@ use crate::{
     config::Config,
     http::{Connections, Gate},
     lifecycle::{Lifecycle, ServerState},
+    load::Load,
     metrics::Metrics,
     routes::{self, App},
     runner::{ArenaHandle, RunnerContext},
     stages::{self, Stages},
+    storage::{self, StorageWatch},
     unreadable::Unreadable,
 };
 
@@ -35,10 +38,14 @@ pub struct Server {
 }
 
 impl Server {
-    /// Brings back the arenas that the store holds, and only then begins to take connections.
-    pub fn start(listener: TcpListener, config: Config) -> BoxFuture<'static, io::Result<Self>> {
+    /// Brings back the arenas that the store holds, and begins to take connections. Slow ones follow.
+    pub fn start(
+        listener: TcpListener,
+        mut config: Config,
+    ) -> BoxFuture<'static, io::Result<Self>> {
         Box::pin(async move {
             let mut tasks = JoinSet::new();
+            let node_listener = config.membership.as_mut().and_then(|it| it.listener.take());
             let app = Arc::new(assemble(&listener, config, &mut tasks).await?);
             tasks.spawn(archive::make_replays(
                 Arc::clone(&app.store),
@@ -50,7 +57,12 @@ impl Server {
             }
             tasks.spawn(Arc::clone(&app.gate).forget_quiet_addresses());
             tasks.spawn(stages::drop_idle_stages(Arc::clone(&app.stages)));
-            tasks.spawn(Arc::clone(&app.connections).accept(listener, routes::router(&app)));
+            tasks.spawn(Arc::clone(&app.addresses).forget_quiet_ones());
+            let (router, has_one_port) = (routes::router(&app), node_listener.is_none());
+            if let Some(listener) = node_listener {
+                tasks.spawn(Arc::clone(&app.connections).accept(listener, router.clone(), true));
+            }
+            tasks.spawn(Arc::clone(&app.connections).accept(listener, router, has_one_port));
             Ok(Self { app, tasks })
         })
     }
@@ -82,6 +94,7 @@ impl Server {
             if let Some(cluster) = &app.cluster {
                 cluster.finish_taking_over().await;
             }
+            app.arenas.forgive_unfinished_resumes().await;
             join_all(app.arenas.all().iter().map(ArenaHandle::suspend)).await;
             if let Some(cluster) = &app.cluster {
                 // First, so that no match waits for slow clients. Closing the store tries it again.
@@ -111,17 +124,35 @@ async fn assemble(
         membership,
         limits,
         trust,
+        public_url,
     } = config;
     let (lifecycle, metrics) = (Lifecycle::default(), Arc::new(Metrics::new()));
     let (tokens, replays) = (Arc::new(Tokens::default()), Arc::new(ReplayQueue::default()));
     tokens.admit(hash_of(&host_token), Grant::Host);
+    let (load, storage) = (Arc::new(Load::default()), Arc::new(StorageWatch::default()));
+    let threads = runtime::Handle::current().metrics().num_workers();
+    tasks.spawn(Arc::clone(&load).keep_measuring(threads));
+    tasks.spawn(Arc::clone(&storage).keep_checking(store.clone(), limits.clone()));
+    let addresses =
+        Addresses::new(&limits, storage::budget_of_an_address(&store.health(), &limits));
+    let node_url = membership.as_ref().map(|it| &*it.advertise_url);
+    let gate = Gate::new(
+        trust,
+        listener.local_addr()?,
+        public_url,
+        node_url,
+        limits.joins_per_minute,
+        metrics.clone(),
+    );
     let context = RunnerContext {
+        load: load.clone(),
+        storage,
         store: store.clone(),
         limits: limits.clone(),
         metrics: metrics.clone(),
         tokens: tokens.clone(),
         replays: replays.clone(),
-        threads: runtime::Handle::current().metrics().num_workers(),
+        threads,
         is_disposable: false,
         skips_lobby: false,
     };
@@ -147,12 +178,10 @@ async fn assemble(
         None
     };
     Ok(App {
-        gate: Arc::new(Gate::new(
-            trust,
-            listener.local_addr()?,
-            limits.joins_per_minute,
-            metrics.clone(),
-        )),
+        gate: Arc::new(gate),
+        addresses: Arc::new(addresses),
+        replay_filter: Default::default(),
+        load,
         connections: Arc::new(Connections::new(&limits, lifecycle.clone(), metrics.clone())),
         stages: Arc::new(Stages::new(looks, limits.stages)),
         previews: Default::default(),

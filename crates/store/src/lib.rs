@@ -51,8 +51,8 @@ pub trait Store: ArenaStore {
     /// The open arenas, oldest first.
     async fn arenas(&self) -> StoreResult<Vec<StoredArena>>;
 
-    /// The arena that a token was made for. One that has closed counts while it has a private match.
-    async fn arena_of_token(&self, hash: &TokenHash) -> StoreResult<Option<Arc<str>>>;
+    /// The arena that a token was made for, and its holder. One that has closed counts while it has a stored match.
+    async fn find_token(&self, hash: &TokenHash) -> StoreResult<Option<(Arc<str>, Holder)>>;
 
     async fn find_match(&self, session_id: &str) -> StoreResult<Option<StoredMatch>>;
 
@@ -78,6 +78,9 @@ pub trait Store: ArenaStore {
     /// Deletes the matches that ended before this time, except those that an arena still shows.
     /// Returns how many it deleted.
     async fn delete_matches_before(&self, time_ms: u64) -> StoreResult<u64>;
+
+    /// Returns false if there is no such match, or an arena still shows it.
+    async fn delete_match(&self, session_id: &str) -> StoreResult<bool>;
 
     /// Finds the arena that was last opened as this template's lobby.
     async fn lock_lobby(&self, template: &str) -> StoreResult<LobbyLock>;
@@ -112,6 +115,9 @@ pub trait Journal: Send {
     /// it again with the same bytes.
     fn append(&mut self, bytes: &[u8]) -> StoreResult;
 
+    /// Whether appends may take the space that a full disk keeps back for the host.
+    fn use_spare_space(&mut self, _may: bool) {}
+
     /// Whether appended bytes stay in this process, and would die with it, until they are saved.
     fn is_buffered(&self) -> bool {
         false
@@ -134,10 +140,18 @@ pub struct LobbyLock {
 #[derive(Debug, Clone, Default)]
 pub struct Health {
     pub stored_bytes: u64,
+    /// `None` for a database, whose disk is out of sight.
+    pub disk: Option<Disk>,
     /// The longest that any journal's bytes have been waiting for a sync or a commit.
     pub journal_lag: Duration,
     /// Why writes cannot be made durable, if they cannot.
     pub error: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Disk {
+    pub free_bytes: u64,
+    pub total_bytes: u64,
 }
 
 /// Takes the lock even if a thread has panicked while holding it.

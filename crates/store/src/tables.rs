@@ -65,26 +65,17 @@ pub async fn stored_arena(database: &mut Connection, row: &Record) -> Result<Sto
 
 pub async fn tokens_of(database: &mut Connection, arena_id: &str) -> Result<Vec<StoredToken>> {
     let tokens = query("SELECT * FROM tokens WHERE arena_id = $1 ORDER BY position");
-    // A token that cannot be read must not keep the other arenas from coming back.
-    let unknown = |row: &Record| {
-        Ok(StoredToken {
-            hash: TokenHash::default(),
-            holder: Holder::Unknown { kind: row.try_get("kind")? },
-        })
-    };
-    tokens
-        .bind(arena_id)
-        .try_map(|row| token(&row).or_else(|_| unknown(&row)))
-        .fetch_all(database)
-        .await
+    tokens.bind(arena_id).try_map(|row| any_token(&row)).fetch_all(database).await
 }
 
-pub async fn arena_of_token(
+pub async fn find_token(
     database: &mut Connection,
     hash: &TokenHash,
-) -> Result<Option<Arc<str>>> {
-    let arena = query_scalar("SELECT arena_id FROM tokens WHERE hash = $1").bind(&hash[..]);
-    Ok(arena.fetch_optional(database).await?.map(String::into))
+) -> Result<Option<(Arc<str>, Holder)>> {
+    let found = query("SELECT * FROM tokens WHERE hash = $1").bind(&hash[..]);
+    let read =
+        |row: Record| Ok((row.try_get::<&str, _>("arena_id")?.into(), any_token(&row)?.holder));
+    found.try_map(read).fetch_optional(database).await
 }
 
 pub async fn latest_lobby(database: &mut Connection, template: &str) -> Result<Option<Arc<str>>> {
@@ -173,6 +164,20 @@ pub async fn delete_some_before(database: &mut Connection, time_ms: u64) -> Resu
     Ok(deleted.into_iter().map(|(session_id, _)| session_id).collect())
 }
 
+/// Call it in a transaction. Returns false if there is no such match, or an arena still shows it.
+pub async fn delete_match(database: &mut Connection, session_id: &str) -> Result<bool> {
+    let deletion = query_scalar(
+        "DELETE FROM matches WHERE session_id = $1
+         AND NOT EXISTS (SELECT 1 FROM arenas WHERE session_id = $1) RETURNING arena_id",
+    );
+    let deleted: Vec<String> =
+        deletion.bind(searchable(session_id)).fetch_all(&mut *database).await?;
+    for arena_id in &deleted {
+        drop_useless_tokens(database, arena_id).await?;
+    }
+    Ok(!deleted.is_empty())
+}
+
 /// Makes one change, and returns the match whose journal may no longer be needed.
 async fn make(database: &mut Connection, change: &Change) -> Result<Option<String>> {
     let mut released = None;
@@ -256,7 +261,7 @@ async fn drop_useless_tokens(database: &mut Connection, arena_id: &str) -> Resul
     let deletion = query(
         "DELETE FROM tokens WHERE arena_id = $1
          AND NOT EXISTS (SELECT 1 FROM arenas WHERE id = $1)
-         AND NOT EXISTS (SELECT 1 FROM matches WHERE arena_id = $1 AND is_private)",
+         AND NOT EXISTS (SELECT 1 FROM matches WHERE arena_id = $1)",
     );
     deletion.bind(arena_id).execute(database).await.map(drop)
 }
@@ -281,6 +286,14 @@ fn stored_match(row: &Record) -> Result<StoredMatch> {
             .unwrap_or(ReplayState::Impossible),
         result: serde_json::from_str(row.try_get("result")?)
             .map_err(|cause| sqlx::Error::Decode(cause.into()))?,
+    })
+}
+
+/// A token that cannot be read must not keep the other arenas from coming back.
+fn any_token(row: &Record) -> Result<StoredToken> {
+    token(row).or_else(|_| {
+        let holder = Holder::Unknown { kind: row.try_get("kind")? };
+        Ok(StoredToken { hash: TokenHash::default(), holder })
     })
 }
 

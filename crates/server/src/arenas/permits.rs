@@ -7,7 +7,10 @@ use std::sync::{
 
 use tickpit_protocol::{Error, ErrorCode};
 
-use crate::runner::Opener;
+use crate::{
+    addresses::{Claim, Client},
+    runner::Opener,
+};
 
 #[derive(Default)]
 pub(super) struct Permits {
@@ -19,6 +22,8 @@ pub(super) struct Permits {
 pub(super) struct Permit {
     permits: Arc<Permits>,
     is_anonymous: bool,
+    /// Its place among the arenas of the address that opened it.
+    pub claim: Option<Claim>,
 }
 
 impl Permits {
@@ -31,7 +36,7 @@ impl Permits {
         let is_anonymous = *opener != Opener::Host;
         self.taken.fetch_add(1, Relaxed);
         self.taken_anonymously.fetch_add(is_anonymous.into(), Relaxed);
-        Permit { permits: Arc::clone(self), is_anonymous }
+        Permit { permits: Arc::clone(self), is_anonymous, claim: None }
     }
 
     /// Strangers may take half of `limit`.
@@ -46,6 +51,12 @@ impl Permits {
         };
         Err(ErrorCode::ServerFull
             .because(format!("this server holds {what}; try again when one has closed")))
+    }
+}
+
+impl Permit {
+    pub fn client(&self) -> Client {
+        self.claim.as_ref().map(Claim::client).cloned().unwrap_or_default()
     }
 }
 

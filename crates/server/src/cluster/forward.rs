@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     errors::{cannot_read, moving, stopping},
-    http::{Address, Refused},
+    http::{Address, Peer, Refused},
     json::to_json,
     unreadable,
 };
@@ -41,7 +41,9 @@ pub(crate) struct WholeRequest {
 impl Cluster {
     /// If another node sent the request, marks it as [`Relayed`](super::Relayed) and returns true.
     pub fn mark_if_relayed(&self, parts: &mut Parts) -> bool {
-        let Some((address, relayed)) = self.link.read_relayed(&parts.headers) else { return false };
+        let may_be_a_node = parts.extensions.get::<Peer>().is_some_and(|peer| peer.may_be_a_node);
+        let relayed = self.link.read_relayed(&parts.headers).filter(|_| may_be_a_node);
+        let Some((address, relayed)) = relayed else { return false };
         parts.extensions.insert(address);
         parts.extensions.insert(relayed);
         true

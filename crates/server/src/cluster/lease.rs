@@ -111,7 +111,7 @@ impl Cluster {
     /// Forgets the unreadable matches that another node has taken, or that the host has given up.
     async fn forget_unreadable(&self) -> StoreResult {
         // An arena that this node has claimed, and is about to release, has an owner.
-        let _taking_over = self.taking_over.lock().await;
+        let Ok(_taking_over) = self.taking_over.try_write() else { return Ok(()) };
         let listed = self.local.unreadable.session_ids();
         if !listed.is_empty() {
             let waiting =

@@ -22,6 +22,7 @@ use crate::{auth::hash_of, http::Address};
 
 const KEY: HeaderName = HeaderName::from_static("x-tickpit-node-key");
 const ADDRESS: HeaderName = HeaderName::from_static("x-tickpit-address");
+const CLIENT: HeaderName = HeaderName::from_static("x-tickpit-client");
 const LOBBY: HeaderName = HeaderName::from_static("x-tickpit-lobby");
 const EPOCH: HeaderName = HeaderName::from_static("x-tickpit-epoch");
 
@@ -87,7 +88,11 @@ impl Link {
         let text = |name: HeaderName| headers.get(name)?.to_str().ok();
         text(KEY).filter(|key| hash_of(key) == self.key_hash)?;
         let lobby = |id: &str| if id == NEW_LOBBY { Lobby::New } else { Lobby::Open(id.into()) };
-        Some((Address::parse(text(ADDRESS)?)?, Relayed { lobby: text(LOBBY).map(lobby) }))
+        let client = text(CLIENT).and_then(|address| address.parse().ok());
+        Some((
+            Address { url: text(ADDRESS)?.into(), client },
+            Relayed { lobby: text(LOBBY).map(lobby) },
+        ))
     }
 
     /// The epochs on a node's roster, if that node is ready and its roster therefore fresh.
@@ -119,7 +124,10 @@ impl Link {
             .uri(format!("{}{}", node.url, parts.uri.path_and_query()?))
             .header(KEY, &self.key)
             .header(EPOCH, node.epoch)
-            .header(ADDRESS, address.http());
+            .header(ADDRESS, &address.url);
+        if let Some(client) = address.client {
+            request = request.header(CLIENT, client.to_string());
+        }
         request = match lobby {
             Some(Lobby::Open(id)) => request.header(LOBBY, &**id),
             Some(Lobby::New) => request.header(LOBBY, NEW_LOBBY),

@@ -24,7 +24,8 @@ pub(crate) use link::{Lobby, Relayed};
 use tickpit_random::new_token;
 use tickpit_store::{Node, Postgres, Roster, StoreResult};
 use tokio::{
-    sync::{Mutex, Notify, watch},
+    net::TcpListener,
+    sync::{Notify, RwLock, watch},
     task::JoinSet,
 };
 
@@ -48,8 +49,8 @@ pub struct Membership {
     pub database: Arc<Postgres>,
     /// Where other nodes reach this node.
     pub advertise_url: String,
-    /// Where clients reach this node. If it is set, the seats of this node's arenas point there.
-    pub public_url: Option<String>,
+    /// If it is set, other nodes' requests are taken only here, so that a firewall can keep all others out.
+    pub listener: Option<TcpListener>,
     pub lease: Duration,
 }
 
@@ -67,7 +68,6 @@ pub(crate) struct Cluster {
     local: LocalServer,
     database: Arc<Postgres>,
     url: String,
-    pub public_url: Option<String>,
     lease: Duration,
     /// The epoch under which this node last opened the demo.
     demo_epoch: AtomicI64,
@@ -78,8 +78,8 @@ pub(crate) struct Cluster {
     link: Link,
     wants_roster: Notify,
     has_arenas_to_take: Notify,
-    /// Held from a claim until its arenas run.
-    taking_over: Mutex<()>,
+    /// Each claim has a share of it until its arenas run.
+    taking_over: Arc<RwLock<()>>,
 }
 
 impl Cluster {
@@ -89,7 +89,7 @@ impl Cluster {
         local: LocalServer,
         tasks: &mut JoinSet<()>,
     ) -> io::Result<Arc<Self>> {
-        let Membership { database, advertise_url: url, public_url, lease } = membership;
+        let Membership { database, advertise_url: url, lease, .. } = membership;
         let link = Link::new(&database.secret("node-key", &new_token()).await?)?;
         database.measure().await?;
         database.end_earlier_lease(&url).await?;
@@ -103,7 +103,6 @@ impl Cluster {
             local,
             database,
             url,
-            public_url,
             lease,
             demo_epoch,
             roster,
@@ -138,7 +137,7 @@ impl Cluster {
 
     /// Waits until the arenas that are being taken over run.
     pub async fn finish_taking_over(&self) {
-        drop(self.taking_over.lock().await);
+        drop(self.taking_over.write().await);
     }
 
     pub async fn hand_over(&self) -> StoreResult {

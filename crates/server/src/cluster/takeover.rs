@@ -3,9 +3,10 @@
 use std::{sync::Arc, time::Duration};
 
 use tickpit_store::{StoreResult, StoredArena};
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use super::{Cluster, SILENT_LEASE, link::Link};
+use crate::arenas::{Leftovers, SLOW_RESUME};
 
 /// Few at a time, so that the nodes share the work by how fast each does it.
 const ARENAS_PER_CLAIM: u32 = 8;
@@ -26,7 +27,7 @@ impl Cluster {
     }
 
     /// Ends the leases of nodes that have gone, and resumes arenas while any has no owner and there is room.
-    pub(super) async fn take_over(&self) -> StoreResult {
+    pub(super) async fn take_over(self: &Arc<Self>) -> StoreResult {
         let mut silent = self.roster.borrow().nodes.clone();
         silent.retain(|node| self.is_other(node) && node.lease_spent > SILENT_LEASE);
         let mut gone = Vec::new();
@@ -48,8 +49,8 @@ impl Cluster {
         Ok(())
     }
 
-    async fn take_some(&self) -> StoreResult<bool> {
-        let _taking_over = self.taking_over.lock().await;
+    async fn take_some(self: &Arc<Self>) -> StoreResult<bool> {
+        let taking_over = Arc::clone(&self.taking_over).read_owned().await;
         let epoch = self.database.epoch();
         if epoch == 0 || self.local.lifecycle.is_stopping() {
             return Ok(false);
@@ -58,13 +59,21 @@ impl Cluster {
         let open = self.local.unreadable.all().into_iter().filter(|found| found.is_open);
         let skipped = open.map(|found| found.session_id.to_string()).collect();
         let claimed = self.database.claim(count, skipped).await?;
-        self.resume(&claimed, epoch).await.map(|()| !claimed.is_empty())
+        let (cluster, has_claimed) = (Arc::clone(self), !claimed.is_empty());
+        let resuming = tokio::spawn(async move {
+            let _taking_over = taking_over;
+            cluster.resume(claimed, epoch).await
+        });
+        match timeout(SLOW_RESUME, resuming).await {
+            Ok(Ok(outcome)) => outcome.map(|()| has_claimed),
+            _ => Ok(has_claimed),
+        }
     }
 
     /// Resumes the arenas that are this node's and have had no runner since the last call: a claim
     /// or an opening may be committed after it was given up. `orphans` is kept between calls.
     pub(super) async fn resume_orphans(&self, orphans: &mut Vec<String>) -> StoreResult {
-        let _taking_over = self.taking_over.lock().await;
+        let Ok(_taking_over) = self.taking_over.try_write() else { return Ok(()) };
         let (epoch, earlier) = (self.database.epoch(), std::mem::take(orphans));
         let ids = self
             .database
@@ -77,24 +86,27 @@ impl Cluster {
         if overdue.is_empty() || self.local.lifecycle.is_stopping() {
             return Ok(());
         }
-        self.resume(&self.database.own_arenas(overdue).await?, epoch).await
+        self.resume(self.database.own_arenas(overdue).await?, epoch).await
     }
 
-    async fn resume(&self, claimed: &[StoredArena], epoch: i64) -> StoreResult {
-        let unreadable = loop {
-            match self.local.arenas.resume(claimed).await {
-                Ok(unreadable) => break unreadable,
-                Err(cause)
-                    if self.database.epoch() != epoch || self.local.lifecycle.is_stopping() =>
-                {
-                    return Err(cause);
-                }
-                Err(_) => sleep(RETRY_PAUSE).await,
+    async fn resume(&self, mut claimed: Vec<StoredArena>, epoch: i64) -> StoreResult {
+        let ids = Vec::from_iter(claimed.iter().map(|arena| Arc::clone(&arena.record.id)));
+        let mut unreadable = Vec::new();
+        loop {
+            let Leftovers { unreadable: more, failed, cause } =
+                self.local.arenas.resume(claimed).await;
+            unreadable.extend(more);
+            let Some(cause) = cause else { break };
+            if self.database.epoch() != epoch || self.local.lifecycle.is_stopping() {
+                failed
+                    .iter()
+                    .for_each(|arena| self.local.arenas.give_up_resuming(&arena.record.id));
+                return Err(cause);
             }
-        };
-        for arena in
-            claimed.iter().map(|arena| &arena.record.id).filter(|id| !unreadable.contains(id))
-        {
+            claimed = failed;
+            sleep(RETRY_PAUSE).await;
+        }
+        for arena in ids.iter().filter(|id| !unreadable.contains(id)) {
             tracing::info!(arena = &**arena, "took over an arena");
             self.local.metrics.takeovers.inc();
         }

@@ -1,9 +1,18 @@
 //! Taking connections: how many, how they are tuned, and how long a silent one lasts.
 
-use std::{io, net::IpAddr, sync::Arc, time::Duration};
+use std::{
+    convert::Infallible,
+    io,
+    net::IpAddr,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
 use axum::Router;
-use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
+use hyper::{Request, StatusCode, body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use socket2::{SockRef, TcpKeepalive};
 use tickpit_protocol::{ErrorCode, Refusal};
@@ -15,12 +24,18 @@ use tokio::{
 };
 use tower_service::Service;
 
-use super::unread_body::DrainOnDrop;
+use super::{
+    eviction::{Evictions, Standing},
+    request_body::RequestBody,
+};
 use crate::{json::to_json, lifecycle::Lifecycle, limits::Limits, metrics::Metrics};
 
 /// After a restart, every client comes back at once.
 const BACKLOG: u32 = 4096;
 
+/// Longer than the 60 s for which a load balancer keeps an idle connection, so that it closes first.
+const KEEP_ALIVE: Duration = Duration::from_secs(75);
+const EVICTION_TIMEOUT: Duration = Duration::from_millis(250);
 const MAX_HEAD_BYTES: usize = 64 * 1024;
 
 /// How many connections past the limit are told why, at one time. Any more are only closed.
@@ -34,12 +49,15 @@ const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 #[derive(Clone)]
 pub(crate) struct Peer {
     pub address: IpAddr,
+    /// Whether it came to the port that takes other nodes' requests.
+    pub may_be_a_node: bool,
     _permit: Arc<OwnedSemaphorePermit>,
 }
 
 pub(crate) struct Connections {
     /// One for each connection that may still be opened.
     permits: Arc<Semaphore>,
+    evictions: Arc<Evictions>,
     limit: usize,
     client_timeout: Duration,
     lifecycle: Lifecycle,
@@ -78,7 +96,14 @@ pub async fn listen(host: &str, port: u16) -> io::Result<TcpListener> {
 impl Connections {
     pub fn new(limits: &Limits, lifecycle: Lifecycle, metrics: Arc<Metrics>) -> Self {
         let (limit, client_timeout) = (limits.connections, limits.client_timeout);
-        Self { permits: Arc::new(Semaphore::new(limit)), limit, client_timeout, lifecycle, metrics }
+        Self {
+            permits: Arc::new(Semaphore::new(limit)),
+            evictions: Arc::default(),
+            limit,
+            client_timeout,
+            lifecycle,
+            metrics,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -90,7 +115,7 @@ impl Connections {
     }
 
     /// Serves connections until the server stops.
-    pub async fn accept(self: Arc<Self>, listener: TcpListener, router: Router) {
+    pub async fn accept(self: Arc<Self>, listener: TcpListener, router: Router, takes_nodes: bool) {
         let turning_away = Arc::new(Semaphore::new(MAX_TURNING_AWAY));
         loop {
             let accepted = tokio::select! {
@@ -105,8 +130,9 @@ impl Connections {
                     continue;
                 }
             };
-            if let Ok(permit) = Arc::clone(&self.permits).try_acquire_owned() {
-                let peer = Peer { address: address.ip().to_canonical(), _permit: Arc::new(permit) };
+            if let Some(permit) = self.make_room().await {
+                let address = address.ip().to_canonical();
+                let peer = Peer { address, may_be_a_node: takes_nodes, _permit: Arc::new(permit) };
                 tokio::spawn(Arc::clone(&self).serve(socket, peer, router.clone()));
                 continue;
             }
@@ -117,23 +143,58 @@ impl Connections {
         }
     }
 
+    async fn make_room(&self) -> Option<OwnedSemaphorePermit> {
+        if let Ok(permit) = Arc::clone(&self.permits).try_acquire_owned() {
+            return Some(permit);
+        }
+        // Lets the connections that were just taken find their places.
+        tokio::task::yield_now().await;
+        let patience = if self.evictions.evict_one() { EVICTION_TIMEOUT } else { Duration::ZERO };
+        timeout(patience, Arc::clone(&self.permits).acquire_owned()).await.ok()?.ok()
+    }
+
     async fn serve(self: Arc<Self>, socket: TcpStream, peer: Peer, router: Router) {
-        if let Err(cause) = tune(&socket, self.client_timeout) {
+        let client_timeout = self.client_timeout;
+        if let Err(cause) = tune(&socket, client_timeout) {
             tracing::debug!(%cause, "a socket option was refused");
         }
-        let service = service_fn(move |mut request: Request<Incoming>| {
+        let (place, has_asked) = (&self.evictions.add(), &AtomicBool::new(false));
+        let service = service_fn(|mut request: Request<Incoming>| {
+            has_asked.store(true, Relaxed);
             request.extensions_mut().insert(peer.clone());
-            router.clone().call(request.map(DrainOnDrop::new))
+            let was_unproven = place.move_to(Some(Standing::Waiting)) == Some(Standing::Unproven);
+            let answer =
+                router.clone().call(request.map(|body| RequestBody::new(body, client_timeout)));
+            async move {
+                let response = answer.await?;
+                place.move_to(match response.status() {
+                    StatusCode::SWITCHING_PROTOCOLS => None,
+                    status if status.is_client_error() && was_unproven => Some(Standing::Unproven),
+                    _ => Some(Standing::Idle),
+                });
+                Ok::<_, Infallible>(response)
+            }
         });
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
-            .header_read_timeout(self.client_timeout)
+            .header_read_timeout(KEEP_ALIVE.max(client_timeout))
             .max_buf_size(MAX_HEAD_BYTES)
             .serve_connection(TokioIo::new(socket), service)
             .with_upgrades();
+        let stays_silent = async {
+            sleep(client_timeout).await;
+            if has_asked.load(Relaxed) {
+                std::future::pending::<()>().await;
+            }
+        };
         tokio::pin!(connection);
         tokio::select! {
             _ = &mut connection => return,
+            () = stays_silent => return,
+            () = place.until_evicted() => {
+                self.metrics.evictions.inc();
+                return;
+            }
             () = self.lifecycle.until_stopping() => connection.as_mut().graceful_shutdown(),
         }
         _ = connection.await;

@@ -1,6 +1,8 @@
 //! Reading the parts of a request, so that whatever is wrong with one is refused in the envelope.
 
-use std::{convert::Infallible, time::Duration};
+use std::{
+    convert::Infallible, error::Error as _, io, iter::successors, ops::RangeInclusive, str::FromStr,
+};
 
 use axum::{
     body::{Body, Bytes, HttpBody},
@@ -16,16 +18,18 @@ use super::Refused;
 pub(crate) const MAX_COMMAND_BYTES: usize = 16 * 1024;
 pub(crate) const MAX_ARENA_BYTES: usize = 2 * 1024 * 1024;
 
-/// A body must come within this time. The largest body is 2 MiB.
-const BODY_TIMEOUT: Duration = Duration::from_secs(30);
-
 pub(crate) async fn read_bytes(body: Body, limit: usize) -> Result<Bytes, Error> {
     if body.size_hint().lower() > limit as u64 {
         return Err(too_large(limit));
     }
-    let reading = tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(body, limit)).await;
-    let late = |_| ErrorCode::TimedOut.because("the body did not arrive in time; send it again");
-    reading.map_err(late)?.map_err(|_| too_large(limit))
+    axum::body::to_bytes(body, limit).await.map_err(|error| {
+        match successors(error.source(), |&cause| cause.source())
+            .any(|cause| cause.is::<io::Error>())
+        {
+            true => ErrorCode::TimedOut.because("the body did not arrive in time; send it again"),
+            false => too_large(limit),
+        }
+    })
 }
 
 pub(crate) fn too_large(limit: usize) -> Error {
@@ -110,13 +114,8 @@ impl Query {
     /// The frame options. Any parameter that is not one of them or of `others` is refused.
     pub fn frame_options(&self, others: &[&str]) -> Result<FrameOptions, Error> {
         self.allow_only(["tiles", "actionDebug", "contactFeedback"].iter().chain(others).copied())?;
-        let tiles = self
-            .get("tiles")
-            .map(str::parse)
-            .transpose()
-            .map_err(|why: String| Error::invalid("tiles", &why))?;
         Ok(FrameOptions {
-            tiles: tiles.unwrap_or_default(),
+            tiles: self.choice("tiles")?.unwrap_or_default(),
             action_debug: self.flag("actionDebug")?,
             contact_feedback: self.flag("contactFeedback")?,
         })
@@ -130,6 +129,32 @@ impl Query {
                 Err(Error::invalid(name, &format!("{} will not do; write 1 or 0", quote(other))))
             }
         }
+    }
+
+    /// One of a wire enum's names.
+    pub fn choice<T: FromStr<Err = String>>(&self, name: &str) -> Result<Option<T>, Error> {
+        self.get(name).map(str::parse).transpose().map_err(|why: String| Error::invalid(name, &why))
+    }
+
+    pub fn number_within(
+        &self,
+        name: &str,
+        range: RangeInclusive<i64>,
+    ) -> Result<Option<i64>, Error> {
+        match self.whole_number(name)? {
+            Some(number) if !range.contains(&number) => {
+                let (least, most) = range.into_inner();
+                Err(Error::invalid(name, &format!("{number} will not do; write {least} to {most}")))
+            }
+            number => Ok(number),
+        }
+    }
+
+    /// Where the page that was asked for begins.
+    pub fn cursor(&self) -> Result<Option<i64>, Error> {
+        self.whole_number("cursor").map_err(|_| {
+            Error::invalid("cursor", "is not one of ours; send the last page's `nextCursor`")
+        })
     }
 
     pub fn whole_number(&self, name: &str) -> Result<Option<i64>, Error> {

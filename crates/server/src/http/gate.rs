@@ -11,7 +11,7 @@ use std::{
 use axum::{
     Router,
     extract::{Request, State},
-    http::{HeaderMap, HeaderName, HeaderValue, header, request::Parts, uri::Authority},
+    http::{HeaderMap, HeaderName, HeaderValue, Uri, header, request::Parts, uri::Authority},
     middleware::{Next, from_fn_with_state},
     response::{IntoResponse, Response},
 };
@@ -21,7 +21,7 @@ use tickpit_protocol::{Error, ErrorCode};
 use tickpit_text::quote;
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 
-use super::{Peer, Refused};
+use super::{Peer, PublicUrl, Refused};
 use crate::metrics::Metrics;
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
@@ -32,7 +32,7 @@ const SIGNS_OF_A_PROXY: [&str; 4] = [FORWARDED_FOR, "forwarded", "x-real-ip", "v
 pub struct Trust {
     /// Web origins, other than the server's own, whose pages may call it. `*` is any.
     pub origins: Vec<String>,
-    /// Names that a server on loopback answers to, other than the local ones.
+    /// Names that the server answers to, other than the local ones. Beyond loopback, none means any.
     pub hosts: Vec<String>,
     /// Peers whose `X-Forwarded-*` headers count.
     pub proxies: Vec<IpNet>,
@@ -42,20 +42,45 @@ pub(crate) struct Gate {
     trust: Trust,
     /// Where the server listens.
     address: SocketAddr,
+    checks_host: bool,
+    public_url: Option<PublicUrl>,
+    /// Whether `public_url` is for every URL that the server gives out, as it is on a lone server.
+    is_alone: bool,
     metrics: Arc<Metrics>,
     joins_per_minute: NonZeroU32,
     joins: DefaultKeyedRateLimiter<IpAddr>,
 }
 
 impl Gate {
+    /// `node_url` is where other nodes reach this server, if it is a node.
     pub fn new(
-        trust: Trust,
+        mut trust: Trust,
         address: SocketAddr,
+        public_url: Option<PublicUrl>,
+        node_url: Option<&str>,
         joins_per_minute: NonZeroU32,
         metrics: Arc<Metrics>,
     ) -> Self {
-        let joins = RateLimiter::keyed(Quota::per_minute(joins_per_minute));
-        Self { trust, address, metrics, joins_per_minute, joins }
+        let checks_host = address.ip().is_loopback() || !trust.hosts.is_empty();
+        let node = node_url.and_then(|url| url.parse::<Uri>().ok()?.into_parts().authority);
+        trust.hosts.extend(public_url.iter().map(|url| &url.authority).chain(&node).map(bare_name));
+        let (joins, is_alone) =
+            (RateLimiter::keyed(Quota::per_minute(joins_per_minute)), node_url.is_none());
+        Self { trust, address, checks_host, public_url, is_alone, metrics, joins_per_minute, joins }
+    }
+
+    /// Where the seats of this server's arenas are, if not where their players came.
+    pub fn public_url(&self) -> Option<&PublicUrl> {
+        self.public_url.as_ref()
+    }
+
+    fn only_url(&self) -> Option<&PublicUrl> {
+        self.public_url().filter(|_| self.is_alone)
+    }
+
+    /// The path under which clients reach the server. It is empty at the root.
+    pub fn prefix(&self) -> &str {
+        self.only_url().map_or("", |url| &url.prefix)
     }
 
     /// Puts the checks before all of a router's routes. Pages of the allowed origins may read the
@@ -63,6 +88,11 @@ impl Gate {
     pub fn protect(self: &Arc<Self>, router: Router, exposed: &[HeaderName]) -> Router {
         let router =
             if self.trust.origins.is_empty() { router } else { router.layer(cors(exposed)) };
+        // A proxy may take the prefix off, or leave it on.
+        let router = match self.prefix() {
+            "" => router,
+            prefix => router.clone().nest_service(prefix, router),
+        };
         router.layer(from_fn_with_state(Arc::clone(self), guard))
     }
 
@@ -71,32 +101,46 @@ impl Gate {
         if let Some(relayed) = parts.extensions.get::<Address>() {
             return relayed.clone();
         }
+        let (client, (host, is_secure)) = (self.client_of(parts), self.host_of(parts));
+        let reached = || format!("{}://{host}", if is_secure { "https" } else { "http" });
+        Address { url: self.only_url().map_or_else(reached, PublicUrl::text), client }
+    }
+
+    /// The host that the client named, and whether it used TLS.
+    fn host_of(&self, parts: &Parts) -> (String, bool) {
         let is_proxied = peer_of(parts).is_some_and(|peer| self.trust.is_proxy(peer));
         let first = |name: &str| parts.headers.get(name)?.to_str().ok()?.split(',').next();
         let forwarded = |name: &str| first(name).filter(|_| is_proxied);
         let named = forwarded("x-forwarded-host").or_else(|| first("host"));
         let authority = named.and_then(|host| Authority::try_from(host.trim()).ok());
-        Address {
-            host: authority.map_or_else(|| self.address.to_string(), |it| it.to_string()),
-            is_secure: forwarded("x-forwarded-proto")
-                .is_some_and(|it| it.eq_ignore_ascii_case("https")),
-        }
+        (
+            authority.map_or_else(|| self.address.to_string(), |it| it.to_string()),
+            forwarded("x-forwarded-proto").is_some_and(|it| it.eq_ignore_ascii_case("https")),
+        )
     }
 
-    /// Counts a try for a seat against the client's address, so that join codes cannot be guessed at
-    /// speed. A client on this machine has no limit.
-    pub fn count_join(&self, parts: &Parts) -> Result<(), Refused> {
-        let Some(peer) = peer_of(parts) else { return Ok(()) };
-        let is_forwarded = self.trust.is_proxy(peer)
-            || SIGNS_OF_A_PROXY.iter().any(|&name| parts.headers.contains_key(name));
-        if peer.is_loopback() && !is_forwarded {
-            return Ok(());
+    /// The address that a request counts against. A client on this machine has none, and so no limits.
+    pub fn client_of(&self, parts: &Parts) -> Option<IpAddr> {
+        if let Some(relayed) = parts.extensions.get::<Address>() {
+            return relayed.client;
         }
+        let peer = peer_of(parts)?;
+        // A proxy with its default settings adds no header.
+        let may_be_forwarded = self.trust.is_proxy(peer)
+            || self.only_url().is_some()
+            || SIGNS_OF_A_PROXY.iter().any(|&name| parts.headers.contains_key(name));
         // One subscriber has a whole /64.
-        let client = match self.trust.client_behind(peer, &parts.headers) {
-            IpAddr::V6(address) => Ipv6Net::new_assert(address, 64).network().into(),
-            address => address,
-        };
+        (may_be_forwarded || !peer.is_loopback()).then(|| {
+            match self.trust.client_behind(peer, &parts.headers) {
+                IpAddr::V6(address) => Ipv6Net::new_assert(address, 64).network().into(),
+                address => address,
+            }
+        })
+    }
+
+    /// Counts a try for a seat against the client's address, so that join codes cannot be guessed at speed.
+    pub fn count_join(&self, parts: &Parts) -> Result<(), Refused> {
+        let Some(client) = self.client_of(parts) else { return Ok(()) };
         let Err(refusal) = self.joins.check_key(&client) else { return Ok(()) };
         let error = ErrorCode::RateLimited.because(format!(
             "one address may try {} joins a minute; wait, or ask the host for reserved seats",
@@ -150,14 +194,15 @@ fn check_host(gate: &Gate, parts: &Parts) -> Result<(), Error> {
                 .iter()
                 .any(|is| allowed.eq_ignore_ascii_case(is))
         };
-        is_local(&name) || gate.trust.hosts.iter().any(is_allowed)
+        // No page can point a number anywhere, and probes and other nodes name a server by its number.
+        let is_number = !gate.address.ip().is_loopback() && ip_address(&name).is_some();
+        is_local(&name) || is_number || gate.trust.hosts.iter().any(is_allowed)
     };
-    if !gate.address.ip().is_loopback() || Authority::try_from(host.as_bytes()).is_ok_and(is_known)
-    {
+    if !gate.checks_host || Authority::try_from(host.as_bytes()).is_ok_and(is_known) {
         return Ok(());
     }
     Err(ErrorCode::Forbidden.because(format!(
-        "this server is on loopback, and {} is not a local name; start it with --allow-host for that name",
+        "{} is not a name of this server; start it with --allow-host for that name",
         quote(&String::from_utf8_lossy(host.as_bytes()))
     )))
 }
@@ -166,11 +211,14 @@ fn bare_name(authority: &Authority) -> String {
     authority.host().trim_end_matches('.').to_ascii_lowercase()
 }
 
+fn ip_address(name: &str) -> Option<IpAddr> {
+    name.trim_matches(['[', ']']).parse().ok()
+}
+
 fn is_local(name: &str) -> bool {
-    let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
     name == "localhost"
         || name.ends_with(".localhost")
-        || address.is_ok_and(|address| address.to_canonical().is_loopback())
+        || ip_address(name).is_some_and(|address| address.to_canonical().is_loopback())
 }
 
 /// As [`check_host`], for a server that has no other names.
@@ -188,7 +236,9 @@ fn check_origin(gate: &Gate, parts: &Parts) -> Result<(), Error> {
     let origin = String::from_utf8_lossy(origin.as_bytes());
     // Either scheme will do, since a proxy in front may end TLS and not say so.
     let authority = origin.strip_prefix("http://").or_else(|| origin.strip_prefix("https://"));
-    let is_own = authority.is_some_and(|it| it.eq_ignore_ascii_case(&gate.address_of(parts).host));
+    let (host, _) = gate.host_of(parts);
+    let mut own = gate.public_url().map(|url| url.authority.as_str()).into_iter().chain([&*host]);
+    let is_own = authority.is_some_and(|it| own.any(|own| it.eq_ignore_ascii_case(own)));
     let is_allowed = |allowed: &String| allowed == "*" || allowed.eq_ignore_ascii_case(&origin);
     if is_own || gate.trust.origins.iter().any(is_allowed) {
         return Ok(());
@@ -224,21 +274,11 @@ fn peer_of(parts: &Parts) -> Option<IpAddr> {
     parts.extensions.get::<Peer>().map(|peer| peer.address)
 }
 
-/// How the client reached the server, for the URLs that it is given.
+/// How a client reached the server.
 #[derive(Debug, Clone)]
 pub(crate) struct Address {
-    host: String,
-    is_secure: bool,
-}
-
-impl Address {
-    /// Reads what [`Self::http`] gives.
-    pub fn parse(url: &str) -> Option<Self> {
-        let (scheme, host) = url.split_once("://")?;
-        Some(Self { host: host.into(), is_secure: scheme == "https" })
-    }
-
-    pub fn http(&self) -> String {
-        format!("{}://{}", if self.is_secure { "https" } else { "http" }, self.host)
-    }
+    /// What the URLs that it is given begin with. It has no slash at its end.
+    pub url: String,
+    /// See [`Gate::client_of`].
+    pub client: Option<IpAddr>,
 }

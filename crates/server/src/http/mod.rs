@@ -1,10 +1,12 @@
 //! HTTP as every route uses it: connections, the checks that come first, bodies, queries and replies.
 
 mod connections;
+mod eviction;
 mod extract;
 mod gate;
+mod public_url;
 pub(crate) mod reply;
-mod unread_body;
+mod request_body;
 mod viewer;
 
 pub(crate) use connections::{Connections, Peer};
@@ -12,6 +14,7 @@ pub use connections::{listen, raise_open_file_limit};
 pub(crate) use extract::*;
 pub use gate::Trust;
 pub(crate) use gate::{Address, Gate};
+pub use public_url::PublicUrl;
 pub(crate) use reply::{Answer, Refused};
 pub use viewer::{WebApp, show_replay};
 pub(crate) use viewer::{media_type, wants_a_page};

@@ -1,62 +1,86 @@
-//! Reading to its end a body that a route left unread, as a refusal does.
+//! A request's body. It has a time limit, and is read to its end if a route leaves it unread, as a
+//! refusal does.
 //!
 //! Else the connection would be closed under a client that is still sending, which would get a
 //! reset in place of the refusal.
 
 use std::{
+    io,
     pin::Pin,
     task::{Context, Poll, ready},
     time::Duration,
 };
 
-use axum::body::Body;
+use axum::{BoxError, body::Body};
 use bytes::Bytes;
 use futures_util::StreamExt;
 use hyper::body::{Body as HttpBody, Frame, Incoming, SizeHint};
-use tokio::{runtime::Handle, time::timeout};
+use tokio::{
+    runtime::Handle,
+    time::{Sleep, sleep, timeout},
+};
 
 /// Past any of these, the connection is closed after all.
 const MAX_BYTES: usize = 32 << 20;
 const MAX_SILENCE: Duration = Duration::from_secs(2);
 const MAX_TIME: Duration = Duration::from_secs(30);
 
-/// Holds nothing once the body has ended.
-pub(crate) struct DrainOnDrop(Option<Incoming>);
+pub(crate) struct RequestBody {
+    /// `None` once the body has ended.
+    body: Option<Incoming>,
+    time_limit: Duration,
+    /// Set when the body is first waited for.
+    deadline: Option<Pin<Box<Sleep>>>,
+}
 
-impl DrainOnDrop {
-    pub fn new(body: Incoming) -> Self {
-        Self(Some(body))
+impl RequestBody {
+    pub fn new(body: Incoming, time_limit: Duration) -> Self {
+        Self { body: Some(body), time_limit, deadline: None }
     }
 }
 
-impl HttpBody for DrainOnDrop {
+impl HttpBody for RequestBody {
     type Data = Bytes;
-    type Error = hyper::Error;
+    /// Past the time limit, it is an [`io::Error`].
+    type Error = BoxError;
 
     fn poll_frame(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
-    ) -> Poll<Option<hyper::Result<Frame<Bytes>>>> {
-        let Some(body) = &mut self.0 else { return Poll::Ready(None) };
-        let frame = ready!(Pin::new(body).poll_frame(context));
+    ) -> Poll<Option<Result<Frame<Bytes>, BoxError>>> {
+        let Self { body: Some(body), time_limit, deadline } = &mut *self else {
+            return Poll::Ready(None);
+        };
+        let frame = match Pin::new(body).poll_frame(context) {
+            Poll::Ready(frame) => frame.map(|frame| Ok(frame?)),
+            Poll::Pending => {
+                ready!(
+                    deadline
+                        .get_or_insert_with(|| Box::pin(sleep(*time_limit)))
+                        .as_mut()
+                        .poll(context)
+                );
+                Some(Err(io::Error::from(io::ErrorKind::TimedOut).into()))
+            }
+        };
         if !matches!(frame, Some(Ok(_))) {
-            self.0 = None;
+            self.body = None;
         }
         Poll::Ready(frame)
     }
 
     fn is_end_stream(&self) -> bool {
-        self.0.as_ref().is_none_or(Incoming::is_end_stream)
+        self.body.as_ref().is_none_or(Incoming::is_end_stream)
     }
 
     fn size_hint(&self) -> SizeHint {
-        self.0.as_ref().map_or(SizeHint::with_exact(0), Incoming::size_hint)
+        self.body.as_ref().map_or(SizeHint::with_exact(0), Incoming::size_hint)
     }
 }
 
-impl Drop for DrainOnDrop {
+impl Drop for RequestBody {
     fn drop(&mut self) {
-        if let Some(body) = self.0.take().filter(|body| !body.is_end_stream())
+        if let Some(body) = self.body.take().filter(|body| !body.is_end_stream())
             && let Ok(runtime) = Handle::try_current()
         {
             runtime.spawn(timeout(MAX_TIME, drain(body)));

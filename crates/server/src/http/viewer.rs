@@ -46,11 +46,19 @@ impl WebApp {
         }
     }
 
-    fn file(&self, path: &str) -> Response {
-        let Some(contents) = self.read(path) else {
+    fn file(&self, path: &str, prefix: &str) -> Response {
+        let Some(mut contents) = self.read(path) else {
             let message = format!("the viewer has no file {}; reload the page", quote(path));
             return Refused::from(ErrorCode::NotFound.because(message)).into_response();
         };
+        // The page is served at several depths. The app finds the API by where its script came from.
+        if path == PAGE {
+            let assets = format!("\"{prefix}/assets/");
+            contents = String::from_utf8_lossy(&contents)
+                .replace("\"./assets/", &assets)
+                .into_bytes()
+                .into();
+        }
         // Every name but the page's has a hash of its contents in it.
         let caching = if path == PAGE { "no-cache" } else { "public, max-age=31536000, immutable" };
         let headers = [
@@ -62,16 +70,18 @@ impl WebApp {
         (headers, contents).into_response()
     }
 
-    pub(crate) fn page(&self) -> Response {
-        self.file(PAGE)
+    /// `prefix` is the path under which clients reach the server.
+    pub(crate) fn page(&self, prefix: &str) -> Response {
+        self.file(PAGE, prefix)
     }
 
-    pub(crate) fn routes<S>(self) -> Router<S> {
+    pub(crate) fn routes<S>(self, prefix: &str) -> Router<S> {
+        let prefix: Arc<str> = prefix.into();
         Router::new()
-            .route("/docs", get(async |State(app): State<Self>| app.page()))
+            .route("/docs", get(async move |State(app): State<Self>| app.page(&prefix)))
             .route(
                 "/assets/{*path}",
-                get(async |State(app): State<Self>, uri: Uri| app.file(&uri.path()[1..])),
+                get(async |State(app): State<Self>, uri: Uri| app.file(&uri.path()[1..], "")),
             )
             .with_state(self)
     }
@@ -95,8 +105,8 @@ pub fn show_replay(
     Box::pin(async move {
         let (page, replay) = (Arc::new(app.clone()), Bytes::from(replay));
         let router: Router = app
-            .routes()
-            .route("/", get(async move || page.page()))
+            .routes("")
+            .route("/", get(async move || page.page("")))
             .route("/replay", get(async move || replay.clone()))
             .layer(axum::middleware::from_fn(gate::local_names_only));
         loop {

@@ -9,7 +9,10 @@ use tickpit_protocol::Error;
 use tickpit_session::PlayerNumber;
 
 use super::App;
-use crate::{auth::Caller, runner::ArenaHandle};
+use crate::{
+    auth::Caller,
+    runner::{ArenaHandle, Sight},
+};
 
 /// On every route, the handler can take the request's [`Caller`] as an extension.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -69,6 +72,15 @@ pub(super) fn may_spectate(arena: &ArenaHandle, caller: &Caller) -> Result<(), E
     match arena.spectators {
         Spectators::Public => Ok(()),
         Spectators::Token => caller.require_spectator(&arena.id),
+    }
+}
+
+/// How much a caller who may spectate is shown.
+pub(super) fn sight_of(arena: &ArenaHandle, caller: &Caller) -> Sight {
+    match caller.require_spectator(&arena.id) {
+        _ if caller.is_host() => Sight::Everything,
+        Ok(()) => Sight::Live,
+        Err(_) => Sight::Public,
     }
 }
 

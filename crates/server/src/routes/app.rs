@@ -11,15 +11,17 @@ use tickpit_arena::Catalog;
 use tickpit_store::Store;
 use tokio::sync::Mutex;
 
-use super::previews::Previews;
+use super::{previews::Previews, replay::ReplayFilter};
 use crate::{
+    addresses::{Addresses, Client},
     archive::ReplayQueue,
     arenas::Registry,
-    auth::Tokens,
+    auth::{Caller, Tokens},
     cluster::Cluster,
     http::{Address, Connections, Gate, WebApp},
     lifecycle::Lifecycle,
     limits::Limits,
+    load::Load,
     metrics::Metrics,
     stages::Stages,
     unreadable::Unreadable,
@@ -33,6 +35,9 @@ pub(crate) struct App {
     pub replays: Arc<ReplayQueue>,
     pub unreadable: Arc<Unreadable>,
     pub tokens: Arc<Tokens>,
+    pub addresses: Arc<Addresses>,
+    pub load: Arc<Load>,
+    pub replay_filter: ReplayFilter,
     pub gate: Arc<Gate>,
     pub connections: Arc<Connections>,
     pub metrics: Arc<Metrics>,
@@ -53,5 +58,14 @@ impl FromRequestParts<Arc<App>> for Address {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Infallible> {
         Ok(app.gate.address_of(parts))
+    }
+}
+
+impl FromRequestParts<Arc<App>> for Client {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Infallible> {
+        let is_host = parts.extensions.get::<Caller>().is_some_and(Caller::is_host);
+        Ok(app.addresses.client(app.gate.client_of(parts).filter(|_| !is_host)))
     }
 }

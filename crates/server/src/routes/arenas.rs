@@ -1,27 +1,25 @@
-//! Listing arenas, and the host's routes that make and control them.
+//! Templates, one arena's summary, and the host's routes that make and control them.
 
 use std::sync::Arc;
 
 use axum::{
     Extension,
-    body::{Body, Bytes},
+    body::Body,
     extract::State,
-    http::{HeaderMap, StatusCode, header, request::Parts},
+    http::{HeaderMap, StatusCode, header},
 };
-use futures_util::future::join_all;
 use tickpit_arena::{Arena, ArenaFile, Catalog, Document, Format};
 use tickpit_protocol::{
-    ArenaList, ArenaPatch, ArenaSummary, Created, Error, ErrorCode, Omitted, Reply, StepRequest,
-    TemplatePreview, TemplateSummary, input,
+    ArenaPatch, ArenaSummary, Created, Error, ErrorCode, Reply, StepRequest, TemplatePreview,
+    TemplateSummary, input,
 };
 use tickpit_store::Holder;
 
 use super::{App, players::joined};
 use crate::{
+    addresses::Client,
     auth::Caller,
-    cluster::{Relayed, WholeRequest},
     http::{Address, Answer, MAX_ARENA_BYTES, Segments, read_bytes, read_json, reply},
-    json::to_json,
     runner::{HostAction, Opener, Runner},
 };
 
@@ -34,7 +32,7 @@ pub async fn templates(State(app): State<Arc<App>>) -> Answer {
     reply::ok(app.catalog.arenas().map(|arena| arena.summary()).collect::<Vec<_>>())
 }
 
-/// One template, with its map. That of a private template is for the host alone.
+/// One template, with its map. That of a template with `joinCode` or `seats` is for the host alone.
 #[utoipa::path(
     get, path = "/api/templates/{name}",
     responses((status = OK, body = Reply<TemplatePreview>, description = "The template")),
@@ -46,41 +44,10 @@ pub async fn template(
 ) -> Answer {
     let found = app.catalog.get(&name).map_err(|error| ErrorCode::NotFound.because(error.message));
     let arena = Arc::clone(&found?.arena);
-    if arena.is_private() {
+    if arena.is_invitation_only() {
         caller.require_host()?;
     }
     reply::ok(app.previews.of(arena).await?)
-}
-
-/// The open arenas.
-#[utoipa::path(
-    get, path = "/api/arenas",
-    responses((status = OK, body = ArenaList, description = "Oldest first")),
-)]
-pub async fn list(
-    State(app): State<Arc<App>>,
-    Extension(caller): Extension<Caller>,
-    address: Address,
-    parts: Parts,
-) -> Answer {
-    // All at once, since each may wait for a commit.
-    let arenas = app.arenas.all();
-    let summaries = join_all(arenas.iter().map(|arena| arena.summary(caller.clone()))).await;
-    let mut data = Vec::from_iter(summaries.into_iter().flatten());
-    let omitted = match &app.cluster {
-        Some(_) if parts.extensions.get::<Relayed>().is_some() => Omitted::default(),
-        Some(cluster) => {
-            cluster
-                .add_others(&mut data, &WholeRequest { parts, body: Bytes::new(), address })
-                .await
-        }
-        None => {
-            let unreadable = app.unreadable.all().into_iter().filter(|found| found.is_open);
-            Omitted { arena_ids: unreadable.map(|found| found.arena_id).collect(), silent_nodes: 0 }
-        }
-    };
-    let omitted = Some(omitted).filter(|omitted| *omitted != Omitted::default());
-    Ok(reply::json(StatusCode::OK, to_json(&ArenaList { ok: true, data, omitted })))
 }
 
 /// One arena. The host also gets `seed` and `stateHash`.
@@ -125,7 +92,7 @@ pub async fn create(
         ))
     };
     let (arena_id, seats, spectator_token) =
-        app.arenas.admit(Opener::Host)?.open(build, issue_tokens).await?;
+        app.arenas.admit(Opener::Host, &Client::default())?.open(build, issue_tokens).await?;
     let seats: Vec<_> = seats.into_iter().map(|seat| joined(&app, &address, seat)).collect();
     let seats = Some(seats).filter(|seats| !seats.is_empty());
     reply::with_status(StatusCode::CREATED, Created { arena_id, spectator_token, seats })
@@ -181,7 +148,7 @@ pub async fn start(State(app): State<Arc<App>>, Segments(id): Segments<String>) 
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
 )]
 pub async fn pause(State(app): State<Arc<App>>, Segments(id): Segments<String>) -> Answer {
-    apply(&app, &id, HostAction::Pause).await
+    reply::ok(app.arenas.get(&id)?.control(|runner| runner.apply(HostAction::Pause)).await?)
 }
 
 /// Lets the clock run again.
@@ -210,7 +177,7 @@ pub async fn reset(State(app): State<Arc<App>>, Segments(id): Segments<String>) 
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena as it ended")),
 )]
 pub async fn remove(State(app): State<Arc<App>>, Segments(id): Segments<String>) -> Answer {
-    reply::ok(app.arenas.get(&id)?.call_urgently(|runner| Ok(runner.delete())).await?)
+    reply::ok(app.arenas.get(&id)?.control(|runner| Ok(runner.delete())).await?)
 }
 
 /// Runs exactly this many steps, on the manual clock or while paused, and answers after they ran.

@@ -1,7 +1,7 @@
 //! What happens between finding a route and running its handler: the request goes to the node that
 //! serves it, and there its access is checked.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use axum::{
     body::Body,
@@ -17,7 +17,7 @@ use super::{
     access::{Access, PathNames},
 };
 use crate::{
-    auth::Caller,
+    auth::{Caller, Grant},
     cluster::{Cluster, WholeRequest},
     errors::cannot_read,
     http::{
@@ -25,6 +25,9 @@ use crate::{
         read_bytes, wants_a_page,
     },
 };
+
+/// A request past its address's rate is refused only after this long, so that a flood slows itself.
+const FLOOD_PAUSE: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy)]
 pub(super) struct Policy {
@@ -67,7 +70,7 @@ pub(super) async fn dispatch(
 ) -> Response {
     let mut response =
         if policy.is_a_viewer_page && wants_a_page(request.method(), request.headers()) {
-            app.web_app.page()
+            app.web_app.page(app.gate.prefix())
         } else {
             Call { app, policy, path, next }.answer(request).await.into_response()
         };
@@ -98,12 +101,30 @@ impl Call {
         }
         match cluster {
             Some(cluster) => Box::pin(self.answer_in(&cluster, parts, body, is_relayed)).await,
-            None => Ok(self.run_handler(parts, body).await),
+            None => {
+                self.app.arenas.until_resumed(&self.path.arena_id).await;
+                Ok(self.run_handler(parts, body).await)
+            }
         }
     }
 
+    /// Players have limits of their own, joins have theirs, and probes must get through.
+    fn count_request(&self, caller: &Caller, request: &Parts) -> Result<(), Error> {
+        if matches!(self.policy.access, Access::Anyone | Access::Joiner)
+            || matches!(caller, Caller::Holder(Grant::Host | Grant::Player { .. }))
+        {
+            return Ok(());
+        }
+        self.app.addresses.client(self.app.gate.client_of(request)).count_requests(1)
+    }
+
     async fn run_handler(self, mut parts: Parts, body: Body) -> Response {
-        match self.policy.access.check(&self.app, self.caller(&parts), &self.path, &mut parts) {
+        let caller = self.caller(&parts);
+        if let Err(error) = self.count_request(&caller, &parts) {
+            tokio::time::sleep(FLOOD_PAUSE).await;
+            return Refused::from(error).into_response();
+        }
+        match self.policy.access.check(&self.app, caller, &self.path, &mut parts) {
             Ok(()) => self.next.run(Request::from_parts(parts, body)).await,
             Err(error) => Refused::from(error).into_response(),
         }
@@ -154,10 +175,10 @@ impl Call {
             Ok(self
                 .app
                 .store
-                .arena_of_token(&hash)
+                .find_token(&hash)
                 .await
                 .map_err(cannot_read)?
-                .map(|id| id.to_string()))
+                .map(|(id, _)| id.to_string()))
         };
         match self.policy.served_by {
             ServedBy::AnyNode | ServedBy::Handler | ServedBy::NodeWithRoom => Ok(None),

@@ -1,55 +1,52 @@
-//! Finished matches: their results and their replays.
+//! Finished matches: who may read them, and their results.
 
-use std::{io::Read, sync::Arc, time::Duration};
+use std::sync::Arc;
 
-use axum::{Extension, body::Body, extract::State, http::header, response::IntoResponse};
-use futures_util::stream;
-use tickpit_journal::JournalError;
+use axum::{Extension, extract::State};
+use tickpit_journal::{Header, JournalError};
 use tickpit_protocol::{Error, ErrorCode, FinishedMatch, MapReply, MatchPage, Reply};
+use tickpit_session::PlayerNumber;
 use tickpit_store::{MatchQuery, PrivateAccess, ReplayState, StoreError, StoredMatch};
 use tickpit_text::quote;
-use tokio::{task::spawn_blocking, time::timeout};
+use tokio::task::spawn_blocking;
 
 use super::App;
 use crate::{
     archive,
-    auth::Caller,
-    errors::cannot_read,
+    auth::{Caller, Grant},
+    errors::{cannot_read, cannot_write},
     http::{Address, Answer, Query, Segments, reply},
-    unreadable,
 };
 
 const DEFAULT_LIMIT: i64 = 50;
 const MAX_LIMIT: i64 = 200;
 
-/// How long a request waits for a replay that is still being made.
-const REPLAY_TIMEOUT: Duration = Duration::from_secs(25);
-const REPLAY_POLL: Duration = Duration::from_secs(1);
-
-const CHUNK_BYTES: u64 = 64 * 1024;
-
 /// A closed arena's tokens are in the store only.
-async fn private_matches_of(app: &App, caller: &Caller) -> Result<PrivateAccess, Error> {
+async fn grant_of(app: &App, caller: &Caller) -> Result<Option<Grant>, Error> {
     Ok(match caller {
-        Caller::Anonymous => PrivateAccess::None,
-        _ if caller.is_host() => PrivateAccess::All,
-        Caller::Holder(grant) => {
-            grant.arena_id().cloned().map_or(PrivateAccess::None, PrivateAccess::OfArena)
+        Caller::Anonymous => None,
+        Caller::Holder(grant) => Some(grant.clone()),
+        Caller::Unknown(hash) => {
+            let found = app.store.find_token(hash).await.map_err(cannot_read)?;
+            found.and_then(|(arena_id, holder)| Grant::of(&holder, arena_id))
         }
-        Caller::Unknown(hash) => app
-            .store
-            .arena_of_token(hash)
-            .await
-            .map_err(cannot_read)?
-            .map_or(PrivateAccess::None, PrivateAccess::OfArena),
     })
 }
 
+fn private_matches_of(grant: Option<&Grant>) -> PrivateAccess {
+    match grant.map(Grant::arena_id) {
+        None => PrivateAccess::None,
+        Some(None) => PrivateAccess::All,
+        Some(Some(arena_id)) => PrivateAccess::OfArena(Arc::clone(arena_id)),
+    }
+}
+
+/// Returns a match that the caller may read, and the seat in it that the caller's token is for.
 pub(super) async fn find(
     app: &App,
     caller: &Caller,
     session_id: &str,
-) -> Result<StoredMatch, Error> {
+) -> Result<(StoredMatch, Option<PlayerNumber>), Error> {
     let found = app.store.find_match(session_id).await.map_err(cannot_read)?.ok_or_else(|| {
         ErrorCode::NotFound.because(format!(
             "there is no finished match {}; GET /api/matches lists them",
@@ -57,21 +54,58 @@ pub(super) async fn find(
         ))
     })?;
     let needed = "the host's token or one of its arena's, as the match is private";
-    match private_matches_of(app, caller).await? {
-        _ if !found.is_private => Ok(found),
-        PrivateAccess::All => Ok(found),
-        PrivateAccess::OfArena(arena_id) if arena_id == found.arena_id => Ok(found),
+    let grant = grant_of(app, caller).await?;
+    let seat = match &grant {
+        Some(Grant::Player { arena_id, number, .. } | Grant::Onlooker { arena_id, number }) => {
+            Some(*number).filter(|_| *arena_id == found.arena_id)
+        }
+        _ => None,
+    };
+    match private_matches_of(grant.as_ref()) {
+        _ if !found.is_private => Ok((found, seat)),
+        PrivateAccess::All => Ok((found, seat)),
+        PrivateAccess::OfArena(arena_id) if arena_id == found.arena_id => Ok((found, seat)),
         PrivateAccess::OfArena(_) => Err(ErrorCode::Forbidden
             .because(format!("the token is for another arena; this needs {needed}"))),
         PrivateAccess::None => Err(caller.refusal(needed)),
     }
 }
 
+/// Refuses all but the host the record of a scenario that has kept a secret from its players.
+pub(super) async fn check_secrets(
+    app: &App,
+    caller: &Caller,
+    found: &StoredMatch,
+) -> Result<(), Error> {
+    let Some(scenario) = found.result.scenario.as_ref().filter(|_| !caller.is_host()) else {
+        return Ok(());
+    };
+    let stages_passed = scenario.stages.iter().filter(|stage| stage.passed).count();
+    let has_secrets = move |header: Header| Ok(header.arena()?.has_secrets_after(stages_passed));
+    if !read_header(app, found, has_secrets).await? {
+        return Ok(());
+    }
+    Err(ErrorCode::Forbidden.because(
+        "this match's record has an answer or an objective of its scenario that the match did not reveal, \
+         so it is for the host alone; pass the scenario, or ask the host",
+    ))
+}
+
+async fn read_header<T: Send + 'static>(
+    app: &App,
+    found: &StoredMatch,
+    read: impl FnOnce(Header) -> Result<T, JournalError> + Send + 'static,
+) -> Result<T, Error> {
+    let (store, session_id) = (Arc::clone(&app.store), Arc::clone(&found.result.session_id));
+    let reading = spawn_blocking(move || read(archive::open(&*store, &session_id)?.header));
+    reading.await.map_err(|_| no_replay())?.map_err(unreadable_record)
+}
+
 fn shown(stored: StoredMatch, address: &Address) -> FinishedMatch {
     let session_id = Arc::clone(&stored.result.session_id);
     FinishedMatch {
         replay_url: (stored.replay != ReplayState::Impossible)
-            .then(|| format!("{}/api/matches/{session_id}/replay", address.http())),
+            .then(|| format!("{}/api/matches/{session_id}/replay", address.url)),
         session_id,
         arena_id: stored.arena_id,
         ended_at_ms: stored.ended_at_ms,
@@ -96,20 +130,11 @@ pub async fn list(
     query: Query,
 ) -> Answer {
     query.allow_only(["limit", "cursor", "arenaId"].into_iter())?;
-    let limit = query.whole_number("limit")?.unwrap_or(DEFAULT_LIMIT);
-    if !(1..=MAX_LIMIT).contains(&limit) {
-        return Err(Error::invalid(
-            "limit",
-            &format!("{limit} will not do; write 1 to {MAX_LIMIT}"),
-        )
-        .into());
-    }
-    let not_ours =
-        |_| Error::invalid("cursor", "is not one of ours; send the last page's `nextCursor`");
+    let limit = query.number_within("limit", 1..=MAX_LIMIT)?.unwrap_or(DEFAULT_LIMIT);
     let wanted = MatchQuery {
-        private: private_matches_of(&app, &caller).await?,
+        private: private_matches_of(grant_of(&app, &caller).await?.as_ref()),
         arena_id: query.get("arenaId").map(String::from),
-        before: query.whole_number("cursor").map_err(not_ours)?,
+        before: query.cursor()?,
         limit: limit as u32,
     };
     let page = app.store.matches(&wanted).await.map_err(cannot_read)?;
@@ -133,7 +158,7 @@ pub async fn show(
     address: Address,
     Segments(id): Segments<String>,
 ) -> Answer {
-    reply::ok(shown(find(&app, &caller, &id).await?, &address))
+    reply::ok(shown(find(&app, &caller, &id).await?.0, &address))
 }
 
 /// The map on which a finished match began.
@@ -146,77 +171,41 @@ pub async fn map(
     Extension(caller): Extension<Caller>,
     Segments(id): Segments<String>,
 ) -> Answer {
-    let session_id = find(&app, &caller, &id).await?.result.session_id;
-    let reading = spawn_blocking(move || {
-        let header = archive::open(&*app.store, &session_id)?.header;
-        Ok::<_, JournalError>(header.layout(&header.arena()?)?.map.view())
-    });
-    let map = reading.await.map_err(|_| no_replay())?.map_err(|error| match error {
-        JournalError::Io(cause) => missing_or_failing(cause.into()),
-        _ => no_replay(),
-    })?;
-    reply::ok(MapReply { map })
+    let (found, _) = find(&app, &caller, &id).await?;
+    let map = read_header(&app, &found, |header| Ok(header.layout(&header.arena()?)?.map.view()));
+    reply::ok(MapReply { map: map.await? })
 }
 
-fn missing_or_failing(cause: StoreError) -> Error {
-    if matches!(cause, StoreError::Missing) { no_replay() } else { cannot_read(cause) }
+/// Deletes a finished match, with its result and its replay, for good.
+#[utoipa::path(
+    delete, path = "/api/matches/{sessionId}",
+    responses((status = OK, body = Reply<FinishedMatch>, description = "The match that was deleted")),
+)]
+pub async fn remove(
+    State(app): State<Arc<App>>,
+    address: Address,
+    Segments(id): Segments<String>,
+) -> Answer {
+    let (found, _) = find(&app, &Caller::HOST, &id).await?;
+    if !app.store.delete_match(&id).await.map_err(cannot_write)? {
+        let message = "its arena still shows this match; reset or delete the arena first";
+        return Err(ErrorCode::WrongPhase.because(message).into());
+    }
+    app.unreadable.remove(&id);
+    tracing::info!(session = id, "the host deleted a match");
+    reply::ok(FinishedMatch { replay_url: None, ..shown(found, &address) })
+}
+
+pub(super) fn unreadable_record(error: JournalError) -> Error {
+    let JournalError::Io(cause) = error else { return no_replay() };
+    match cause.into() {
+        StoreError::Missing => no_replay(),
+        cause => cannot_read(cause),
+    }
 }
 
 pub(super) fn no_replay() -> Error {
     ErrorCode::NotFound.because(
         "this match has no replay, as its files could not be read; its result is all there is",
     )
-}
-
-/// The replay file. Just after the match, the request waits for it to be made.
-#[utoipa::path(
-    get, path = "/api/matches/{sessionId}/replay",
-    responses((status = OK, content_type = "application/octet-stream", description = "For `tickpit replay`")),
-)]
-pub async fn replay(
-    State(app): State<Arc<App>>,
-    Extension(caller): Extension<Caller>,
-    Segments(id): Segments<String>,
-) -> Answer {
-    let mut progress = app.replays.progress();
-    let waiting = timeout(REPLAY_TIMEOUT, async {
-        loop {
-            let found = find(&app, &caller, &id).await?;
-            if found.replay != ReplayState::Pending {
-                return Ok::<_, Error>(found);
-            }
-            if app.unreadable.get(&id).is_some() {
-                return Err(unreadable::refusal());
-            }
-            app.replays.hurry(&found.result.session_id);
-            // Another node may be the one to make it.
-            _ = timeout(REPLAY_POLL, progress.changed()).await;
-        }
-    });
-    let unfinished =
-        |_| ErrorCode::Unavailable.because("the replay is still being made; try again");
-    let found = waiting.await.map_err(unfinished)??;
-    if found.replay == ReplayState::Impossible {
-        return Err(no_replay().into());
-    }
-    let session_id = Arc::clone(&found.result.session_id);
-    let opening = spawn_blocking(move || app.store.read_replay(&session_id)).await;
-    let (file, length) = opening
-        .unwrap_or_else(|cause| Err(std::io::Error::from(cause).into()))
-        .map_err(missing_or_failing)?;
-    let chunks = stream::try_unfold(file, async |mut file| {
-        let reading = spawn_blocking(move || {
-            let mut chunk = Vec::new();
-            let count = (&mut file).take(CHUNK_BYTES).read_to_end(&mut chunk)?;
-            Ok::<_, std::io::Error>((count > 0).then_some((chunk, file)))
-        });
-        reading.await?
-    });
-    let name = &found.result.session_id;
-    let headers = [
-        (header::CONTENT_TYPE, "application/octet-stream".into()),
-        (header::CONTENT_LENGTH, length.to_string()),
-        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}.replay\"")),
-    ];
-    Ok((headers, Body::from_stream(chunks)).into_response())
 }

@@ -2,6 +2,7 @@
 
 mod access;
 mod app;
+mod arena_list;
 mod arenas;
 mod dispatch;
 mod feel;
@@ -10,6 +11,7 @@ mod openapi;
 mod play;
 mod players;
 mod previews;
+mod replay;
 mod service;
 mod spectate;
 mod stream;
@@ -40,7 +42,7 @@ pub(crate) fn router(app: &Arc<App>) -> Router {
     }
     let (router, document) = router.split_for_parts();
     app.openapi.get_or_init(|| openapi::to_bytes(document));
-    let router = (router.merge(app.web_app.clone().routes()))
+    let router = (router.merge(app.web_app.clone().routes(app.gate.prefix())))
         .fallback(unknown_route)
         .method_not_allowed_fallback(wrong_method);
     app.gate.protect(router.with_state(Arc::clone(app)), &feel::HEADERS)

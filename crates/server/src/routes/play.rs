@@ -18,6 +18,7 @@ use tokio::time::timeout;
 
 use super::{App, players::joined};
 use crate::{
+    addresses::Client,
     cluster::{Lobby, Relayed, WholeRequest},
     errors::cannot_read,
     http::{Address, Answer, MAX_COMMAND_BYTES, read_bytes, reply},
@@ -36,7 +37,7 @@ const LOBBY_TIMEOUT: Duration = Duration::from_secs(10);
 )]
 pub async fn play(
     State(app): State<Arc<App>>,
-    address: Address,
+    (address, client): (Address, Client),
     parts: Parts,
     body: Body,
 ) -> Answer {
@@ -51,6 +52,7 @@ pub async fn play(
     let seeker = SeatSeeker {
         app,
         request,
+        client,
         join: JoinRequest { gaii, team, join_code: None },
         arena,
         template,
@@ -66,8 +68,9 @@ pub async fn play(
 /// seat left empty.
 fn public_form(app: &App, name: &str) -> Result<Arena, Error> {
     let template = &app.catalog.get(name)?.arena;
-    if template.is_private() || template.clock == Clock::Manual {
-        let why = if template.is_private() { "is private" } else { "is on the manual clock" };
+    if template.is_invitation_only() || template.clock == Clock::Manual {
+        let why =
+            if template.is_invitation_only() { "is private" } else { "is on the manual clock" };
         let message =
             format!("{} {why}; only the host can open it, with POST /api/arenas", quote(name));
         return Err(ErrorCode::Forbidden.because(message).in_field("template"));
@@ -84,6 +87,7 @@ fn public_form(app: &App, name: &str) -> Result<Arena, Error> {
 struct SeatSeeker {
     app: Arc<App>,
     request: WholeRequest,
+    client: Client,
     join: JoinRequest,
     /// What to open, if no lobby has a seat.
     arena: Arena,
@@ -120,9 +124,10 @@ impl SeatSeeker {
     }
 
     async fn sit_here(&self, lobby: Option<&Lobby>) -> Answer {
-        let (join, starts_at_once) = (self.join.clone(), self.template.is_none());
+        let (join, client, starts_at_once) =
+            (self.join.clone(), self.client.clone(), self.template.is_none());
         let take_seat = move |runner: &mut Runner| {
-            let seat = runner.join(&join)?;
+            let seat = runner.join(&join, client)?;
             if starts_at_once {
                 runner.apply(HostAction::Start)?;
             }
@@ -133,11 +138,11 @@ impl SeatSeeker {
         } else {
             let (opener, arena) =
                 (Opener::Anonymous { lobby_of: self.template.clone() }, self.arena.clone());
-            self.app.arenas.admit(opener)?.open(|| Ok(arena), take_seat).await?
+            self.app.arenas.admit(opener, &self.client)?.open(|| Ok(arena), take_seat).await?
         };
         let address = &self.request.address;
         let watch_url =
-            Some(format!("{}/watch/{}?token={watch_token}", address.http(), seat.arena_id));
+            Some(format!("{}/watch/{}?token={watch_token}", address.url, seat.arena_id));
         reply::with_status(
             StatusCode::CREATED,
             Joined { watch_url, ..joined(&self.app, address, seat) },

@@ -2,10 +2,16 @@
 
 use std::{sync::Arc, time::Duration};
 
-use axum::{Extension, body::Body, extract::State, http::StatusCode};
+use axum::{
+    Extension,
+    body::Body,
+    extract::State,
+    http::{Method, StatusCode, header},
+    response::IntoResponse,
+};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tickpit_protocol::{
-    ArenaSummary, Command, FrameReply, JoinRequest, Joined, Queued, Reply, TilesMode,
+    ArenaSummary, Command, Error, FrameReply, JoinRequest, Joined, Queued, Reply, TilesMode,
 };
 use tickpit_session::{Channel, FrameRequest};
 
@@ -15,14 +21,16 @@ use super::{
     stream,
 };
 use crate::{
+    addresses::Client,
     auth::Caller,
-    http::{Address, Answer, Peer, Query, Segments, read_json, reply},
-    runner::{NewSeat, Polled, StreamKind},
+    http::{Address, Answer, Peer, PublicUrl, Query, Segments, read_json, reply},
+    runner::{NewSeat, Polled, Runner, StreamKind},
     socket::Handshake,
 };
 
 const LONGEST_POLL: Duration = Duration::from_secs(30);
 
+const LAST_FRAME_ID: &str = "lastFrameId";
 const PATH_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'~');
 
 /// Tells a new player its token, and where to play.
@@ -30,8 +38,7 @@ pub(super) fn joined(app: &App, address: &Address, seat: NewSeat) -> Joined {
     let NewSeat { arena_id, info, token } = seat;
     let path =
         format!("/api/arenas/{arena_id}/players/{}", utf8_percent_encode(&info.gaii, PATH_SEGMENT));
-    let public_url = app.cluster.as_ref().and_then(|cluster| cluster.public_url.clone());
-    let http = public_url.unwrap_or_else(|| address.http());
+    let http = app.gate.public_url().map_or_else(|| address.url.clone(), PublicUrl::text);
     Joined {
         arena_id,
         player_id: info.player_id,
@@ -45,6 +52,10 @@ pub(super) fn joined(app: &App, address: &Address, seat: NewSeat) -> Joined {
     }
 }
 
+fn last_frame_id(query: &Query) -> Result<Option<u64>, Error> {
+    Ok(query.number_within(LAST_FRAME_ID, 0..=i64::MAX)?.map(|id| id as u64))
+}
+
 /// Takes a seat.
 #[utoipa::path(
     post, path = "/api/arenas/{arenaId}/players",
@@ -53,13 +64,13 @@ pub(super) fn joined(app: &App, address: &Address, seat: NewSeat) -> Joined {
 )]
 pub async fn join(
     State(app): State<Arc<App>>,
-    address: Address,
+    (address, client): (Address, Client),
     Segments(id): Segments<String>,
     body: Body,
 ) -> Answer {
     let arena = app.arenas.get(&id)?;
     let request: JoinRequest = read_json(body).await?;
-    let seat = arena.call(move |runner| runner.join(&request)).await?;
+    let seat = arena.call(move |runner| runner.join(&request, client)).await?;
     reply::with_status(StatusCode::CREATED, joined(&app, &address, seat))
 }
 
@@ -75,12 +86,16 @@ pub async fn leave(
     Segments(path): Segments<PathNames>,
 ) -> Answer {
     let (arena, own_seat) = (app.arenas.get(&path.arena_id)?, seat.map(|seat| seat.player));
-    let summary = arena.call(move |runner| {
+    let remove = move |runner: &mut Runner| {
         let player = own_seat.map_or_else(|| runner.player_named(&path.gaii), Ok)?;
         runner.remove_player(player)?;
         Ok(runner.summary(&caller))
-    });
-    reply::ok(summary.await?)
+    };
+    reply::ok(if own_seat.is_some() {
+        arena.call(remove).await
+    } else {
+        arena.control(remove).await
+    }?)
 }
 
 /// Queues a command. Its results come in a frame, never in this reply.
@@ -101,21 +116,31 @@ pub async fn act(Extension(Seat { arena, player }): Extension<Seat>, body: Body)
     params(
         ("afterTick" = Option<i64>, Query, description = "Waits, up to 30 s, for a later tick or a change of phase"),
         ("baselineRevision" = Option<String>, Query, description = "Leaves `arenaBaseline` out if this is its revision"),
+        ("lastFrameId" = Option<u64>, Query, description = "The `state.frameId` that you read last, or 0. The first frame then has all mail after it."),
         ("tiles" = Option<TilesMode>, Query, description = "Which tiles to send; `all` by default"),
         ("actionDebug" = Option<bool>, Query, description = "Adds `self.lastActionDebug`"),
         ("contactFeedback" = Option<bool>, Query, description = "Adds `self.lastContactFeedback`"),
     ),
     responses((status = OK, body = Reply<FrameReply>, description = "The frame")),
 )]
-pub async fn frame(Extension(Seat { mut arena, player }): Extension<Seat>, query: Query) -> Answer {
+pub async fn frame(
+    Extension(Seat { mut arena, player }): Extension<Seat>,
+    method: Method,
+    query: Query,
+) -> Answer {
     let request = FrameRequest {
-        options: query.frame_options(&["afterTick", "baselineRevision"])?,
+        options: query.frame_options(&["afterTick", "baselineRevision", LAST_FRAME_ID])?,
         channel: Channel::Poll {
             baseline_revision: query.get("baselineRevision").map(String::from),
+            last_frame_id: last_frame_id(&query)?,
         },
     };
     // Every tick is later than a negative one.
     let mut after_tick = query.whole_number("afterTick")?.and_then(|tick| u64::try_from(tick).ok());
+    if method == Method::HEAD {
+        // Nobody would read the frame, so none is built and no mail is taken.
+        return Ok([(header::CONTENT_TYPE, "application/json")].into_response());
+    }
     loop {
         let request = request.clone();
         match arena.call(move |runner| runner.poll(player, &request, after_tick)).await? {
@@ -136,6 +161,7 @@ pub async fn frame(Extension(Seat { mut arena, player }): Extension<Seat>, query
 #[utoipa::path(
     get, path = "/api/arenas/{arenaId}/players/{gaii}/stream",
     params(
+        ("lastFrameId" = Option<u64>, Query, description = "The `state.frameId` that you read last, or 0. The first frame then has all mail after it."),
         ("tiles" = Option<TilesMode>, Query, description = "Which tiles to send; `all` by default"),
         ("actionDebug" = Option<bool>, Query, description = "Adds `self.lastActionDebug`"),
         ("contactFeedback" = Option<bool>, Query, description = "Adds `self.lastContactFeedback`"),
@@ -149,7 +175,11 @@ pub async fn stream(
     Extension(peer): Extension<Peer>,
     handshake: Handshake,
 ) -> Answer {
-    let kind = StreamKind::Player(player, query.frame_options(&[])?);
+    let kind = StreamKind::Player {
+        player,
+        options: query.frame_options(&[LAST_FRAME_ID])?,
+        last_frame_id: last_frame_id(&query)?,
+    };
     Ok(handshake
         .accept(move |socket, writer| stream::serve(socket, writer, app, arena, kind, peer))?)
 }

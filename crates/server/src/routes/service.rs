@@ -8,7 +8,7 @@ use axum::{
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
-use tickpit_protocol::{Health, Identified, Reply, TokenRole};
+use tickpit_protocol::{Error, Health, Identified, Reply, TokenRole};
 use tickpit_session::PlayerNumber;
 
 use super::App;
@@ -16,7 +16,7 @@ use crate::{
     arenas::DEMO_ARENA_ID,
     auth::{Caller, Grant},
     cluster::Relayed,
-    http::{Address, Answer, reply},
+    http::{Address, Answer, Query, reply},
     json::to_json,
 };
 
@@ -26,7 +26,7 @@ use crate::{
     responses((status = OK, body = String, content_type = "text/plain", description = "A few links")),
 )]
 pub async fn welcome(State(app): State<Arc<App>>, address: Address) -> String {
-    let address = address.http();
+    let address = address.url;
     let mut page = format!("tickpit {}\n\n", env!("CARGO_PKG_VERSION"));
     if app.arenas.contains(DEMO_ARENA_ID)
         || app.cluster.as_ref().is_some_and(|it| it.demo_node().is_some())
@@ -80,13 +80,23 @@ pub async fn health() -> Answer {
     status("alive")
 }
 
-/// Whether the server takes new matches. It does not while it stops, or cannot write.
+/// Whether the server takes new matches. It does not while it stops, cannot write, or is overloaded.
 #[utoipa::path(
     get, path = "/readyz",
+    params(("exclude" = Option<String>, Query, pattern = "^load$", description = "`load` passes an overloaded server, for a probe that would also keep its players from it")),
     responses((status = OK, body = Reply<Health>, description = "It does")),
 )]
-pub async fn readiness(State(app): State<Arc<App>>, relayed: Option<Extension<Relayed>>) -> Answer {
+pub async fn readiness(
+    State(app): State<Arc<App>>,
+    relayed: Option<Extension<Relayed>>,
+    query: Query,
+) -> Answer {
     app.arenas.check_ready()?;
+    match query.get("exclude") {
+        None if relayed.is_none() => app.arenas.check_load(1.0)?,
+        None | Some("load") => {}
+        Some(_) => return Err(Error::invalid("exclude", "only `load` can be left out").into()),
+    }
     let mut response = status("ready")?;
     response
         .headers_mut()
@@ -104,9 +114,12 @@ pub async fn metrics(State(app): State<Arc<App>>) -> Response {
     let (nodes, unowned) =
         app.cluster.as_ref().map_or((0, 0), |it| (it.node_count(), it.unowned_arenas()));
     let lag_seconds = health.journal_lag.as_secs_f64();
+    let free_bytes = health.disk.map_or(f64::NAN, |disk| disk.free_bytes as f64);
     let text = app.metrics.exposition(&[
+        ("free_disk_bytes", "Free space on the data folder's disk; NaN on a node", free_bytes),
         ("connections", "Open connections", app.connections.count() as f64),
         ("max_connections", "The limit on connections", app.limits.connections as f64),
+        ("load", "The share of the threads' time that real-time matches take", app.load.share()),
         ("max_arenas", "The limit on arenas", app.limits.arenas as f64),
         ("stages", "Stages that are kept for /feel", app.stages.count() as f64),
         ("cluster_nodes", "Nodes that have a lease", nodes as f64),

@@ -6,22 +6,27 @@ use std::sync::Arc;
 use axum::{Extension, body::Body, extract::State};
 use tickpit_protocol::{Error, Reply, Spectated, WorldReply, WorldView};
 
-use super::{App, access::may_spectate, stream};
+use super::{
+    App,
+    access::{may_spectate, sight_of},
+    stream,
+};
 use crate::{
+    addresses::{Client, Held},
     auth::{Caller, Grant},
     http::{Answer, Peer, Query, Segments, read_json, reply},
-    runner::{ArenaHandle, StreamKind},
+    runner::{ArenaHandle, Sight, StreamKind},
     socket::Handshake,
 };
 
 /// The world as it is now, for a spectator, or for whoever may know how the match came out.
 pub(super) async fn snapshot(arena: &ArenaHandle, caller: Caller) -> Result<WorldView, Error> {
-    let admission = may_spectate(arena, &caller);
+    let (admission, sight) = (may_spectate(arena, &caller), sight_of(arena, &caller));
     let viewing = arena.call(move |runner| {
         admission.or_else(
             |refusal| if runner.shows_outcome_to(&caller) { Ok(()) } else { Err(refusal) },
         )?;
-        Ok(runner.world())
+        runner.world(sight)
     });
     viewing.await
 }
@@ -46,13 +51,16 @@ pub async fn world(
 )]
 pub async fn stream(
     State(app): State<Arc<App>>,
+    Extension(caller): Extension<Caller>,
     Segments(id): Segments<String>,
-    Extension(peer): Extension<Peer>,
+    (client, Extension(peer)): (Client, Extension<Peer>),
     handshake: Handshake,
 ) -> Answer {
     let arena = app.arenas.get(&id)?;
+    let kind = StreamKind::Spectator(sight_of(&arena, &caller));
+    let claim = client.claim_within(Held::Spectators, app.limits.spectators_per_address)?;
     Ok(handshake.accept(move |socket, writer| {
-        stream::serve(socket, writer, app, arena, StreamKind::Spectator, peer)
+        stream::serve(socket, writer, app, arena, kind, (peer, claim))
     })?)
 }
 
@@ -68,7 +76,7 @@ pub async fn onlook(
     Extension(caller): Extension<Caller>,
     Segments(id): Segments<String>,
     query: Query,
-    Extension(peer): Extension<Peer>,
+    (client, Extension(peer)): (Client, Extension<Peer>),
     handshake: Handshake,
 ) -> Answer {
     let arena = app.arenas.get(&id)?;
@@ -81,19 +89,20 @@ pub async fn onlook(
     };
     let admission = may_spectate(&arena, &caller);
     own.map_or_else(|| admission.clone(), |_| Ok(()))?;
-    let named = query.get("unit").map(String::from);
+    let claim = client.claim_within(Held::Spectators, app.limits.spectators_per_address)?;
+    let (named, sight) = (query.get("unit").map(String::from), sight_of(&arena, &caller));
     let choosing = arena.call(move |runner| {
         let named = named.map(|name| runner.find_unit(&name).map(|seat| seat.number));
         let missing = || Error::invalid("unit", "is missing; add ?unit= with a player's id");
         let player = named.transpose()?.or(own).ok_or_else(missing)?;
-        if Some(player) != own {
-            admission?;
-        }
-        runner.check_room_for_onlooker(player).map(|()| player)
+        let sight =
+            if Some(player) == own { Sight::Everything } else { admission.map(|()| sight)? };
+        runner.check_room_for_onlooker(player).map(|()| StreamKind::Onlooker(player, sight))
     });
-    let kind = StreamKind::Onlooker(choosing.await?);
-    Ok(handshake
-        .accept(move |socket, writer| stream::serve(socket, writer, app, arena, kind, peer))?)
+    let kind = choosing.await?;
+    Ok(handshake.accept(move |socket, writer| {
+        stream::serve(socket, writer, app, arena, kind, (peer, claim))
+    })?)
 }
 
 /// Picks the unit that spectators follow, and that `/feel` describes by default.

@@ -9,7 +9,7 @@ use tickpit_protocol::{
 };
 use tokio::{
     sync::oneshot::{self, error::TryRecvError},
-    time::{Instant, sleep, timeout},
+    time::{Instant, Interval, interval_at, sleep, timeout},
 };
 use tokio_tungstenite::tungstenite::{
     Message,
@@ -18,7 +18,7 @@ use tokio_tungstenite::tungstenite::{
 
 use super::App;
 use crate::{
-    http::{MAX_COMMAND_BYTES, Peer, too_large},
+    http::{MAX_COMMAND_BYTES, too_large},
     json::to_json,
     rate_limit::RateLimit,
     runner::{ArenaHandle, SocketCommand, StreamKind},
@@ -35,6 +35,8 @@ const FLOOD_PAUSE: Duration = Duration::from_millis(1);
 /// How long to wait for the client's own close, so that a reset does not wipe what it has not read.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
+/// Well under the 60 s after which a proxy drops an idle socket.
+const PING_PERIOD: Duration = Duration::from_secs(15);
 const UNREADABLE: &str = "a message was too long, or not valid WebSocket";
 
 /// For a close that the client began.
@@ -43,14 +45,14 @@ pub(super) const NO_REASON: Closing = (1000, "");
 /// How a stream ends: with a close, or with the connection already lost.
 pub(super) type Ending = Option<Closing>;
 
-/// The connection counts as open while its peer is held.
+/// `_held` counts the connection as open, and against its address, until the stream has ended.
 pub(super) async fn serve(
     mut socket: WebSocket,
     writer: Arc<SocketWriter>,
     app: Arc<App>,
     arena: ArenaHandle,
     kind: StreamKind,
-    _peer: Peer,
+    _held: impl Send,
 ) {
     let shared = Arc::clone(&writer);
     let ending = match arena.call(move |runner| runner.connect(kind, shared)).await {
@@ -79,6 +81,12 @@ pub(super) async fn serve(
         }
     };
     Box::pin(close(socket, &writer, ending)).await;
+}
+
+/// When to ping a stream, and to look whether its client still reads.
+pub(super) fn ping_timer(app: &App) -> Interval {
+    let period = PING_PERIOD.min(app.limits.client_timeout.max(Duration::from_secs(2)) / 2);
+    interval_at(Instant::now() + period, period)
 }
 
 /// Sends the close, if the connection is still there.
@@ -111,6 +119,7 @@ struct Stream<'a> {
 
 impl Stream<'_> {
     async fn run(&mut self) -> Result<std::convert::Infallible, Ending> {
+        let mut pings = ping_timer(self.app);
         loop {
             // No message is read behind a backlog, so a client that never reads piles up no replies.
             if self.writer.has_backlog() {
@@ -121,6 +130,10 @@ impl Stream<'_> {
             }
             tokio::select! {
                 () = self.writer.work() => {}
+                _ = pings.tick() => match self.writer.unread_for() > self.app.limits.client_timeout {
+                    true => return Err(None),
+                    false => self.writer.keep_alive(),
+                },
                 incoming = self.socket.next() => match incoming {
                     Some(Ok(message)) => self.take(message).await?,
                     Some(Err(_)) => return Err(Some((CloseCode::Policy.into(), UNREADABLE))),
@@ -133,10 +146,14 @@ impl Stream<'_> {
     async fn flush(&mut self) -> Result<(), Ending> {
         let flushing = timeout(self.app.limits.client_timeout, self.writer.flush());
         if flushing.await.or(Err(None))?.or(Err(None))? {
-            let id = self.id;
-            self.arena.tell(move |runner| runner.offer_frame(id)).await;
+            self.ask_for_a_frame().await;
         }
         Ok(())
+    }
+
+    async fn ask_for_a_frame(&mut self) {
+        let id = self.id;
+        Box::pin(self.arena.tell(move |runner| runner.offer_frame(id))).await;
     }
 
     fn rate(&self) -> u64 {
@@ -155,6 +172,15 @@ impl Stream<'_> {
     }
 
     async fn take(&mut self, message: Message) -> Result<(), Ending> {
+        // The server has asked for this pong, so it counts against no rate.
+        if let Message::Pong(payload) = &message
+            && let Some(is_owed) = self.writer.note_pong(payload)
+        {
+            if is_owed {
+                self.ask_for_a_frame().await;
+            }
+            return Ok(());
+        }
         self.finish_last_command().await;
         let weight = message.len().div_ceil(MAX_COMMAND_BYTES).max(1) as u32;
         let admission = self.admit(weight);
@@ -199,7 +225,7 @@ impl Stream<'_> {
             let resyncing = Box::pin(self.arena.call(move |runner| runner.resync(id)));
             return resyncing.await.err().map(|error| refusal(error, None));
         };
-        let StreamKind::Player(player, _) = self.kind else {
+        let StreamKind::Player { player, .. } = self.kind else {
             let error = ErrorCode::Forbidden
                 .because("a spectator has no unit; send commands on a player's stream");
             return Some(refusal(error, request_id));

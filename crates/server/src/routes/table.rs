@@ -10,14 +10,14 @@ use utoipa_axum::{router::UtoipaMethodRouter, routes};
 use super::{
     App,
     access::Access,
-    arenas,
+    arena_list, arenas,
     dispatch::{Policy, ServedBy},
-    feel, matches, play, players, service, spectate, unreadable, watch,
+    feel, matches, play, players, replay, service, spectate, unreadable, watch,
 };
 
 pub(super) struct Route {
     pub handler: UtoipaMethodRouter<Arc<App>>,
-    /// The handler's module, which is the route's tag in the OpenAPI document.
+    /// The route's tag in the OpenAPI document. By default it is the handler's module.
     pub group: &'static str,
     pub policy: Policy,
 }
@@ -26,6 +26,10 @@ impl Route {
     /// For clients that cannot set a header, such as a browser's WebSocket.
     fn token_in_query(self) -> Self {
         Self { policy: Policy { takes_query_token: true, ..self.policy }, ..self }
+    }
+
+    fn in_group(self, group: &'static str) -> Self {
+        Self { group, ..self }
     }
 
     fn viewer_for_browsers(self) -> Self {
@@ -53,7 +57,7 @@ pub(super) fn routes() -> Vec<Route> {
         route!(play::play, Joiner, Handler),
         route!(arenas::templates, Anyone, AnyNode),
         route!(arenas::template, ByToken, AnyNode),
-        route!(arenas::list, ByToken, Handler),
+        route!(arena_list::list, ByToken, Handler).in_group("arenas"),
         route!(arenas::create, Host, NodeWithRoom),
         route!(arenas::show, ByToken, ArenaOwner),
         route!(arenas::reconfigure, Host, ArenaOwner),
@@ -71,7 +75,8 @@ pub(super) fn routes() -> Vec<Route> {
         route!(matches::list, ByToken, AnyNode).token_in_query(),
         route!(matches::show, ByToken, AnyNode),
         route!(matches::map, ByToken, AnyNode),
-        route!(matches::replay, ByToken, AnyNode),
+        route!(replay::replay, ByToken, AnyNode).in_group("matches"),
+        route!(matches::remove, Host, AnyNode),
         route!(unreadable::list, Host, AnyNode),
         route!(unreadable::abandon, Host, AnyNode),
         route!(spectate::world, ByToken, ArenaOwner),

@@ -44,7 +44,15 @@ impl Runner {
     pub(super) fn close(&mut self) {
         if self.state < RunnerState::Closing {
             self.move_to(RunnerState::Closing);
+            self.play_out_delay(u32::MAX);
             self.record.writes.add_change(Change::CloseArena { arena_id: Arc::clone(&self.id) });
+        }
+    }
+
+    /// Makes room for its opener's next arena. Its result stays among the finished matches.
+    pub fn close_if_finished(&mut self) {
+        if self.session().phase() == Phase::Ended {
+            self.close();
         }
     }
 
@@ -63,6 +71,7 @@ impl Runner {
     /// Removes every trace of the arena from the server's memory.
     pub(super) fn leave(&mut self) {
         self.move_to(RunnerState::Gone);
+        self.bill();
         self.on_leaving.take().into_iter().for_each(|unregister| unregister());
         self.tokens.drain(..).for_each(|token| self.context.tokens.revoke(&token.hash));
         self.subscribers.close_all((CLOSE_GONE, "the arena is gone"));

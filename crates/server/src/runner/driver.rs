@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use tickpit_protocol::{Clock, Phase, TICKS_PER_STEP};
-use tickpit_session::Session;
+use tickpit_session::{STEP, Session};
 use tokio::{
     task::yield_now,
     time::{Instant, sleep_until},
@@ -30,6 +30,7 @@ impl Runner {
         self.record.session.align_steps();
         self.move_to(RunnerState::Running);
         self.tokens.iter().for_each(|token| self.admit(token));
+        self.keep_summary();
         let (handle, inbox) = ArenaHandle::new(&self);
         (handle, self.run(inbox))
     }
@@ -116,6 +117,7 @@ impl Runner {
     /// Does something, and sends the frames that are owed afterwards.
     fn work(&mut self, work: impl FnOnce(&mut Self)) {
         self.guarded(|runner| {
+            runner.bill_if_due();
             runner.take_and_close_batch();
             work(runner);
             runner.publish();
@@ -144,7 +146,13 @@ impl Runner {
     }
 
     fn deadline(&self) -> Option<Instant> {
-        let dues = [self.session().next_deadline(), self.expiry(), self.subscribers.held_until];
+        let dues = [
+            self.session().next_deadline(),
+            self.expiry(),
+            self.subscribers.held_until,
+            self.summary.due,
+            self.play_out_due,
+        ];
         let due = dues.into_iter().flatten().min().filter(|_| self.state < RunnerState::Suspended);
         due.map(|due| self.time_zero + due)
     }
@@ -154,6 +162,9 @@ impl Runner {
         if self.subscribers.held_until.take_if(|until| *until <= now).is_some() {
             self.subscribers.are_owed = true;
         }
+        if self.play_out_due.take_if(|due| *due <= now).is_some() {
+            self.play_out_delay(1);
+        }
         if self.expiry().is_some_and(|expiry| expiry <= now) {
             return self.expire();
         }
@@ -161,8 +172,17 @@ impl Runner {
         let Some(due) = session.next_deadline().filter(|&due| due <= now) else { return };
         if session.arena().clock == Clock::Realtime && session.phase() != Phase::Lobby {
             self.context.metrics.lateness_seconds.observe((now - due).as_secs_f64());
+            self.context.load.note_step(now - due);
         }
         self.timed(|session| session.advance(now));
+    }
+
+    /// Shows delayed spectators this much more of a match that has ended.
+    pub(super) fn play_out_delay(&mut self, steps: u32) {
+        if self.session().has_delay_to_play_out() {
+            self.record.session.play_out_delay(steps);
+            self.subscribers.are_owed = true;
+        }
     }
 
     /// Counts the time of the steps that `run` makes.
@@ -177,6 +197,10 @@ impl Runner {
     /// Sends whatever is owed, if all that it would show is stored.
     pub(super) fn publish(&mut self) {
         let now = self.now();
+        if self.session().has_delay_to_play_out() {
+            self.play_out_due.get_or_insert(now + STEP);
+        }
+        self.keep_summary();
         let stored = self.record.stored().filter(|_| self.state < RunnerState::Suspended);
         let Some(mut stored) = stored else { return };
         let has_moved = self.publisher.publish(&stored, &self.id, &self.context.metrics, now);

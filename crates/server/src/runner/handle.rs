@@ -10,7 +10,7 @@ use tickpit_protocol::{ArenaSummary, Error, ErrorCode};
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::{
-    Progress, Runner,
+    KeptSummary, Progress, Runner, RunnerState,
     commands::{CommandBatch, SocketCommand},
 };
 use crate::{auth::Caller, errors};
@@ -27,6 +27,7 @@ pub(crate) struct ArenaHandle {
     pub id: Arc<str>,
     pub spectators: Spectators,
     pub progress: watch::Receiver<Progress>,
+    pub kept_summary: KeptSummary,
     is_evicted: Arc<AtomicBool>,
     batch: Arc<CommandBatch>,
     jobs: mpsc::Sender<Job>,
@@ -47,6 +48,7 @@ impl ArenaHandle {
             id: Arc::clone(&runner.id),
             spectators: runner.session().arena().spectators,
             progress: runner.publisher.subscribe(),
+            kept_summary: runner.summary.kept.clone(),
             is_evicted: Arc::default(),
             batch: Arc::clone(&runner.batch),
             jobs,
@@ -69,6 +71,24 @@ impl ArenaHandle {
         work: impl FnOnce(&mut Runner) -> Result<T, Error> + Send + 'static,
     ) -> impl Future<Output = Result<T, Error>> {
         self.send(&self.urgent_jobs, job_with_reply(work))
+    }
+
+    /// As `call_urgently`, for what a host must be able to do on a full disk: it is tried even while
+    /// writes fail, and may use the space that the store keeps back.
+    pub async fn control(
+        &self,
+        work: impl FnOnce(&mut Runner) -> Result<ArenaSummary, Error> + Send + 'static,
+    ) -> Result<ArenaSummary, Error> {
+        let (reply, answer) = oneshot::channel();
+        let job = move |runner: &mut Runner| {
+            if runner.state >= RunnerState::Suspended {
+                return drop(reply.send(Err(errors::stopping())));
+            }
+            let outcome = work(runner);
+            runner.reply(reply, outcome);
+            runner.record.writes.may_use_spare_space = !runner.record.writes.is_empty();
+        };
+        self.send(&self.urgent_jobs, (Box::new(job), answer)).await
     }
 
     async fn send<T>(

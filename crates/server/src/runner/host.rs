@@ -62,6 +62,9 @@ impl Runner {
 
     fn rematch(&mut self) {
         self.abort_if_playing();
+        self.play_out_delay(u32::MAX);
+        self.publish();
+        self.bill();
         // The end of the old journal must be queued before the new journal is opened.
         self.record.collect_writes();
         let now = self.now();
@@ -74,6 +77,7 @@ impl Runner {
             generation: state.generation,
         });
         self.last_polls.retain(|&player, _| self.record.session.has_seat(player));
+        self.billing.seats.retain(|&player, _| self.record.session.has_seat(player));
         self.subscribers.drop_lost_seats(&self.record.session);
     }
 

@@ -3,6 +3,7 @@
 //!
 //! A runner's fields are private to this folder, so a job can do only what a method here offers.
 
+mod billing;
 mod closing;
 mod commands;
 mod driver;
@@ -15,11 +16,13 @@ mod recorded_session;
 mod seats;
 mod storing;
 mod subscribers;
+mod summary;
 mod traffic;
 mod views;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use billing::Billing;
 use commands::CommandBatch;
 pub(crate) use commands::SocketCommand;
 pub(crate) use handle::ArenaHandle;
@@ -31,14 +34,19 @@ use publisher::Publisher;
 use recorded_session::RecordedSession;
 pub(crate) use seats::{NewSeat, Polled};
 use storing::HeldReply;
-pub(crate) use subscribers::StreamKind;
 use subscribers::Subscribers;
+pub(crate) use subscribers::{Sight, StreamKind};
+use summary::{KeptSummary, SummaryKeeper};
+use tickpit_arena::Arena;
 use tickpit_protocol::Error;
 use tickpit_session::{PlayerNumber, Session};
 use tickpit_store::{ArenaStore, StoredToken};
 use tokio::time::Instant;
 
-use crate::{archive::ReplayQueue, auth::Tokens, errors, limits::Limits, metrics::Metrics};
+use crate::{
+    archive::ReplayQueue, auth::Tokens, errors, limits::Limits, load::Load, metrics::Metrics,
+    storage::StorageWatch,
+};
 
 /// All that a runner needs of its server.
 #[derive(Clone)]
@@ -46,6 +54,8 @@ pub(crate) struct RunnerContext {
     pub store: Arc<dyn ArenaStore>,
     pub limits: Limits,
     pub metrics: Arc<Metrics>,
+    pub load: Arc<Load>,
+    pub storage: Arc<StorageWatch>,
     pub tokens: Arc<Tokens>,
     pub replays: Arc<ReplayQueue>,
     /// How many threads run the server's tasks.
@@ -80,8 +90,13 @@ pub(crate) struct Runner {
     /// What requests get while a write fails.
     write_failure: Option<Error>,
     held_replies: Vec<HeldReply>,
+    replies_held_since: Instant,
     publisher: Publisher,
+    summary: SummaryKeeper,
     subscribers: Subscribers,
+    billing: Billing,
+    /// When the delayed match next moves on, after the match itself has ended.
+    play_out_due: Option<Duration>,
     batch: Arc<CommandBatch>,
     /// What each seat's latest poll was shown.
     last_polls: BTreeMap<PlayerNumber, Progress>,
@@ -98,6 +113,10 @@ pub(crate) struct Runner {
 impl Runner {
     pub fn id(&self) -> &Arc<str> {
         &self.id
+    }
+
+    pub fn arena(&self) -> &Arc<Arena> {
+        self.session().arena()
     }
 
     fn session(&self) -> &Session {

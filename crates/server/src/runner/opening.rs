@@ -12,6 +12,7 @@ use super::{
     Publisher, RecordedSession, Runner, RunnerContext, RunnerState, Subscribers, traffic::Traffic,
 };
 use crate::{
+    addresses::Client,
     auth::{Grant, hash_of},
     ids::new_identity,
 };
@@ -45,7 +46,13 @@ pub(crate) struct Recovered {
 }
 
 impl Runner {
-    fn new(context: Arc<RunnerContext>, id: Arc<str>, opener: Opener, session: Session) -> Self {
+    fn new(
+        context: Arc<RunnerContext>,
+        id: Arc<str>,
+        opener: Opener,
+        mut session: Session,
+    ) -> Self {
+        session.serve(context.limits.seat_stored_bytes);
         Self {
             publisher: Publisher::new(&session),
             record: RecordedSession::new(session, Arc::clone(&id), Arc::clone(&context)),
@@ -54,8 +61,12 @@ impl Runner {
             opener,
             context,
             state: RunnerState::Opening,
+            summary: Default::default(),
+            billing: Default::default(),
+            play_out_due: None,
             write_failure: None,
             held_replies: Vec::new(),
+            replies_held_since: Instant::now(),
             batch: Arc::default(),
             last_polls: BTreeMap::new(),
             tokens: Vec::new(),
@@ -86,6 +97,11 @@ impl Runner {
         runner.record.writes.open_journal(&record.session_id, 0);
         runner.record.writes.add_change(Change::OpenArena(record));
         runner
+    }
+
+    /// What the arena stores counts against this client, apart from what its seats add.
+    pub fn bill_to(&mut self, client: Client) {
+        self.billing.opener = client;
     }
 
     pub fn resume(context: Arc<RunnerContext>, stored: StoredArena, recovered: Recovered) -> Self {

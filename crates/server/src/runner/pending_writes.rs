@@ -17,6 +17,8 @@ pub(super) struct PendingWrites {
     journal_ops: VecDeque<JournalOp>,
     changes: Vec<Change>,
     must_save: bool,
+    /// Set for the host's changes while the disk is full, until they are stored.
+    pub may_use_spare_space: bool,
 }
 
 impl PendingWrites {
@@ -70,7 +72,11 @@ impl PendingWrites {
                     self.journal = Some(store.open_journal(session_id, *length).await?);
                 }
                 JournalOp::Append(bytes) => {
-                    self.journal.as_mut().ok_or(StoreError::Missing)?.append(bytes)?;
+                    let journal = self.journal.as_mut().ok_or(StoreError::Missing)?;
+                    journal.use_spare_space(self.may_use_spare_space);
+                    let outcome = journal.append(bytes);
+                    journal.use_spare_space(false);
+                    outcome?;
                 }
             }
             self.journal_ops.pop_front();
@@ -80,6 +86,7 @@ impl PendingWrites {
         if !self.changes.is_empty() {
             store.commit(&self.changes).await?;
         }
+        self.may_use_spare_space = false;
         Ok(std::mem::take(&mut self.changes))
     }
 }

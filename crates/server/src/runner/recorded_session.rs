@@ -10,12 +10,14 @@ use tickpit_session::{FrameRequest, PlayerNumber, Session};
 use tickpit_store::{Change, ReplayState, StoreResult, StoredMatch};
 use tokio::time::Instant;
 
-use super::{RunnerContext, pending_writes::PendingWrites};
+use super::{RunnerContext, Sight, pending_writes::PendingWrites};
 use crate::archive::now_ms;
 
 pub(super) struct RecordedSession {
     pub session: Session,
     pub writes: PendingWrites,
+    /// All that this runner has added to its journals.
+    pub written_bytes: u64,
     arena_id: Arc<str>,
     context: Arc<RunnerContext>,
     /// The generation of the latest match whose result has been handed to `writes`.
@@ -31,6 +33,7 @@ impl RecordedSession {
         Self {
             session,
             writes: PendingWrites::default(),
+            written_bytes: 0,
             arena_id,
             context,
             filed_generation: None,
@@ -51,6 +54,7 @@ impl RecordedSession {
         }
         self.session.take_journal(|bytes| {
             self.context.metrics.journal_bytes.inc_by(bytes.len() as u64);
+            self.written_bytes += bytes.len() as u64;
             self.writes.append(bytes);
         });
         self.file_result();
@@ -127,8 +131,14 @@ impl Stored<'_> {
         &mut self,
         onlooker: u64,
         player: PlayerNumber,
+        sight: Sight,
     ) -> Result<(Frame, Vec<RanCommand>), Error> {
-        self.0.onlooker_frame(onlooker, player)
+        let session = if sight == Sight::Public { self.0.public_mut() } else { &mut *self.0 };
+        let (frame, mut commands) = session.onlooker_frame(onlooker, player)?;
+        if sight != Sight::Everything {
+            commands.iter_mut().for_each(|command| command.debug = None);
+        }
+        Ok((frame, commands))
     }
 
     pub fn keep_events(&mut self, is_wanted: bool) {

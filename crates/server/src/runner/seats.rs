@@ -8,7 +8,7 @@ use tickpit_store::Holder;
 use tickpit_text::quote;
 
 use super::{Progress, Runner, StreamKind, subscribers::Recipients};
-use crate::socket::SocketWriter;
+use crate::{addresses::Client, socket::SocketWriter};
 
 /// A seat, with the token that its player is to be given.
 pub(crate) struct NewSeat {
@@ -27,9 +27,11 @@ pub(crate) enum Polled {
 }
 
 impl Runner {
-    pub fn join(&mut self, request: &JoinRequest) -> Result<NewSeat, Error> {
+    pub fn join(&mut self, request: &JoinRequest, client: Client) -> Result<NewSeat, Error> {
+        client.check_room_for_a_seat()?;
         let now = self.now();
         let seat = self.record.session.join(request, now)?;
+        self.billing.seats.insert(seat.number, client);
         Ok(self.issue_seat(seat))
     }
 
@@ -114,7 +116,7 @@ impl Runner {
     pub fn connect(&mut self, kind: StreamKind, writer: Arc<SocketWriter>) -> Result<u64, Error> {
         let now = self.now();
         let id = self.subscribers.add(&mut self.record.session, kind, writer)?;
-        if let StreamKind::Player(player, _) = kind {
+        if let StreamKind::Player { player, .. } = kind {
             self.record.session.attend(player, now);
         }
         self.offer_frame(id);

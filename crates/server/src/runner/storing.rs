@@ -33,9 +33,15 @@ impl Runner {
         outcome: Result<T, Error>,
     ) {
         let send = move |stored: Result<&Stored<'_>, Error>| _ = reply.send(stored.and(outcome));
+        self.keep_summary();
         match self.record.stored() {
             Some(stored) => send(Ok(&stored)),
-            None => self.held_replies.push(Box::new(send)),
+            None => {
+                if self.held_replies.is_empty() {
+                    self.replies_held_since = Instant::now();
+                }
+                self.held_replies.push(Box::new(send));
+            }
         }
     }
 
@@ -81,16 +87,24 @@ impl Runner {
         self.subscribers.send_error(&error);
         self.write_failure = Some(error.clone());
         self.guarded(Self::take_and_close_batch);
+        self.guarded(Self::keep_summary);
         error.message += ". This request may still take effect";
         let (began, mut retry) = (Instant::now(), tokio::time::interval(RETRY_PERIOD));
         retry.set_missed_tick_behavior(MissedTickBehavior::Delay);
         while self.state != RunnerState::Evicted {
             tokio::select! {
-                _ = retry.tick() => if self.flush().await.is_ok() { break },
+                _ = retry.tick() => {
+                    if self.flush().await.is_ok() {
+                        break;
+                    }
+                    if self.replies_held_since.elapsed() > REPLY_TIMEOUT {
+                        self.refuse_held_replies(&error);
+                    }
+                }
                 Some(job) = inbox.jobs.recv() => self.guarded(job),
                 Some(job) = inbox.urgent_jobs.recv() => self.guarded(job),
             }
-            if began.elapsed() > REPLY_TIMEOUT || self.state >= RunnerState::Suspended {
+            if self.state >= RunnerState::Suspended {
                 self.refuse_held_replies(&error);
             }
         }

@@ -7,7 +7,7 @@ use std::{cell::RefCell, collections::BTreeMap, sync::Arc, time::Duration};
 
 use bytes::Bytes;
 use tickpit_protocol::{
-    CLOSE_GONE, CLOSE_TAKEN_OVER, Error, ErrorCode, FrameOptions, ServerMessage, WorldView,
+    CLOSE_GONE, CLOSE_TAKEN_OVER, Clock, Error, ErrorCode, FrameOptions, ServerMessage, WorldView,
 };
 use tickpit_session::{Channel, FrameRequest, PlayerNumber, Session};
 use tokio::sync::oneshot;
@@ -38,10 +38,31 @@ thread_local! {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum StreamKind {
-    Player(PlayerNumber, FrameOptions),
-    Spectator,
+    Player {
+        player: PlayerNumber,
+        options: FrameOptions,
+        last_frame_id: Option<u64>,
+    },
+    Spectator(Sight),
     /// Sees what one seat sees, and leaves that seat's mailbox alone.
-    Onlooker(PlayerNumber),
+    Onlooker(PlayerNumber, Sight),
+}
+
+/// How much of a match someone who watches it is shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sight {
+    /// For the host, and for a seat's own onlooker.
+    Everything,
+    /// All but the bots' drawings, for the spectator token.
+    Live,
+    /// With the arena's delay, and with neither drawings nor a scenario's secrets.
+    Public,
+}
+
+impl Sight {
+    pub(super) fn of(self, session: &Session) -> Result<&Session, Error> {
+        if self == Self::Public { session.public() } else { Ok(session) }
+    }
 }
 
 struct Subscriber {
@@ -91,13 +112,21 @@ pub(super) struct Subscribers {
 /// Messages that many streams get alike, encoded once in each round of sending.
 #[derive(Default)]
 struct SharedMessages {
-    world_without_map: Option<Bytes>,
+    /// The second is for the public.
+    worlds_without_map: [Option<Bytes>; 2],
     result: Option<Bytes>,
 }
 
 impl Subscriber {
     fn player(&self) -> Option<PlayerNumber> {
-        if let StreamKind::Player(player, _) = self.kind { Some(player) } else { None }
+        if let StreamKind::Player { player, .. } = self.kind { Some(player) } else { None }
+    }
+
+    fn sight(&self) -> Sight {
+        match self.kind {
+            StreamKind::Player { .. } => Sight::Live,
+            StreamKind::Spectator(sight) | StreamKind::Onlooker(_, sight) => sight,
+        }
     }
 }
 
@@ -131,14 +160,14 @@ impl Subscribers {
         writer: Arc<SocketWriter>,
     ) -> Result<u64, Error> {
         match kind {
-            StreamKind::Player(player, _) => {
-                session.open_stream(player)?;
+            StreamKind::Player { player, last_frame_id, .. } => {
+                session.open_stream(player, last_frame_id)?;
                 let closing = (CLOSE_TAKEN_OVER, "a newer socket took over this seat");
                 self.close_where(closing, |stream| stream.player() == Some(player));
             }
-            StreamKind::Onlooker(player) => self.check_room_for_onlooker(player)?,
-            StreamKind::Spectator if self.has_spectator => {}
-            StreamKind::Spectator => {
+            StreamKind::Onlooker(player, _) => self.check_room_for_onlooker(player)?,
+            StreamKind::Spectator(_) if self.has_spectator => {}
+            StreamKind::Spectator(_) => {
                 self.has_spectator = true;
                 session.keep_events(true);
             }
@@ -152,7 +181,7 @@ impl Subscribers {
 
     pub fn check_room_for_onlooker(&self, player: PlayerNumber) -> Result<(), Error> {
         let seats = self.open.values().filter_map(|stream| match stream.kind {
-            StreamKind::Onlooker(seat) => Some(seat),
+            StreamKind::Onlooker(seat, _) => Some(seat),
             _ => None,
         });
         let of_the_seat = seats.clone().filter(|&seat| seat == player).count();
@@ -176,7 +205,7 @@ impl Subscribers {
         let Some(stream) = self.open.get_mut(&id) else { return Ok(()) };
         (stream.edition_sent, stream.map_seen) = (None, None);
         session.forget_onlooker(id);
-        stream.player().map_or(Ok(()), |player| session.open_stream(player))
+        stream.player().map_or(Ok(()), |player| session.resync(player))
     }
 
     /// Makes the seat's stream get a new frame, though no step has run.
@@ -237,7 +266,8 @@ impl Subscribers {
             next = id + 1;
         }
         if self.has_spectator {
-            let is_spectator = |stream: &Subscriber| matches!(stream.kind, StreamKind::Spectator);
+            let is_spectator =
+                |stream: &Subscriber| matches!(stream.kind, StreamKind::Spectator(_));
             self.has_spectator = self.open.values().any(is_spectator);
             stored.keep_events(self.has_spectator);
         }
@@ -252,13 +282,16 @@ impl Subscribers {
         shared: &mut SharedMessages,
         now: Duration,
     ) {
-        let (edition, generation) = (stored.edition(), stored.generation());
-        let stream = self.open.get_mut(&id).filter(|stream| stream.edition_sent != Some(edition));
-        let Some(stream) = stream else { return };
-        let is_last = stored.result().is_some() && stream.result_sent != Some(generation);
+        let Some(stream) = self.open.get_mut(&id) else { return };
+        let Ok(shown) = stream.sight().of(stored) else { return };
+        let (edition, generation) = (shown.edition(), shown.generation());
+        if stream.edition_sent == Some(edition) {
+            return;
+        }
+        let is_last = shown.result().is_some() && stream.result_sent != Some(generation);
         let held_until = match stream.kind {
             _ if is_last => None,
-            StreamKind::Player(player, options) => {
+            StreamKind::Player { player, options, .. } => {
                 self.traffic
                     .held_until(player, options.tiles, now, |why| stored.notify(player, why))
             }
@@ -278,20 +311,19 @@ impl Subscribers {
             stream.writer.send_later(text);
         };
         let sent = match stream.kind {
-            StreamKind::Player(player, options) => {
+            StreamKind::Player { player, options, .. } => {
                 send_player_frame(stored, &stream.writer, player, options)
                     .map(|bytes| self.traffic.count_frame(player, bytes, now))
             }
-            StreamKind::Onlooker(player) => {
-                stored.onlooker_frame(id, player).map(|(frame, commands)| {
+            StreamKind::Onlooker(player, sight) => {
+                stored.onlooker_frame(id, player, sight).map(|(frame, commands)| {
                     let message = ServerMessage::Onlook { frame: Box::new(frame), commands };
                     send_to_watcher(to_json(&message).into());
                 })
             }
-            StreamKind::Spectator => {
-                send_to_watcher(shared.world(stored, &self.spectated, &mut stream.map_seen));
-                Ok(())
-            }
+            StreamKind::Spectator(sight) => shared
+                .world(stored, sight, &self.spectated, &mut stream.map_seen)
+                .map(send_to_watcher),
         };
         if sent.is_err() {
             return stream.writer.close(SEAT_GIVEN_UP);
@@ -312,13 +344,18 @@ fn send_player_frame(
     options: FrameOptions,
 ) -> Result<usize, Error> {
     let request = FrameRequest { channel: Channel::Stream, options };
+    let is_real_time = stored.arena().clock == Clock::Realtime;
     FRAME_BUFFER.with_borrow_mut(|start| {
         start.clear();
         start.shrink_to(KEPT_BUFFER_BYTES);
         start.extend_from_slice(br#"{"type":"player-frame","frame":"#);
         let [tiles, end] = stored.begin_frame(player, &request, start)?;
         let parts = [&start[..], tiles, end, b"}"];
-        writer.send(&parts);
+        if is_real_time {
+            writer.send_real_time_frame(&parts)
+        } else {
+            writer.send(&parts)
+        }
         Ok(parts.iter().map(|part| part.len()).sum())
     })
 }
@@ -327,15 +364,21 @@ impl SharedMessages {
     fn world(
         &mut self,
         stored: &Stored<'_>,
+        sight: Sight,
         spectated: &Option<Arc<str>>,
         map_seen: &mut Option<(u32, u64)>,
-    ) -> Bytes {
-        let has_map = *map_seen == Some(stored.map_version());
+    ) -> Result<Bytes, Error> {
+        let (shown, is_public) = (sight.of(stored)?, sight == Sight::Public);
+        let has_map = *map_seen == Some(shown.map_version());
         let mut encode = || {
-            let (events, spectated_player_id) = (stored.kept_events(), spectated.clone());
-            let world = WorldView { events, spectated_player_id, ..stored.spectate(map_seen) };
+            let (events, spectated_player_id) = (shown.kept_events(), spectated.clone());
+            let mut world = WorldView { events, spectated_player_id, ..shown.spectate(map_seen) };
+            if is_public {
+                shown.hide_secrets(&mut world);
+            }
             Bytes::from(to_json(&ServerMessage::World { world: Box::new(world) }))
         };
-        if has_map { self.world_without_map.get_or_insert_with(encode).clone() } else { encode() }
+        let shared = &mut self.worlds_without_map[usize::from(is_public)];
+        Ok(if has_map { shared.get_or_insert_with(encode).clone() } else { encode() })
     }
 }

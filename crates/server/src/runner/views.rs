@@ -2,64 +2,40 @@
 
 use std::sync::Arc;
 
-use tickpit_geometry::round3;
-use tickpit_protocol::{ArenaSummary, Error, ErrorCode, Frame, Phase, PlayerSummary, WorldView};
-use tickpit_session::{PlayerNumber, SeatInfo};
+use tickpit_protocol::{Error, ErrorCode, Frame, Phase, WorldView};
+use tickpit_session::{PlayerNumber, SeatInfo, Session};
 use tickpit_text::unknown;
 
-use super::Runner;
+use super::{Runner, Sight};
 use crate::{
     auth::Caller,
     stages::{PlayTo, Source, StageKey, StageRequest},
 };
 
 impl Runner {
-    pub fn summary(&self, caller: &Caller) -> ArenaSummary {
-        let (session, arena) = (self.session(), self.session().arena());
-        let players = session.players().map(|seat| PlayerSummary {
-            player_id: seat.player_id.clone(),
-            gaii: seat.gaii.clone(),
-            team: seat.team.clone(),
-            bot: seat.bot,
-        });
-        ArenaSummary {
-            arena_id: Arc::clone(&self.id),
-            name: arena.name.clone(),
-            mode: arena.mode,
-            clock: arena.clock,
-            state: session.state(),
-            max_players: arena.max_players,
-            players: players.collect(),
-            spectators: arena.spectators,
-            private: arena.is_private(),
-            keep: arena.keep,
-            slowed_seconds: round3(session.slowed().as_secs_f64()),
-            result: session.result().filter(|_| self.shows_outcome_to(caller)).cloned(),
-            seed: caller.is_host().then(|| session.seed()),
-            state_hash: caller.is_host().then(|| session.state_hash()),
-        }
-    }
-
-    /// While a write fails, the match is shown as paused where clients last saw it.
-    pub(super) fn summary_while_stalled(&self, caller: &Caller) -> Option<ArenaSummary> {
-        self.write_failure.as_ref()?;
-        let mut state = self.publisher.shown_state.clone();
-        if state.phase == Phase::Live {
-            state.phase = Phase::Paused;
-        }
-        Some(ArenaSummary { state, result: None, state_hash: None, ..self.summary(caller) })
-    }
-
     /// Whether the match is over and the caller may know all about it.
     pub fn shows_outcome_to(&self, caller: &Caller) -> bool {
         self.session().phase() == Phase::Ended
             && (!self.session().arena().is_private() || caller.belongs_to(&self.id))
     }
 
-    /// The world with no fog, and its map.
-    pub fn world(&self) -> WorldView {
+    /// The world with no fog, and its map. Once the match is over it has no delay.
+    pub fn world(&self, sight: Sight) -> Result<WorldView, Error> {
+        let shown = self.shown(sight)?;
         let spectated_player_id = self.subscribers.spectated.clone();
-        WorldView { spectated_player_id, ..self.session().spectate(&mut None) }
+        let mut world = WorldView { spectated_player_id, ..shown.spectate(&mut None) };
+        if sight == Sight::Public {
+            shown.hide_secrets(&mut world);
+        }
+        Ok(world)
+    }
+
+    fn shown(&self, sight: Sight) -> Result<&Session, Error> {
+        if self.session().result().is_some() {
+            Ok(self.session())
+        } else {
+            sight.of(self.session())
+        }
     }
 
     /// What a seat sees now. It leaves the seat's mailbox alone.
@@ -101,11 +77,25 @@ impl Runner {
         &mut self,
         unit: Option<&str>,
         look: Option<String>,
+        sight: Sight,
     ) -> Result<StageRequest, Error> {
+        let shown = self.shown(sight)?;
+        if sight == Sight::Public && shown.has_secrets() {
+            return Err(ErrorCode::Forbidden.because(
+                "a stage would show what this scenario keeps from its players; send the arena's spectator \
+                 token or the host's",
+            ));
+        }
+        let is_delayed = sight == Sight::Public && self.session().has_spectator_delay();
+        let play_to = if is_delayed && shown.result().is_none() {
+            PlayTo::Frame(shown.tick())
+        } else {
+            PlayTo::Latest
+        };
         let picked = || self.find_unit(self.subscribers.spectated.as_deref()?).ok();
         let seat = match unit {
             Some(name) => self.find_unit(name)?,
-            None => picked().or_else(|| self.session().first_living()).ok_or_else(|| {
+            None => picked().or_else(|| shown.first_living()).ok_or_else(|| {
                 ErrorCode::NotFound
                     .because("the arena has no unit to watch; ask again once one has joined")
             })?,
@@ -114,11 +104,12 @@ impl Runner {
             session_id: Arc::clone(self.session().session_id()),
             unit: Arc::clone(&seat.player_id),
             look: look.filter(|look| *look != self.session().arena().look),
+            is_delayed,
         };
         // The stage reads the store, so all of the journal must be there before the reply goes.
         self.record.collect_writes();
         let (store, length) = (Arc::clone(&self.context.store), self.session().journal_bytes());
         let source = Source::Journal { store, length };
-        Ok(StageRequest { key, source, play_to: PlayTo::Latest, is_anonymous: false })
+        Ok(StageRequest { key, source, play_to, is_anonymous: false })
     }
 }

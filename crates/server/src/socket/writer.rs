@@ -11,6 +11,7 @@ use std::{
     pin::Pin,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     task::{Context, Poll},
+    time::Duration,
 };
 
 use bytes::{Buf, Bytes};
@@ -18,8 +19,10 @@ use socket2::SockRef;
 use tokio::{io::AsyncWrite, net::tcp::OwnedWriteHalf, sync::Notify};
 use tokio_tungstenite::tungstenite::protocol::frame::{
     FrameHeader,
-    coding::{CloseCode, Data, OpCode},
+    coding::{CloseCode, Control, Data, OpCode},
 };
+
+use super::in_flight::InFlight;
 
 /// One frame waits at a time; the rest is room for the ends of matches.
 const MAX_WAITING_PIECES: usize = 16;
@@ -48,7 +51,8 @@ struct State {
     backlog: VecDeque<Bytes>,
     /// Small messages that wait to share a write with the next.
     held: Vec<u8>,
-    /// A frame was held back for the backlog.
+    in_flight: InFlight,
+    /// A frame was held back, for the backlog or for those that are unread.
     is_owed: bool,
     /// Once this is set, no more messages are taken.
     closing: Option<Closing>,
@@ -63,23 +67,52 @@ impl SocketWriter {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Whether all that came before has been written. If not, the socket is noted as owed a frame.
+    /// Whether all that came before has been written, and most of it read. If not, the socket is noted as owed a frame.
     pub fn is_ready_for_a_frame(&self) -> bool {
         let mut state = self.state();
-        state.is_owed = !state.backlog.is_empty();
+        state.is_owed = !state.backlog.is_empty() || state.in_flight.is_full();
         !state.is_owed
     }
 
     /// Sends one text message, made of up to four parts.
     pub fn send(&self, parts: &[&[u8]]) {
+        if let Some(mut state) = self.open_state() {
+            self.write_message(&mut state, parts, &[]);
+        }
+    }
+
+    /// As [`Self::send`], for a frame that goes stale. Only a few of those are left unread at a time.
+    pub fn send_real_time_frame(&self, parts: &[&[u8]]) {
+        let Some(mut state) = self.open_state() else { return };
+        let ping = state.in_flight.note_frame().map(ping);
+        self.write_message(&mut state, parts, ping.as_ref().map_or(&[], |ping| ping));
+    }
+
+    fn write_message(&self, state: &mut State, parts: &[&[u8]], after: &[u8]) {
         let mut header = [0; MAX_HEADER_BYTES];
-        let mut slices = [IoSlice::new(&[]); 1 + MAX_PARTS];
+        let mut slices = [IoSlice::new(after); 2 + MAX_PARTS];
         slices[0] =
             IoSlice::new(text_header(parts.iter().map(|part| part.len()).sum(), &mut header));
         slices[1..].iter_mut().zip(parts).for_each(|(slice, part)| *slice = IoSlice::new(part));
-        if let Some(mut state) = self.open_state() {
-            self.write(&mut state, &slices[..=parts.len()]);
+        self.write(state, &slices[..parts.len() + 2]);
+    }
+
+    /// Sends a ping that asks for nothing, so that a proxy does not take the socket for idle.
+    pub fn keep_alive(&self) {
+        if let Some(mut state) = self.open_state().filter(|state| state.backlog.is_empty()) {
+            self.write(&mut state, &[IoSlice::new(&ping(0))]);
         }
+    }
+
+    /// Returns `None` for a pong that answers no frame's ping, and otherwise whether a frame is owed.
+    pub fn note_pong(&self, payload: &[u8]) -> Option<bool> {
+        let (number, mut state) = (u64::from_be_bytes(payload.try_into().ok()?), self.state());
+        state.in_flight.note_pong(number).then(|| std::mem::take(&mut state.is_owed))
+    }
+
+    /// For how long frames have been held back because the client reads none.
+    pub fn unread_for(&self) -> Duration {
+        self.state().in_flight.full_since.map_or(Duration::ZERO, |since| since.elapsed())
     }
 
     /// Keeps a text message until the next is sent, or until it is [released](Self::release).
@@ -122,7 +155,7 @@ impl SocketWriter {
 
     /// Writes what is held, and then these.
     fn write(&self, State { backlog, held, .. }: &mut State, more: &[IoSlice<'_>]) {
-        let mut all = [IoSlice::new(&[]); 2 + MAX_PARTS];
+        let mut all = [IoSlice::new(&[]); 3 + MAX_PARTS];
         let mut count = 0;
         for &slice in [IoSlice::new(held)].iter().chain(more).filter(|slice| !slice.is_empty()) {
             (all[count], count) = (slice, count + 1);
@@ -196,6 +229,14 @@ impl SocketWriter {
         });
         Ok(None)
     }
+}
+
+fn ping(number: u64) -> [u8; 10] {
+    let mut bytes = [0; 10];
+    let header = FrameHeader { opcode: OpCode::Control(Control::Ping), ..FrameHeader::default() };
+    header.format(8, &mut &mut bytes[..]).expect("an unmasked header fits");
+    bytes[2..].copy_from_slice(&number.to_be_bytes());
+    bytes
 }
 
 fn text_header(length: usize, buffer: &mut [u8; MAX_HEADER_BYTES]) -> &[u8] {

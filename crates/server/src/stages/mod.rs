@@ -60,6 +60,8 @@ pub(crate) struct StageKey {
     pub unit: Arc<str>,
     /// In place of the arena's own.
     pub look: Option<String>,
+    /// Whether it is for spectators who see the match late.
+    pub is_delayed: bool,
 }
 
 type Answer = Box<dyn FnOnce(Result<&Stage<'_>, Error>) + Send>;

@@ -90,6 +90,12 @@ impl Database {
         Ok(next.fetch_optional(&self.readers).await?.map(String::into))
     }
 
+    pub async fn delete_match(&self, session_id: &str) -> Result<bool> {
+        let mut transaction = self.writer.begin().await?;
+        let is_deleted = tables::delete_match(&mut transaction, session_id).await?;
+        transaction.commit().await.map(|()| is_deleted)
+    }
+
     pub async fn delete_some_before(&self, time_ms: u64) -> Result<Vec<String>> {
         let mut transaction = self.writer.begin().await?;
         let deleted = tables::delete_some_before(&mut transaction, time_ms).await?;

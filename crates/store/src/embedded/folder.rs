@@ -14,6 +14,7 @@ use async_trait::async_trait;
 
 use super::{
     OpenError,
+    disk_space::DiskSpace,
     syncer::{Syncer, WatchedFile, sync_folder},
 };
 use crate::{Health, Journal, StoreResult};
@@ -35,6 +36,7 @@ pub(super) struct Folder {
     /// The total size of the journals and the replays.
     bytes: Arc<AtomicI64>,
     syncer: Syncer,
+    space: Arc<DiskSpace>,
     /// The system releases this lock when the process ends, for any reason.
     _lock: File,
 }
@@ -62,6 +64,7 @@ impl Folder {
             path: path.into(),
             bytes: Arc::new(AtomicI64::new(bytes as i64)),
             syncer: syncer.map_err(unusable)?,
+            space: Arc::new(DiskSpace::of(path)),
             _lock: lock,
         })
     }
@@ -78,7 +81,9 @@ impl Folder {
         let database = length_of(&self.database_path()) + length_of(&self.path.join(DATABASE_LOG));
         let (journal_lag, error) = self.syncer.status();
         let stored_bytes = self.bytes.load(Ordering::Relaxed).max(0) as u64 + database;
-        Health { stored_bytes, journal_lag, error }
+        let disk = self.space.measure();
+        let error = error.or(self.space.check().err().map(|cause| cause.to_string()));
+        Health { stored_bytes, disk, journal_lag, error }
     }
 
     fn file(&self, folder: &str, session_id: &str, ending: &str) -> PathBuf {
@@ -102,7 +107,8 @@ impl Folder {
         }
         file.seek(SeekFrom::Start(length))?;
         let (file, syncer) = (self.syncer.watch(file, length), self.syncer.clone());
-        Ok(JournalFile { file, syncer, folder_bytes: Arc::clone(&self.bytes) })
+        let (folder_bytes, space) = (Arc::clone(&self.bytes), Arc::clone(&self.space));
+        Ok(JournalFile { file, syncer, folder_bytes, space, may_use_spare: false })
     }
 
     /// The ids of all matches that have a journal.
@@ -228,14 +234,23 @@ pub(super) struct JournalFile {
     file: Arc<WatchedFile>,
     syncer: Syncer,
     folder_bytes: Arc<AtomicI64>,
+    space: Arc<DiskSpace>,
+    may_use_spare: bool,
 }
 
 #[async_trait]
 impl Journal for JournalFile {
     fn append(&mut self, bytes: &[u8]) -> StoreResult {
+        if !self.may_use_spare {
+            self.space.check()?;
+        }
         self.syncer.append(&self.file, bytes)?;
         self.folder_bytes.fetch_add(bytes.len() as i64, Ordering::Relaxed);
         Ok(())
+    }
+
+    fn use_spare_space(&mut self, may: bool) {
+        self.may_use_spare = may;
     }
 
     async fn save(&mut self) -> StoreResult {

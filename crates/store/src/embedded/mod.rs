@@ -2,6 +2,7 @@
 
 mod backup;
 mod database;
+mod disk_space;
 mod folder;
 mod syncer;
 #[path = "../tables.rs"]
@@ -26,7 +27,7 @@ use tempfile::TempDir;
 use tokio::sync::Semaphore;
 
 use crate::{
-    ArenaStore, Change, Health, Journal, LobbyLock, MatchList, MatchQuery, ReadSeek, Store,
+    ArenaStore, Change, Health, Holder, Journal, LobbyLock, MatchList, MatchQuery, ReadSeek, Store,
     StoreError, StoreResult, StoredArena, StoredMatch, StoredToken, TokenHash,
 };
 
@@ -165,8 +166,8 @@ impl Store for Embedded {
         tables::arenas(&mut *self.reader().await?).await.map_err(database_error)
     }
 
-    async fn arena_of_token(&self, hash: &TokenHash) -> StoreResult<Option<Arc<str>>> {
-        tables::arena_of_token(&mut *self.reader().await?, hash).await.map_err(database_error)
+    async fn find_token(&self, hash: &TokenHash) -> StoreResult<Option<(Arc<str>, Holder)>> {
+        tables::find_token(&mut *self.reader().await?, hash).await.map_err(database_error)
     }
 
     async fn find_match(&self, session_id: &str) -> StoreResult<Option<StoredMatch>> {
@@ -196,6 +197,15 @@ impl Store for Embedded {
             self.in_folder(move |folder| batch.iter().try_for_each(|id| folder.delete_match(id)))
                 .await?;
         }
+    }
+
+    async fn delete_match(&self, session_id: &str) -> StoreResult<bool> {
+        let is_deleted = self.database.delete_match(session_id).await.map_err(database_error)?;
+        if is_deleted {
+            let session_id = session_id.to_owned();
+            self.in_folder(move |folder| folder.delete_match(&session_id)).await?;
+        }
+        Ok(is_deleted)
     }
 
     /// Only one server uses a data folder, so there is nobody to lock out.

@@ -18,8 +18,8 @@ pub enum Ownership {
     NotFound,
 }
 
-/// An arena's id, and the epoch of its owner if it has one.
-pub type ArenaOwner = (String, Option<i64>);
+/// An arena's id, the epoch of its owner if it has one, and a number that is higher for a newer arena.
+pub type ArenaOwner = (String, Option<i64>, i64);
 
 impl Postgres {
     pub fn ownership<'a>(&'a self, arena_id: &'a str) -> BoxFuture<'a, StoreResult<Ownership>> {
@@ -39,7 +39,7 @@ impl Postgres {
     /// Returns the open arenas, oldest first.
     pub fn arena_owners(&self) -> BoxFuture<'_, StoreResult<Vec<ArenaOwner>>> {
         Box::pin(async move {
-            let owners = query_as("SELECT id, epoch FROM arenas ORDER BY position");
+            let owners = query_as("SELECT id, epoch, position FROM arenas ORDER BY position");
             self.pools.run(Pool::Read, async |database| owners.fetch_all(database).await).await
         })
     }

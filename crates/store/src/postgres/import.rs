@@ -75,9 +75,7 @@ impl Postgres {
                 {
                     replays.insert(session_id);
                 }
-                if ended.is_private {
-                    copy_tokens(database, folder, &ended.arena_id).await?;
-                }
+                copy_tokens(database, folder, &ended.arena_id).await?;
                 tables::make_all(database, &[Change::EndMatch(Box::new(ended))]).await?;
                 imported.matches += 1;
             }

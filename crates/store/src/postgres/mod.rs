@@ -36,7 +36,7 @@ use sqlx::{
 use tokio::runtime::Handle;
 
 use crate::{
-    ArenaStore, Change, Health, Journal, LobbyLock, MatchList, MatchQuery, ReadSeek, Store,
+    ArenaStore, Change, Health, Holder, Journal, LobbyLock, MatchList, MatchQuery, ReadSeek, Store,
     StoreResult, StoredArena, StoredMatch, TokenHash, migration::migrator,
 };
 
@@ -152,8 +152,8 @@ impl Store for Postgres {
         self.pools.run(Pool::Bulk, tables::arenas).await
     }
 
-    async fn arena_of_token(&self, hash: &TokenHash) -> StoreResult<Option<Arc<str>>> {
-        self.pools.run(Pool::Read, async |it| tables::arena_of_token(it, hash).await).await
+    async fn find_token(&self, hash: &TokenHash) -> StoreResult<Option<(Arc<str>, Holder)>> {
+        self.pools.run(Pool::Read, async |it| tables::find_token(it, hash).await).await
     }
 
     async fn find_match(&self, session_id: &str) -> StoreResult<Option<StoredMatch>> {
@@ -227,6 +227,18 @@ impl Store for Postgres {
         }
     }
 
+    async fn delete_match(&self, session_id: &str) -> StoreResult<bool> {
+        let deleting = self.pools.run(Pool::Bulk, async |database| {
+            let mut transaction = database.begin().await?;
+            let is_deleted = tables::delete_match(&mut transaction, session_id).await?;
+            if is_deleted {
+                files::delete(&mut transaction, &[session_id.into()]).await?;
+            }
+            transaction.commit().await.map(|()| is_deleted)
+        });
+        deleting.await
+    }
+
     async fn lock_lobby(&self, template: &str) -> StoreResult<LobbyLock> {
         self.take_lobby_lock(template).await
     }
@@ -261,7 +273,12 @@ impl Store for Postgres {
         let (journal_lag, error) = self.commits.status();
         let cause = self.pools.outage().or(self.lease.check().err()).or(error);
         let error = cause.map(|cause| cause.to_string());
-        Health { stored_bytes: self.stored_bytes.load(Ordering::Relaxed), journal_lag, error }
+        Health {
+            stored_bytes: self.stored_bytes.load(Ordering::Relaxed),
+            disk: None,
+            journal_lag,
+            error,
+        }
     }
 
     async fn close(&self) -> StoreResult {

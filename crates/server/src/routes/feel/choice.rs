@@ -9,7 +9,11 @@ use tickpit_text::unknown;
 use crate::{
     auth::{Caller, Grant},
     http::Query,
-    routes::{App, access::may_spectate, matches},
+    routes::{
+        App,
+        access::{may_spectate, sight_of},
+        matches,
+    },
     runner::ArenaHandle,
     stages::{PlayTo, Source, StageKey, StageRequest},
 };
@@ -49,16 +53,17 @@ pub(super) async fn choose(
             Err(Error::invalid("frame", "is of a finished match; add `match` with its sessionId"))
         }
         (Some(id), None, frame) => {
-            let found = matches::find(app, caller, id).await?;
+            let (found, _) = matches::find(app, caller, id).await?;
             if found.replay == ReplayState::Impossible {
                 return Err(matches::no_replay());
             }
+            matches::check_secrets(app, caller, &found).await?;
             of_finished(app, &found.result, unit, frame, look)
         }
         (None, Some(id), None) => {
             let arena = app.arenas.get(id)?;
             may_spectate(&arena, caller)?;
-            of_arena(&arena, unit, look).await
+            of_arena(&arena, caller, unit, look).await
         }
         (None, None, None) => of_any_arena(app, caller, unit, look).await,
     }
@@ -67,11 +72,12 @@ pub(super) async fn choose(
 /// The match that an arena has now, as far as it has got.
 pub(super) async fn of_arena(
     arena: &ArenaHandle,
+    caller: &Caller,
     unit: Option<&str>,
     look: Option<String>,
 ) -> Result<StageRequest, Error> {
-    let unit = unit.map(String::from);
-    arena.call_urgently(move |runner| runner.stage_request(unit.as_deref(), look)).await
+    let (unit, sight) = (unit.map(String::from), sight_of(arena, caller));
+    arena.call_urgently(move |runner| runner.stage_request(unit.as_deref(), look, sight)).await
 }
 
 /// The arena with the latest pick, else the oldest, of those that have such a unit.
@@ -91,7 +97,7 @@ async fn of_any_arena(
     }
     let mut first_error = None;
     for arena in &arenas {
-        match of_arena(arena, unit, look.clone()).await {
+        match of_arena(arena, caller, unit, look.clone()).await {
             Ok(request) => return Ok(request),
             Err(error) => _ = first_error.get_or_insert(error),
         }
@@ -137,6 +143,7 @@ fn of_finished(
         session_id: Arc::clone(&result.session_id),
         unit: Arc::clone(&player.player_id),
         look,
+        is_delayed: false,
     };
     Ok(StageRequest {
         key,

@@ -15,13 +15,14 @@ use tokio_tungstenite::tungstenite::Message;
 
 use super::choice;
 use crate::{
+    addresses::{Client, Held},
     auth::Caller,
     http::{Answer, Peer, Query, Segments},
     json::to_json,
     rate_limit::RateLimit,
     routes::{
         App,
-        stream::{Ending, NO_REASON, close},
+        stream::{Ending, NO_REASON, close, ping_timer},
     },
     runner::ArenaHandle,
     socket::{Handshake, SocketWriter, WebSocket},
@@ -50,31 +51,40 @@ pub async fn stage(
     Extension(caller): Extension<Caller>,
     Segments(id): Segments<String>,
     query: Query,
-    Extension(peer): Extension<Peer>,
+    (client, Extension(peer)): (Client, Extension<Peer>),
     handshake: Handshake,
 ) -> Answer {
     let arena = app.arenas.get(&id)?;
     choice::refuse_players(&caller)?;
     query.allow_only(["unit", "look"].into_iter())?;
-    let key =
-        choice::of_arena(&arena, query.get("unit"), choice::look_in(&app, &query)?).await?.key;
-    let is_anonymous = caller.require_spectator(&arena.id).is_err();
+    let key = choice::of_arena(&arena, &caller, query.get("unit"), choice::look_in(&app, &query)?)
+        .await?
+        .key;
+    let claim = client.claim_within(Held::Spectators, app.limits.spectators_per_address)?;
     Ok(handshake.accept(async move |mut socket, writer| {
         app.metrics.streams.inc();
         let ending = tokio::select! {
-            Err(ending) = send_steps(&app, arena, key, is_anonymous, &writer) => ending,
-            ending = listen(&mut socket, &writer) => ending,
+            Err(ending) = send_steps(&app, arena, key, &caller, &writer) => ending,
+            ending = listen(&app, &mut socket, &writer) => ending,
             () = app.lifecycle.until_stopping() => Some((CLOSE_RESTARTING, "the server is restarting")),
         };
         app.metrics.streams.dec();
         close(socket, &writer, ending).await;
-        drop(peer);
+        drop((peer, claim));
     })?)
 }
 
-async fn listen(socket: &mut WebSocket, writer: &SocketWriter) -> Ending {
+async fn listen(app: &App, socket: &mut WebSocket, writer: &SocketWriter) -> Ending {
+    let mut pings = ping_timer(app);
     loop {
-        match socket.next().await?.ok()? {
+        let message = tokio::select! {
+            message = socket.next() => message?.ok()?,
+            _ = pings.tick() => {
+                writer.keep_alive();
+                continue;
+            }
+        };
+        match message {
             Message::Close(_) => return Some(NO_REASON),
             // The library has the pong ready. Behind a backlog, pongs would only pile up.
             Message::Ping(_) if writer.has_backlog() => _ = writer.flush().await.ok()?,
@@ -89,7 +99,7 @@ async fn send_steps(
     app: &App,
     mut arena: ArenaHandle,
     mut key: StageKey,
-    is_anonymous: bool,
+    caller: &Caller,
     writer: &SocketWriter,
 ) -> Result<Infallible, Ending> {
     let refuse = |error: Error| {
@@ -107,12 +117,13 @@ async fn send_steps(
     let mut hold = None;
     loop {
         arena.progress.mark_unchanged();
-        let mut request =
-            choice::of_arena(&arena, Some(&key.unit), key.look.clone()).await.map_err(refuse)?;
+        let mut request = choice::of_arena(&arena, caller, Some(&key.unit), key.look.clone())
+            .await
+            .map_err(refuse)?;
         if std::mem::replace(&mut key, request.key.clone()) != key {
             (cursor, after_end, hold) = (StageCursor::default(), None, None);
         }
-        request.is_anonymous = is_anonymous;
+        request.is_anonymous = caller.require_spectator(&arena.id).is_err();
         if let Some(frames) = &mut after_end {
             request.play_to =
                 PlayTo::Lingering(frames.nth(TICKS_PER_STEP as usize - 1).unwrap_or(0));

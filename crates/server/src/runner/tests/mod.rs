@@ -31,6 +31,8 @@ async fn run(settings: &str, store: FaultyStore) -> Running {
         store: store.clone(),
         limits: Limits::default(),
         metrics: Arc::new(Metrics::new()),
+        load: Arc::default(),
+        storage: Arc::default(),
         tokens: Arc::default(),
         replays: Arc::default(),
         threads: 1,
@@ -47,7 +49,7 @@ async fn run(settings: &str, store: FaultyStore) -> Running {
 impl Running {
     async fn try_to_join(&self, gaii: &str) -> Result<NewSeat, tickpit_protocol::Error> {
         let request = JoinRequest { gaii: gaii.into(), ..JoinRequest::default() };
-        self.arena.call(move |runner| runner.join(&request)).await
+        self.arena.call(move |runner| runner.join(&request, Default::default())).await
     }
 
     async fn join(&self, gaii: &str) -> PlayerNumber {

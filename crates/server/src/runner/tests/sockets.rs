@@ -26,7 +26,11 @@ impl Stream {
 /// A real-time match whose one player has a stream open.
 async fn streaming() -> (Running, Stream) {
     let running = run("maxPlayers = 1", FaultyStore::default()).await;
-    let kind = StreamKind::Player(running.join("solo").await, FrameOptions::default());
+    let kind = StreamKind::Player {
+        player: running.join("solo").await,
+        options: FrameOptions::default(),
+        last_frame_id: None,
+    };
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let client = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
     let writer = SocketWriter::new(TcpStream::into_split(listener.accept().await.unwrap().0).1);

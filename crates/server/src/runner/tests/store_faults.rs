@@ -16,7 +16,7 @@ use crate::{
 };
 
 async fn poll(running: &Running, player: PlayerNumber) -> Option<Frame> {
-    let channel = Channel::Poll { baseline_revision: None };
+    let channel = Channel::Poll { baseline_revision: None, last_frame_id: None };
     let request = FrameRequest { channel, options: FrameOptions::default() };
     let polled = running.arena.call(move |runner| runner.poll(player, &request, None)).await;
     let Ok(Polled::Frame(body)) = polled else { return None };
