@@ -23,6 +23,7 @@ pub(crate) struct Mail {
     pub results: [Vec<ResultPart>; 2],
     pub notices: Vec<NoticeKind>,
     pub signals: Vec<Signal>,
+    pub hits: Vec<IncomingHit>,
 }
 
 /// A part of an action's result.
@@ -35,9 +36,11 @@ pub(crate) struct ResultPart {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct State {
     phase: Phase,
     tick: u64,
+    frame_id: u64,
 }
 
 /// In the order of [`FINDERS`], whose patterns end at the start of the value.
@@ -96,6 +99,7 @@ impl Key {
 
 #[derive(Default)]
 pub(crate) struct FrameReader {
+    pub last_frame_id: u64,
     /// The latest message, without its tiles.
     latest: Vec<u8>,
     /// With `tiles=all` nearly all tiles are the last frame's: the length and the hash of its list.
@@ -117,7 +121,7 @@ impl FrameReader {
         if tail[1..].iter().any(|&byte| byte != b'}') {
             return None;
         }
-        let State { phase, tick } = Key::State.value(head)?;
+        let State { phase, tick, frame_id } = Key::State.value(head)?;
         let me = Key::Me.seek(head)?;
         let rest = &me[FINDERS[Key::Results as usize].find(me)?..];
         let earlier = Key::Earlier.seek(rest).map_or(Some(Vec::new()), |_| Key::Earlier.list(rest));
@@ -129,10 +133,11 @@ impl FrameReader {
             results: [earlier?, Key::Results.list(rest)?],
             notices: Key::Notices.list(rest)?,
             signals: Key::Signals.list(rest)?,
+            hits: Key::Hits.list(rest)?,
         };
-        let hits = Key::Hits.list(rest)?;
         self.read_tiles(tiles)?;
-        self.hits.extend(hits);
+        self.last_frame_id = frame_id;
+        self.hits.extend_from_slice(&mail.hits);
         self.signals.extend_from_slice(&mail.signals);
         self.baseline =
             Key::Baseline.value(&head[..head.len() - me.len()]).or(self.baseline.take());

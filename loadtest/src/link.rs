@@ -59,6 +59,7 @@ impl Link {
         seat: &Arc<Joined>,
         plan: &Plan,
         style: ConnectionStyle,
+        last_frame_id: u64,
     ) -> Result<Self, ClientError> {
         let tiles = plan.tiles;
         Ok(match plan.transport {
@@ -69,16 +70,14 @@ impl Link {
                     buffers.read_bytes = LARGE_FRAMES_READ_BYTES;
                 }
                 let options = FrameOptions { tiles, ..FrameOptions::default() };
-                Self::Socket(Box::new(Stream::open_with(seat, options, buffers).await?))
+                Self::Socket(Box::new(
+                    Stream::open_with(seat, options, last_frame_id, buffers).await?,
+                ))
             }
             Transport::Http => Self::Requests(Requests {
                 client: client.clone(),
                 seat: Arc::clone(seat),
-                // A frame that was on its way when the last link dropped took its tiles with it.
-                query: format!(
-                    "tiles={}",
-                    if tiles == TilesMode::Delta { TilesMode::All } else { tiles }
-                ),
+                query: format!("tiles={tiles}&lastFrameId={last_frame_id}"),
                 tiles,
                 poll: None,
                 post: None,
@@ -125,7 +124,10 @@ impl Link {
                 })?;
                 if let Incoming::Frame(Mail { tick, .. }, _) = &incoming {
                     let (tiles, revision) = (requests.tiles, reader.baseline_revision());
-                    requests.query = format!("tiles={tiles}&afterTick={tick}&baselineRevision={revision}");
+                    requests.query = format!(
+                        "tiles={tiles}&afterTick={tick}&baselineRevision={revision}&lastFrameId={}",
+                        reader.last_frame_id
+                    );
                 }
                 Ok(incoming)
             }

@@ -29,7 +29,7 @@ impl OwnServer {
         }
         program
             .args(["serve", "--port=0", "--no-demo", "--log-level=error", "--stop-with-stdin"])
-            .args(["--max-arenas=100000", "--max-connections=1000000", "--data"])
+            .args(["--max-arenas=100000", "--max-connections=1000000", "--max-load=0", "--data"])
             .arg(data.path())
             .env("TICKPIT_HOST_TOKEN", host_token)
             .stdin(Stdio::piped())

@@ -86,7 +86,6 @@ impl Player {
                     }
                 }
             }
-            self.audit.dropped();
             self.frame_came = None;
             self.meter.samples().counts.reconnections += 1;
         }
@@ -95,7 +94,8 @@ impl Player {
 
     async fn play_on_a_link(&mut self) -> Result<Infallible, LeaveReason> {
         let SharedState { client, plan, .. } = &*self.shared;
-        let mut link = Link::open(client, &self.seat, plan, self.style).await?;
+        let mut link =
+            Link::open(client, &self.seat, plan, self.style, self.reader.last_frame_id).await?;
         for command in self.audit.unacked() {
             link.send(command).await?;
         }
@@ -194,6 +194,7 @@ impl Player {
                     samples.latencies.extend(is_steady.then(|| at - due));
                 }
                 Finding::SignalArrived => samples.counts.signals += 1,
+                Finding::HitArrived => samples.counts.hits += 1,
                 Finding::Resumed { rewound_ticks, silence } => {
                     samples.counts.resumptions.add(Resumptions {
                         count: 1,

@@ -15,7 +15,7 @@ use tokio::{
 };
 
 use crate::{
-    audit::{Audit, SentSignals},
+    audit::{Audit, DealtHits, SentSignals},
     player::Player,
     run::SharedState,
     samples::Meter,
@@ -67,11 +67,14 @@ impl PlayerGroup {
 
     fn seat(&self, seats: Vec<Joined>) -> JoinSet<bool> {
         let sent_signals = SentSignals::new(seats.iter().map(|seat| seat.team.clone()).collect());
+        let dealt_hits = DealtHits::new(seats.iter().map(|seat| Arc::clone(&seat.player_id)));
         let playing = seats.into_iter().zip(self.players.clone()).enumerate();
         playing
             .map(|(place, (seat, player))| {
-                let (shared, audit) =
-                    (Arc::clone(&self.shared), Audit::new(sent_signals.audit_for(place)));
+                let (shared, audit) = (
+                    Arc::clone(&self.shared),
+                    Audit::new(sent_signals.audit_for(place), dealt_hits.audit_for(place)),
+                );
                 let style = shared.plan.style_of(player);
                 Player::new(shared, seat, style, self.meter.clone(), audit).play()
             })

@@ -85,6 +85,7 @@ pub struct Report {
     pub commands_sent: u64,
     pub results_checked: u64,
     pub signals_checked: u64,
+    pub hits_checked: u64,
     pub reconnections: u64,
     pub matches_ended: u64,
     pub resumptions: Resumptions,
@@ -180,6 +181,7 @@ impl Report {
             commands_sent: counts.commands,
             results_checked: counts.results,
             signals_checked: counts.signals,
+            hits_checked: counts.hits,
             reconnections: counts.reconnections,
             matches_ended: counts.matches_ended,
             resumptions: counts.resumptions,
@@ -295,10 +297,11 @@ impl Report {
             (
                 "Checked",
                 format!(
-                    "{} frames, {} results and {} signals, through {} reconnections and {} ends of matches",
+                    "{} frames, {} results, {} signals and {} hits, through {} reconnections and {} ends of matches",
                     self.frames_received,
                     self.results_checked,
                     self.signals_checked,
+                    self.hits_checked,
                     self.reconnections,
                     self.matches_ended
                 ),

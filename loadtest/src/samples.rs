@@ -22,6 +22,7 @@ pub(crate) struct Counts {
     pub commands: u64,
     pub results: u64,
     pub signals: u64,
+    pub hits: u64,
     pub reconnections: u64,
     pub matches_ended: u64,
     pub resumptions: Resumptions,
@@ -86,6 +87,7 @@ impl Counts {
         self.commands += more.commands;
         self.results += more.results;
         self.signals += more.signals;
+        self.hits += more.hits;
         self.reconnections += more.reconnections;
         self.matches_ended += more.matches_ended;
         self.resumptions.add(more.resumptions);

@@ -1,23 +1,26 @@
 //! A typed client for a tickpit server. It uses the public protocol and nothing else.
 
+mod http;
 mod play;
 mod reconnect;
 mod stream;
+mod tls;
 
-use std::sync::Arc;
+use std::{error::Error, io, sync::Arc};
 
 use futures_util::future::BoxFuture;
+use http::{Http, HttpRequest};
+use hyper::{Method, StatusCode};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 pub use play::{MatchHandler, SeatSource, play_match};
 pub use reconnect::Reconnect;
-pub use reqwest::Url;
-use reqwest::{Method, RequestBuilder, StatusCode};
 use serde::de::DeserializeOwned;
 pub use stream::{Buffers, Stream};
 use tickpit_protocol::{
     ArenaSummary, Command, CommandId, Created, ErrorCode, Frame, FrameReply, JoinRequest, Joined,
     PlayRequest, Queued, Refusal, Reply, ServerMessage, TemplateSummary,
 };
+pub use url::Url;
 
 /// A poll may take 30 s by design.
 const REQUEST_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(40);
@@ -28,6 +31,18 @@ pub enum ClientError {
     BadUrl(String),
     #[error("cannot reach {url} ({cause}); check the address, and that `tickpit serve` is running")]
     Unreachable { url: String, cause: String },
+    #[error(
+        "cannot trust {url} ({cause}); check the address, or name its certificate in SSL_CERT_FILE"
+    )]
+    Untrusted { url: String, cause: String },
+    #[error(
+        "cannot read any root certificate ({0}); install the system's, or name one in SSL_CERT_FILE"
+    )]
+    NoRoots(String),
+    #[error(
+        "the address redirects ({0}); give the one that it leads to, which may begin with https://"
+    )]
+    Redirected(StatusCode),
     #[error("the server refused: {0}")]
     Refused(tickpit_protocol::Error),
     #[error("the server's answer is not tickpit's ({0}); check the address")]
@@ -46,7 +61,7 @@ impl ClientError {
         match self {
             Self::Unreachable { .. } | Self::Dropped(_) => true,
             Self::Refused(error) => matches!(error.code.http_status(), 429 | 503),
-            Self::BadUrl(_) | Self::Garbled(_) | Self::Closed(_) | Self::Runtime(_) => false,
+            _ => false,
         }
     }
 
@@ -58,7 +73,8 @@ impl ClientError {
     /// A short label, for counting errors by kind.
     pub fn kind(&self) -> &'static str {
         match self {
-            Self::BadUrl(_) | Self::Unreachable { .. } => "unreachable",
+            Self::BadUrl(_) | Self::Unreachable { .. } | Self::Redirected(_) => "unreachable",
+            Self::Untrusted { .. } | Self::NoRoots(_) => "untrusted",
             Self::Refused(error) => error.code.name(),
             Self::Garbled(_) => "garbled",
             Self::Closed(_) => "closed",
@@ -74,23 +90,20 @@ pub type Call<'a, T> = BoxFuture<'a, Result<T, ClientError>>;
 /// Clones of a client share its connections.
 #[derive(Clone)]
 pub struct Client {
-    http: reqwest::Client,
+    http: Http,
     base: Arc<Url>,
     token: Option<Arc<str>>,
 }
 
 impl Client {
-    /// A client of the server at an `http://` address. The scheme may be left out.
+    /// A client of the server at an `http://` or `https://` address. With no scheme it is `http://`.
     pub fn new(address: &str) -> Result<Self, ClientError> {
         let scheme = if address.contains("://") { "" } else { "http://" };
         let base = Url::parse(&format!("{scheme}{}/", address.trim_end_matches('/'))).ok();
         let base = base
-            .filter(|base| base.scheme() == "http")
+            .filter(|base| ["http", "https"].contains(&base.scheme()))
             .ok_or_else(|| ClientError::BadUrl(address.into()))?;
-        // Streams never use a proxy, so requests do not either, and both reach the same server.
-        let http = reqwest::Client::builder().no_proxy().timeout(REQUEST_TIMEOUT).build();
-        let http = http.map_err(|error| unreachable(address, &error))?;
-        Ok(Self { http, base: Arc::new(base), token: None })
+        Ok(Self { http: Http::new(), base: Arc::new(base), token: None })
     }
 
     /// Sends this token with all but a seat's own requests.
@@ -153,14 +166,19 @@ impl Client {
     }
 
     pub async fn act(&self, seat: &Joined, command: &Command) -> Result<CommandId, ClientError> {
-        let request = self.http.post(&seat.actions_url).bearer_auth(&seat.token).json(command);
+        let request =
+            HttpRequest::new(Method::POST, &seat.actions_url, Some(&seat.token)).json(command);
         self.data(request).await.map(|queued: Queued| queued.command_id)
     }
 
     /// The whole reply to a poll with this query, not yet parsed.
     pub async fn frame_text(&self, seat: &Joined, query: &str) -> Result<Vec<u8>, ClientError> {
-        self.body(self.http.get(format!("{}?{query}", seat.frame_url)).bearer_auth(&seat.token))
-            .await
+        self.body(HttpRequest::new(
+            Method::GET,
+            format!("{}?{query}", seat.frame_url),
+            Some(&seat.token),
+        ))
+        .await
     }
 
     pub async fn frame(&self, seat: &Joined, query: &str) -> Result<Frame, ClientError> {
@@ -174,20 +192,19 @@ impl Client {
 
     pub fn leave(&self, seat: &Joined) -> Call<'_, ArenaSummary> {
         let url = seat.frame_url.trim_end_matches("frame").trim_end_matches('/');
-        self.data(self.http.delete(url).bearer_auth(&seat.token))
+        self.data(HttpRequest::new(Method::DELETE, url, Some(&seat.token)))
     }
 
-    fn to_arena(&self, method: Method, arena_id: &str, rest: &str) -> RequestBuilder {
+    fn to_arena(&self, method: Method, arena_id: &str, rest: &str) -> HttpRequest {
         let id = utf8_percent_encode(arena_id, NON_ALPHANUMERIC);
         self.request(method, &format!("api/arenas/{id}{rest}"))
     }
 
-    fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        let request = self.http.request(method, format!("{}{path}", self.base));
-        self.token.iter().fold(request, RequestBuilder::bearer_auth)
+    fn request(&self, method: Method, path: &str) -> HttpRequest {
+        HttpRequest::new(method, format!("{}{path}", self.base), self.token.as_deref())
     }
 
-    fn data<T: DeserializeOwned>(&self, request: RequestBuilder) -> Call<'_, T> {
+    fn data<T: DeserializeOwned>(&self, request: HttpRequest) -> Call<'_, T> {
         Box::pin(async move {
             serde_json::from_slice(&self.body(request).await?)
                 .map(|reply: Reply<T>| reply.data)
@@ -195,12 +212,9 @@ impl Client {
         })
     }
 
-    fn body(&self, request: RequestBuilder) -> Call<'_, Vec<u8>> {
+    fn body(&self, request: HttpRequest) -> Call<'_, Vec<u8>> {
         Box::pin(async move {
-            let unreachable = |error: reqwest::Error| unreachable(self.base.as_str(), &error);
-            let response = request.send().await.map_err(unreachable)?;
-            let status = response.status();
-            let body = response.bytes().await.map_err(unreachable)?;
+            let (status, body) = self.http.send(request, self.base.as_str()).await?;
             if status.is_success() { Ok(body.into()) } else { Err(refusal(status, &body)) }
         })
     }
@@ -229,12 +243,22 @@ fn refusal(status: StatusCode, body: &[u8]) -> ClientError {
         Err(_) if (502..=504).contains(&status.as_u16()) => {
             ClientError::Dropped(format!("a proxy on the way says {status}"))
         }
+        Err(_) if status.is_redirection() => ClientError::Redirected(status),
         Err(cause) => ClientError::Garbled(cause),
     }
 }
 
 /// Names the deepest cause, which is the one that says what to fix.
-fn unreachable(url: &str, error: &dyn std::error::Error) -> ClientError {
-    let deepest = std::iter::successors(Some(error), |error| error.source()).last();
-    ClientError::Unreachable { url: url.into(), cause: deepest.unwrap_or(error).to_string() }
+fn unreachable(url: &str, error: &(dyn Error + 'static)) -> ClientError {
+    let causes = std::iter::successors(Some(error), |&error| {
+        // An `io::Error` leaves what it wraps out of its sources.
+        let wrapped = error.downcast_ref().and_then(io::Error::get_ref);
+        wrapped.map(|wrapped| wrapped as _).or(error.source())
+    });
+    let deepest = causes.last().unwrap_or(error);
+    let (url, cause) = (url.into(), deepest.to_string());
+    match deepest.downcast_ref() {
+        Some(rustls::Error::InvalidCertificate(_)) => ClientError::Untrusted { url, cause },
+        _ => ClientError::Unreachable { url, cause },
+    }
 }

@@ -43,9 +43,9 @@ pub fn play_match(
             SeatSource::Play(request) => client.play(request).await?,
         };
         handler.on_seated(&seat);
-        let mut reconnect = Reconnect::within(RECONNECT_LIMIT);
+        let (mut reconnect, mut last_frame_id) = (Reconnect::within(RECONNECT_LIMIT), 0);
         loop {
-            match play_on_one_stream(&seat, handler, &mut reconnect).await {
+            match play_on_one_stream(&seat, handler, &mut reconnect, &mut last_frame_id).await {
                 Ok(result) => return Ok(result),
                 Err(error) => reconnect.wait_after(error).await?,
             }
@@ -57,14 +57,16 @@ async fn play_on_one_stream(
     seat: &Joined,
     handler: &mut dyn MatchHandler,
     reconnect: &mut Reconnect,
+    last_frame_id: &mut u64,
 ) -> Result<MatchResult, ClientError> {
     let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
-    let mut stream = Stream::open(seat, options).await?;
+    let mut stream = Stream::open(seat, options, *last_frame_id).await?;
     reconnect.connected();
     loop {
         match stream.receive().await? {
             ServerMessage::PlayerFrame { frame } => {
                 let turn = frame.state.turn;
+                *last_frame_id = frame.state.frame_id.unwrap_or(*last_frame_id);
                 if let Some(actions) = handler.on_frame(*frame) {
                     stream.send(&Command { turn, ..Command::new(actions) }.into()).await?;
                 }

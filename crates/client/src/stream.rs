@@ -3,18 +3,19 @@
 use std::io;
 
 use futures_util::{SinkExt, StreamExt, future::BoxFuture};
-use reqwest::Url;
 use tickpit_protocol::{CLOSE_RESTARTING, ClientMessage, FrameOptions, Joined, ServerMessage};
 use tokio::{
     net::{TcpSocket, TcpStream},
     time::timeout,
 };
 use tokio_tungstenite::{
-    WebSocketStream, client_async_with_config,
+    Connector, MaybeTlsStream, WebSocketStream, client_async_tls_with_config,
     tungstenite::{self, Message, Utf8Bytes, protocol::WebSocketConfig},
 };
 
-use crate::ClientError;
+use url::Url;
+
+use crate::{ClientError, tls};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Buffers {
@@ -30,42 +31,55 @@ impl Default for Buffers {
     }
 }
 
-pub struct Stream(WebSocketStream<TcpStream>);
+pub struct Stream(WebSocketStream<MaybeTlsStream<TcpStream>>);
 
 impl Stream {
-    pub async fn open(seat: &Joined, options: FrameOptions) -> Result<Self, ClientError> {
-        Self::open_with(seat, options, Buffers::default()).await
+    /// Its first frame has all mail after `last_frame_id`, which is 0 for a seat that has read none.
+    pub async fn open(
+        seat: &Joined,
+        options: FrameOptions,
+        last_frame_id: u64,
+    ) -> Result<Self, ClientError> {
+        Self::open_with(seat, options, last_frame_id, Buffers::default()).await
     }
 
     /// Boxed, so that the handshake is compiled here and not in every caller's crate.
     pub fn open_with(
         seat: &Joined,
         options: FrameOptions,
+        last_frame_id: u64,
         buffers: Buffers,
     ) -> BoxFuture<'_, Result<Self, ClientError>> {
-        Box::pin(Self::handshake(seat, options, buffers))
+        Box::pin(Self::handshake(seat, options, last_frame_id, buffers))
     }
 
     async fn handshake(
         seat: &Joined,
         options: FrameOptions,
+        last_frame_id: u64,
         buffers: Buffers,
     ) -> Result<Self, ClientError> {
         let FrameOptions { tiles, action_debug, contact_feedback } = options;
         let url = format!(
-            "{}&tiles={tiles}&actionDebug={action_debug}&contactFeedback={contact_feedback}",
+            "{}&tiles={tiles}&actionDebug={action_debug}&contactFeedback={contact_feedback}\
+             &lastFrameId={last_frame_id}",
             seat.stream_url
         );
         // The URL's query holds the token.
         let shown = seat.stream_url.split('?').next().unwrap_or_default();
-        let address = Url::parse(shown).ok().filter(|url| url.scheme() == "ws");
+        let address = Url::parse(shown).ok().filter(|url| ["ws", "wss"].contains(&url.scheme()));
         let address = address.ok_or_else(|| ClientError::BadUrl(shown.into()))?;
         let socket = connect(&address, buffers.socket_bytes).await;
         let socket = socket.map_err(|error| crate::unreachable(shown, &error))?;
         let config =
             WebSocketConfig::default().read_buffer_size(buffers.read_bytes).max_frame_size(None);
-        let opening =
-            timeout(crate::REQUEST_TIMEOUT, client_async_with_config(url, socket, Some(config)));
+        let connector = if address.scheme() == "wss" {
+            Connector::Rustls(tls::config()?)
+        } else {
+            Connector::Plain
+        };
+        let opening = client_async_tls_with_config(url, socket, Some(config), Some(connector));
+        let opening = timeout(crate::REQUEST_TIMEOUT, opening);
         match opening.await.map_err(|error| crate::unreachable(shown, &error))? {
             Ok((socket, _)) => Ok(Self(socket)),
             Err(tungstenite::Error::Http(response)) => Err(crate::refusal(
@@ -115,7 +129,9 @@ impl Stream {
 async fn connect(url: &Url, socket_bytes: Option<u32>) -> io::Result<TcpStream> {
     let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
     let mut failure = io::Error::other("the host has no address");
-    for address in tokio::net::lookup_host((host, url.port().unwrap_or(80))).await? {
+    for address in
+        tokio::net::lookup_host((host, url.port_or_known_default().unwrap_or(80))).await?
+    {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         socket.set_nodelay(true)?;
         socket_bytes.map_or(Ok(()), |bytes| socket.set_recv_buffer_size(bytes))?;

@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep};
 /// No call waits longer for other players, as MCP clients give up on one that takes a minute.
 const MAX_WAIT: Duration = Duration::from_secs(25);
 
-/// Cancelling a long poll would lose its frame, so a wait is a series of short polls.
+/// A long poll would miss the changes that come with no tick, so a wait is a series of short polls.
 const POLL_PAUSES: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(250)];
 
 /// An outage can follow a full wait for other players, and the two must fit in that minute.
@@ -36,7 +36,7 @@ async fn retrying<T, F: Future<Output = Result<T, ClientError>>>(
 
 impl Seat {
     pub async fn take(client: Client, joined: Joined) -> Result<Self, ClientError> {
-        let mut frame = retrying(|| client.frame(&joined, "")).await?;
+        let mut frame = retrying(|| client.frame(&joined, "lastFrameId=0")).await?;
         let garbled = || ClientError::Garbled(serde::de::Error::missing_field("arenaBaseline"));
         let baseline = *frame.arena_baseline.take().ok_or_else(garbled)?;
         Ok(Self { client, joined, baseline, frame, result: None, commands_sent: 0 })
@@ -53,7 +53,8 @@ impl Seat {
     }
 
     pub async fn refresh(&mut self) -> Result<(), ClientError> {
-        let mut frame = retrying(|| self.client.frame(&self.joined, "")).await?;
+        let query = format!("lastFrameId={}", self.frame.state.frame_id.unwrap_or(0));
+        let mut frame = retrying(|| self.client.frame(&self.joined, &query)).await?;
         if let Some(baseline) = frame.arena_baseline.take() {
             self.baseline = *baseline;
         }

@@ -1,14 +1,16 @@
 //! Holds what one player is sent to the protocol's promises: ticks only go forward, each command
-//! gets its results once, and each signal arrives once. It does no I/O and reads no clock.
+//! gets its results once, and each signal and each hit arrives once. It does no I/O and reads no clock.
 //!
-//! A frame that was on its way when a connection dropped is gone, and so is what a full mailbox
-//! dropped. The protocol allows both, so what they may have held is excused. A repeat never is.
+//! The players connect with `lastFrameId`, so no dropped connection and no restart excuses a loss.
 
+mod hits;
 mod results;
 mod signals;
 
 use std::time::Duration;
 
+pub(crate) use hits::DealtHits;
+use hits::HitAudit;
 use results::Results;
 use serde::Serialize;
 pub(crate) use signals::SentSignals;
@@ -28,6 +30,8 @@ pub enum Violation {
     ResultUnasked,
     SignalMissing,
     SignalRepeated,
+    HitMissing,
+    HitRepeated,
 }
 
 #[derive(Debug, PartialEq)]
@@ -38,6 +42,7 @@ pub(crate) enum Finding {
         at: Instant,
     },
     SignalArrived,
+    HitArrived,
     /// The match has come back on another server, or on the same after a restart.
     Resumed {
         rewound_ticks: u64,
@@ -49,17 +54,16 @@ pub(crate) enum Finding {
 pub(crate) struct Audit {
     results: Results,
     signal_audit: SignalAudit,
+    hit_audit: HitAudit,
     tick: Option<u64>,
     read_at: Option<Instant>,
-    /// Whether frames may have been lost since the last one that was read.
-    has_dropped: bool,
     findings: Vec<Finding>,
 }
 
 impl Audit {
-    pub fn new(signal_audit: SignalAudit) -> Self {
+    pub fn new(signal_audit: SignalAudit, hit_audit: HitAudit) -> Self {
         let (results, findings) = (Results::default(), Vec::new());
-        Self { results, signal_audit, tick: None, read_at: None, has_dropped: false, findings }
+        Self { results, signal_audit, hit_audit, tick: None, read_at: None, findings }
     }
 
     /// Numbers a command that is about to be sent, and adds a signal to it if one is wanted.
@@ -76,10 +80,6 @@ impl Audit {
         self.results.refused(request);
     }
 
-    pub fn dropped(&mut self) {
-        self.has_dropped = true;
-    }
-
     /// The commands to resend on a new connection.
     pub fn unacked(&self) -> Vec<Command> {
         self.results.unacked()
@@ -89,15 +89,9 @@ impl Audit {
         let tick = mail.tick;
         let earlier = self.tick.replace(tick);
         self.check_rewind(earlier.unwrap_or(0), mail, now);
-        let tells_of_loss = |notice: &NoticeKind| {
-            matches!(notice, NoticeKind::MailLost { .. } | NoticeKind::ServerRestarted { .. })
-        };
-        if std::mem::take(&mut self.has_dropped) || mail.notices.iter().any(tells_of_loss) {
-            self.results.excuse_all();
-            self.signal_audit.excuse_until(tick);
-        }
         self.results.read(mail, earlier < Some(tick), now, &self.signal_audit, &mut self.findings);
         self.signal_audit.read(mail, &mut self.findings);
+        self.hit_audit.read(mail, earlier.unwrap_or(0), &mut self.findings);
     }
 
     fn check_rewind(&mut self, earlier: u64, mail: &Mail, now: Instant) {

@@ -24,7 +24,6 @@ struct Open {
     signal: Option<(u64, u64)>,
     command_id: Option<CommandId>,
     frames_waited: u32,
-    is_excused: bool,
 }
 
 /// The results that one frame has for one command.
@@ -62,15 +61,8 @@ impl Results {
         signal: Option<(u64, u64)>,
     ) -> Command {
         self.issued += 1;
-        let open = Open {
-            request: self.issued,
-            actions,
-            due,
-            signal,
-            command_id: None,
-            frames_waited: 0,
-            is_excused: false,
-        };
+        let open =
+            Open { request: self.issued, actions, due, signal, command_id: None, frames_waited: 0 };
         let command = open.command();
         if self.open.len() == MAX_OPEN_COMMANDS {
             self.open.pop_front();
@@ -83,12 +75,8 @@ impl Results {
         self.open.iter().filter(|open| open.command_id.is_none()).map(Open::command).collect()
     }
 
-    pub fn excuse_all(&mut self) {
-        self.open.iter_mut().for_each(|open| open.is_excused = true);
-    }
-
     pub fn is_settled(&self) -> bool {
-        self.open.iter().all(|open| open.is_excused)
+        self.open.is_empty()
     }
 
     pub fn refused(&mut self, request: u64) {
@@ -148,7 +136,7 @@ impl Results {
             let Some(command_id) = open.command_id else { return true };
             open.frames_waited += u32::from(has_stepped);
             let is_overdue = open.frames_waited > PATIENCE_FRAMES;
-            if is_overdue && !open.is_excused {
+            if is_overdue {
                 let what = format!("command {command_id} had no result by tick {}", mail.tick);
                 found.push(Finding::Broken(Violation::ResultMissing, what));
             }
@@ -182,7 +170,7 @@ impl Results {
                 Violation::ResultRepeated,
                 &format!("had {count} results for {expected} actions"),
             );
-        } else if count < expected && !open.is_excused {
+        } else if count < expected {
             report(
                 Violation::ResultMissing,
                 &format!("had {count} results for {expected} actions"),

@@ -52,7 +52,7 @@ impl SentSignals {
             seat,
             mates,
             received: BTreeSet::new(),
-            excused_until: None,
+            down_until: None,
         }
     }
 
@@ -66,8 +66,8 @@ pub(crate) struct SignalAudit {
     seat: usize,
     mates: Vec<usize>,
     received: BTreeSet<u64>,
-    /// The seat may have missed signals up to this tick, through no fault of the server.
-    excused_until: Option<u64>,
+    /// The unit may have been down up to this tick.
+    down_until: Option<u64>,
 }
 
 impl SignalAudit {
@@ -88,17 +88,13 @@ impl SignalAudit {
         }
     }
 
-    pub(super) fn excuse_until(&mut self, tick: u64) {
-        self.excused_until = self.excused_until.max(Some(tick));
-    }
-
     pub(super) fn read(&mut self, mail: &Mail, found: &mut Vec<Finding>) {
         let tick = mail.tick;
         // A unit that is down gets none, and one that comes back may have been down between frames.
         let was_down =
             |it: &NoticeKind| matches!(it, NoticeKind::Down { .. } | NoticeKind::Respawned);
         if !mail.is_alive || mail.notices.iter().any(was_down) {
-            self.excuse_until(tick);
+            self.down_until = Some(tick);
         }
         let number = |message: &str| message.strip_prefix(PREFIX)?.parse().ok();
         for signal in mail.signals.iter().filter_map(|signal| number(&signal.message)) {
@@ -113,7 +109,7 @@ impl SignalAudit {
         let is_full = self.received.len() >= REMEMBERED_SIGNALS * self.mates.len();
         let oldest_known = self.received.first().copied().filter(|_| is_full).unwrap_or(0);
         self.sent_signals.owed_to(self.seat).retain(|&Sent { signal, after_tick, by_tick }| {
-            let is_checked = self.excused_until <= Some(after_tick) && signal >= oldest_known;
+            let is_checked = self.down_until <= Some(after_tick) && signal >= oldest_known;
             if by_tick <= tick && is_checked && !self.received.contains(&signal) {
                 let what = format!("signal {signal} went out by tick {by_tick}, and never came");
                 found.push(Finding::Broken(Violation::SignalMissing, what));

@@ -1,13 +1,14 @@
 //! The orders of arrival that are hard to bring about on a real socket.
 
-use tickpit_protocol::{ActionType, MailList, Outcome};
+use tickpit_protocol::{ActionType, IncomingHit, MailList, Outcome};
 
 use super::*;
 use crate::frames::ResultPart;
 
 fn team() -> [Audit; 2] {
     let sent_signals = SentSignals::new(vec![Some("red".into()); 2]);
-    [0, 1].map(|seat| Audit::new(sent_signals.audit_for(seat)))
+    let hits = DealtHits::new(["player-1", "player-2"].map(Into::into).into_iter());
+    [0, 1].map(|seat| Audit::new(sent_signals.audit_for(seat), hits.audit_for(seat)))
 }
 
 fn frame(tick: u64, results: &[(u32, ActionType)]) -> Mail {
@@ -52,33 +53,51 @@ fn a_command_that_is_passed_over_or_half_answered_is_reported() {
 }
 
 #[test]
-fn a_drop_excuses_what_was_on_its_way_and_nothing_later_and_no_repeat() {
+fn a_restart_excuses_no_missing_result() {
     let [mut audit, _] = team();
     send(&mut audit, false);
     audit.acked(1, CommandId(7));
-    send(&mut audit, false);
-    audit.dropped();
-    assert_eq!(audit.unacked().len(), 1);
-    audit.acked(2, CommandId(8));
-    assert_eq!(read(&mut audit, [frame(3, &[(8, ActionType::Wait)])]), []);
-    send(&mut audit, false);
-    audit.acked(3, CommandId(9));
-    assert_eq!(read(&mut audit, quiet_frames()), [Violation::ResultMissing]);
-    audit.dropped();
+    let restart = Mail { notices: vec![NoticeKind::ServerRestarted { tick: 3 }], ..frame(3, &[]) };
     assert_eq!(
-        read(&mut audit, [frame(300, &[(8, ActionType::Wait)])]),
-        [Violation::ResultRepeated]
+        read(&mut audit, [restart].into_iter().chain(quiet_frames())),
+        [Violation::ResultMissing]
     );
 }
 
 #[test]
-fn a_signal_is_not_owed_to_a_unit_that_was_down_or_whose_mailbox_was_full() {
+fn a_hit_that_its_shooter_saw_must_come_once() {
+    let hit = IncomingHit {
+        tick: 5,
+        damage: 9.0,
+        absorbed: 0.0,
+        from_bearing_degrees: 0.0,
+        attacker_id: None,
+    };
+    for (frames_with_it, expected) in
+        [(0, &[Violation::HitMissing][..]), (1, &[]), (2, &[Violation::HitRepeated])]
+    {
+        let [mut shooter, mut target] = team();
+        let notices = vec![NoticeKind::ShotHit { target_id: "player-2".into() }];
+        read(&mut shooter, [frame(3, &[]), Mail { notices, ..frame(6, &[]) }]);
+        let told = |step: u64| Mail {
+            hits: Vec::from_iter((step < frames_with_it).then(|| hit.clone())),
+            ..frame(6 + 3 * step, &[])
+        };
+        assert_eq!(read(&mut target, (0..3).map(told)), expected);
+    }
+}
+
+#[test]
+fn a_signal_is_owed_to_every_unit_that_was_not_down() {
     let told = |notice| Mail { notices: vec![notice], ..frame(9, &[]) };
     for (mail, expected) in [
         (frame(9, &[]), &[Violation::SignalMissing][..]),
         (Mail { is_alive: false, ..frame(9, &[]) }, &[]),
         (told(NoticeKind::Respawned), &[]),
-        (told(NoticeKind::MailLost { list: MailList::TeamSignals, count: 3 }), &[]),
+        (
+            told(NoticeKind::MailLost { list: MailList::TeamSignals, count: 3 }),
+            &[Violation::SignalMissing],
+        ),
     ] {
         let [mut sender, mut mate] = team();
         send(&mut sender, true);
