@@ -133,17 +133,14 @@ async fn a_live_world_is_public_only_if_the_arena_says_so_and_a_finished_one_unl
 }
 
 #[tokio::test]
-async fn the_host_token_is_made_at_the_first_start_kept_privately_and_printed() {
+async fn the_host_token_is_made_at_the_first_start_and_kept_privately() {
     let data = TempDir::new().unwrap();
     let start = || {
         Server::with(|command| command.env("TICKPIT_DATA", data.path()).env("TICKPIT_NO_DEMO", "1"))
     };
-    let printed = |server: &Server| {
-        server.greeting.last().unwrap().split_whitespace().last().unwrap().to_owned()
-    };
-    let token = printed(&start());
+    drop(start());
     let file = data.path().join("host-token");
-    assert_eq!(std::fs::read_to_string(&file).unwrap().trim(), token);
+    let token = std::fs::read_to_string(&file).unwrap();
     #[cfg(unix)]
     assert_eq!(
         std::os::unix::fs::PermissionsExt::mode(&file.metadata().unwrap().permissions()) & 0o777,
@@ -151,8 +148,7 @@ async fn the_host_token_is_made_at_the_first_start_kept_privately_and_printed() 
     );
 
     let again = start();
-    assert_eq!(printed(&again), token);
-    again.post("/api/arenas", &token, room(json!({}))).await.data(201);
+    again.post("/api/arenas", token.trim(), room(json!({}))).await.data(201);
 }
 
 #[tokio::test]

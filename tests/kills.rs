@@ -72,8 +72,8 @@ impl Client<'_> {
             tokio_tungstenite::connect_async(url.replacen("http", "ws", 1)).await.ok()?;
         let (mut state, mut sent) = (Value::Null, BTreeMap::new());
         loop {
-            let mut message: Value =
-                serde_json::from_str(socket.next().await?.ok()?.to_text().unwrap()).unwrap();
+            let Message::Text(message) = socket.next().await?.ok()? else { continue };
+            let mut message: Value = serde_json::from_str(&message).unwrap();
             self.heard.send_modify(|count| *count += 1);
             let command = {
                 let told = &mut *self.told.borrow_mut();

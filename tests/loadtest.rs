@@ -66,7 +66,7 @@ async fn pass_on(mut client: TcpStream, upstream: Arc<str>, cheat: Cheat) -> Res
         tokio::select! {
             message = client.next() => server.send(message.ok_or(Error::ConnectionClosed)??).await?,
             message = server.next() => {
-                let text = message.ok_or(Error::ConnectionClosed)??.into_text()?;
+                let Message::Text(text) = message.ok_or(Error::ConnectionClosed)?? else { continue };
                 let is_frame = text.contains("player-frame");
                 frames += u32::from(is_frame);
                 // Reading every frame would take all of a core in a debug build.
@@ -116,6 +116,49 @@ async fn it_reports_each_way_in_which_a_server_can_cheat() {
         assert!(violation.is_none() || (code == 1 && report["passed"] == false));
     });
     futures_util::future::join_all(trials).await;
+}
+
+/// `KILLS=20` asks for more kills, and for more players to drop their connections.
+#[cfg(unix)]
+#[tokio::test]
+async fn no_drop_and_no_kill_loses_or_repeats_any_mail() {
+    use std::process::Stdio;
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let kills: u64 = std::env::var("KILLS").map_or(3, |count| count.parse().unwrap());
+    let (mut server, players) = (Server::start(), if kills > 3 { 64 } else { 8 });
+    let (port, url) = (server.url.rsplit(':').next().unwrap().to_owned(), server.url.clone());
+    let flags = format!(
+        "loadtest --players {players} --ramp 0 --duration 3600 --churn 0.5 --json --url {url} --host-token {HOST}"
+    );
+    let test = tickpit()
+        .args(flags.split(' '))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    for kill in 0..=kills {
+        let commands = f64::from(players) * (15 + kill * 7 % 10) as f64;
+        eventually(async || {
+            (server.metric("tickpit_commands_total").await > commands).then_some(())
+        })
+        .await;
+        if kill < kills {
+            server.kill();
+            server = server.successor(&format!("--port {port}"));
+        }
+    }
+    kill_process(Pid::from_child(&test), Signal::INT).unwrap();
+    let report: Value = serde_json::from_slice(&test.wait_with_output().unwrap().stdout).unwrap();
+    for key in ["reconnections", "resumptions", "resultsChecked", "signalsChecked", "hitsChecked"] {
+        println!("{key}: {}", report[key]);
+    }
+    assert_eq!(count(&report, "violations"), 0, "{report}");
+    assert!(
+        count(&report["resumptions"], "count") >= kills && count(&report, "signalsChecked") > 0,
+        "{report}"
+    );
 }
 
 #[tokio::test]

@@ -13,13 +13,18 @@ mod exec;
 mod faults;
 mod feel;
 mod formats;
+mod front_doors;
+#[cfg(target_os = "linux")]
+mod full_disk;
 mod hosting;
 mod kills;
 mod library;
 mod limits;
 mod loadtest;
+mod mail;
 mod matches;
 mod mcp;
+mod neighbours;
 mod openapi;
 mod openapi_fields;
 mod play;
@@ -28,6 +33,7 @@ mod postgres;
 #[cfg(target_os = "linux")]
 mod power_cuts;
 mod replays;
+mod secrets;
 mod server;
 mod stores;
 mod streams;

@@ -139,6 +139,7 @@ async fn every_json_route_answers_as_the_document_says() {
     contract
         .call(&server, "GET /api/matches/{sessionId}/map", session_id, ANYONE, Value::Null)
         .await;
+    contract.call(&server, "DELETE /api/matches/{sessionId}", session_id, HOST, Value::Null).await;
 
     for (path, methods) in contract.document["paths"].as_object().unwrap() {
         for (method, operation) in methods.as_object().unwrap() {

@@ -55,15 +55,13 @@ async fn a_browser_gets_the_app_where_curl_gets_text() {
 }
 
 #[tokio::test]
-async fn the_printed_link_signs_in_and_a_token_can_be_asked_what_it_is() {
-    let server = Server::with(|command| command.arg("--no-demo"));
-    let link = server.greeting.iter().find(|line| line.contains("viewer")).unwrap();
-    let host = link.split_once("/#token=").unwrap().1;
+async fn a_token_can_be_asked_what_it_is() {
+    let server = Server::start();
     let seat = server.post("/api/play", ANYONE, json!({"gaii": "me"})).await.data(201);
     let onlooker = text(&seat["watchUrl"]).split_once("token=").unwrap().1;
     for (token, expected) in [
         (ANYONE, json!({"role": "anonymous"})),
-        (host, json!({"role": "host"})),
+        (HOST, json!({"role": "host"})),
         (
             onlooker,
             json!({"role": "onlooker", "arenaId": seat["arenaId"], "playerId": seat["playerId"]}),

@@ -129,3 +129,67 @@ async fn a_cluster_has_one_host_token_and_one_demo_which_outlives_its_node() {
     assert_eq!(first.exit_code().await, Some(0));
     assert_ne!(eventually(async || demo(&second).await).await, on_the_first);
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn with_a_port_for_nodes_their_key_counts_only_there_and_lists_and_limits_still_span_them() {
+    let cluster =
+        Cluster::of(2, "--cluster-port 0 --trusted-proxy 127.0.0.1 --max-arenas-per-address 1")
+            .await;
+    let (node, mut ids) = (&cluster.nodes[0], Vec::new());
+    let play = || {
+        node.request("POST", "/api/play", ANYONE)
+            .header("x-forwarded-for", "203.0.113.1")
+            .json(&json!({"gaii": "cy", "opponent": "idle"}))
+    };
+    let mut statuses = Vec::new();
+    for _ in 0..4 {
+        statuses.push(play().send().await.unwrap().status().as_u16());
+        node.lobby(room(json!({})), &["ada"]).await;
+    }
+    assert!(
+        statuses[0] == 201 && statuses.iter().filter(|&&it| it == 429).count() >= 2,
+        "{statuses:?}"
+    );
+    assert!(cluster.nodes[1].metric("tickpit_arenas").await >= 1.0);
+
+    let mut query = String::from("limit=2");
+    for node in cluster.nodes.iter().cycle() {
+        let page = node.get(&format!("/api/arenas?player=ada&{query}"), ANYONE).await.body;
+        ids.extend(
+            page["data"].as_array().unwrap().iter().map(|it| text(&it["arenaId"]).to_owned()),
+        );
+        let Some(cursor) = page["nextCursor"].as_str() else { break };
+        query = format!("limit=1&cursor={cursor}");
+    }
+    assert_eq!(
+        ids.join("\n"),
+        cluster.sql("SELECT id FROM arenas WHERE NOT is_anonymous ORDER BY position")
+    );
+
+    // Only another node's `/readyz` is told the roster.
+    let key = cluster.sql("SELECT value FROM secrets WHERE name = 'node-key'");
+    for (url, is_taken) in
+        [(node.url.clone(), false), (cluster.sql("SELECT min(url) FROM nodes"), true)]
+    {
+        let request =
+            reqwest::Client::builder().no_proxy().build().unwrap().get(format!("{url}/readyz"));
+        let response = request
+            .header("x-tickpit-node-key", &key)
+            .header("x-tickpit-address", &url)
+            .send()
+            .await
+            .unwrap();
+        assert_eq!(response.headers().contains_key("x-tickpit-roster"), is_taken);
+    }
+
+    let printed = outcome(
+        tickpit().args(["host-token", "--database-url", &cluster.database.url]).output().unwrap(),
+    )
+    .1;
+    let untold = Server::with(|command| {
+        command.args(["--no-demo", "--database-url", &cluster.database.url])
+    });
+    assert_eq!(untold.get("/api/whoami", printed.trim()).await.data(200)["role"], "host");
+    assert!(!untold.greeting.concat().contains(printed.trim()));
+}

@@ -48,7 +48,7 @@ fn a_frame_has_the_layout_that_clients_are_written_against() {
         keys(&frame),
         words("gaii playerId arenaBaseline arenaBaselineRevision state observation")
     );
-    assert_eq!(keys(&frame["state"]), words("phase generation sessionId tick timeSeconds"));
+    assert_eq!(keys(&frame["state"]), words("phase generation sessionId tick timeSeconds frameId"));
     let seen = &frame["observation"];
     let lists =
         "arena self visibleTiles visiblePlayers visibleCorpses visibleProjectiles visibleDrones

@@ -19,7 +19,8 @@ struct Stream {
 
 impl Stream {
     fn next(&mut self) -> ServerMessage {
-        serde_json::from_slice(&self.client.read().unwrap().into_data()).unwrap()
+        let mut messages = std::iter::repeat_with(|| self.client.read().unwrap());
+        serde_json::from_slice(&messages.find(|it| !it.is_ping()).unwrap().into_data()).unwrap()
     }
 }
 
