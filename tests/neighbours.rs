@@ -188,6 +188,8 @@ async fn an_address_has_limits_on_spectators_and_on_requests_with_no_seat() {
     for _ in 0..20 {
         server.frame(&ada, "tiles=none").await;
     }
+    eventually(async || (server.get("/api/arenas", &ada.token).await.status == 429).then_some(()))
+        .await;
 }
 
 #[tokio::test]

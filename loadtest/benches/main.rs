@@ -1,13 +1,14 @@
 //! Compares the product with its baselines, measured in one run: `cargo bench --bench targets`.
 //!
-//! Add `-- WORD...` to run only some of `sockets`, `tiles`, `headless`, `stage`, `matches` and
-//! `database`. The last needs PostgreSQL installed.
+//! Add `-- WORD...` to run only some of `sockets`, `tiles`, `headless`, `stage`, `matches`,
+//! `neighbours` and `database`. The last needs PostgreSQL installed.
 
 mod bare_rapier;
 mod database;
 mod floor;
 mod headless;
 mod many_matches;
+mod neighbours;
 mod nodes;
 #[path = "../../tests/postgres.rs"]
 mod postgres;
@@ -28,12 +29,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 type Group = (&'static str, fn(&tickpit_loadtest::Cores) -> Outcome<Vec<Row>>);
 
-const GROUPS: [Group; 6] = [
+const GROUPS: [Group; 7] = [
     ("sockets", sockets::standard_load),
     ("tiles", sockets::all_tiles),
     ("headless", headless::steps),
     ("stage", stage::catch_up),
     ("matches", many_matches::memory),
+    ("neighbours", neighbours::worst_client),
     ("database", database::beside_embedded),
 ];
 

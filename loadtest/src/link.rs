@@ -37,7 +37,7 @@ pub(crate) enum Incoming {
 
 pub(crate) enum Link {
     Socket(Box<Stream>),
-    Requests(Requests),
+    Requests(Box<Requests>),
 }
 
 type Call<T> = BoxFuture<'static, Result<T, ClientError>>;
@@ -74,7 +74,7 @@ impl Link {
                     Stream::open_with(seat, options, last_frame_id, buffers).await?,
                 ))
             }
-            Transport::Http => Self::Requests(Requests {
+            Transport::Http => Self::Requests(Box::new(Requests {
                 client: client.clone(),
                 seat: Arc::clone(seat),
                 query: format!("tiles={tiles}&lastFrameId={last_frame_id}"),
@@ -82,7 +82,7 @@ impl Link {
                 poll: None,
                 post: None,
                 unsent: VecDeque::new(),
-            }),
+            })),
         })
     }
 

@@ -19,7 +19,18 @@ pub struct OwnServer {
 impl OwnServer {
     /// `program` is the tickpit binary, or anything that takes its flags and prints the same first
     /// line.
-    pub fn start(mut program: Command, host_token: &str, cores: &Cores) -> Result<Self, LoadError> {
+    pub fn start(program: Command, host_token: &str, cores: &Cores) -> Result<Self, LoadError> {
+        let no_limits = ["--max-arenas=100000", "--max-connections=1000000", "--max-load=0"];
+        Self::with_flags(program, &no_limits, host_token, cores)
+    }
+
+    /// As [`Self::start`], with the server's default limits unless these flags change them.
+    pub fn with_flags(
+        mut program: Command,
+        flags: &[&str],
+        host_token: &str,
+        cores: &Cores,
+    ) -> Result<Self, LoadError> {
         let data = TempDir::with_prefix("tickpit-loadtest-").map_err(LoadError::OwnServer)?;
         // The user's own settings could move the server off loopback, or onto the user's data.
         for (name, _) in std::env::vars_os() {
@@ -29,7 +40,8 @@ impl OwnServer {
         }
         program
             .args(["serve", "--port=0", "--no-demo", "--log-level=error", "--stop-with-stdin"])
-            .args(["--max-arenas=100000", "--max-connections=1000000", "--max-load=0", "--data"])
+            .args(flags)
+            .arg("--data")
             .arg(data.path())
             .env("TICKPIT_HOST_TOKEN", host_token)
             .stdin(Stdio::piped())

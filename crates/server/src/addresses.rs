@@ -144,7 +144,7 @@ impl Client {
         let (requests, rate) = (&mut usage.spent().requests, usage.rates.requests_per_second);
         if requests.debt(usage.now()) > REQUEST_BURST {
             return Err(ErrorCode::RateLimited.because(format!(
-                "one address may send {rate} requests a second with no player's token; send fewer"
+                "one address may send {rate} requests a second besides its seats' own; send fewer"
             )));
         }
         requests.spend(count, rate, usage.now());

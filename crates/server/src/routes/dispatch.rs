@@ -36,6 +36,8 @@ pub(super) struct Policy {
     pub takes_query_token: bool,
     /// A browser gets the viewer in place of the handler's reply.
     pub is_a_viewer_page: bool,
+    /// It does not count against its address's rate.
+    pub is_unlimited: bool,
 }
 
 /// Which node of a cluster answers.
@@ -108,11 +110,16 @@ impl Call {
         }
     }
 
-    /// Players have limits of their own, joins have theirs, and probes must get through.
+    /// A seat's own routes have limits of their own, and so have joins.
     fn count_request(&self, caller: &Caller, request: &Parts) -> Result<(), Error> {
-        if matches!(self.policy.access, Access::Anyone | Access::Joiner)
-            || matches!(caller, Caller::Holder(Grant::Host | Grant::Player { .. }))
-        {
+        let is_exempt = match self.policy.access {
+            Access::Joiner => true,
+            Access::Player | Access::PlayerOrHost => {
+                matches!(caller, Caller::Holder(Grant::Player { .. }))
+            }
+            _ => self.policy.is_unlimited,
+        };
+        if is_exempt || caller.is_host() {
             return Ok(());
         }
         self.app.addresses.client(self.app.gate.client_of(request)).count_requests(1)

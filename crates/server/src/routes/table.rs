@@ -32,6 +32,11 @@ impl Route {
         Self { group, ..self }
     }
 
+    /// For probes, which must get through, and for the many small files of a look.
+    fn unlimited(self) -> Self {
+        Self { policy: Policy { is_unlimited: true, ..self.policy }, ..self }
+    }
+
     fn viewer_for_browsers(self) -> Self {
         Self { policy: Policy { is_a_viewer_page: true, ..self.policy }, ..self }
     }
@@ -47,6 +52,7 @@ macro_rules! route {
                 served_by: ServedBy::$served_by,
                 takes_query_token: false,
                 is_a_viewer_page: false,
+                is_unlimited: false,
             },
         }
     };
@@ -86,12 +92,12 @@ pub(super) fn routes() -> Vec<Route> {
         route!(feel::feel, ByToken, WatchedArenaOwner).token_in_query(),
         route!(feel::entities, ByToken, WatchedArenaOwner).token_in_query(),
         route!(feel::stream::stage, Spectator, ArenaOwner).token_in_query(),
-        route!(feel::asset, Anyone, AnyNode),
+        route!(feel::asset, Anyone, AnyNode).unlimited(),
         route!(watch::page, ByToken, ArenaOwner).token_in_query().viewer_for_browsers(),
         route!(service::welcome, Anyone, AnyNode).viewer_for_browsers(),
         route!(service::whoami, ByToken, TokenOwner),
-        route!(service::health, Anyone, AnyNode),
-        route!(service::readiness, Anyone, AnyNode),
+        route!(service::health, Anyone, AnyNode).unlimited(),
+        route!(service::readiness, Anyone, AnyNode).unlimited(),
         route!(service::metrics, Anyone, AnyNode),
         route!(service::openapi, Anyone, AnyNode),
         route!(service::manual, Anyone, AnyNode),

@@ -4,6 +4,7 @@ mod bots;
 mod clocks;
 mod delivery;
 mod host;
+mod last_frame;
 mod lobby;
 mod recovery;
 mod replays;
