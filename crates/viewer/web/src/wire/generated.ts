@@ -570,7 +570,7 @@ export interface components {
       friendlyFire?: boolean;
       /** @description Keeps the mode's zones off the public scoreboard. Default: false. */
       hideObjectives?: boolean;
-      /** @description Makes the arena private: a join must carry this code. */
+      /** @description A join must carry this code. */
       joinCode?: string;
       /** @description Whether a server keeps the result and the replay. Default: true. */
       keep?: boolean;
@@ -597,6 +597,11 @@ export interface components {
       /** @description Default: the file's name. */
       name?: string;
       objects?: components["schemas"]["ObjectEntry"][];
+      /**
+       * @description Whether results and replays take one of the arena's tokens. Default: true with `joinCode` or
+       *     `seats`, unless `spectators` is `public`.
+       */
+      private?: boolean;
       /** @description Reserves every seat. */
       seats?: components["schemas"]["SeatEntry"][];
       /**
@@ -607,6 +612,11 @@ export interface components {
       solution?: components["schemas"]["BotKind"];
       /** @description Handed out in order, within a team; generated when there are none. */
       spawns?: components["schemas"]["Spawn"][];
+      /**
+       * Format: double
+       * @description How far behind the match a public spectator with no token is, in game time. Default: 0.
+       */
+      spectatorDelaySeconds?: number;
       spectators?: components["schemas"]["Spectators"];
       /** @description With stages the arena is a scenario, which passes when the last is won. */
       stages?: components["schemas"]["Stage"][];
@@ -634,6 +644,8 @@ export interface components {
     ArenaList: {
       /** @description The open arenas, oldest first. */
       data: components["schemas"]["ArenaSummary"][];
+      /** @description With `limit`: send it as `cursor` for the next page. Absent on the last. */
+      nextCursor?: string;
       /** @description Always true. */
       ok: boolean;
       omitted?: components["schemas"]["Omitted"];
@@ -675,6 +687,8 @@ export interface components {
     ArenaSummary: {
       arenaId: string;
       clock: components["schemas"]["Clock"];
+      /** @description Whether a seat takes a join code, or is reserved. */
+      invitationOnly: boolean;
       /** @description Whether its matches are stored, each with a replay. */
       keep: boolean;
       /** Format: int32 */
@@ -682,7 +696,7 @@ export interface components {
       mode: components["schemas"]["ModeName"];
       name: string;
       players: components["schemas"]["PlayerSummary"][];
-      /** @description Whether a seat takes a join code, or is reserved. */
+      /** @description Whether its results and replays take one of its tokens. */
       private: boolean;
       result?: components["schemas"]["MatchResult"];
       /**
@@ -695,6 +709,11 @@ export interface components {
        * @description How much game time an overloaded server has lost against the wall clock.
        */
       slowedSeconds: number;
+      /**
+       * Format: double
+       * @description How far behind the match a spectator with no token is, in game time.
+       */
+      spectatorDelaySeconds: number;
       spectators: components["schemas"]["Spectators"];
       state: components["schemas"]["State"];
       /** @description For the host only. */
@@ -2195,7 +2214,7 @@ export interface components {
       | {
           /**
            * Format: int64
-           * @description How many items were dropped.
+           * @description How many items were dropped. After `lastFrameId`, there may have been more.
            */
           count: number;
           /** @description The field of the observation that lost items. */
@@ -2220,6 +2239,10 @@ export interface components {
           bytesPerSecond: number;
           /** @enum {string} */
           type: "frames-throttled";
+        }
+      | {
+          /** @enum {string} */
+          type: "drawings-thinned";
         };
     ObjectEntry: {
       /**
@@ -2300,7 +2323,7 @@ export interface components {
     Obstacle: "wall" | "rift-wall" | "ledge" | "player" | "corpse" | "object";
     /** @description What a list of arenas lacks. */
     Omitted: {
-      /** @description The open arenas whose node is silent, that wait for a node, or that cannot be read. */
+      /** @description The open arenas whose node is silent, that wait for a node, that are being resumed, or that cannot be read. */
       arenaIds: string[];
       /**
        * Format: int32
@@ -2866,6 +2889,12 @@ export interface components {
     State: {
       /** @description On the lockstep clock, whether the turn waits for this player's command. */
       awaitingYou?: boolean;
+      /**
+       * Format: int64
+       * @description In a player's frame: a number that rises with each of the seat's frames, with gaps. Send the last
+       *     one that you read as `lastFrameId`, and no mail is lost.
+       */
+      frameId?: number;
       /**
        * Format: int32
        * @description 1 for an arena's first match; each rematch adds one.
