@@ -5,12 +5,11 @@ import { expect, test } from "./server";
 
 const WALL = "#3e4e70";
 
-test("the printed link signs in, and the host takes an arena from creation to its end", async ({
+test("the host's link signs in, and the host takes an arena from creation to its end", async ({
   page,
   server,
 }) => {
-  await expect.poll(() => server.printed).toContain("#token=");
-  await page.goto(/http\S+#token=\S+/.exec(server.printed)?.[0] ?? "");
+  await page.goto(`/#token=${server.hostToken}`);
   await expect(button(page, "Sign out")).toBeVisible();
   expect(page.url()).toBe(`${server.url}/`);
 

@@ -180,3 +180,22 @@ test.describe("on a phone", () => {
     expect(types).toEqual(["aim", "move", "defend"]);
   });
 });
+
+test("a seat that reconnects gets the results that its last socket lost", async ({
+  page,
+  server,
+}) => {
+  const queries: URLSearchParams[] = [];
+  await page.routeWebSocket(/\/stream/, (socket) => {
+    const isFirst = queries.push(new URL(socket.url()).searchParams) === 1;
+    socket.connectToServer().onMessage((message) => {
+      if (isFirst && message.includes('"type":"defend"')) void socket.close();
+      else socket.send(message);
+    });
+  });
+  await takeSeat(page, server, { clock: "lockstep", turnSeconds: 0.05 });
+  await expect(page.locator(".prompt")).toContainText("act, or wait");
+  await page.keyboard.press("q");
+  await expect(region(page, "Commands")).toContainText(/defend.*ok/);
+  expect(queries.map((query) => Number(query.get("lastFrameId")) > 0)).toEqual([false, true]);
+});

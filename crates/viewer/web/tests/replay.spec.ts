@@ -35,7 +35,7 @@ test("a server's replay steps, jumps and links, with a unit's commands and drawi
   server,
 }) => {
   const { arenaId, red } = await startYard(server, { agentStats: { maxEnergy: 30 } }, HTML_NAME);
-  await page.goto(`/watch/${arenaId}`);
+  await page.goto(`/watch/${arenaId}#token=${server.hostToken}`);
   await server.step(arenaId, 40);
   await server.command(red, {
     actions: [

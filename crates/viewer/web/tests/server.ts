@@ -14,25 +14,19 @@ export interface Running {
   child: ChildProcess;
   /** The address on the first line of its output. */
   url: string;
-  /** Every line of its output so far. */
-  lines: string[];
 }
 
 /** Runs a `tickpit` command that serves, and waits until it says where. */
 export async function launch(args: string[]): Promise<Running> {
   const child = spawn(binary, args);
-  const lines: string[] = [];
   let errors = "";
   child.stderr.on("data", (chunk: Buffer) => (errors += chunk.toString()));
   const firstLine = await new Promise<string>((resolve, reject) => {
-    createInterface(child.stdout).on("line", (line) => {
-      lines.push(line);
-      resolve(line);
-    });
+    createInterface(child.stdout).on("line", resolve);
     child.once("error", reject);
     child.once("close", () => reject(new Error(`tickpit ${args.join(" ")} ended: ${errors}`)));
   });
-  return { child, lines, url: firstLine.replace(/^\w+ on /, "") };
+  return { child, url: firstLine.replace(/^\w+ on /, "") };
 }
 
 export async function kill({ child }: Running): Promise<void> {
@@ -55,22 +49,19 @@ export class Server {
   private constructor(
     private running: Running,
     private readonly data: string,
+    private readonly flags: string[],
     readonly hostToken: string,
   ) {}
 
-  static async open(): Promise<Server> {
+  static async open(flags: string[]): Promise<Server> {
     const data = await mkdtemp(path.join(tmpdir(), "tickpit-viewer-"));
-    const running = await launch(["serve", "--port", "0", "--data", data]);
+    const running = await launch(["serve", "--port", "0", "--data", data, ...flags]);
     const hostToken = await readFile(path.join(data, "host-token"), "utf8");
-    return new Server(running, data, hostToken.trim());
+    return new Server(running, data, flags, hostToken.trim());
   }
 
   get url(): string {
     return this.running.url;
-  }
-
-  get printed(): string {
-    return this.running.lines.join("\n");
   }
 
   /** Ends the process as a crash would. */
@@ -85,7 +76,14 @@ export class Server {
 
   /** Starts it again after `kill`, on the same port and with the same data. */
   async restart(): Promise<void> {
-    this.running = await launch(["serve", "--port", new URL(this.url).port, "--data", this.data]);
+    this.running = await launch([
+      "serve",
+      "--port",
+      new URL(this.url).port,
+      "--data",
+      this.data,
+      ...this.flags,
+    ]);
   }
 
   async dispose(): Promise<void> {
@@ -130,18 +128,20 @@ export class Server {
 
 interface Fixtures {
   server: Server;
+  /** More flags for `tickpit serve`. */
+  serveFlags: string[];
   /** A test pushes a pattern here for each console error that it causes on purpose. */
   expectedErrors: RegExp[];
 }
 
 export const test = base.extend<Fixtures>({
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-  server: async ({}, provide) => {
-    const server = await Server.open();
+  serveFlags: [[], { option: true }],
+  server: async ({ serveFlags }, provide) => {
+    const server = await Server.open(serveFlags);
     await provide(server);
     await server.dispose();
   },
-  // eslint-disable-next-line no-empty-pattern -- As above.
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   expectedErrors: ({}, provide) => provide([]),
   page: async ({ page, expectedErrors }, provide) => {
     const errors: string[] = [];

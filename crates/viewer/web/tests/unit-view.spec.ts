@@ -29,7 +29,7 @@ test("fog hides what the unit cannot see", async ({ page, server }) => {
 
 test("commands show with their results and their debug drawings", async ({ page, server }) => {
   const { arenaId, red } = await startYard(server);
-  await page.goto(`/watch/${arenaId}#/unit?unit=player-1`);
+  await page.goto(`/watch/${arenaId}?token=${server.hostToken}#/unit?unit=player-1`);
   await expect(region(page, "Commands")).toContainText("None yet");
   await server.command(red, {
     actions: [{ type: "aim", headingDegrees: 12 }],

@@ -1,8 +1,9 @@
 // The chase view: draws, plays and rumbles what the server's stage sends for one unit.
 import { h, render } from "preact";
-import { arenaPath } from "../net/api";
+import { arenaPath, Refusal } from "../net/api";
 import { openSocket } from "../net/socket";
 import "./chase.css";
+import { fetchFeel } from "./feel";
 import { Overlay } from "./overlay";
 import { RenderLoop } from "./render-loop";
 import { Rumbler } from "./rumble";
@@ -30,6 +31,8 @@ export function mountChase(parent: HTMLElement, options: ChaseOptions): { dispos
   let stamp: string | undefined;
   let fault: string | undefined;
   let isDisposed = false;
+  let isOpen = false;
+  let isRefused = false;
   const source = { arenaId, unit, token, stamp: () => stamp };
   const onFault = (message: string) => notify((fault = message));
   const audio = new AudioPlayer(token, onFault);
@@ -45,6 +48,16 @@ export function mountChase(parent: HTMLElement, options: ChaseOptions): { dispos
   function fallSilent() {
     stamp = undefined;
     audio.hush();
+  }
+
+  /** A browser is not told why a socket was refused, but `/feel` refuses for the same reasons. */
+  function explainLoss() {
+    fetchFeel(arenaId, unit, token).catch((error: unknown) => {
+      if (isDisposed || isOpen) return;
+      isRefused = error instanceof Refusal && [403, 409].includes(error.status);
+      if (isRefused) notify((error as Refusal).message);
+      options.onConnection(isRefused);
+    });
   }
 
   notify(WAITING);
@@ -65,8 +78,13 @@ export function mountChase(parent: HTMLElement, options: ChaseOptions): { dispos
         for (const output of [renderLoop, audio, rumbler]) output?.take(step);
       },
       onConnection(isConnected) {
-        if (!isConnected) fallSilent();
-        options.onConnection(isConnected);
+        isOpen = isConnected;
+        if (isConnected) isRefused = false;
+        else {
+          fallSilent();
+          explainLoss();
+        }
+        options.onConnection(isConnected || isRefused);
       },
       onFinalClose() {
         fallSilent();

@@ -12,6 +12,8 @@ interface Props {
   mode: string;
   /** A phase, or `replay`. */
   status: string;
+  /** More chips, after the status. */
+  chips?: ComponentChildren;
   bar?: ComponentChildren;
   panel: ComponentChildren;
   foot?: ComponentChildren;
@@ -19,7 +21,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function MatchLayout({ name, mode, status, bar, panel, foot, children }: Props) {
+export function MatchLayout({ name, mode, status, chips, bar, panel, foot, children }: Props) {
   const [hasPanel, setPanel] = useState(true);
   const togglePanel = () => setPanel(!hasPanel);
   useTitle(name);
@@ -31,6 +33,7 @@ export function MatchLayout({ name, mode, status, bar, panel, foot, children }: 
           <h1>{name}</h1>
           <span class="chip mode">{spaced(mode)}</span>
           <span class={`chip status ${status}`}>{status}</span>
+          {chips}
         </div>
         {bar}
         <IconButton

@@ -3,8 +3,10 @@ import { Name } from "../hud/emblem";
 import { counted, ending, headline, spaced, tickTime } from "../hud/wording";
 import { arenaPath, matchPath } from "../net/api";
 import { seatIn } from "../play/seat";
+import { ReplayButton } from "../replay/replay-button";
 import { Sides } from "../scene/sides";
-import { playLink, replayLink, watchLink } from "../shell/route";
+import { playLink, watchLink } from "../shell/route";
+import { DelayChip, delayFor, isShownToPublic } from "../watch/delay";
 import type { ArenaSummary, FinishedMatch, Template } from "../wire/api";
 import { HostControls } from "./host-controls";
 import { isJoinable, JoinCommand } from "./join-command";
@@ -39,19 +41,21 @@ interface ArenaProps {
 export function ArenaCard({ arena, token, template, onChange }: ArenaProps) {
   const { arenaId, state, players } = arena;
   const mayWatch = token !== undefined || arena.spectators === "public";
+  const hasWorld = token !== undefined || isShownToPublic(arena);
   const standIn = template && `/api/templates/${encodeURIComponent(template.name)}`;
   const hasSeat = seatIn(arenaId) !== undefined;
   return (
     <article class="card tile" aria-label={`Arena ${arena.name}`}>
       <MapPreview
-        key={state.sessionId}
-        path={mayWatch ? `${arenaPath(arenaId)}/world` : standIn}
+        key={`${state.sessionId} ${hasWorld}`}
+        path={hasWorld ? `${arenaPath(arenaId)}/world` : standIn}
         token={token}
       >
         <span class={`chip status ${state.phase}`}>{state.phase}</span>
         {arena.clock !== "realtime" && <span class="chip">{arena.clock}</span>}
-        {arena.private && <span class="chip">private</span>}
-        {!mayWatch && standIn && <span class="chip">template’s map</span>}
+        <DelayChip seconds={delayFor(arena, token)} />
+        {arena.invitationOnly && <span class="chip">by invitation</span>}
+        {!hasWorld && standIn && <span class="chip">template’s map</span>}
       </MapPreview>
       <h3>
         {arena.name} <code>{arenaId}</code>
@@ -96,9 +100,7 @@ export function MatchCard({ match, token }: { match: FinishedMatch; token: strin
       <Players players={result.ranking} />
       <div class="buttons">
         {replayUrl && (
-          <a class="button" href={replayLink(`${path}/replay`)}>
-            Watch the replay
-          </a>
+          <ReplayButton sessionId={match.sessionId} token={seatIn(match.arenaId)?.token} />
         )}
       </div>
     </article>

@@ -22,6 +22,7 @@ interface Props {
 
 export function CreateDialog({ template, token, onCreated, onClose }: Props) {
   const [created, setCreated] = useState<Created>();
+  const [spectators, setSpectators] = useState("");
   const create = async (field: Fields) => {
     const number = (name: string) => (field(name) === undefined ? undefined : Number(field(name)));
     const body = {
@@ -29,6 +30,7 @@ export function CreateDialog({ template, token, onCreated, onClose }: Props) {
       name: field("name"),
       clock: field("clock"),
       spectators: field("spectators"),
+      spectatorDelaySeconds: number("spectatorDelaySeconds"),
       fillWithBots: field("fillWithBots"),
       joinCode: field("joinCode"),
       seed: number("seed"),
@@ -72,7 +74,26 @@ export function CreateDialog({ template, token, onCreated, onClose }: Props) {
           unset={unset}
           options={["realtime", "lockstep", "manual"]}
         />
-        <Choice label="Spectators" name="spectators" unset={unset} options={["public", "token"]} />
+        <Choice
+          label="Spectators"
+          name="spectators"
+          unset={unset}
+          options={["public", "token"]}
+          onChoice={setSpectators}
+        />
+        {spectators === "public" && (
+          <label>
+            <span>Their delay, in seconds</span>
+            <input
+              name="spectatorDelaySeconds"
+              type="number"
+              min={0}
+              max={600}
+              step="any"
+              placeholder={unset}
+            />
+          </label>
+        )}
         <Choice label="Empty seats go to" name="fillWithBots" unset={unset} options={HOUSE_BOTS} />
         <label>
           <span>Join code</span>

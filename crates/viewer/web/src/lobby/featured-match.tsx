@@ -4,15 +4,17 @@ import { ScoreStrip } from "../hud/score-strip";
 import { watchLink } from "../shell/route";
 import { Board } from "../tactical/board";
 import { Camera } from "../tactical/camera";
+import { DelayChip, isShownToPublic } from "../watch/delay";
 import { useSpectator } from "../watch/use-spectator";
 import type { ArenaSummary } from "../wire/api";
 
 /** A larger match is too much to stream to everyone who only passes through the lobby. */
 const MOST_PLAYERS = 16;
 
-export function canBeFeatured({ spectators, players, clock }: ArenaSummary): boolean {
+export function canBeFeatured(arena: ArenaSummary): boolean {
+  const { players, clock } = arena;
   const hasSmallCast = players.length > 0 && players.length <= MOST_PLAYERS;
-  return spectators === "public" && clock === "realtime" && hasSmallCast;
+  return isShownToPublic(arena) && clock === "realtime" && hasSmallCast;
 }
 
 export function FeaturedMatch({ arena }: { arena: ArenaSummary }) {
@@ -26,6 +28,7 @@ export function FeaturedMatch({ arena }: { arena: ArenaSummary }) {
     >
       <Board source={timeline} camera={camera} use="preview" />
       {scene && <ScoreStrip scene={scene} entrants={scene.units} />}
+      <DelayChip seconds={arena.spectatorDelaySeconds} />
     </a>
   );
 }

@@ -1,5 +1,6 @@
 // The shell command that takes a seat in an arena.
 import { arenaPath } from "../net/api";
+import { urlOf } from "../net/root";
 import { CopyField } from "../shell/copy-field";
 import type { ArenaSummary } from "../wire/api";
 
@@ -9,7 +10,10 @@ export function isJoinable({ state, mode, players, maxPlayers }: ArenaSummary): 
 }
 
 export function JoinCommand({ arena }: { arena: ArenaSummary }) {
-  const body = JSON.stringify({ gaii: "my-bot", joinCode: arena.private ? "CODE" : undefined });
-  const url = `${location.origin}${arenaPath(arena.arenaId)}/players`;
+  const body = JSON.stringify({
+    gaii: "my-bot",
+    joinCode: arena.invitationOnly ? "CODE" : undefined,
+  });
+  const url = urlOf(`${arenaPath(arena.arenaId)}/players`);
   return <CopyField label="Command to join" text={`curl -d '${body}' ${url}`} />;
 }

@@ -1,6 +1,7 @@
 // The front page: open arenas, finished matches, and the templates to play or host.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { urlOf } from "../net/root";
 import { useAttempt } from "../net/use-attempt";
 import { useResource } from "../net/use-resource";
 import { QuickPlayForm } from "../play/seat-forms";
@@ -79,7 +80,7 @@ export function Lobby({ host, onFile }: { host: Host; onFile: (file: File) => vo
     <>
       <TopBar>
         <nav class="links">
-          <a href="/docs">API reference</a>
+          <a href={urlOf("/docs")}>API reference</a>
         </nav>
         <SignIn host={host} />
       </TopBar>

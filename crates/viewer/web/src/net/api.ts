@@ -1,4 +1,5 @@
 // Requests to the server's HTTP routes.
+import { urlOf } from "./root";
 
 /** The server answered, and said no. Any other error means that it could not be reached. */
 export class Refusal extends Error {
@@ -21,7 +22,7 @@ export async function request(path: string, options: RequestOptions = {}): Promi
   const { method = "GET", body, token, signal } = options;
   const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
   const sent = { method, headers, signal, body: body === undefined ? null : JSON.stringify(body) };
-  const reply = await fetch(path, sent).catch(() => {
+  const reply = await fetch(urlOf(path), sent).catch(() => {
     throw new Error("The server cannot be reached.");
   });
   if (reply.ok) return reply;

@@ -1,4 +1,5 @@
 // A WebSocket of JSON messages that connects again by itself.
+import { urlOf } from "./root";
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 3000;
@@ -15,6 +16,8 @@ export interface SocketHandlers<Message> {
   onConnection(isConnected: boolean): void;
   /** Called when the server has closed the socket for good. */
   onFinalClose?(reason: FinalClose): void;
+  /** What to add to the query of each try after the first. */
+  retryQuery?(): Record<string, string> | undefined;
 }
 
 export interface Socket {
@@ -29,7 +32,7 @@ export function openSocket<Message>(
   query: Record<string, string | undefined>,
   handlers: SocketHandlers<Message>,
 ): Socket {
-  const url = new URL(path, location.href);
+  const url = new URL(urlOf(path));
   url.protocol = url.protocol.replace("http", "ws");
   for (const [name, value] of Object.entries(query)) {
     if (value !== undefined) url.searchParams.set(name, value);
@@ -49,9 +52,16 @@ export function openSocket<Message>(
   }
 
   function tryAgain() {
-    retry = setTimeout(connect, retryMs);
+    retry = setTimeout(reconnect, retryMs);
     retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
     handlers.onConnection(false);
+  }
+
+  function reconnect() {
+    for (const [name, value] of Object.entries(handlers.retryQuery?.() ?? {})) {
+      url.searchParams.set(name, value);
+    }
+    connect();
   }
 
   function connect() {
@@ -76,7 +86,7 @@ export function openSocket<Message>(
     const watched = socket;
     const isSilent = () => !hasHeard && watched.readyState === WebSocket.OPEN;
     if (isSilent()) {
-      fetch("/healthz", { signal: AbortSignal.timeout(SILENCE_MS) }).catch(() => {
+      fetch(urlOf("/healthz"), { signal: AbortSignal.timeout(SILENCE_MS) }).catch(() => {
         if (!isSilent()) return;
         abandon();
         tryAgain();

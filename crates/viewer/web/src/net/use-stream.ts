@@ -11,6 +11,8 @@ interface Handlers<Message> {
    * the time to ask over HTTP whether the arena is still there.
    */
   onLoss?: () => void;
+  /** What to add to the query of each try after the first. */
+  retryQuery?: () => Record<string, string>;
 }
 
 export function useStream<Message>(
@@ -32,6 +34,7 @@ export function useStream<Message>(
         if (!isConnected) latest.current.handlers.onLoss?.();
       },
       onFinalClose: setLink,
+      retryQuery: () => latest.current.handlers.retryQuery?.(),
     });
     socket.current = opened;
     return () => opened.close();

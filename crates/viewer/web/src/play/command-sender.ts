@@ -21,6 +21,8 @@ export class CommandSender {
   onRefusal: (message: string) => void = () => undefined;
 
   private unanswered: Sent[] = [];
+  /** Those that were queued when the link went. Their results come when it is back. */
+  private interrupted: Sent[] = [];
   private isCurrent = false;
   private hasSentSinceFrame = false;
   private nextTurnAtMs = 0;
@@ -55,6 +57,7 @@ export class CommandSender {
   /** What was on its way is not sent again: by the time the link is back it would be stale. */
   drop(): void {
     clearTimeout(this.timer);
+    this.interrupted.push(...this.unanswered.filter(({ commandId }) => commandId));
     this.unanswered = [];
     this.isCurrent = false;
   }
@@ -87,14 +90,19 @@ export class CommandSender {
   }
 
   private absorb(frame: Frame): void {
-    if (frame.state.sessionId !== this.view.snapshot.frame?.state.sessionId) this.unanswered = [];
+    if (frame.state.sessionId !== this.view.snapshot.frame?.state.sessionId) {
+      this.unanswered = [];
+      this.interrupted = [];
+    }
     const results = resultsIn(frame);
     const ran: Execute[] = [];
-    this.unanswered = this.unanswered.filter(({ commandId, actions }) => {
+    const isStillDue = ({ commandId, actions }: Sent) => {
       if (!commandId || !results.some((result) => result.commandId === commandId)) return true;
       ran.push({ commandId, actions, tick: frame.state.tick });
       return false;
-    });
+    };
+    this.interrupted = this.interrupted.filter(isStillDue);
+    this.unanswered = this.unanswered.filter(isStillDue);
     this.view.absorb(frame, ran);
     for (const { type, outcome, message } of results) {
       const isRoutine = ["ok", "blocked", "cooling-down", "full-stunned"].includes(outcome);

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { arenaPath } from "../net/api";
 import { useResource } from "../net/use-resource";
 import { ConnectionBanner, Notice } from "../shell/notice";
+import { ClosedArena } from "../watch/closed-arena";
 import type { ArenaSummary } from "../wire/api";
 import { PlayScreen } from "./play-screen";
 import { seatIn } from "./seat";
@@ -13,13 +14,7 @@ export function PlayPage({ arenaId }: { arenaId: string }) {
   const [seat, setSeat] = useState(() => seatIn(arenaId));
   const summary = arena.data;
 
-  if (arena.refusal) {
-    return (
-      <Notice title="This arena is not open">
-        <p>It has closed, or never was.</p>
-      </Notice>
-    );
-  }
+  if (arena.refusal) return <ClosedArena arenaId={arenaId} token={seat?.token} />;
   if (!summary) return <ConnectionBanner isLost={arena.isLost} />;
   const isSeated = summary.players.some(({ playerId }) => playerId === seat?.playerId);
   if (seat && isSeated) return <PlayScreen {...{ arena, summary, seat }} />;

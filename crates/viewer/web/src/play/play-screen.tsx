@@ -12,6 +12,7 @@ import type { Resource } from "../net/use-resource";
 import { Dialog } from "../shell/dialog";
 import { Form } from "../shell/form";
 import { ConnectionBanner, Notice } from "../shell/notice";
+import { LOBBY_LINK } from "../shell/route";
 import { Board } from "../tactical/board";
 import { Outcome } from "../watch/outcome";
 import type { ArenaSummary, Seat } from "../wire/api";
@@ -57,7 +58,7 @@ export function PlayScreen({ arena, summary, seat }: Props) {
   const withdraw = async () => {
     await call(playerPath(seat), { method: "DELETE", token: seat.token });
     forgetSeat(seat.arenaId);
-    location.assign("/");
+    location.assign(LOBBY_LINK);
   };
   const state = frame?.state ?? summary.state;
   const allowed = frame?.observation.arena.allowedActions ?? [];
@@ -87,7 +88,7 @@ export function PlayScreen({ arena, summary, seat }: Props) {
       {scene && <ScoreStrip scene={scene} entrants={entrants} />}
       {prompt && <p class="caption prompt">{prompt}</p>}
       <Outcome {...{ summary, state, link, scene, result }} token={seat.token}>
-        <a class="button" href="/">
+        <a class="button" href={LOBBY_LINK}>
           Back to the lobby
         </a>
       </Outcome>

@@ -53,7 +53,7 @@ export function JoinForm({ arena, onSeat }: { arena: ArenaSummary; onSeat: (seat
         <span>Team</span>
         <input name="team" placeholder="The smallest, if any" maxLength={64} />
       </label>
-      {arena.private && (
+      {arena.invitationOnly && (
         <label class="wide">
           <span>Join code</span>
           <input name="joinCode" autocomplete="off" />

@@ -45,6 +45,7 @@ export function usePlay(seat: Seat, onLoss: () => void, writeSignal: () => void)
         sender.drop();
         onLoss();
       },
+      retryQuery: () => ({ lastFrameId: String(sender.view.snapshot.frame?.state.frameId ?? 0) }),
     },
   );
   sender.send = send;

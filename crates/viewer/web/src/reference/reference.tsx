@@ -1,6 +1,7 @@
 // The API reference, rendered from the server's own `/openapi.json`.
 import { useEffect, useState } from "preact/hooks";
 import { request } from "../net/api";
+import { urlOf } from "../net/root";
 import { ConnectionBanner } from "../shell/notice";
 import { useTitle } from "../shell/route";
 import { TopBar } from "../shell/top-bar";
@@ -110,8 +111,8 @@ export function Reference() {
     <>
       <TopBar>
         <nav class="links">
-          <a href="/openapi.json">openapi.json</a>
-          <a href="/llms.txt">llms.txt</a>
+          <a href={urlOf("/openapi.json")}>openapi.json</a>
+          <a href={urlOf("/llms.txt")}>llms.txt</a>
         </nav>
       </TopBar>
       <ConnectionBanner isLost={isLost} />

@@ -1,6 +1,7 @@
 // Gets a replay from the server or from a file, and says what is wrong if it cannot be played.
 import { useEffect, useState } from "preact/hooks";
 import { messageOf, Refusal, request } from "../net/api";
+import { withoutRoot } from "../net/root";
 import { ConnectionBanner, Failure, Notice } from "../shell/notice";
 import { FilePicker } from "./file-picker";
 import { lentToken } from "./lent-token";
@@ -17,8 +18,16 @@ async function download(src: string, hostToken: string | undefined): Promise<Blo
       "A link opens only this server’s replays. Download the file and open that.",
     );
   }
-  const token = url.pathname.startsWith("/api/") ? (lentToken(src) ?? hostToken) : undefined;
-  return (await request(url.href, { token })).blob();
+  const path = withoutRoot(url.pathname) + url.search;
+  const fetchWith = async (token?: string) => (await request(path, { token })).blob();
+  if (!path.startsWith("/api/")) return fetchWith();
+  const lent = lentToken(src);
+  return fetchWith(lent ?? hostToken).catch((error: unknown) => {
+    // Some replays are for the host alone, who may have come here from a seat.
+    const isForbidden = error instanceof Refusal && error.status === 403;
+    if (isForbidden && lent && hostToken) return fetchWith(hostToken);
+    throw error;
+  });
 }
 
 interface Loading {

@@ -6,6 +6,7 @@ import { MatchLayout } from "../hud/match-layout";
 import { ResultCard } from "../hud/result-card";
 import { Briefing, ScoreStrip } from "../hud/score-strip";
 import { Scoreboard } from "../hud/scoreboard";
+import { urlOf } from "../net/root";
 import { UnitCard } from "../hud/unit-card";
 import { UnitPicker } from "../hud/unit-picker";
 import { debugInForce } from "../scene/command-log";
@@ -51,7 +52,7 @@ export function ReplayScreen({
     const t = String(Number((playback.position.tick / TICKS_PER_SECOND).toFixed(2)));
     const hash = hashOf("replay", { src, t, unit: pickedId });
     history.replaceState(null, "", hash);
-    setLink(`${location.origin}/${hash}`);
+    setLink(urlOf(`/${hash}`));
   };
 
   const { scene, tick } = position;

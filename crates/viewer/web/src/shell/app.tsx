@@ -2,6 +2,7 @@
 import { useErrorBoundary } from "preact/hooks";
 import { Lobby } from "../lobby/lobby";
 import { messageOf } from "../net/api";
+import { withoutRoot } from "../net/root";
 import { PlayPage } from "../play/play-page";
 import { Reference } from "../reference/reference";
 import { ReplayPage } from "../replay/replay-page";
@@ -15,14 +16,15 @@ function Page() {
   const route = useRoute();
   const host = useHost(route.view !== "replay");
   const [file, openFile] = useDroppedFile();
-  const watched = /^\/watch\/([^/]+)/.exec(location.pathname)?.[1];
+  const path = withoutRoot(location.pathname);
+  const watched = /^\/watch\/([^/]+)/.exec(path)?.[1];
   const played = route.view === "play" && route.query.get("arena");
 
   if (route.view === "replay") {
     return <ReplayPage query={route.query} file={file} onFile={openFile} token={host.token} />;
   }
   if (watched) return <WatchPage arenaId={decodeURIComponent(watched)} route={route} host={host} />;
-  if (location.pathname === "/docs") return <Reference />;
+  if (path === "/docs") return <Reference />;
   if (played) return <PlayPage key={played} arenaId={played} />;
   return <Lobby host={host} onFile={openFile} />;
 }

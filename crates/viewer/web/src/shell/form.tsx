@@ -42,13 +42,14 @@ interface ChoiceProps {
   /** The caption of a first option that has no value. */
   unset?: string;
   options: string[];
+  onChoice?: (option: string) => void;
 }
 
-export function Choice({ label, name, unset, options }: ChoiceProps) {
+export function Choice({ label, name, unset, options, onChoice }: ChoiceProps) {
   return (
     <label>
       <span>{label}</span>
-      <select name={name}>
+      <select name={name} onChange={(event) => onChoice?.(event.currentTarget.value)}>
         {unset && <option value="">{unset}</option>}
         {options.map((option) => (
           <option key={option}>{option}</option>

@@ -1,9 +1,11 @@
 // The host's token: taken from the link that `serve` prints or from a field, and kept in the browser.
 import { useEffect, useState } from "preact/hooks";
 import { call, Refusal } from "../net/api";
+import { ROOT } from "../net/root";
 import type { Identity } from "../wire/api";
 
-const KEY = "tickpit.hostToken";
+/** Servers under different prefixes of one origin share the storage, and not the token. */
+const KEY = `tickpit.hostToken${ROOT}`;
 
 export interface Host {
   token: string | undefined;

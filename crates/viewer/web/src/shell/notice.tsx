@@ -1,5 +1,6 @@
 // A page that has only one thing to say or ask.
 import type { ComponentChildren } from "preact";
+import { LOBBY_LINK } from "./route";
 import { TopBar } from "./top-bar";
 
 export function Notice({ title, children }: { title: string; children?: ComponentChildren }) {
@@ -10,7 +11,7 @@ export function Notice({ title, children }: { title: string; children?: Componen
         <section class="card">
           <h1>{title}</h1>
           {children}
-          <a href="/">Back to the lobby</a>
+          <a href={LOBBY_LINK}>Back to the lobby</a>
         </section>
       </main>
     </>

@@ -1,5 +1,6 @@
 // The part of the address after `#`: a view's name, and its query.
 import { useEffect, useState } from "preact/hooks";
+import { ROOT } from "../net/root";
 
 export interface Route {
   view: string;
@@ -17,11 +18,12 @@ export function hashOf(view: string, query: Query = {}): string {
 
 export function watchLink(arenaId: string, token?: string): string {
   const query = token ? `?token=${encodeURIComponent(token)}` : "";
-  return `/watch/${encodeURIComponent(arenaId)}${query}`;
+  return `${ROOT}/watch/${encodeURIComponent(arenaId)}${query}`;
 }
 
-export const replayLink = (src: string) => `/${hashOf("replay", { src })}`;
-export const playLink = (arenaId: string) => `/${hashOf("play", { arena: arenaId })}`;
+export const LOBBY_LINK = `${ROOT}/`;
+export const replayLink = (src: string) => `${LOBBY_LINK}${hashOf("replay", { src })}`;
+export const playLink = (arenaId: string) => `${LOBBY_LINK}${hashOf("play", { arena: arenaId })}`;
 
 export function useRoute(): Route {
   const [hash, setHash] = useState(location.hash);

@@ -20,6 +20,7 @@ import { Board } from "../tactical/board";
 import { Camera } from "../tactical/camera";
 import type { ArenaSummary } from "../wire/api";
 import type { ServerMessage } from "../wire/message";
+import { DelayChip, delayFor } from "./delay";
 import { Outcome } from "./outcome";
 
 interface Props {
@@ -83,6 +84,7 @@ export function OnlookerScreen({ arena, summary, token, unit, bar, foot }: Props
       name={summary.name}
       mode={summary.mode}
       status={state.phase}
+      chips={<DelayChip seconds={delayFor(summary, token)} />}
       {...{ bar, foot, panel }}
     >
       <Board

@@ -1,11 +1,9 @@
 // What a live view says while the match is not running: waiting, paused, ended or closed.
 import type { ComponentChildren } from "preact";
 import { ResultCard } from "../hud/result-card";
-import { matchPath } from "../net/api";
 import type { Link } from "../net/use-stream";
-import { lendToken } from "../replay/lent-token";
+import { ReplayButton } from "../replay/replay-button";
 import type { Scene } from "../scene/scene";
-import { replayLink } from "../shell/route";
 import type { ArenaSummary, MatchResult } from "../wire/api";
 import type { State } from "../wire/world";
 
@@ -15,7 +13,7 @@ interface Props {
   link: Link;
   scene: Scene | undefined;
   result: MatchResult | undefined;
-  /** A private arena's replay takes one of its tokens. */
+  /** The token to fetch the replay with. */
   token: string | undefined;
   children?: ComponentChildren;
 }
@@ -28,15 +26,10 @@ const CAPTIONS: Partial<Record<string, string>> = {
 
 export function Outcome({ summary, state, link, scene, result, token, children }: Props) {
   if (result) {
-    const src = `${matchPath(result.sessionId)}/replay`;
     return (
       <ResultCard key={result.sessionId} result={result} sides={scene?.sides}>
         {children}
-        {summary.keep && (
-          <a class="button" href={replayLink(src)} onClick={() => lendToken(src, token)}>
-            Watch the replay
-          </a>
-        )}
+        {summary.keep && <ReplayButton sessionId={result.sessionId} token={token} />}
       </ResultCard>
     );
   }

@@ -1,5 +1,5 @@
 // A live arena with no fog, and its three tabs: tactical, as a unit sees it, and chase.
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Feed } from "../hud/feed";
 import { MatchLayout, Section } from "../hud/match-layout";
 import { Briefing, ScoreStrip } from "../hud/score-strip";
@@ -16,11 +16,13 @@ import { Board } from "../tactical/board";
 import { Camera } from "../tactical/camera";
 import type { ArenaSummary } from "../wire/api";
 import { ChaseHost } from "./chase-host";
+import { DelayChip, delayFor } from "./delay";
 import { OnlookerScreen } from "./onlooker-screen";
 import { Outcome } from "./outcome";
 import { useSpectator } from "./use-spectator";
 
 const TABS = { tactical: "Tactical", unit: "Unit’s view", chase: "Chase" };
+const REFRESH_MS = 2000;
 
 interface Props {
   arena: Resource<ArenaSummary>;
@@ -33,7 +35,18 @@ interface Props {
 export function SpectatorScreen({ arena, summary, route, token, hostToken }: Props) {
   const { arenaId } = summary;
   const stream = useSpectator(arenaId, token, arena.refresh);
-  const { scene, state = summary.state, link } = stream;
+  const { link } = stream;
+  const delay = delayFor(summary, token);
+  // A delayed stream is silent at the start of each match, so only the summary tells of a rematch.
+  const isBehind = !stream.state || stream.state.generation < summary.state.generation;
+  const isWaiting = delay > 0 && isBehind && link !== "gone";
+  const { scene, state = summary.state, result }: Partial<typeof stream> = isWaiting ? {} : stream;
+  const needsSummary = delay > 0 && (isWaiting || result !== undefined);
+  const { refresh } = arena;
+  useEffect(() => {
+    const timer = needsSummary ? setInterval(refresh, REFRESH_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [needsSummary, refresh]);
   const [camera] = useState(() => new Camera());
   const [isChaseLost, setChaseLost] = useState(false);
 
@@ -90,6 +103,7 @@ export function SpectatorScreen({ arena, summary, route, token, hostToken }: Pro
       name={summary.name}
       mode={summary.mode}
       status={state.phase}
+      chips={<DelayChip seconds={delay} />}
       {...{ bar, foot, panel }}
     >
       {isChasing ? (
@@ -109,7 +123,13 @@ export function SpectatorScreen({ arena, summary, route, token, hostToken }: Pro
         />
       )}
       {scene && <ScoreStrip scene={scene} entrants={units} />}
-      <Outcome {...{ summary, state, link, scene }} result={stream.result} token={token} />
+      {isWaiting ? (
+        <p class="caption waiting" role="status">
+          Spectators see this match {delay} s late. It shows here once it has run that long.
+        </p>
+      ) : (
+        <Outcome {...{ summary, state, link, scene, result, token }} />
+      )}
       <ConnectionBanner isLost={link === "lost" || isChaseLost} />
     </MatchLayout>
   );

@@ -6,6 +6,7 @@ import type { Host } from "../shell/host";
 import { ConnectionBanner, Failure, Notice } from "../shell/notice";
 import { watchLink, type Route } from "../shell/route";
 import type { ArenaSummary, Identity } from "../wire/api";
+import { ClosedArena } from "./closed-arena";
 import { OnlookerScreen } from "./onlooker-screen";
 import { SpectatorScreen } from "./spectator-screen";
 
@@ -14,13 +15,7 @@ export function WatchPage({ arenaId, route, host }: { arenaId: string; route: Ro
   const identity = useResource<Identity>("/api/whoami", token);
   const arena = useResource<ArenaSummary>(arenaPath(arenaId));
 
-  if (arena.refusal) {
-    return (
-      <Notice title="This arena is not open">
-        <p>It has closed, or never was. Finished matches and their replays are in the lobby.</p>
-      </Notice>
-    );
-  }
+  if (arena.refusal) return <ClosedArena arenaId={arenaId} token={token} />;
   if (!arena.data || !(identity.data ?? identity.refusal)) {
     return <ConnectionBanner isLost={arena.isLost ?? identity.isLost} />;
   }
