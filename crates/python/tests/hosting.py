@@ -26,10 +26,13 @@ def python_command(*args: object) -> str:
 
 
 class Server:
-    def __init__(self, data: Path) -> None:
+    def __init__(self, data: Path, *flags: object) -> None:
         self.data = data
+        self.flags = [str(flag) for flag in flags]
         self.url = ":0"
-        self.http = httpx.Client(headers={"Authorization": f"Bearer {HOST_TOKEN}"}, timeout=60)
+        self.http = httpx.Client(
+            headers={"Authorization": f"Bearer {HOST_TOKEN}"}, timeout=60, trust_env=False
+        )
         self.start()
 
     def start(self) -> None:
@@ -37,7 +40,10 @@ class Server:
         flags = ["--port", self.url.rpartition(":")[2], "--data", self.data, "--no-demo"]
         flags += ["--host-token", HOST_TOKEN, "--stop-with-stdin", "--log-level", "warn"]
         self.process = subprocess.Popen(
-            [BINARY, "serve", *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+            [BINARY, "serve", *flags, *self.flags],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
         )
         line = self.process.stdout.readline()
         assert line.startswith("listening on "), line

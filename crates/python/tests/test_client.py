@@ -3,63 +3,17 @@
 import asyncio
 import json
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 import pytest
 import tickpit
+from clients import Connect, Walker, next_turn, until
 from hosting import Server
 from msgspec.structs import fields
 from tickpit import Debug, DebugCircle, DebugLine, Defend, Move, Point, Wait
 from websockets.sync.client import connect
 from websockets.sync.server import ServerConnection, serve
-
-Connect = Callable[..., tickpit.Client]
-
-
-class Blocking:
-    """An async client with the sync one's face."""
-
-    def __init__(self, runner: asyncio.Runner, client: tickpit.AsyncClient) -> None:
-        self.runner, self.client = runner, client
-
-    def __getattr__(self, name: str) -> Any:
-        found = getattr(self.client, name)
-        if not callable(found):
-            return found
-        return lambda *args, **keywords: self.runner.run(found(*args, **keywords))
-
-
-@pytest.fixture(params=["sync", "async"])
-def open_client(request: pytest.FixtureRequest) -> Iterator[Connect]:
-    with ExitStack() as stack:
-
-        def opened(seat: tickpit.Seat | str, **keywords: Any) -> Any:
-            if request.param == "sync":
-                return stack.enter_context(tickpit.Client(seat, **keywords))
-            runner = stack.enter_context(asyncio.Runner())
-            client = Blocking(runner, tickpit.AsyncClient(seat, **keywords))
-            stack.callback(client.close)
-            return client
-
-        yield opened
-
-
-def until(client: tickpit.Client, holds: Callable[[tickpit.View], object]) -> tickpit.View:
-    while not holds(view := client.receive()):
-        pass
-    return view
-
-
-def next_turn(client: tickpit.Client) -> tickpit.View:
-    return until(client, lambda view: view.can_act)
-
-
-class Walker(tickpit.Bot):
-    def act(self, view: tickpit.View) -> tickpit.Decision:
-        return Move(waypoints=[view.observation.arena.mode_params.objectives[0].position])
 
 
 def test_the_baseline_and_the_map_are_kept(server: Server, open_client: Connect) -> None:

@@ -73,7 +73,7 @@ class AsyncClient:
                 continue
             decision = await bot.act(view) if isinstance(bot, AsyncBot) else bot.act(view)
             if command := command_for(decision, view):
-                with forgiving_lateness():
+                with forgiving_lateness(view):
                     await self.send(*command.actions, debug=command.debug)
         assert self.result
         bot.finish(self.result)
@@ -84,9 +84,8 @@ class AsyncClient:
             raise DisconnectedError("this client is closed; make another for the seat")
         try:
             if not self._socket:
-                self._socket = await connect(
-                    self._redial.url, max_size=None, max_queue=None, compression=None
-                )
+                url = self._redial.next_url(self._exchange.last_frame_id)
+                self._socket = await connect(url, **self._redial.options)
                 if self._exchange.unanswered:
                     await self._socket.send(self._exchange.unanswered)
             text = await self._socket.recv()

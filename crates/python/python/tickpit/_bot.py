@@ -57,11 +57,14 @@ def command_for(decision: Decision, view: View) -> Command | None:
 
 
 @contextmanager
-def forgiving_lateness() -> Iterator[None]:
+def forgiving_lateness(view: View) -> Iterator[None]:
     """A command that has missed its moment is no fault in the bot, which gets another view."""
     try:
         yield
     except RefusedError as refusal:
-        if refusal.code not in ("stale-turn", "queue-full", "unavailable"):
+        # A spent budget grows back as the match goes on. A lockstep match would wait for the
+        # refused command instead, and send no other view.
+        will_pass = refusal.code == "rate-limited" and view.state.turn is None
+        if not will_pass and refusal.code not in ("stale-turn", "queue-full", "unavailable"):
             raise
         logging.getLogger("tickpit").warning("a command was dropped: %s", refusal)

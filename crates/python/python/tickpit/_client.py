@@ -83,7 +83,7 @@ class Client:
         for view in self:
             bot.observe(view)
             if view.can_act and (command := command_for(bot.act(view), view)):
-                with forgiving_lateness():
+                with forgiving_lateness(view):
                     self.send(*command.actions, debug=command.debug)
         assert self.result
         bot.finish(self.result)
@@ -94,10 +94,8 @@ class Client:
             raise DisconnectedError("this client is closed; make another for the seat")
         try:
             if not self._socket:
-                dialling = connect(
-                    self._redial.url, max_size=None, max_queue=None, compression=None
-                )
-                self._socket = self._closer.enter_context(dialling)
+                url = self._redial.next_url(self._exchange.last_frame_id)
+                self._socket = self._closer.enter_context(connect(url, **self._redial.options))
                 if self._exchange.unanswered:
                     self._socket.send(self._exchange.unanswered)
             text = self._socket.recv()

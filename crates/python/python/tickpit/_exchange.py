@@ -43,6 +43,7 @@ class Exchange:
     def __init__(self) -> None:
         self.view: View | None = None
         self.result: MatchResult | None = None
+        self.last_frame_id: int | None = None
         self.unanswered: str | None = None
         """The text of the command that has no ack yet, to resend on a new connection."""
         self._unread: deque[Frame | MatchResult] = deque()
@@ -78,6 +79,7 @@ class Exchange:
                 self._answered_turn = self._asked_turn
 
     def _add_frame(self, frame: Frame) -> None:
+        self.last_frame_id = frame.state.frame_id
         last = self._unread[-1] if self._unread else None
         if isinstance(last, Frame) and last.state.session_id == frame.state.session_id:
             self._unread[-1] = _merged(last, frame)

@@ -3,12 +3,14 @@
 import logging
 import random
 import time
+from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import msgspec
 from websockets.exceptions import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketException
 
 from ._exchange import Refusal
+from ._network import is_loopback, raise_if_untrusted
 from ._wire import Wire
 from .errors import DisconnectedError
 from .seats import Seat
@@ -32,14 +34,30 @@ class _Reply(Wire, frozen=True):
 
 class Redial:
     def __init__(self, seat: Seat | str, patience_seconds: float) -> None:
-        parts = urlsplit(seat if isinstance(seat, str) else seat.stream_url)
-        query = urlencode({**dict(parse_qsl(parts.query)), "tiles": "delta"})
-        self.url = parts._replace(query=query).geturl()
+        self._parts = urlsplit(seat if isinstance(seat, str) else seat.stream_url)
+        self._query = {**dict(parse_qsl(self._parts.query)), "tiles": "delta"}
         # The query holds the token.
-        self._shown = parts._replace(query="").geturl()
+        self._shown = self._parts._replace(query="").geturl()
+        self.options: dict[str, Any] = {
+            "max_size": None,
+            "max_queue": None,
+            "compression": None,
+            "proxy": None if is_loopback(self._shown) else True,
+        }
+        """The keywords for `connect`."""
         self._patience_seconds = patience_seconds
         self._deadline: float | None = None
         self._pause_seconds = _FIRST_PAUSE_SECONDS
+
+    def next_url(self, last_frame_id: int | None) -> str:
+        """The URL for a try at connecting. It asks for all mail after the last frame taken in."""
+        if last_frame_id is not None:
+            self._query["lastFrameId"] = str(last_frame_id)
+        url = self._parts._replace(query=urlencode(self._query)).geturl()
+        # The first try names no frame, since an earlier process may have read the seat's mail.
+        # But it may take mail and then fail, so the tries after it ask for all.
+        self._query.setdefault("lastFrameId", "0")
+        return url
 
     def succeed(self) -> None:
         """A message has come. A socket that opens and is closed at once does not count."""
@@ -64,6 +82,7 @@ class Redial:
         return min(pause, self._deadline - now)
 
     def _raise_if_final(self, failure: Exception) -> None:
+        raise_if_untrusted(self._shown, failure)
         match failure:
             case InvalidURI():
                 raise ValueError(

@@ -29,6 +29,7 @@ class State(Wire, frozen=True):
     time_seconds: float
     turn: int | None = None
     awaiting_you: bool | None = None
+    frame_id: int | None = None
 
 
 class OwnUnit(Wire, frozen=True):

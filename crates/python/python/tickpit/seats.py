@@ -1,11 +1,14 @@
 """Taking a seat, over HTTP."""
 
+import ssl
+from typing import Any
 from urllib.parse import quote
 
 import httpx
 import msgspec
 
 from ._exchange import Refusal
+from ._network import is_loopback, raise_if_untrusted
 from ._wire import Wire
 from .errors import DisconnectedError, TickpitError
 
@@ -45,8 +48,9 @@ def join(
     """Joins a template's lobby or the arena with an id. With neither, it duels a house bot."""
     route, body = _request(gaii, url, template, opponent, arena_id, join_code, team)
     try:
-        return _seat(httpx.post(route, json=body, timeout=_TIMEOUT_SECONDS))
+        return _seat(httpx.post(route, json=body, **_options(url)))
     except (httpx.HTTPError, httpx.InvalidURL) as cause:
+        raise_if_untrusted(url, cause)
         raise _unreachable(url, cause) from None
 
 
@@ -63,10 +67,17 @@ async def join_async(
     """As `join`."""
     route, body = _request(gaii, url, template, opponent, arena_id, join_code, team)
     try:
-        async with httpx.AsyncClient(timeout=_TIMEOUT_SECONDS) as http:
+        async with httpx.AsyncClient(**_options(url)) as http:
             return _seat(await http.post(route, json=body))
     except (httpx.HTTPError, httpx.InvalidURL) as cause:
+        raise_if_untrusted(url, cause)
         raise _unreachable(url, cause) from None
+
+
+def _options(url: str) -> dict[str, Any]:
+    # The system's roots, which the stream uses too. Left alone, httpx would use certifi's.
+    roots = ssl.create_default_context()
+    return {"timeout": _TIMEOUT_SECONDS, "verify": roots, "trust_env": not is_loopback(url)}
 
 
 def _request(
