@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 from typing import Any
 from urllib.request import Request, urlopen
@@ -11,14 +12,17 @@ def call(url: str, body: Any = None, token: str = "") -> Any:
 
 
 server = sys.argv[1] if sys.argv[1:] else "http://127.0.0.1:7700"
+if server.partition("//")[2].startswith(("127.", "localhost", "[::1]")):
+    os.environ["no_proxy"] = "*"  # A proxy cannot reach this machine's loopback.
 seat = call(f"{server}/api/play", {"gaii": "first-bot"})
 print("Watch at", seat["watchUrl"])
-tick, heading = -1, 45
+tick, frame_id, heading = -1, 0, 45
 while True:
-    frame = call(f"{seat['frameUrl']}?afterTick={tick}", token=seat["token"])["frame"]
+    url = f"{seat['frameUrl']}?afterTick={tick}&lastFrameId={frame_id}"
+    frame = call(url, token=seat["token"])["frame"]
     if frame["state"]["phase"] == "ended":
         break
-    tick, seen = frame["state"]["tick"], frame["observation"]
+    tick, frame_id, seen = frame["state"]["tick"], frame["state"]["frameId"], frame["observation"]
     heading += 100 if seen["capabilities"]["movement"]["blocked"] else 0
     actions = [{"type": "move", "headingDegrees": heading, "speedMetersPerSecond": 2.5}]
     enemy = next(iter(seen["visiblePlayers"]), None)
