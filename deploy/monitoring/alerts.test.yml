@@ -104,3 +104,20 @@ tests:
           - { labels: '{alertname="TickpitNearlyFull", instance="b"}', value: 1 }
           - { labels: '{alertname="TickpitNearlyFull", instance="c"}', value: 1 }
           - { labels: '{alertname="TickpitRefusing", code="server-full"}', value: 1 }
+
+  - name: load and a filling disk fire before arenas are refused, and a spike or a node does not
+    interval: 1m
+    input_series:
+      - *up
+      - { series: 'tickpit_load{job="tickpit", instance="busy"}', values: 0.75x10 }
+      - { series: 'tickpit_load{job="tickpit", instance="spike"}', values: 0.3x7 1 1 1 }
+      - { series: 'tickpit_free_disk_bytes{job="tickpit", instance="low"}', values: 1500000000x10 }
+      - { series: 'tickpit_free_disk_bytes{job="tickpit", instance="roomy"}', values: 3000000000x10 }
+      - series: 'tickpit_free_disk_bytes{job="tickpit", instance="node"}'
+        values: NaN NaN NaN NaN NaN NaN NaN NaN NaN NaN NaN
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 10m
+        exp_samples:
+          - { labels: '{alertname="TickpitLoadHigh", instance="busy"}', value: 1 }
+          - { labels: '{alertname="TickpitDiskLow", instance="low"}', value: 1 }

@@ -66,6 +66,22 @@ groups:
         annotations:
           summary: "Matches on {{ $labels.instance }} lose over 1% of their time. Add cores or nodes."
 
+      - alert: TickpitLoadHigh
+        # By default, new arenas are refused from 0.8.
+        expr: avg_over_time(tickpit_load{job="tickpit"}[5m]) > 0.7
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "Matches take over 70% of the time of {{ $labels.instance }}. Add cores or nodes."
+
+      - alert: TickpitDiskLow
+        # By default, new arenas are refused under 1 GiB. A node of a cluster reports NaN.
+        expr: tickpit_free_disk_bytes{job="tickpit"} < 2 * 2^30
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} has under 2 GiB of free disk. Add more, or set --keep-days."
+
       - alert: TickpitNearlyFull
         expr: >-
           tickpit_arenas{job="tickpit"} / tickpit_max_arenas{job="tickpit"} > 0.9
