@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Checks the files in deploy/ with their own tools, and against the server: TICKPIT, or by default
 # target/debug/tickpit. It needs curl, docker-compose, haproxy, helm, jq, openssl, promtool and
-# systemd-analyze, and no container engine or cluster.
+# systemd-analyze, and no container engine or cluster. tests/test_proxy.py runs the proxies' files.
 set -euo pipefail
 
 binary=$(realpath -e "${TICKPIT:-$(dirname "$0")/../target/debug/tickpit}")
@@ -33,6 +33,7 @@ scrape_a_server() {
     # The count of refusals appears with the first one.
     curl --silent --show-error --output /dev/null "${url:?the server did not start}/api/arenas/none"
     curl --silent --show-error --fail --output "$work/scrape" "$url/metrics"
+    curl --silent --show-error --fail --output "$work/openapi.json" "$url/openapi.json"
 }
 
 the_metrics_are_well_formed() {
@@ -62,7 +63,7 @@ every_query_names_metrics_that_exist() {
 every_setting_is_one_of_the_servers() {
     "$binary" serve --help | grep -oE 'TICKPIT_\w+' >"$work/settings"
     # These belong to the build, to Compose and to HAProxy.
-    grep -rohE 'TICKPIT_\w+' Dockerfile compose*.yaml helm tickpit.service |
+    grep -rohE 'TICKPIT_\w+' Dockerfile compose*.yaml defaults.env helm tickpit.service |
         grep -vxE 'TICKPIT_(BUILD_VIEWER|NETWORK|ORIGIN|PUBLISH|BIND|CERTIFICATE|NODE_.)' |
         all_are_in "$work/settings"
 }
@@ -92,7 +93,59 @@ replica=2 replica
 databaseUrl= set databaseUrl or existingSecret
 existingSecret=mine with existingSecret
 ingress.enabled=true,ingress.host=example.com set trustedProxies
+ingress.enabled=true,ingress.host=*.example.com,trustedProxies={10.0.0.1} in allowHosts
 CASES
+}
+
+# Prints one of the chart's templates, with the flags that follow its name.
+rendered() {
+    helm template tickpit "$chart" --show-only "templates/$1.yaml" "${@:2}"
+}
+
+# Fails if stdin has the pattern.
+lacks() {
+    if grep -E "$1"; then
+        echo "it has $1" && return 1
+    fi
+}
+
+the_chart_keeps_the_cluster_port_to_its_pods() {
+    rendered deployment "${least[@]}" >"$work/deployment"
+    grep -A1 'name: cluster' "$work/deployment" | grep 'containerPort: 7701'
+    grep -A1 TICKPIT_CLUSTER_PORT "$work/deployment" | grep '"7701"'
+    grep -A1 TICKPIT_ADVERTISE_URL "$work/deployment" | grep ':7701$'
+    rendered service "${least[@]}" | lacks '7701|cluster'
+    rendered network-policy "${least[@]}" | sed -n '/^  ingress:/,$p' | tr -s ' \n' ' ' >"$work/rules"
+    local own='matchLabels: app.kubernetes.io/name: tickpit app.kubernetes.io/instance: "tickpit"'
+    grep -Fx " ingress: - ports: - port: cluster from: - podSelector: $own - ports: - port: http " \
+        "$work/rules"
+}
+
+the_chart_checks_hosts_and_its_probes_pass() {
+    local hosts url name path
+    rendered deployment "${least[@]}" | lacks TICKPIT_ALLOW_HOST
+    rendered deployment --values helm/example-values.yaml >"$work/deployment"
+    grep -A1 readinessProbe "$work/deployment" | grep -F '/readyz?exclude=load'
+    hosts=$(grep -A1 TICKPIT_ALLOW_HOST "$work/deployment" | sed -n 's/.*value: "\(.*\)"/\1/p')
+    # It stops when this check's shell ends.
+    coproc "$binary" serve --port 0 --data "$work/named" --allow-host "$hosts" --no-demo --stop-with-stdin
+    read -r _ _ url <&"${COPROC[0]}"
+    for name in arena.example.com tickpit tickpit.default.svc tickpit.default.svc.cluster.local 127.0.0.1; do
+        for path in /healthz '/readyz?exclude=load' /metrics; do
+            curl --silent --show-error --fail --output /dev/null --header "Host: $name" "$url$path"
+        done
+    done
+    curl --silent --header 'Host: rebound.example.com' "$url/healthz" | grep 'not a name of this server'
+}
+
+the_ingress_routes_all_but_the_metrics_and_logs_no_queries() {
+    rendered ingress --values helm/example-values.yaml >"$work/ingress"
+    grep -F 'enable-access-log":"false"' "$work/ingress"
+    grep -A1 'path: /$' "$work/ingress" | grep 'pathType: Exact'
+    sed -n 's/.*- path: //p' "$work/ingress" >"$work/routed paths"
+    lacks metrics <"$work/routed paths"
+    jq -r '"/assets", "/docs", "/watch", (.paths | keys[] | "/" + split("/")[1])' "$work/openapi.json" |
+        grep -vx /metrics | all_are_in "$work/routed paths"
 }
 
 haproxy_accepts_its_config() {
@@ -108,6 +161,24 @@ compose_accepts_its_files() {
     docker-compose --file compose.yaml config --quiet
     TICKPIT_ORIGIN=https://example.com TICKPIT_HOST_TOKEN=token POSTGRES_PASSWORD=password \
         docker-compose --file compose.cluster.yaml config --quiet
+}
+
+compose_checks_hosts_unless_told_otherwise() {
+    local file
+    export TICKPIT_ORIGIN=https://example.com TICKPIT_HOST_TOKEN=token POSTGRES_PASSWORD=password
+    allowed() {
+        docker-compose --file "$work/compose/$file" config --format json |
+            jq -r '[.services[] | select(.build).environment.TICKPIT_ALLOW_HOST] | unique | join(" ")'
+    }
+    # A copy, since this folder may have a host's own tickpit.env.
+    mkdir "$work/compose"
+    cp compose*.yaml defaults.env "$work/compose"
+    for file in compose*.yaml; do
+        rm -f "$work/compose/tickpit.env"
+        allowed | grep -x localhost
+        echo TICKPIT_ALLOW_HOST=mine >"$work/compose/tickpit.env"
+        allowed | grep -x mine
+    done
 }
 
 systemd_accepts_the_unit() {
@@ -126,7 +197,9 @@ scrape_a_server
 passed=0 failed=0
 for check in the_metrics_are_well_formed the_alerts_pass_their_tests the_dashboard_queries_parse \
     every_query_names_metrics_that_exist every_setting_is_one_of_the_servers the_chart_renders \
-    the_chart_refuses_bad_values haproxy_accepts_its_config compose_accepts_its_files \
+    the_chart_refuses_bad_values the_chart_keeps_the_cluster_port_to_its_pods \
+    the_chart_checks_hosts_and_its_probes_pass the_ingress_routes_all_but_the_metrics_and_logs_no_queries \
+    haproxy_accepts_its_config compose_accepts_its_files compose_checks_hosts_unless_told_otherwise \
     systemd_accepts_the_unit; do
     # Not in an `if`, where a check would run on past a command that fails.
     set +e

@@ -10,6 +10,7 @@ x-node: &node
     context: ..
     dockerfile: deploy/Dockerfile
   env_file:
+    - defaults.env
     - path: tickpit.env
       required: false
   depends_on:
@@ -27,6 +28,8 @@ x-node: &node
 x-settings: &settings
   TICKPIT_DATABASE_URL: postgres://tickpit:${POSTGRES_PASSWORD:?use letters and digits}@postgres/tickpit
   TICKPIT_HOST_TOKEN: ${TICKPIT_HOST_TOKEN:?use a long random string}
+  # HAProxy sends nothing to this port, so no client can pass for a node.
+  TICKPIT_CLUSTER_PORT: 7701
   TICKPIT_TRUSTED_PROXY: ${TICKPIT_NETWORK:-172.30.77}.0/24
 
 services:
@@ -52,7 +55,7 @@ services:
     <<: *node
     environment:
       <<: *settings
-      TICKPIT_ADVERTISE_URL: http://${TICKPIT_NETWORK:-172.30.77}.11:7700
+      TICKPIT_ADVERTISE_URL: http://${TICKPIT_NETWORK:-172.30.77}.11:7701
       TICKPIT_PUBLIC_URL: ${TICKPIT_ORIGIN:?such as https://arena.example.com}/node-1
     networks:
       default:
@@ -62,7 +65,7 @@ services:
     <<: *node
     environment:
       <<: *settings
-      TICKPIT_ADVERTISE_URL: http://${TICKPIT_NETWORK:-172.30.77}.12:7700
+      TICKPIT_ADVERTISE_URL: http://${TICKPIT_NETWORK:-172.30.77}.12:7701
       TICKPIT_PUBLIC_URL: ${TICKPIT_ORIGIN}/node-2
     networks:
       default:
@@ -72,7 +75,7 @@ services:
     <<: *node
     environment:
       <<: *settings
-      TICKPIT_ADVERTISE_URL: http://${TICKPIT_NETWORK:-172.30.77}.13:7700
+      TICKPIT_ADVERTISE_URL: http://${TICKPIT_NETWORK:-172.30.77}.13:7701
       TICKPIT_PUBLIC_URL: ${TICKPIT_ORIGIN}/node-3
     networks:
       default:

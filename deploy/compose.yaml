@@ -7,6 +7,7 @@ services:
       context: ..
       dockerfile: deploy/Dockerfile
     env_file:
+      - defaults.env
       - path: tickpit.env
         required: false
     ports:

@@ -12,7 +12,6 @@ ingress:
   tlsSecret: arena-tls
 
 networkPolicy:
-  enabled: true
   from:
     - namespaceSelector:
         matchExpressions:

@@ -6,11 +6,15 @@ imagePullSecrets: []
 # Required: either databaseUrl, or a Secret with the key database-url and optionally host-token.
 existingSecret: ""
 databaseUrl: ""
-# With none, the cluster makes one, and each node prints it in its log.
+# With none, the cluster makes one, which `tickpit host-token` prints in any pod.
 hostToken: ""
 
 # The networks of the pods and of the proxies before them, whose X-Forwarded headers count.
 trustedProxies: []
+# With an Ingress, or with a name here, the nodes answer only to these names, ingress.host, the
+# Service's names and IP addresses.
+allowHosts: []
+clusterDomain: cluster.local
 # Whether a pod's first address is IPv6.
 ipv6: false
 
@@ -50,14 +54,21 @@ ingress:
   host: ""
   # The Secret with the certificate. With none, the Ingress has no TLS section.
   tlsSecret: ""
-  # Have the controller wait over 30 s for a reply, keep idle WebSockets, and log no query strings.
-  annotations: {}
-  # Routes /metrics to a Service with no pods.
+  # The controller must wait over 30 s for a reply, take a body of 2 MiB, and log no query strings,
+  # which may hold tokens. These are for ingress-nginx and Traefik. Set one to null to drop it.
+  annotations:
+    nginx.ingress.kubernetes.io/enable-access-log: "false"
+    nginx.ingress.kubernetes.io/proxy-body-size: 3m
+    nginx.ingress.kubernetes.io/proxy-read-timeout: "60"
+    traefik.ingress.kubernetes.io/router.observability.accesslogs: "false"
+  # Routes each of the server's paths but /metrics. With false, it routes everything.
   hideMetrics: true
 
+# Lets only the nodes reach each other's cluster port.
 networkPolicy:
-  enabled: false
-  # NetworkPolicy peers that may connect besides the nodes: your ingress controller and Prometheus.
+  enabled: true
+  # NetworkPolicy peers that may reach the HTTP port, such as your ingress controller and Prometheus.
+  # With none, anyone may.
   from: []
 
 # These two need the Prometheus Operator.

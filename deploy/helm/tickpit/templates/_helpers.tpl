@@ -22,3 +22,12 @@ metadata:
     app.kubernetes.io/managed-by: {{ .Release.Service }}
     helm.sh/chart: {{ .Chart.Name }}-{{ .Chart.Version }}
 {{- end -}}
+
+{{/* Probes and scrapes name a pod by its IP address, which needs no entry. */}}
+{{- define "tickpit.hosts" -}}
+{{- $name := include "tickpit.name" . -}}
+{{- $scoped := printf "%s.%s" $name .Release.Namespace -}}
+{{- $service := list $name $scoped (printf "%s.svc" $scoped) (printf "%s.svc.%s" $scoped .Values.clusterDomain) -}}
+{{- $public := .Values.ingress.enabled | ternary (list .Values.ingress.host) list -}}
+{{- concat $public .Values.allowHosts $service | join "," -}}
+{{- end -}}

@@ -38,6 +38,8 @@ spec:
           ports:
             - name: http
               containerPort: 7700
+            - name: cluster
+              containerPort: 7701
           env:
             - name: POD_IP
               valueFrom:
@@ -45,8 +47,10 @@ spec:
                   fieldPath: status.podIP
             - name: TICKPIT_HOST
               value: {{ .Values.ipv6 | ternary "::" "0.0.0.0" | quote }}
+            - name: TICKPIT_CLUSTER_PORT
+              value: "7701"
             - name: TICKPIT_ADVERTISE_URL
-              value: http://{{ .Values.ipv6 | ternary "[$(POD_IP)]" "$(POD_IP)" }}:7700
+              value: http://{{ .Values.ipv6 | ternary "[$(POD_IP)]" "$(POD_IP)" }}:7701
             - name: TICKPIT_DATABASE_URL
               valueFrom:
                 secretKeyRef:
@@ -70,6 +74,10 @@ spec:
             - name: TICKPIT_TRUSTED_PROXY
               value: {{ join "," . | quote }}
             {{- end }}
+            {{- if or .Values.ingress.enabled .Values.allowHosts }}
+            - name: TICKPIT_ALLOW_HOST
+              value: {{ include "tickpit.hosts" . | quote }}
+            {{- end }}
             {{- with .Values.extraEnv }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -85,8 +93,9 @@ spec:
             periodSeconds: 10
             timeoutSeconds: 5
             failureThreshold: 3
+          # A busy node must stay in the Service, since its players reconnect through that.
           readinessProbe:
-            httpGet: { path: /readyz, port: http }
+            httpGet: { path: "/readyz?exclude=load", port: http }
             periodSeconds: 2
             timeoutSeconds: 2
             failureThreshold: 2

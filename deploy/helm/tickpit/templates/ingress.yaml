@@ -4,6 +4,21 @@
 {{- if not .Values.trustedProxies }}
 {{- fail "set trustedProxies, or all clients of the Ingress share one limit on joins and get http:// URLs" }}
 {{- end }}
+{{- if and (hasPrefix "*" $host) (not .Values.allowHosts) }}
+{{- fail "with a wildcard in ingress.host, list the names in allowHosts" }}
+{{- end }}
+{{- $paths := dict "/" "Prefix" }}
+{{- if .Values.ingress.hideMetrics }}
+{{- /* An Ingress cannot refuse a path, and a rule for /metrics would miss its other spellings. */}}
+{{- $paths = dict "/" "Exact" }}
+{{- range list "api" "assets" "docs" "entities" "feel" "healthz" "readyz" "watch" }}
+{{- $_ := set $paths (printf "/%s" .) "Prefix" }}
+{{- end }}
+{{- /* Some controllers refuse a dot in a path of the other types. */}}
+{{- range list "arena.schema.json" "llms.txt" "openapi.json" }}
+{{- $_ := set $paths (printf "/%s" .) "ImplementationSpecific" }}
+{{- end }}
+{{- end }}
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 {{ include "tickpit.metadata" . }}
@@ -23,27 +38,10 @@ spec:
     - host: {{ quote $host }}
       http:
         paths:
-          {{- if .Values.ingress.hideMetrics }}
-          - path: /metrics
-            pathType: Exact
-            backend:
-              service: { name: {{ $name }}-nowhere, port: { name: http } }
-          {{- end }}
-          - path: /
-            pathType: Prefix
+          {{- range $path, $type := $paths }}
+          - path: {{ $path }}
+            pathType: {{ $type }}
             backend:
               service: { name: {{ $name }}, port: { name: http } }
-{{- if .Values.ingress.hideMetrics }}
----
-# An Ingress has no rule that refuses a path, but it can send one here.
-apiVersion: v1
-kind: Service
-metadata:
-  name: {{ $name }}-nowhere
-  namespace: {{ .Release.Namespace | quote }}
-spec:
-  ports:
-    - name: http
-      port: 80
-{{- end }}
+          {{- end }}
 {{- end }}

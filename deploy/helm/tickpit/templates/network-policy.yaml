@@ -9,12 +9,15 @@ spec:
   policyTypes: [Ingress]
   ingress:
     - ports:
-        - port: http
+        - port: cluster
       from:
         - podSelector:
             matchLabels:
               {{- include "tickpit.selector" . | nindent 14 }}
-        {{- with .Values.networkPolicy.from }}
+    - ports:
+        - port: http
+      {{- with .Values.networkPolicy.from }}
+      from:
         {{- toYaml . | nindent 8 }}
-        {{- end }}
+      {{- end }}
 {{- end }}
