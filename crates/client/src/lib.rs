@@ -256,9 +256,8 @@ fn unreachable(url: &str, error: &(dyn Error + 'static)) -> ClientError {
         wrapped.map(|wrapped| wrapped as _).or(error.source())
     });
     let deepest = causes.last().unwrap_or(error);
-    let (url, cause) = (url.into(), deepest.to_string());
-    match deepest.downcast_ref() {
-        Some(rustls::Error::InvalidCertificate(_)) => ClientError::Untrusted { url, cause },
-        _ => ClientError::Unreachable { url, cause },
-    }
+    let Some(rustls::Error::InvalidCertificate(flaw)) = deepest.downcast_ref() else {
+        return ClientError::Unreachable { url: url.into(), cause: deepest.to_string() };
+    };
+    ClientError::Untrusted { url: url.into(), cause: tls::in_words(flaw) }
 }

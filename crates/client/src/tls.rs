@@ -42,6 +42,19 @@ fn load() -> Result<Arc<ClientConfig>, String> {
     Ok(Arc::new(builder.with_custom_certificate_verifier(Arc::new(verifier)).with_no_client_auth()))
 }
 
+/// The library words its commonest refusals as the names of its own types.
+pub(crate) fn in_words(flaw: &CertificateError) -> String {
+    match flaw {
+        CertificateError::UnknownIssuer | CertificateError::Other(_) => {
+            "no trusted root vouches for its certificate".into()
+        }
+        CertificateError::NotValidForNameContext { expected, .. } => {
+            format!("its certificate is not valid for name {}", expected.to_str())
+        }
+        flaw => flaw.to_string(),
+    }
+}
+
 /// The usual checks, but a trusted root may be a server's own certificate. `openssl req -x509` makes
 /// such a one, and curl and Python take it.
 #[derive(Debug)]

@@ -2,8 +2,7 @@
 
 use std::io::Cursor;
 
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use fastrand::Rng;
 use serde_json::{Value, json};
 use tickpit_protocol::TilesMode;
 use tickpit_session::{Channel, PlayerNumber, Session};
@@ -57,7 +56,7 @@ fn has_lost_mail(frame: &Value) -> bool {
 }
 
 /// Returns all hits, results and notices that ada read, in a fight that goes on after she is down.
-fn fight(mut troubles: Option<ChaCha8Rng>) -> [Vec<Value>; 3] {
+fn fight(mut troubles: Option<Rng>) -> [Vec<Value>; 3] {
     let mut table = served(
         json!({"clock": "manual", "agentStats": {"maxEnergy": 400}, "timeLimitSeconds": 40}),
     );
@@ -66,7 +65,7 @@ fn fight(mut troubles: Option<ChaCha8Rng>) -> [Vec<Value>; 3] {
         table.act(BOB, json!({"type": "project", "energyAmount": 10}));
         table.wait(ADA);
         table.session.step(15);
-        let mut happens = |chance| troubles.as_mut().is_some_and(|rng| rng.random_bool(chance));
+        let mut happens = |chance| troubles.as_mut().is_some_and(|rng| rng.f64() < chance);
         for _ in 0..2 {
             if happens(0.1) {
                 table = restarted(table);
@@ -97,7 +96,7 @@ fn through_lost_frames_and_restarts_a_player_reads_what_it_would_have_read_witho
     let undisturbed = fight(None);
     assert!(undisturbed[0].len() > 5 && undisturbed[1].len() == 61, "{undisturbed:?}");
     for seed in 0..8 {
-        assert_eq!(fight(Some(ChaCha8Rng::seed_from_u64(seed))), undisturbed, "seed {seed}");
+        assert_eq!(fight(Some(Rng::with_seed(seed))), undisturbed, "seed {seed}");
     }
 }
 
