@@ -12,6 +12,7 @@ use tickpit_loadtest::{Cores, LoadTest, OwnServer, Plan, Report, Target};
 use tokio::{
     io::AsyncReadExt,
     net::TcpStream,
+    sync::oneshot,
     time::{interval, sleep},
 };
 use tokio_tungstenite::{
@@ -79,12 +80,18 @@ fn beside_the_worst(cores: &Cores, flags: &[&str], seconds: usize) -> Outcome<(R
     let open_files = tickpit_server::raise_open_file_limit();
     let flags = [&["--trusted-proxy=127.0.0.1"], flags].concat();
     let server = OwnServer::with_flags(product(), &flags, "benchmark", cores)?;
-    let (target, runtime) = (&server.target, cores.runtime()?);
+    let (target, (done, is_done)) = (&server.target, oneshot::channel::<()>());
+    let (hosts, worsts) = (cores.runtime()?, cores.runtime()?);
     std::thread::scope(|scope| {
-        let others = scope.spawn(|| {
-            runtime.block_on(async {
+        // Each has its own thread, so that no wait in this process passes for the server's.
+        let host = scope.spawn(|| {
+            let _done = done;
+            hosts.block_on(be_the_host(target, seconds + 1)).map_err(|error| error.to_string())
+        });
+        let worst = scope.spawn(|| {
+            worsts.block_on(async {
                 tokio::select! {
-                    readings = be_the_host(target, seconds + 1) => readings.map_err(|error| error.to_string()),
+                    _ = is_done => Ok(()),
                     Err(error) = be_the_worst(target) => Err(error.to_string()),
                 }
             })
@@ -96,7 +103,8 @@ fn beside_the_worst(cores: &Cores, flags: &[&str], seconds: usize) -> Outcome<(R
         if report.errors + report.violations > 0 {
             return Err(format!("the ordinary players were harmed: {:?}", report.rows()).into());
         }
-        Ok((report, others.join().expect("it does not panic")?))
+        worst.join().expect("it does not panic")?;
+        Ok((report, host.join().expect("it does not panic")?))
     })
 }
 

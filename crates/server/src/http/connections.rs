@@ -25,7 +25,7 @@ use tokio::{
 use tower_service::Service;
 
 use super::{
-    eviction::{Evictions, Standing},
+    eviction::{Evictions, Place, Standing},
     request_body::RequestBody,
 };
 use crate::{json::to_json, lifecycle::Lifecycle, limits::Limits, metrics::Metrics};
@@ -35,7 +35,9 @@ const BACKLOG: u32 = 4096;
 
 /// Longer than the 60 s for which a load balancer keeps an idle connection, so that it closes first.
 const KEEP_ALIVE: Duration = Duration::from_secs(75);
-const EVICTION_TIMEOUT: Duration = Duration::from_millis(250);
+/// How many new connections may wait at one time for evicted ones to close, and for how long.
+const MAX_REPLACING: usize = 16;
+const EVICTION_TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_HEAD_BYTES: usize = 64 * 1024;
 
 /// How many connections past the limit are told why, at one time. Any more are only closed.
@@ -116,7 +118,8 @@ impl Connections {
 
     /// Serves connections until the server stops.
     pub async fn accept(self: Arc<Self>, listener: TcpListener, router: Router, takes_nodes: bool) {
-        let turning_away = Arc::new(Semaphore::new(MAX_TURNING_AWAY));
+        let [turning_away, replacing] =
+            [MAX_TURNING_AWAY, MAX_REPLACING].map(|most| Arc::new(Semaphore::new(most)));
         loop {
             let accepted = tokio::select! {
                 accepted = listener.accept() => accepted,
@@ -130,10 +133,35 @@ impl Connections {
                     continue;
                 }
             };
-            if let Some(permit) = self.make_room().await {
-                let address = address.ip().to_canonical();
-                let peer = Peer { address, may_be_a_node: takes_nodes, _permit: Arc::new(permit) };
-                tokio::spawn(Arc::clone(&self).serve(socket, peer, router.clone()));
+            let (address, router) = (address.ip().to_canonical(), router.clone());
+            let peer = move |permit| Peer {
+                address,
+                may_be_a_node: takes_nodes,
+                _permit: Arc::new(permit),
+            };
+            if let Ok(permit) = Arc::clone(&self.permits).try_acquire_owned() {
+                tokio::spawn(Arc::clone(&self).serve(
+                    socket,
+                    peer(permit),
+                    self.evictions.add(),
+                    router,
+                ));
+                continue;
+            }
+            let turn = Arc::clone(&replacing).acquire_owned().await;
+            if self.evictions.evict_one() {
+                self.metrics.evictions.inc();
+                let connections = Arc::clone(&self);
+                tokio::spawn(async move {
+                    let permit =
+                        timeout(EVICTION_TIMEOUT, Arc::clone(&connections.permits).acquire_owned())
+                            .await;
+                    drop(turn);
+                    if let Ok(Ok(permit)) = permit {
+                        let place = connections.evictions.add();
+                        connections.serve(socket, peer(permit), place, router).await;
+                    }
+                });
                 continue;
             }
             self.metrics.count_refusal(ErrorCode::ServerFull);
@@ -143,22 +171,42 @@ impl Connections {
         }
     }
 
-    async fn make_room(&self) -> Option<OwnedSemaphorePermit> {
-        if let Ok(permit) = Arc::clone(&self.permits).try_acquire_owned() {
-            return Some(permit);
+    async fn serve(self: Arc<Self>, socket: TcpStream, peer: Peer, place: Place, router: Router) {
+        let has_asked = AtomicBool::new(false);
+        let stays_silent = async {
+            sleep(self.client_timeout).await;
+            if has_asked.load(Relaxed) {
+                std::future::pending::<()>().await;
+            }
+        };
+        let serving = async {
+            // Until its first byte a connection has no buffers, so a crowd of silent ones costs little.
+            tokio::select! {
+                biased;
+                _ = socket.readable() => {}
+                () = self.lifecycle.until_stopping() => return,
+            }
+            Box::pin(self.serve_requests(socket, &peer, &place, &has_asked, router)).await;
+        };
+        tokio::select! {
+            () = serving => {}
+            () = stays_silent => {}
+            () = place.until_evicted() => {}
         }
-        // Lets the connections that were just taken find their places.
-        tokio::task::yield_now().await;
-        let patience = if self.evictions.evict_one() { EVICTION_TIMEOUT } else { Duration::ZERO };
-        timeout(patience, Arc::clone(&self.permits).acquire_owned()).await.ok()?.ok()
     }
 
-    async fn serve(self: Arc<Self>, socket: TcpStream, peer: Peer, router: Router) {
+    async fn serve_requests(
+        &self,
+        socket: TcpStream,
+        peer: &Peer,
+        place: &Place,
+        has_asked: &AtomicBool,
+        router: Router,
+    ) {
         let client_timeout = self.client_timeout;
         if let Err(cause) = tune(&socket, client_timeout) {
             tracing::debug!(%cause, "a socket option was refused");
         }
-        let (place, has_asked) = (&self.evictions.add(), &AtomicBool::new(false));
         let service = service_fn(|mut request: Request<Incoming>| {
             has_asked.store(true, Relaxed);
             request.extensions_mut().insert(peer.clone());
@@ -181,20 +229,9 @@ impl Connections {
             .max_buf_size(MAX_HEAD_BYTES)
             .serve_connection(TokioIo::new(socket), service)
             .with_upgrades();
-        let stays_silent = async {
-            sleep(client_timeout).await;
-            if has_asked.load(Relaxed) {
-                std::future::pending::<()>().await;
-            }
-        };
         tokio::pin!(connection);
         tokio::select! {
             _ = &mut connection => return,
-            () = stays_silent => return,
-            () = place.until_evicted() => {
-                self.metrics.evictions.inc();
-                return;
-            }
             () = self.lifecycle.until_stopping() => connection.as_mut().graceful_shutdown(),
         }
         _ = connection.await;
