@@ -98,6 +98,12 @@ async fn neither_a_public_stream_nor_a_result_quotes_the_answer() {
         .get(&format!("/feel?arena={}", text(&game.seats[0].joined["arenaId"])), ANYONE)
         .await
         .error(403, "forbidden");
+    server
+        .connect(&format!("{}/onlook?unit=ada", game.path))
+        .await
+        .err()
+        .unwrap()
+        .error(403, "forbidden");
     for (stream, is_told) in streams.iter_mut().zip([false, true]) {
         assert_eq!(stream.next().await.to_string().contains(PASSWORD), is_told);
     }

@@ -117,7 +117,13 @@ async fn make_next_replay(
         store.commit(&[Change::SetReplay { session_id: Arc::clone(&session_id), replay }]).await
     };
     match flaw {
-        None => set_replay(ReplayState::Ready).await?,
+        None => {
+            set_replay(ReplayState::Ready).await?;
+            // The host may have deleted the match while its replay was being made.
+            if store.find_match(&session_id).await?.is_none() {
+                store.delete_match(&session_id).await?;
+            }
+        }
         Some(Flaw::Broken(cause)) => {
             let session = &*session_id;
             tracing::error!(session, cause, "a match gets no replay; its journal is kept");

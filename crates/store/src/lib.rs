@@ -79,7 +79,7 @@ pub trait Store: ArenaStore {
     /// Returns how many it deleted.
     async fn delete_matches_before(&self, time_ms: u64) -> StoreResult<u64>;
 
-    /// Returns false if there is no such match, or an arena still shows it.
+    /// Deletes whatever there is of a match. Returns false, and does nothing, if an arena still shows it.
     async fn delete_match(&self, session_id: &str) -> StoreResult<bool>;
 
     /// Finds the arena that was last opened as this template's lobby.

@@ -164,18 +164,18 @@ pub async fn delete_some_before(database: &mut Connection, time_ms: u64) -> Resu
     Ok(deleted.into_iter().map(|(session_id, _)| session_id).collect())
 }
 
-/// Call it in a transaction. Returns false if there is no such match, or an arena still shows it.
+/// Call it in a transaction. Returns false, and does nothing, if an arena still shows the match.
 pub async fn delete_match(database: &mut Connection, session_id: &str) -> Result<bool> {
-    let deletion = query_scalar(
-        "DELETE FROM matches WHERE session_id = $1
-         AND NOT EXISTS (SELECT 1 FROM arenas WHERE session_id = $1) RETURNING arena_id",
-    );
-    let deleted: Vec<String> =
-        deletion.bind(searchable(session_id)).fetch_all(&mut *database).await?;
+    let is_shown = query_scalar("SELECT EXISTS (SELECT 1 FROM arenas WHERE session_id = $1)");
+    if is_shown.bind(session_id).fetch_one(&mut *database).await? {
+        return Ok(false);
+    }
+    let deletion = query_scalar("DELETE FROM matches WHERE session_id = $1 RETURNING arena_id");
+    let deleted: Vec<String> = deletion.bind(session_id).fetch_all(&mut *database).await?;
     for arena_id in &deleted {
         drop_useless_tokens(database, arena_id).await?;
     }
-    Ok(!deleted.is_empty())
+    Ok(true)
 }
 
 /// Makes one change, and returns the match whose journal may no longer be needed.

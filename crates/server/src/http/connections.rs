@@ -181,9 +181,10 @@ impl Connections {
         };
         let serving = async {
             // Until its first byte a connection has no buffers, so a crowd of silent ones costs little.
+            let mut first_byte = [0];
             tokio::select! {
                 biased;
-                _ = socket.readable() => {}
+                _ = socket.peek(&mut first_byte) => {}
                 () = self.lifecycle.until_stopping() => return,
             }
             Box::pin(self.serve_requests(socket, &peer, &place, &has_asked, router)).await;

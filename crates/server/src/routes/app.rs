@@ -7,6 +7,7 @@ use std::{
 
 use axum::{extract::FromRequestParts, http::request::Parts};
 use bytes::Bytes;
+use dashmap::DashMap;
 use tickpit_arena::Catalog;
 use tickpit_store::Store;
 use tokio::sync::Mutex;
@@ -47,8 +48,8 @@ pub(crate) struct App {
     pub previews: Previews,
     pub manual: String,
     pub web_app: WebApp,
-    /// Held while a player is seated in a template's lobby, so that two who come at once meet there.
-    pub seating: Mutex<()>,
+    /// By template. Held while a player is seated in its lobby, so that two who come at once meet there.
+    pub seating: DashMap<String, Arc<Mutex<()>>>,
     /// Set when the router is built.
     pub openapi: OnceLock<Bytes>,
 }

@@ -98,8 +98,8 @@ struct SeatSeeker {
 impl SeatSeeker {
     /// Players who name one template meet in one lobby, whichever nodes they came to.
     async fn find_lobby(&self, template: &str) -> Answer {
-        let locking =
-            async { (self.app.seating.lock().await, self.app.store.lock_lobby(template).await) };
+        let seating = Arc::clone(&self.app.seating.entry(self.arena.name.clone()).or_default());
+        let locking = async { (seating.lock().await, self.app.store.lock_lobby(template).await) };
         let busy = |_| ErrorCode::Unavailable.because("the lobbies are busy; try again");
         let (_seating, lock) = timeout(LOBBY_TIMEOUT, locking).await.map_err(busy)?;
         let lock = lock.map_err(cannot_read)?;

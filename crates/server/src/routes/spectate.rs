@@ -97,6 +97,7 @@ pub async fn onlook(
         let player = named.transpose()?.or(own).ok_or_else(missing)?;
         let sight =
             if Some(player) == own { Sight::Everything } else { admission.map(|()| sight)? };
+        runner.check_secrets(sight)?;
         runner.check_room_for_onlooker(player).map(|()| StreamKind::Onlooker(player, sight))
     });
     let kind = choosing.await?;

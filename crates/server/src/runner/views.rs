@@ -38,6 +38,19 @@ impl Runner {
         }
     }
 
+    /// Refuses the public a view from which a scenario's secrets cannot be taken out: a stage, or the
+    /// frames of a bot that the scenario may signal.
+    pub fn check_secrets(&self, sight: Sight) -> Result<(), Error> {
+        let shown = self.shown(sight).unwrap_or(self.session());
+        if sight == Sight::Public && shown.has_secrets() {
+            return Err(ErrorCode::Forbidden.because(
+                "this would show what the scenario keeps from its players; send the arena's spectator token \
+                 or the host's",
+            ));
+        }
+        Ok(())
+    }
+
     /// What a seat sees now. It leaves the seat's mailbox alone.
     pub fn peek(&self, player: PlayerNumber) -> Result<Frame, Error> {
         self.session().peek(player)
@@ -80,12 +93,7 @@ impl Runner {
         sight: Sight,
     ) -> Result<StageRequest, Error> {
         let shown = self.shown(sight)?;
-        if sight == Sight::Public && shown.has_secrets() {
-            return Err(ErrorCode::Forbidden.because(
-                "a stage would show what this scenario keeps from its players; send the arena's spectator \
-                 token or the host's",
-            ));
-        }
+        self.check_secrets(sight)?;
         let is_delayed = sight == Sight::Public && self.session().has_spectator_delay();
         let play_to = if is_delayed && shown.result().is_none() {
             PlayTo::Frame(shown.tick())
