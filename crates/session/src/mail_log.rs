@@ -12,8 +12,9 @@ use tickpit_sim::Mail;
 
 use crate::mailbox::Mailbox;
 
-/// Mail that has been sent is kept for this many more frames, and up to twice as many.
-const KEPT_FRAMES: u32 = 128;
+/// Mail that has been sent is kept for at least this many more frames.
+const KEPT_FRAMES: usize = 128;
+const FRAMES_PER_MILESTONE: usize = 16;
 /// The log holds this many times as many items as one list of a mailbox.
 const MAILBOXES: usize = 16;
 
@@ -21,9 +22,9 @@ const MAILBOXES: usize = 16;
 pub(crate) struct MailLog {
     items: VecDeque<(u64, Mail)>,
     losses: Vec<Loss>,
-    /// The id of a frame that was sent `frames_since` frames ago.
-    milestone: u64,
-    frames_since: u32,
+    /// The ids of evenly spaced frames, oldest first. The last was sent `frames_since` frames ago.
+    milestones: [u64; KEPT_FRAMES / FRAMES_PER_MILESTONE],
+    frames_since: usize,
 }
 
 /// What has been dropped of one list.
@@ -56,11 +57,14 @@ impl MailLog {
 
     pub fn note_frame(&mut self, frame_id: u64) {
         self.frames_since += 1;
-        if self.frames_since == KEPT_FRAMES {
-            while self.items.front().is_some_and(|(stamp, _)| *stamp <= self.milestone) {
+        if self.frames_since == FRAMES_PER_MILESTONE {
+            while self.items.front().is_some_and(|(stamp, _)| *stamp <= self.milestones[0]) {
                 self.drop_oldest();
             }
-            (self.milestone, self.frames_since) = (frame_id, 0);
+            (self.milestones[0], self.frames_since) = (frame_id, 0);
+            self.milestones.rotate_left(1);
+            // A burst may have grown it.
+            self.items.shrink_to(4 * self.items.len().max(16));
         }
         self.losses.iter_mut().for_each(|loss| loss.count = 0);
     }

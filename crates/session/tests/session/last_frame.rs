@@ -116,6 +116,18 @@ fn a_stream_that_was_held_back_gets_more_than_a_mailbox_holds_and_then_a_notice(
 }
 
 #[test]
+fn mail_that_was_sent_is_kept_for_128_more_frames_wherever_it_falls() {
+    for earlier_frames in 0..17 {
+        let mut table = team();
+        let read_last = (0..=earlier_frames).map(|_| id_of(&table.poll(ADA))).last().unwrap();
+        send_signals(&mut table, 1);
+        let frames = std::iter::repeat_with(|| poll_after(&mut table, ADA, read_last));
+        let kept = frames.take(200).take_while(|frame| !has_lost_mail(frame)).count();
+        assert!((129..=145).contains(&kept), "{kept}");
+    }
+}
+
+#[test]
 fn mail_outlasts_a_rematch_and_has_a_notice_if_a_restart_then_loses_it() {
     let mut table = team();
     let read_last = id_of(&table.poll(ADA));
