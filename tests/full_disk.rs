@@ -10,7 +10,7 @@ use crate::server::*;
 
 #[tokio::test]
 #[ignore = "needs user namespaces"]
-async fn on_a_full_disk_the_host_still_pauses_kicks_and_deletes_and_no_match_is_lost() {
+async fn on_a_full_disk_the_hosts_controls_work_and_no_match_is_lost() {
     let mut command = Command::new("unshare");
     let mount =
         r#"mkdir tickpit-data && mount -t tmpfs -o size=32m disk tickpit-data && exec "$0" "$@""#;
@@ -43,6 +43,10 @@ async fn on_a_full_disk_the_host_still_pauses_kicks_and_deletes_and_no_match_is_
     eventually(async || (server.metric("tickpit_stalled_arenas").await == 4.0).then_some(())).await;
 
     assert_eq!(server.host_action(&games[0].0, "pause").await["state"]["phase"], "paused");
+    let patch = json!({"agentStats": {"maxEnergy": 50}}).to_string();
+    server.send("PATCH", &games[0].0.path, HOST, patch).await.data(200);
+    assert_eq!(server.host_action(&games[0].0, "resume").await["state"]["phase"], "live");
+    assert_eq!(server.host_action(&games[0].0, "reset").await["state"]["generation"], 2);
     let kicked = server.send("DELETE", &games[1].1.path, HOST, "").await.data(200);
     assert_eq!(kicked["players"].as_array().unwrap().len(), 1);
     let result = server.send("DELETE", &games[2].0.path, HOST, "").await.data(200)["result"].take();
@@ -55,5 +59,8 @@ async fn on_a_full_disk_the_host_still_pauses_kicks_and_deletes_and_no_match_is_
     fs::remove_file(&filler).unwrap();
     eventually(async || (server.get("/readyz", ANYONE).await.status == 200).then_some(())).await;
     assert_eq!(server.frame(&games[3].1, "").await["state"]["phase"], "live");
+    let rematch = server.frame(&games[0].1, "").await;
+    assert_eq!(rematch["state"]["generation"], 2);
+    assert_eq!(rematch["arenaBaseline"]["agentStats"]["maxEnergy"], 50.0);
     assert_eq!(server.get("/api/matches", HOST).await.data(200)["matches"][0]["result"], result);
 }

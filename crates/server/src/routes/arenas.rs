@@ -116,7 +116,7 @@ fn read_arena(contents: &[u8], says_toml: bool, catalog: &Catalog) -> Result<Are
 
 /// Has the runner do something for the host, and answers with the arena as it then is.
 async fn apply(app: &App, id: &str, action: HostAction) -> Answer {
-    reply::ok(app.arenas.get(id)?.call(move |runner| runner.apply(action)).await?)
+    reply::ok(app.arenas.get(id)?.control(move |runner| runner.apply(action)).await?)
 }
 
 /// Changes `agentStats` and `towParams`, and so the baseline.
@@ -148,7 +148,9 @@ pub async fn start(State(app): State<Arc<App>>, Segments(id): Segments<String>) 
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena")),
 )]
 pub async fn pause(State(app): State<Arc<App>>, Segments(id): Segments<String>) -> Answer {
-    reply::ok(app.arenas.get(&id)?.control(|runner| runner.apply(HostAction::Pause)).await?)
+    reply::ok(
+        app.arenas.get(&id)?.control_urgently(|runner| runner.apply(HostAction::Pause)).await?,
+    )
 }
 
 /// Lets the clock run again.
@@ -167,7 +169,7 @@ pub async fn resume(State(app): State<Arc<App>>, Segments(id): Segments<String>)
 )]
 pub async fn reset(State(app): State<Arc<App>>, Segments(id): Segments<String>) -> Answer {
     // Two jobs, so that the result is stored and sent before the next match takes its place.
-    let ended = app.arenas.get(&id)?.call(|runner| runner.apply(HostAction::Abort)).await?;
+    let ended = app.arenas.get(&id)?.control(|runner| runner.apply(HostAction::Abort)).await?;
     apply(&app, &id, HostAction::Rematch { after_generation: ended.state.generation }).await
 }
 
@@ -177,7 +179,7 @@ pub async fn reset(State(app): State<Arc<App>>, Segments(id): Segments<String>) 
     responses((status = OK, body = Reply<ArenaSummary>, description = "The arena as it ended")),
 )]
 pub async fn remove(State(app): State<Arc<App>>, Segments(id): Segments<String>) -> Answer {
-    reply::ok(app.arenas.get(&id)?.control(|runner| Ok(runner.delete())).await?)
+    reply::ok(app.arenas.get(&id)?.control_urgently(|runner| Ok(runner.delete())).await?)
 }
 
 /// Runs exactly this many steps, on the manual clock or while paused, and answers after they ran.

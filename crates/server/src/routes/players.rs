@@ -94,7 +94,7 @@ pub async fn leave(
     reply::ok(if own_seat.is_some() {
         arena.call(remove).await
     } else {
-        arena.control(remove).await
+        arena.control_urgently(remove).await
     }?)
 }
 

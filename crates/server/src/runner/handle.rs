@@ -73,22 +73,21 @@ impl ArenaHandle {
         self.send(&self.urgent_jobs, job_with_reply(work))
     }
 
-    /// As `call_urgently`, for what a host must be able to do on a full disk: it is tried even while
+    /// As `call`, for a host's controls, which must work on a full disk: the work is tried even while
     /// writes fail, and may use the space that the store keeps back.
     pub async fn control(
         &self,
         work: impl FnOnce(&mut Runner) -> Result<ArenaSummary, Error> + Send + 'static,
     ) -> Result<ArenaSummary, Error> {
-        let (reply, answer) = oneshot::channel();
-        let job = move |runner: &mut Runner| {
-            if runner.state >= RunnerState::Suspended {
-                return drop(reply.send(Err(errors::stopping())));
-            }
-            let outcome = work(runner);
-            runner.reply(reply, outcome);
-            runner.record.writes.may_use_spare_space = !runner.record.writes.is_empty();
-        };
-        self.send(&self.urgent_jobs, (Box::new(job), answer)).await
+        self.send(&self.jobs, control_job(work)).await
+    }
+
+    /// As `control`, but ahead of a long run of manual steps.
+    pub async fn control_urgently(
+        &self,
+        work: impl FnOnce(&mut Runner) -> Result<ArenaSummary, Error> + Send + 'static,
+    ) -> Result<ArenaSummary, Error> {
+        self.send(&self.urgent_jobs, control_job(work)).await
     }
 
     async fn send<T>(
@@ -179,6 +178,21 @@ fn job_with_reply<T: Send + 'static>(
             let outcome = work(runner);
             runner.reply(reply, outcome);
         }
+    };
+    (Box::new(job), answer)
+}
+
+fn control_job(
+    work: impl FnOnce(&mut Runner) -> Result<ArenaSummary, Error> + Send + 'static,
+) -> (Job, Answer<ArenaSummary>) {
+    let (reply, answer) = oneshot::channel();
+    let job = move |runner: &mut Runner| {
+        if runner.state >= RunnerState::Suspended {
+            return drop(reply.send(Err(errors::stopping())));
+        }
+        let outcome = work(runner);
+        runner.reply(reply, outcome);
+        runner.record.writes.may_use_spare_space = !runner.record.writes.is_empty();
     };
     (Box::new(job), answer)
 }

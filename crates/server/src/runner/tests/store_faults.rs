@@ -68,7 +68,7 @@ async fn play(seed: u64, clock: &str, store: FaultyStore) -> u32 {
                         HostAction::Resume,
                     ])
                     .unwrap();
-                if let Ok(arena) = running.arena.call(move |runner| runner.apply(action)).await {
+                if let Ok(arena) = running.arena.control(move |runner| runner.apply(action)).await {
                     check_stored(&running, (arena.state.phase, arena.state.tick));
                 }
             }
