@@ -50,7 +50,10 @@ async fn an_import_brings_the_host_token_and_refuses_a_folder_that_is_served_or_
     old.kill();
     assert_eq!(import(&home, &database).0, 0);
     let new = Server::with(|command| command.args(["--database-url", &database.url]));
-    assert_eq!(new.greeting.last(), old.greeting.last());
+    let token = std::fs::read_to_string(old.data().join("host-token")).unwrap();
+    assert_eq!(new.get("/api/whoami", token.trim()).await.data(200)["role"], "host");
+    let printing = tickpit().args(["host-token", "--database-url", &database.url]).output();
+    assert_eq!(outcome(printing.unwrap()).1.trim(), token.trim());
 }
 
 #[tokio::test]

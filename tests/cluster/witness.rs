@@ -70,7 +70,8 @@ async fn play(url: &str, is_done: &AtomicBool) -> Vec<String> {
         retry.tick().await;
         let Ok((mut socket, _)) = connect_async(url).await else { continue };
         let mut is_on_its_way = false;
-        while let Some(Ok(Message::Text(message))) = socket.next().await {
+        while let Some(Ok(message)) = socket.next().await {
+            let Message::Text(message) = message else { continue };
             let message: Value = serde_json::from_str(&message).unwrap();
             if message["type"] == "ack" {
                 acked.push(text(&message["commandId"]).to_owned());
