@@ -1,5 +1,6 @@
 //! One client harms only itself. A trusted proxy's header stands in for other addresses.
 
+use futures_util::{FutureExt, StreamExt, stream::FuturesUnordered};
 use serde_json::{Value, json};
 use tickpit_arena::{Arena, Document};
 use tickpit_session::{Identity, Session};
@@ -190,6 +191,26 @@ async fn an_address_has_limits_on_spectators_and_on_requests_with_no_seat() {
     }
     eventually(async || (server.get("/api/arenas", &ada.token).await.status == 429).then_some(()))
         .await;
+}
+
+#[tokio::test]
+async fn a_flood_of_a_seats_own_requests_waits_its_turn_and_nobody_else_waits_behind_it() {
+    let server = Server::with_flags(&format!("{PROXIED} --max-requests-per-second 1"));
+    let (game, ada, bob) = server.duel(json!({})).await;
+    let get = |address, path: &str, token| {
+        let request = server.request("GET", path, token).header("x-forwarded-for", address);
+        tokio::spawn(request.send()).map(|reply| reply.unwrap().unwrap().status().as_u16())
+    };
+    let frame_of = |seat: &Seat| format!("{}/frame?tiles=none", seat.path);
+    let mut flood =
+        FuturesUnordered::from_iter((0..100).map(|_| get(GREEDY, &frame_of(&ada), &ada.token)));
+    assert_eq!(flood.by_ref().take(10).collect::<Vec<_>>().await, [200; 10]);
+
+    assert_eq!(get(OTHER, &frame_of(&bob), &bob.token).await, 200);
+    assert_eq!(get(GREEDY, &game.path, HOST).await, 200);
+    assert!(server.metric("tickpit_frames_total").await < 100.0);
+    assert_eq!(flood.collect::<Vec<_>>().await, [200; 90]);
+    assert_eq!(server.metric("tickpit_frames_total").await, 101.0);
 }
 
 #[tokio::test]

@@ -9,8 +9,9 @@ use futures_util::{SinkExt, StreamExt, future::join_all};
 use serde_json::{Value, json};
 use tickpit_client::Client;
 use tickpit_loadtest::{Cores, LoadTest, OwnServer, Plan, Report, Target};
+use tickpit_protocol::Joined;
 use tokio::{
-    io::AsyncReadExt,
+    io::{AsyncReadExt, AsyncWriteExt},
     net::TcpStream,
     sync::oneshot,
     time::{interval, sleep},
@@ -32,6 +33,8 @@ const SEATS: usize = 40;
 const IDLE_SOCKETS: usize = 16_010;
 const SPECTATORS: usize = 300;
 const LISTERS: usize = 16;
+/// Connections that all ask for one seat's frame, again and again.
+const POLLERS: usize = 2000;
 const PAUSE: Duration = Duration::from_millis(250);
 /// The ordinary players' matches last this long, so their journals are of one size this far apart.
 const MATCH_SECONDS: usize = 120;
@@ -145,17 +148,34 @@ async fn be_the_worst(target: &Target) -> Outcome<Infallible> {
     host.start_arena(&public).await?;
     let spectate = format!("{}/api/arenas/{public}/spectate", url.replacen("http", "ws", 1));
 
+    let socket_address = &url["http://".len()..];
+
     let play = async |body: Value| {
         let request = http.post(format!("{url}/api/play")).header(ADDRESS.0, ADDRESS.1).json(&body);
         let reply: Value = request.send().await.ok()?.json().await.ok()?;
-        reply["data"]["streamUrl"].as_str().map(String::from)
+        serde_json::from_value::<Joined>(reply.get("data")?.clone()).ok()
     };
-    let draw = async || flood(&play(json!({"gaii": "a", "opponent": "idle"})).await?).await;
+    let duel = async || play(json!({"gaii": "a", "opponent": "idle"})).await;
+    let draw = async || flood(&duel().await?.stream_url).await;
+    let polled = duel().await.ok_or("the worst client got no seat")?;
+    let poll = async || {
+        let frame = polled.frame_url.strip_prefix(url)?;
+        let (name, address) = ADDRESS;
+        let request = format!(
+            "GET {frame}?tiles=none HTTP/1.1\r\n{name}: {address}\r\nauthorization: Bearer {}\r\n\r\n",
+            polled.token
+        );
+        let (mut socket, mut reply) =
+            (TcpStream::connect(socket_address).await.ok()?, vec![0; 16 * 1024]);
+        loop {
+            socket.write_all(request.as_bytes()).await.ok()?;
+            socket.read(&mut reply).await.ok().filter(|&count| count > 0)?;
+        }
+    };
     // The name is taken in the last lobby, so each opens another.
     let hoard = async || play(json!({"gaii": "a", "template": "skirmish"})).await.map(drop);
-    let idle = async || {
-        TcpStream::connect(&url["http://".len()..]).await.ok()?.read_u8().await.ok().map(drop)
-    };
+    let idle =
+        async || TcpStream::connect(socket_address).await.ok()?.read_u8().await.ok().map(drop);
     let list = async || {
         loop {
             let request = http.get(format!("{url}/api/arenas")).header(ADDRESS.0, ADDRESS.1);
@@ -173,6 +193,7 @@ async fn be_the_worst(target: &Target) -> Outcome<Infallible> {
         for_ever(4, hoard),
         for_ever(IDLE_SOCKETS, idle),
         for_ever(LISTERS, list),
+        for_ever(POLLERS, poll),
         for_ever(SPECTATORS, watch)
     );
     Err("the worst client has stopped".into())

@@ -25,7 +25,7 @@ pub struct LimitFlags {
     /// Spectators' streams from one address [default: 256]
     #[arg(long, env = "TICKPIT_MAX_SPECTATORS_PER_ADDRESS", value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_COUNT))]
     max_spectators_per_address: Option<u32>,
-    /// Requests per second from one address, apart from joins and a seat's own routes [default: 200]
+    /// Requests per second from one address, apart from joins and a seat's own routes. With those, 25 times as many [default: 200]
     #[arg(long, env = "TICKPIT_MAX_REQUESTS_PER_SECOND", value_name = "N")]
     max_requests_per_second: Option<NonZeroU32>,
     /// Open connections [default: 16000, or what the limit on open files allows]

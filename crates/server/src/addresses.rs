@@ -21,6 +21,11 @@ use crate::{limits::Limits, rate_limit::RateLimit};
 const DAY: Duration = Duration::from_secs(86_400);
 /// A page's worth of requests for each pupil of a class may come at once.
 const REQUEST_BURST: Duration = Duration::from_secs(5);
+/// Requests of every kind are served at up to this many times the rate of those that can be refused.
+const TURNS_PER_REQUEST: u64 = 25;
+const TURN_BURST: Duration = Duration::from_millis(100);
+/// Well under a client's usual time limit.
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
 const SWEEP_PERIOD: Duration = Duration::from_secs(60);
 
 pub(crate) struct Addresses {
@@ -45,6 +50,7 @@ struct Usage {
 struct Spent {
     stored_bytes: RateLimit,
     requests: RateLimit,
+    turns: RateLimit,
 }
 
 /// What an address may hold a limited number of.
@@ -81,8 +87,8 @@ impl Addresses {
             sleep(SWEEP_PERIOD).await;
             self.all.retain(|_, usage| {
                 let (spent, now) = (usage.spent(), usage.now());
-                Arc::strong_count(usage) > 1
-                    || !(spent.stored_bytes.debt(now) + spent.requests.debt(now)).is_zero()
+                let limits = [spent.stored_bytes, spent.requests, spent.turns];
+                Arc::strong_count(usage) > 1 || limits.iter().any(|it| !it.debt(now).is_zero())
             });
             self.all.shrink_to_fit();
         }
@@ -96,6 +102,16 @@ impl Usage {
 
     fn now(&self) -> Duration {
         self.rates.time_zero.elapsed()
+    }
+
+    /// Returns how long it is until that turn.
+    fn take_turn(&self) -> Duration {
+        let (turns, now) = (&mut self.spent().turns, self.now());
+        let wait = turns.debt(now).saturating_sub(TURN_BURST);
+        if wait < LONGEST_WAIT {
+            turns.spend(1, TURNS_PER_REQUEST * self.rates.requests_per_second, now);
+        }
+        wait
     }
 
     /// Refuses once this share of a day's bytes is spent.
@@ -136,6 +152,13 @@ impl Client {
             Held::Downloads => "replays being prepared; wait for one",
         };
         Err(ErrorCode::RateLimited.because(format!("one address may have {limit} {what}")))
+    }
+
+    pub async fn wait_for_turn(&self) {
+        let wait = self.0.as_ref().map(|usage| usage.take_turn());
+        if let Some(wait) = wait.filter(|wait| !wait.is_zero()) {
+            sleep(wait).await;
+        }
     }
 
     /// Counts this many requests, unless the address has run ahead of its rate.

@@ -13,7 +13,7 @@ pub struct Limits {
     pub connections: usize,
     /// The streams of one address that are no player's.
     pub spectators_per_address: usize,
-    /// From one address, apart from joins and a seat's own routes.
+    /// From one address, apart from joins and a seat's own routes. The pace of all its requests follows from it.
     pub requests_per_second: NonZeroU32,
     /// A stage plays one match as a spectator of one unit sees it. Each has a thread and a world.
     pub stages: usize,

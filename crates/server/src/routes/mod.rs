@@ -8,6 +8,7 @@ mod dispatch;
 mod feel;
 mod matches;
 mod openapi;
+mod pacing;
 mod play;
 mod players;
 mod previews;
@@ -45,7 +46,8 @@ pub(crate) fn router(app: &Arc<App>) -> Router {
     let router = (router.merge(app.web_app.clone().routes(app.gate.prefix())))
         .fallback(unknown_route)
         .method_not_allowed_fallback(wrong_method);
-    app.gate.protect(router.with_state(Arc::clone(app)), &feel::HEADERS)
+    let router = app.gate.protect(router.with_state(Arc::clone(app)), &feel::HEADERS);
+    router.layer(from_fn_with_state(Arc::clone(app), pacing::pace))
 }
 
 async fn unknown_route(uri: Uri) -> Refused {
