@@ -14,7 +14,11 @@ use std::{
 use dashmap::DashMap;
 use tickpit_protocol::{Error, ErrorCode};
 use tickpit_session::Allowance;
-use tokio::time::{Instant, sleep};
+use tokio::{
+    sync::Semaphore,
+    task::yield_now,
+    time::{Instant, sleep},
+};
 
 use crate::{limits::Limits, rate_limit::RateLimit};
 
@@ -26,6 +30,8 @@ const TURNS_PER_REQUEST: u64 = 25;
 const TURN_BURST: Duration = Duration::from_millis(100);
 /// Well under a client's usual time limit.
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
+/// How many of an address's requests may begin each time that the scheduler goes round its tasks.
+const TURNS_PER_ROUND: usize = 4;
 const SWEEP_PERIOD: Duration = Duration::from_secs(60);
 
 pub(crate) struct Addresses {
@@ -44,6 +50,7 @@ struct Usage {
     rates: Rates,
     held: [AtomicUsize; 3],
     spent: Mutex<Spent>,
+    turns: Semaphore,
 }
 
 #[derive(Default)]
@@ -77,7 +84,8 @@ impl Addresses {
 
     pub fn client(&self, address: Option<IpAddr>) -> Client {
         let new = || {
-            Arc::new(Usage { rates: self.rates, held: Default::default(), spent: Mutex::default() })
+            let ((held, spent), turns) = (Default::default(), Semaphore::new(TURNS_PER_ROUND));
+            Arc::new(Usage { rates: self.rates, held, spent, turns })
         };
         Client(address.map(|address| Arc::clone(&self.all.entry(address).or_insert_with(new))))
     }
@@ -155,10 +163,14 @@ impl Client {
     }
 
     pub async fn wait_for_turn(&self) {
-        let wait = self.0.as_ref().map(|usage| usage.take_turn());
-        if let Some(wait) = wait.filter(|wait| !wait.is_zero()) {
+        let Some(usage) = &self.0 else { return };
+        let wait = usage.take_turn();
+        if !wait.is_zero() {
             sleep(wait).await;
         }
+        // A busy server may not even reach the rate. All other work that is ready then comes first.
+        let _turn = usage.turns.acquire().await;
+        yield_now().await;
     }
 
     /// Counts this many requests, unless the address has run ahead of its rate.
