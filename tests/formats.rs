@@ -29,7 +29,10 @@ fn is_named(path: &Path, start: &str) -> bool {
 fn the_golden_replay_of_each_mode_verifies_in_every_rules_version() {
     // Version 1 was never released, so only its hashes can show that it plays as recorded.
     for version in 1..=Rules::LATEST.version {
-        let names = || ModeName::ALL.iter().map(|mode| mode.name()).chain(["scenario"]);
+        let modes = ModeName::ALL.iter().filter(|&&mode| mode != ModeName::Capture || version > 2);
+        let drawn = ["ring", "secret"].into_iter().filter(|_| version > 2);
+        let names =
+            || modes.clone().map(|mode| mode.name()).chain(["scenario"]).chain(drawn.clone());
         let paths = names().map(|name| format!("{FIXTURES}/rules-{version}/{name}.replay"));
         let (code, out, err) =
             outcome(tickpit().args(["replay", "verify"]).args(paths).output().unwrap());

@@ -1,4 +1,4 @@
-//! The bundled arenas and scenarios, and the house bots that play them.
+//! The bundled arenas, and the house bots that play them.
 
 use std::{path::Path, sync::Arc, time::Duration};
 
@@ -24,12 +24,12 @@ const MODES: [(&str, &str); 6] = [
     ("pitch", "striker"),
 ];
 
-fn bundled(are_scenarios: bool) -> Vec<String> {
+pub fn bundled(are_scenarios: bool) -> Vec<String> {
     let arenas = bundled_arenas().into_iter().filter(|arena| arena["scenario"] == are_scenarios);
     arenas.map(|arena| text(&arena["name"]).to_owned()).collect()
 }
 
-fn load(name: &str) -> Arena {
+pub fn load(name: &str) -> Arena {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("arenas/{name}.toml"));
     Arena::clone(&Template::read(&path, &std::fs::read(&path).unwrap()).unwrap().arena)
 }
@@ -45,20 +45,6 @@ fn every_bundled_arena_plays_to_a_result_and_every_mode_has_one() {
                 .any(|result| result["mode"] == mode.name() && result["ticks"].as_u64() > Some(0)),
             "{mode}"
         );
-    }
-}
-
-#[test]
-fn every_scenario_passes_with_its_solution_and_fails_with_idle() {
-    assert!(bundled(true).len() >= 8);
-    for name in bundled(true) {
-        assert!(
-            results(&format!("{name} --solution --matches 5"))
-                .iter()
-                .all(|result| result["scenario"]["passed"] == true)
-        );
-        let (code, stdout, _) = run_with(&[], &format!("run {name} --bot idle"));
-        assert!(code == 1 && stdout.starts_with(&format!("{name}: failed after")), "{stdout}");
     }
 }
 
@@ -84,6 +70,15 @@ fn against_itself_no_modes_bot_favours_a_seat_by_more_than_chance_allows() {
 }
 
 #[test]
+fn bots_that_draw_the_same_dice_play_another_match_on_each_seed_of_every_contest() {
+    let contests = MODES.map(|(arena, _)| arena).into_iter();
+    for arena in contests.chain(["llm-duel", "skirmish", "wilds"]) {
+        let (_, stdout, _) = run_with(&[], &format!("check {arena} --seeds 4"));
+        assert!(stdout.contains("the same dice in each: 4 of 4."), "{stdout}");
+    }
+}
+
+#[test]
 fn each_modes_bot_also_wins_in_teams_on_generated_maps() {
     for (arena, bot) in MODES {
         let mode = load(arena).mode;
@@ -101,7 +96,7 @@ fn each_modes_bot_also_wins_in_teams_on_generated_maps() {
 type Strategy<'a> = &'a dyn Fn(&Value) -> Value;
 
 /// Plays a fixed way of choosing actions against the arena's own bot. Returns true if it wins.
-fn beats_the_house(arena: &Arena, seed: u64, choose: Strategy) -> bool {
+pub fn beats_the_house(arena: &Arena, seed: u64, choose: Strategy) -> bool {
     let (arena, now) = (Arena { clock: Clock::Lockstep, ..arena.clone() }, Duration::ZERO);
     let mut session = Session::new(Arc::new(arena), Identity::new("dull", seed), now);
     let me = session.join(&JoinRequest { gaii: "dull".into(), ..Default::default() }, now).unwrap();
@@ -150,25 +145,6 @@ fn no_dull_strategy_beats_a_modes_bot() {
             assert!(wins <= 2, "{name} won {wins} of 10 against {bot}");
         }
     }
-}
-
-#[test]
-fn cool_running_cannot_be_passed_at_full_throttle() {
-    let at_speed = |speed: f64| {
-        let corners =
-            [(38, 2), (38, 6), (2, 6), (2, 10), (38, 10)].map(|(x, y)| json!({"x": x, "y": y}));
-        beats_the_house(&load("cool-running"), 1, &|seen| {
-            let Some(y) = seen["self"]["position"]["y"].as_f64() else { unreachable!() };
-            let passed = [2.1, 5.9, 6.1, 9.9].iter().filter(|&&line| y > line).count();
-            let is_at_corner = corners[passed]["x"]
-                .as_f64()
-                .zip(seen["self"]["position"]["x"].as_f64())
-                .is_some_and(|(corner, x)| (corner - x).abs() < 0.6);
-            let ahead = &corners[(passed + usize::from(is_at_corner && passed % 2 == 0)).min(4)..];
-            json!([{"type": "move", "waypoints": ahead, "speedMetersPerSecond": speed}])
-        })
-    };
-    assert_eq!([at_speed(2.2), at_speed(5.0)], [true, false]);
 }
 
 #[test]

@@ -33,6 +33,7 @@ mod postgres;
 #[cfg(target_os = "linux")]
 mod power_cuts;
 mod replays;
+mod scenarios;
 mod secrets;
 mod server;
 mod stores;

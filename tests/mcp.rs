@@ -141,6 +141,24 @@ async fn a_view_gives_the_teams_scores_in_any_mode_and_each_notice_once() {
 }
 
 #[tokio::test]
+async fn a_view_has_the_ring_the_flags_the_classes_and_what_loses_a_stage() {
+    let server = Server::start();
+    let settings = json!({
+        "mode": "capture", "teams": ["red", "blue"],
+        "spawns": [{"x": 3, "y": 2, "team": "red", "class": "scout"}, {"x": 7, "y": 2, "team": "blue"}],
+        "zones": [{"kind": "base", "team": "red", "x": 1, "y": 2}, {"kind": "base", "team": "blue", "x": 9, "y": 1}],
+        "classes": {"scout": {"maxDrones": 3}},
+        "ring": {"startSeconds": 10, "endSeconds": 20, "endRadiusMeters": 1, "drainPerSecond": 5},
+        "stages": [{"win": {"scoreAtLeast": 1}, "lose": {"energyBelow": 30}, "timeLimitSeconds": 45}],
+    });
+    let (_, _, view) = Agent::seated(&server, settings).await;
+    for part in ["In 10.0 s it starts closing", "Flag flag-blue", "scout", "45.0 s", "30"] {
+        assert!(view.contains(part), "{part}: {view}");
+    }
+    panic!("{view}");
+}
+
+#[tokio::test]
 async fn travel_goes_round_walls_gaps_and_hazards_and_as_near_as_it_knows() {
     let server = Server::start();
     let rows =

@@ -34,19 +34,52 @@ async fn result_of(server: &Server, path: &str) -> Value {
     .await
 }
 
+/// Starts a scenario and leaves it. Returns the seat, the arena's path and the result.
+async fn left(server: &Server, arena: Value) -> (Seat, String, Value) {
+    let mut game = server.lobby(arena, &["cy"]).await;
+    let seat = game.seats.remove(0);
+    server.send("DELETE", &seat.path, &seat.token, "").await.data(200);
+    let result = result_of(server, &game.path).await;
+    (seat, game.path, result)
+}
+
+#[tokio::test]
+async fn secrets_that_each_match_draws_anew_leave_its_replay_open_once_it_is_over() {
+    let server = Server::start();
+    for template in ["wiretap", "lighthouse", "recital"] {
+        let (_, _, result) = left(&server, json!({"template": template})).await;
+        assert_eq!(verified(&server.replay(&result["sessionId"], ANYONE).await), result);
+    }
+}
+
+#[tokio::test]
+async fn nothing_that_a_player_or_a_visitor_can_read_during_a_match_has_its_seed() {
+    const SEED: u64 = 7_654_321_987;
+    let server = Server::start();
+    let arena = json!({"template": "wiretap", "seed": SEED, "spectators": "public"});
+    let game = server.lobby(arena, &["cy"]).await;
+    let seat = &game.seats[0];
+    let mut read = vec![seat.joined.to_string(), server.frame(seat, "").await.to_string()];
+    let id = server.frame(seat, "").await["state"]["sessionId"].take();
+    let (arena, stored) = (&game.path, format!("/api/matches/{}", text(&id)));
+    for path in ["/api/arenas", arena, &format!("{arena}/world"), "/api/matches", &stored] {
+        for token in [ANYONE, &seat.token] {
+            read.push(
+                server.request("GET", path, token).send().await.unwrap().text().await.unwrap(),
+            );
+        }
+    }
+    assert!(read.iter().all(|text| !text.contains(&SEED.to_string())), "{read:?}");
+    server.send("DELETE", &seat.path, &seat.token, "").await.data(200);
+    assert_eq!(result_of(&server, &game.path).await["seed"], SEED);
+}
+
 #[tokio::test]
 async fn a_scenario_that_was_left_gives_its_record_to_the_host_alone() {
     let server = Server::start();
     for template in ["wiretap", "lighthouse", "rendezvous"] {
-        let seat = Seat::of(
-            server
-                .post("/api/play", ANYONE, json!({"gaii": "cy", "template": template}))
-                .await
-                .data(201),
-        );
-        let path = format!("/api/arenas/{}", text(&seat.joined["arenaId"]));
-        server.send("DELETE", &seat.path, &seat.token, "").await.data(200);
-        let result = result_of(&server, &path).await;
+        // With a fixed seed, its secrets are those of the next match too.
+        let (seat, path, result) = left(&server, json!({"template": template, "seed": 7})).await;
         let id = text(&result["sessionId"]);
         assert_eq!(verified(&server.replay(&result["sessionId"], HOST).await), result);
 

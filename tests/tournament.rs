@@ -193,6 +193,20 @@ fn a_folder_of_the_first_format_is_gone_on_with() {
 }
 
 #[test]
+fn a_folder_begun_in_a_bundled_arena_goes_on_in_it_after_a_release_has_retuned_that() {
+    let contest = Contest::of("name,player\na,bot:sentry\nb,bot:idle\n");
+    fs::create_dir_all(contest.0.path().join("out/replays/round-1")).unwrap();
+    let manifest = include_str!("fixtures/tournament-1/tournament.json");
+    contest.write("out/tournament.json", manifest.replace(r#""pit""#, r#""duel""#));
+    contest.write("out/results.jsonl", include_str!("fixtures/tournament-1/results.jsonl"));
+    contest.write("out/replays/round-1/a+b.replay", "");
+    assert_eq!(contest.run("hilltop").0, 2);
+    let output = contest.play("duel");
+    assert!(output.contains("1 of 2 matches") && output.contains("another version of `duel`"));
+    assert!(contest.records()[1]["ticks"].as_u64() <= Some(240), "the stored arena lasts 4 s");
+}
+
+#[test]
 fn in_an_arena_of_teams_an_entrant_has_every_seat_of_one() {
     let contest = Contest::of("name,player\nwolves,bot:hunter\nsheep,sh pass.sh 3\n");
     contest.play("skirmish --exec-timeout 2");

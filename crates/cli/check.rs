@@ -5,15 +5,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use tickpit_arena::{Arena, MapSource, Picture, Template, unit_mark};
+use tickpit_arena::{Arena, Picture, Template, unit_mark};
 use tickpit_feel::Looks;
-use tickpit_protocol::{ObjectKind, input::Mistake};
+use tickpit_protocol::{BotKind, ObjectKind, input::Mistake};
 use tickpit_text::{counted, printable};
 
 use crate::{
     catalog,
     failure::{Failure, Outcome},
     looks::{self, LooksFlag},
+    survey,
     table::{row, write_table},
 };
 
@@ -22,9 +23,16 @@ pub struct Args {
     /// Arena files in TOML or JSON, the names of bundled arenas, or the folders of looks.
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The seed to draw a generated map with [default: the arena's, else 1]
+    /// The seed to draw the map with, and the first of --seeds [default: the arena's, else 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Also plays this many seeds, up to 100000. For a scenario: how often its solution, idle and a blind
+    /// tape pass. For a contest: the seats' shares, the draws, the length, and how many matches differed.
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    seeds: Option<u32>,
+    /// The house bot that plays --seeds [default: the solution, else fillWithBots, else hunter]
+    #[arg(long, value_name = "KIND", requires = "seeds")]
+    bot: Option<BotKind>,
     #[command(flatten)]
     looks: LooksFlag,
 }
@@ -35,7 +43,7 @@ pub fn check(args: &Args) -> Outcome {
     for file in &args.files {
         let checked = match looks::folder_of(file) {
             Some(folder) => check_look(out, folder),
-            None => check_arena(out, file, args.seed, &installed),
+            None => check_arena(out, file, args, &installed),
         };
         match checked {
             Err(Failure::Input(complaint)) => complaints.push(complaint),
@@ -61,14 +69,18 @@ fn check_look(out: &mut impl Write, folder: &Path) -> Outcome {
     )?)
 }
 
-fn check_arena(out: &mut impl Write, file: &Path, seed: Option<u64>, looks: &Looks) -> Outcome {
+fn check_arena(out: &mut impl Write, file: &Path, args: &Args, looks: &Looks) -> Outcome {
     let Template { document, arena } = catalog::find(file)?;
     looks.check_name(&arena.look).map_err(|error| {
         let problems = document.locate(vec![Mistake::at(["look".into()], error.message)]);
         Failure::input(problems.in_file(&file.display().to_string()))
     })?;
     write!(out, "{}: ok. ", file.display())?;
-    Ok(describe(out, &arena, seed.or(arena.seed).unwrap_or(1))?)
+    let seed = args.seed.or(arena.seed).unwrap_or(1);
+    describe(out, &arena, seed)?;
+    let Some(count) = args.seeds else { return Ok(()) };
+    let first = seed.min(u64::MAX - u64::from(count));
+    survey::write(out, &arena, first..first + u64::from(count), args.bot)
 }
 
 fn describe(out: &mut impl Write, arena: &Arena, seed: u64) -> io::Result<()> {
@@ -80,8 +92,9 @@ fn describe(out: &mut impl Write, arena: &Arena, seed: u64) -> io::Result<()> {
         "{name}: {mode}, {width} x {height} tiles, seats {max_players}, {clock} clock, {time_limit_seconds} s\n"
     )?;
 
-    if let MapSource::Generated(_) = plan {
-        writeln!(out, "Each seed has its own map. This is seed {seed}:\n")?;
+    if plan.is_drawn() {
+        let what = if plan.has_generated_map() { "map" } else { "layout" };
+        writeln!(out, "Each seed has its own {what}. This is seed {seed}:\n")?;
     }
 
     let zones = layout.zones.iter().enumerate().map(|(index, zone)| {
@@ -103,7 +116,9 @@ fn describe(out: &mut impl Write, arena: &Arena, seed: u64) -> io::Result<()> {
         (mark, object.position(), format!("{} {}", object.kind, object.id()), &object.team)
     });
     let spawns = (layout.spawns.iter().enumerate()).map(|(index, spawn)| {
-        (unit_mark(index), spawn.position(), "spawn".to_owned(), &spawn.team)
+        let class =
+            spawn.class.as_ref().map_or_else(String::new, |class| format!(", class {class}"));
+        (unit_mark(index), spawn.position(), format!("spawn{class}"), &spawn.team)
     });
 
     let mut picture = Picture::new(&layout.map.view().rows);
@@ -119,6 +134,15 @@ fn describe(out: &mut impl Write, arena: &Arena, seed: u64) -> io::Result<()> {
     }
     writeln!(out, "{picture}")?;
     write_table(out, &key)?;
+    if let Some(ring) = &layout.ring {
+        let at = ring.site.point().unwrap_or(layout.map.centre());
+        let (radius, start, end) = (ring.end_radius_meters, ring.start_seconds, ring.end_seconds);
+        writeln!(
+            out,
+            "\nring: closes to {radius} m round ({}, {}), from {start} s to {end} s",
+            at.x, at.y
+        )?;
+    }
     for (index, stage) in arena.stages.iter().enumerate() {
         writeln!(
             out,

@@ -16,6 +16,7 @@ mod run;
 mod schema;
 mod serve;
 mod signals;
+mod survey;
 mod table;
 mod tournament;
 mod values;

@@ -4,12 +4,15 @@ use std::{
     io::{self, Write},
     num::{NonZeroU8, NonZeroU16, NonZeroUsize},
     path::PathBuf,
+    sync::Arc,
     time::Duration,
 };
 
+use tickpit_arena::Arena;
 use tickpit_contest::tournament::{
-    COLUMNS, Options, Results, Setup, Standing, Tournament, parse_entrants,
+    COLUMNS, Options, Results, Setup, Standing, Tournament, parse_entrants, stored_arena,
 };
+use tickpit_session::headless;
 use tickpit_text::printable;
 
 use crate::{catalog, failure::Outcome, run::progress_bar, table::write_table, values::seconds};
@@ -42,7 +45,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let arena = catalog::find(&args.arena)?.arena;
+    let arena = arena_for(args)?;
     let setup = Setup::new(&arena, Some(args.exec_timeout).filter(|it| !it.is_zero()))?;
     let csv = catalog::read_bounded(&args.entrants, "the list of entrants")?;
     let entrants = parse_entrants(&args.entrants, &csv)?;
@@ -59,6 +62,21 @@ pub fn run(args: &Args) -> Outcome {
         tournament.play(&setup, cores.unwrap_or(NonZeroUsize::MIN), &|| progress.inc(1))?;
     progress.finish_and_clear();
     Ok(write_results(&mut io::stdout().lock(), &results)?)
+}
+
+/// A release may retune a bundled arena. A tournament that was begun in it keeps the one that it stored.
+fn arena_for(args: &Args) -> Outcome<Arc<Arena>> {
+    let named = catalog::find(&args.arena)?.arena;
+    let is_bundled = catalog::bundled()?.get(&named.name).is_ok_and(|it| it.arena == named);
+    let is_retuned = |stored: &Arena| {
+        stored.name == named.name && stored.to_resolved() != headless::arena(&named).to_resolved()
+    };
+    let Some(stored) = stored_arena(&args.out).filter(|it| is_bundled && is_retuned(it)) else {
+        return Ok(named);
+    };
+    let (folder, name) = (args.out.display(), &named.name);
+    eprintln!("note: {folder} was begun in another version of `{name}`, and goes on in that one");
+    Ok(Arc::new(stored))
 }
 
 fn write_results(out: &mut impl Write, results: &Results<'_>) -> io::Result<()> {

@@ -1,16 +1,15 @@
 //! A checked arena, with every default filled in.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
-use tickpit_geometry::{IVec2, tile_at};
 use tickpit_protocol::{
-    AgentStats, ArenaPatch, BotKind, Clock, ModeName, Position, TemplateSummary, TowParams, Zone,
-    ZoneKind, input::Mistake,
+    AgentStats, AgentStatsPatch, ArenaPatch, BotKind, Clock, ModeName, TemplateSummary, TowParams,
+    input::Mistake,
 };
 
 use crate::{
-    ArenaFile, Blueprint, BotEntry, Effect, Map, ModeSettings, Needs, ObjectEntry, SeatEntry,
-    Spawn, Spectators, Stage, ZoneEntry, rows,
+    ArenaFile, Blueprint, BotEntry, Effect, ModeSettings, Needs, Respawn, SeatEntry, Spectators,
+    Stage, draw::MapSource, rows,
 };
 
 /// The most units in one arena at one time, bots included.
@@ -51,56 +50,19 @@ pub struct Arena {
     pub seats: Vec<SeatEntry>,
     pub bots: Vec<BotEntry>,
     pub agent_stats: AgentStats,
+    pub team_stats: BTreeMap<Arc<str>, AgentStatsPatch>,
+    pub classes: BTreeMap<Arc<str>, AgentStatsPatch>,
+    pub respawn: Option<Respawn>,
     pub tow_params: TowParams,
     pub mode_settings: ModeSettings,
-    /// Empty unless it is a scenario.
+    /// Empty unless it is a scenario. They are as the file has them: a match plays its layout's.
     pub stages: Arc<[Stage]>,
     pub solution: Option<BotKind>,
-    pub plan: MapSource,
-}
-
-/// Where a match's map comes from.
-#[derive(Debug, Clone, PartialEq)]
-pub enum MapSource {
-    Written(Arc<Layout>),
-    Generated(Arc<Blueprint>),
-}
-
-impl MapSource {
-    pub fn layout(&self, seed: u64) -> Arc<Layout> {
-        match self {
-            Self::Written(layout) => Arc::clone(layout),
-            Self::Generated(blueprint) => Arc::new(blueprint.generate(seed)),
-        }
-    }
-
-    pub fn size(&self) -> IVec2 {
-        match self {
-            Self::Written(layout) => layout.map.size(),
-            Self::Generated(blueprint) => blueprint.recipe.size(),
-        }
-    }
-
-    /// The spawns that the file itself places.
-    pub fn listed_spawns(&self) -> &[Spawn] {
-        match self {
-            Self::Written(layout) => &layout.spawns,
-            Self::Generated(blueprint) => &blueprint.spawns,
-        }
-    }
-}
-
-/// The map and what stands on it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Layout {
-    pub map: Map,
-    pub spawns: Vec<Spawn>,
-    pub zones: Vec<ZoneEntry>,
-    pub objects: Vec<ObjectEntry>,
+    pub plan: Arc<Blueprint>,
 }
 
 impl Arena {
-    pub(crate) fn new(file: ArenaFile, plan: MapSource, default_name: &str) -> Self {
+    pub(crate) fn new(file: ArenaFile, plan: Blueprint, default_name: &str) -> Self {
         let (max_players, teams) = (file.max_players(), file.teams());
         Self {
             name: file.name.unwrap_or_else(|| default_name.to_owned()),
@@ -128,11 +90,14 @@ impl Arena {
             seats: file.seats,
             bots: file.bots,
             agent_stats: AgentStats::default().patched(&file.agent_stats),
+            team_stats: file.team_stats,
+            classes: file.classes,
+            respawn: file.respawn,
             tow_params: TowParams::default().patched(&file.tow_params),
             mode_settings: file.mode_params,
-            stages: file.stages.into(),
+            stages: Arc::clone(&plan.stages),
             solution: file.solution,
-            plan,
+            plan: Arc::new(plan),
         }
     }
 
@@ -143,6 +108,17 @@ impl Arena {
             tow_params: self.tow_params.patched(&patch.tow_params),
             ..self.clone()
         }
+    }
+
+    /// The stats in which a unit of this team and class differs from `agent_stats`, if it has any.
+    pub fn own_stats(&self, team: Option<&str>, class: Option<&str>) -> Option<AgentStatsPatch> {
+        let of_team = team.and_then(|team| self.team_stats.get(team));
+        let of_class = class.and_then(|class| self.classes.get(class));
+        of_team.into_iter().chain(of_class).copied().reduce(|first, later| first.then(&later))
+    }
+
+    pub fn stats_of(&self, team: Option<&str>, class: Option<&str>) -> AgentStats {
+        self.agent_stats.patched(&self.own_stats(team, class).unwrap_or_default())
     }
 
     pub fn is_invitation_only(&self) -> bool {
@@ -156,19 +132,24 @@ impl Arena {
 
     /// The most units, and objects that the file places, that a match can have.
     pub fn most_bodies(&self) -> usize {
-        let objects = match &self.plan {
-            MapSource::Written(layout) => &layout.objects,
-            MapSource::Generated(blueprint) => &blueprint.objects,
-        };
         let effects = self.stages.iter().flat_map(|stage| &stage.on_start);
         let brought =
             effects.filter(|it| matches!(it, Effect::SpawnBot(_) | Effect::SpawnObject(_)));
         let units = self.max_players + self.bots.iter().map(BotEntry::count).sum::<u32>();
-        units as usize + objects.len() + brought.count()
+        units as usize + self.plan.objects.len() + brought.count()
     }
 
     pub fn is_scenario(&self) -> bool {
         !self.stages.is_empty()
+    }
+
+    /// The house bot for a player's seat that must be filled. In a scenario it must not earn the pass.
+    pub fn filler(&self) -> BotKind {
+        if self.is_scenario() {
+            BotKind::Idle
+        } else {
+            self.fill_with_bots.unwrap_or(BotKind::Hunter)
+        }
     }
 
     pub fn summary(&self) -> TemplateSummary {
@@ -183,33 +164,6 @@ impl Arena {
             map_width: self.plan.size().x as u32,
             map_height: self.plan.size().y as u32,
         }
-    }
-}
-
-impl Layout {
-    /// The zones as a match begins with them.
-    pub fn placed_zones(&self) -> Vec<Zone> {
-        let place_in_course = |index| {
-            self.zones[..=index].iter().filter(|zone| zone.kind == ZoneKind::Checkpoint).count()
-                as u32
-        };
-        let zones = self.zones.iter().enumerate().map(|(index, zone)| Zone {
-            id: zone.id(index),
-            kind: zone.kind,
-            position: Position {
-                x: zone.x,
-                y: zone.y,
-                z: self.map.ground(tile_at(zone.position())).elevation_meters,
-            },
-            radius_meters: zone.radius_meters(),
-            team: zone.team.clone(),
-            order: zone
-                .order
-                .or_else(|| (zone.kind == ZoneKind::Checkpoint).then(|| place_in_course(index))),
-            holder: None,
-            contested: (zone.kind == ZoneKind::Control).then_some(false),
-        });
-        zones.collect()
     }
 }
 
@@ -261,16 +215,14 @@ impl ArenaFile {
         teams
     }
 
-    /// The map as written or as it is to be generated. Returns `None` if the map is unusable.
-    pub(crate) fn plan(&self, mistakes: &mut Vec<Mistake>) -> Option<MapSource> {
-        let (spawns, zones, objects) =
-            (self.spawns.clone(), self.zones.clone(), self.objects.clone());
-        let recipe = match (&self.map.rows, &self.map.generate) {
+    /// Returns `None` if the map is unusable.
+    pub(crate) fn plan(&self, mistakes: &mut Vec<Mistake>) -> Option<Blueprint> {
+        let (source, symmetry) = match (&self.map.rows, &self.map.generate) {
             (Some(text), None) => {
                 let map = rows::build(text, &self.map.legend, mistakes)?;
-                return Some(MapSource::Written(Arc::new(Layout { map, spawns, zones, objects })));
+                (MapSource::Written(map), self.map.symmetry.unwrap_or_default())
             }
-            (None, Some(recipe)) => recipe.clone(),
+            (None, Some(recipe)) => (MapSource::Generated(recipe.clone()), recipe.symmetry),
             (given, _) => {
                 let fix = if given.is_some() {
                     "has both `rows` and `generate`; remove one"
@@ -281,34 +233,38 @@ impl ArenaFile {
                 return None;
             }
         };
-        let stage_spawn_points = self.effects().filter_map(|effect| match effect {
-            Effect::SpawnBot(bot) => bot.spawn().map(|spawn| spawn.position()),
-            Effect::SpawnObject(object) => Some(object.position()),
-            _ => None,
-        });
+        // On a written map, a unit that has no rival to be fair to finds its own spawn as it joins.
+        let is_contest = self.stages.is_empty() && self.mode != Some(ModeName::Sandbox);
+        let places_spawns = self.map.generate.is_some() || is_contest;
+        Some(Blueprint {
+            source,
+            symmetry,
+            flip: self.map.flip.clone(),
+            places: self.places.clone(),
+            spawns: self.spawns.clone(),
+            zones: self.zones.clone(),
+            objects: self.objects.clone(),
+            ring: self.ring.clone(),
+            stages: self.stages.as_slice().into(),
+            needs: self.needs(),
+            teams: self.teams(),
+            spawn_count: if places_spawns { self.spawn_count() } else { 0 },
+        })
+    }
+
+    /// For each team, or in all when there are none.
+    fn spawn_count(&self) -> usize {
         let teams = self.teams();
         let own_bots = |team| {
-            self.bots
-                .iter()
-                .filter(|bot| bot.team.as_ref() == team)
-                .map(BotEntry::count)
-                .sum::<u32>()
+            let bots = self.bots.iter().filter(|bot| bot.team.as_ref() == team);
+            bots.map(BotEntry::count).sum::<u32>()
         };
-        let spawn_count = match teams.iter().map(|team| own_bots(Some(team))).max() {
+        let count = match teams.iter().map(|team| own_bots(Some(team))).max() {
             Some(most_bots) => {
                 (self.max_players() + own_bots(None)).div_ceil(teams.len() as u32) + most_bots
             }
             None => self.unit_count(),
         };
-        Some(MapSource::Generated(Arc::new(Blueprint {
-            recipe,
-            spawns,
-            zones,
-            objects,
-            stage_spawn_points: stage_spawn_points.collect(),
-            needs: self.needs(),
-            teams,
-            spawn_count: spawn_count.min(MAX_UNITS) as usize,
-        })))
+        count.min(MAX_UNITS) as usize
     }
 }

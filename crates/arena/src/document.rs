@@ -84,15 +84,16 @@ impl Document {
     #[must_use]
     pub fn over(self, template: &Self) -> Self {
         let mut value = template.value.clone();
-        // Swapping a written map for a generated map, or the reverse, also drops the spawns, zones
-        // and objects that the template placed on its map.
+        // Swapping a written map for a generated map, or the reverse, also drops all that the
+        // template placed on its map.
         let is_given = |document: &Value, key: &str| !document["map"][key].is_null();
         let swaps = |new, old| is_given(&self.value, new) && is_given(&value, old);
         if let (true, Some(members)) =
             (swaps("generate", "rows") || swaps("rows", "generate"), value.as_object_mut())
         {
             members.retain(|key, _| {
-                !["map", "spawns", "zones", "objects"].contains(&fold(key).as_str())
+                !["map", "places", "spawns", "zones", "objects", "ring"]
+                    .contains(&fold(key).as_str())
             });
         }
         merge(&mut value, self.value);

@@ -3,14 +3,17 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
-use tickpit_geometry::DVec2;
+use tickpit_geometry::{DVec2, heading};
 use tickpit_protocol::{
     AgentStats, AgentStatsPatch, BotKind, Clock, Ground, ModeName, ObjectKind, Spectators,
     TowParamsPatch, ZoneKind,
 };
 use utoipa::ToSchema;
 
-use crate::{ModeSettings, Stage, generate::Recipe};
+use crate::{
+    DrawnPlace, ModeSettings, Respawn, RingEntry, Site, Stage,
+    generate::{Recipe, Symmetry},
+};
 
 /// An arena as its author writes it. Only `map` is required.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -77,6 +80,9 @@ pub struct ArenaFile {
     #[schema(max_items = 512)]
     pub seats: Vec<SeatEntry>,
     pub map: MapEntry,
+    /// Points that the seed draws, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub places: BTreeMap<Arc<str>, DrawnPlace>,
     /// Handed out in order, within a team; generated when there are none.
     #[serde(default)]
     #[schema(max_items = 512)]
@@ -93,6 +99,14 @@ pub struct ArenaFile {
     pub bots: Vec<BotEntry>,
     #[serde(default)]
     pub agent_stats: AgentStatsPatch,
+    /// By team, the stats that differ from `agentStats`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub team_stats: BTreeMap<Arc<str>, AgentStatsPatch>,
+    /// By a name that a spawn gives as its `class`, the stats that differ from the team's.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub classes: BTreeMap<Arc<str>, AgentStatsPatch>,
+    pub respawn: Option<Respawn>,
+    pub ring: Option<RingEntry>,
     #[serde(default)]
     pub tow_params: TowParamsPatch,
     #[serde(default)]
@@ -116,6 +130,19 @@ pub struct MapEntry {
     /// More map characters, one for each key.
     #[serde(default)]
     pub legend: BTreeMap<String, Ground>,
+    /// The symmetry that `rows` have, for twins and for fair starts. Default: `none`.
+    pub symmetry: Option<Symmetry>,
+    /// The ways in which the seed may flip the map, with all that is on it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(max_items = 2)]
+    pub flip: Vec<Flip>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Flip {
+    LeftRight,
+    TopBottom,
 }
 
 /// The map, one character a tile: one string, or a list of strings.
@@ -136,12 +163,13 @@ pub struct SeatEntry {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Spawn {
-    #[schema(minimum = 0, maximum = 511)]
-    pub x: f64,
-    #[schema(minimum = 0, maximum = 511)]
-    pub y: f64,
+    #[serde(flatten)]
+    pub site: Site,
     pub team: Option<Arc<str>>,
-    /// Default: 0.
+    /// A name from `classes`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<Arc<str>>,
+    /// Default: 0, or with a `place` toward the centre of the map.
     pub facing_degrees: Option<f64>,
     /// Default: `maxEnergy`.
     #[schema(minimum = 0.001, maximum = 1000000)]
@@ -155,10 +183,8 @@ pub struct ZoneEntry {
     pub id: Option<Arc<str>>,
     #[serde(default)]
     pub kind: ZoneKind,
-    #[schema(minimum = 0, maximum = 511)]
-    pub x: f64,
-    #[schema(minimum = 0, maximum = 511)]
-    pub y: f64,
+    #[serde(flatten)]
+    pub site: Site,
     /// Default: 1.5.
     #[schema(minimum = 0.1, maximum = 512)]
     pub radius_meters: Option<f64>,
@@ -174,11 +200,9 @@ pub struct ObjectEntry {
     /// Default: the kind and the tile, such as `crate-4-7`.
     pub id: Option<Arc<str>>,
     pub kind: ObjectKind,
-    #[schema(minimum = 0, maximum = 511)]
-    pub x: f64,
-    #[schema(minimum = 0, maximum = 511)]
-    pub y: f64,
-    /// A corpse's team.
+    #[serde(flatten)]
+    pub site: Site,
+    /// The team of a corpse or a flag.
     pub team: Option<Arc<str>>,
     /// Default: by kind.
     #[schema(minimum = 0.1, maximum = 2)]
@@ -201,14 +225,20 @@ pub struct BotEntry {
 }
 
 impl Spawn {
+    /// A spawn that faces a point.
+    pub fn facing(at: DVec2, toward: DVec2) -> Self {
+        let facing_degrees = Some(heading(toward - at).round());
+        Self { site: Site::at(at), team: None, class: None, facing_degrees, energy: None }
+    }
+
     pub fn position(&self) -> DVec2 {
-        DVec2::new(self.x, self.y)
+        self.site.point().unwrap_or_default()
     }
 }
 
 impl ZoneEntry {
     pub fn position(&self) -> DVec2 {
-        DVec2::new(self.x, self.y)
+        self.site.point().unwrap_or_default()
     }
 
     pub fn radius_meters(&self) -> f64 {
@@ -222,8 +252,13 @@ impl ZoneEntry {
 }
 
 impl ObjectEntry {
+    pub(crate) fn new(id: Option<Arc<str>>, kind: ObjectKind, at: DVec2) -> Self {
+        let site = Site::at(at);
+        Self { id, kind, site, team: None, radius_meters: None, mass_kg: None, energy: None }
+    }
+
     pub fn position(&self) -> DVec2 {
-        DVec2::new(self.x, self.y)
+        self.site.point().unwrap_or_default()
     }
 
     /// A corpse is by default as large as a unit.
@@ -232,7 +267,7 @@ impl ObjectEntry {
             ObjectKind::Crate => 0.45,
             ObjectKind::TowTarget => 0.35,
             ObjectKind::EnergyCell => 0.25,
-            ObjectKind::Ball => 0.3,
+            ObjectKind::Ball | ObjectKind::Flag => 0.3,
             ObjectKind::Corpse => stats.body_radius_meters,
         })
     }
@@ -240,7 +275,8 @@ impl ObjectEntry {
     /// The default id is not a running number, which would reveal objects that a player has not
     /// seen.
     pub fn id(&self) -> Arc<str> {
-        self.id.clone().unwrap_or_else(|| format!("{}-{}-{}", self.kind, self.x, self.y).into())
+        let at = self.position();
+        self.id.clone().unwrap_or_else(|| format!("{}-{}-{}", self.kind, at.x, at.y).into())
     }
 }
 

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, VecDeque};
 
 use pathfinding::prelude::bfs_reach;
 use serde::{Deserialize, Serialize};
-use tickpit_geometry::{IVec2, SIDES};
+use tickpit_geometry::{DVec2, IVec2, SIDES};
 use tickpit_protocol::{Ground, MapView, Terrain};
+
+use crate::file::Flip;
 
 /// One value of a byte stays free, for a unit's memory to mark the tiles it has not seen.
 const MAX_KINDS: usize = 255;
@@ -36,6 +38,37 @@ impl Map {
 
     pub fn height(&self) -> u32 {
         self.size.y as u32
+    }
+
+    pub fn centre(&self) -> DVec2 {
+        (self.size - 1).as_dvec2() / 2.0
+    }
+
+    /// The tiles that a body can rest on which are nearest to the centre.
+    pub(crate) fn central_tiles(&self) -> Vec<IVec2> {
+        let away = |tile: &IVec2| (2 * *tile + 1 - self.size).length_squared();
+        let standable = || self.tiles().filter(|&tile| self.is_standable(tile));
+        let least = standable().map(|tile| away(&tile)).min();
+        standable().filter(|tile| Some(away(tile)) == least).collect()
+    }
+
+    pub(crate) fn flipped(&self, way: Flip) -> Self {
+        let rows = self.cells.chunks(self.size.x as usize);
+        let cells: Vec<_> = match way {
+            Flip::LeftRight => rows.flat_map(|row| row.iter().rev()).copied().collect(),
+            Flip::TopBottom => rows.rev().flatten().copied().collect(),
+        };
+        // The palette goes in the order of first use, as in a map that is read from its rows.
+        let mut kinds: Vec<u8> = Vec::new();
+        let renumber = |kind: &u8| {
+            kinds.iter().position(|known| known == kind).unwrap_or_else(|| {
+                kinds.push(*kind);
+                kinds.len() - 1
+            }) as u8
+        };
+        let cells = cells.iter().map(renumber).collect();
+        let palette = kinds.iter().map(|&kind| self.palette[usize::from(kind)]).collect();
+        Self { size: self.size, cells, palette }
     }
 
     pub fn tile_count(&self) -> usize {
@@ -123,12 +156,16 @@ impl Map {
     /// unreachable.
     pub fn distances_from(&self, starts: impl IntoIterator<Item = IVec2>) -> Vec<u32> {
         let mut distances = vec![u32::MAX; self.tile_count()];
-        let mut frontier: VecDeque<_> = starts.into_iter().map(|tile| (tile, 0)).collect();
-        while let Some((tile, distance)) = frontier.pop_front() {
+        let mut frontier = VecDeque::new();
+        let mut reach = |tile: IVec2, distance: u32, frontier: &mut VecDeque<_>| {
             if let Some(index) = self.index(tile).filter(|&index| distances[index] == u32::MAX) {
                 distances[index] = distance;
-                frontier.extend(self.exits(tile).map(|next| (next, distance + 1)));
+                frontier.push_back((tile, distance));
             }
+        };
+        starts.into_iter().for_each(|tile| reach(tile, 0, &mut frontier));
+        while let Some((tile, distance)) = frontier.pop_front() {
+            self.exits(tile).for_each(|next| reach(next, distance + 1, &mut frontier));
         }
         distances
     }

@@ -12,7 +12,7 @@ pub struct ModeSettings {
     /// `control`: the seconds of holding that win. Default: 30.
     #[schema(minimum = 0.05, maximum = 86400)]
     pub target_seconds: Option<f64>,
-    /// `salvage` and `football`: the score that wins at once. Default: none.
+    /// `salvage`, `football` and `capture`: the score that wins at once. Default: none.
     #[schema(minimum = 1, maximum = 100000)]
     pub target_score: Option<u32>,
     /// `football`: what becomes of a unit that goes down. Default: `respawn-delay`.
@@ -20,6 +20,12 @@ pub struct ModeSettings {
     /// `football`: how long `respawn-delay` lasts. Default: 5.
     #[schema(minimum = 0, maximum = 86400)]
     pub respawn_delay_seconds: Option<f64>,
+    /// `capture`: how long a dropped flag lies before it goes back. Default: 10.
+    #[schema(minimum = 0.05, maximum = 86400)]
+    pub return_seconds: Option<f64>,
+    /// `capture`: how often a flag signals its position to its team. Default: never.
+    #[schema(minimum = 0.25, maximum = 86400)]
+    pub beacon_seconds: Option<f64>,
 }
 
 impl ModeSettings {
@@ -30,6 +36,8 @@ impl ModeSettings {
             self.target_score.map(|_| "targetScore"),
             self.incapacitation.map(|_| "incapacitation"),
             self.respawn_delay_seconds.map(|_| "respawnDelaySeconds"),
+            self.return_seconds.map(|_| "returnSeconds"),
+            self.beacon_seconds.map(|_| "beaconSeconds"),
         ];
         keys.into_iter().flatten()
     }
@@ -39,6 +47,8 @@ impl ModeSettings {
 pub struct Needs {
     /// The kind of zone that the mode plays for.
     pub zone: Option<ZoneKind>,
+    /// Another kind of zone that is on the mode's scoreboard.
+    pub other_zone: Option<ZoneKind>,
     /// The kind of object that a generated map gets.
     pub(crate) object: Option<ObjectKind>,
     /// Whether the mode requires that object, and requires teams that own those zones.
@@ -66,6 +76,14 @@ impl Needs {
                 object: Some(ObjectKind::Ball),
                 is_team_game: true,
                 settings: &["targetScore", "incapacitation", "respawnDelaySeconds"],
+                ..nothing
+            },
+            ModeName::Capture => Self {
+                zone: Some(ZoneKind::Base),
+                other_zone: Some(ZoneKind::Stand),
+                object: Some(ObjectKind::Flag),
+                is_team_game: true,
+                settings: &["targetScore", "returnSeconds", "beaconSeconds"],
             },
         }
     }

@@ -6,6 +6,7 @@
 
 use std::{
     collections::BTreeMap,
+    mem::discriminant,
     sync::{Arc, LazyLock},
 };
 
@@ -18,14 +19,16 @@ use tickpit_protocol::{
 use utoipa::ToSchema;
 
 use crate::{
-    Arena, ArenaFile, Layout, Map, MapSource, ObjectEntry, Spawn, ZoneEntry,
+    Arena, ArenaFile, Layout, Map, ObjectEntry, RingEntry, Spawn, Stage, ZoneEntry,
     check::{self, MAX_NAME_CHARACTERS},
     document::SHAPE,
+    draw::MapSource,
     file::{MapEntry, Rows},
+    generate::Symmetry,
     rows,
 };
 
-/// What the generator made for one match.
+/// What the seed drew for one match.
 #[derive(Serialize, Deserialize, ToSchema)]
 struct LayoutFile {
     rows: Rows,
@@ -34,24 +37,27 @@ struct LayoutFile {
     spawns: Vec<Spawn>,
     #[schema(max_items = 1024)]
     zones: Vec<ZoneEntry>,
-    #[schema(max_items = 4096)]
+    #[schema(max_items = 4608)]
     objects: Vec<ObjectEntry>,
+    ring: Option<RingEntry>,
+    /// Left out when they are the arena's own.
+    #[schema(max_items = 256)]
+    stages: Option<Vec<Stage>>,
 }
 
 impl Arena {
     /// The arena as a file that leaves nothing to a default. It includes any `joinCode`.
     pub fn to_resolved(&self) -> Value {
-        let (map, spawns, zones, objects) = match &self.plan {
-            MapSource::Written(layout) => {
-                let (rows, legend) = written(&layout.map);
-                let map = MapEntry { rows: Some(rows), generate: None, legend };
-                (map, &layout.spawns, &layout.zones, &layout.objects)
+        let plan = &*self.plan;
+        let (flip, legend) = (plan.flip.clone(), BTreeMap::new());
+        let bare = MapEntry { rows: None, generate: None, legend, symmetry: None, flip };
+        let map = match &plan.source {
+            MapSource::Written(map) => {
+                let (rows, legend) = written(map);
+                let symmetry = Some(plan.symmetry).filter(|&it| it != Symmetry::None);
+                MapEntry { rows: Some(rows), legend, symmetry, ..bare }
             }
-            MapSource::Generated(plan) => {
-                let generate = Some(plan.recipe.clone());
-                let map = MapEntry { rows: None, generate, legend: BTreeMap::new() };
-                (map, &plan.spawns, &plan.zones, &plan.objects)
-            }
+            MapSource::Generated(recipe) => MapEntry { generate: Some(recipe.clone()), ..bare },
         };
         // A name that came from the file's name has not been checked against the length limit.
         let name: String = self.name.chars().take(MAX_NAME_CHARACTERS).collect();
@@ -80,11 +86,16 @@ impl Arena {
             join_code: self.join_code.clone(),
             seats: self.seats.clone(),
             map,
-            spawns: spawns.clone(),
-            zones: zones.clone(),
-            objects: objects.clone(),
+            places: plan.places.clone(),
+            spawns: plan.spawns.clone(),
+            zones: plan.zones.clone(),
+            objects: plan.objects.clone(),
             bots: self.bots.clone(),
             agent_stats: self.agent_stats.into(),
+            team_stats: self.team_stats.clone(),
+            classes: self.classes.clone(),
+            respawn: self.respawn,
+            ring: plan.ring.clone(),
             tow_params: self.tow_params.into(),
             mode_params: self.mode_settings,
             stages: self.stages.to_vec(),
@@ -114,17 +125,25 @@ impl Arena {
 }
 
 impl Layout {
-    pub fn to_resolved(&self) -> Value {
+    pub fn to_resolved(&self, arena: &Arena) -> Value {
         let (rows, legend) = written(&self.map);
-        let Self { spawns, zones, objects, .. } = self.clone();
-        without_nulls(json!(LayoutFile { rows, legend, spawns, zones, objects }))
+        let Self { spawns, zones, objects, ring, stages, map: _ } = self.clone();
+        let stages = (stages != arena.stages).then(|| stages.to_vec());
+        without_nulls(json!(LayoutFile { rows, legend, spawns, zones, objects, ring, stages }))
     }
 
-    pub fn from_resolved(resolved: &Value) -> Result<Arc<Self>, Mistake> {
-        let LayoutFile { rows, legend, spawns, zones, objects } = read(resolved)?;
+    pub fn from_resolved(resolved: &Value, arena: &Arena) -> Result<Arc<Self>, Mistake> {
+        let LayoutFile { rows, legend, spawns, zones, objects, ring, stages } = read(resolved)?;
+        let stages = stages.map_or_else(|| Arc::clone(&arena.stages), Arc::from);
         let mut mistakes = Vec::new();
+        // The limits on what stages bring in have been checked on the arena's.
+        let effects = |stage: &Stage| stage.on_start.iter().map(discriminant).collect::<Vec<_>>();
+        if !stages.iter().map(effects).eq(arena.stages.iter().map(effects)) {
+            mistakes.push(Mistake::at(["stages".into()], "are not the arena's"));
+        }
         let map = rows::build(&rows, &legend, &mut mistakes);
-        ok_or_first_mistake(map.map(|map| Arc::new(Self { map, spawns, zones, objects })), mistakes)
+        let layout = map.map(|map| Arc::new(Self { map, spawns, zones, objects, ring, stages }));
+        ok_or_first_mistake(layout, mistakes)
     }
 
     /// As [`Arena::unknown_key`].

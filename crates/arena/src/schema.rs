@@ -29,10 +29,15 @@ fn tighten(schema: &mut Value, definitions: &Map<String, Value>) {
         let resolved = parts
             .iter()
             .map(|part| part["$ref"].as_str().map_or(part, |name| &definitions[&name_in(name)]));
+        let required = resolved.clone().filter_map(|part| part["required"].as_array()).flatten();
+        let required: Vec<_> = required.cloned().collect();
         let properties = resolved.filter_map(|part| part["properties"].as_object()).flatten();
         schema["properties"] =
             properties.map(|(name, field)| (name.clone(), field.clone())).collect();
         schema["type"] = "object".into();
+        if !required.is_empty() {
+            schema["required"] = required.into();
+        }
     }
     match schema {
         Value::Array(items) => items.iter_mut().for_each(|item| tighten(item, definitions)),

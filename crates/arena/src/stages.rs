@@ -1,15 +1,15 @@
 //! The schema of a scenario's stages.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
-use tickpit_geometry::IVec2;
+use tickpit_geometry::{IVec2, tile_at};
 use tickpit_protocol::{
     AgentStatsPatch, ArenaPatch, BotKind, Condition, Ground, Point, Terrain, TowParamsPatch,
 };
 use utoipa::ToSchema;
 
-use crate::{ObjectEntry, Spawn};
+use crate::{ObjectEntry, PlaceChoice, Site, Spawn};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -28,6 +28,9 @@ pub struct Stage {
     /// Default: only the arena's limit.
     #[schema(minimum = 0.05, maximum = 86400)]
     pub time_limit_seconds: Option<f64>,
+    /// Texts that the seed draws. `{name}` stands for one in any stage's texts and conditions.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub secrets: BTreeMap<Arc<str>, Secret>,
     pub win: Condition,
     pub lose: Option<Condition>,
     /// What changes when the stage begins, in order.
@@ -35,6 +38,19 @@ pub struct Stage {
     #[schema(max_items = 1024)]
     pub on_start: Vec<Effect>,
 }
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Secret {
+    /// A made-up word of this many letters.
+    Letters(WordLength),
+    /// Secrets with the same list get different items, while any are left.
+    OneOf(Vec<Arc<str>>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(minimum = 6, maximum = 32)]
+pub struct WordLength(pub u32);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -52,10 +68,8 @@ pub enum Effect {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TileChange {
-    #[schema(maximum = 511)]
-    pub x: u32,
-    #[schema(maximum = 511)]
-    pub y: u32,
+    #[serde(flatten)]
+    pub site: Site,
     pub terrain: Terrain,
     /// Default: 0.
     #[schema(minimum = 0, maximum = 100)]
@@ -68,11 +82,11 @@ pub struct TileChange {
 pub struct BotSpawn {
     pub kind: BotKind,
     pub team: Option<Arc<str>>,
-    /// With no `x` and `y`, it takes a spawn as any unit does.
-    #[schema(minimum = 0, maximum = 511)]
-    pub x: Option<f64>,
-    #[schema(minimum = 0, maximum = 511)]
-    pub y: Option<f64>,
+    /// With none, it takes a spawn as any unit does.
+    #[serde(flatten)]
+    pub site: Site,
+    /// A name from `classes`.
+    pub class: Option<Arc<str>>,
     pub facing_degrees: Option<f64>,
     /// Default: `maxEnergy`.
     #[schema(minimum = 0.001, maximum = 1000000)]
@@ -95,6 +109,8 @@ pub struct ScriptedSignal {
     #[schema(max_length = 256)]
     pub message: Arc<str>,
     pub position: Option<Point>,
+    /// In place of `position`.
+    pub place: Option<PlaceChoice>,
 }
 
 impl Stage {
@@ -102,11 +118,25 @@ impl Stage {
     pub fn name(&self, index: usize) -> Arc<str> {
         self.name.clone().unwrap_or_else(|| format!("Stage {}", index + 1).into())
     }
+
+    /// Calls `visit` on each text that may hold a secret.
+    pub(crate) fn visit_texts(&mut self, visit: &mut dyn FnMut(&mut Arc<str>)) {
+        self.briefing.iter_mut().chain(&mut self.objective).for_each(&mut *visit);
+        [&mut self.win].into_iter().chain(&mut self.lose).for_each(|it| it.visit_texts(visit));
+        for effect in &mut self.on_start {
+            match effect {
+                Effect::Announce(text) => visit(text),
+                Effect::Signal(signal) => visit(&mut signal.message),
+                Effect::SpawnBot(bot) => bot.class.iter_mut().for_each(&mut *visit),
+                Effect::SetTile(_) | Effect::SpawnObject(_) | Effect::SetStats(_) => {}
+            }
+        }
+    }
 }
 
 impl TileChange {
     pub fn tile(&self) -> IVec2 {
-        IVec2::new(self.x as i32, self.y as i32)
+        tile_at(self.site.point().unwrap_or_default())
     }
 
     pub fn ground(&self) -> Ground {
@@ -118,12 +148,26 @@ impl BotSpawn {
     /// Its own spawn, if it names a place.
     pub fn spawn(&self) -> Option<Spawn> {
         Some(Spawn {
-            x: self.x?,
-            y: self.y?,
+            site: Site::at(self.site.point()?),
             team: None,
+            class: self.class.clone(),
             facing_degrees: self.facing_degrees,
             energy: self.energy,
         })
+    }
+}
+
+impl ScriptedSignal {
+    pub(crate) fn site(&self) -> Site {
+        let point = self.position.map_or_else(Site::default, |at| Site::at(at.xy()));
+        Site { place: self.place.clone(), ..point }
+    }
+
+    pub(crate) fn visit_site(&mut self, visit: &mut dyn FnMut(&mut Site)) {
+        let mut site = self.site();
+        visit(&mut site);
+        self.position = site.point().map(|at| Point { x: at.x, y: at.y });
+        self.place = site.place;
     }
 }
 

@@ -9,6 +9,7 @@ mod mirror;
 mod orders;
 mod sense;
 mod skills;
+mod veteran;
 
 use std::sync::Arc;
 
@@ -24,6 +25,7 @@ use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
     Action, Baseline, BotKind, Frame, IncomingHit, Phase, Signal, seconds, ticks,
 };
+pub use veteran::Mechanic;
 
 /// Off the lockstep clock a bot acts this often, so that it plays alike on every clock.
 const REACTION_SECONDS: f64 = 0.25;
@@ -45,6 +47,7 @@ pub struct HouseBot {
     signals: Vec<Signal>,
     next_decision_tick: u64,
     turn_answered: Option<u64>,
+    lacks: Option<Mechanic>,
 }
 
 impl HouseBot {
@@ -61,7 +64,13 @@ impl HouseBot {
             signals: Vec::new(),
             next_decision_tick: 0,
             turn_answered: None,
+            lacks: None,
         }
+    }
+
+    /// A `veteran` that does without one mechanic, to measure what that mechanic is worth in an arena.
+    pub fn veteran_without(mechanic: Mechanic, seed: u64) -> Self {
+        Self { lacks: Some(mechanic), ..Self::new(BotKind::Veteran, seed) }
     }
 
     /// Reseeds its random draws. It keeps all that it has learnt.
@@ -105,6 +114,11 @@ impl HouseBot {
             signals: &self.signals,
             now_seconds: seconds(state.tick),
             interval_seconds,
+            baseline,
+            keep_out: &[],
+            pace: None,
+            mirror: self.mirror,
+            lacks: self.lacks,
         };
         let mut orders = Orders::default();
         self.brain.decide(&sense, &mut self.rng, &mut orders);

@@ -21,11 +21,17 @@ pub(crate) struct Sighting {
     /// Another unit was towing it.
     pub is_taken: bool,
     pub is_in_sight: bool,
+    /// What an energy cell held.
+    #[serde(default)]
+    pub energy: f64,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Memory {
     map: KnownMap,
+    /// Rises with each frame that shows tiles.
+    #[serde(default)]
+    map_revision: u64,
     wells: Vec<IVec2>,
     zones: BTreeMap<Arc<str>, Zone>,
     sightings: BTreeMap<Arc<str>, Sighting>,
@@ -39,6 +45,10 @@ impl Memory {
 
     pub fn map(&self) -> &KnownMap {
         &self.map
+    }
+
+    pub fn map_revision(&self) -> u64 {
+        self.map_revision
     }
 
     pub fn wells(&self) -> &[IVec2] {
@@ -74,6 +84,7 @@ impl Memory {
 
     pub fn learn(&mut self, observation: &Observation) {
         self.map.learn(observation);
+        self.map_revision += u64::from(!observation.visible_tiles.is_empty());
         for tile in &observation.visible_tiles {
             let at = IVec2::new(tile.x, tile.y);
             if !self.map.contains(at) {
@@ -109,12 +120,28 @@ impl Memory {
         let objects =
             observation.visible_objects.iter().filter(|object| object.kind != ObjectKind::Ball);
         let objects = objects.map(|object| {
-            (&object.id, object.position, None, object.towable, &object.towed_by_id, false)
+            (
+                &object.id,
+                object.position,
+                object.team.clone(),
+                object.towable,
+                &object.towed_by_id,
+                false,
+                object.energy,
+            )
         });
         let corpses = (observation.visible_corpses.iter()).map(|corpse| {
-            (&corpse.id, corpse.position, corpse.team.clone(), true, &corpse.towed_by_id, true)
+            (
+                &corpse.id,
+                corpse.position,
+                corpse.team.clone(),
+                true,
+                &corpse.towed_by_id,
+                true,
+                None,
+            )
         });
-        for (id, position, team, is_towable, tower, is_corpse) in objects.chain(corpses) {
+        for (id, position, team, is_towable, tower, is_corpse, energy) in objects.chain(corpses) {
             let (position, is_taken) = (position.xy(), is_taken(tower));
             sightings.insert(
                 id.clone(),
@@ -126,6 +153,7 @@ impl Memory {
                     is_towable,
                     is_taken,
                     is_in_sight: true,
+                    energy: energy.unwrap_or(0.0),
                 },
             );
         }

@@ -5,7 +5,7 @@
 //! they suit each side equally often.
 
 use serde::{Deserialize, Serialize};
-use tickpit_geometry::{IVec2, reduce_degrees};
+use tickpit_geometry::{DVec2, IVec2, reduce_degrees};
 use tickpit_protocol::{Action, Observation, Place, Point, Position};
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
@@ -21,8 +21,7 @@ impl Mirror {
         let position = |at: &mut Position| self.place(&mut at.x, &mut at.y);
         let motion = |at: &mut Position, velocity: &mut Point| {
             position(at);
-            velocity.x *= if self.flips_x { -1.0 } else { 1.0 };
-            velocity.y *= if self.flips_y { -1.0 } else { 1.0 };
+            (velocity.x, velocity.y) = self.vector(velocity.xy()).into();
         };
         motion(&mut seen.me.position, &mut seen.me.velocity);
         self.angles([&mut seen.me.movement_facing_degrees, &mut seen.me.torso_facing_degrees]);
@@ -56,6 +55,8 @@ impl Mirror {
             .for_each(|object| motion(&mut object.position, &mut object.velocity));
         let zones = seen.arena.world_zones.iter_mut().chain(&mut seen.arena.mode_params.objectives);
         zones.for_each(|zone| position(&mut zone.position));
+        let ring = seen.arena.mode_params.ring.iter_mut();
+        ring.for_each(|ring| self.place(&mut ring.position.x, &mut ring.position.y));
         let signals =
             seen.team_signals.iter_mut().chain(seen.intercepted_signals.iter_mut().flatten());
         signals
@@ -89,6 +90,18 @@ impl Mirror {
             | Action::Wait
             | Action::Withdraw => {}
         }
+    }
+
+    /// Flips a point, either way.
+    pub fn point(self, mut at: DVec2) -> DVec2 {
+        self.place(&mut at.x, &mut at.y);
+        at
+    }
+
+    /// Flips a velocity, either way.
+    pub fn vector(self, vector: DVec2) -> DVec2 {
+        let sign = |flips: bool| if flips { -1.0 } else { 1.0 };
+        vector * DVec2::new(sign(self.flips_x), sign(self.flips_y))
     }
 
     fn place(self, x: &mut f64, y: &mut f64) {

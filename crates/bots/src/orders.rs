@@ -20,6 +20,16 @@ impl Orders {
         self.0.iter().any(|action| action.action_type() == kind)
     }
 
+    /// Takes the move of other orders in place of its own move or rest, and perhaps their aim too.
+    pub fn drive_as(&mut self, other: Self, takes_aim: bool) {
+        let is_taken = |action: &Action| match action.action_type() {
+            ActionType::Move | ActionType::Recover => true,
+            kind => takes_aim && kind == ActionType::Aim,
+        };
+        self.0.retain(|action| !is_taken(action));
+        self.0.extend(other.0.into_iter().filter(is_taken));
+    }
+
     pub fn aim(&mut self, heading_degrees: f64) {
         self.add(Action::Aim { heading_degrees });
     }

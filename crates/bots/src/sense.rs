@@ -3,10 +3,11 @@
 use tickpit_geometry::DVec2;
 use tickpit_player::KnownMap;
 use tickpit_protocol::{
-    ActionType, AgentStats, IncomingHit, Observation, Player, SelfView, Signal, TowParams,
+    ActionType, AgentStats, Baseline, IncomingHit, ModeParams, Observation, Player, SelfView,
+    Signal, TowParams,
 };
 
-use crate::memory::Memory;
+use crate::{Mechanic, memory::Memory, mirror::Mirror};
 
 pub(crate) struct Sense<'a> {
     pub observation: &'a Observation,
@@ -21,11 +22,31 @@ pub(crate) struct Sense<'a> {
     pub now_seconds: f64,
     /// Until the next decision.
     pub interval_seconds: f64,
+    pub baseline: &'a Baseline,
+    /// For points in the text of a signal, which nothing else flips.
+    pub mirror: Mirror,
+    pub lacks: Option<Mechanic>,
+    /// The centres and the radii of circles that a path goes round.
+    pub keep_out: &'a [(DVec2, f64)],
+    /// The speed to drive at, from a brain that minds the motor's heat itself.
+    pub pace: Option<f64>,
 }
 
 impl Sense<'_> {
     pub fn me(&self) -> &SelfView {
         &self.observation.me
+    }
+
+    pub fn params(&self) -> &ModeParams {
+        &self.observation.arena.mode_params
+    }
+
+    pub fn may_use(&self, mechanic: Mechanic) -> bool {
+        self.lacks != Some(mechanic)
+    }
+
+    pub fn may_fight(&self) -> bool {
+        self.observation.arena.allowed_actions.contains(&ActionType::Project)
     }
 
     pub fn position(&self) -> DVec2 {
@@ -51,8 +72,7 @@ impl Sense<'_> {
 
     /// The nearest enemy, if the unit may attack.
     pub fn nearest_target(&self) -> Option<&Player> {
-        self.nearest_enemy()
-            .filter(|_| self.observation.arena.allowed_actions.contains(&ActionType::Project))
+        self.nearest_enemy().filter(|_| self.may_fight())
     }
 
     pub fn has_in_view(&self, point: DVec2) -> bool {

@@ -34,7 +34,8 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct PlayFlags {
-    /// Seats a house bot; give it once for each. Empty seats get `fillWithBots`, else hunter.
+    /// Seats a house bot; give it once for each. Empty seats get `fillWithBots`, else hunter; in a
+    /// scenario, copies of the players named.
     #[arg(long = "bot", value_name = "KIND")]
     bots: Vec<BotKind>,
     /// Seats a program: a shell command that reads messages on stdin and writes commands on stdout.

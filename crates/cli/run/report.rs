@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use tickpit_contest::run::{Summary, percent, rate_with_interval};
+use tickpit_contest::run::{Summary, percent};
 use tickpit_protocol::{MatchResult, seconds};
-use tickpit_text::printable;
+use tickpit_text::{counted, printable};
 
 use crate::table::{row, write_table};
 
@@ -18,7 +18,7 @@ pub fn write_summary(out: &mut impl Write, summary: &Summary<'_>) -> io::Result<
 fn write_pass_rates(out: &mut impl Write, summary: &Summary<'_>) -> io::Result<()> {
     let mut rows = vec![row!["STAGE", "PASSED", "RATE", "95% INTERVAL"]];
     for (index, (name, passes)) in summary.stages.iter().enumerate() {
-        let [rate, low, high] = rate_with_interval(*passes, summary.matches).map(percent);
+        let [rate, low, high] = summary.rate(*passes).map(percent);
         rows.push(row![format!("{}. {name}", index + 1), passes, rate, format!("{low} to {high}")]);
     }
     write_table(out, &rows)
@@ -32,12 +32,20 @@ fn write_rates(out: &mut impl Write, summary: &Summary<'_>) -> io::Result<()> {
         out,
         "{name}: {matches} matches from seed {seed}, {mean_seconds:.1} s each on average\n"
     )?;
+    let different = summary.different();
+    if different < matches {
+        let trials = counted(different as usize, "trial");
+        writeln!(
+            out,
+            "Some matches were copies of others, so the intervals are those of {trials}.\n"
+        )?;
+    }
     if !summary.stages.is_empty() {
         return write_pass_rates(out, summary);
     }
     let mut rows = vec![row!["PLAYER", "WON", "DRAWN", "LOST", "WIN RATE", "95% INTERVAL"]];
     for (index, (player, &wins)) in plan.players.iter().zip(&summary.wins).enumerate() {
-        let [rate, low, high] = rate_with_interval(wins, matches).map(percent);
+        let [rate, low, high] = summary.rate(wins).map(percent);
         rows.push(row![
             format!("{}. {player}", index + 1),
             wins,

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use glam::{DVec2, DVec3};
 use tickpit_arena::Map;
 use tickpit_journal::{JournalError, Playback, Recording};
-use tickpit_protocol::{MatchEvent, TICKS_PER_STEP, Zone};
+use tickpit_protocol::{MatchEvent, Ring, TICKS_PER_STEP, Zone};
 use tickpit_sim::{Flash, Gauges, Motion, ObjectState, ProjectileState, UnitState, World};
 
 /// Everything that the stage needs to know about the world at one tick.
@@ -21,6 +21,7 @@ pub(crate) struct TickState {
     pub drones: Vec<ProjectileState>,
     pub shots: Vec<ProjectileState>,
     pub zones: Vec<Zone>,
+    pub ring: Option<Ring>,
     pub events: Vec<MatchEvent>,
     pub flashes: Vec<Flash>,
     /// The spectated unit's gauges.
@@ -117,6 +118,7 @@ impl Collector {
             drones: world.flying_drones().collect(),
             shots: world.flying_shots().collect(),
             zones: world.zones().to_vec(),
+            ring: world.reported_ring(),
             events,
             flashes,
             gauges: world.gauges(&self.unit),

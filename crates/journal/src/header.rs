@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tickpit_arena::{Arena, Layout, MapSource};
+use tickpit_arena::{Arena, Layout};
 use tickpit_sim::{Rules, World};
 use tickpit_text::quote;
 
@@ -27,7 +27,7 @@ pub struct Header {
     pub earlier_joins: u32,
     /// An arena file with every default written out.
     pub arena: Value,
-    /// The map that was generated, and what was put on it. A written map is in `arena`.
+    /// The map, what was put on it and the stages, if the seed drew any of that. Otherwise see `arena`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub layout: Option<Value>,
     /// The fields that a later release has added.
@@ -43,7 +43,6 @@ impl Header {
     /// Describes a world that nobody has joined yet.
     pub fn of(world: &World, session_id: Arc<str>, generation: u32, earlier_joins: u32) -> Self {
         let arena = Arena { join_code: None, ..Arena::clone(world.arena()) };
-        let is_generated = matches!(arena.plan, MapSource::Generated(_));
         Self {
             format_version: FORMAT_VERSION,
             rules_version: world.rules().version,
@@ -53,7 +52,7 @@ impl Header {
             seed: world.seed(),
             earlier_joins,
             arena: arena.to_resolved(),
-            layout: is_generated.then(|| world.layout().to_resolved()),
+            layout: arena.plan.is_drawn().then(|| world.layout().to_resolved(&arena)),
             unknown: Map::new(),
         }
     }
@@ -63,13 +62,13 @@ impl Header {
             .map_err(|mistake| JournalError::unreadable(format!("in its arena, {mistake}")))
     }
 
-    /// The match's map as it began. The generator is not run again, since it may have changed.
+    /// The match's map as it began. Nothing is drawn again, since the way of drawing may have changed.
     pub fn layout(&self, arena: &Arena) -> Result<Arc<Layout>, JournalError> {
-        match (&self.layout, &arena.plan) {
-            (None, MapSource::Written(layout)) => Ok(Arc::clone(layout)),
-            (Some(layout), _) => Layout::from_resolved(layout)
+        match &self.layout {
+            Some(layout) => Layout::from_resolved(layout, arena)
                 .map_err(|mistake| JournalError::unreadable(format!("in its layout, {mistake}"))),
-            (None, MapSource::Generated(_)) => Err(JournalError::unreadable("its map is missing")),
+            None => (arena.plan.as_written())
+                .ok_or_else(|| JournalError::unreadable("its map is missing")),
         }
     }
 

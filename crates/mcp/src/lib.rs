@@ -7,6 +7,7 @@ mod arguments;
 mod map_text;
 mod player;
 mod route;
+mod rules_text;
 mod seat;
 mod view;
 

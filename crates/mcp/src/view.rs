@@ -6,9 +6,10 @@ use serde_json::json;
 use tickpit_geometry::{heading, round_degrees};
 use tickpit_protocol::{
     Baseline, Clock, Frame, Joined, MatchResult, Observation, Phase, Point, Position, Signal,
+    ZoneKind,
 };
 
-use crate::map_text;
+use crate::{map_text, rules_text};
 
 const MOST_OF_A_KIND: usize = 6;
 const MOST_RESULTS: usize = 8;
@@ -28,12 +29,13 @@ pub(crate) fn welcome(joined: &Joined, baseline: &Baseline) -> String {
     let watch = joined.watch_url.as_ref().map(|url| format!("\nYour user can watch at {url}"));
     format!(
         "You have a seat in arena {}. {pace} Top speed is {} m/s. A shot costs 2 to {} energy, deals {} times \
-         that, and flies at {} m/s.{}",
+         that, and flies at {} m/s.{}{}",
         joined.arena_id,
         stats.max_speed_meters_per_second,
         stats.project_max_energy,
         stats.project_damage_factor,
         stats.projectile_speed_meters_per_second,
+        rules_text::classes(baseline),
         watch.unwrap_or_default()
     )
 }
@@ -43,10 +45,16 @@ pub(crate) fn of(frame: &Frame, baseline: &Baseline, result: Option<&MatchResult
     let (mut lines, mut marks) = (vec![situation(frame)], Vec::new());
     if let Some(stage) = &seen.arena.mode_params.scenario {
         lines.push(format!(
-            "Stage {} of {}: {} Goal: {}",
-            stage.stage, stage.stage_count, stage.briefing, stage.objective
+            "Stage {} of {}, {:.1} s left: {} Goal: {}{}",
+            stage.stage,
+            stage.stage_count,
+            stage.seconds_remaining,
+            stage.briefing,
+            stage.objective,
+            stage.warning.as_ref().map(|warning| format!(" {warning}")).unwrap_or_default()
         ));
     }
+    lines.extend(rules_text::ring(seen).into_iter().chain(rules_text::flags(seen)));
     lines.extend(mail(seen));
     lines.push(own_unit(seen, baseline));
     lines.extend(surroundings(seen, &mut marks));
@@ -149,13 +157,17 @@ fn mail(seen: &Observation) -> impl Iterator<Item = String> {
     .flatten()
 }
 
-fn place(at: Point) -> String {
+pub(crate) fn place(at: Point) -> String {
     format!("({:.1}, {:.1})", at.x, at.y)
 }
 
 fn place_of(at: Position) -> String {
     let height = if at.z == 0.0 { String::new() } else { format!(" {:.1} m up", at.z) };
     place(Point { x: at.x, y: at.y }) + &height
+}
+
+fn class_note(class: Option<&Arc<str>>) -> String {
+    class.map(|class| format!(", class {}", json!(class))).unwrap_or_default()
 }
 
 fn motion(velocity: Point) -> String {
@@ -174,6 +186,7 @@ fn own_unit(seen: &Observation, baseline: &Baseline) -> String {
     };
     let notes = [
         me.team.as_ref().map(|team| format!("team {}", json!(team))),
+        me.class.as_ref().map(|class| format!("class {}", json!(class))),
         (me.shield_energy > 0.0).then(|| format!("shield {:.0}", me.shield_energy)),
         me.overheated.then(|| "weapon overheated".into()),
         count(me.full_stun_executes_remaining, "are lost to stun"),
@@ -183,6 +196,7 @@ fn own_unit(seen: &Observation, baseline: &Baseline) -> String {
         me.hacking_corpse_id.as_ref().map(|id| format!("hacking {id}")),
         seen.capabilities.movement.blocked_by.map(|obstacle| format!("blocked by a {obstacle}")),
         me.respawn_seconds_remaining.map(|seconds| format!("back in {seconds:.1} s")),
+        me.respawns_remaining.map(|count| format!("{count} respawns left")),
     ];
     format!(
         "You: {} at {}, {}, torso {:.0}, energy {:.0} of {}, weapon heat {:.0} of {}{}.",
@@ -219,25 +233,28 @@ fn surroundings(seen: &Observation, marks: &mut Vec<(Position, char)>) -> Vec<St
             lines.push(format!("and {} more {kind}, further off", things.len() - MOST_OF_A_KIND));
         }
     };
+    // Stands are many, so they have a line of their own.
     let objectives = &seen.arena.mode_params.objectives;
     let others =
         seen.arena.world_zones.iter().filter(|zone| objectives.iter().all(|it| it.id != zone.id));
-    let zones = objectives.iter().chain(others).map(|zone| {
-        let notes = [
-            zone.order.map(|order| format!(", order {order}")),
-            zone.team.as_ref().map(|team| format!(", of {}", json!(team))),
-            zone.holder.as_ref().map(|holder| format!(", held by {}", json!(holder))),
-        ];
-        let notes: String = notes.into_iter().flatten().collect();
-        (
-            zone.position,
-            format!("{} zone {}", zone.kind, zone.id),
-            format!(", radius {}{notes}", zone.radius_meters),
-        )
-    });
+    let zones =
+        objectives.iter().filter(|it| it.kind != ZoneKind::Stand).chain(others).map(|zone| {
+            let notes = [
+                zone.order.map(|order| format!(", order {order}")),
+                zone.team.as_ref().map(|team| format!(", of {}", json!(team))),
+                zone.holder.as_ref().map(|holder| format!(", held by {}", json!(holder))),
+            ];
+            let notes: String = notes.into_iter().flatten().collect();
+            (
+                zone.position,
+                format!("{} zone {}", zone.kind, zone.id),
+                format!(", radius {}{notes}", zone.radius_meters),
+            )
+        });
     list("zones", &|_| 'Z', zones.collect());
     let objects = seen.visible_objects.iter().map(|it| {
-        (it.position, format!("{} {}", it.kind, it.id), format!(", {}", motion(it.velocity)))
+        let team = it.team.as_ref().map(|team| format!(", of {}", json!(team))).unwrap_or_default();
+        (it.position, format!("{} {}", it.kind, it.id), format!("{team}, {}", motion(it.velocity)))
     });
     list("objects", &|_| 'O', objects.collect());
     list(
@@ -265,7 +282,7 @@ fn surroundings(seen: &Observation, marks: &mut Vec<(Position, char)>) -> Vec<St
         (
             mate.position,
             format!("teammate {} {}", mate.id, json!(mate.gaii)),
-            format!(", energy {:.0}", mate.energy_reserve),
+            format!("{}, energy {:.0}", class_note(mate.class.as_ref()), mate.energy_reserve),
         )
     });
     list("teammates", &|_| 'T', mates.collect());
@@ -278,7 +295,8 @@ fn surroundings(seen: &Observation, marks: &mut Vec<(Position, char)>) -> Vec<St
         .map(|enemy| {
             let shield = if enemy.shielded { ", shielded" } else { "" };
             let more = format!(
-                ", {}, torso {:.0}{shield}",
+                "{}, {}, torso {:.0}{shield}",
+                class_note(enemy.class.as_ref()),
                 motion(enemy.velocity),
                 enemy.torso_facing_degrees
             );

@@ -75,6 +75,8 @@ wire_enum! {
         Courier = "courier",
         Racer = "racer",
         Striker = "striker",
+        Raider = "raider",
+        Veteran = "veteran",
         Operative = "operative",
         Rover = "rover",
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{ActionType, CommandId, DownReason, EndReason, Outcome, Point, Tether};
+use crate::{ActionType, CommandId, DownReason, EndReason, FlagState, Outcome, Point, Tether};
 
 /// Something that happened in a match, with no fog.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -91,6 +91,11 @@ pub enum MatchEvent {
     Scored {
         /// A team's name, else a player's id.
         side: Arc<str>,
+    },
+    FlagChanged {
+        /// The team that defends it.
+        team: Arc<str>,
+        state: FlagState,
     },
     #[serde(rename_all = "camelCase")]
     Checkpoint {

@@ -1,11 +1,11 @@
 //! The frame's envelope: whose it is, where the match stands, and the match's constants.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{AgentStats, Observation, TowParams, wire_enum};
+use crate::{AgentStats, AgentStatsPatch, Observation, TowParams, wire_enum};
 
 /// All that one player is told at one moment.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -88,8 +88,17 @@ pub struct Baseline {
     /// On the lockstep clock, the game time that one turn lasts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turn_seconds: Option<f64>,
-    /// What every unit can do.
+    /// What your unit can do. So can every other, unless there are `teamStats` or `classes`.
     pub agent_stats: AgentStats,
+    /// With `teamStats` or `classes`, the arena's stats before those change them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shared_stats: Option<AgentStats>,
+    /// By team, the stats in which its units differ from `sharedStats`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub team_stats: BTreeMap<Arc<str>, AgentStatsPatch>,
+    /// By class, the stats in which its units differ from their team's.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub classes: BTreeMap<Arc<str>, AgentStatsPatch>,
     /// How towing works.
     pub tow_params: TowParams,
     /// The edges of the map.

@@ -99,5 +99,6 @@ wire_enum! {
         Fell = "fell",
         OutOfBounds = "out-of-bounds",
         Withdrew = "withdrew",
+        Ring = "ring",
     }
 }

@@ -72,6 +72,26 @@ impl Condition {
         }
     }
 
+    /// Calls `visit` on each id and each phrase in this condition, however deep.
+    pub fn visit_texts(&mut self, visit: &mut dyn FnMut(&mut Arc<str>)) {
+        match self {
+            Self::ReachZone(text)
+            | Self::TeamDown(text)
+            | Self::Hacked(HackTarget::Corpse(text))
+            | Self::SignalContains(text) => visit(text),
+            Self::ObjectInZone { object, zone } => [object, zone].into_iter().for_each(visit),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter_mut().for_each(|part| part.visit_texts(visit))
+            }
+            Self::Not(part) => part.visit_texts(visit),
+            Self::SurviveSeconds(_)
+            | Self::ExploredFraction(_)
+            | Self::EnergyBelow(_)
+            | Self::Hacked(HackTarget::Any(_))
+            | Self::ScoreAtLeast(_) => {}
+        }
+    }
+
     /// The id of the zone that this condition itself names.
     pub fn zone(&self) -> Option<&str> {
         match self {
@@ -114,6 +134,13 @@ pub struct StageView {
     pub briefing: Arc<str>,
     /// What wins the stage, in words.
     pub objective: Arc<str>,
+    /// What loses the stage, in words, if it has a `lose`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<Arc<str>>,
+    /// The game time left until the stage fails: by its own limit, or by the arena's if that is sooner.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub seconds_remaining: f64,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -39,6 +39,14 @@ macro_rules! tunables {
             }
         }
 
+        impl $patch {
+            /// This patch and then a later one, as one patch.
+            #[must_use]
+            pub fn then(&self, later: &Self) -> Self {
+                Self { $($field: later.$field.or(self.$field),)+ }
+            }
+        }
+
         impl $table {
             #[must_use]
             pub fn patched(&self, patch: &$patch) -> Self {
@@ -49,7 +57,7 @@ macro_rules! tunables {
 }
 
 tunables! {
-    /// What every unit in the arena can do. A heat threshold of 0 is off.
+    /// What a unit can do. A heat threshold of 0 is off.
     AgentStats,
     /// The `agentStats` to change; the others stay as they are.
     AgentStatsPatch {

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    AgentStats, ArenaObject, Corpse, DownReason, Drone, Ground, ModeParams, Point, Position,
-    SelfView, State, TimedEvent, Zone,
+    AgentStats, AgentStatsPatch, ArenaObject, Corpse, DownReason, Drone, Ground, ModeParams, Point,
+    Position, SelfView, State, TimedEvent, Zone,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -60,6 +60,9 @@ pub struct UnitView {
     /// The centre of the arc of vision: the torso's heading, unless a scan names its own.
     pub vision_heading_degrees: f64,
     pub body_radius_meters: f64,
+    /// The stats that its team and its class change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub own_stats: Option<Box<AgentStatsPatch>>,
     pub energy_ledger: EnergyLedger,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub down_reason: Option<DownReason>,
@@ -77,7 +80,7 @@ pub struct EnergyLedger {
     pub running: f64,
     /// Lost to shots and siphons.
     pub damage: f64,
-    /// Lost to hazards, rift-walls, heat and a lowered `maxEnergy`.
+    /// Lost to hazards, rift-walls, the ring, heat and a lowered `maxEnergy`.
     pub drained: f64,
 }
 

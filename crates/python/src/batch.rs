@@ -236,7 +236,7 @@ fn house_bots(arena: &Arena, settings: &Settings) -> Result<Vec<Option<BotKind>>
         let (arena, name) = (&arena.name, quote(name));
         return Err(format!("`{arena}` has no seat {name}; its seats are player-1 to {last}"));
     }
-    let filler = arena.fill_with_bots.unwrap_or(BotKind::Hunter);
+    let filler = arena.filler();
     let bot = |name: &String| match (settings.bots.get(name), &settings.only_agent) {
         (Some(_), Some(agent)) if agent == name => {
             Err(format!("{name} is the agent's seat; take it out of `bots`"))

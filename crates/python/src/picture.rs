@@ -65,6 +65,16 @@ impl Picture {
                 0.25,
             );
         }
+        if let Some(ring) = world.mode_params.ring {
+            let scale = f64::from(self.tile_pixels);
+            let pixels =
+                rectangle(IVec2::ZERO, IVec2::new(self.width as i32, self.height as i32) - 1);
+            for at in
+                pixels.filter(|at| ring.depth_after(0.0, (at.as_dvec2() + 0.5) / scale - 0.5) < 0.0)
+            {
+                self.tint(at, [255, 90, 50], 0.3);
+            }
+        }
         for corpse in &world.corpses {
             self.tint_disc(corpse.position.xy(), corpse.body_radius_meters, [95, 80, 80], 1.0);
         }
@@ -72,6 +82,7 @@ impl Picture {
             let color = match object.kind {
                 ObjectKind::Ball => WHITE,
                 ObjectKind::EnergyCell => [130, 255, 170],
+                ObjectKind::Flag => object.team.as_deref().map_or(WHITE, color_of),
                 _ => [185, 140, 85],
             };
             self.tint_disc(object.position.xy(), object.radius_meters, color, 1.0);

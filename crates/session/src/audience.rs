@@ -92,13 +92,13 @@ impl Session {
         let unit = self.unit_of(player)?;
         let options =
             FrameOptions { tiles: TilesMode::Delta, action_debug: true, contact_feedback: true };
-        let (mut frame, baseline) = (self.bare_frame(unit, options), self.baseline());
+        let (mut frame, baseline) = (self.bare_frame(unit, options), self.baseline_of(unit));
         let onlooker = self.audience.onlookers.entry(onlooker).or_default();
         onlooker.unit = Some(unit);
         let seen = std::mem::replace(&mut onlooker.tiles, self.world.tile_cursor(unit));
         frame.observation.visible_tiles = self.world.tiles_since(unit, seen);
         std::mem::take(&mut onlooker.mailbox).empty_into(&mut frame.observation);
-        let held = onlooker.baseline.replace(Arc::clone(&self.baseline_revision));
+        let held = onlooker.baseline.replace(Arc::clone(&frame.arena_baseline_revision));
         frame.arena_baseline = (held != onlooker.baseline).then(|| Box::new(baseline));
         Ok((frame, std::mem::take(&mut onlooker.commands).into()))
     }

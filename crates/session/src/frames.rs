@@ -133,7 +133,7 @@ impl Session {
     /// The seat's next frame. With `tiles=all` the tiles are left to the encoder, which keeps them.
     pub(crate) fn next_frame(&mut self, unit: UnitId, request: &FrameRequest) -> Frame {
         let mut frame = self.bare_frame(unit, request.options);
-        let (seat, revision) = (&mut self.seats[unit], &self.baseline_revision);
+        let (seat, revision) = (&mut self.seats[unit], &frame.arena_baseline_revision);
         let delivery = &mut seat.play.delivery;
         let (has_baseline, cursor) = match &request.channel {
             Channel::Stream => {
@@ -159,7 +159,7 @@ impl Session {
         }
         frame.state.frame_id =
             Some(self.fill_with_mail(unit, &request.channel, &mut frame.observation));
-        frame.arena_baseline = (!has_baseline).then(|| Box::new(self.baseline()));
+        frame.arena_baseline = (!has_baseline).then(|| Box::new(self.baseline_of(unit)));
         frame
     }
 
@@ -220,7 +220,7 @@ impl Session {
             gaii: Arc::clone(&observation.me.gaii),
             player_id: Arc::clone(&observation.me.id),
             arena_baseline: None,
-            arena_baseline_revision: Arc::clone(&self.baseline_revision),
+            arena_baseline_revision: Arc::clone(self.baseline_revision_of(unit)),
             state: State { awaiting_you: self.is_waiting_for(unit), ..self.state() },
             observation,
         }

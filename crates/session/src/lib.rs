@@ -5,6 +5,7 @@
 //! thin drivers of the same session.
 
 mod audience;
+mod baseline;
 mod clock;
 mod commands;
 mod delay;

@@ -112,13 +112,16 @@ impl Session {
             Phase::Live | Phase::Paused => return Ok(()),
         }
         let arena = Arc::clone(self.arena());
+        if arena.is_scenario() && !self.present().any(|seat| seat.role == Role::Player) {
+            return Err(ErrorCode::WrongPhase.because("a scenario needs a player; seat one first"));
+        }
         if let Some(kind) = arena.fill_with_bots {
             for _ in self.attending_count()..arena.max_players {
-                self.add_bot(kind, None, Role::StandIn, None);
+                let team = self.default_team();
+                let kind =
+                    if self.could_earn_the_pass(team.as_ref()) { BotKind::Idle } else { kind };
+                self.add_bot(kind, team, Role::StandIn, None);
             }
-        }
-        if arena.is_scenario() && self.attending_count() == 0 {
-            return Err(ErrorCode::WrongPhase.because("a scenario needs a player; seat one first"));
         }
         if !std::mem::replace(&mut self.has_seated_own_bots, true) {
             for entry in &arena.bots {
@@ -138,6 +141,13 @@ impl Session {
         self.restart_clock(now);
         self.edition += 1;
         Ok(())
+    }
+
+    /// Whether a unit of this team is on the side that a scenario tests.
+    fn could_earn_the_pass(&self, team: Option<&Arc<str>>) -> bool {
+        let mut players = self.present().filter(|seat| seat.role == Role::Player);
+        self.arena().is_scenario()
+            && (team.is_none() || players.any(|seat| seat.info.team.as_ref() == team))
     }
 
     /// Does the session's part of what a stage has just changed.
@@ -261,7 +271,7 @@ impl Session {
             bot,
         };
         let has_arrived = bot.is_some() || self.arena().seats.is_empty();
-        self.apply_and_record(joining(info.clone(), role, spawn, has_arrived, 0));
+        self.apply_and_record(self.joining(info.clone(), role, spawn, has_arrived, 0));
         info
     }
 
@@ -269,22 +279,32 @@ impl Session {
     pub(crate) fn seat_again(&mut self, earlier: Seat) {
         let Seat { info, role, has_arrived, commands_sent, has_stream, mail_log, play, .. } =
             earlier;
-        self.apply_and_record(joining(info, role, None, has_arrived, commands_sent));
+        self.apply_and_record(self.joining(info, role, None, has_arrived, commands_sent));
         // A client keeps its baseline through a rematch; a house bot is a new one, and has none.
         if let Some(seat) = self.seats.last_mut().filter(|seat| seat.info.bot.is_none()) {
             (seat.has_stream, seat.mail_log) = (has_stream, mail_log);
             seat.play.delivery = play.delivery.for_rematch();
         }
     }
-}
 
-fn joining(
-    SeatInfo { number, player_id, gaii, team, bot }: SeatInfo,
-    role: Role,
-    spawn: Option<Spawn>,
-    has_arrived: bool,
-    commands_sent: u32,
-) -> Entry {
-    let entrant = Entrant { id: player_id, gaii, team, is_player: role.is_counted(), spawn };
-    Entry::Join(Box::new(Join { entrant, number: number.0, role, bot, has_arrived, commands_sent }))
+    fn joining(
+        &self,
+        SeatInfo { number, player_id, gaii, team, bot }: SeatInfo,
+        role: Role,
+        spawn: Option<Spawn>,
+        has_arrived: bool,
+        commands_sent: u32,
+    ) -> Entry {
+        // What a house bot does in an empty seat must not count for a scenario's players.
+        let is_player = role == Role::Player || role.is_counted() && !self.arena().is_scenario();
+        let entrant = Entrant { id: player_id, gaii, team, is_player, spawn };
+        Entry::Join(Box::new(Join {
+            entrant,
+            number: number.0,
+            role,
+            bot,
+            has_arrived,
+            commands_sent,
+        }))
+    }
 }

@@ -108,6 +108,7 @@ impl Session {
             has_arrived: join.has_arrived,
             is_vacated: false,
             has_stream: false,
+            own_baseline_revision: None,
             commands_sent: join.commands_sent,
             mail_log: MailLog::default(),
             play: MatchSeat {
@@ -116,6 +117,7 @@ impl Session {
                 ..MatchSeat::default()
             },
         });
+        self.revise_baseline_of(self.seats.len() - 1);
     }
 
     /// After a step: a hash each second, and a snapshot every 15 s.

@@ -46,6 +46,9 @@ pub(crate) struct Seat {
     pub is_vacated: bool,
     #[serde(skip)]
     pub has_stream: bool,
+    /// For a unit whose team or class changes its stats.
+    #[serde(skip)]
+    pub own_baseline_revision: Option<Arc<str>>,
     pub commands_sent: u32,
     /// It is empty unless a server hosts the match.
     pub mail_log: MailLog,

@@ -6,11 +6,9 @@ use tickpit_arena::Arena;
 use tickpit_geometry::round3;
 use tickpit_journal::{Entry, Recorder, Role};
 use tickpit_protocol::{
-    ArenaPatch, Baseline, Boundary, Clock, Error, ErrorCode, MatchEvent, MatchResult, Notice,
-    Phase, State, TICKS_PER_SECOND, WorldView, seconds,
+    ArenaPatch, Error, ErrorCode, MatchEvent, MatchResult, Notice, Phase, State, WorldView, seconds,
 };
 use tickpit_sim::{Mail, Rules, SCENARIO_ID, UnitId, World};
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     PlayerNumber, SeatInfo, audience::Audience, clock::Schedule, delay::Delayed, mailbox,
@@ -262,40 +260,6 @@ impl Session {
         }
     }
 
-    pub(crate) fn baseline(&self) -> Baseline {
-        let (arena, map) = (self.arena(), self.world.map());
-        let (width, height) = (f64::from(map.width()), f64::from(map.height()));
-        Baseline {
-            ruleset: "scifi".into(),
-            map_width: map.width(),
-            map_height: map.height(),
-            clock: arena.clock,
-            tick_rate: TICKS_PER_SECOND,
-            turn_seconds: (arena.clock == Clock::Lockstep).then_some(arena.turn_seconds),
-            agent_stats: arena.agent_stats,
-            tow_params: arena.tow_params,
-            boundary: Boundary {
-                kind: "walled".into(),
-                penalty: "none".into(),
-                min_x: -0.5,
-                max_x: width - 0.5,
-                min_y: -0.5,
-                max_y: height - 0.5,
-                safe_min_x: 0.5,
-                safe_max_x: width - 1.5,
-                safe_min_y: 0.5,
-                safe_max_y: height - 1.5,
-            },
-        }
-    }
-
-    pub(crate) fn revise_baseline(&mut self) {
-        let text = serde_json::to_vec(&self.baseline()).unwrap_or_default();
-        let revision: Arc<str> = format!("{:016x}", xxh3_64(&text)).into();
-        self.baselines += u64::from(revision != self.baseline_revision);
-        self.baseline_revision = revision;
-    }
-
     /// Changes the units' stats, for this match and its rematches.
     pub fn reconfigure(&mut self, patch: &ArenaPatch) {
         self.apply_and_record(Entry::Reconfigure(Box::new(*patch)));
@@ -367,7 +331,6 @@ impl Session {
         self.unanswered.clear();
         self.audience.reset();
         self.edition += 1;
-        self.revise_baseline();
         // Stages name their bots' corpses by id, so those bots must get the same ids again.
         self.joins -=
             self.seats.iter().rev().take_while(|seat| seat.role == Role::Summoned).count() as u32;
@@ -376,6 +339,7 @@ impl Session {
         }
         let returns = |seat: &Seat| !seat.is_vacated && seat.role != Role::Summoned;
         let earlier_seats = std::mem::take(&mut self.seats);
+        self.revise_baseline();
         if self.delayed.is_some() {
             self.begin_delay();
         }

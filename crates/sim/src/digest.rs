@@ -19,7 +19,7 @@ use crate::{
         Shot, Stun, Torso, Tow, Weapon,
     },
     modes::Side,
-    prop::Prop,
+    prop::{FlagAway, Prop},
     unit::{Down, Origin, Record, Unit},
     view::Scan,
     world::MatchPhase,
@@ -170,7 +170,7 @@ impl Digest {
     }
 
     fn prop(&mut self, prop: &Prop) {
-        let Prop { body, energy, handler, kind, towed_by, origin, is_delivered, team, id: _ } =
+        let Prop { body, energy, handler, kind, towed_by, origin, is_delivered, away, team, id: _ } =
             prop;
         self.body(body);
         self.amounts(&[*energy]);
@@ -181,6 +181,11 @@ impl Digest {
             digest.vectors(&[*origin]);
             digest.optional(team.as_deref(), Self::text);
         });
+        match *away {
+            None => {}
+            Some(FlagAway::Taken) => self.counts(&[1]),
+            Some(FlagAway::Dropped { tick }) => self.counts(&[2, tick]),
+        }
     }
 
     fn shot(&mut self, shot: &Shot) {
@@ -265,6 +270,9 @@ impl Digest {
             origin: Origin { spawn, listed_as },
             down,
             respawn_tick,
+            respawns_left,
+            // They follow from the arena's stats, its side and its class.
+            stats: _,
             presence,
             body,
             contacts,
@@ -356,6 +364,8 @@ impl Digest {
             });
             sight.digest(digest);
         });
+        respawns_left.iter().for_each(|&left| self.counts(&[left.into()]));
+        spawn.class.iter().for_each(|class| self.text(class));
     }
 
     fn heat(&mut self, &Heat { level, energy_used }: &Heat) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use tickpit_arena::Spawn;
-use tickpit_geometry::{DVec2, IVec2, heading, reduce_degrees, tile_at};
+use tickpit_geometry::{DVec2, IVec2, reduce_degrees, tile_at};
 use tickpit_protocol::{DownReason, Terrain, Zone};
 
 use crate::{
@@ -41,11 +41,11 @@ impl World {
     ) -> UnitId {
         self.begin_change();
         let id = self.units.len();
-        let stats = self.arena.agent_stats;
         let origin = spawn.map_or_else(
             || self.choose_origin(team.as_ref()),
             |spawn| Origin { spawn, listed_as: None },
         );
+        let stats = self.arena.stats_of(team.as_deref(), origin.spawn.class.as_deref());
         let position = self.room_near(origin.spawn.position(), stats.body_radius_meters);
         let floor = self.map.ground(tile_at(position)).elevation_meters;
         let mut body = Body::at_rest(position, floor, stats.body_radius_meters, stats.mass_kg);
@@ -60,7 +60,9 @@ impl World {
             gaii,
             side,
             is_player,
+            stats: Box::new(stats),
             respawn_tick: None,
+            respawns_left: self.arena.respawn.and_then(|respawn| respawn.limit),
             foot: Default::default(),
             team,
             energy: Energy::new(origin.spawn.energy.unwrap_or(f64::MAX).min(stats.max_energy)),
@@ -168,8 +170,7 @@ impl World {
             },
             |tile| tile.as_dvec2(),
         );
-        let facing_degrees = heading((self.map.size() - 1).as_dvec2() / 2.0 - at).round();
-        Spawn { x: at.x, y: at.y, team: None, facing_degrees: Some(facing_degrees), energy: None }
+        Spawn::facing(at, self.map.centre())
     }
 
     fn is_plain(&self, tile: IVec2) -> bool {

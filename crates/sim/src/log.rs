@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use tickpit_geometry::DVec2;
 use tickpit_protocol::{
-    ActionResult, CommandId, DownReason, EndReason, Notice, Signal, Tether, TetherEndReason,
+    ActionResult, CommandId, DownReason, EndReason, FlagState, Notice, Signal, Tether,
+    TetherEndReason,
 };
 
 use crate::{Flash, UnitId, modes::SideId, prop::PropId};
@@ -115,6 +116,10 @@ pub(crate) enum LogEvent {
     },
     Scored {
         side: SideId,
+    },
+    FlagChanged {
+        flag: PropId,
+        state: FlagState,
     },
     PassedCheckpoint {
         unit: UnitId,

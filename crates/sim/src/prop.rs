@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tickpit_arena::ObjectEntry;
 use tickpit_geometry::{DVec2, tile_at};
-use tickpit_protocol::{ObjectKind, Obstacle, TICK_SECONDS, TowParams};
+use tickpit_protocol::{FlagState, ObjectKind, Obstacle, TICK_SECONDS, TowParams};
 
 use crate::{
     UnitId, World,
@@ -32,10 +32,18 @@ pub(crate) struct Prop {
     pub towed_by: Option<UnitId>,
     /// The unit that last towed, pushed or kicked it.
     pub handler: Option<UnitId>,
-    /// Where it first stood.
+    /// Where it first stood, and where it goes back to.
     pub origin: DVec2,
     /// Whether a depot has taken it out of play.
     pub is_delivered: bool,
+    /// For a flag in `capture`, while it is off its stand.
+    pub away: Option<FlagAway>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum FlagAway {
+    Taken,
+    Dropped { tick: u64 },
 }
 
 impl Prop {
@@ -51,6 +59,15 @@ impl Prop {
             handler: None,
             origin,
             is_delivered: false,
+            away: None,
+        }
+    }
+
+    pub fn flag_state(&self) -> FlagState {
+        match self.away {
+            None => FlagState::Home,
+            Some(FlagAway::Taken) => FlagState::Taken,
+            Some(FlagAway::Dropped { .. }) => FlagState::Dropped,
         }
     }
 
@@ -78,7 +95,7 @@ impl World {
         let mass_kg = match entry.kind {
             ObjectKind::Crate => 250.0,
             ObjectKind::TowTarget => 60.0,
-            ObjectKind::EnergyCell => 20.0,
+            ObjectKind::EnergyCell | ObjectKind::Flag => 20.0,
             ObjectKind::Ball => 5.0,
             ObjectKind::Corpse => stats.mass_kg,
         };

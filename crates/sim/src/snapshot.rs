@@ -88,6 +88,7 @@ impl World {
         }
         with_state!(&mut *self, restore);
         self.arena = Arc::new(Arena { agent_stats, tow_params, ..Arena::clone(&self.arena) });
+        self.refresh_stats();
         self.solid = solid_tiles(&self.map);
         self.spawning_ground.take();
         self.begin_change();

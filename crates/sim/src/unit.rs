@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tickpit_geometry::DVec2;
-use tickpit_protocol::{ActionDebug, ContactFeedback, DownReason};
+use tickpit_protocol::{ActionDebug, AgentStats, ContactFeedback, DownReason};
 
 use crate::{
     body::Body,
@@ -26,9 +26,14 @@ pub(crate) struct Unit {
     /// False for the arena's own bots, which a scenario does not count as players.
     pub is_player: bool,
     pub origin: Origin,
+    /// The arena's, with what its team and its class change.
+    #[serde(skip)]
+    pub stats: Box<AgentStats>,
     pub down: Option<Down>,
-    /// When it comes back, in a mode that brings units back.
+    /// When it comes back, where units do.
     pub respawn_tick: Option<u64>,
+    /// How many more times it can go down and come back, if the arena limits that.
+    pub respawns_left: Option<u32>,
     pub presence: Presence,
     pub body: Body,
     pub contacts: Vec<Contact>,
@@ -86,6 +91,10 @@ pub(crate) struct Record {
 }
 
 impl Unit {
+    pub fn class(&self) -> Option<&Arc<str>> {
+        self.origin.spawn.class.as_ref()
+    }
+
     pub fn is_up(&self) -> bool {
         self.down.is_none()
     }

@@ -7,10 +7,10 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use tickpit_arena::{Arena, Layout, Map};
 use tickpit_geometry::{IVec2, tile_at};
-use tickpit_protocol::{ArenaPatch, EndReason, Ground, Zone, ticks};
+use tickpit_protocol::{AgentStats, ArenaPatch, EndReason, Ground, Zone, ticks};
 
 use crate::{
-    Rules,
+    Rules, UnitId,
     body::{Body, BodyId},
     log::{Log, LogEvent},
     mechanics::{Drone, PendingDamage, Shot},
@@ -35,6 +35,7 @@ pub(crate) enum MatchPhase {
 pub(crate) enum RandomUse {
     Spawn = 1,
     TowContest = 2,
+    FlagStand = 3,
 }
 
 pub struct World {
@@ -82,7 +83,7 @@ impl World {
         let mut world = Self {
             rules,
             mode: modes::named(arena.mode),
-            scenario: Progress::new(&arena.stages),
+            scenario: Progress::new(&arena, &layout.stages),
             layout: Arc::clone(&layout),
             owners: Owners::default(),
             arena,
@@ -199,8 +200,8 @@ impl World {
         self.log.events.push(LogEvent::Ended(reason));
     }
 
-    /// Changes `agentStats` and `towParams` for every unit at once. A match that has ended stays as
-    /// it ended.
+    /// Changes `agentStats` and `towParams` for every unit at once, except what its team or its class
+    /// sets. A match that has ended stays as it ended.
     pub fn reconfigure(&mut self, patch: &ArenaPatch) {
         self.begin_change();
         if !self.has_ended() {
@@ -211,13 +212,25 @@ impl World {
 
     pub(crate) fn change_stats(&mut self, patch: &ArenaPatch) {
         self.arena = Arc::new(self.arena.patched(patch));
-        let stats = self.arena.agent_stats;
+        self.refresh_stats();
         for unit in self.units.iter_mut().filter(|unit| unit.is_up()) {
+            let stats = &unit.stats;
             unit.energy.cap(stats.max_energy);
             unit.body.radius_meters = stats.body_radius_meters;
             unit.body.mass_kg = stats.mass_kg;
             self.physics.reshape(&unit.body);
         }
+    }
+
+    /// Works out each unit's stats from the arena's.
+    pub(crate) fn refresh_stats(&mut self) {
+        for unit in &mut self.units {
+            *unit.stats = self.arena.stats_of(unit.team.as_deref(), unit.class().map(|it| &**it));
+        }
+    }
+
+    pub fn stats_of(&self, unit: UnitId) -> &AgentStats {
+        &self.units[unit].stats
     }
 
     /// Changes a tile inside the outer ring; returns false if the map cannot take the change.

@@ -2,24 +2,29 @@
 
 mod objectives;
 mod piles;
+mod places;
+mod rules;
+mod secrets;
 mod stages;
 
 use std::{collections::BTreeSet, sync::Arc};
 
 use objectives::ReachableTiles;
-use tickpit_geometry::{DVec2, tile_at};
 use tickpit_protocol::{
-    AgentStats, ObjectKind, STEP_SECONDS, Spectators, Terrain,
+    AgentStats, ObjectKind, STEP_SECONDS, Spectators,
     input::{Key, Mistake},
 };
 use tickpit_text::{check_printable, quote, unknown};
 
-use crate::{ArenaFile, MAX_UNITS, Map, MapSource, arena::MAX_OBJECTS};
+use crate::{
+    ArenaFile, Blueprint, DrawnPlace, MAX_UNITS, ObjectEntry, PlaceChoice, arena::MAX_OBJECTS,
+    draw::MapSource,
+};
 
 pub(crate) const MAX_NAME_CHARACTERS: usize = 64;
 
-pub(crate) fn check(file: &ArenaFile, plan: Option<&MapSource>, mistakes: &mut Vec<Mistake>) {
-    let mut check = Check { file, mistakes };
+pub(crate) fn check(file: &ArenaFile, plan: Option<&Blueprint>, mistakes: &mut Vec<Mistake>) {
+    let mut check = Check { file, mistakes, written_places: Vec::new() };
     check.settings();
     check.privacy();
     check.head_count();
@@ -27,16 +32,21 @@ pub(crate) fn check(file: &ArenaFile, plan: Option<&MapSource>, mistakes: &mut V
     check.seats();
     check.ids();
     check.energies();
-    // Too many objects would take long to look through.
-    let plan = plan.filter(|_| file.object_count() <= MAX_OBJECTS);
-    // These checks have the same result for every generated map, so any seed will do.
-    if let Some(layout) = plan.map(|plan| plan.layout(0)) {
-        check.places(&layout.map);
-        check.piles(&layout);
-        check.mode(&layout);
-        let mut reach = ReachableTiles::of(&layout);
-        check.stages(&layout, |map| reach.extend(map));
-        check.objectives(&layout, &reach);
+    check.rules();
+    // Too many objects would take long to look through, and too many places or secrets to draw.
+    let is_small = check.secrets() && file.object_count() <= MAX_OBJECTS;
+    let Some(plan) = plan.filter(|plan| check.named_places(plan) && is_small) else { return };
+    check.symmetry(plan);
+    // One seed stands for all. `tickpit check --seeds` plays the others.
+    let (layout, misses) = plan.draw(0, false);
+    check.places(&layout.map);
+    check.piles(&layout);
+    check.mode(&layout);
+    let mut reach = ReachableTiles::of(&layout);
+    check.stages(plan, &layout, |map| reach.extend(map));
+    check.objectives(&layout, &reach);
+    if check.mistakes.is_empty() {
+        check.misses(plan, &misses);
     }
 }
 
@@ -44,19 +54,27 @@ pub(crate) fn check(file: &ArenaFile, plan: Option<&MapSource>, mistakes: &mut V
 /// the arena can be won is not checked again, since later releases may judge that differently.
 pub(crate) fn check_played(
     file: &ArenaFile,
-    plan: Option<&MapSource>,
+    plan: Option<&Blueprint>,
     mistakes: &mut Vec<Mistake>,
 ) {
-    let mut check = Check { file, mistakes };
+    let mut check = Check { file, mistakes, written_places: Vec::new() };
     check.head_count();
-    if let Some(MapSource::Written(layout)) = plan {
-        check.places(&layout.map);
+    if let Some(plan) = plan.filter(|plan| plan.as_written().is_some())
+        && let MapSource::Written(map) = &plan.source
+    {
+        check.places(map);
     }
 }
 
 struct Check<'a> {
     file: &'a ArenaFile,
     mistakes: &'a mut Vec<Mistake>,
+    /// The places that are written out where they are used, each with its path.
+    written_places: Vec<(Vec<Key>, DrawnPlace)>,
+}
+
+fn under(path: &[Key], keys: impl IntoIterator<Item = Key>) -> Vec<Key> {
+    path.iter().cloned().chain(keys).collect()
 }
 
 fn field(list: &str, index: usize, name: &str) -> [Key; 3] {
@@ -178,7 +196,14 @@ impl Check<'_> {
     fn ids(&mut self) {
         let file = self.file;
         self.distinct("zones", file.zones.iter().enumerate().map(|(index, zone)| zone.id(index)));
-        self.distinct("objects", file.objects.iter().map(|object| object.id()));
+        // An object that is drawn gets its default id from the tile that no other has.
+        let id_of = |(index, object): (usize, &ObjectEntry)| match (&object.id, &object.site.place)
+        {
+            (None, Some(PlaceChoice::Named(place))) => format!("{}-{place}", object.kind).into(),
+            (None, Some(_)) => format!("{}-#{index}", object.kind).into(),
+            _ => object.id(),
+        };
+        self.distinct("objects", file.objects.iter().enumerate().map(id_of));
     }
 
     fn distinct(&mut self, list: &str, ids: impl Iterator<Item = Arc<str>>) {
@@ -199,8 +224,13 @@ impl Check<'_> {
     }
 
     fn energies(&mut self) {
-        let most = AgentStats::default().patched(&self.file.agent_stats).max_energy;
-        for (index, spawn) in self.file.spawns.iter().enumerate() {
+        let file = self.file;
+        for (index, spawn) in file.spawns.iter().enumerate() {
+            let of_team = spawn.team.as_ref().and_then(|team| file.team_stats.get(team));
+            let of_class = spawn.class.as_ref().and_then(|class| file.classes.get(class));
+            let patches = [&file.agent_stats].into_iter().chain(of_team).chain(of_class);
+            let most =
+                patches.fold(AgentStats::default(), |stats, it| stats.patched(it)).max_energy;
             if let Some(energy) = spawn.energy.filter(|&energy| energy > most) {
                 let message =
                     format!("{energy} is over `agentStats.maxEnergy`; use at most {most}");
@@ -212,40 +242,11 @@ impl Check<'_> {
                 let message = "only an `energy-cell` holds energy; remove it";
                 self.report(field("objects", index, "energy"), message);
             }
-        }
-    }
-
-    fn places(&mut self, map: &Map) {
-        let file = self.file;
-        for (index, spawn) in file.spawns.iter().enumerate() {
-            self.place(map, vec!["spawns".into(), index.into()], spawn.position());
-        }
-        for (index, object) in file.objects.iter().enumerate() {
-            self.place(map, vec!["objects".into(), index.into()], object.position());
-        }
-        for (index, zone) in file.zones.iter().enumerate() {
-            // A zone may mark a gap: only bodies need a floor.
-            if map.ground(tile_at(zone.position())).terrain != Terrain::Gap {
-                self.place(map, vec!["zones".into(), index.into()], zone.position());
+            if object.kind == ObjectKind::Flag && object.team.is_none() {
+                let message = "is missing; name the team that defends this flag";
+                self.report(field("objects", index, "team"), message);
             }
         }
-        if !map.tiles().any(|tile| map.is_standable(tile)) {
-            let message = "the map has no tile to stand on; add some floor with `.`";
-            self.report(["map".into(), "rows".into()], message);
-        }
-    }
-
-    fn place(&mut self, map: &Map, path: Vec<Key>, at: DVec2) {
-        let tile = tile_at(at);
-        let fault = if map.index(tile).is_none() {
-            format!("outside the {} x {} map", map.width(), map.height())
-        } else if map.is_standable(tile) {
-            return;
-        } else {
-            format!("in a {}", map.ground(tile).terrain)
-        };
-        let message = format!("({}, {}) is {fault}; move it onto a floor tile", at.x, at.y);
-        self.report(path, message);
     }
 }
 

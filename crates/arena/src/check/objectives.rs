@@ -1,10 +1,12 @@
 //! Checks that the arena has the objectives that its mode needs, and that players can reach them.
 
+use std::sync::Arc;
+
 use tickpit_geometry::{DVec2, IVec2, rectangle, tile_at};
-use tickpit_protocol::{ObjectKind, ZoneKind};
+use tickpit_protocol::{ObjectKind, Terrain, ZoneKind};
 
 use super::{Check, field};
-use crate::{Layout, Map, Needs, ZoneEntry};
+use crate::{Layout, Map, Needs};
 
 /// The tiles that can be reached from some spawn, in any state that the stages give the map.
 pub(super) struct ReachableTiles(Vec<bool>);
@@ -76,7 +78,7 @@ impl Check<'_> {
             );
         }
         for (index, zone) in file.zones.iter().enumerate() {
-            if Some(zone.kind) == needs.zone && zone.team.is_none() {
+            if [needs.zone, needs.other_zone].contains(&Some(zone.kind)) && zone.team.is_none() {
                 self.report(
                     field("zones", index, "team"),
                     "is missing; name the team that defends it",
@@ -98,18 +100,31 @@ impl Check<'_> {
         }
     }
 
-    /// A ball that starts in a goal would score on every tick.
+    /// A ball that starts in a goal would score on every tick, and so would a flag in another's base.
     fn kick_off(&mut self, layout: &Layout, needs: Needs) {
-        for (index, object) in self.file.objects.iter().enumerate() {
-            let is_in = |zone: &ZoneEntry| {
-                Some(zone.kind) == needs.zone
-                    && zone.position().distance(object.position()) <= zone.radius_meters()
-            };
-            if needs.is_team_game
-                && Some(object.kind) == needs.object
-                && layout.zones.iter().any(is_in)
-            {
-                self.report(["objects".into(), index.into()], "starts inside a goal; move it out");
+        let Some(kind) = needs.zone.filter(|_| needs.is_team_game) else { return };
+        let scores = |at: DVec2, team: &Option<Arc<str>>| {
+            layout.zones.iter().any(|zone| {
+                let is_own = needs.object == Some(ObjectKind::Flag) && zone.team == *team;
+                zone.kind == kind && !is_own && zone.position().distance(at) <= zone.radius_meters()
+            })
+        };
+        for (index, object) in layout.objects.iter().enumerate().take(self.file.objects.len()) {
+            if Some(object.kind) == needs.object && scores(object.position(), &object.team) {
+                let message = format!("starts inside a {kind}; move it out");
+                self.report(["objects".into(), index.into()], message);
+            }
+        }
+        let zones = layout.zones.iter().enumerate();
+        for (index, zone) in zones.filter(|(_, zone)| Some(zone.kind) == needs.other_zone) {
+            let path = ["zones".into(), index.into()];
+            if scores(zone.position(), &zone.team) {
+                self.report(path, format!("is inside another team's {kind}; move it out"));
+            } else if layout.map.ground(tile_at(zone.position())).terrain == Terrain::Gap {
+                self.report(
+                    path,
+                    "is over a gap, where a flag would fall; move it onto a floor tile",
+                );
             }
         }
     }
@@ -120,8 +135,8 @@ impl Check<'_> {
             return;
         }
         let needs = Needs::of(file.mode.unwrap_or_default());
-        let goals: Vec<_> = file.stages.iter().flat_map(|stage| stage.win.goals()).collect();
-        for (index, zone) in file.zones.iter().enumerate() {
+        let goals: Vec<_> = layout.stages.iter().flat_map(|stage| stage.win.goals()).collect();
+        for (index, zone) in layout.zones.iter().enumerate().take(file.zones.len()) {
             let id = zone.id(index);
             let is_goal = goals.iter().any(|goal| goal.zone() == Some(&id));
             let is_in_a_wall = map.ground(tile_at(zone.position())).terrain.is_solid();
@@ -135,7 +150,7 @@ impl Check<'_> {
                 );
             }
         }
-        for (index, object) in file.objects.iter().enumerate() {
+        for (index, object) in layout.objects.iter().enumerate().take(file.objects.len()) {
             let id = object.id();
             let is_goal = goals.iter().any(|goal| goal.body() == Some(&id));
             let is_prize = needs.object.is_some()

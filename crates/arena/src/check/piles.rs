@@ -40,16 +40,19 @@ impl Check<'_> {
 
     fn bodies(&self, layout: &Layout) -> Vec<Body> {
         let stats = AgentStats::default().patched(&self.file.agent_stats);
-        let unit = |at, path| Body { at, radius_meters: stats.body_radius_meters, path };
+        let patches = self.file.team_stats.values().chain(self.file.classes.values());
+        let widest =
+            patches.filter_map(|it| it.body_radius_meters).fold(stats.body_radius_meters, f64::max);
+        let unit = |at, path| Body { at, radius_meters: widest, path };
         let mut bodies = Vec::new();
-        for (index, spawn) in self.file.spawns.iter().enumerate() {
+        for (index, spawn) in layout.spawns.iter().enumerate().take(self.file.spawns.len()) {
             bodies.push(unit(spawn.position(), vec!["spawns".into(), index.into()]));
         }
         for (index, object) in layout.objects.iter().enumerate() {
             let (at, radius_meters) = (object.position(), object.radius_meters(&stats));
             bodies.push(Body { at, radius_meters, path: vec!["objects".into(), index.into()] });
         }
-        for (number, stage) in self.file.stages.iter().enumerate() {
+        for (number, stage) in layout.stages.iter().enumerate() {
             for (index, effect) in stage.on_start.iter().enumerate() {
                 let path = vec!["stages".into(), number.into(), "onStart".into(), index.into()];
                 bodies.extend(match effect {

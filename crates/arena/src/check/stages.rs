@@ -5,8 +5,11 @@ use std::sync::Arc;
 use tickpit_protocol::{Condition, HackTarget, ObjectKind, input::Key};
 use tickpit_text::{quote, unknown};
 
-use super::Check;
-use crate::{Effect, Layout, Map, arena::DEFAULT_TIME_LIMIT_SECONDS};
+use super::{Check, places::Footing, under};
+use crate::{
+    Blueprint, Effect, Layout, Map, ObjectEntry, arena::DEFAULT_TIME_LIMIT_SECONDS,
+    stages::TileChange,
+};
 
 const MAX_CONDITION_DEPTH: usize = 16;
 
@@ -15,16 +18,28 @@ struct Names {
     zones: Vec<Arc<str>>,
     objects: Vec<(Arc<str>, ObjectKind)>,
     teams: Vec<Arc<str>>,
+    /// Whether the seed may flip the map.
+    may_flip: bool,
 }
 
-fn under(path: &[Key], keys: impl IntoIterator<Item = Key>) -> Vec<Key> {
-    path.iter().cloned().chain(keys).collect()
+impl Names {
+    /// A default id comes from the object's tile, so it names the object only if that is fixed.
+    fn add_object(&mut self, object: &ObjectEntry) {
+        if object.id.is_some() || object.site.place.is_none() && !self.may_flip {
+            self.objects.push((object.id(), object.kind));
+        }
+    }
 }
 
 impl Check<'_> {
     /// Checks the stages in order, applying their changes to a copy of the map. Calls `each_map`
     /// with each changed map.
-    pub(super) fn stages(&mut self, layout: &Layout, mut each_map: impl FnMut(&Map)) {
+    pub(super) fn stages(
+        &mut self,
+        plan: &Blueprint,
+        layout: &Layout,
+        mut each_map: impl FnMut(&Map),
+    ) {
         let file = self.file;
         if file.solution.is_some() && file.stages.is_empty() {
             self.report(
@@ -41,9 +56,12 @@ impl Check<'_> {
             .chain(file.objects.iter().map(|object| &object.team));
         let mut names = Names {
             zones: layout.zones.iter().enumerate().map(|(index, zone)| zone.id(index)).collect(),
-            objects: layout.objects.iter().map(|object| (object.id(), object.kind)).collect(),
+            objects: Vec::new(),
             teams: file.teams().iter().chain(teams.flatten()).cloned().collect(),
+            may_flip: !plan.flip.is_empty(),
         };
+        let placed = layout.objects.iter().skip(file.objects.len());
+        file.objects.iter().chain(placed).for_each(|object| names.add_object(object));
         let mut map = layout.map.clone();
         for (index, stage) in file.stages.iter().enumerate() {
             let path = ["stages".into(), index.into()];
@@ -58,13 +76,13 @@ impl Check<'_> {
                 );
                 self.report(under(&path, ["timeLimitSeconds".into()]), message);
             }
-            for (index, effect) in stage.on_start.iter().enumerate() {
-                self.effect(
-                    &under(&path, ["onStart".into(), index.into()]),
-                    effect,
-                    &mut map,
-                    &mut names,
-                );
+            let effects = stage.on_start.iter().zip(&layout.stages[index].on_start);
+            for (index, (effect, drawn)) in effects.enumerate() {
+                let path = under(&path, ["onStart".into(), index.into()]);
+                self.effect(&path, effect, &map, &mut names);
+                if let Effect::SetTile(change) = drawn {
+                    self.change_tile(under(&path, ["setTile".into()]), change, &mut map);
+                }
             }
             if stage.on_start.iter().any(|effect| matches!(effect, Effect::SetTile(_))) {
                 each_map(&map);
@@ -76,52 +94,57 @@ impl Check<'_> {
         }
     }
 
-    fn effect(&mut self, path: &[Key], effect: &Effect, map: &mut Map, names: &mut Names) {
+    fn change_tile(&mut self, path: Vec<Key>, change: &TileChange, map: &mut Map) {
+        let (tile, ground) = (change.tile(), change.ground());
+        let Some(at) = change.site.point() else { return };
+        if ground.elevation_meters != 0.0 && !ground.terrain.has_floor() {
+            self.report(path, "walls and gaps have no floor to raise; remove `elevationMeters`");
+        } else if at != tile.as_dvec2() {
+            self.report(path, format!("({}, {}) is no tile; use whole numbers", at.x, at.y));
+        } else if !map.set_ground(tile, ground) {
+            let message = if tile.min_element() > 0 && (map.size() - tile).min_element() > 1 {
+                "a map holds 255 kinds of ground; use fewer heights".into()
+            } else {
+                format!("({}, {}) cannot change; choose a tile inside the outer ring", at.x, at.y)
+            };
+            self.report(path, message);
+        }
+    }
+
+    fn effect(&mut self, path: &[Key], effect: &Effect, map: &Map, names: &mut Names) {
         let at = |keys: &[&str]| under(path, keys.iter().map(|&key| key.into()));
         match effect {
             Effect::Announce(text) if text.chars().count() > 2000 => {
                 self.report(at(&["announce"]), "is too long; use at most 2000 characters");
             }
             Effect::Announce(_) | Effect::SetStats(_) => {}
+            Effect::SetTile(change)
+                if change.site.point().is_some() && change.site.place.is_none() => {}
             Effect::SetTile(change) => {
-                let ground = change.ground();
-                if ground.elevation_meters != 0.0 && !ground.terrain.has_floor() {
-                    self.report(
-                        at(&["setTile"]),
-                        "walls and gaps have no floor to raise; remove `elevationMeters`",
-                    );
-                } else if !map.set_ground(change.tile(), ground) {
-                    let (tile, (x, y)) = (change.tile(), (change.x, change.y));
-                    let message = if tile.min_element() > 0 && (map.size() - tile).min_element() > 1
-                    {
-                        "a map holds 255 kinds of ground; use fewer heights".into()
-                    } else {
-                        format!("({x}, {y}) cannot change; choose a tile inside the outer ring")
-                    };
-                    self.report(at(&["setTile"]), message);
-                }
+                self.site(map, at(&["setTile"]), &change.site, Footing::Anything)
             }
             Effect::SpawnBot(bot) => {
-                match bot.spawn() {
-                    Some(spawn) => self.place(map, at(&["spawnBot"]), spawn.position()),
-                    None if bot.x.or(bot.y).or(bot.facing_degrees).or(bot.energy).is_some() => {
-                        self.report(
-                            at(&["spawnBot"]),
-                            "give it both `x` and `y`, or leave it to a spawn",
-                        );
-                    }
-                    None => {}
+                let is_half_placed = bot.site.place.is_none() && bot.site.point().is_none();
+                let needs_site = bot.site.is_given()
+                    || bot.class.is_some()
+                    || bot.facing_degrees.or(bot.energy).is_some();
+                if is_half_placed && needs_site {
+                    let message = "give it both `x` and `y` or a `place`, or leave it to a spawn";
+                    self.report(at(&["spawnBot"]), message);
+                } else if needs_site {
+                    self.site(map, at(&["spawnBot"]), &bot.site, Footing::Floor);
                 }
+                self.class(at(&["spawnBot", "class"]), bot.class.as_ref());
                 self.team_name(at(&["spawnBot", "team"]), bot.team.as_ref());
                 names.teams.extend(bot.team.clone());
             }
             Effect::SpawnObject(object) => {
-                self.place(map, at(&["spawnObject"]), object.position());
+                self.site(map, at(&["spawnObject"]), &object.site, Footing::Floor);
                 self.team_name(at(&["spawnObject", "team"]), object.team.as_ref());
                 let id = object.id();
                 let is_new = names.objects.iter().all(|(known, _)| *known != id);
                 self.id(at(&["spawnObject", "id"]), &id, is_new);
-                names.objects.push((id, object.kind));
+                names.add_object(object);
                 names.teams.extend(object.team.clone());
             }
             Effect::Signal(signal) => {
@@ -131,6 +154,9 @@ impl Check<'_> {
                 };
                 if !signal.position.iter().all(is_on_map) {
                     self.report(at(&["signal", "position"]), "is off the map; move it onto it");
+                }
+                if signal.place.is_some() {
+                    self.site(map, at(&["signal"]), &signal.site(), Footing::Anything);
                 }
             }
         }
@@ -187,7 +213,7 @@ impl Check<'_> {
     }
 
     fn refer(&mut self, path: Vec<Key>, what: &str, name: &Arc<str>, known: &[Arc<str>]) {
-        if !known.contains(name) {
+        if let Some(name) = self.options(&path, name).iter().find(|name| !known.contains(name)) {
             let known: std::collections::BTreeSet<_> = known.iter().map(|name| &**name).collect();
             self.report(path, unknown(what, name, known.iter().copied()));
         }

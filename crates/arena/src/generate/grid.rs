@@ -66,21 +66,12 @@ impl Grid {
         (self.size - 1).as_dvec2() / 2.0
     }
 
-    /// The one, two or four tiles that touch the centre.
-    pub fn centre_tiles(&self) -> impl Iterator<Item = IVec2> + Clone + use<> {
-        rectangle((self.size - 1) / 2, self.size / 2)
-    }
-
     pub fn is_symmetric(&self) -> bool {
         self.symmetry != Symmetry::None
     }
 
     pub fn twin(&self, tile: IVec2) -> IVec2 {
-        match self.symmetry {
-            Symmetry::None => tile,
-            Symmetry::Mirror => tile.with_x(self.size.x - 1 - tile.x),
-            Symmetry::Rotate => self.size - 1 - tile,
-        }
+        self.symmetry.twin_tile(tile, self.size)
     }
 
     pub fn get(&self, tile: IVec2) -> u8 {

@@ -3,22 +3,17 @@
 
 mod connect;
 mod features;
-mod furnish;
+pub(crate) mod furnish;
 mod grid;
+mod homes;
 mod styles;
 
-use std::sync::Arc;
-
 use grid::Grid;
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use tickpit_geometry::{DVec2, IVec2, tile_at};
 use utoipa::ToSchema;
 
-use crate::{Layout, Needs, ObjectEntry, Spawn, ZoneEntry};
-
-type SeededRng = ChaCha8Rng;
+use crate::{Map, draw::SeededRng};
 
 /// How to generate a map from the match's seed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -89,42 +84,40 @@ impl Recipe {
         let width = self.width.or(self.height).unwrap_or(32);
         IVec2::new(width as i32, self.height.unwrap_or(width) as i32)
     }
-}
 
-/// A recipe, together with everything else that the file says about what goes on the map.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Blueprint {
-    pub recipe: Recipe,
-    /// What the file lists is kept, and gets floor under it. The generator places what is not
-    /// listed.
-    pub(crate) spawns: Vec<Spawn>,
-    pub(crate) zones: Vec<ZoneEntry>,
-    pub(crate) objects: Vec<ObjectEntry>,
-    /// Where stages spawn bots and objects. These points must be floor too.
-    pub(crate) stage_spawn_points: Vec<DVec2>,
-    pub(crate) needs: Needs,
-    pub(crate) teams: Vec<Arc<str>>,
-    /// How many spawns to place: for each team, or in all when there are none.
-    pub(crate) spawn_count: usize,
-}
-
-impl Blueprint {
-    pub fn generate(&self, seed: u64) -> Layout {
-        let rng = &mut SeededRng::seed_from_u64(seed);
-        let mut grid = Grid::new(self.recipe.size(), self.recipe.symmetry);
-        styles::build_walls(&mut grid, &self.recipe, rng);
-        if self.recipe.footprint == Footprint::Irregular {
+    /// A map with floor under each of these points, and with room for this many units.
+    pub(crate) fn generate(
+        &self,
+        on_floor: impl Iterator<Item = DVec2>,
+        units: usize,
+        rng: &mut SeededRng,
+    ) -> Map {
+        let mut grid = Grid::new(self.size(), self.symmetry);
+        styles::build_walls(&mut grid, self, rng);
+        if self.footprint == Footprint::Irregular {
             styles::erode(&mut grid, rng);
         }
-        let listed = (self.spawns.iter().map(Spawn::position))
-            .chain(self.zones.iter().map(ZoneEntry::position))
-            .chain(self.objects.iter().map(ObjectEntry::position))
-            .chain(self.stage_spawn_points.iter().copied());
-        listed.for_each(|at| grid.reserve_floor(tile_at(at)));
+        on_floor.for_each(|at| grid.reserve_floor(tile_at(at)));
         grid.clear_centre();
         connect::join_all_floor(&mut grid);
-        grid.make_room_for(self.spawn_count * self.teams.len().max(1));
-        features::add(&mut grid, &self.recipe.features, rng);
-        furnish::furnish(self, &grid, rng)
+        grid.make_room_for(units);
+        features::add(&mut grid, &self.features, rng);
+        grid.to_map()
+    }
+}
+
+impl Symmetry {
+    /// A point's image on a map of this size.
+    pub(crate) fn twin(self, at: DVec2, size: IVec2) -> DVec2 {
+        let opposite = (size - 1).as_dvec2() - at;
+        match self {
+            Self::None => at,
+            Self::Mirror => at.with_x(opposite.x),
+            Self::Rotate => opposite,
+        }
+    }
+
+    pub(crate) fn twin_tile(self, tile: IVec2, size: IVec2) -> IVec2 {
+        self.twin(tile.as_dvec2(), size).as_ivec2()
     }
 }

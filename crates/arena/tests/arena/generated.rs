@@ -9,28 +9,29 @@ use tickpit_arena::{Arena, Document, Layout};
 use tickpit_geometry::DVec2;
 use tickpit_protocol::{Ground, Terrain};
 
-const STYLES: &[&str] = &["open", "rooms", "caves", "maze"];
+pub const STYLES: &[&str] = &["open", "rooms", "caves", "maze"];
 const FEATURES: [&str; 5] = ["gaps", "platforms", "rifts", "wells", "hazards"];
-const MODES: &[&str] = &["last-standing", "control", "territory", "salvage", "race", "football"];
+const MODES: &[&str] =
+    &["last-standing", "control", "territory", "salvage", "race", "football", "capture"];
 
 type Tile = (i32, i32);
 
-fn generate(file: &Value, seed: u64) -> Layout {
+pub fn generate(file: &Value, seed: u64) -> Layout {
     let arena = Document::parse(file.to_string().as_bytes(), None).unwrap().arena("generated");
     let arena = arena.unwrap_or_else(|problems| panic!("{problems}"));
     let layout = arena.plan.layout(seed);
     // A journal keeps both, so every generated map must come back from that form.
-    assert_eq!(Arena::from_resolved(&arena.to_resolved()), Ok(arena));
-    assert_eq!(Layout::from_resolved(&layout.to_resolved()).as_ref(), Ok(&layout));
+    assert_eq!(Arena::from_resolved(&arena.to_resolved()), Ok(arena.clone()));
+    assert_eq!(Layout::from_resolved(&layout.to_resolved(&arena), &arena).as_ref(), Ok(&layout));
     Layout::clone(&layout)
 }
 
-fn rows(layout: &Layout) -> Vec<String> {
+pub fn rows(layout: &Layout) -> Vec<String> {
     layout.map.view().rows
 }
 
 /// The moves from a point's tile to each tile that a unit can drive to.
-fn ways(rows: &[String], from: DVec2) -> BTreeMap<Tile, u32> {
+pub fn ways(rows: &[String], from: DVec2) -> BTreeMap<Tile, u32> {
     let ground =
         |(x, y): Tile| Ground::from_glyph(rows[y as usize].as_bytes()[x as usize].into()).unwrap();
     let start = (from.x.round() as i32, from.y.round() as i32);
@@ -50,7 +51,7 @@ fn ways(rows: &[String], from: DVec2) -> BTreeMap<Tile, u32> {
 }
 
 /// The moves to the nearest tile that touches a point.
-fn way_to(ways: &BTreeMap<Tile, u32>, at: DVec2) -> Option<u32> {
+pub fn way_to(ways: &BTreeMap<Tile, u32>, at: DVec2) -> Option<u32> {
     let tiles =
         [at.floor(), at.ceil(), at.floor().with_y(at.y.ceil()), at.ceil().with_y(at.y.floor())];
     tiles.iter().filter_map(|tile| ways.get(&(tile.x as i32, tile.y as i32))).min().copied()

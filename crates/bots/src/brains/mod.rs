@@ -6,6 +6,7 @@ mod hunter;
 mod operative;
 mod painter;
 mod racer;
+mod raider;
 mod rover;
 mod sentry;
 mod striker;
@@ -14,7 +15,7 @@ mod wanderer;
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::BotKind;
 
-use crate::{SeededRng, orders::Orders, sense::Sense};
+use crate::{SeededRng, orders::Orders, sense::Sense, skills::flee_ring, veteran::Veteran};
 
 /// One kind of bot's way of playing.
 pub(crate) trait Brain {
@@ -35,12 +36,17 @@ pub(crate) enum AnyBrain {
     Striker(Box<striker::Striker>),
     Operative(Box<operative::Operative>),
     Rover(Box<rover::Rover>),
+    Raider(Box<raider::Raider>),
+    Veteran(Box<Veteran>),
 }
 
 impl Brain for AnyBrain {
     fn decide(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         let brain: &mut dyn Brain = match self {
             Self::Idle => return,
+            // It weighs the ring against all else by itself.
+            Self::Veteran(brain) => return brain.decide(sense, rng, orders),
+            Self::Raider(brain) => &mut **brain,
             Self::Wanderer(brain) => &mut **brain,
             Self::Sentry(brain) => &mut **brain,
             Self::Hunter(brain) => &mut **brain,
@@ -53,6 +59,7 @@ impl Brain for AnyBrain {
             Self::Rover(brain) => &mut **brain,
         };
         brain.decide(sense, rng, orders);
+        flee_ring(sense, orders);
     }
 }
 
@@ -67,6 +74,8 @@ pub(crate) fn of_kind(kind: BotKind) -> AnyBrain {
         BotKind::Courier => AnyBrain::Courier(Box::default()),
         BotKind::Racer => AnyBrain::Racer(Box::default()),
         BotKind::Striker => AnyBrain::Striker(Box::default()),
+        BotKind::Raider => AnyBrain::Raider(Box::default()),
+        BotKind::Veteran => AnyBrain::Veteran(Box::default()),
         BotKind::Operative => AnyBrain::Operative(Box::default()),
         BotKind::Rover => AnyBrain::Rover(Box::default()),
     }
@@ -87,6 +96,12 @@ pub fn describe(kind: BotKind) -> &'static str {
         BotKind::Racer => "plays race: takes the shortest known way to each checkpoint",
         BotKind::Striker => {
             "plays football: meets the ball and kicks it round obstacles to the goal"
+        }
+        BotKind::Raider => {
+            "plays capture: searches the stands, tows flags home, and chases thieves"
+        }
+        BotKind::Veteran => {
+            "plays every mode well: dodges, learns your moves, scouts, and works as a team"
         }
         BotKind::Operative => "plays scenarios: reads each stage's win condition and goes after it",
         BotKind::Rover => "makes load: always roams, aims, scans and shoots, and thinks little",

@@ -18,6 +18,10 @@ const CAUTIOUS_SPEED: f64 = 2.8;
 const COOL_SHARE: f64 = 0.75;
 
 const CLEARANCE_METERS: f64 = 0.08;
+const KEEP_OUT_MARGIN_METERS: f64 = 0.9;
+
+/// Bounds the work of keeping out of a large zone.
+const MAX_KEEP_OUT_METERS: f64 = 16.0;
 
 const CORNERS: [IVec2; 4] = [IVec2::ONE, IVec2::new(-1, 1), IVec2::NEG_ONE, IVec2::new(1, -1)];
 
@@ -35,9 +39,19 @@ impl<'a> Navigator<'a> {
             units.filter(|at| at.xy().distance(sense.position()) < 3.0).map(|at| tile_at(at.xy()));
         let bodies =
             sense.memory.sightings().filter(|body| Some(&body.id) != sense.me().towing_id.as_ref());
+        let forbidden = sense.keep_out.iter().flat_map(|&(centre, radius)| {
+            let reach = radius.min(MAX_KEEP_OUT_METERS) + KEEP_OUT_MARGIN_METERS;
+            let around = rectangle(tile_at(centre - reach), tile_at(centre + reach));
+            around.filter(move |tile| tile.as_dvec2().distance(centre) <= reach)
+        });
         let path_options = PathOptions {
-            crosses_unseen: true,
-            occupied: bodies.map(|body| tile_at(body.position)).chain(near).collect(),
+            // A unit that cannot see the next tile can only go where it has been shown.
+            crosses_unseen: sense.me().resolved_max_sight_range_meters >= 1.0,
+            occupied: bodies
+                .map(|body| tile_at(body.position))
+                .chain(near)
+                .chain(forbidden)
+                .collect(),
             max_searched_tiles: Some(MAX_SEARCHED_TILES),
         };
         Self { sense, path_options, speed_limit: f64::MAX }
@@ -50,11 +64,14 @@ impl<'a> Navigator<'a> {
 
     /// As `go_to`, for the zone's centre or, if that is no place to stand, another tile of it.
     pub fn go_into(&self, zone: &Zone, orders: &mut Orders) -> bool {
-        let centre = zone.position.xy();
+        self.go_near(zone.position.xy(), zone.radius_meters, orders)
+    }
+
+    /// As `go_into`, for any circle.
+    pub fn go_near(&self, centre: DVec2, radius_meters: f64, orders: &mut Orders) -> bool {
         let around = SIDES.iter().chain(&CORNERS).map(|side| (tile_at(centre) + *side).as_dvec2());
-        let mut spots = [centre]
-            .into_iter()
-            .chain(around.filter(|spot| spot.distance(centre) < zone.radius_meters));
+        let mut spots =
+            [centre].into_iter().chain(around.filter(|spot| spot.distance(centre) < radius_meters));
         spots
             .find(|&spot| self.sense.map.may_have_floor(tile_at(spot)))
             .is_some_and(|spot| self.go_to(spot, orders))
@@ -118,7 +135,10 @@ impl<'a> Navigator<'a> {
         } else {
             f64::MAX
         };
-        let top = stats.max_speed_meters_per_second.min(self.speed_limit).min(cool);
+        let top = stats
+            .max_speed_meters_per_second
+            .min(self.speed_limit)
+            .min(self.sense.pace.unwrap_or(cool));
         let ahead = tile_at(me.position.xy() + 0.2 * me.velocity.xy());
         let is_risky = rectangle(ahead - 2, ahead + 2).any(|tile| {
             self.sense.map.ground(tile).is_some_and(|ground| match ground.terrain {

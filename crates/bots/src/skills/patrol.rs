@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tickpit_geometry::{DVec2, IVec2, first_blocked, rectangle, tile_at};
 use tickpit_protocol::{Action, Place, Terrain};
 
-use super::Navigator;
+use super::{Navigator, stays_in_ring};
 use crate::{SeededRng, orders::Orders, sense::Sense};
 
 /// The map is searched in squares of this many tiles a side.
@@ -61,6 +61,18 @@ impl Patrol {
 
     pub fn search(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         let navigator = Navigator::new(sense);
+        if self.next_lookout(sense, rng, |lookout| navigator.go_to(lookout, orders)).is_none() {
+            orders.look_round(sense);
+        }
+    }
+
+    /// The place to go and look from next, among those that `can_go` accepts.
+    pub fn next_lookout(
+        &mut self,
+        sense: &Sense<'_>,
+        rng: &mut SeededRng,
+        mut can_go: impl FnMut(DVec2) -> bool,
+    ) -> Option<DVec2> {
         for _ in 0..3 {
             let Some((sector, since)) =
                 self.goal.or_else(|| Some((self.stalest(sense, rng)?, sense.now_seconds)))
@@ -68,17 +80,15 @@ impl Patrol {
                 break;
             };
             let in_time = sense.now_seconds - since < PATIENCE_SECONDS;
-            if in_time
-                && lookout(sense, sector).is_some_and(|lookout| navigator.go_to(lookout, orders))
-            {
+            if let Some(lookout) = lookout(sense, sector).filter(|&at| in_time && can_go(at)) {
                 self.goal = Some((sector, since));
-                return;
+                return Some(lookout);
             }
             // The sector is out of reach, so it counts as seen for a long while.
             self.last_seen_seconds.insert(key(sector), sense.now_seconds + 3.0 * PATIENCE_SECONDS);
             self.goal = None;
         }
-        orders.look_round(sense);
+        None
     }
 
     /// Scans all round, every few seconds and while it can spare the energy.
@@ -132,7 +142,9 @@ impl Patrol {
     fn stalest(&self, sense: &Sense<'_>, rng: &mut SeededRng) -> Option<IVec2> {
         let appeals = sectors_near(sense).filter_map(|sector| {
             let seen = self.last_seen_seconds.get(&key(sector)).copied().unwrap_or(-NEVER_SECONDS);
-            let travel = lookout(sense, sector)?.distance(sense.position()) * SECONDS_PER_METER;
+            let at = lookout(sense, sector)
+                .filter(|&at| stays_in_ring(sense, at, PATIENCE_SECONDS / 2.0))?;
+            let travel = at.distance(sense.position()) * SECONDS_PER_METER;
             Some((sector, rng.random_range(0.0..JITTER_SECONDS) - seen - travel))
         });
         appeals.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(sector, _)| sector)

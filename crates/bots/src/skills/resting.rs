@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 use tickpit_geometry::tile_at;
 use tickpit_protocol::Action;
 
-use super::Navigator;
+use super::{Navigator, stays_in_ring};
 use crate::{orders::Orders, sense::Sense};
 
 const WELL_DETOUR_METERS: f64 = 12.0;
+const WELL_VISIT_SECONDS: f64 = 8.0;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Rest {
@@ -25,6 +26,7 @@ impl Rest {
         }
         let here = sense.position();
         let wells = sense.memory.wells().iter().map(|well| well.as_dvec2());
+        let wells = wells.filter(|&well| stays_in_ring(sense, well, WELL_VISIT_SECONDS));
         let well = wells.min_by(|a, b| a.distance(here).total_cmp(&b.distance(here)));
         let is_on_well = well.is_some_and(|well| tile_at(well) == tile_at(here));
         let can_recover = sense.stats.recover_rate > 0.0;

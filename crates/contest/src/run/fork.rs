@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use tickpit_protocol::{BotKind, seconds};
+use tickpit_protocol::seconds;
 use tickpit_session::{SeatInfo, Session, headless::NOW};
 use tickpit_text::{printable, quote, unknown};
 
@@ -83,7 +83,7 @@ impl Plan {
         };
         let solution = options.uses_solution.then(solution).transpose()?;
         for seat in free {
-            let kind = solution.or(seat.bot).or(arena.fill_with_bots).unwrap_or(BotKind::Hunter);
+            let kind = solution.or(seat.bot).unwrap_or(arena.filler());
             let changes_hands = seat.bot != Some(kind);
             if seat.bot.is_none() {
                 note(&format!("`{kind}` takes the seat of {}", printable(&seat.gaii)));

@@ -3,7 +3,6 @@
 use std::{num::NonZeroU32, path::PathBuf, sync::Arc, time::Duration};
 
 use tickpit_arena::Arena;
-use tickpit_protocol::BotKind;
 use tickpit_session::headless;
 
 use super::fork::Fork;
@@ -11,7 +10,8 @@ use crate::{Error, Player, Result, files::ReplayFiles};
 
 /// What the user asks of a run.
 pub struct Options {
-    /// The players that the user named, in order. House bots take the other seats.
+    /// The players that the user named, in order. House bots take the other seats, or in a
+    /// scenario copies of these.
     pub players: Vec<Player>,
     /// Whether a scenario's `solution` takes the other seats.
     pub uses_solution: bool,
@@ -32,7 +32,7 @@ pub struct Plan {
     pub arena: Arc<Arena>,
     pub first_seed: u64,
     pub matches: u32,
-    /// One for each seat.
+    /// One for each seat, except those that a scenario fills itself.
     pub players: Vec<Player>,
     /// The teams of the arena's reserved seats.
     pub(super) seat_teams: Vec<Option<Arc<str>>>,
@@ -78,16 +78,18 @@ impl Plan {
                     "`{name}` is a scenario and needs a player; give {fix}"
                 )));
             }
-            (false, _) => arena.fill_with_bots.unwrap_or(BotKind::Hunter),
+            (false, _) if arena.is_scenario() => {
+                // No house bot may earn the pass. The session sees to that for `fillWithBots`.
+                if arena.fill_with_bots.is_none() && players.len() < seats {
+                    note(&format!(
+                        "`{name}` has {seats} seats, and copies of your players take the rest"
+                    ));
+                    players = players.into_iter().cycle().take(seats).collect();
+                }
+                return Self::with_players(arena, players, options);
+            }
+            (false, _) => arena.filler(),
         };
-        if arena.is_scenario() && !options.uses_solution && players.len() < seats {
-            note(&format!(
-                "`{filler}` takes the other {} seats of `{name}`, and what it achieves counts \
-                 as a pass; set `maxPlayers = {}` to test your players alone",
-                seats - players.len(),
-                players.len()
-            ));
-        }
         players.resize(seats, Player::Bot(filler));
         Self::with_players(arena, players, options)
     }

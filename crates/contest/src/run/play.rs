@@ -14,6 +14,7 @@ use tickpit_session::{
 use super::{Plan, fork::Fork};
 use crate::{
     Error, Player, Result,
+    fingerprint::fingerprint,
     play::{ProgramRules, ProgramSeat, play_to_end},
     program::Program,
 };
@@ -25,6 +26,7 @@ pub struct PlayedMatch {
     /// For each player, the id that it played under.
     pub player_ids: Vec<Arc<str>>,
     pub wall_time: Duration,
+    pub fingerprint: u64,
 }
 
 impl PlayedMatch {
@@ -72,7 +74,7 @@ pub fn play(plan: &Plan, index: u32) -> Result<PlayedMatch> {
     let wall_time = began.elapsed();
     plan.replays.iter().try_for_each(|files| files.write(index, &journal))?;
     let player_ids = seats.into_iter().map(|seat| seat.player_id).collect();
-    Ok(PlayedMatch { result, player_ids, wall_time })
+    Ok(PlayedMatch { result, player_ids, wall_time, fingerprint: fingerprint(&session) })
 }
 
 /// Starts a match, with the players rotated by its index. Returns each player's seat in it.

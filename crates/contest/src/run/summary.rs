@@ -1,6 +1,9 @@
 //! The totals of a run, and whether it passed.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use tickpit_protocol::{EndReason, MatchResult};
 
@@ -25,6 +28,8 @@ pub struct Summary<'a> {
     pub stages: Vec<(Arc<str>, u32)>,
     /// The result of the first match.
     pub first: Option<MatchResult>,
+    /// One for each different match.
+    fingerprints: BTreeSet<u64>,
     failures: Examples,
     forfeits: Examples,
 }
@@ -63,6 +68,7 @@ impl<'a> Summary<'a> {
             wins,
             endings: BTreeMap::new(),
             first: None,
+            fingerprints: BTreeSet::new(),
             failures: Examples::default(),
             forfeits: Examples::default(),
             stages,
@@ -80,6 +86,7 @@ impl<'a> Summary<'a> {
             *passes += u32::from(stage.passed);
         }
         self.matches += 1;
+        self.fingerprints.insert(played.fingerprint);
         self.draws += u32::from(result.winners.is_empty());
         self.ticks += result.ticks;
         *self.endings.entry(result.reason).or_default() += 1;
@@ -87,6 +94,16 @@ impl<'a> Summary<'a> {
             *wins += u32::from(result.winners.contains(id));
         }
         self.first.get_or_insert_with(|| result.clone());
+    }
+
+    /// How many of the matches were not copies of an earlier one.
+    pub fn different(&self) -> u32 {
+        self.fingerprints.len() as u32
+    }
+
+    /// The share of matches, and its interval. Copies of one match count as one trial there.
+    pub fn rate(&self, matches: u32) -> [f64; 3] {
+        wilson(f64::from(matches) / f64::from(self.matches), self.different().into())
     }
 
     /// Fails for any forfeit, and for too few passes.
@@ -116,7 +133,10 @@ pub fn percent(share: f64) -> String {
 
 /// The share of successes, and Wilson's interval for it, which stays accurate near 0 and 1.
 pub fn rate_with_interval(successes: u32, trials: u32) -> [f64; 3] {
-    let (count, rate) = (f64::from(trials), f64::from(successes) / f64::from(trials));
+    wilson(f64::from(successes) / f64::from(trials), trials.into())
+}
+
+fn wilson(rate: f64, count: f64) -> [f64; 3] {
     let centre = rate + Z * Z / (2.0 * count);
     let spread = Z * (rate * (1.0 - rate) / count + Z * Z / (4.0 * count * count)).sqrt();
     let bound = |edge: f64| (edge / (1.0 + Z * Z / count)).clamp(0.0, 1.0);

@@ -149,6 +149,15 @@ impl Folder {
     }
 }
 
+/// The arena of the tournament in a folder, if there is one that this release can read.
+pub fn stored_arena(folder: &Path) -> Option<Arena> {
+    Arena::from_resolved(&read_manifest(&folder.join(MANIFEST))?.arena).ok()
+}
+
+fn read_manifest(file: &Path) -> Option<Manifest> {
+    serde_json::from_slice(&fs::read(file).ok()?).ok()
+}
+
 /// Writes the manifest, or checks this run against the one that is there. Returns the first seed and the rules.
 fn write_or_check_manifest(
     file: &Path,
@@ -168,14 +177,12 @@ fn write_or_check_manifest(
         return replace(file, format!("{:#}\n", json!(manifest)).as_bytes())
             .map(|()| (seed, Rules::LATEST));
     }
-    let manifest =
-        fs::read(file).ok().and_then(|text| serde_json::from_slice::<Manifest>(&text).ok());
     // Read again, so that a key which a later release has added gets its default.
     let is_same_arena = |manifest: &Manifest| {
         Arena::unknown_key(&manifest.arena).is_none()
             && Arena::from_resolved(&manifest.arena).is_ok_and(|it| it.to_resolved() == resolved)
     };
-    let difference = match manifest {
+    let difference = match read_manifest(file) {
         None => format!("whose {MANIFEST} cannot be read"),
         Some(manifest) if manifest.format_version > FORMAT_VERSION => "of a later release".into(),
         Some(manifest) if Rules::of_version(manifest.rules_version).is_none() => {

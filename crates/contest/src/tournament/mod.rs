@@ -17,6 +17,7 @@ use std::{
 
 pub use entrants::{Entrant, parse_entrants};
 use folder::Folder;
+pub use folder::stored_arena;
 use record::Record;
 use schedule::Pairing;
 pub use setup::Setup;

@@ -18,6 +18,7 @@ pub(crate) const EVENTS: &[&str] = &[
     "start",
     "end",
     "score",
+    "flag",
     "announcement",
     "spawn",
     "shot",
@@ -110,6 +111,7 @@ fn of_match_event(event: &MatchEvent, entities: &EntitySet) -> Option<Event> {
         MatchEvent::Started => Some(Event::of_the_match("start")),
         MatchEvent::Ended { .. } => Some(Event::of_the_match("end")),
         MatchEvent::Scored { .. } => Some(Event::of_the_match("score")),
+        MatchEvent::FlagChanged { .. } => Some(Event::of_the_match("flag")),
         MatchEvent::Announced { .. } => Some(Event::of_the_match("announcement")),
         MatchEvent::Hit { player_id, damage, absorbed, from_bearing_degrees, .. } => {
             let (unit, name) =

@@ -55,6 +55,7 @@ impl Stage<'_> {
             entities: self.shown_entities(self.camera.listener().position),
             shots: shots.collect(),
             zones: self.now.zones.clone(),
+            ring: self.now.ring,
             voices: self.mixer.voices(),
             bursts: self.bursts.recent(id_of).filter(|burst| burst.seq > seen.bursts).collect(),
             emitters: emitters.collect(),

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use serde::Serialize;
-use tickpit_protocol::{MapView, Zone};
+use tickpit_protocol::{MapView, Ring, Zone};
 use utoipa::ToSchema;
 
 use super::{FeelEmit, FeelRumble, FeelVoice, Preset};
@@ -43,6 +43,9 @@ pub struct StageStep {
     pub shots: Vec<StageShot>,
     /// In the arena's coordinates.
     pub zones: Vec<Zone>,
+    /// In the arena's coordinates.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ring: Option<Ring>,
     /// All the voices that are playing now.
     pub voices: Vec<StageVoice>,
     /// Since the last message.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::{Encode, by_serde};
 use crate::{
     ActionDebug, ActionResult, ActuatorFeedback, ArenaObject, ArenaView, Baseline, Capabilities,
-    CommandId, Condition, ContactFeedback, ContactPoint, Contacts, Corpse, Drone, Frame,
-    IncomingHit, ModeParams, Notice, Observation, Player, Point, Position, Projectile, SelfView,
-    Signal, StageView, State, Teammate, Tile, VisiblePlayer, Zone,
+    CommandId, Condition, ContactFeedback, ContactPoint, Contacts, Corpse, Drone, FlagStatus,
+    Frame, IncomingHit, ModeParams, Notice, Observation, Player, Point, Position, Projectile, Ring,
+    SelfView, Signal, StageView, State, Teammate, Tile, VisiblePlayer, Zone,
 };
 
 /// How an encoded frame ends: `visibleTiles` is the last field of its last field.
@@ -61,10 +61,17 @@ objects! {
         team_progress = "teamProgress", team_tile_counts = "teamTileCounts",
         target_seconds = "targetSeconds", target_score = "targetScore",
         next_checkpoint_order = "nextCheckpointOrder", incapacitation,
-        respawn_delay_seconds = "respawnDelaySeconds", scenario, win_condition = "winCondition"
+        respawn_delay_seconds = "respawnDelaySeconds", ring, beacon_seconds = "beaconSeconds",
+        flags unless is_empty, scenario, win_condition = "winCondition", lose_condition = "loseCondition"
     }
+    Ring {
+        position, radius_meters = "radiusMeters", end_radius_meters = "endRadiusMeters",
+        starts_in_seconds = "startsInSeconds", ends_in_seconds = "endsInSeconds",
+        drain_per_second = "drainPerSecond"
+    }
+    FlagStatus { id, team, state, returns_in_seconds = "returnsInSeconds" }
     SelfView {
-        id, gaii, team, alive, position, velocity, grounded,
+        id, gaii, team, class, alive, position, velocity, grounded,
         movement_facing_degrees = "movementFacingDegrees",
         torso_facing_degrees = "torsoFacingDegrees", vision_arc_degrees = "visionArcDegrees",
         vision_range_meters = "visionRangeMeters",
@@ -75,16 +82,18 @@ objects! {
         stun_executes_remaining = "stunExecutesRemaining", recovering, towing_id = "towingId",
         hacking_corpse_id = "hackingCorpseId",
         respawn_seconds_remaining = "respawnSecondsRemaining",
+        respawns_remaining = "respawnsRemaining",
         last_action_debug = "lastActionDebug", last_contact_feedback = "lastContactFeedback"
     }
     VisiblePlayer { distance_meters = "distanceMeters", bearing_degrees = "bearingDegrees", player }
     Player {
-        id, gaii, team, position, velocity, movement_facing_degrees = "movementFacingDegrees",
+        id, gaii, team, class, position, velocity,
+        movement_facing_degrees = "movementFacingDegrees",
         torso_facing_degrees = "torsoFacingDegrees", body_radius_meters = "bodyRadiusMeters",
         shielded, towing_id = "towingId"
     }
     Teammate {
-        id, gaii, position, torso_facing_degrees = "torsoFacingDegrees",
+        id, gaii, class, position, torso_facing_degrees = "torsoFacingDegrees",
         energy_reserve = "energyReserve"
     }
     Corpse {
@@ -93,8 +102,8 @@ objects! {
     Projectile { id, position, velocity, own }
     Drone { id, owner_id = "ownerId", position, velocity }
     ArenaObject {
-        id, kind, position, velocity, radius_meters = "radiusMeters", mass_kg = "massKg", towable,
-        towed_by_id = "towedById", energy
+        id, kind, team, position, velocity, radius_meters = "radiusMeters", mass_kg = "massKg",
+        towable, towed_by_id = "towedById", energy
     }
     Zone { id, kind, position, radius_meters = "radiusMeters", team, order, holder, contested }
     ActionResult {

@@ -30,6 +30,9 @@ pub struct Player {
     /// Its team. Absent for a player with no team.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<Arc<str>>,
+    /// Its class, if it has one: a key of `arenaBaseline.classes`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<Arc<str>>,
     /// Where its centre is.
     pub position: Position,
     /// Its velocity, in metres per second.
@@ -55,6 +58,9 @@ pub struct Teammate {
     pub id: Arc<str>,
     /// The name that its player chose.
     pub gaii: Arc<str>,
+    /// Its class, if it has one: a key of `arenaBaseline.classes`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<Arc<str>>,
     /// Where its centre is.
     pub position: Position,
     /// The heading of its torso, along which it looks and shoots.
@@ -117,6 +123,7 @@ wire_enum! {
         Ball = "ball",
         /// In arena files only: frames list it under `visibleCorpses`.
         Corpse = "corpse",
+        Flag = "flag",
     }
 }
 
@@ -129,6 +136,9 @@ pub struct ArenaObject {
     pub id: Arc<str>,
     /// What it is.
     pub kind: ObjectKind,
+    /// The team that defends a flag.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<Arc<str>>,
     /// Where its centre is.
     pub position: Position,
     /// Its velocity, in metres per second.
@@ -156,6 +166,10 @@ wire_enum! {
         Depot = "depot",
         Checkpoint = "checkpoint",
         Goal = "goal",
+        /// Where a team brings the others' flags.
+        Base = "base",
+        /// A place where a team's flag may be.
+        Stand = "stand",
     }
 }
 
@@ -171,7 +185,7 @@ pub struct Zone {
     pub position: Position,
     /// A body is in the zone when its centre is within this distance.
     pub radius_meters: f64,
-    /// The team that owns a depot, or defends a goal.
+    /// The team that owns a depot, a base or a stand, or defends a goal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<Arc<str>>,
     /// A checkpoint's place in the course. Lower comes first.

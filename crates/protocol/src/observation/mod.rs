@@ -3,12 +3,14 @@
 mod entities;
 mod feedback;
 mod notice;
+mod rules;
 
 use std::sync::Arc;
 
 pub use entities::*;
 pub use feedback::*;
 pub use notice::*;
+pub use rules::*;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -89,6 +91,7 @@ wire_enum! {
         Salvage = "salvage",
         Race = "race",
         Football = "football",
+        Capture = "capture",
     }
 }
 
@@ -124,8 +127,8 @@ pub struct ModeParams {
     pub side_scores: Table<f64>,
     /// The zones that the mode plays for, unless the arena hides them.
     pub objectives: Vec<Zone>,
-    /// By team: eliminations in `last-standing`, deliveries in `salvage`, goals in `football`, and
-    /// otherwise 0.
+    /// By team: eliminations in `last-standing`, deliveries in `salvage`, goals in `football`,
+    /// flags in `capture`, and otherwise 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<BTreeMap<String, f64>>)]
     pub team_scores: Option<Table<f64>>,
@@ -141,24 +144,37 @@ pub struct ModeParams {
     /// In `control`, the seconds of holding zones that win the match.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target_seconds: Option<f64>,
-    /// In `salvage` and `football`, the score that wins the match, if the arena sets one.
+    /// In `salvage`, `football` and `capture`, the score that wins the match, if the arena sets one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target_score: Option<u32>,
     /// In `race`: the `order` of this player's next checkpoint, until it has passed them all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_checkpoint_order: Option<u32>,
-    /// In `football`, what becomes of a unit that goes down. In other modes it stays down.
+    /// In `football`, what becomes of a unit that goes down. No other mode has it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub incapacitation: Option<Incapacitation>,
-    /// With `respawn-delay`, how long a unit stays down.
+    /// How long a unit stays down, with `respawn-delay` or in an arena that has `respawn`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub respawn_delay_seconds: Option<f64>,
+    /// The closing ring, if the arena has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ring: Option<Ring>,
+    /// In `capture`, how often each flag signals its position to its team, if it does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub beacon_seconds: Option<f64>,
+    /// In `capture`, every flag.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<FlagStatus>,
     /// In a scenario, the stage that is being played.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scenario: Option<StageView>,
-    /// In a scenario, the stage's `win`, with the text of any `signalContains` left blank.
+    /// In a scenario, the stage's `win`, with the text of any `signalContains` left blank, and any id
+    /// that is a secret.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub win_condition: Option<Arc<Condition>>,
+    /// In a scenario, the stage's `lose` if it has one, with the same blanks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lose_condition: Option<Arc<Condition>>,
 }
 
 /// The player's own unit.
@@ -172,6 +188,9 @@ pub struct SelfView {
     /// Its team. Absent for a player with no team.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<Arc<str>>,
+    /// Its class, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<Arc<str>>,
     /// False while the unit is down.
     pub alive: bool,
     /// Where its centre is.
@@ -212,9 +231,12 @@ pub struct SelfView {
     /// The corpse that it is hacking.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hacking_corpse_id: Option<Arc<str>>,
-    /// Present while the unit waits to come back, in a mode that brings units back.
+    /// Present while the unit waits to come back, where units come back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub respawn_seconds_remaining: Option<f64>,
+    /// How many more times it can come back, in an arena that limits that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub respawns_remaining: Option<u32>,
     /// With `actionDebug=1`, once a command has run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_action_debug: Option<ActionDebug>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{DownReason, EndReason, Tether, wire_enum};
+use crate::{DownReason, EndReason, FlagState, Tether, wire_enum};
 
 /// Something that happened to the player or to the match.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -101,10 +101,17 @@ pub enum NoticeKind {
         #[serde(skip_serializing_if = "Option::is_none")]
         target_id: Option<Arc<str>>,
     },
-    /// A side scored a goal or made a delivery.
+    /// A side scored a goal, made a delivery or captured a flag.
     Scored {
         /// The team's name, or the id of a player with no team.
         side: Arc<str>,
+    },
+    /// A flag was taken, was dropped, or is back on a stand.
+    FlagChanged {
+        /// The team that defends it.
+        team: Arc<str>,
+        /// How it is now.
+        state: FlagState,
     },
     /// You passed your next checkpoint.
     CheckpointPassed {

@@ -7,6 +7,7 @@
 mod choice;
 mod compass;
 mod own_unit;
+mod rules;
 mod surroundings;
 mod tiles;
 
@@ -21,13 +22,14 @@ use tickpit_protocol::{AgentStats, Baseline, Frame, IncomingHit, Observation};
 const ROWS: usize = 8;
 
 /// The name, the length of each axis but the last, and the columns of each part, in order.
-const PARTS: [(&str, &[usize], &[&str]); 6] = [
+const PARTS: [(&str, &[usize], &[&str]); 7] = [
     ("self", &[], &own_unit::COLUMNS),
     ("players", &[ROWS], &surroundings::PLAYER_COLUMNS),
     ("objects", &[ROWS], &surroundings::OBJECT_COLUMNS),
     ("shots", &[ROWS], &surroundings::SHOT_COLUMNS),
     ("zones", &[ROWS], &surroundings::ZONE_COLUMNS),
     ("tiles", &[tiles::SIDE, tiles::SIDE], &tiles::COLUMNS),
+    ("rules", &[], &rules::COLUMNS),
 ];
 
 const fn part_length(part: usize) -> usize {
@@ -71,6 +73,7 @@ pub struct Perception {
     window: Option<tiles::Window>,
     /// The hits since the last observation, which may be several frames ago.
     hits: Vec<IncomingHit>,
+    beacons: rules::Beacons,
 }
 
 impl Perception {
@@ -78,7 +81,14 @@ impl Perception {
         let baseline = (frame.arena_baseline.take())
             .ok_or("the first frame has no `arenaBaseline`; begin with a stream's first frame")?;
         let map = empty_map(baseline.map_width, baseline.map_height)?;
-        let mut perception = Self { frame, baseline, map, window: None, hits: Vec::new() };
+        let mut perception = Self {
+            frame,
+            baseline,
+            map,
+            window: None,
+            hits: Vec::new(),
+            beacons: rules::Beacons::default(),
+        };
         perception.remember();
         Ok(perception)
     }
@@ -107,13 +117,14 @@ impl Perception {
             self.map.learn(seen);
             self.window = None;
         }
+        self.beacons.listen(seen);
         self.hits.extend_from_slice(&seen.incoming_hits);
     }
 
     /// Writes the observation into `LENGTH` zeroes.
     pub fn observe(&mut self, mut out: &mut [f32]) {
         let scene = Scene { seen: &self.frame.observation, stats: &self.baseline.agent_stats };
-        let [me, players, objects, shots, zones, tiles] =
+        let [me, players, objects, shots, zones, tiles, rules] =
             std::array::from_fn(|part| out.split_off_mut(..part_length(part)).unwrap_or_default());
         put(me, own_unit::row(&scene, self.map.size(), &self.hits));
         surroundings::write_players(&scene, players);
@@ -121,6 +132,7 @@ impl Perception {
         surroundings::write_shots(&scene, shots);
         surroundings::write_zones(&scene, zones);
         tiles::write(&self.map, &mut self.window, scene.seen.me.position, tiles);
+        put(rules, rules::row(&scene, &self.beacons));
         self.hits.clear();
     }
 }

@@ -127,7 +127,18 @@ pub fn write_objects(scene: &Scene<'_>, out: &mut [f32]) {
         Some(it) => {
             let energy = it.energy.unwrap_or(0.0) / scene.stats.max_energy;
             let pace = scene.pace(it.velocity.xy());
-            (it.position, row(pace, it.kind, 0.0, it.towed_by_id.is_some(), energy))
+            // A flag is a tow target that has a side.
+            let kind = if it.kind == ObjectKind::Flag { ObjectKind::TowTarget } else { it.kind };
+            (
+                it.position,
+                row(
+                    pace,
+                    kind,
+                    allegiance(seen, it.team.as_deref()),
+                    it.towed_by_id.is_some(),
+                    energy,
+                ),
+            )
         }
         None => {
             let it = &corpses[index - objects.len()];
@@ -161,10 +172,11 @@ fn is_next(seen: &Observation, zone: &Zone) -> bool {
     zone.order.is_some() && zone.order == seen.arena.mode_params.next_checkpoint_order
 }
 
-/// A race's next checkpoint first, and then the nearest first.
+/// A race's next checkpoint first, then bases, which many stands would push out, and then the nearest first.
 fn urgency(seen: &Observation, a: &Zone, b: &Zone) -> std::cmp::Ordering {
     let away = |zone: &Zone| zone.position.xy().distance_squared(seen.me.position.xy());
-    is_next(seen, b).cmp(&is_next(seen, a)).then(away(a).total_cmp(&away(b)))
+    let rank = |zone: &Zone| (is_next(seen, zone), zone.kind == ZoneKind::Base);
+    rank(b).cmp(&rank(a)).then(away(a).total_cmp(&away(b)))
 }
 
 /// The zone in the first row, if it is an objective.
@@ -191,7 +203,7 @@ pub fn write_zones(scene: &Scene<'_>, out: &mut [f32]) {
             allegiance(seen, zone.holder.as_deref()),
             flag(zone.contested == Some(true)),
             flag(zone.kind == ZoneKind::Control),
-            flag(zone.kind == ZoneKind::Depot),
+            flag(matches!(zone.kind, ZoneKind::Depot | ZoneKind::Base)),
             flag(zone.kind == ZoneKind::Checkpoint),
             flag(zone.kind == ZoneKind::Goal),
         ];

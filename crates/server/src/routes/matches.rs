@@ -81,7 +81,8 @@ pub(super) async fn check_secrets(
         return Ok(());
     };
     let stages_passed = scenario.stages.iter().filter(|stage| stage.passed).count();
-    let has_secrets = move |header: Header| Ok(header.arena()?.has_secrets_after(stages_passed));
+    let has_secrets =
+        move |header: Header| Ok(header.arena()?.has_lasting_secrets_after(stages_passed));
     if !read_header(app, found, has_secrets).await? {
         return Ok(());
     }

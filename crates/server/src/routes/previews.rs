@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use tickpit_arena::{Arena, MapSource};
+use tickpit_arena::Arena;
 use tickpit_protocol::{Error, ErrorCode, Point, TemplatePreview};
 use tokio::{sync::Mutex, task::spawn_blocking};
 
@@ -29,7 +29,7 @@ fn preview(arena: &Arena) -> TemplatePreview {
     let layout = arena.plan.layout(SAMPLE_SEED);
     TemplatePreview {
         summary: arena.summary(),
-        generated: matches!(arena.plan, MapSource::Generated(_)),
+        generated: arena.plan.has_generated_map(),
         map: layout.map.view(),
         spawns: layout.spawns.iter().map(|spawn| Point::rounded(spawn.position())).collect(),
         zones: if arena.hide_objectives { Vec::new() } else { layout.placed_zones() },

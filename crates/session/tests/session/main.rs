@@ -1,6 +1,7 @@
 //! The session on a virtual clock, seen through its frames as JSON.
 
 mod bots;
+mod classes;
 mod clocks;
 mod delivery;
 mod host;
@@ -8,4 +9,5 @@ mod last_frame;
 mod lobby;
 mod recovery;
 mod replays;
+mod skill;
 mod table;

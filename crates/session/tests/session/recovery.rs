@@ -80,6 +80,35 @@ fn house_bots_end_a_match_as_they_would_have_however_often_it_is_restarted() {
 }
 
 #[test]
+fn veterans_end_a_capture_with_a_ring_classes_and_drawn_places_as_they_would_have_unrestarted() {
+    let capture = || {
+        let mut table = lobby(json!({
+            "mode": "capture", "clock": "lockstep", "seed": 5, "timeLimitSeconds": 70, "maxPlayers": 2,
+            "teams": ["red", "blue"], "fillWithBots": "veteran", "respawn": {"delaySeconds": 3},
+            "places": {"home": {"region": {"maxX": 3}}},
+            "spawns": [
+                {"place": "home", "team": "red", "class": "scout"},
+                {"place": {"twinOf": "home"}, "team": "blue"},
+            ],
+            "classes": {"scout": {"maxSpeedMetersPerSecond": 6}},
+            "teamStats": {"blue": {"maxEnergy": 150}},
+            "ring": {"startSeconds": 30, "endSeconds": 60, "endRadiusMeters": 6, "drainPerSecond": 3},
+            "map": {"generate": {"width": 20, "height": 12, "style": "open", "symmetry": "mirror"}},
+        }));
+        table.session.start(table.now).unwrap();
+        table
+    };
+    let (mut straight, mut broken) = (capture(), capture());
+    play_to(&mut straight, u64::MAX);
+    for tick in [450, 3900, u64::MAX] {
+        play_to(&mut broken, tick);
+        broken = restarted(&mut broken);
+    }
+    assert!(straight.session.tick() > 3900, "it ends before its snapshot is used");
+    assert_eq!(broken.session.result(), straight.session.result());
+}
+
+#[test]
 fn a_scenario_comes_back_in_its_stage_with_its_summoned_bots_and_changed_map() {
     let scenario = || {
         let summon = json!({"spawnBot": {"kind": "wanderer", "x": 8, "y": 1}});

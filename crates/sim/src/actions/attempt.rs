@@ -78,7 +78,7 @@ impl<'a> Attempt<'a> {
     }
 
     pub fn stats(&self) -> &AgentStats {
-        &self.world.arena.agent_stats
+        &self.world.units[self.actor].stats
     }
 
     pub fn remark(&mut self, remark: String) {

@@ -19,7 +19,7 @@ impl Attempt<'_> {
         seconds: Option<f64>,
         heading_degrees: Option<f64>,
     ) -> Result<(), Refusal> {
-        let full_range = self.world.resolved_sight_range();
+        let full_range = self.world.resolved_sight_range(&self.world.units[self.actor]);
         let arc_degrees = self.clamp("arcDegrees", arc_degrees.unwrap_or(360.0), 360.0);
         let range_meters =
             self.clamp("rangeMeters", range_meters.unwrap_or(full_range), full_range);

@@ -57,9 +57,9 @@ impl World {
     /// Shares out the energy of cells. A unit takes no more than it has room for. If a cell cannot
     /// serve every draw, all draws on it are reduced in proportion.
     pub(super) fn share_cells(&mut self, mut draws: Vec<(PropId, UnitId, f64)>) {
-        let max_energy = self.arena.agent_stats.max_energy;
         for (_, unit, amount) in &mut draws {
-            *amount = amount.min(max_energy - self.units[*unit].energy.reserve()).max(0.0);
+            let unit = &self.units[*unit];
+            *amount = amount.min(unit.stats.max_energy - unit.energy.reserve()).max(0.0);
         }
         draws.sort_by(|a, b| a.0.cmp(&b.0).then(a.2.total_cmp(&b.2)));
         for draws in draws.chunk_by(|a, b| a.0 == b.0) {
@@ -68,6 +68,7 @@ impl World {
             let served = if wanted > cell.energy { cell.energy / wanted } else { 1.0 };
             cell.energy = (cell.energy - wanted).max(0.0);
             for &(cell, unit, amount) in draws {
+                let max_energy = self.units[unit].stats.max_energy;
                 let gained = self.units[unit].energy.gain(amount * served, max_energy);
                 self.log.events.push(LogEvent::DrewFromCell { unit, cell, gained });
             }

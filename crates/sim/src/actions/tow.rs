@@ -1,7 +1,7 @@
 //! `tow`: ropes a corpse or an object. Of several claims on one body, the seeded generator picks.
 
 use rand::RngExt;
-use tickpit_protocol::{ActionType, Outcome, Tether};
+use tickpit_protocol::{ActionType, ObjectKind, Outcome, Tether};
 
 use super::attempt::{Attempt, Refusal, refuse};
 use crate::{UnitId, World, body::BodyId, prop::PropId, world::RandomUse};
@@ -18,6 +18,10 @@ impl Attempt<'_> {
                 return refuse(Outcome::NoTarget, "only a corpse or a towable object can be towed");
             }
         };
+        let load = &self.world.props[prop];
+        if load.kind == ObjectKind::Flag && load.team == self.world.units[self.actor].team {
+            return refuse(Outcome::NotAllowed, "that is your own flag; touch it to send it back");
+        }
         self.require_within(target, params.attach_range_meters)?;
         let letting_go = self.claims.releases.contains(&self.actor);
         if self.world.props[prop].towed_by.is_some_and(|unit| unit != self.actor || !letting_go) {

@@ -107,7 +107,7 @@ impl World {
                 }
             }
             DamageKind::Siphon => {
-                let max_energy = self.arena.agent_stats.max_energy;
+                let max_energy = self.units[attacker].stats.max_energy;
                 let gained = self.units[attacker].energy.gain(lost * SIPHON_YIELD, max_energy);
                 LogEvent::Siphoned { victim, attacker, amount, absorbed, gained }
             }

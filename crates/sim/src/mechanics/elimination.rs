@@ -22,7 +22,8 @@ impl World {
         self.drop_tether(id, Tether::Hack);
         self.drones.retain(|drone| drone.owner != id);
 
-        let respawn_rule = self.mode.respawn_rule(self).filter(|_| reason != DownReason::Withdrew);
+        let respawn_rule =
+            (reason != DownReason::Withdrew).then(|| self.take_respawn(id)).flatten();
         let vanishes =
             matches!(reason, DownReason::Fell | DownReason::OutOfBounds | DownReason::Withdrew);
         if vanishes || respawn_rule.is_some_and(|respawn_rule| !respawn_rule.leaves_corpse) {

@@ -123,8 +123,7 @@ impl World {
             }
         }
         let Some((speed, contact)) = hardest else { return };
-        let excess =
-            speed + SPEED_TOLERANCE - self.arena.agent_stats.wall_stun_speed_meters_per_second;
+        let excess = speed + SPEED_TOLERANCE - unit.stats.wall_stun_speed_meters_per_second;
         let mut stun = 0;
         if contact.with.is_none() && excess >= 0.0 && !unit.stun.is_stunned() {
             unit.stun.raise_partial(1 + excess as u32);

@@ -11,6 +11,7 @@ mod kicks;
 mod motion;
 mod motor;
 mod respawn;
+mod ring;
 mod route;
 mod shots;
 mod stun;

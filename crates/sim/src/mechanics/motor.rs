@@ -82,7 +82,7 @@ impl Motor {
 
 impl Unit {
     pub fn top_speed(&self, terrain: Terrain, arena: &Arena) -> f64 {
-        arena.agent_stats.max_speed_meters_per_second
+        self.stats.max_speed_meters_per_second
             * if terrain == Terrain::Rubble { RUBBLE_SPEED } else { 1.0 }
             * if self.tow.is_some() { arena.tow_params.speed_factor } else { 1.0 }
     }
@@ -104,9 +104,8 @@ impl World {
 }
 
 fn drive(unit: &mut Unit, terrain: Terrain, arena: &Arena) -> ActuatorStatus {
-    let stats = &arena.agent_stats;
     let top_speed = unit.top_speed(terrain, arena);
-    let Unit { body, motor, energy, .. } = unit;
+    let Unit { body, motor, energy, stats, .. } = unit;
     let braking = stats.max_acceleration * grip(terrain);
     let strength = braking * HeatSettings::of_motor(stats).derate(motor.heat);
     let drag = stats.drag * body.velocity;

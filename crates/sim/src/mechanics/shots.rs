@@ -74,7 +74,8 @@ enum Stop {
 
 impl World {
     pub(crate) fn fire(&mut self, owner: UnitId, damage: f64) {
-        let (unit, stats) = (&self.units[owner], &self.arena.agent_stats);
+        let unit = &self.units[owner];
+        let stats = &unit.stats;
         self.launches += 1;
         self.log.flashes.push(Flash::Fired { unit: owner });
         self.shots.push(Shot {

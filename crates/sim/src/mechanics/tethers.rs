@@ -101,7 +101,7 @@ impl World {
     fn hold_hack(&mut self, unit: UnitId) -> Result<(), TetherEndReason> {
         let Some(prop) = self.units[unit].hack else { return Ok(()) };
         let distance = self.units[unit].body.position.distance(self.props[prop].body.position);
-        if distance >= HACK_SLACK * self.arena.agent_stats.hack_range_meters {
+        if distance >= HACK_SLACK * self.units[unit].stats.hack_range_meters {
             return Err(TetherEndReason::OutOfRange);
         }
         self.keep_running(unit, HACK_COST_PER_SECOND)

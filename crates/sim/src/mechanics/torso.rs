@@ -5,7 +5,7 @@ use tickpit_geometry::{reduce_degrees, round_degrees, turn_between};
 use tickpit_protocol::{ActuatorFeedback, ActuatorStatus, TICK_SECONDS};
 
 use super::heat::{Heat, HeatSettings};
-use crate::World;
+use crate::{World, unit::Unit};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Torso {
@@ -41,13 +41,12 @@ impl Torso {
 
 impl World {
     pub(crate) fn turn_torsos(&mut self) {
-        let rate = self.arena.agent_stats.max_aim_degrees_per_second;
-        let thermals = HeatSettings::of_aim(&self.arena.agent_stats);
         for unit in 0..self.units.len() {
-            let torso = &mut self.units[unit].torso;
+            let Unit { torso, stats, .. } = &mut self.units[unit];
             torso.turned_this_tick = torso.target_degrees.is_some();
             let Some(target) = torso.target_degrees else { continue };
-            let reach = rate * thermals.derate(torso.heat) * TICK_SECONDS;
+            let derate = HeatSettings::of_aim(stats).derate(torso.heat);
+            let reach = stats.max_aim_degrees_per_second * derate * TICK_SECONDS;
             let turn = turn_between(torso.facing_degrees, target);
             if turn.abs() > reach + 1e-9 {
                 torso.facing_degrees = reduce_degrees(torso.facing_degrees + reach.copysign(turn));

@@ -3,7 +3,7 @@
 use tickpit_geometry::tile_at;
 use tickpit_protocol::{DownReason, Obstacle, TICK_SECONDS, Terrain, ticks};
 
-use super::{Shield, heat::HeatSettings};
+use super::{Shield, heat::HeatSettings, ring::is_outside};
 use crate::{World, unit::Unit};
 
 // These are in energy per second.
@@ -18,9 +18,10 @@ const AT_REST_METERS_PER_SECOND: f64 = 0.5;
 
 impl World {
     pub(crate) fn drain_and_cool(&mut self) {
-        let stats = &self.arena.agent_stats;
-        let (motor, aim) = (HeatSettings::of_motor(stats), HeatSettings::of_aim(stats));
+        let ring = self.ring();
         for unit in self.units.iter_mut().filter(|unit| unit.is_up()) {
+            let stats = &*unit.stats;
+            let (motor, aim) = (HeatSettings::of_motor(stats), HeatSettings::of_aim(stats));
             let burn = motor.tick(&mut unit.motor.heat) + aim.tick(&mut unit.torso.heat);
             unit.energy.drain(burn, DownReason::Heat);
             unit.weapon.cool(stats);
@@ -28,18 +29,22 @@ impl World {
             if unit.contacts.iter().any(|contact| contact.kind == Obstacle::RiftWall) {
                 unit.energy.drain(RIFT_DRAIN * TICK_SECONDS, DownReason::RiftWall);
             }
+            let outside = ring.filter(|ring| is_outside(ring, unit.body.position));
+            if let Some(ring) = outside {
+                unit.energy.drain(ring.drain_per_second * TICK_SECONDS, DownReason::Ring);
+            }
             match self.map.ground(tile_at(unit.body.position)).terrain {
                 _ if !unit.body.is_grounded() => {}
                 Terrain::Hazard => {
                     unit.energy.drain(HAZARD_DRAIN * TICK_SECONDS, DownReason::Hazard)
                 }
-                Terrain::EnergyWell => {
+                Terrain::EnergyWell if outside.is_none() => {
                     _ = unit.energy.gain(WELL_GAIN * TICK_SECONDS, stats.max_energy)
                 }
                 _ => {}
             }
 
-            if unit.recovering && can_recover(unit, self.tick) {
+            if unit.recovering && outside.is_none() && can_recover(unit, self.tick) {
                 unit.energy.gain(stats.recover_rate * TICK_SECONDS, stats.max_energy);
             }
             unit.recovering &= unit.energy.reserve() < stats.max_energy - 1e-9;

@@ -12,9 +12,10 @@ pub(super) struct Football;
 
 fn incapacitation(world: &World) -> (Incapacitation, f64) {
     let settings = &world.arena.mode_settings;
+    let delay = world.arena.respawn.map(|it| it.delay_seconds).or(settings.respawn_delay_seconds);
     (
         settings.incapacitation.unwrap_or(Incapacitation::RespawnDelay),
-        settings.respawn_delay_seconds.unwrap_or(RESPAWN_DELAY_SECONDS),
+        delay.unwrap_or(RESPAWN_DELAY_SECONDS),
     )
 }
 

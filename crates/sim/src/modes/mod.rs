@@ -1,5 +1,6 @@
 //! Modes: what a match is played for. One small file each; nothing outside asks which mode runs.
 
+mod capture;
 mod control;
 mod football;
 mod last_standing;
@@ -63,9 +64,7 @@ pub(crate) trait Mode: Sync {
 
     /// Whether a side that is alone in first place has won.
     fn has_won(&self, world: &World, side: &Side, _members: &[&Unit]) -> bool {
-        let has_rivals = world.players().any(|unit| !std::ptr::eq(&world.sides[unit.side], side));
-        let enough = self.target(world).filter(|_| !has_rivals).unwrap_or(0.0);
-        side.points > 0.0 && side.points >= enough - 1e-9
+        side.has_reached(self.target(world).filter(|_| !side.has_rivals(world)))
     }
 
     /// A player's entry on the scoreboard.
@@ -83,6 +82,7 @@ pub(crate) trait Mode: Sync {
     /// Adds the mode's own settings, and what it tells this unit alone.
     fn describe(&self, _world: &World, _unit: Option<&Unit>, _params: &mut ModeParams) {}
 
+    /// The mode's own rule, for an arena with no `respawn`.
     fn respawn_rule(&self, _world: &World) -> Option<RespawnRule> {
         None
     }
@@ -105,6 +105,7 @@ pub(crate) fn named(name: ModeName) -> &'static dyn Mode {
         ModeName::Salvage => &salvage::Salvage,
         ModeName::Race => &race::Race,
         ModeName::Football => &football::Football,
+        ModeName::Capture => &capture::Capture,
     }
 }
 
@@ -116,11 +117,20 @@ pub(crate) struct Side {
     /// The team's name, else the player's id.
     pub name: Arc<str>,
     pub is_team: bool,
-    /// What the mode counts: seconds held, tiles, deliveries, checkpoints or goals.
+    /// What the mode counts: seconds held, tiles, deliveries, checkpoints, goals or flags.
     pub points: f64,
 }
 
 impl Side {
+    fn has_rivals(&self, world: &World) -> bool {
+        world.players().any(|unit| !std::ptr::eq(&world.sides[unit.side], self))
+    }
+
+    /// Whether it has scored, and has the target if there is one.
+    fn has_reached(&self, target: Option<f64>) -> bool {
+        self.points > 0.0 && self.points >= target.unwrap_or(0.0) - 1e-9
+    }
+
     /// The share of the mode's target that it has, or of `otherwise` if there is no target.
     fn progress(&self, world: &World, otherwise: f64) -> f64 {
         (self.points / world.mode.target(world).unwrap_or(otherwise).max(1e-9)).min(1.0)

@@ -3,6 +3,7 @@
 use std::{cmp::Ordering, collections::BTreeMap, sync::Arc};
 
 use smallvec::SmallVec;
+use tickpit_arena::Needs;
 use tickpit_geometry::round3;
 use tickpit_protocol::{EndReason, ModeParams, ScenarioResult, Standing, Table, Zone, seconds};
 
@@ -83,6 +84,8 @@ impl World {
             }),
             team_tile_counts: has_teams
                 .then(|| tables.team_tile_counts.of(teams.map(|(team, it)| (team, it.tiles)))),
+            respawn_delay_seconds: self.arena.respawn.map(|respawn| respawn.delay_seconds),
+            ring: self.reported_ring(),
             ..ModeParams::default()
         };
         self.describe_stage(&mut params);
@@ -105,8 +108,9 @@ impl World {
 
     /// Where the zones of the mode and of the stage are. Who is in one is for those who can see it.
     fn objectives(&self) -> Vec<Zone> {
+        let needs = Needs::of(self.arena.mode);
         let is_wanted = |zone: &&Zone| {
-            self.mode_zones().any(|other| std::ptr::eq(*zone, other))
+            [needs.zone, needs.other_zone].contains(&Some(zone.kind))
                 || self.stage_names_zone(&zone.id)
         };
         self.zones

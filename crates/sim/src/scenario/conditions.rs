@@ -116,20 +116,3 @@ impl World {
         }
     }
 }
-
-/// A condition as players may be shown it: a phrase to send is often the puzzle's answer.
-pub(super) fn without_secrets(
-    condition: &Condition,
-    is_told: &dyn Fn(&Arc<str>) -> bool,
-) -> Condition {
-    let blanked = |part| without_secrets(part, is_told);
-    match condition {
-        Condition::SignalContains(phrase) if !is_told(phrase) => {
-            Condition::SignalContains(Arc::default())
-        }
-        Condition::All(parts) => Condition::All(parts.iter().map(blanked).collect()),
-        Condition::Any(parts) => Condition::Any(parts.iter().map(blanked).collect()),
-        Condition::Not(part) => Condition::Not(Box::new(blanked(part))),
-        other => other.clone(),
-    }
-}

@@ -8,7 +8,7 @@ use std::{cell::OnceCell, sync::Arc};
 
 pub use effects::SCENARIO_ID;
 use serde::{Deserialize, Serialize};
-use tickpit_arena::{BotSpawn, Stage};
+use tickpit_arena::{Arena, BotSpawn, Stage, without_phrases};
 use tickpit_geometry::round3;
 use tickpit_protocol::{
     Condition, EndReason, ModeParams, Notice, NoticeKind, ScenarioResult, StageResult, StageView,
@@ -33,14 +33,21 @@ pub(crate) struct Progress {
     explorable: OnceCell<Vec<usize>>,
     /// House bots that a stage has called for, and that the session has yet to seat.
     bot_spawns: Vec<BotSpawn>,
-    /// The current stage as frames show it.
-    view: (StageView, Arc<Condition>),
+    shown: Shown,
+}
+
+/// The current stage as frames show it.
+#[derive(Serialize, Deserialize)]
+struct Shown {
+    view: StageView,
+    win: Arc<Condition>,
+    lose: Option<Arc<Condition>>,
 }
 
 impl Progress {
-    pub fn new(stages: &Arc<[Stage]>) -> Option<Self> {
+    pub fn new(arena: &Arena, stages: &Arc<[Stage]>) -> Option<Self> {
         Some(Self {
-            view: view_of(stages, 0, stages.first()?),
+            shown: Shown::of(arena, 0, stages.first()?),
             stages: Arc::clone(stages),
             results: Vec::new(),
             began_tick: 0,
@@ -52,7 +59,11 @@ impl Progress {
     }
 
     fn current(&self) -> &Stage {
-        &self.stages[self.view.0.stage as usize - 1]
+        &self.stages[self.index()]
+    }
+
+    fn index(&self) -> usize {
+        self.shown.view.stage as usize - 1
     }
 
     fn close_stage(&mut self, tick: u64, failure: Option<String>) {
@@ -68,7 +79,7 @@ impl Progress {
             explorable,
             // These come from the header, and from the number of results.
             stages: _,
-            view: _,
+            shown: _,
             // The session seats them at once, and then they are units.
             bot_spawns: _,
         } = self;
@@ -88,24 +99,36 @@ impl Progress {
 
     fn result_so_far(&self, tick: u64, reason: Option<String>) -> StageResult {
         let seconds = round3(seconds(tick - self.began_tick));
-        StageResult { name: self.view.0.name.clone(), passed: reason.is_none(), seconds, reason }
+        StageResult {
+            name: self.shown.view.name.clone(),
+            passed: reason.is_none(),
+            seconds,
+            reason,
+        }
     }
 }
 
-fn view_of(stages: &[Stage], index: usize, stage: &Stage) -> (StageView, Arc<Condition>) {
-    let win = conditions::without_secrets(&stage.win, &|_| false);
-    let view = StageView {
-        stage: index as u32 + 1,
-        stage_count: stages.len() as u32,
-        name: stage.name(index),
-        briefing: stage.briefing.clone().unwrap_or_default(),
-        objective: stage.objective.clone().unwrap_or_else(|| wording::as_task(&win).into()),
-    };
-    (view, Arc::new(win))
+impl Shown {
+    /// The conditions come from the file's stage, in which the secrets have not been filled in.
+    fn of(arena: &Arena, index: usize, drawn: &Stage) -> Self {
+        let written = &arena.stages[index];
+        let win = arena.concealed(&written.win);
+        let lose = written.lose.as_ref().map(|lose| arena.concealed(lose));
+        let view = StageView {
+            stage: index as u32 + 1,
+            stage_count: arena.stages.len() as u32,
+            name: drawn.name(index),
+            briefing: drawn.briefing.clone().unwrap_or_default(),
+            objective: drawn.objective.clone().unwrap_or_else(|| wording::as_task(&win).into()),
+            warning: lose.as_ref().map(|lose| wording::as_warning(lose).into()),
+            seconds_remaining: 0.0,
+        };
+        Self { view, win: Arc::new(win), lose: lose.map(Arc::new) }
+    }
 }
 
 fn stage_begun(view: &StageView) -> Notice {
-    let StageView { stage, stage_count, name, briefing, objective } = view.clone();
+    let StageView { stage, stage_count, name, briefing, objective, .. } = view.clone();
     NoticeKind::StageBegun { stage, stage_count, name, briefing, objective }
         .saying(wording::as_briefing(view))
 }
@@ -133,12 +156,12 @@ impl World {
         let Some(scenario) = &mut self.scenario else { return };
         let (stages, index) = (Arc::clone(&scenario.stages), scenario.results.len());
         let Some(stage) = stages.get(index) else { return self.end(EndReason::ScenarioPassed) };
-        scenario.view = view_of(&stages, index, stage);
+        scenario.shown = Shown::of(&self.arena, index, stage);
         scenario.began_tick = self.tick;
         scenario.pause_steps = ticks(stage.pause_seconds.unwrap_or(0.0)).div_ceil(TICKS_PER_STEP);
         scenario.phrases_heard.clear();
         scenario.explorable.take();
-        let notice = stage_begun(&scenario.view.0);
+        let notice = stage_begun(&scenario.shown.view);
         self.announce(notice);
         stage.on_start.iter().for_each(|effect| self.apply(effect));
         self.update_sight();
@@ -168,10 +191,7 @@ impl World {
             let is_told = |phrase: &Arc<str>| {
                 self.rules.version < 3 || scenario.phrases_heard.contains(phrase)
             };
-            wording::as_fact(&conditions::without_secrets(
-                self.deciding_part(lose, scenario),
-                &is_told,
-            ))
+            wording::as_fact(&without_phrases(self.deciding_part(lose, scenario), &is_told))
         } else if self.is_deserted() {
             NO_PLAYER_LEFT.into()
         } else if self.holds(&stage.win, scenario) {
@@ -193,7 +213,7 @@ impl World {
     fn pass_stage(&mut self) {
         let Some(scenario) = &mut self.scenario else { return };
         scenario.close_stage(self.tick, None);
-        let name = scenario.view.0.name.clone();
+        let name = scenario.shown.view.name.clone();
         let text = format!("Stage passed: {name}.");
         self.announce(NoticeKind::StagePassed { name }.saying(text));
         self.begin_stage();
@@ -213,16 +233,21 @@ impl World {
     }
 
     pub(crate) fn describe_stage(&self, params: &mut ModeParams) {
-        (params.scenario, params.win_condition) =
-            self.scenario.as_ref().map(|scenario| scenario.view.clone()).unzip();
+        let Some(scenario) = &self.scenario else { return };
+        let Shown { view, win, lose } = &scenario.shown;
+        let own_end =
+            scenario.current().time_limit_seconds.map(|it| scenario.began_tick + ticks(it));
+        let end = own_end.unwrap_or(u64::MAX).min(self.time_limit_ticks());
+        let seconds_remaining = round3(seconds(end.saturating_sub(self.tick)));
+        params.scenario = Some(StageView { seconds_remaining, ..view.clone() });
+        (params.win_condition, params.lose_condition) = (Some(Arc::clone(win)), lose.clone());
     }
 
-    /// Whether the stage is won at this zone.
+    /// Whether the stage is won at this zone, or may be for all that the players know.
     pub(crate) fn stage_names_zone(&self, id: &str) -> bool {
-        let names_it = |goal: &Condition| goal.zone() == Some(id);
-        self.scenario
-            .as_ref()
-            .is_some_and(|scenario| scenario.current().win.goals().into_iter().any(names_it))
+        let names_it = |goal: &Condition| goal.zone().is_some_and(|it| self.arena.may_name(it, id));
+        let written = self.scenario.as_ref().map(|scenario| &self.arena.stages[scenario.index()]);
+        written.is_some_and(|stage| stage.win.goals().into_iter().any(names_it))
     }
 
     pub(crate) fn scenario_result(&self, reason: EndReason) -> Option<ScenarioResult> {

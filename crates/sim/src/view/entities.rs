@@ -46,6 +46,7 @@ impl Prop {
         ArenaObject {
             id: self.id.clone(),
             kind: self.kind,
+            team: self.team.as_ref().filter(|_| self.kind == ObjectKind::Flag).cloned(),
             position: self.body.reported_position(),
             velocity: Point::rounded(self.body.velocity),
             radius_meters: round3(self.body.radius_meters),

@@ -82,6 +82,10 @@ impl World {
                 MatchEvent::Kicked { player_id: id(unit), target_id: prop_id(ball) }
             }
             LogEvent::Scored { side } => MatchEvent::Scored { side: self.sides[side].name.clone() },
+            LogEvent::FlagChanged { flag, state } => MatchEvent::FlagChanged {
+                team: self.props[flag].team.clone().unwrap_or_default(),
+                state,
+            },
             LogEvent::PassedCheckpoint { unit, order } => {
                 MatchEvent::Checkpoint { player_id: id(unit), order }
             }

@@ -136,6 +136,11 @@ impl World {
                 let text = format!("{side} scored.");
                 notify_all(&NoticeKind::Scored { side }.saying(text));
             }
+            LogEvent::FlagChanged { flag, state } => {
+                let team = self.props[flag].team.clone().unwrap_or_default();
+                let text = format!("The flag of {team} is {state}.");
+                notify_all(&NoticeKind::FlagChanged { team, state }.saying(text));
+            }
             LogEvent::PassedCheckpoint { unit, order } => {
                 let text = format!("Passed checkpoint {order}.");
                 notify(unit, NoticeKind::CheckpointPassed { order }.saying(text));
@@ -201,6 +206,7 @@ fn why_down(reason: DownReason) -> &'static str {
         DownReason::Heat => "your actuators burned you out",
         DownReason::Fell => "you fell into the void",
         DownReason::OutOfBounds => "you left the arena's bounds",
+        DownReason::Ring => "you stayed outside the ring",
         DownReason::Withdrew => "you withdrew",
     }
 }

@@ -91,6 +91,7 @@ impl World {
                 id: Arc::clone(&other.id),
                 gaii: Arc::clone(&other.gaii),
                 team: other.team.clone(),
+                class: other.class().cloned(),
                 position: pose.position,
                 velocity: pose.velocity,
                 movement_facing_degrees: pose.movement_facing_degrees,
@@ -154,6 +155,7 @@ fn teammate(unit: &Unit, pose: &Pose) -> Teammate {
     Teammate {
         id: Arc::clone(&unit.id),
         gaii: Arc::clone(&unit.gaii),
+        class: unit.class().cloned(),
         position: pose.position,
         torso_facing_degrees: pose.torso_facing_degrees,
         energy_reserve: pose.energy_reserve,

@@ -16,6 +16,7 @@ impl World {
             id: unit.id.clone(),
             gaii: unit.gaii.clone(),
             team: unit.team.clone(),
+            class: unit.class().cloned(),
             alive: unit.is_up(),
             position: pose.position,
             velocity: pose.velocity,
@@ -24,7 +25,7 @@ impl World {
             torso_facing_degrees: pose.torso_facing_degrees,
             vision_arc_degrees: while_up(cone.arc_degrees),
             vision_range_meters: while_up(cone.range_meters),
-            resolved_max_sight_range_meters: round3(self.resolved_sight_range()),
+            resolved_max_sight_range_meters: round3(self.resolved_sight_range(unit)),
             scan_seconds_remaining: round3(seconds(
                 unit.scan.map_or(0, |scan| scan.until_tick - self.tick),
             )),
@@ -40,6 +41,7 @@ impl World {
             respawn_seconds_remaining: unit
                 .respawn_tick
                 .map(|tick| round3(seconds(tick - self.tick))),
+            respawns_remaining: unit.respawns_left,
             last_action_debug: unit.last_action.as_ref().filter(|_| options.action_debug).cloned(),
             last_contact_feedback: unit.last_contact.filter(|_| options.contact_feedback),
         }

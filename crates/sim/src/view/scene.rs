@@ -187,7 +187,7 @@ impl World {
     /// None until a unit of that id has joined.
     pub fn gauges(&self, player_id: &str) -> Option<Gauges> {
         let unit = self.units.iter().find(|unit| &*unit.id == player_id)?;
-        let (stats, cone) = (&self.arena.agent_stats, self.cone(unit));
+        let (stats, cone) = (&*unit.stats, self.cone(unit));
         let while_up = |value: f64| if unit.is_up() { value } else { 0.0 };
         let terrain = self.map.ground(tile_at(unit.body.position)).terrain;
         Some(Gauges {

@@ -152,12 +152,12 @@ impl Sight {
 }
 
 impl World {
-    pub(crate) fn resolved_sight_range(&self) -> f64 {
-        self.arena.agent_stats.max_sight_range_meters.min(self.map.size().as_dvec2().length())
+    pub(crate) fn resolved_sight_range(&self, unit: &Unit) -> f64 {
+        unit.stats.max_sight_range_meters.min(self.map.size().as_dvec2().length())
     }
 
     pub(super) fn cone(&self, unit: &Unit) -> Cone {
-        let (torso, full_range) = (unit.torso.facing_degrees, self.resolved_sight_range());
+        let (torso, full_range) = (unit.torso.facing_degrees, self.resolved_sight_range(unit));
         match unit.scan {
             Some(scan) => Cone {
                 heading_degrees: scan.heading_degrees.unwrap_or(torso),

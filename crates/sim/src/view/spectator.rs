@@ -84,6 +84,8 @@ impl World {
             aim_heat: round3(unit.torso.heat.level),
             vision_heading_degrees: round_degrees(self.cone(unit).heading_degrees),
             body_radius_meters: round3(unit.body.radius_meters),
+            own_stats: (self.arena.own_stats(unit.team.as_deref(), unit.class().map(|it| &**it)))
+                .map(Box::new),
             energy_ledger: EnergyLedger { initial, gained, actions, running, damage, drained },
             down_reason: unit.down.map(|down| down.reason),
         }

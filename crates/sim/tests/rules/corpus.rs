@@ -37,10 +37,14 @@ fn hash(rules: Rules, kind: &str, seed: u64) -> u64 {
 /// A line for each match: its kind, its seed and its hash.
 fn lines(rules: Rules, seeds: Range<u64>) -> String {
     let of_kind = |kind| {
-        seeds.clone().fold(String::new(), |mut lines, seed| {
-            _ = writeln!(lines, "{kind} {seed} {:016x}", hash(rules, kind, seed));
-            lines
-        })
+        // No match of version 2 has that mode.
+        seeds.clone().filter(|_| kind != "capture" || rules.version > 2).fold(
+            String::new(),
+            |mut lines, seed| {
+                _ = writeln!(lines, "{kind} {seed} {:016x}", hash(rules, kind, seed));
+                lines
+            },
+        )
     };
     thread::scope(|scope| {
         KINDS.map(|kind| scope.spawn(move || of_kind(kind))).map(|it| it.join().unwrap()).concat()
@@ -109,7 +113,7 @@ fn even_the_sample_has_every_mode_and_walls_ropes_ledges_and_piles() {
         });
     }
     let wanted = "pile, rope, touched ledge, touched wall, touched player, touched object, landed, \
-                  hit-wall, hit, siphoned, down, respawned, kicked, scored, checkpoint, ended";
+                  hit-wall, hit, siphoned, down, respawned, kicked, scored, checkpoint, flag-changed, ended";
     let missing: Vec<_> = wanted.split(", ").filter(|&name| !met.contains(name)).collect();
     assert_eq!(missing, [""; 0]);
 }

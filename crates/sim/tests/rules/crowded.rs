@@ -14,9 +14,19 @@ use tickpit_sim::{Execute, Rules, World};
 
 use crate::pit::{With, at, lobby_under};
 
-/// Each mode, and a scenario that changes the map under the bodies.
-pub const KINDS: [&str; 8] =
-    ["sandbox", "last-standing", "control", "territory", "salvage", "race", "football", "scenario"];
+/// Each mode, and a scenario that changes the map under the bodies. `capture` also has a ring, respawning
+/// and stats by team.
+pub const KINDS: [&str; 9] = [
+    "sandbox",
+    "last-standing",
+    "control",
+    "territory",
+    "salvage",
+    "race",
+    "football",
+    "scenario",
+    "capture",
+];
 
 const STEPS: u32 = 100;
 const WIDTH: usize = 11;
@@ -113,6 +123,13 @@ fn arena(rules: Rules, kind: &str, seed: u64, rng: &mut Dice) -> World {
             json!({"zones": zones("goal", true), "modeParams": {"respawnDelaySeconds": 0.5}})
         }
         "scenario" => json!({"stages": stages([tile(rng), tile(rng), tile(rng)])}),
+        "capture" => json!({
+            "zones": zones("base", true),
+            "modeParams": {"returnSeconds": 1, "beaconSeconds": 0.5},
+            "respawn": {"delaySeconds": 0.5, "limit": 1},
+            "ring": {"startSeconds": 1, "endSeconds": 4, "endRadiusMeters": 2, "drainPerSecond": 20},
+            "teamStats": {"red": {"bodyRadiusMeters": 0.3, "maxSpeedMetersPerSecond": 7}},
+        }),
         _ => json!({}),
     };
     let stats = match rng.below(3) {

@@ -1,6 +1,8 @@
 //! The rules, each tested as it reads: a few lines of map, a few commands, and the frame expected.
 
+mod capture;
 mod checkers;
+mod classes;
 mod combat;
 mod corpus;
 mod crowded;
@@ -17,7 +19,10 @@ mod movement;
 mod notices;
 mod pit;
 mod random_play;
+mod respawn;
+mod ring;
 mod scenarios;
+mod secrets;
 mod side_scores;
 mod state_hash;
 mod stun;

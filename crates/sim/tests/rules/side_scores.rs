@@ -14,7 +14,9 @@ fn by_the_modes_own_tables(world: &WorldView, team: &str) -> f64 {
         ModeName::Sandbox | ModeName::LastStanding | ModeName::Control => scores.sum(),
         ModeName::Race => scores.fold(0.0, f64::max),
         ModeName::Territory => params.team_tile_counts.as_ref().unwrap()[team].into(),
-        ModeName::Salvage | ModeName::Football => params.team_scores.as_ref().unwrap()[team],
+        ModeName::Salvage | ModeName::Football | ModeName::Capture => {
+            params.team_scores.as_ref().unwrap()[team]
+        }
     }
 }
 

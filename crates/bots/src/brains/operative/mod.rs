@@ -1,7 +1,13 @@
 //! `operative`: reads the stage's win condition from its frames, and works through its goals.
 
+mod care;
+mod clues;
+mod survey;
+mod team;
+
 use std::{collections::BTreeSet, sync::Arc};
 
+use clues::Clues;
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Action, BotKind, Condition, HackTarget, ModeName, Signal};
 
@@ -11,7 +17,7 @@ use crate::{
     memory::Sighting,
     orders::Orders,
     sense::Sense,
-    skills::{Fighter, Hauler, Navigator, Patrol, Rest},
+    skills::{Fighter, Hauler, HeatGauge, Navigator, Patrol, Rest},
 };
 
 /// An enemy this near is dealt with before the task.
@@ -23,7 +29,13 @@ const STIFF_TORSO: f64 = 45.0;
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Operative {
     fighter: Fighter,
+    #[serde(default)]
+    clues: Clues,
     hauler: Hauler,
+    #[serde(default)]
+    heat: HeatGauge,
+    /// At the last decision.
+    reserve: Option<f64>,
     hunter: Hunter,
     patrol: Patrol,
     rest: Rest,
@@ -47,8 +59,15 @@ impl Brain for Operative {
         let stage = params.scenario.as_ref().map_or(0, |stage| stage.stage);
         if std::mem::replace(&mut self.stage, stage) != stage {
             self.done.clear();
+            self.clues.begin_stage();
         }
         self.patrol.look(sense);
+        let reserve = sense.me().energy_reserve;
+        self.heat.read(
+            sense,
+            care::heat_of(sense, self.reserve.replace(reserve).unwrap_or(reserve) - reserve),
+        );
+        sense.signals.iter().for_each(|signal| self.clues.hear(&signal.message));
         self.heard = sense.signals.last().cloned().or(self.heard.take());
         self.tip = sense
             .signals
@@ -57,6 +76,30 @@ impl Brain for Operative {
             .find_map(|signal| signal.position)
             .map(|place| place.xy())
             .or(self.tip);
+        let goals: Vec<_> =
+            win.goals().into_iter().map(|it| self.clues.filled(sense, it)).collect();
+        team::report(sense, &goals, orders);
+        let keep_out = &care::forbidden_zones(sense, &goals);
+        self.work(
+            &Sense { keep_out, pace: care::pace(sense, &self.heat), ..*sense },
+            goals,
+            rng,
+            orders,
+        );
+    }
+}
+
+impl Operative {
+    fn work(
+        &mut self,
+        sense: &Sense<'_>,
+        goals: Vec<Condition>,
+        rng: &mut SeededRng,
+        orders: &mut Orders,
+    ) {
+        if sense.stats.max_speed_meters_per_second == 0.0 && sense.nearest_target().is_none() {
+            orders.look_round(sense);
+        }
         if sense.stats.max_aim_degrees_per_second < STIFF_TORSO {
             self.patrol.scan_now_and_then(
                 sense,
@@ -65,37 +108,38 @@ impl Brain for Operative {
             );
         }
 
-        let goals = win.goals();
         let is_hunt = goals.iter().any(|goal| matches!(goal, Condition::TeamDown(_)));
         if !is_hunt && self.fighter.guard(sense, GUARD_METERS, rng, orders) {
             return;
         }
         // The bot has one life and is in no hurry, so with enemies about it recharges before each
         // fight.
-        let has_enemies = params.alive_count as usize > 1 + sense.observation.teammates.len();
+        let has_enemies =
+            sense.params().alive_count as usize > 1 + sense.observation.teammates.len();
         let (below, until) = if has_enemies { (0.7, 0.98) } else { (0.15, 0.4) };
         let is_pressed = sense
             .nearest_target()
             .is_some_and(|enemy| enemy.position.xy().distance(sense.position()) < GUARD_METERS);
-        if !is_pressed && self.rest.take(sense, below, until, orders) {
+        if !is_pressed
+            && (care::refuel(sense, &goals, orders) || self.rest.take(sense, below, until, orders))
+        {
             return;
         }
         // Fetching and fighting come before reaching a zone, since the unit must still be in the
         // zone at the end.
         let mut goals: Vec<_> = goals.into_iter().enumerate().collect();
+        team::keep_own_zone(sense, &mut goals);
         goals.sort_by_key(|(_, goal)| {
             matches!(goal, Condition::ReachZone(_) | Condition::SurviveSeconds(_))
         });
         if !goals.into_iter().any(|(index, goal)| {
-            !self.done.contains(&index) && self.pursue(index, goal, sense, rng, orders)
+            !self.done.contains(&index) && self.pursue(index, &goal, sense, rng, orders)
         }) {
             orders.add(Action::Recover);
             orders.look_round(sense);
         }
     }
-}
 
-impl Operative {
     /// Works on one goal. Returns false if the goal needs nothing more from the unit just now.
     fn pursue(
         &mut self,
@@ -172,7 +216,9 @@ impl Operative {
         }
         if !is_under_way && self.tip.is_none() {
             self.patrol.search(sense, rng, orders);
-            self.patrol.send_drone(sense, orders);
+            if !survey::fly_drones(sense, orders) {
+                self.patrol.send_drone(sense, orders);
+            }
         }
         true
     }
@@ -185,6 +231,7 @@ impl Operative {
             ModeName::Salvage => BotKind::Courier,
             ModeName::Race => BotKind::Racer,
             ModeName::Football => BotKind::Striker,
+            ModeName::Capture => BotKind::Raider,
         };
         self.specialist.get_or_insert_with(|| super::of_kind(kind)).decide(sense, rng, orders);
     }

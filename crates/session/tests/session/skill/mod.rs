@@ -1,0 +1,138 @@
+//! The bundled contests reward skill. `cargo test` plays a few matches of each kind. The figures in the
+//! docs come from `cargo test --release -p tickpit-session skill -- --ignored --nocapture`.
+
+mod bouts;
+mod simple_bots;
+
+use bouts::{Contender, bundled, series};
+use simple_bots::Style;
+use tickpit_bots::Mechanic;
+use tickpit_protocol::BotKind;
+
+const VETERAN: Contender = Contender::House(BotKind::Veteran);
+const HUNTER: Contender = Contender::House(BotKind::Hunter);
+
+/// No arena and no bot was tuned on these seeds.
+const FIRST_SEED: u64 = 1_000_000;
+
+/// Each contest, and the least share of its matches that `veteran` wins against the arena's own bot.
+const CONTESTS: [(&str, f64); 10] = [
+    ("duel", 0.85),
+    ("skirmish", 0.85),
+    ("heist", 0.85),
+    ("llm-duel", 0.7),
+    ("wilds", 0.7),
+    ("hilltop", 0.7),
+    ("turf", 0.7),
+    ("scrapyard", 0.7),
+    ("circuit", 0.7),
+    ("pitch", 0.7),
+];
+
+fn check_win_rate(arena: &str, contenders: [Contender; 2], matches: u64, least: f64) {
+    let tally = series(&bundled(arena), contenders, FIRST_SEED, matches);
+    let (won, drawn, lost, seconds) = (tally.won, tally.drawn, tally.lost, tally.median_seconds());
+    println!(
+        "{arena}: {contenders:?}: {won} won, {drawn} drawn, {lost} lost; median {seconds:.0} s"
+    );
+    assert!(tally.win_rate() >= least, "{contenders:?} in {arena}: {won} of {matches}");
+}
+
+/// `slack` allows for the luck of a few matches.
+fn check_veteran(matches: u64, slack: f64) {
+    for (arena, least) in CONTESTS {
+        check_win_rate(
+            arena,
+            [VETERAN, Contender::House(bundled(arena).filler())],
+            matches,
+            least - slack,
+        );
+    }
+    for style in Style::ALL {
+        check_win_rate("duel", [VETERAN, Contender::Simple(style)], matches, 0.85 - slack);
+    }
+}
+
+#[test]
+fn veteran_beats_each_contests_own_bot_and_each_simple_duellist() {
+    check_veteran(6, 0.2);
+}
+
+#[test]
+#[ignore = "it takes minutes"]
+fn veteran_wins_its_share_of_200_matches_against_each() {
+    check_veteran(200, 0.0);
+}
+
+#[test]
+fn the_duellists_make_rungs_and_the_simple_ones_are_no_pushovers() {
+    check_win_rate("duel", [HUNTER, Contender::House(BotKind::Sentry)], 20, 0.7);
+    check_win_rate("duel", [Contender::Simple(Style::Rusher), HUNTER], 20, 0.3);
+}
+
+#[test]
+fn a_duel_between_hunters_lasts_20_seconds_at_the_median() {
+    assert!(series(&bundled("duel"), [HUNTER; 2], FIRST_SEED, 30).median_seconds() >= 20.0);
+}
+
+#[test]
+fn waiting_loses_every_contest_to_a_bot_that_plays_and_a_duel_to_one_that_only_keeps_in_the_ring() {
+    let idle = Contender::House(BotKind::Idle);
+    for arena in ["duel", "llm-duel", "skirmish"] {
+        check_win_rate(arena, [Contender::House(BotKind::Wanderer), idle], 10, 0.9);
+    }
+    for (arena, _) in CONTESTS {
+        check_win_rate(arena, [Contender::House(bundled(arena).filler()), idle], 2, 1.0);
+    }
+}
+
+#[test]
+fn a_veteran_without_a_mechanic_never_uses_it_and_a_whole_one_uses_them_all() {
+    use Mechanic::{Drones, Hack, Heat, Scan, Signals, Tow};
+    let arena = std::sync::Arc::new(tickpit_arena::Arena {
+        time_limit_seconds: 40.0,
+        ..(*bundled("heist")).clone()
+    });
+    for lacking in [Scan, Tow, Hack, Drones, Signals, Heat] {
+        // On an even seed the first contender is red.
+        let mut used = [false; 2];
+        bouts::bout(&arena, [Contender::VeteranWithout(lacking), VETERAN], FIRST_SEED, |session| {
+            let world = session.spectate(&mut Some(session.map_version()));
+            for (unit, seat) in world.units.iter().zip(session.seats()) {
+                let me = &unit.me;
+                let actions = me.last_action_debug.iter().flat_map(|it| &it.actions);
+                let did = |name: &str| actions.clone().any(|it| it.action_type.name() == name);
+                used[usize::from(seat.bot.is_some())] |= match lacking {
+                    Scan => did("scan"),
+                    Tow => did("tow"),
+                    Hack => did("hack"),
+                    Drones => did("drone"),
+                    Signals => did("signal"),
+                    Heat => unit.motor_heat > arena.agent_stats.motor_critical_heat + 5.0,
+                };
+            }
+        });
+        assert_eq!(
+            used,
+            if lacking == Heat { [true, false] } else { [false, true] },
+            "{lacking:?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "it takes a quarter of an hour"]
+fn each_mechanic_earns_its_place_in_heist() {
+    use Mechanic::{Drones, Hack, Heat, Scan, Signals, Tow};
+    for lacking in [Scan, Tow, Hack, Drones, Signals, Heat] {
+        let tally = series(
+            &bundled("heist"),
+            [VETERAN, Contender::VeteranWithout(lacking)],
+            FIRST_SEED,
+            404,
+        );
+        let decided = tally.won + tally.lost;
+        println!("without {lacking:?}: lost {} of {decided} decided matches", tally.won);
+        assert!(decided >= 400 && f64::from(tally.won) >= 0.58 * f64::from(decided), "{lacking:?}");
+    }
+}
