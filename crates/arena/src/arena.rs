@@ -265,6 +265,7 @@ impl ArenaFile {
             }
             None => self.unit_count(),
         };
-        count.min(MAX_UNITS) as usize
+        // A unit that is left without one gets a spawn as it joins.
+        count.min(MAX_UNITS).min(2 * MAX_UNITS / teams.len().max(1) as u32) as usize
     }
 }

@@ -126,7 +126,9 @@ impl Stage {
         for effect in &mut self.on_start {
             match effect {
                 Effect::Announce(text) => visit(text),
-                Effect::Signal(signal) => visit(&mut signal.message),
+                Effect::Signal(signal) => {
+                    [&mut signal.team, &mut signal.message].into_iter().for_each(&mut *visit)
+                }
                 Effect::SpawnBot(bot) => bot.class.iter_mut().for_each(&mut *visit),
                 Effect::SetTile(_) | Effect::SpawnObject(_) | Effect::SetStats(_) => {}
             }

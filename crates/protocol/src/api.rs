@@ -249,7 +249,8 @@ pub struct TemplateSummary {
 pub struct TemplatePreview {
     #[serde(flatten)]
     pub summary: TemplateSummary,
-    /// Whether each seed has its own map. This one is then only a sample.
+    /// Whether each seed generates its own map. This one is then only a sample. A written map may still be
+    /// flipped by the seed, and have its spawns and zones drawn.
     pub generated: bool,
     pub map: MapView,
     pub spawns: Vec<Point>,

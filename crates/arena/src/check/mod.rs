@@ -46,7 +46,7 @@ pub(crate) fn check(file: &ArenaFile, plan: Option<&Blueprint>, mistakes: &mut V
     check.stages(plan, &layout, |map| reach.extend(map));
     check.objectives(&layout, &reach);
     if check.mistakes.is_empty() {
-        check.misses(plan, &misses);
+        check.misses(plan, misses);
     }
 }
 
@@ -79,6 +79,16 @@ fn under(path: &[Key], keys: impl IntoIterator<Item = Key>) -> Vec<Key> {
 
 fn field(list: &str, index: usize, name: &str) -> [Key; 3] {
     [list.into(), index.into(), name.into()]
+}
+
+/// Equal for objects that will have one id. An object that is drawn gets its default id from its tile,
+/// which only another at the same named place shares.
+fn id_before_draw(object: &ObjectEntry, index: usize) -> Arc<str> {
+    match (&object.id, &object.site.place) {
+        (None, Some(PlaceChoice::Named(place))) => format!("{}-{place}", object.kind).into(),
+        (None, Some(_)) => format!("{}-#{index}", object.kind).into(),
+        _ => object.id(),
+    }
 }
 
 impl Check<'_> {
@@ -196,14 +206,8 @@ impl Check<'_> {
     fn ids(&mut self) {
         let file = self.file;
         self.distinct("zones", file.zones.iter().enumerate().map(|(index, zone)| zone.id(index)));
-        // An object that is drawn gets its default id from the tile that no other has.
-        let id_of = |(index, object): (usize, &ObjectEntry)| match (&object.id, &object.site.place)
-        {
-            (None, Some(PlaceChoice::Named(place))) => format!("{}-{place}", object.kind).into(),
-            (None, Some(_)) => format!("{}-#{index}", object.kind).into(),
-            _ => object.id(),
-        };
-        self.distinct("objects", file.objects.iter().enumerate().map(id_of));
+        let ids = file.objects.iter().enumerate().map(|(index, it)| id_before_draw(it, index));
+        self.distinct("objects", ids);
     }
 
     fn distinct(&mut self, list: &str, ids: impl Iterator<Item = Arc<str>>) {
@@ -242,10 +246,13 @@ impl Check<'_> {
                 let message = "only an `energy-cell` holds energy; remove it";
                 self.report(field("objects", index, "energy"), message);
             }
-            if object.kind == ObjectKind::Flag && object.team.is_none() {
-                let message = "is missing; name the team that defends this flag";
-                self.report(field("objects", index, "team"), message);
-            }
+            self.flag_team(field("objects", index, "team").into(), object);
+        }
+    }
+
+    fn flag_team(&mut self, path: Vec<Key>, object: &ObjectEntry) {
+        if object.kind == ObjectKind::Flag && object.team.is_none() {
+            self.report(path, "is missing; name the team that defends this flag");
         }
     }
 }

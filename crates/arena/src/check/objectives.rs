@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tickpit_geometry::{DVec2, IVec2, rectangle, tile_at};
 use tickpit_protocol::{ObjectKind, Terrain, ZoneKind};
+use tickpit_text::quote;
 
 use super::{Check, field};
 use crate::{Layout, Map, Needs};
@@ -77,6 +78,16 @@ impl Check<'_> {
                 format!("`{mode}` is played with a `{kind}`; add one to `objects`"),
             );
         }
+        let has_base = |team: &Arc<str>| {
+            let mut bases = layout.zones.iter().filter(|zone| zone.kind == ZoneKind::Base);
+            bases.any(|zone| zone.team.as_ref().is_none_or(|owner| owner == team))
+        };
+        if let Some(team) =
+            file.teams().iter().find(|team| needs.zone == Some(ZoneKind::Base) && !has_base(team))
+        {
+            let message = format!("{} has nowhere to bring a flag; give it a `base`", quote(team));
+            self.report(["zones".into()], message);
+        }
         for (index, zone) in file.zones.iter().enumerate() {
             if [needs.zone, needs.other_zone].contains(&Some(zone.kind)) && zone.team.is_none() {
                 self.report(
@@ -109,10 +120,17 @@ impl Check<'_> {
                 zone.kind == kind && !is_own && zone.position().distance(at) <= zone.radius_meters()
             })
         };
-        for (index, object) in layout.objects.iter().enumerate().take(self.file.objects.len()) {
-            if Some(object.kind) == needs.object && scores(object.position(), &object.team) {
+        for (index, object) in layout.objects.iter().enumerate() {
+            if Some(object.kind) != needs.object || !scores(object.position(), &object.team) {
+                continue;
+            }
+            if index < self.file.objects.len() {
                 let message = format!("starts inside a {kind}; move it out");
                 self.report(["objects".into(), index.into()], message);
+            } else if object.kind == ObjectKind::Flag {
+                let id = quote(&object.id());
+                let message = format!("{id} starts inside another team's base; move them apart");
+                self.report(["zones".into()], message);
             }
         }
         let zones = layout.zones.iter().enumerate();

@@ -18,6 +18,8 @@ use crate::{
 const MAX_PLACES: usize = 64;
 const MAX_ANCHORS: usize = 8;
 
+const GENERATED_TRIES: u64 = 3;
+
 /// What must be under a point.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Footing {
@@ -49,6 +51,10 @@ impl Check<'_> {
             }
             self.name(path.clone(), name);
             self.drawn_place(&path, place);
+        }
+        if plan.measures_from_spawns() && plan.spawns.is_empty() && plan.spawn_count == 0 {
+            let message = "is missing, and a place is measured from it; list the spawns";
+            self.report(["spawns".into()], message);
         }
         count <= MAX_PLACES && plan.drawn_places().all(|place| place.anchors().len() <= MAX_ANCHORS)
     }
@@ -116,9 +122,15 @@ impl Check<'_> {
         }
     }
 
-    /// On a written map, a place that nothing meets is a mistake. A generated map is another for each seed.
-    pub(super) fn misses(&mut self, plan: &Blueprint, misses: &[Miss]) {
-        for Miss(choice) in misses.iter().filter(|_| !plan.has_generated_map()) {
+    /// A place that nothing meets is a mistake. A generated map is another for each seed, so more are tried.
+    pub(super) fn misses(&mut self, plan: &Blueprint, mut misses: Vec<Miss>) {
+        for seed in 1..GENERATED_TRIES {
+            if plan.has_generated_map() && !misses.is_empty() {
+                let again = plan.draw(seed, false).1;
+                misses.retain(|miss| again.contains(miss));
+            }
+        }
+        for Miss(choice) in &misses {
             let fix = "no free point meets all of its keys; loosen them";
             match choice {
                 PlaceChoice::Named(name) => self.report(["places".into(), (&**name).into()], fix),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tickpit_protocol::{Condition, HackTarget, ObjectKind, input::Key};
 use tickpit_text::{quote, unknown};
 
-use super::{Check, places::Footing, under};
+use super::{Check, id_before_draw, places::Footing, under};
 use crate::{
     Blueprint, Effect, Layout, Map, ObjectEntry, arena::DEFAULT_TIME_LIMIT_SECONDS,
     stages::TileChange,
@@ -17,6 +17,8 @@ const MAX_CONDITION_DEPTH: usize = 16;
 struct Names {
     zones: Vec<Arc<str>>,
     objects: Vec<(Arc<str>, ObjectKind)>,
+    /// One for every object, also for those that a condition cannot name.
+    used_ids: Vec<Arc<str>>,
     teams: Vec<Arc<str>>,
     /// Whether the seed may flip the map.
     may_flip: bool,
@@ -25,6 +27,7 @@ struct Names {
 impl Names {
     /// A default id comes from the object's tile, so it names the object only if that is fixed.
     fn add_object(&mut self, object: &ObjectEntry) {
+        self.used_ids.push(id_before_draw(object, self.used_ids.len()));
         if object.id.is_some() || object.site.place.is_none() && !self.may_flip {
             self.objects.push((object.id(), object.kind));
         }
@@ -57,6 +60,7 @@ impl Check<'_> {
         let mut names = Names {
             zones: layout.zones.iter().enumerate().map(|(index, zone)| zone.id(index)).collect(),
             objects: Vec::new(),
+            used_ids: Vec::new(),
             teams: file.teams().iter().chain(teams.flatten()).cloned().collect(),
             may_flip: !plan.flip.is_empty(),
         };
@@ -141,9 +145,9 @@ impl Check<'_> {
             Effect::SpawnObject(object) => {
                 self.site(map, at(&["spawnObject"]), &object.site, Footing::Floor);
                 self.team_name(at(&["spawnObject", "team"]), object.team.as_ref());
-                let id = object.id();
-                let is_new = names.objects.iter().all(|(known, _)| *known != id);
-                self.id(at(&["spawnObject", "id"]), &id, is_new);
+                self.flag_team(at(&["spawnObject", "team"]), object);
+                let id = id_before_draw(object, names.used_ids.len());
+                self.id(at(&["spawnObject", "id"]), &id, !names.used_ids.contains(&id));
                 names.add_object(object);
                 names.teams.extend(object.team.clone());
             }

@@ -20,8 +20,8 @@ fn flip(way: Flip, layout: &mut Layout) {
     let last = (layout.map.size() - 1).as_dvec2();
     layout.map = layout.map.flipped(way);
     layout.visit_sites(&mut |site| match way {
-        Flip::LeftRight => site.x = site.x.map(|x| round3(last.x - x)),
-        Flip::TopBottom => site.y = site.y.map(|y| round3(last.y - y)),
+        Flip::LeftRight => site.x = site.x.map(|x| round3(last.x - x).max(0.0)),
+        Flip::TopBottom => site.y = site.y.map(|y| round3(last.y - y).max(0.0)),
     });
     let turn = |facing: &mut Option<f64>| {
         let degrees = facing.unwrap_or(0.0);

@@ -95,8 +95,7 @@ impl Blueprint {
             }
         });
         // Spawns are placed last if they can be, so that they are fair to an objective that is drawn.
-        let is_from_spawns = |place: &DrawnPlace| place.anchors().iter().any(|it| &**it == SPAWNS);
-        if self.places_spawns() && self.drawn_places().any(is_from_spawns) {
+        if self.places_spawns() && self.measures_from_spawns() {
             layout.spawns = furnish::spawns(self, &layout, rng);
         }
         let misses = places::draw(self, &mut layout, rng);
@@ -129,6 +128,10 @@ impl Blueprint {
 
     fn places_spawns(&self) -> bool {
         self.spawns.is_empty() && self.spawn_count > 0
+    }
+
+    pub(crate) fn measures_from_spawns(&self) -> bool {
+        self.drawn_places().flat_map(DrawnPlace::anchors).any(|name| &**name == SPAWNS)
     }
 
     fn has_draws(&self) -> bool {

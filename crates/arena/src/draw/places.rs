@@ -20,10 +20,14 @@ use crate::{
 /// Sight and margins are costly to test, so only this many points are tried for them.
 const MAX_TRIES: usize = 1024;
 
+/// Fewer are tried where they would take more lines of sight than this.
+const MAX_LINES: usize = 8 * MAX_TRIES;
+
 /// A point that cannot be reached misses a distance by this much.
 const UNREACHABLE_METERS: f64 = 1e6;
 
 /// A place that no point met.
+#[derive(PartialEq)]
 pub(crate) struct Miss(pub PlaceChoice);
 
 struct Drawer<'a> {
@@ -128,7 +132,9 @@ impl Drawer<'_> {
             self.candidates(place).into_iter().map(|at| (miss_of(at), at)).collect();
         let least = points.iter().map(|point| point.0).fold(f64::MAX, f64::min);
         points.retain(|point| point.0 == least);
-        let (tried, _) = points.partial_shuffle(self.rng, MAX_TRIES);
+        let lines_each = anchors.iter().map(Vec::len).sum::<usize>().max(1);
+        let tries = (MAX_LINES / lines_each).clamp(1, MAX_TRIES);
+        let (tried, _) = points.partial_shuffle(self.rng, tries);
         let fit = tried.iter().find(|point| self.suits(place, point.1, &anchors));
         if fit.is_none() || least > 0.0 {
             let written = || PlaceChoice::Written(Box::new(place.clone()));

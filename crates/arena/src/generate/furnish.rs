@@ -210,12 +210,13 @@ impl<'a> Placer<'a> {
         if teams.is_empty() {
             return self.homes(count).into_iter().map(|tile| spawn(tile, None)).collect();
         }
+        let is_free = self.free_mask();
         let own_zone = |team: &Arc<str>| {
             let is_own = |zone: &&ZoneEntry| {
                 Some(zone.kind) == blueprint.needs.zone && zone.team.as_ref() == Some(team)
             };
             let tile = tile_at(zones.iter().find(is_own)?.site.point()?);
-            self.map.reachable_from(tile).find(|tile| self.free.contains(tile))
+            self.map.reachable_from(tile).find(|&tile| is_free[self.index(tile)])
         };
         let by_own_zones: Option<Vec<_>> = teams.iter().map(own_zone).collect();
         let homes = by_own_zones.unwrap_or_else(|| self.homes(teams.len()));
@@ -236,11 +237,15 @@ impl<'a> Placer<'a> {
         members.map(|(tile, team)| spawn(tile, Some(team))).collect()
     }
 
-    /// A team's tiles: its home, and others near it that do not touch.
-    fn camp(&mut self, home: IVec2, count: usize) -> Vec<IVec2> {
+    fn free_mask(&self) -> Vec<bool> {
         let mut is_free = vec![false; self.map.tile_count()];
         self.free.iter().for_each(|&tile| is_free[self.index(tile)] = true);
-        let mut camp = Vec::new();
+        is_free
+    }
+
+    /// A team's tiles: its home, and others near it that do not touch.
+    fn camp(&mut self, home: IVec2, count: usize) -> Vec<IVec2> {
+        let (mut is_free, mut camp) = (self.free_mask(), Vec::new());
         for tile in self.map.reachable_from(home) {
             if camp.is_empty() || (is_free[self.index(tile)] && self.has_twin(tile)) {
                 camp.push(tile);

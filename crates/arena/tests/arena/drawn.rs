@@ -48,7 +48,7 @@ fn a_place_is_any_point_that_meets_all_of_its_keys_and_no_other() {
     let far = json!({"from": "corner", "minMeters": 11});
     assert_eq!(first_spawns(far), [(8, 1), (9, 1), (9, 2), (9, 4)].into());
     let hidden = json!({"from": "corner", "maxMeters": 8, "outOfSight": true});
-    assert_eq!(first_spawns(hidden), [(6, 2), (7, 3)].into());
+    assert_eq!(first_spawns(hidden), [(6, 2), (6, 3), (7, 3)].into());
     assert_eq!(
         first_spawns(json!({"marginTiles": 1, "region": {"maxX": 5}})),
         [(2, 2), (2, 3), (3, 2), (3, 3)].into()
@@ -142,6 +142,18 @@ fn each_team_with_a_base_gets_a_flag_on_one_of_its_stands() {
     assert_eq!(flags, [on((1, 1)), on((4, 1))].into());
 }
 
+#[test]
+fn a_secret_can_choose_the_team_that_a_signal_goes_to() {
+    let signal = json!({"signal": {"team": "{lucky}", "message": "go"}});
+    let secrets = json!({"lucky": {"oneOf": ["red", "blue"]}});
+    let stages = [json!({"secrets": secrets, "win": {"surviveSeconds": 1}, "onStart": [signal]})];
+    let teams = over_seeds(&file(json!({"teams": ["red", "blue"], "stages": stages})), |layout| {
+        let Effect::Signal(signal) = &layout.stages[0].on_start[0] else { unreachable!() };
+        signal.team.to_string()
+    });
+    assert_eq!(Vec::from_iter(teams), ["blue", "red"]);
+}
+
 fn read(file: &Value) -> Result<Arena, String> {
     let document = Document::parse(file.to_string().as_bytes(), None).unwrap();
     document.arena("drawn").map_err(|problems| problems.to_string())
@@ -169,7 +181,28 @@ fn each_mistake_is_named_with_its_fix() {
     let many: Value = (0..65).map(|index| (format!("p{index}"), json!({}))).collect();
     let ring =
         json!({"startSeconds": 9, "endSeconds": 3, "endRadiusMeters": 1, "drainPerSecond": 1});
+    let base = |team: &str, x: u32| json!({"kind": "base", "team": team, "x": x, "y": 3});
+    let brings = |object: &Value| json!([{"win": {"surviveSeconds": 1}, "onStart": [{"spawnObject": object}]}]);
+    let cell = json!({"kind": "energy-cell", "place": "a"});
     let cases = [
+        (json!({"places": {"a": {"from": "spawns", "minMeters": 2}}}), "list the spawns"),
+        (
+            json!({"map": {"generate": {}}, "zones": [{"place": {"terrain": "slick"}}]}),
+            "no free point meets",
+        ),
+        (
+            json!({"mode": "capture", "zones": [base("red", 1)]}),
+            "`blue` has nowhere to bring a flag",
+        ),
+        (
+            json!({"mode": "capture", "spawns": [{"x": 9, "y": 1}], "zones": [base("red", 1), base("blue", 2)]}),
+            "`flag-red` starts inside another team's base",
+        ),
+        (
+            json!({"stages": brings(&json!({"kind": "flag", "x": 1, "y": 1}))}),
+            "spawnObject.team: is missing",
+        ),
+        (json!({"places": {"a": {}}, "objects": [cell], "stages": brings(&cell)}), "is used twice"),
         (json!({"places": {"start": {}}, "spawns": [{"place": "strat"}]}), "did you mean `start`"),
         (
             json!({"spawns": [{"x": 1}]}),

@@ -155,7 +155,7 @@ fn each_mistake_is_refused_with_its_file_line_key_and_fix() {
         ("x = 1", "x = 0", "f:17: spawns[0]: (0, 1) is in a wall; move it onto a floor tile"),
         ("x = 1", "x = 5", "f:17: spawns[0]: (5, 1) is in a gap; move it onto a floor tile"),
         ("x = 1", "x = 50", "f:17: spawns[0]: (50, 1) is outside the 7 x 4 map"),
-        ("x = 1\n", "", "f:17: spawns[0].x: is missing; add it as a number from 0 to 511"),
+        ("x = 1\n", "", "f:17: spawns[0].x: is missing; give both `x` and `y`, or a `place`"),
         ("team = \"red\"", "team = \"rde\"", "f:20: spawns[0].team: unknown team `rde`"),
         (
             "facingDegrees = 90",

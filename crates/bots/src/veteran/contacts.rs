@@ -106,10 +106,7 @@ impl Contacts {
     fn see(&mut self, sense: &Sense<'_>, enemy: &Player) {
         let (position, velocity) = (enemy.position.xy(), enemy.velocity.xy());
         let contact = self.place(sense, &enemy.id, position, velocity, sense.now_seconds);
-        let of_team = enemy.team.as_ref().and_then(|team| sense.baseline.team_stats.get(team));
-        let of_class = enemy.class.as_ref().and_then(|class| sense.baseline.classes.get(class));
-        let shared = sense.baseline.shared_stats.unwrap_or(*sense.stats);
-        let stats = of_team.into_iter().chain(of_class).fold(shared, |stats, it| stats.patched(it));
+        let stats = sense.baseline.stats_of(enemy.team.as_ref(), enemy.class.as_ref());
         contact.shot_speed = stats.projectile_speed_meters_per_second;
         (contact.z, contact.radius_meters) = (enemy.position.z, enemy.body_radius_meters);
         (contact.is_shielded, contact.is_towing) = (enemy.shielded, enemy.towing_id.is_some());

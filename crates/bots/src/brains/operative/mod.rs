@@ -206,6 +206,15 @@ impl Operative {
                 self.play_the_mode(sense, rng, orders);
                 true
             }
+            // The way to where a ring ends may be long and roundabout, so the unit sets off at once.
+            Condition::SurviveSeconds(_) => {
+                return sense.params().ring.is_some_and(|ring| {
+                    let (eye, meters) =
+                        (ring.position.xy(), (ring.end_radius_meters / 2.0).max(1.5));
+                    eye.distance(sense.position()) > meters
+                        && navigator.go_near(eye, meters, orders)
+                });
+            }
             Condition::ExploredFraction(_) => false,
             _ => return false,
         };
