@@ -207,6 +207,27 @@ fn a_folder_begun_in_a_bundled_arena_goes_on_in_it_after_a_release_has_retuned_t
 }
 
 #[test]
+fn a_round_goes_on_with_the_layout_that_its_first_matches_drew() {
+    let layout_of = |contest: &Contest, name: &str| {
+        let replay = fs::File::open(contest.0.path().join("out/replays/round-1").join(name));
+        tickpit_journal::Recording::open(replay.unwrap()).unwrap().header.layout.unwrap()
+    };
+    let [contest, other] = ["1", "2"].map(|seed| {
+        let contest = Contest::of("name,player\na,bot:idle\nb,bot:idle\n");
+        contest.write("cave.toml", "timeLimitSeconds = 1\nmaxPlayers = 2\nmap.generate = {}");
+        contest.play(&format!("cave.toml --seed {seed}"));
+        contest
+    });
+    // As if the release that played the first match had drawn another layout from the seed.
+    let [from, to] = [&other, &contest].map(|it| it.0.path().join("out/replays/round-1"));
+    assert_ne!(layout_of(&contest, "b+a.replay"), layout_of(&other, "a+b.replay"));
+    fs::copy(from.join("a+b.replay"), to.join("a+b.replay")).unwrap();
+    fs::remove_file(to.join("b+a.replay")).unwrap();
+    contest.play("cave.toml");
+    assert_eq!(layout_of(&contest, "b+a.replay"), layout_of(&other, "a+b.replay"));
+}
+
+#[test]
 fn in_an_arena_of_teams_an_entrant_has_every_seat_of_one() {
     let contest = Contest::of("name,player\nwolves,bot:hunter\nsheep,sh pass.sh 3\n");
     contest.play("skirmish --exec-timeout 2");

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
-use tickpit_arena::Arena;
+use tickpit_arena::{Arena, Layout};
 use tickpit_geometry::round3;
 use tickpit_journal::{Entry, Recorder, Role};
 use tickpit_protocol::{
@@ -22,17 +22,19 @@ pub struct Identity {
     /// Used unless the arena fixes its own.
     pub seed: u64,
     pub rules: Rules,
+    /// What an earlier match drew from this seed. Another release may draw something else.
+    pub layout: Option<Arc<Layout>>,
 }
 
 impl Identity {
     /// A match under the latest rules.
     pub fn new(session_id: impl Into<Arc<str>>, seed: u64) -> Self {
-        Self { session_id: session_id.into(), seed, rules: Rules::LATEST }
+        Self { session_id: session_id.into(), seed, rules: Rules::LATEST, layout: None }
     }
 
     fn world(&self, arena: Arc<Arena>) -> World {
         let seed = arena.seed.unwrap_or(self.seed);
-        let layout = arena.plan.layout(seed);
+        let layout = self.layout.clone().unwrap_or_else(|| arena.plan.layout(seed));
         World::laid_out(arena, layout, seed, self.rules)
     }
 }

@@ -5,12 +5,13 @@ use std::{
     fs::{self, File, TryLockError},
     io::{self, Read, Write},
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tickpit_arena::Arena;
+use tickpit_arena::{Arena, Layout};
+use tickpit_journal::Recording;
 use tickpit_session::{Rules, headless};
 
 use super::{Entrant, Pairing, Record, Standing, setup::PlayedMatch, standings};
@@ -100,6 +101,12 @@ impl Folder {
         let has_replay = |record: &Record| path.join(&record.replay).is_file();
         let folder = Self { seed, rules, path: path.into(), results: Mutex::new(results) };
         Ok((folder, records.into_iter().filter(has_replay).collect()))
+    }
+
+    /// The layout of one of its replays, unless that cannot be read.
+    pub fn layout_in(&self, replay: &str) -> Option<Arc<Layout>> {
+        let header = Recording::open(File::open(self.path.join(replay)).ok()?).ok()?.header;
+        header.layout(&header.arena().ok()?).ok()
     }
 
     pub fn save_match(

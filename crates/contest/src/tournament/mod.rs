@@ -10,6 +10,7 @@ mod setup;
 mod standings;
 
 use std::{
+    collections::BTreeMap,
     num::{NonZeroU16, NonZeroUsize},
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
@@ -85,9 +86,13 @@ impl<'a> Tournament<'a> {
         on_match: &(dyn Fn() + Sync),
     ) -> Result<Results<'a>> {
         let Self { title, entrants, folder, played, unplayed } = self;
+        // A round that an earlier release began goes on with the map and the spawns that it drew.
+        let begun = played.iter().map(|(pairing, record)| (pairing.round, record.replay.clone()));
+        let begun = BTreeMap::from_iter(begun);
         let records = Mutex::new(played);
         queue::play_all(unplayed, cores.get(), |pairing| {
-            let played = setup.play(pairing, folder.rules, entrants)?;
+            let layout = begun.get(&pairing.round).and_then(|replay| folder.layout_in(replay));
+            let played = setup.play(pairing, folder.rules, layout, entrants)?;
             let record = folder.save_match(pairing, entrants, &played)?;
             records.lock().unwrap_or_else(PoisonError::into_inner).push((pairing, record));
             on_match();

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tickpit_arena::Arena;
+use tickpit_arena::{Arena, Layout};
 use tickpit_protocol::{MatchResult, ModeName};
 use tickpit_session::{
     Identity, Rules, SeatInfo, Session,
@@ -77,6 +77,7 @@ impl Setup {
         &self,
         pairing: Pairing,
         rules: Rules,
+        layout: Option<Arc<Layout>>,
         entrants: &[Entrant],
     ) -> Result<(Session, Vec<SeatInfo>)> {
         let Pairing { round, sides, seed } = pairing;
@@ -91,7 +92,7 @@ impl Setup {
             SeatRequest { occupant, team: self.teams.as_ref().map(|teams| teams[side].clone()) }
         };
         let requests = (1..=self.seats_each).flat_map(|copy| [request(copy, 0), request(copy, 1)]);
-        let identity = Identity { session_id, seed, rules };
+        let identity = Identity { session_id, seed, rules, layout };
         let started = headless::start(Arc::clone(&self.arena), identity, true, requests.collect());
         started.map_err(|error| match error {
             StartError::Join(error) => {
@@ -101,13 +102,15 @@ impl Setup {
         })
     }
 
+    /// With no `layout`, the pairing's seed draws one.
     pub(super) fn play(
         &self,
         pairing: Pairing,
         rules: Rules,
+        layout: Option<Arc<Layout>>,
         entrants: &[Entrant],
     ) -> Result<PlayedMatch> {
-        let (mut session, seats) = self.start(pairing, rules, entrants)?;
+        let (mut session, seats) = self.start(pairing, rules, layout, entrants)?;
         let (mut programs, mut ids) = (Vec::new(), [Vec::new(), Vec::new()]);
         let stderr = [StderrLog::default(), StderrLog::default()];
         for (seat, side) in seats.into_iter().zip([0, 1].into_iter().cycle()) {
