@@ -244,7 +244,14 @@ fn house_bots(arena: &Arena, settings: &Settings) -> Result<Vec<Option<BotKind>>
         (Some(kind), _) => kind.parse().map(Some).map_err(|why| format!("bots: {name}: {why}")),
         (None, agent) => Ok(agent.as_ref().filter(|agent| *agent != name).map(|_| filler)),
     };
-    let bots = names.iter().map(bot).collect::<Result<Vec<_>, _>>()?;
+    let mut bots = names.iter().map(bot).collect::<Result<Vec<_>, _>>()?;
+    if arena.is_scenario() && settings.only_agent.is_some() {
+        // The session fills the seats after the last one named, and sees that no bot earns the pass.
+        let is_named = |name: &String| {
+            settings.bots.contains_key(name) || settings.only_agent.as_ref() == Some(name)
+        };
+        bots.truncate(names.iter().rposition(is_named).map_or(0, |last| last + 1));
+    }
     if bots.iter().all(Option::is_some) {
         return Err("every seat has a house bot; leave one out of `bots` for an agent".into());
     }

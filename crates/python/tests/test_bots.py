@@ -15,8 +15,8 @@ PATHFINDER = ROOT / "examples/pathfinder.py"
 @pytest.mark.parametrize("scenario", ["labyrinth", "mind-the-gap"])
 def test_a_bot_plays_the_same_match_both_ways(server: Server, scenario: str) -> None:
     command = python_command(PATHFINDER, "--stdio")
-    headless = json.loads(run("run", scenario, "--exec", command, "--json"))
-    arena_id = server.open(scenario)
+    headless = json.loads(run("run", scenario, "--exec", command, "--seed", "1", "--json"))
+    arena_id = server.open(scenario, seed=1)
     flags = ["--url", server.url, "--arena", arena_id]
     subprocess.run([sys.executable, PATHFINDER, *flags], check=True)
     served = server.call("GET", f"/api/arenas/{arena_id}")["result"]

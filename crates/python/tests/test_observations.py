@@ -66,6 +66,69 @@ def test_the_nearest_eight_come_in_order_with_the_way_that_each_faces(tmp_path: 
     assert seen["torso_y"] == pytest.approx(np.sin(radians), abs=1e-7)
 
 
+def test_the_rules_part_has_the_ring_the_stage_and_the_class(tmp_path: Path) -> None:
+    ring = {"startSeconds": 10, "endSeconds": 30, "endRadiusMeters": 0, "drainPerSecond": 1}
+    file = arena_file(
+        tmp_path,
+        ["#" * 13, "#" + "." * 11 + "#", "#" * 13],
+        maxPlayers=1,
+        spawns=[{"x": 1, "y": 1, "class": "scout"}],
+        classes={"scout": {"maxSpeedMetersPerSecond": 10, "maxSightRangeMeters": 2.5}},
+        ring={**ring, "x": 11, "y": 1, "startRadiusMeters": 7.5},
+        stages=[
+            {"win": {"surviveSeconds": 99}, "lose": {"energyBelow": 40}, "timeLimitSeconds": 90}
+        ],
+    )
+    assert named(tickpit.gym_env(file).reset(seed=1)[0], "rules") == {
+        **{"ring": 1, "ring_x": 1, "ring_distance": 0.5, "ring_radius": 0.429, "ring_depth": -0.2},
+        **{"ring_starts_in": 0.5, "ring_ends_in": 0.75, "stage_time_left": 0.9},
+        **{"energy_floor": 0.4, "top_speed": 0.5, "sight": 0.2, "drones": 0.167},
+    }
+
+
+def test_a_flag_shows_its_side_its_state_and_its_beacon_to_its_own_team(tmp_path: Path) -> None:
+    places = {"red": 1, "blue": 11}
+    file = arena_file(
+        tmp_path,
+        ["#" * 13, "#" + "." * 11 + "#", "#" * 13],
+        mode="capture",
+        modeParams={"beaconSeconds": 0.25},
+        teams=list(places),
+        spawns=[{"x": 7, "y": 1, "team": "red"}, {"x": 11, "y": 1, "team": "blue"}],
+        zones=[{"kind": "base", "team": team, "x": x, "y": 1} for team, x in places.items()],
+        objects=[{"kind": "flag", "team": "blue", "x": 8, "y": 1}],
+    )
+    env = tickpit.parallel_env(file)
+    red = env.reset(seed=1)[0]["player-1"]
+    assert named(red, "objects", 0).items() >= {"tow_target": 1, "side": -1}.items()
+    seen = env.step({"player-1": [0, 0, 0, DEEDS.index("tow")], "player-2": STAND})[0]
+    red, blue = (named(seen[agent], "rules") for agent in ("player-1", "player-2"))
+    assert red["their_flag_taken"] == 1 and "their_beacon" not in red
+    assert blue.items() >= {"our_flag_taken": 1, "our_beacon": 1, "our_beacon_x": -1}.items()
+
+
+def test_a_teammates_energy_is_a_share_of_its_own_class_maximum() -> None:
+    seen = tickpit.parallel_env("heist").reset(seed=1)[0]
+    energy = COLUMNS["players"].index("energy")
+    assert all(list(each["players"][:2, energy]) == [1, 1] for each in seen.values())
+
+
+def test_in_a_scenario_the_other_teams_empty_seat_gets_the_arenas_bot(tmp_path: Path) -> None:
+    file = arena_file(
+        tmp_path,
+        ["#" * 8, "#......#", "#" * 8],
+        teams=["red", "blue"],
+        fillWithBots="sentry",
+        spawns=[{"x": 1, "y": 1, "team": "red"}, {"x": 4, "y": 1, "team": "blue"}],
+        stages=[{"win": {"surviveSeconds": 20}}],
+    )
+    env = tickpit.gym_env(file)
+    env.reset(seed=1)
+    while not env.step(STAND)[2]:
+        pass
+    assert env.result().reason == "scenario-failed"
+
+
 def test_a_shot_shows_and_then_its_hit(tmp_path: Path) -> None:
     spawns = [{"x": 1, "y": 1, "facingDegrees": 0}, {"x": 8, "y": 1, "facingDegrees": 180}]
     env = tickpit.parallel_env(

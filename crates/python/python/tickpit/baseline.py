@@ -72,3 +72,6 @@ class Baseline(Wire, frozen=True):
     tow_params: TowParams
     boundary: Boundary
     turn_seconds: float | None = None
+    shared_stats: AgentStats | None = None
+    team_stats: dict[str, dict[str, float]] = {}
+    classes: dict[str, dict[str, float]] = {}

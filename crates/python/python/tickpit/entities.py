@@ -1,5 +1,7 @@
 """The things that a unit can see."""
 
+from msgspec import field
+
 from ._wire import Wire
 from .space import Point, Position
 
@@ -26,6 +28,7 @@ class Player(Wire, frozen=True):
     shielded: bool
     team: str | None = None
     towing_id: str | None = None
+    class_name: str | None = field(default=None, name="class")
 
 
 class VisiblePlayer(Wire, frozen=True):
@@ -40,6 +43,7 @@ class Teammate(Wire, frozen=True):
     position: Position
     torso_facing_degrees: float
     energy_reserve: float
+    class_name: str | None = field(default=None, name="class")
 
 
 class VisibleCorpse(Wire, frozen=True):
@@ -74,6 +78,7 @@ class VisibleObject(Wire, frozen=True):
     towable: bool
     towed_by_id: str | None = None
     energy: float | None = None
+    team: str | None = None
 
 
 class Zone(Wire, frozen=True):

@@ -56,6 +56,8 @@ class OwnUnit(Wire, frozen=True):
     towing_id: str | None = None
     hacking_corpse_id: str | None = None
     respawn_seconds_remaining: float | None = None
+    respawns_remaining: int | None = None
+    class_name: str | None = field(default=None, name="class")
 
 
 class Stage(Wire, frozen=True):
@@ -64,6 +66,26 @@ class Stage(Wire, frozen=True):
     name: str
     briefing: str
     objective: str
+    seconds_remaining: float = 0.0
+    warning: str | None = None
+
+
+class Ring(Wire, frozen=True):
+    """Outside it a unit loses energy, and cannot regain any."""
+
+    position: Point
+    radius_meters: float
+    end_radius_meters: float
+    starts_in_seconds: float
+    ends_in_seconds: float
+    drain_per_second: float
+
+
+class FlagStatus(Wire, frozen=True):
+    id: str
+    team: str
+    state: Literal["home", "taken", "dropped"]
+    returns_in_seconds: float | None = None
 
 
 class ModeParams(Wire, frozen=True):
@@ -84,6 +106,10 @@ class ModeParams(Wire, frozen=True):
     respawn_delay_seconds: float | None = None
     scenario: Stage | None = None
     win_condition: dict[str, Any] | None = None
+    lose_condition: dict[str, Any] | None = None
+    ring: Ring | None = None
+    flags: list[FlagStatus] = []
+    beacon_seconds: float | None = None
 
 
 class ArenaView(Wire, frozen=True):

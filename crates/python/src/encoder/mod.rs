@@ -127,7 +127,7 @@ impl Perception {
         let [me, players, objects, shots, zones, tiles, rules] =
             std::array::from_fn(|part| out.split_off_mut(..part_length(part)).unwrap_or_default());
         put(me, own_unit::row(&scene, self.map.size(), &self.hits));
-        surroundings::write_players(&scene, players);
+        surroundings::write_players(&scene, &self.baseline, players);
         surroundings::write_objects(&scene, objects);
         surroundings::write_shots(&scene, shots);
         surroundings::write_zones(&scene, zones);

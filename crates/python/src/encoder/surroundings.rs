@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 use tickpit_geometry::DVec2;
-use tickpit_protocol::{ObjectKind, Observation, Position, VisiblePlayer, Zone, ZoneKind};
+use tickpit_protocol::{
+    Baseline, ObjectKind, Observation, Position, Teammate, VisiblePlayer, Zone, ZoneKind,
+};
 
 use super::{ROWS, Scene, allegiance, compass::way_of, flag, is_same, put, squash};
 
@@ -88,8 +90,12 @@ fn write_rows<const N: usize>(
     }
 }
 
-pub fn write_players(scene: &Scene<'_>, out: &mut [f32]) {
-    let Scene { seen, stats } = *scene;
+pub fn write_players(scene: &Scene<'_>, baseline: &Baseline, out: &mut [f32]) {
+    let seen = scene.seen;
+    let charge = |mate: &Teammate| {
+        mate.energy_reserve
+            / baseline.stats_of(seen.me.team.as_ref(), mate.class.as_ref()).max_energy
+    };
     let (in_sight, mates) = (&seen.visible_players, &seen.teammates);
     let is_in_sight = |id| in_sight.iter().any(|visible| is_same(&visible.player.id, id));
     let unseen: SmallVec<[_; ROWS]> = mates.iter().filter(|mate| !is_in_sight(&mate.id)).collect();
@@ -97,13 +103,13 @@ pub fn write_players(scene: &Scene<'_>, out: &mut [f32]) {
         let Some(VisiblePlayer { player, .. }) = in_sight.get(index) else {
             let mate = unseen[index - in_sight.len()];
             let torso = way_of(mate.torso_facing_degrees);
-            let energy = mate.energy_reserve / stats.max_energy;
+            let energy = charge(mate);
             return (mate.position, [1.0, 0.0, 0.0, 0.0, torso.x, torso.y, 0.0, 0.0, energy]);
         };
         let mate = mates.iter().find(|mate| is_same(&mate.id, &player.id));
         let (pace, torso) = (scene.pace(player.velocity.xy()), way_of(player.torso_facing_degrees));
         let (shielded, towing) = (flag(player.shielded), flag(player.towing_id.is_some()));
-        let energy = mate.map_or(0.0, |mate| mate.energy_reserve / stats.max_energy);
+        let energy = mate.map_or(0.0, charge);
         let teammate = flag(mate.is_some());
         (
             player.position,

@@ -6,6 +6,7 @@ export const HTML_NAME = `<img src=x onerror="throw 1"><b>ada</b>`;
 
 export const RED = "#ff7a3d";
 export const BLUE = "#4db8ff";
+export const RING = "#ff3b6b";
 
 /** Red and blue face each other, 6 m apart. The room to the east is out of everyone's sight. */
 export const YARD = {

@@ -9,6 +9,7 @@ import {
   pixelsOf,
   RED,
   region,
+  RING,
   startYard,
   YARD,
 } from "./arena";
@@ -43,6 +44,32 @@ test("a fight shows on the board, in the feed and in the result, with names as t
   await server.call("POST", `/api/arenas/${arenaId}/reset`);
   await expect(region(page, "Result")).toHaveCount(0);
   await expect(energy).toHaveAttribute("aria-valuenow", "60");
+});
+
+test("a ring closes on the board, a taken flag is told, and a class has its own energy", async ({
+  page,
+  server,
+}) => {
+  const { arenaId, red } = await startYard(server, {
+    mode: "capture",
+    spawns: YARD.spawns.map((spawn) => ({ ...spawn, class: spawn.team })),
+    classes: { red: {}, blue: { maxEnergy: 250 } },
+    zones: YARD.teams.map((team, index) => ({ kind: "base", team, x: 6 + 4 * index, y: 5 })),
+    objects: [{ kind: "flag", team: "blue", x: 3, y: 3, id: "prize" }],
+    ring: { x: 5, y: 3, startSeconds: 1, endSeconds: 2, endRadiusMeters: 2, drainPerSecond: 1 },
+  });
+  await page.goto(`/watch/${arenaId}`);
+  const score = page.getByRole("group", { name: "Score" });
+  await expect(score).toContainText("ring in 1");
+  await region(page, "Scoreboard").getByRole("button", { name: "bob" }).click();
+  await expect(page.getByRole("meter", { name: "Energy" })).toHaveAttribute("aria-valuemax", "250");
+  const before = await pixelsOf(page, RING)();
+
+  await server.command(red, { actions: [{ type: "tow", targetId: "prize" }] });
+  await server.step(arenaId, 40);
+  await expect(region(page, "Events")).toContainText("blue’s flag is taken");
+  await expect(score).toContainText("flag taken");
+  await expect.poll(pixelsOf(page, RING)).toBeGreaterThan(before + 200);
 });
 
 test("the keyboard picks a unit, follows it, zooms and pans; the mouse does too", async ({

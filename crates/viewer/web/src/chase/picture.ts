@@ -69,6 +69,7 @@ export class Picture {
     this.terrain.show(this.camera.position, seconds);
     this.actors.show(moment, this.camera.position, models);
     this.zones.show(moment.from.zones, seconds);
+    this.zones.showRing(moment.from.ring, seconds);
     this.beams.show(moment, this.actors);
     this.particles.show(seconds + overtime, this.camera, this.canvas.height);
     this.renderer.render(this.scene, this.camera);

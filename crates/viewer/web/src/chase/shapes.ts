@@ -75,6 +75,13 @@ function partsOf(kind: Entity["kind"]): Parts {
           band.translate(0, 1, 0),
         ),
       };
+    case "flag":
+      return {
+        frame: [drum(1, 0.5, 0.25)],
+        armour: [drum(0.12, 6.5, 3.5)],
+        team: [new BoxGeometry(3, 1.8, 0.12).translate(1.6, 5.7, 0)],
+        glow: [drum(1.03, 0.14, 0.35), drum(0.25, 0.3, 6.8)],
+      };
     case "drone":
       return {
         team: [new OctahedronGeometry(0.75).scale(1, 0.55, 1.2)],

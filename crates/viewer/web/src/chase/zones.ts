@@ -1,4 +1,4 @@
-// Zones, each a ring on the floor with a low curtain of light.
+// Zones, each a ring on the floor with a low curtain of light; and the closing ring, a tall one.
 import {
   AdditiveBlending,
   CircleGeometry,
@@ -10,12 +10,14 @@ import {
   ShaderMaterial,
   type BufferGeometry,
 } from "three";
-import type { Zone } from "../wire/world";
+import { RING_COLOR } from "../tactical/markings";
+import type { Ring, Zone } from "../wire/world";
 import type { ColorOf } from "./actors";
 import { discard } from "./disposal";
 
 const UNHELD = "#d7e6ff";
 const CONTESTED = "#ffe66b";
+const RING_HEIGHT_METERS = 7;
 
 const vertexShader = /* glsl */ `
   varying vec3 place;
@@ -24,7 +26,7 @@ const vertexShader = /* glsl */ `
     gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
   }`;
 
-const RING = /* glsl */ `
+const DISC = /* glsl */ `
   float reach = length(place.xz);
   float dashes = smoothstep(-0.2, 0.2, sin(atan(place.z, place.x) * 18.0 + seconds * 1.5));
   float glow = 0.03 + 0.16 * pow(reach, 4.0) + 0.7 * smoothstep(0.955, 0.97, reach)
@@ -43,8 +45,8 @@ class Marker {
   readonly root = new Group();
   readonly uniforms = { color: { value: new Color() }, seconds: { value: 0 } };
 
-  constructor() {
-    this.add(new CircleGeometry(1, 64).rotateX(-Math.PI / 2), RING);
+  constructor(hasDisc = true) {
+    if (hasDisc) this.add(new CircleGeometry(1, 64).rotateX(-Math.PI / 2), DISC);
     this.add(new CylinderGeometry(1, 1, 1, 64, 1, true).translate(0, 0.5, 0), CURTAIN);
   }
 
@@ -74,8 +76,20 @@ class Marker {
 export class Zones {
   readonly root = new Group();
   private readonly markers: Marker[] = [];
+  private readonly ring = new Marker(false);
 
-  constructor(private readonly colorOf: ColorOf) {}
+  constructor(private readonly colorOf: ColorOf) {
+    this.ring.uniforms.color.value.set(RING_COLOR).multiplyScalar(2);
+  }
+
+  showRing(ring: Ring | undefined, seconds: number): void {
+    const { root, uniforms } = this.ring;
+    if (!ring) return void root.removeFromParent();
+    if (!root.parent) this.root.add(root);
+    root.position.set(ring.position.x, 0, ring.position.y);
+    root.scale.set(ring.radiusMeters, RING_HEIGHT_METERS, ring.radiusMeters);
+    uniforms.seconds.value = seconds;
+  }
 
   show(zones: Zone[], seconds: number): void {
     for (const spare of this.markers.splice(zones.length)) discard(spare.root);

@@ -1,5 +1,6 @@
 // The match's latest events in words, the newest first.
 import type { ComponentChildren } from "preact";
+import { Chatter } from "../scene/chatter";
 import type { Scene } from "../scene/scene";
 import type { MatchEvent } from "../wire/event";
 import { Name } from "./emblem";
@@ -9,12 +10,17 @@ import { rounded, spaced, tickTime } from "./wording";
 
 export const FEED_LENGTH = 40;
 
-/** Failed actions are in the command log, and would drown all else here. */
-export const isNews = (event: MatchEvent) => event.type !== "action-failed";
+const QUIET_SECONDS = 15;
+
+/** Failed actions and every signal are in the command log, and would drown all else here. */
+export function newsIn(events: MatchEvent[]): MatchEvent[] {
+  const chatter = new Chatter(QUIET_SECONDS);
+  return events.filter((event) => event.type !== "action-failed" && chatter.isNews(event));
+}
 
 export function extendFeed(feed: MatchEvent[], events: MatchEvent[]): MatchEvent[] {
-  const news = events.filter(isNews);
-  return news.length > 0 ? [...feed, ...news].slice(-FEED_LENGTH) : feed;
+  const news = events.length > 0 ? newsIn([...feed, ...events]) : feed;
+  return news.at(-1) === feed.at(-1) ? feed : news.slice(-FEED_LENGTH);
 }
 
 const DOWNFALLS: Record<string, string | undefined> = {
@@ -24,6 +30,7 @@ const DOWNFALLS: Record<string, string | undefined> = {
   "rift-wall": "is lost to a rift",
   heat: "melts down",
   fell: "falls into the void",
+  ring: "is caught outside the ring",
   withdrew: "withdraws",
 };
 
@@ -67,6 +74,8 @@ function tell(event: MatchEvent, who: (id: string) => ComponentChildren): Compon
       return [who(event.playerId), " kicks the ball"];
     case "scored":
       return [who(event.side), " scores"];
+    case "flag-changed":
+      return [who(event.team), `’s flag is ${event.state === "home" ? "back home" : event.state}`];
     case "checkpoint":
       return [who(event.playerId), ` passes checkpoint ${event.order}`];
     case "announced":

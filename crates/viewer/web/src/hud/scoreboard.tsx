@@ -1,6 +1,6 @@
 // Every side and unit with its score and energy. A row picks its unit.
 import { useState } from "preact/hooks";
-import type { Scene } from "../scene/scene";
+import { statsOf, type Scene } from "../scene/scene";
 import { Emblem, Name } from "./emblem";
 import { Section } from "./match-layout";
 import { standingsIn, type Entrant } from "./standings";
@@ -30,7 +30,7 @@ export function Scoreboard({ scene, entrants, pickedId, onPick }: Props) {
     const unit = units.get(entrant.id);
     const sideStyle = scene.sides.of(entrant);
     const isDown = unit?.alive === false;
-    const share = Math.min(1, (unit?.energyReserve ?? 0) / scene.stats.maxEnergy);
+    const share = Math.min(1, (unit?.energyReserve ?? 0) / statsOf(scene, unit).maxEnergy);
     const cells = (
       <>
         <Emblem sideStyle={sideStyle} />

@@ -1,6 +1,6 @@
 // One unit's energy, heat and condition.
 import { clamp } from "../scene/geometry";
-import { unitIn, type Scene, type Unit } from "../scene/scene";
+import { statsOf, unitIn, type Scene, type Unit } from "../scene/scene";
 import { Name } from "./emblem";
 import { counted, rounded, spaced } from "./wording";
 
@@ -33,8 +33,10 @@ function conditionsOf(unit: Unit): string[] {
   const { fullStunExecutesRemaining: fullStun, stunExecutesRemaining: stun } = unit;
   const { respawnSecondsRemaining: respawn, downReason } = unit;
   return [
+    unit.class,
     !unit.alive && (downReason ? `down: ${spaced(downReason)}` : "down"),
     respawn && `back in ${Math.ceil(respawn)} s`,
+    unit.respawnsRemaining !== undefined && `${counted(unit.respawnsRemaining, "respawn")} left`,
     fullStun && `fully stunned for ${counted(fullStun, "execute")}`,
     stun && `stunned for ${counted(stun, "execute")}`,
     unit.overheated && "overheated",
@@ -49,7 +51,7 @@ function conditionsOf(unit: Unit): string[] {
 export function UnitCard({ scene, id }: { scene: Scene; id: string | undefined }) {
   const unit = unitIn(scene, id);
   if (!unit) return null;
-  const { stats } = scene;
+  const stats = statsOf(scene, unit);
   const sideStyle = scene.sides.of(unit);
   const { x, y, z } = unit.position;
   const heat = { tint: "#ffb066" };

@@ -1,7 +1,7 @@
 // A replay being played.
 import { useLayoutEffect, useState } from "preact/hooks";
 import { CommandList } from "../hud/command-list";
-import { Feed, FEED_LENGTH, isNews } from "../hud/feed";
+import { Feed, FEED_LENGTH, newsIn } from "../hud/feed";
 import { MatchLayout } from "../hud/match-layout";
 import { ResultCard } from "../hud/result-card";
 import { Briefing, ScoreStrip } from "../hud/score-strip";
@@ -32,7 +32,7 @@ export function ReplayScreen({
   const { track, result } = recording;
   const [playback] = useState(() => new Playback(track));
   const [camera] = useState(() => new Camera());
-  const [news] = useState(() => track.events.filter(isNews));
+  const [news] = useState(() => newsIn(track.events));
   const [position, publish] = useThrottled(playback.position);
   const [pickedId, pick] = useState<string>();
   const [link, setLink] = useState<string>();

@@ -56,9 +56,13 @@ export function blend(from: Scene, to: Scene | undefined, tick: number): Scene {
     return { ...shot, position: { x, y, z: position.z } };
   }
 
+  const [ring, laterRing] = [from.params.ring, to.params.ring];
+  const radiusMeters = mix(ring?.radiusMeters ?? 0, laterRing?.radiusMeters ?? 0, share);
+
   return {
     ...from,
     tick,
+    params: ring && laterRing ? { ...from.params, ring: { ...ring, radiusMeters } } : from.params,
     units: moved(from.units, to.units, turned),
     corpses: moved(from.corpses, to.corpses),
     drones: moved(from.drones, to.drones),

@@ -31,7 +31,7 @@ export class FogMemory {
       sides: sidesIn(modeParams),
       stats: this.baseline.agentStats,
       params: modeParams,
-      units: unitsIn(seen, this.baseline.agentStats.bodyRadiusMeters, scanHeading),
+      units: unitsIn(seen, this.baseline, scanHeading),
       corpses: seen.visibleCorpses,
       shots: seen.visibleProjectiles.map((shot) =>
         shot.own ? { ...shot, ownerId: frame.playerId } : shot,
@@ -59,14 +59,21 @@ export class FogMemory {
   }
 }
 
-function unitsIn(seen: Observation, bodyRadiusMeters: number, scanHeading?: number): Unit[] {
+function unitsIn(seen: Observation, baseline: Baseline, scanHeading?: number): Unit[] {
   const { self } = seen;
+  const { bodyRadiusMeters } = baseline.agentStats;
   const visionHeadingDegrees =
     (self.scanSecondsRemaining > 0 ? scanHeading : undefined) ?? self.torsoFacingDegrees;
   const units = new Map<string, Unit>();
   units.set(self.id, { ...self, bodyRadiusMeters, visionHeadingDegrees });
   for (const mate of seen.teammates) {
-    units.set(mate.id, { ...mate, team: self.team, alive: true, bodyRadiusMeters });
+    const ownStats = {
+      ...baseline.sharedStats,
+      ...baseline.teamStats?.[self.team ?? ""],
+      ...baseline.classes?.[mate.class ?? ""],
+    };
+    const radius = { bodyRadiusMeters: ownStats.bodyRadiusMeters ?? bodyRadiusMeters };
+    units.set(mate.id, { ...mate, team: self.team, alive: true, ownStats, ...radius });
   }
   for (const { player } of seen.visiblePlayers) {
     units.set(player.id, { ...units.get(player.id), ...player, alive: true });

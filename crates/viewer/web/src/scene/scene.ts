@@ -74,3 +74,8 @@ export function sceneOfWorld(
 export function unitIn(scene: Scene | undefined, id: string | undefined): Unit | undefined {
   return scene?.units.find((unit) => unit.id === id);
 }
+
+/** The arena's stats, with what the unit's team and class change. */
+export function statsOf({ stats }: Scene, unit: Unit | undefined): wire.AgentStats {
+  return unit?.ownStats ? { ...stats, ...unit.ownStats } : stats;
+}

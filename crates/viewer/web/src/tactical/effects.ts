@@ -1,4 +1,5 @@
 // What lingers for a moment: trails, flashes, sparks, shock waves and damage figures.
+import { Chatter } from "../scene/chatter";
 import { ahead, distance, radians } from "../scene/geometry";
 import { unitIn, type Scene } from "../scene/scene";
 import type { MatchEvent } from "../wire/event";
@@ -30,6 +31,7 @@ interface Effect {
 const easeOut = (life: number) => 1 - (1 - life) ** 3;
 
 export class Effects {
+  private readonly chatter = new Chatter(2);
   readonly muzzles = new Map<string, Point>();
   private effects: Effect[] = [];
   private readonly trails = new Map<string, Point[]>();
@@ -135,12 +137,14 @@ export class Effects {
       case "scored":
         for (const zone of scene.zones) {
           const isIt = zone.kind === "goal" ? zone.team !== event.side : zone.team === event.side;
-          if (isIt) this.wave(zone.position, 6, scene.sides.sideStyle(event.side).color);
+          if (isIt && zone.kind !== "stand") this.wave(zone.position, 6, scene.sides.sideStyle(event.side).color);
         }
         break;
       case "signal": {
         const sender = unitIn(scene, event.fromId);
-        if (sender) this.wave(sender.position, 1.4, scene.sides.of(sender).color);
+        if (sender && this.chatter.isNews(event)) {
+          this.wave(sender.position, 1.4, scene.sides.of(sender).color);
+        }
         break;
       }
       case "hit-wall":

@@ -1,4 +1,4 @@
-// Draws what is marked on the ground: owned tiles, zones, and a bot's debug drawings.
+// Draws what is marked on the ground: owned tiles, zones, the ring, and a bot's debug drawings.
 import { TURN } from "../scene/geometry";
 import type { Scene } from "../scene/scene";
 import type { Sides } from "../scene/sides";
@@ -9,6 +9,7 @@ import { faded, type Brush } from "./brush";
 
 const ZONE_COLOR = "#d7e6ff";
 const CONTESTED_COLOR = "#ffe66b";
+export const RING_COLOR = "#ff3b6b";
 const DEBUG_COLOR = "#7dffb2";
 
 export function drawOwnedTiles(brush: Brush, scene: Scene): void {
@@ -56,10 +57,32 @@ export function drawZones(brush: Brush, zones: Zone[], sides: Sides): void {
     paint.ring(context, at, radius * 0.88, faded(color, 0.45), radius * 0.045);
     context.setLineDash([]);
     if (sideStyle) paint.emblem(context, sideStyle.emblem, at, radius * 0.28, faded(color, 0.4));
-    if (scale < 13) continue;
+    // Stands are many and alike, so their names would only hide the map.
+    if (scale < 13 || zone.kind === "stand") continue;
     const below = { x: at.x, y: at.y + radius + 9 / scale };
     paint.label(brush, paint.shortened(captionOf(zone), 24).toUpperCase(), below, color, 10);
   }
+}
+
+/** Shades the map outside the ring, and marks where the ring will end. */
+export function drawRing({ context, scale, seconds }: Brush, { params, grid }: Scene): void {
+  const { ring } = params;
+  if (!ring) return;
+  const at = ring.position;
+  context.save();
+  context.beginPath();
+  context.rect(-0.5, -0.5, grid.width, grid.height);
+  context.clip();
+  context.moveTo(at.x + ring.radiusMeters, at.y);
+  context.arc(at.x, at.y, ring.radiusMeters, 0, TURN);
+  context.fillStyle = faded(RING_COLOR, 0.2);
+  context.fill("evenodd");
+  const pulse = 0.2 + 0.08 * Math.sin(seconds * 4);
+  paint.ring(context, at, ring.radiusMeters + 0.2, faded(RING_COLOR, pulse), 0.4);
+  paint.ring(context, at, ring.radiusMeters, RING_COLOR, 2 / scale);
+  context.setLineDash([0.3, 0.3]);
+  paint.ring(context, at, ring.endRadiusMeters, faded(RING_COLOR, 0.6), 1.5 / scale);
+  context.restore();
 }
 
 /** The text goes under the unit, which is at `anchor`. */

@@ -5,7 +5,7 @@ import type { MatchEvent } from "../wire/event";
 import { contextOf, disc, type Brush, type Context } from "./brush";
 import type { Camera } from "./camera";
 import { Effects } from "./effects";
-import { drawDebug, drawOwnedTiles, drawZones } from "./markings";
+import { drawDebug, drawOwnedTiles, drawRing, drawZones } from "./markings";
 import { drawCones, FogLayer } from "./sight";
 import { TerrainLayer } from "./terrain-layer";
 import { drawBodies, drawFliers } from "./things";
@@ -56,6 +56,7 @@ export class Renderer {
     drawOwnedTiles(brush, scene);
     if (scene.viewerId) this.fog.draw(brush, scene);
     if (focus.hasCones) drawCones(brush, scene, focus.pickedId);
+    drawRing(brush, scene);
     drawZones(brush, scene.zones, scene.sides);
     effects.drawTrails(brush, scene);
     drawBodies(brush, scene);

@@ -14,6 +14,7 @@ const STRANGER_SHOT = "#ff4d6d";
 
 const WRECK = "M-.9-.3-.45-.85 .1-.6 .55-.8 .9-.15 .6 .2 .75 .7 .05 .9-.3 .55-.8 .6Z";
 const BOLT = "M.2-.8-.45 .12H-.05L-.2 .8 .45-.12H.05Z";
+const PENNANT = "M0-.6 1.35 0 0 .6Z";
 const HEXAGON = "M1 0 .5 .87H-.5L-1 0-.5-.87H.5Z";
 
 export function colorOfOwner(scene: Scene, ownerId: string | undefined): string {
@@ -23,7 +24,7 @@ export function colorOfOwner(scene: Scene, ownerId: string | undefined): string 
 
 const CENTER = { x: 0, y: 0 };
 
-type Art = (context: Context, object: ArenaObject) => void;
+type Art = (context: Context, object: ArenaObject, scene: Scene) => void;
 
 /** Each object is drawn at a radius of 1, and scaled. */
 const OBJECT_ART: { crate: Art } & Partial<Record<ArenaObject["kind"], Art>> = {
@@ -48,6 +49,15 @@ const OBJECT_ART: { crate: Art } & Partial<Record<ArenaObject["kind"], Art>> = {
     paint.ring(context, CENTER, 1.15, light, 0.2);
     paint.emblem(context, BOLT, CENTER, 1, light);
   },
+  flag(context, { team = "" }, { sides }) {
+    const { color } = sides.sideStyle(team);
+    paint.glow(context, CENTER, 7, color, 0.8);
+    paint.disc(context, 0, 0, 1, INK);
+    paint.ring(context, CENTER, 1, color, 0.25);
+    paint.emblem(context, PENNANT, { x: 0, y: -2.4 }, 2.3, INK);
+    paint.emblem(context, PENNANT, { x: 0.15, y: -2.4 }, 1.85, color);
+    paint.line(context, CENTER, { x: 0, y: -3.8 }, "#f4f8ff", 0.32);
+  },
   ball(context, { position }) {
     paint.glow(context, CENTER, 4, "#ffffff", 0.5);
     paint.disc(context, 0, 0, 1, "#f4f8ff");
@@ -58,14 +68,14 @@ const OBJECT_ART: { crate: Art } & Partial<Record<ArenaObject["kind"], Art>> = {
   },
 };
 
-function drawObject({ context, scale }: Brush, object: ArenaObject): void {
+function drawObject({ context, scale }: Brush, object: ArenaObject, scene: Scene): void {
   const radius = Math.max(object.radiusMeters, 2.5 / scale);
   context.save();
   context.translate(object.position.x, object.position.y);
   context.scale(radius, radius);
   paint.disc(context, 0.25, 0.35, 1.1, "#00000060");
   // A replay from a later release may have a kind that this one does not know.
-  (OBJECT_ART[object.kind] ?? OBJECT_ART.crate)(context, object);
+  (OBJECT_ART[object.kind] ?? OBJECT_ART.crate)(context, object, scene);
   context.restore();
 }
 
@@ -110,7 +120,7 @@ export function drawBodies(brush: Brush, scene: Scene): void {
   const isSeen = (body: { position: Point }) => paint.isInView(brush, body.position, 3);
   for (const corpse of scene.corpses.filter(isSeen)) drawCorpse(brush, corpse, scene);
   drawTethers(brush, scene);
-  for (const object of scene.objects.filter(isSeen)) drawObject(brush, object);
+  for (const object of scene.objects.filter(isSeen)) drawObject(brush, object, scene);
 }
 
 /** What flies over them. `muzzles` has where each shot was first seen, where its trail ends. */

@@ -1,6 +1,6 @@
 // Draws the units: legs, torso, shield and state, and the plate over each.
 import { ahead, clamp, radians, TURN } from "../scene/geometry";
-import type { Scene, Unit } from "../scene/scene";
+import { statsOf, type Scene, type Unit } from "../scene/scene";
 import type { SideStyle } from "../scene/sides";
 import { TICKS_PER_SECOND } from "../wire/world";
 import * as paint from "./brush";
@@ -82,7 +82,7 @@ function drawBody(
 
 function drawState({ context, seconds }: Brush, unit: Unit, radius: number, scene: Scene): void {
   const at = unit.position;
-  const heat = (unit.projectHeat ?? 0) / (scene.stats.projectOverheatThreshold || Infinity);
+  const heat = (unit.projectHeat ?? 0) / (statsOf(scene, unit).projectOverheatThreshold || Infinity);
   if (heat > 0.2) {
     const muzzle = ahead(at, unit.torsoFacingDegrees, radius * 1.45);
     paint.glow(context, muzzle, radius * 1.3, HEAT_LIGHT, heat);
@@ -133,11 +133,10 @@ function drawPlate(brush: Brush, unit: Unit, scene: Scene, hasName: boolean): vo
     context.fillStyle = fill;
     context.fillRect(left, y, width * clamp(share, 0, 1), height * pixel);
   };
-  if (unit.energyReserve !== undefined) {
-    bar(top, 3, unit.energyReserve / scene.stats.maxEnergy, color);
-  }
-  if (unit.projectHeat && scene.stats.projectOverheatThreshold) {
-    const share = unit.projectHeat / scene.stats.projectOverheatThreshold;
+  const { maxEnergy, projectOverheatThreshold } = statsOf(scene, unit);
+  if (unit.energyReserve !== undefined) bar(top, 3, unit.energyReserve / maxEnergy, color);
+  if (unit.projectHeat && projectOverheatThreshold) {
+    const share = unit.projectHeat / projectOverheatThreshold;
     bar(top + 4 * pixel, 1.5, share, unit.overheated ? HEAT_LIGHT : "#ffd9a8");
   }
   if (!hasName) return;

@@ -186,7 +186,7 @@ export interface components {
     };
     /** @enum {string} */
     ActuatorStatus: "idle" | "active" | "saturated" | "blocked" | "disabled";
-    /** @description What every unit in the arena can do. A heat threshold of 0 is off. */
+    /** @description What a unit can do. A heat threshold of 0 is off. */
     AgentStats: {
       /**
        * Format: double
@@ -561,6 +561,10 @@ export interface components {
       agentStats?: components["schemas"]["AgentStatsPatch"];
       /** @description House bots, seated at the start after the players and beyond `maxPlayers`. */
       bots?: components["schemas"]["BotEntry"][];
+      /** @description By a name that a spawn gives as its `class`, the stats that differ from the team's. */
+      classes?: {
+        [key: string]: components["schemas"]["AgentStatsPatch"];
+      };
       clock?: components["schemas"]["Clock"];
       /** @description Whether project, defend and siphon are allowed. Default: true. */
       combat?: boolean;
@@ -597,11 +601,17 @@ export interface components {
       /** @description Default: the file's name. */
       name?: string;
       objects?: components["schemas"]["ObjectEntry"][];
+      /** @description Points that the seed draws, by name. */
+      places?: {
+        [key: string]: components["schemas"]["DrawnPlace"];
+      };
       /**
        * @description Whether results and replays take one of the arena's tokens. Default: true with `joinCode` or
        *     `seats`, unless `spectators` is `public`.
        */
       private?: boolean;
+      respawn?: components["schemas"]["Respawn"];
+      ring?: components["schemas"]["RingEntry"];
       /** @description Reserves every seat. */
       seats?: components["schemas"]["SeatEntry"][];
       /**
@@ -620,6 +630,10 @@ export interface components {
       spectators?: components["schemas"]["Spectators"];
       /** @description With stages the arena is a scenario, which passes when the last is won. */
       stages?: components["schemas"]["Stage"][];
+      /** @description By team, the stats that differ from `agentStats`. */
+      teamStats?: {
+        [key: string]: components["schemas"]["AgentStatsPatch"];
+      };
       /** @description A player who names no team joins the smallest. */
       teams?: string[];
       /**
@@ -673,6 +687,8 @@ export interface components {
        * @description The radius of its body.
        */
       radiusMeters: number;
+      /** @description The team that defends a flag. */
+      team?: string;
       /** @description Whether a unit can tow it. */
       towable: boolean;
       /** @description The player that is towing it. Present only when the observer knows of that unit. */
@@ -730,10 +746,14 @@ export interface components {
     };
     /** @description The constants of a match. */
     Baseline: {
-      /** @description What every unit can do. */
+      /** @description What your unit can do. So can every other, unless there are `teamStats` or `classes`. */
       agentStats: components["schemas"]["AgentStats"];
       /** @description The edges of the map. */
       boundary: components["schemas"]["Boundary"];
+      /** @description By class, the stats in which its units differ from their team's. */
+      classes?: {
+        [key: string]: components["schemas"]["AgentStatsPatch"];
+      };
       /** @description What makes a step run. */
       clock: components["schemas"]["Clock"];
       /**
@@ -748,6 +768,11 @@ export interface components {
       mapWidth: number;
       /** @description Always `scifi`. */
       ruleset: string;
+      sharedStats?: components["schemas"]["AgentStats"];
+      /** @description By team, the stats in which its units differ from `sharedStats`. */
+      teamStats?: {
+        [key: string]: components["schemas"]["AgentStatsPatch"];
+      };
       /**
        * Format: int64
        * @description Physics ticks a second. A step is three ticks.
@@ -784,10 +809,14 @@ export interface components {
       | "courier"
       | "racer"
       | "striker"
+      | "raider"
+      | "veteran"
       | "operative"
       | "rover";
     /** @description A house bot that comes in with a stage. */
-    BotSpawn: {
+    BotSpawn: components["schemas"]["Site"] & {
+      /** @description A name from `classes`. */
+      class?: string;
       /**
        * Format: double
        * @description Default: `maxEnergy`.
@@ -797,13 +826,6 @@ export interface components {
       facingDegrees?: number;
       kind: components["schemas"]["BotKind"];
       team?: string;
-      /**
-       * Format: double
-       * @description With no `x` and `y`, it takes a spawn as any unit does.
-       */
-      x?: number;
-      /** Format: double */
-      y?: number;
     };
     /** @description The outer ring of wall: `min` and `max` are its outer edge, `safe` its inner face. */
     Boundary: {
@@ -1059,7 +1081,39 @@ export interface components {
      * @enum {string}
      */
     DownReason:
-      "shot" | "siphoned" | "hazard" | "rift-wall" | "heat" | "fell" | "out-of-bounds" | "withdrew";
+      | "shot"
+      | "siphoned"
+      | "hazard"
+      | "rift-wall"
+      | "heat"
+      | "fell"
+      | "out-of-bounds"
+      | "withdrew"
+      | "ring";
+    /** @description A point that the seed draws, from all that meet every key. If none does, it is the nearest miss. */
+    DrawnPlace: {
+      from?: components["schemas"]["PlaceNames"];
+      /**
+       * Format: int32
+       * @description This many tiles on every side are like its own. Default: 0.
+       */
+      marginTiles?: number;
+      /** Format: double */
+      maxMeters?: number;
+      /**
+       * Format: double
+       * @description The shortest way from each of `from` is at least this long, counted from tile to tile by their sides.
+       */
+      minMeters?: number;
+      /** @description Default: any tile of `terrain`. */
+      oneOf?: components["schemas"]["Spot"][];
+      /** @description Whether a wall must hide it from each of `from`. Default: false. */
+      outOfSight?: boolean;
+      region?: components["schemas"]["Region"];
+      terrain?: components["schemas"]["Terrain"];
+      /** @description The image of another place under the map's `symmetry`. It takes no other key. */
+      twinOf?: string;
+    };
     /** @description A drone in flight. */
     Drone: {
       /** @description Numbered in the order that this observer first saw them. */
@@ -1114,7 +1168,7 @@ export interface components {
       damage: number;
       /**
        * Format: double
-       * @description Lost to hazards, rift-walls, heat and a lowered `maxEnergy`.
+       * @description Lost to hazards, rift-walls, the ring, heat and a lowered `maxEnergy`.
        */
       drained: number;
       /**
@@ -1637,6 +1691,27 @@ export interface components {
       result: components["schemas"]["MatchResult"];
       sessionId: string;
     };
+    /**
+     * @description Whether a flag is in its place.
+     * @enum {string}
+     */
+    FlagState: "home" | "taken" | "dropped";
+    /** @description What everyone knows of a flag. Where it is stays under the fog. */
+    FlagStatus: {
+      /** @description Its id in `visibleObjects`, and the `fromId` of its beacon. */
+      id: string;
+      /**
+       * Format: double
+       * @description While it is `dropped`, how long until it goes back by itself.
+       */
+      returnsInSeconds?: number;
+      /** @description Whether it is in its place. */
+      state: components["schemas"]["FlagState"];
+      /** @description The team that defends it. */
+      team: string;
+    };
+    /** @enum {string} */
+    Flip: "left-right" | "top-bottom";
     /** @enum {string} */
     Footprint: "square" | "irregular";
     /** Format: double */
@@ -1735,12 +1810,15 @@ export interface components {
       "earlierActionResults" | "incomingHits" | "teamSignals" | "interceptedSignals" | "events";
     /** @description A map is written out as `rows`, or made from the seed as `generate` says. */
     MapEntry: {
+      /** @description The ways in which the seed may flip the map, with all that is on it. */
+      flip?: components["schemas"]["Flip"][];
       generate?: components["schemas"]["Recipe"];
       /** @description More map characters, one for each key. */
       legend?: {
         [key: string]: components["schemas"]["Ground"];
       };
       rows?: components["schemas"]["Rows"];
+      symmetry?: components["schemas"]["Symmetry"];
     };
     MapReply: {
       map: components["schemas"]["MapView"];
@@ -1865,6 +1943,13 @@ export interface components {
           type: "scored";
         }
       | {
+          state: components["schemas"]["FlagState"];
+          /** @description The team that defends it. */
+          team: string;
+          /** @enum {string} */
+          type: "flag-changed";
+        }
+      | {
           /** Format: int32 */
           order: number;
           playerId: string;
@@ -1902,7 +1987,14 @@ export interface components {
     };
     /** @enum {string} */
     ModeName:
-      "sandbox" | "last-standing" | "control" | "territory" | "salvage" | "race" | "football";
+      | "sandbox"
+      | "last-standing"
+      | "control"
+      | "territory"
+      | "salvage"
+      | "race"
+      | "football"
+      | "capture";
     /** @description The public scoreboard. The three team tables appear once any player has a team. */
     ModeParams: {
       /**
@@ -1910,7 +2002,15 @@ export interface components {
        * @description How many units are up.
        */
       aliveCount: number;
+      /**
+       * Format: double
+       * @description In `capture`, how often each flag signals its position to its team, if it does.
+       */
+      beaconSeconds?: number;
+      /** @description In `capture`, every flag. */
+      flags?: components["schemas"]["FlagStatus"][];
       incapacitation?: components["schemas"]["Incapacitation"];
+      loseCondition?: components["schemas"]["Condition"];
       /** @description What the match is played for. */
       mode: components["schemas"]["ModeName"];
       /**
@@ -1922,9 +2022,10 @@ export interface components {
       objectives: components["schemas"]["Zone"][];
       /**
        * Format: double
-       * @description With `respawn-delay`, how long a unit stays down.
+       * @description How long a unit stays down, with `respawn-delay` or in an arena that has `respawn`.
        */
       respawnDelaySeconds?: number;
+      ring?: components["schemas"]["Ring"];
       scenario?: components["schemas"]["StageView"];
       /** @description Each player's own points, by player id. */
       scores: {
@@ -1936,7 +2037,7 @@ export interface components {
       };
       /**
        * Format: int32
-       * @description In `salvage` and `football`, the score that wins the match, if the arena sets one.
+       * @description In `salvage`, `football` and `capture`, the score that wins the match, if the arena sets one.
        */
       targetScore?: number;
       /**
@@ -1952,8 +2053,8 @@ export interface components {
         [key: string]: number;
       };
       /**
-       * @description By team: eliminations in `last-standing`, deliveries in `salvage`, goals in `football`, and
-       *     otherwise 0.
+       * @description By team: eliminations in `last-standing`, deliveries in `salvage`, goals in `football`,
+       *     flags in `capture`, and otherwise 0.
        */
       teamScores?: {
         [key: string]: number;
@@ -1976,6 +2077,11 @@ export interface components {
     };
     /** @description A mode's own settings. */
     ModeSettings: {
+      /**
+       * Format: double
+       * @description `capture`: how often a flag signals its position to its team. Default: never.
+       */
+      beaconSeconds?: number;
       incapacitation?: components["schemas"]["Incapacitation"];
       /**
        * Format: double
@@ -1983,8 +2089,13 @@ export interface components {
        */
       respawnDelaySeconds?: number;
       /**
+       * Format: double
+       * @description `capture`: how long a dropped flag lies before it goes back. Default: 10.
+       */
+      returnSeconds?: number;
+      /**
        * Format: int32
-       * @description `salvage` and `football`: the score that wins at once. Default: none.
+       * @description `salvage`, `football` and `capture`: the score that wins at once. Default: none.
        */
       targetScore?: number;
       /**
@@ -2113,6 +2224,14 @@ export interface components {
           side: string;
           /** @enum {string} */
           type: "scored";
+        }
+      | {
+          /** @description How it is now. */
+          state: components["schemas"]["FlagState"];
+          /** @description The team that defends it. */
+          team: string;
+          /** @enum {string} */
+          type: "flag-changed";
         }
       | {
           /**
@@ -2244,7 +2363,7 @@ export interface components {
           /** @enum {string} */
           type: "drawings-thinned";
         };
-    ObjectEntry: {
+    ObjectEntry: components["schemas"]["Site"] & {
       /**
        * Format: double
        * @description What an energy cell holds. Default: 50.
@@ -2263,15 +2382,11 @@ export interface components {
        * @description Default: by kind.
        */
       radiusMeters?: number;
-      /** @description A corpse's team. */
+      /** @description The team of a corpse or a flag. */
       team?: string;
-      /** Format: double */
-      x: number;
-      /** Format: double */
-      y: number;
     };
     /** @enum {string} */
-    ObjectKind: "crate" | "tow-target" | "energy-cell" | "ball" | "corpse";
+    ObjectKind: "crate" | "tow-target" | "energy-cell" | "ball" | "corpse" | "flag";
     /** @description What one unit perceives, and its mail since the previous frame. */
     Observation: {
       /** @description One for each action of the last command that ran since the previous frame. */
@@ -2355,6 +2470,8 @@ export interface components {
       /** Format: double */
       z?: number;
     };
+    PlaceChoice: string | components["schemas"]["DrawnPlace"];
+    PlaceNames: string | string[];
     PlayRequest: {
       /** @description The player's name: printable characters. */
       gaii: string;
@@ -2370,6 +2487,8 @@ export interface components {
        * @description The radius of its body.
        */
       bodyRadiusMeters: number;
+      /** @description Its class, if it has one: a key of `arenaBaseline.classes`. */
+      class?: string;
       /** @description The name that its player chose. */
       gaii: string;
       /** @description The player id, such as `player-2`. */
@@ -2525,8 +2644,87 @@ export interface components {
       /** @description Always false. */
       ok: boolean;
     };
+    /** @description A rectangle, with its edges. An edge that is left out is the map's. */
+    Region: {
+      /** Format: int32 */
+      maxX?: number;
+      /** Format: int32 */
+      maxY?: number;
+      /** Format: int32 */
+      minX?: number;
+      /** Format: int32 */
+      minY?: number;
+    };
     /** @description The client's own name for a command: text of up to 128 characters, or a whole number. */
     RequestId: string | number;
+    /** @description A unit that goes down lies as a corpse for a while, and then restarts at its spawn. */
+    Respawn: {
+      /** Format: double */
+      delaySeconds: number;
+      /**
+       * Format: int32
+       * @description How many times each unit can come back. Default: any number.
+       */
+      limit?: number;
+    };
+    /**
+     * @description A circle that closes at a steady rate. A unit outside it loses energy, and gains none from wells or
+     *     `recover`.
+     */
+    Ring: {
+      /**
+       * Format: double
+       * @description The energy that a unit outside it loses each second.
+       */
+      drainPerSecond: number;
+      /**
+       * Format: double
+       * @description Its radius once it has closed.
+       */
+      endRadiusMeters: number;
+      /**
+       * Format: double
+       * @description How long until it has closed, or 0.
+       */
+      endsInSeconds: number;
+      /** @description Where its centre is. That never moves. */
+      position: components["schemas"]["Point"];
+      /**
+       * Format: double
+       * @description Its radius now.
+       */
+      radiusMeters: number;
+      /**
+       * Format: double
+       * @description How long until it starts to close, or 0.
+       */
+      startsInSeconds: number;
+    };
+    /** @description A circle that closes on a point, by default the map's centre. Outside it a unit loses energy. */
+    RingEntry: components["schemas"]["Site"] & {
+      /**
+       * Format: double
+       * @description The energy that a unit outside it loses each second.
+       */
+      drainPerSecond: number;
+      /** Format: double */
+      endRadiusMeters: number;
+      /**
+       * Format: double
+       * @description When it has closed.
+       */
+      endSeconds: number;
+      /**
+       * Format: double
+       * @description Default: as far as the furthest corner of the map.
+       */
+      startRadiusMeters?: number;
+      /**
+       * Format: double
+       * @description When it starts to close.
+       */
+      startSeconds: number;
+    };
     /** @description The map, one character a tile: one string, or a list of strings. */
     Rows: string | string[];
     ScenarioResult: {
@@ -2536,6 +2734,7 @@ export interface components {
     };
     ScriptedSignal: {
       message: string;
+      place?: components["schemas"]["PlaceChoice"];
       position?: components["schemas"]["Point"];
       team: string;
     };
@@ -2543,10 +2742,21 @@ export interface components {
       gaii: string;
       team?: string;
     };
+    Secret:
+      | {
+          /** @description A made-up word of this many letters. */
+          letters: components["schemas"]["WordLength"];
+        }
+      | {
+          /** @description Secrets with the same list get different items, while any are left. */
+          oneOf: string[];
+        };
     /** @description The player's own unit. */
     SelfView: {
       /** @description False while the unit is down. */
       alive: boolean;
+      /** @description Its class, if it has one. */
+      class?: string;
       /**
        * Format: double
        * @description Its fuel, ammunition and health. At 0 the unit is down.
@@ -2590,9 +2800,14 @@ export interface components {
       resolvedMaxSightRangeMeters: number;
       /**
        * Format: double
-       * @description Present while the unit waits to come back, in a mode that brings units back.
+       * @description Present while the unit waits to come back, where units come back.
        */
       respawnSecondsRemaining?: number;
+      /**
+       * Format: int32
+       * @description How many more times it can come back, in an arena that limits that.
+       */
+      respawnsRemaining?: number;
       /**
        * Format: double
        * @description How long its scan still lasts, or 0.
@@ -2677,7 +2892,17 @@ export interface components {
        */
       tick: number;
     };
-    Spawn: {
+    /** @description Where something is: `x` and `y`, or a `place`. */
+    Site: {
+      place?: components["schemas"]["PlaceChoice"];
+      /** Format: double */
+      x?: number;
+      /** Format: double */
+      y?: number;
+    };
+    Spawn: components["schemas"]["Site"] & {
+      /** @description A name from `classes`. */
+      class?: string;
       /**
        * Format: double
        * @description Default: `maxEnergy`.
@@ -2685,14 +2910,10 @@ export interface components {
       energy?: number;
       /**
        * Format: double
-       * @description Default: 0.
+       * @description Default: 0, or with a `place` toward the centre of the map.
        */
       facingDegrees?: number;
       team?: string;
-      /** Format: double */
-      x: number;
-      /** Format: double */
-      y: number;
     };
     /** @description The unit that spectators follow. */
     Spectated: {
@@ -2703,6 +2924,12 @@ export interface components {
      * @enum {string}
      */
     Spectators: "token" | "public";
+    Spot: {
+      /** Format: double */
+      x: number;
+      /** Format: double */
+      y: number;
+    };
     Stage: {
       /** @description What the players are told when the stage begins. */
       briefing?: string;
@@ -2718,6 +2945,10 @@ export interface components {
        * @description The world stands still this long first, for the briefing to be read. Default: 0.
        */
       pauseSeconds?: number;
+      /** @description Texts that the seed draws. `{name}` stands for one in any stage's texts and conditions. */
+      secrets?: {
+        [key: string]: components["schemas"]["Secret"];
+      };
       /**
        * Format: double
        * @description Default: only the arena's limit.
@@ -2823,6 +3054,7 @@ export interface components {
       /** Format: int64 */
       frame: number;
       map?: components["schemas"]["MapView"];
+      ring?: components["schemas"]["Ring"];
       /** @description Since the last message. */
       rumbles: components["schemas"]["FeelRumble"][];
       sessionId: string;
@@ -2844,6 +3076,11 @@ export interface components {
       /** @description What wins the stage, in words. */
       objective: string;
       /**
+       * Format: double
+       * @description The game time left until the stage fails: by its own limit, or by the arena's if that is sooner.
+       */
+      secondsRemaining: number;
+      /**
        * Format: int32
        * @description The stage's number, counted from 1.
        */
@@ -2853,6 +3090,8 @@ export interface components {
        * @description How many stages the scenario has.
        */
       stageCount: number;
+      /** @description What loses the stage, in words, if it has a `lose`. */
+      warning?: string;
     };
     StageVoice: components["schemas"]["FeelVoice"] & {
       /**
@@ -2938,6 +3177,8 @@ export interface components {
     Symmetry: "none" | "mirror" | "rotate";
     /** @description A living unit of the observer's team. */
     Teammate: {
+      /** @description Its class, if it has one: a key of `arenaBaseline.classes`. */
+      class?: string;
       /**
        * Format: double
        * @description The energy that it has left.
@@ -2957,7 +3198,10 @@ export interface components {
     };
     /** @description A template, with its map. */
     TemplatePreview: components["schemas"]["TemplateSummary"] & {
-      /** @description Whether each seed has its own map. This one is then only a sample. */
+      /**
+       * @description Whether each seed generates its own map. This one is then only a sample. A written map may still be
+       *     flipped by the seed, and have its spawns and zones drawn.
+       */
       generated: boolean;
       map: components["schemas"]["MapView"];
       spawns: components["schemas"]["Point"][];
@@ -3032,17 +3276,13 @@ export interface components {
        */
       y: number;
     };
-    TileChange: {
+    TileChange: components["schemas"]["Site"] & {
       /**
        * Format: double
        * @description Default: 0.
        */
       elevationMeters?: number;
       terrain: components["schemas"]["Terrain"];
-      /** Format: int32 */
-      x: number;
-      /** Format: int32 */
-      y: number;
     };
     /**
      * @description Which of the known tiles a frame carries.
@@ -3131,6 +3371,7 @@ export interface components {
       energyLedger: components["schemas"]["EnergyLedger"];
       /** Format: double */
       motorHeat: number;
+      ownStats?: components["schemas"]["AgentStatsPatch"];
       /**
        * Format: double
        * @description The centre of the arc of vision: the torso's heading, unless a scan names its own.
@@ -3160,6 +3401,8 @@ export interface components {
       /** @description The unit. */
       player: components["schemas"]["Player"];
     };
+    /** Format: int32 */
+    WordLength: number;
     WorldReply: {
       world: components["schemas"]["WorldView"];
     };
@@ -3209,10 +3452,10 @@ export interface components {
        * @description A body is in the zone when its centre is within this distance.
        */
       radiusMeters: number;
-      /** @description The team that owns a depot, or defends a goal. */
+      /** @description The team that owns a depot, a base or a stand, or defends a goal. */
       team?: string;
     };
-    ZoneEntry: {
+    ZoneEntry: components["schemas"]["Site"] & {
       /** @description Default: `zone-1`, `zone-2` and so on. */
       id?: string;
       kind?: components["schemas"]["ZoneKind"];
@@ -3227,13 +3470,9 @@ export interface components {
        */
       radiusMeters?: number;
       team?: string;
-      /** Format: double */
-      x: number;
-      /** Format: double */
-      y: number;
     };
     /** @enum {string} */
-    ZoneKind: "marker" | "control" | "depot" | "checkpoint" | "goal";
+    ZoneKind: "marker" | "control" | "depot" | "checkpoint" | "goal" | "base" | "stand";
   };
   responses: never;
   parameters: never;

@@ -13,6 +13,7 @@ export type Terrain = Schemas["Terrain"];
 export type Ground = Schemas["Ground"];
 export type MapView = Schemas["MapView"];
 export type Zone = Schemas["Zone"];
+export type Ring = Schemas["Ring"];
 export type Corpse = Schemas["Corpse"];
 export type Drone = Schemas["Drone"];
 export type ArenaObject = Schemas["ArenaObject"];
