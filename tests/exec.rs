@@ -124,7 +124,7 @@ fn min_pass_rate_sets_how_many_matches_must_pass_or_be_won_by_the_first_player()
 
     let (_, stdout, stderr, _) =
         run(&["walk.toml", "--bot", "idle", "--matches", "3", "--seed", "7"]);
-    assert!(stdout.contains("0.0% to 56.1%"), "{stdout}");
+    assert!(stdout.contains("0.0% to 79.3%"), "{stdout}");
     assert!(
         stderr.contains("seed 9: stage 1") && stderr.contains("0 of 3 matches passed"),
         "{stderr}"

@@ -152,10 +152,16 @@ async fn a_view_has_the_ring_the_flags_the_classes_and_what_loses_a_stage() {
         "stages": [{"win": {"scoreAtLeast": 1}, "lose": {"energyBelow": 30}, "timeLimitSeconds": 45}],
     });
     let (_, _, view) = Agent::seated(&server, settings).await;
-    for part in ["In 10.0 s it starts closing", "Flag flag-blue", "scout", "45.0 s", "30"] {
+    for part in [
+        r#"Stats that differ by class: {"scout":{"maxDrones":3}}."#,
+        "Stage 1 of 1, 45.0 s left",
+        "Do not let your energy fall below 30.",
+        "radius 5.4 m, and you are 3.4 m inside. In 10.0 s it starts closing, to 1 m in 20.0 s.",
+        r#"Flag flag-blue (of "blue"; tow it into your base): home."#,
+        r#"team "red", class "scout"."#,
+    ] {
         assert!(view.contains(part), "{part}: {view}");
     }
-    panic!("{view}");
 }
 
 #[tokio::test]

@@ -159,7 +159,8 @@ async fn no_message_in_any_mode_has_a_field_that_the_document_lacks() {
     let server = Server::start();
     let schemas = Schemas::of(&server).await;
     let (mut unknown, mut modes, mut types) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
-    for arena in "playground skirmish hilltop turf scrapyard circuit pitch wiretap".split(' ') {
+    for arena in "playground skirmish hilltop turf scrapyard circuit pitch heist wiretap".split(' ')
+    {
         for (name, message) in messages_of(&server, arena).await {
             unknown.extend(schemas.unknown_fields(name, &message));
             modes.extend(message["result"]["mode"].as_str().map(String::from));

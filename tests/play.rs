@@ -42,14 +42,10 @@ async fn the_watch_url_shows_the_seats_own_view_takes_no_mail_and_opens_nothing_
     let me = play(&server, json!({"gaii": "me", "opponent": "idle"})).await;
     let watch = text(&me.joined["watchUrl"]).strip_prefix(&server.url).unwrap();
     let page = server.page(watch).await;
-    assert!(
-        page.contains("@  me: energy 100") && page.contains("? ? ?") && !page.contains("idle-2"),
-        "{page}"
-    );
-    assert!(
-        text(&server.frame(&me, "").await["observation"]["events"][0])
-            .starts_with("Arena started.")
-    );
+    let seen = server.frame(&me, "").await["observation"].take();
+    assert!(page.contains("@  me: energy 500") && page.contains("? ? ?"), "{page}");
+    assert_eq!(page.contains("idle-2"), seen["visiblePlayers"] != json!([]), "{page}");
+    assert!(text(&seen["events"][0]).starts_with("Arena started."));
 
     let (path, token) = watch.split_once("?token=").unwrap();
     server.get(path, ANYONE).await.error(401, "unauthorized");

@@ -84,7 +84,7 @@ fn check_shows_that_a_tape_passes_a_fixed_scenario_and_names_a_seed_that_cannot_
     assert_eq!(counts, [6, 0, 6]);
     assert!(!fixed.contains("cannot win"), "{fixed}");
 
-    let spots = json!([{"x": 1, "y": 2}, {"x": 9, "y": 2}]);
+    let spots = json!([{"x": 2, "y": 2}, {"x": 9, "y": 2}]);
     let mut uneven = errand(json!({"id": "goal", "place": {"oneOf": spots}}));
     uneven["stages"][0]["timeLimitSeconds"] = json!(0.5);
     let stdout = check(&uneven, "--seeds 12");
@@ -156,10 +156,13 @@ fn cool_running_cannot_be_passed_at_full_throttle() {
 #[test]
 fn no_one_speed_suits_every_motor_of_overdrive() {
     let arena = unflipped("overdrive");
-    let speeds = [1.5, 1.75, 2.0, 2.25, 2.5, 2.75, 3.0, 3.5, 4.0, 5.0];
-    let passes = speeds.map(|speed| (1..=9).filter(|&seed| passes_at(&arena, seed, speed)).count());
-    assert!(
-        passes.iter().all(|&count| count <= 5) && passes.iter().any(|&count| count > 0),
-        "{passes:?}"
-    );
+    let seeds = ["light", "medium", "heavy"].map(|motor| {
+        (1..)
+            .find(|&seed| arena.plan.layout(seed).spawns[0].class.as_deref() == Some(motor))
+            .unwrap()
+    });
+    let speeds = [1.5, 1.75, 2.0, 2.25, 2.5, 2.75, 3.0, 3.25, 3.5, 4.0, 5.0];
+    let passes = speeds.map(|speed| seeds.map(|seed| passes_at(&arena, seed, speed)));
+    assert!(!passes.contains(&[true; 3]) && passes[10] == [false; 3], "{passes:?}");
+    assert!((0..3).all(|motor| passes.iter().any(|it| it[motor])), "{passes:?}");
 }

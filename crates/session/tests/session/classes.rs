@@ -48,7 +48,7 @@ fn the_hosts_change_reaches_a_class_and_leaves_what_the_class_sets() {
 fn a_house_bot_in_an_empty_seat_cannot_earn_a_scenarios_pass() {
     let is_passed = |seats: Value, ada_drives: bool| {
         let mut settings = json!({
-            "clock": "manual", "maxPlayers": 2, "fillWithBots": "operative",
+            "clock": "manual", "maxPlayers": 2, "fillWithBots": "operative", "combat": false,
             // The second seat starts in the zone.
             "zones": [{"id": "goal", "x": 7, "y": 2}],
             "stages": [{"win": {"reachZone": "goal"}, "timeLimitSeconds": 4}],

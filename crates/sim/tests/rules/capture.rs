@@ -77,7 +77,7 @@ fn its_own_team_cannot_tow_a_flag_and_sends_a_dropped_one_back_by_touching_it() 
     assert_eq!(pit.outcome(B, on("tow", "blue")), Outcome::NotAllowed);
     drag_west(&mut pit, 5);
     pit.act(A, &[plain("release")]);
-    pit.act(B, &[through(&[(7, 3), (7, 2)])]);
+    pit.act(B, &[through(&[(6, 3)])]);
     pit.wait(2.5);
     assert_eq!((state(&pit), place(&pit)), (json!("home"), DVec2::new(9.0, 2.0)));
 }
@@ -87,11 +87,8 @@ fn a_flag_that_falls_into_a_gap_goes_back() {
     let mut rows: Vec<_> = room(15, 5).lines().map(String::from).collect();
     rows[2].replace_range(10..11, "_");
     let mut pit = heist(&rows.join("\n"), json!({}));
-    pit.act(A, &[through(&[(9, 2)])]);
-    pit.wait(0.6);
-    pit.act(A, &[through(&[(7, 2)])]);
-    pit.wait(0.4);
-    assert!(pit.spectate().objects[0].position.z < 0.0);
+    pit.act(A, &[through(&[(9, 2), (7, 2)])]);
+    assert!((0..40).any(|_| pit.wait(0.05).spectate().objects[0].position.z < 0.0));
     pit.wait(2.0);
     assert_eq!((state(&pit), place(&pit)), (json!("home"), DVec2::new(9.0, 2.0)));
 }

@@ -131,7 +131,7 @@ fn frames_carry_the_stage_and_its_zones_and_never_the_words_to_signal() {
     let objective = "Reach the zone east and (signal the right words or stay up for 5 s).";
     assert_eq!(
         params["scenario"],
-        json!({"stage": 1, "stageCount": 2, "name": "Door", "briefing": "Knock.", "objective": objective})
+        json!({"stage": 1, "stageCount": 2, "name": "Door", "briefing": "Knock.", "objective": objective, "secondsRemaining": 20.0})
     );
     assert_eq!(
         (params["objectives"].as_array().unwrap().len(), &params["objectives"][0]["id"]),
