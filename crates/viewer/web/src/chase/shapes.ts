@@ -78,9 +78,9 @@ function partsOf(kind: Entity["kind"]): Parts {
     case "flag":
       return {
         frame: [drum(1, 0.5, 0.25)],
-        armour: [drum(0.12, 6.5, 3.5)],
-        team: [new BoxGeometry(3, 1.8, 0.12).translate(1.6, 5.7, 0)],
-        glow: [drum(1.03, 0.14, 0.35), drum(0.25, 0.3, 6.8)],
+        armour: [drum(0.1, 4, 2.25)],
+        team: [new BoxGeometry(1.8, 1.1, 0.1).translate(1, 3.6, 0)],
+        glow: [drum(1.03, 0.14, 0.35), drum(0.2, 0.25, 4.3)],
       };
     case "drone":
       return {

@@ -1,6 +1,6 @@
 // Every side and unit with its score and energy. A row picks its unit.
 import { useState } from "preact/hooks";
-import { statsOf, type Scene } from "../scene/scene";
+import { statsOf, type Scene, type Unit } from "../scene/scene";
 import { Emblem, Name } from "./emblem";
 import { Section } from "./match-layout";
 import { standingsIn, type Entrant } from "./standings";
@@ -14,6 +14,11 @@ interface Props {
   entrants: Entrant[];
   pickedId?: string | undefined;
   onPick?: (id: string) => void;
+}
+
+function downNote(unit: Unit | undefined): string {
+  const seconds = unit?.respawnSecondsRemaining;
+  return seconds ? `back in ${Math.ceil(seconds)} s` : "down";
 }
 
 export function Scoreboard({ scene, entrants, pickedId, onPick }: Props) {
@@ -36,7 +41,7 @@ export function Scoreboard({ scene, entrants, pickedId, onPick }: Props) {
         <Emblem sideStyle={sideStyle} />
         <bdi title={entrant.gaii}>{entrant.gaii}</bdi>
         {isDown || unit?.energyReserve === undefined ? (
-          <small>{isDown ? "down" : unit ? "in sight" : "unseen"}</small>
+          <small>{isDown ? downNote(unit) : unit ? "in sight" : "unseen"}</small>
         ) : (
           <span class="gauge" style={{ "--share": share, "--tint": sideStyle.color }} />
         )}

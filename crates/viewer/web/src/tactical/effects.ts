@@ -137,7 +137,8 @@ export class Effects {
       case "scored":
         for (const zone of scene.zones) {
           const isIt = zone.kind === "goal" ? zone.team !== event.side : zone.team === event.side;
-          if (isIt && zone.kind !== "stand") this.wave(zone.position, 6, scene.sides.sideStyle(event.side).color);
+          if (isIt && zone.kind !== "stand")
+            this.wave(zone.position, 6, scene.sides.sideStyle(event.side).color);
         }
         break;
       case "signal": {

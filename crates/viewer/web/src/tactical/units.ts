@@ -82,7 +82,8 @@ function drawBody(
 
 function drawState({ context, seconds }: Brush, unit: Unit, radius: number, scene: Scene): void {
   const at = unit.position;
-  const heat = (unit.projectHeat ?? 0) / (statsOf(scene, unit).projectOverheatThreshold || Infinity);
+  const heat =
+    (unit.projectHeat ?? 0) / (statsOf(scene, unit).projectOverheatThreshold || Infinity);
   if (heat > 0.2) {
     const muzzle = ahead(at, unit.torsoFacingDegrees, radius * 1.45);
     paint.glow(context, muzzle, radius * 1.3, HEAT_LIGHT, heat);
