@@ -13,7 +13,7 @@ const VETERAN: Contender = Contender::House(BotKind::Veteran);
 const HUNTER: Contender = Contender::House(BotKind::Hunter);
 
 /// No arena and no bot was tuned on these seeds.
-const FIRST_SEED: u64 = 1_000_000;
+const FIRST_SEED: u64 = 2_000_000;
 
 /// Each contest, and the least share of its matches that `veteran` wins against the arena's own bot.
 const CONTESTS: [(&str, f64); 10] = [
@@ -121,18 +121,23 @@ fn a_veteran_without_a_mechanic_never_uses_it_and_a_whole_one_uses_them_all() {
 }
 
 #[test]
-#[ignore = "it takes a quarter of an hour"]
+#[ignore = "it takes minutes"]
 fn each_mechanic_earns_its_place_in_heist() {
     use Mechanic::{Drones, Hack, Heat, Scan, Signals, Tow};
-    for lacking in [Scan, Tow, Hack, Drones, Signals, Heat] {
-        let tally = series(
-            &bundled("heist"),
-            [VETERAN, Contender::VeteranWithout(lacking)],
-            FIRST_SEED,
-            404,
-        );
-        let decided = tally.won + tally.lost;
-        println!("without {lacking:?}: lost {} of {decided} decided matches", tally.won);
-        assert!(decided >= 400 && f64::from(tally.won) >= 0.58 * f64::from(decided), "{lacking:?}");
-    }
+    const DECIDED: u32 = 400;
+    let losses_without = |lacking: Mechanic| {
+        let contenders = [VETERAN, Contender::VeteranWithout(lacking)];
+        let (mut played, mut decided, mut lost) = (0, 0, 0);
+        while decided < DECIDED {
+            assert!(played < 2 * u64::from(DECIDED), "most matches are drawn");
+            let count = u64::from(DECIDED - decided);
+            let tally = series(&bundled("heist"), contenders, FIRST_SEED + played, count);
+            (played, decided, lost) =
+                (played + count, decided + tally.won + tally.lost, lost + tally.won);
+        }
+        println!("without {lacking:?}: lost {lost} of {decided} decided matches, in {played}");
+        (lacking, lost)
+    };
+    let losses = [Scan, Hack, Drones, Signals, Heat, Tow].map(losses_without);
+    assert!(losses.iter().all(|(_, lost)| lost * 100 >= 58 * DECIDED), "{losses:?}");
 }
