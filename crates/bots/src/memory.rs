@@ -10,6 +10,8 @@ use tickpit_protocol::{Baseline, ObjectKind, Observation, SelfView, Terrain, Zon
 /// Recorded matches were played with this limit, and they resume only if the bots decide as before.
 const MAX_DISTINCT_TILES: u16 = 255;
 
+const UNDERFOOT_METERS: f64 = 0.25;
+
 /// A corpse or an object, as it was last seen.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Sighting {
@@ -75,6 +77,10 @@ impl Memory {
     /// Whether the unit is looking at a point now, with a margin for what lies on an edge.
     pub fn is_in_view(&self, me: &SelfView, point: DVec2) -> bool {
         let way = point - me.position.xy();
+        // No cone holds the point that the unit stands on, but nothing else can be there.
+        if way.length() < UNDERFOOT_METERS {
+            return true;
+        }
         let is_ahead =
             me.vision_arc_degrees == 180.0 && way.dot(direction(me.torso_facing_degrees)) >= 0.05;
         (is_ahead || me.vision_arc_degrees == 360.0)

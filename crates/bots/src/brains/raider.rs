@@ -2,15 +2,15 @@
 //! is taken.
 
 use serde::{Deserialize, Serialize};
-use tickpit_geometry::DVec2;
-use tickpit_protocol::FlagState;
+use tickpit_geometry::{DVec2, rectangle, tile_at};
+use tickpit_protocol::{FlagState, Terrain};
 
 use super::Brain;
 use crate::{
     SeededRng,
     orders::Orders,
     sense::Sense,
-    skills::{Fighter, FlagWatch, Hauler, Navigator, Patrol, Rest, own_base},
+    skills::{Fighter, FlagWatch, Hauler, HeatGauge, Navigator, Patrol, Rest, own_base},
 };
 
 const GUARD_METERS: f64 = 5.0;
@@ -18,11 +18,16 @@ const GUARD_METERS: f64 = 5.0;
 /// A thief further away than this is left to the others.
 const CHASE_METERS: f64 = 18.0;
 
+/// A flag cuts the corners that its tower takes, so that keeps this much further from the gaps nearby.
+const GAP_BERTH_METERS: f64 = 1.0;
+const GAP_LOOKOUT_TILES: i32 = 6;
+
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Raider {
     fighter: Fighter,
     flags: FlagWatch,
     hauler: Hauler,
+    heat: HeatGauge,
     patrol: Patrol,
     rest: Rest,
 }
@@ -31,6 +36,22 @@ impl Brain for Raider {
     fn decide(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         self.patrol.look(sense);
         self.flags.look(sense);
+        self.heat.read_by_reserve(sense);
+        let keep_out = &if sense.me().towing_id.is_some() { gaps_near(sense) } else { Vec::new() };
+        self.raid(&Sense { keep_out, pace: self.heat.pace(sense), ..*sense }, rng, orders);
+    }
+}
+
+fn gaps_near(sense: &Sense<'_>) -> Vec<(DVec2, f64)> {
+    let here = tile_at(sense.position());
+    rectangle(here - GAP_LOOKOUT_TILES, here + GAP_LOOKOUT_TILES)
+        .filter(|&tile| sense.map.terrain(tile) == Some(Terrain::Gap))
+        .map(|tile| (tile.as_dvec2(), GAP_BERTH_METERS))
+        .collect()
+}
+
+impl Raider {
+    fn raid(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         if let Some(base) = own_base(sense).filter(|_| sense.me().towing_id.is_some()) {
             if let Some(enemy) = sense.nearest_target() {
                 self.fighter.attack(sense, enemy, rng, orders);

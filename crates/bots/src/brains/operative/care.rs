@@ -1,16 +1,9 @@
-//! Not losing a stage: keeping out of the zones that lose it, pacing the motor, and refuelling.
+//! Not losing a stage: keeping out of the zones that lose it, and refuelling.
 
 use tickpit_geometry::DVec2;
 use tickpit_protocol::{Action, Condition};
 
-use crate::{
-    orders::Orders,
-    sense::Sense,
-    skills::{HeatGauge, Navigator, cruising_speed},
-};
-
-/// The operative sprints until its motor is this near to burning.
-const HEAT_SHARE: f64 = 0.85;
+use crate::{orders::Orders, sense::Sense, skills::Navigator};
 
 const CELL_DETOUR_METERS: f64 = 9.0;
 const SIPHON_AMOUNT: f64 = 10.0;
@@ -28,29 +21,6 @@ pub(super) fn forbidden_zones(sense: &Sense<'_>, goals: &[Condition]) -> Vec<(DV
     });
     let zones = named.iter().filter_map(|id| sense.memory.zone(id)).chain(decoys);
     zones.map(|zone| (zone.position.xy(), zone.radius_meters)).collect()
-}
-
-/// The motor's heat from a fall in the reserve, as far as the motor could have caused that.
-pub(super) fn heat_of(sense: &Sense<'_>, energy_spent: f64) -> f64 {
-    let stats = sense.stats;
-    stats.motor_heat_factor
-        * energy_spent.clamp(0.0, stats.motor_energy_cost * sense.interval_seconds)
-}
-
-/// The speed for a motor that cannot keep up its top speed: all of it while it is cool, and then what
-/// cooling can keep up with.
-pub(super) fn pace(sense: &Sense<'_>, heat: &HeatGauge) -> Option<f64> {
-    let (stats, cruise) = (sense.stats, cruising_speed(sense.stats));
-    let (top, critical) = (stats.max_speed_meters_per_second, stats.motor_critical_heat);
-    // Each corner costs a start from rest.
-    let corner = HeatGauge::per_push(stats) * cruise;
-    (cruise < top && critical > 0.0).then(|| match HEAT_SHARE * critical - corner - heat.level() {
-        room if room > HeatGauge::per_push(stats) * (top - sense.me().velocity.xy().length()) => {
-            top
-        }
-        room if room > -corner => 0.98 * cruise,
-        _ => 0.7 * cruise,
-    })
 }
 
 /// Where the unit cannot recover, drains a cell that is nearby. Returns false if there is none, or no need.

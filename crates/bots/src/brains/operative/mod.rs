@@ -34,8 +34,6 @@ pub(crate) struct Operative {
     hauler: Hauler,
     #[serde(default)]
     heat: HeatGauge,
-    /// At the last decision.
-    reserve: Option<f64>,
     hunter: Hunter,
     patrol: Patrol,
     rest: Rest,
@@ -62,11 +60,7 @@ impl Brain for Operative {
             self.clues.begin_stage();
         }
         self.patrol.look(sense);
-        let reserve = sense.me().energy_reserve;
-        self.heat.read(
-            sense,
-            care::heat_of(sense, self.reserve.replace(reserve).unwrap_or(reserve) - reserve),
-        );
+        self.heat.read_by_reserve(sense);
         sense.signals.iter().for_each(|signal| self.clues.hear(&signal.message));
         self.heard = sense.signals.last().cloned().or(self.heard.take());
         self.tip = sense
@@ -80,12 +74,7 @@ impl Brain for Operative {
             win.goals().into_iter().map(|it| self.clues.filled(sense, it)).collect();
         team::report(sense, &goals, orders);
         let keep_out = &care::forbidden_zones(sense, &goals);
-        self.work(
-            &Sense { keep_out, pace: care::pace(sense, &self.heat), ..*sense },
-            goals,
-            rng,
-            orders,
-        );
+        self.work(&Sense { keep_out, pace: self.heat.pace(sense), ..*sense }, goals, rng, orders);
     }
 }
 

@@ -7,7 +7,7 @@ mod simple_bots;
 use bouts::{Contender, bundled, series};
 use simple_bots::Style;
 use tickpit_bots::Mechanic;
-use tickpit_protocol::BotKind;
+use tickpit_protocol::{BotKind, EndReason};
 
 const VETERAN: Contender = Contender::House(BotKind::Veteran);
 const HUNTER: Contender = Contender::House(BotKind::Hunter);
@@ -83,6 +83,16 @@ fn waiting_loses_every_contest_to_a_bot_that_plays_and_a_duel_to_one_that_only_k
     }
     for (arena, _) in CONTESTS {
         check_win_rate(arena, [Contender::House(bundled(arena).filler()), idle], 2, 1.0);
+    }
+}
+
+/// Standing on an empty stand, towing past a gap and cornering with a hot motor could each stall it.
+#[test]
+fn raiders_who_meet_no_resistance_take_three_flags() {
+    let contenders = [Contender::House(BotKind::Raider), Contender::House(BotKind::Idle)];
+    for seed in FIRST_SEED..FIRST_SEED + 6 {
+        let (result, has_won) = bouts::bout(&bundled("heist"), contenders, seed, |_| {});
+        assert_eq!((result.reason, has_won), (EndReason::Objective, true), "seed {seed}");
     }
 }
 
