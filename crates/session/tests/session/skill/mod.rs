@@ -76,13 +76,14 @@ fn a_duel_between_hunters_lasts_20_seconds_at_the_median() {
 }
 
 #[test]
-fn waiting_loses_every_contest_to_a_bot_that_plays_and_a_duel_to_one_that_only_keeps_in_the_ring() {
+fn waiting_loses_to_a_bot_that_only_keeps_in_the_ring_or_with_no_ring_to_one_that_plays() {
     let idle = Contender::House(BotKind::Idle);
-    for arena in ["duel", "llm-duel", "skirmish"] {
-        check_win_rate(arena, [Contender::House(BotKind::Wanderer), idle], 10, 0.9);
-    }
-    for (arena, _) in CONTESTS {
-        check_win_rate(arena, [Contender::House(bundled(arena).filler()), idle], 2, 1.0);
+    for (name, _) in CONTESTS {
+        if ["duel", "llm-duel", "skirmish", "wilds"].contains(&name) {
+            check_win_rate(name, [Contender::House(BotKind::Wanderer), idle], 10, 0.9);
+        } else {
+            check_win_rate(name, [Contender::House(bundled(name).filler()), idle], 2, 1.0);
+        }
     }
 }
 
