@@ -9,6 +9,12 @@ from tickpit import Move
 
 Connect = Callable[..., tickpit.Client]
 
+# Lays `first-walk` out alike for every seed: one zone ahead of the unit, and one behind.
+FIXED_WALK = {
+    "spawns": [{"x": 5, "y": 3, "facingDegrees": 0}],
+    "zones": [{"id": "first", "x": 12, "y": 3}, {"id": "second", "x": 2, "y": 3}],
+}
+
 
 class Blocking:
     """An async client with the sync one's face."""

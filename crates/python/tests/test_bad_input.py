@@ -45,8 +45,8 @@ def test_a_bad_option_is_named(arena: str, options: dict[str, Any], message: str
 )
 def test_a_bad_action_is_named_and_changes_nothing(actions: dict[str, Any], message: str) -> None:
     env, twin = tickpit.parallel_env("first-walk"), tickpit.parallel_env("first-walk")
-    env.reset()
-    twin.reset()
+    env.reset(seed=1)
+    twin.reset(seed=1)
     with pytest.raises(ValueError, match=message):
         env.step(actions)
     assert data_equivalence(env.step({"player-1": STAND}), twin.step({"player-1": STAND}), True)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 import pytest
 import tickpit
-from clients import Connect, Walker, next_turn, until
+from clients import FIXED_WALK, Connect, Walker, next_turn, until
 from hosting import Server
 from msgspec.structs import fields
 from tickpit import Debug, DebugCircle, DebugLine, Defend, Move, Point, Wait
@@ -17,7 +17,7 @@ from websockets.sync.server import ServerConnection, serve
 
 
 def test_the_baseline_and_the_map_are_kept(server: Server, open_client: Connect) -> None:
-    client = open_client(server.seat("first-walk"))
+    client = open_client(server.seat("first-walk", **FIXED_WALK))
     first = next_turn(client)
     ahead = set(first.map)
     assert (12, 3) in ahead and (2, 3) not in ahead
@@ -26,7 +26,7 @@ def test_the_baseline_and_the_map_are_kept(server: Server, open_client: Connect)
     client.send(Wait())
     later = next_turn(client)
     assert later.frame.arena_baseline is None
-    assert later.baseline == first.baseline and later.baseline.map_width == 15
+    assert later.baseline == first.baseline and later.baseline.map_width == 19
     assert ahead | {(2, 3)} <= set(later.map)
     assert later.map[0, 3].terrain == "wall"
 
@@ -174,7 +174,7 @@ def test_a_bot_plays_on_after_a_server_could_not_write(
 
 
 def test_a_rematch_has_a_new_map_and_result(server: Server, open_client: Connect) -> None:
-    seat = server.seat("first-walk")
+    seat = server.seat("first-walk", **FIXED_WALK)
     client = open_client(seat)
     first = client.play(Walker())
     assert open_client(seat).play(Walker()) == first

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pytest
 import tickpit
+from clients import FIXED_WALK
 from hosting import run
 from tickpit import Rewards
 from tickpit.envs import COLUMNS, Arrays, GymArena
@@ -42,13 +43,13 @@ def test_each_stage_is_rewarded_and_then_the_win() -> None:
 
 def test_shaping_adds_up_to_the_change() -> None:
     silent = {"win": 0, "loss": 0, "stage": 0}
-    env = tickpit.gym_env("first-walk", rewards=Rewards(**silent, approach=1))
+    env = tickpit.gym_env("first-walk", rewards=Rewards(**silent, approach=1), overrides=FIXED_WALK)
     x = COLUMNS["self"].index("x")
     start = env.reset()[0]["self"][x]
     seen, reward, *_ = env.step([1, 0, 0, 0])
-    assert reward > 0 and reward == pytest.approx(7 * (seen["self"][x] - start), abs=1e-4)
+    assert reward > 0 and reward == pytest.approx(9 * (seen["self"][x] - start), abs=1e-4)
     env = tickpit.gym_env("duel", rewards=Rewards(**silent, energy=1))
-    assert sum(play(env, stand)[0]) == pytest.approx(-100)
+    assert sum(play(env, stand)[0]) == pytest.approx(-500)
     brief = {"timeLimitSeconds": 5}
     env = tickpit.gym_env("turf", rewards=Rewards(**silent, score=1), overrides=brief)
     total = sum(play(env, lambda _: [1, 1, 0, 0])[0])
@@ -71,11 +72,11 @@ def test_how_an_episode_ends(arena: str, opponent: str, last: tuple[int, bool, b
 def test_a_unit_that_will_respawn_stays_in_the_episode() -> None:
     ends = [{"x": 1, "y": 1, "team": "red"}, {"x": 7, "y": 1, "team": "blue"}]
     hazardous = {
-        "map": {"rows": ["#########", "#.!!....#", "#########"]},
+        "map": {"rows": ["#########", "#.!!.!!.#", "#########"]},
         "teams": ["red", "blue"],
         "spawns": ends,
         "zones": [{"kind": "goal", **end} for end in ends],
-        "objects": [{"kind": "ball", "x": 5, "y": 1}],
+        "objects": [{"kind": "ball", "x": 4, "y": 1}],
         "agentStats": {"maxEnergy": 3},
     }
     env = tickpit.gym_env("pitch", overrides=hazardous, bots={"player-2": "idle"})
@@ -104,10 +105,10 @@ def test_a_seed_fixes_all_the_episodes_after_it() -> None:
 
 
 def test_the_picture_shows_the_unit_where_it_is() -> None:
-    env = tickpit.gym_env("first-walk", render_mode="rgb_array")
+    env = tickpit.gym_env("first-walk", render_mode="rgb_array", overrides=FIXED_WALK)
     env.reset()
     before = env.render()
-    assert before.shape == (7 * 16, 15 * 16, 3) and before.dtype == np.uint8
+    assert before.shape == (13 * 16, 19 * 16, 3) and before.dtype == np.uint8
     spawn, floor = (3 * 16 + 8, 5 * 16 + 8), (5 * 16, 8 * 16)
     assert before[spawn].tolist() != before[floor].tolist()
     for _ in range(3):

@@ -56,11 +56,11 @@ def test_a_served_match_gives_the_same_arrays(server: Server, arena: str, steps:
 def test_off_the_lockstep_clock_it_acts_at_the_pace_of_training(server: Server) -> None:
     trained, served = [], []
     env, policy = tickpit.gym_env("first-walk", steps_per_action=3), recording_policy(trained)
-    observation, _ = env.reset()
+    observation, _ = env.reset(seed=1)
     for _ in range(10):
         observation, *_ = env.step(policy(observation))
 
-    seat = server.seat("first-walk", clock="manual")
+    seat = server.seat("first-walk", clock="manual", seed=1)
     server.steer(seat, "start")
     bot = tickpit.PolicyBot(recording_policy(served), steps_per_action=3)
     with tickpit.Client(seat) as client:
