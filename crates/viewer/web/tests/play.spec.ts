@@ -1,9 +1,12 @@
 // Playing a seat with the keyboard and the mouse.
 import type { Page } from "@playwright/test";
+import path from "node:path";
 import type { Action } from "../src/wire/command";
 import type { World } from "../src/wire/world";
 import { BLUE, board, button, HTML_NAME, OUTAGE, patchOf, pixelsOf, region, YARD } from "./arena";
 import { expect, test, type Server } from "./server";
+
+test.use({ serveFlags: ["--arenas", path.join(import.meta.dirname, "arenas")] });
 
 /** Records what the page sends on its sockets, and each refusal that it gets. */
 function overhear(page: Page) {

@@ -63,13 +63,15 @@ test("a ring closes on the board, a taken flag is told, and a class has its own 
   await expect(score).toContainText("ring in 1");
   await region(page, "Scoreboard").getByRole("button", { name: "bob" }).click();
   await expect(page.getByRole("meter", { name: "Energy" })).toHaveAttribute("aria-valuemax", "250");
-  const before = await pixelsOf(page, RING)();
+  // At first, only the ring's east side is on the board.
+  const middleOfRing = async () => (await patchOf(board(page), RING)).x;
+  await expect.poll(middleOfRing).toBeGreaterThan(0.8);
 
   await server.command(red, { actions: [{ type: "tow", targetId: "prize" }] });
   await server.step(arenaId, 40);
   await expect(region(page, "Events")).toContainText("blue’s flag is taken");
   await expect(score).toContainText("flag taken");
-  await expect.poll(pixelsOf(page, RING)).toBeGreaterThan(before + 200);
+  await expect.poll(middleOfRing).toBeCloseTo(5.5 / 16, 1);
 });
 
 test("the keyboard picks a unit, follows it, zooms and pans; the mouse does too", async ({
