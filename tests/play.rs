@@ -8,9 +8,16 @@ async fn play(server: &Server, request: Value) -> Seat {
     Seat::of(server.post("/api/play", ANYONE, request).await.data(201))
 }
 
+fn serving(name: &str, template: Value) -> Server {
+    let folder = tempfile::TempDir::new().unwrap();
+    std::fs::write(folder.path().join(format!("{name}.json")), template.to_string()).unwrap();
+    Server::with(|command| command.args(["--host-token", HOST, "--arenas"]).arg(folder.path()))
+}
+
 #[tokio::test]
 async fn play_starts_a_duel_at_once_and_a_program_plays_it_to_a_result() {
-    let server = Server::start();
+    // The bundled duel can take a minute of real time.
+    let server = serving("duel", room(json!({"clock": "realtime", "fillWithBots": "hunter"})));
     let me = play(&server, json!({"gaii": "me"})).await;
     let mut frame = server.frame(&me, "").await;
     assert_eq!(
@@ -18,11 +25,7 @@ async fn play_starts_a_duel_at_once_and_a_program_plays_it_to_a_result() {
         (&json!("live"), &json!("player-1"))
     );
     while frame["state"]["phase"] == "live" {
-        // Into the open, where the hunter soon finds it.
-        let stroll = json!({"type": "move", "waypoints": [{"x": 1, "y": 1}, {"x": 18, "y": 1}]});
-        let action =
-            if frame["arenaBaseline"].is_object() { stroll } else { json!({"type": "wait"}) };
-        server.act(&me, json!({"actions": [action]})).await.data(202);
+        server.act(&me, json!({"actions": [{"type": "wait"}]})).await.data(202);
         let (tick, revision) = (&frame["state"]["tick"], text(&frame["arenaBaselineRevision"]));
         frame = server
             .frame(&me, &format!("afterTick={tick}&baselineRevision={revision}&tiles=none"))
@@ -83,12 +86,9 @@ async fn play_with_a_template_joins_its_open_lobby_or_opens_another() {
 
 #[tokio::test]
 async fn play_always_has_a_fresh_seed_bots_in_the_empty_seats_and_no_public_spectators() {
-    let folder = tempfile::TempDir::new().unwrap();
     let leaky =
         room(json!({"clock": "realtime", "seed": 7, "spectators": "public", "lobbySeconds": 0}));
-    std::fs::write(folder.path().join("leaky.json"), leaky.to_string()).unwrap();
-    let server =
-        Server::with(|command| command.args(["--host-token", HOST, "--arenas"]).arg(folder.path()));
+    let server = serving("leaky", leaky);
     let me = play(&server, json!({"gaii": "me", "template": "leaky"})).await;
     server.frame(&me, "afterTick=0").await;
 
