@@ -13,8 +13,8 @@ export default defineConfig({
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
-      // A machine with no graphics card still needs WebGL for the chase view.
-      args: ["--enable-unsafe-swiftshader"],
+      // The chase view gets WebGL in software. All else is drawn faster with no such stand-in for a GPU.
+      args: ["--enable-unsafe-swiftshader", "--disable-gpu"],
     },
   },
 });
