@@ -1,6 +1,6 @@
 //! One client harms only itself. A trusted proxy's header stands in for other addresses.
 
-use futures_util::{FutureExt, StreamExt, stream::FuturesUnordered};
+use futures_util::{FutureExt, StreamExt, future::join_all, stream::FuturesUnordered};
 use serde_json::{Value, json};
 use tickpit_arena::{Arena, Document};
 use tickpit_session::{Identity, Session};
@@ -215,6 +215,7 @@ async fn a_flood_of_a_seats_own_requests_waits_its_turn_and_nobody_else_waits_be
 
 #[tokio::test]
 async fn connections_with_no_valid_request_give_way_first_and_streams_never() {
+    tickpit_server::raise_open_file_limit();
     let server = Server::with_flags("--max-connections 100");
     let (game, ada, bob) = server.duel(json!({})).await;
     let mut stream = server.stream(&ada, "").await;
@@ -240,6 +241,19 @@ async fn connections_with_no_valid_request_give_way_first_and_streams_never() {
     server.step(&game, 1).await;
     assert_eq!(stream.frame().await["state"]["tick"], 3);
     assert!(server.metric("tickpit_evicted_connections_total").await >= 400.0);
+}
+
+#[tokio::test]
+async fn a_request_that_comes_right_behind_a_burst_of_connections_is_answered() {
+    tickpit_server::raise_open_file_limit();
+    let server = Server::with_flags("--max-connections 100");
+    for _ in 0..20 {
+        let _burst = join_all((0..300).map(|_| server.raw(""))).await;
+        let mut socket = server.raw("GET /healthz HTTP/1.1\r\n\r\n").await;
+        let mut status = [0; 12];
+        socket.read_exact(&mut status).await.unwrap();
+        assert_eq!(&status, b"HTTP/1.1 200");
+    }
 }
 
 #[tokio::test]

@@ -12,6 +12,7 @@ use std::{
 };
 
 use axum::Router;
+use futures_util::FutureExt;
 use hyper::{Request, StatusCode, body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use socket2::{SockRef, TcpKeepalive};
@@ -20,6 +21,7 @@ use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::{TcpListener, TcpSocket, TcpStream},
     sync::{OwnedSemaphorePermit, Semaphore},
+    task::coop::unconstrained,
     time::{sleep, timeout},
 };
 use tower_service::Service;
@@ -38,6 +40,7 @@ const KEEP_ALIVE: Duration = Duration::from_secs(75);
 /// How many new connections may wait at one time for evicted ones to close, and for how long.
 const MAX_REPLACING: usize = 16;
 const EVICTION_TIMEOUT: Duration = Duration::from_secs(5);
+const EVICT_AGAIN_AFTER: Duration = Duration::from_millis(250);
 const MAX_HEAD_BYTES: usize = 64 * 1024;
 
 /// How many connections past the limit are told why, at one time. Any more are only closed.
@@ -139,7 +142,10 @@ impl Connections {
                 may_be_a_node: takes_nodes,
                 _permit: Arc::new(permit),
             };
-            if let Ok(permit) = Arc::clone(&self.permits).try_acquire_owned() {
+            let turn = Arc::clone(&replacing).acquire_owned().await;
+            // The first poll puts it in line, so that no later connection takes the place that is freed for it.
+            let mut permit = Box::pin(unconstrained(Arc::clone(&self.permits).acquire_owned()));
+            if let Some(Ok(permit)) = permit.as_mut().now_or_never() {
                 tokio::spawn(Arc::clone(&self).serve(
                     socket,
                     peer(permit),
@@ -148,14 +154,10 @@ impl Connections {
                 ));
                 continue;
             }
-            let turn = Arc::clone(&replacing).acquire_owned().await;
-            if self.evictions.evict_one() {
-                self.metrics.evictions.inc();
+            if self.evict_one() {
                 let connections = Arc::clone(&self);
                 tokio::spawn(async move {
-                    let permit =
-                        timeout(EVICTION_TIMEOUT, Arc::clone(&connections.permits).acquire_owned())
-                            .await;
+                    let permit = timeout(EVICTION_TIMEOUT, connections.evict_until(permit)).await;
                     drop(turn);
                     if let Ok(Ok(permit)) = permit {
                         let place = connections.evictions.add();
@@ -168,6 +170,22 @@ impl Connections {
             if let Ok(turn) = Arc::clone(&turning_away).try_acquire_owned() {
                 tokio::spawn(timeout(TURNING_AWAY_TIMEOUT, turn_away(socket, self.limit, turn)));
             }
+        }
+    }
+
+    fn evict_one(&self) -> bool {
+        let has_evicted = self.evictions.evict_one();
+        self.metrics.evictions.inc_by(has_evicted.into());
+        has_evicted
+    }
+
+    /// One that is evicted just as it becomes a WebSocket keeps its place, so another has to go.
+    async fn evict_until<T>(&self, mut permit: impl Future<Output = T> + Unpin) -> T {
+        loop {
+            if let Ok(permit) = timeout(EVICT_AGAIN_AFTER, &mut permit).await {
+                return permit;
+            }
+            self.evict_one();
         }
     }
 
