@@ -36,6 +36,13 @@ pub struct ArenaFile {
     /// How long a lockstep turn waits for commands; 0 waits for ever. Default: 30.
     #[schema(minimum = 0, maximum = 86400)]
     pub turn_timeout_seconds: Option<f64>,
+    /// In lockstep, the real time that each player may think for in the whole match. A player whose
+    /// bank runs out forfeits. It takes the place of `turnTimeoutSeconds`. Default: no bank.
+    #[schema(minimum = 0.1, maximum = 86400)]
+    pub time_bank_seconds: Option<f64>,
+    /// What each answered turn adds to a player's time bank. Default: 0.
+    #[schema(minimum = 0, maximum = 3600)]
+    pub time_increment_seconds: Option<f64>,
     /// Default: 300.
     #[schema(minimum = 0.05, maximum = 86400)]
     pub time_limit_seconds: Option<f64>,

@@ -14,6 +14,9 @@ pub enum Entry {
     Join(Box<Join>),
     Leave {
         unit: UnitId,
+        /// Why the player was put out, if it did not leave by itself.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        forfeit: Option<String>,
     },
     Start {},
     Reconfigure(Box<ArenaPatch>),
@@ -48,6 +51,9 @@ pub enum Entry {
         #[serde(skip_serializing_if = "Option::is_none")]
         request: Option<u64>,
         commands_sent: u32,
+        /// With a time bank, all that the player has used of it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        time_spent_micros: Option<u64>,
     },
     /// The session's serialized state. It only saves time, since the entries alone determine the
     /// match.
@@ -99,7 +105,7 @@ impl Entry {
     pub fn apply_to(&self, world: &mut World) -> bool {
         match self {
             Self::Join(join) => _ = world.join(join.entrant.clone()),
-            Self::Leave { unit } => world.leave(*unit),
+            Self::Leave { unit, .. } => world.leave(*unit),
             Self::Start {} => world.start(),
             Self::Reconfigure(patch) => world.reconfigure(patch),
             Self::Step(inputs) => world.step(inputs),

@@ -82,7 +82,7 @@ impl Playback {
     fn check(&mut self, entry: &Entry) -> Result<(), String> {
         match entry {
             Entry::Join(join) => self.check_join(join),
-            Entry::Leave { unit } => self.check_unit(*unit),
+            Entry::Leave { unit, .. } => self.check_unit(*unit),
             Entry::Step(inputs) => self.check_step(inputs),
             Entry::Reconfigure(_) if self.is_trusted => Ok(()),
             Entry::Reconfigure(patch) => limits::check_patch(patch),
@@ -143,7 +143,7 @@ impl Playback {
     }
 
     fn check_result(&self, recorded: &MatchResult) -> Result<(), String> {
-        let found = result_of(&self.world, Arc::clone(&recorded.session_id))
+        let mut found = result_of(&self.world, Arc::clone(&recorded.session_id))
             .ok_or("the match has not ended, and the record says that it has")?;
         if self.ended_in_a_fault {
             let is_void = recorded.reason == EndReason::Aborted && recorded.winners.is_empty();
@@ -153,6 +153,12 @@ impl Playback {
         let mut recorded =
             MatchResult { name: found.name.clone(), abort_cause: None, ..recorded.clone() };
         recorded.ranking.iter_mut().for_each(|standing| standing.forfeit = None);
+        // The results of 0.1.0 do not say where energy went.
+        if recorded.ranking.iter().all(|standing| standing.energy.is_none()) {
+            for standing in &mut found.ranking {
+                (standing.energy, standing.failed_commands) = Default::default();
+            }
+        }
         require(recorded == found, || {
             let (recorded, found) = (json!(recorded), json!(found));
             let part =

@@ -82,6 +82,7 @@ impl ViewTrack {
             time_seconds: 0.0,
             turn: None,
             awaiting_you: None,
+            time_bank_seconds: None,
             frame_id: None,
         });
         // The map and its owners are large and change little, so they are not compared as JSON.

@@ -46,6 +46,9 @@ pub struct State {
     /// On the lockstep clock, whether the turn waits for this player's command.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub awaiting_you: Option<bool>,
+    /// With a time bank, the real time that this player has left to think.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_bank_seconds: Option<f64>,
     /// In a player's frame: a number that rises with each of the seat's frames, with gaps. Send the last
     /// one that you read as `lastFrameId`, and no mail is lost.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -88,6 +91,12 @@ pub struct Baseline {
     /// On the lockstep clock, the game time that one turn lasts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turn_seconds: Option<f64>,
+    /// With a time bank, the real time that each player begins with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_bank_seconds: Option<f64>,
+    /// With a time bank, what each answered turn adds to it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_increment_seconds: Option<f64>,
     /// What your unit can do. So can every other, unless there are `teamStats` or `classes`.
     pub agent_stats: AgentStats,
     /// With `teamStats` or `classes`, the arena's stats before those change them.

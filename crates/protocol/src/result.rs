@@ -1,11 +1,11 @@
 //! How a match ended.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{ModeName, ScenarioResult, seconds, wire_enum};
+use crate::{ActionType, ModeName, Outcome, ScenarioResult, seconds, wire_enum};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -83,9 +83,43 @@ pub struct Standing {
     pub down_reason: Option<DownReason>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub down_tick: Option<u64>,
-    /// In `tickpit run`, why this player's program was put out of the match.
+    /// Why the player was put out of the match: its time ran out or, with no server, its program failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<String>,
+    /// Where its energy came from and went. A result that 0.1.0 stored has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub energy: Option<Box<EnergyUse>>,
+    /// How many of its actions failed while it was up, by outcome. Absent if none did.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub failed_commands: BTreeMap<Outcome, u32>,
+}
+
+/// `initial` and `gained`, less `actions`, `drains` and the standing's `damageTaken`, make `left`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct EnergyUse {
+    /// The reserve at the start.
+    pub initial: f64,
+    /// From recovering, wells, siphons and respawning.
+    pub gained: f64,
+    /// What each type of action cost. `move`, `tow` and `hack` include their running costs.
+    pub actions: BTreeMap<ActionType, f64>,
+    /// What heat, terrain and the ring took.
+    pub drains: BTreeMap<Drain, f64>,
+    /// The reserve at the end.
+    pub left: f64,
+}
+
+wire_enum! {
+    /// A loss of energy that is no action's cost and no enemy's damage.
+    Drain {
+        Heat = "heat",
+        Hazard = "hazard",
+        RiftWall = "rift-wall",
+        Ring = "ring",
+        /// The reserve was cut down to a lower `maxEnergy`, or to what a respawn gives.
+        Capped = "capped",
+    }
 }
 
 wire_enum! {

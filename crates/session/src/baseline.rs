@@ -41,6 +41,8 @@ impl Session {
             clock: arena.clock,
             tick_rate: TICKS_PER_SECOND,
             turn_seconds: (arena.clock == Clock::Lockstep).then_some(arena.turn_seconds),
+            time_bank_seconds: arena.time_bank_seconds.filter(|_| self.has_time_bank()),
+            time_increment_seconds: self.has_time_bank().then_some(arena.time_increment_seconds),
             agent_stats,
             shared_stats: (!arena.team_stats.is_empty() || !arena.classes.is_empty())
                 .then_some(arena.agent_stats),

@@ -31,6 +31,13 @@ pub(crate) struct Schedule {
     steps_left: u64,
 }
 
+impl Schedule {
+    /// The time since the turn began, or since this was last called in it.
+    pub fn take_time_waited(&mut self, now: Duration) -> Duration {
+        now.saturating_sub(std::mem::replace(&mut self.last_due, now))
+    }
+}
+
 impl Session {
     /// When [`Session::advance`] next has work, unless a command or a join brings it sooner.
     pub fn next_deadline(&self) -> Option<Duration> {
@@ -46,6 +53,9 @@ impl Session {
             (_, Clock::Lockstep) if self.awaited().all(|unit| self.has_sent(unit)) => {
                 Some(Duration::ZERO)
             }
+            (_, Clock::Lockstep) if self.has_time_bank() => {
+                self.time_to_next_charge().map(|wait| last + wait)
+            }
             (_, Clock::Lockstep) => {
                 let timeout = Duration::from_secs_f64(arena.turn_timeout_seconds);
                 (!timeout.is_zero()).then(|| last + timeout)
@@ -53,11 +63,15 @@ impl Session {
         }
     }
 
-    /// Does the one thing that is due, if any: the start, a step or a turn.
+    /// Does the one thing that is due, if any: the start, a step, a turn, or a charge to time banks.
     pub fn advance(&mut self, now: Duration) {
         let Some(due) = self.next_deadline().filter(|&due| due <= now) else { return };
         if self.phase() == Phase::Lobby {
             return self.start_if_anyone_is_here(now);
+        }
+        if self.time_to_next_charge().is_some() {
+            self.charge_waiting(now);
+            return self.forfeit_empty_banks(now);
         }
         let is_paced = self.arena().clock == Clock::Realtime || self.awaited().next().is_none();
         let lost = (now - due).saturating_sub(MAX_BACKLOG);

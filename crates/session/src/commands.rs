@@ -35,6 +35,8 @@ impl Session {
         self.seats[unit].play.missed_turns = 0;
         self.check_turn(unit, command.turn)?;
         self.check_storage(unit)?;
+        self.charge_waiting(now);
+        let spent = self.has_time_bank().then_some(self.seats[unit].play.time_used.spent);
         let seat = &mut self.seats[unit];
         if seat.play.queue.len() >= MAX_QUEUED_COMMANDS {
             let message = format!(
@@ -48,7 +50,8 @@ impl Session {
         let (Command { actions, debug, .. }, journal_bytes) = (command, self.journal_bytes());
         // The step's entry has the drawing, so a restart loses only those of commands that wait.
         let command = Execute { unit, command_id, actions, debug: None };
-        self.apply_and_record(Entry::Queue { command, request, commands_sent });
+        let time_spent_micros = spent.map(|spent| spent.as_micros() as u64);
+        self.apply_and_record(Entry::Queue { command, request, commands_sent, time_spent_micros });
         if let Some(queued) = self.seats[unit].play.queue.back_mut() {
             queued.debug = debug;
         }
@@ -97,7 +100,9 @@ impl Session {
     pub(crate) fn gather_inputs(&mut self) -> Vec<Execute> {
         let mut inputs = Vec::with_capacity(self.seats.len());
         for unit in 0..self.seats.len() {
-            inputs.extend(self.seats[unit].play.queue.pop_front().or_else(|| self.ask_bot(unit)));
+            let play = &mut self.seats[unit].play;
+            let queued = play.queue.pop_front().inspect(|_| play.time_used.note_turn());
+            inputs.extend(queued.or_else(|| self.ask_bot(unit)));
         }
         inputs
     }
@@ -116,7 +121,7 @@ impl Session {
     /// Every accepted command gets its results, also when its unit or its match ends first.
     pub(crate) fn answer_unplayable_commands(&mut self) {
         for unit in self.answer_and_list_withdrawals() {
-            self.apply_and_record(Entry::Leave { unit });
+            self.apply_and_record(Entry::Leave { unit, forfeit: None });
         }
     }
 

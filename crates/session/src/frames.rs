@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use tickpit_geometry::round3;
 use tickpit_protocol::{Error, Frame, FrameOptions, Observation, State, TilesMode};
 use tickpit_sim::{TileCursor, UnitId};
 
@@ -221,7 +222,11 @@ impl Session {
             player_id: Arc::clone(&observation.me.id),
             arena_baseline: None,
             arena_baseline_revision: Arc::clone(self.baseline_revision_of(unit)),
-            state: State { awaiting_you: self.is_waiting_for(unit), ..self.state() },
+            state: State {
+                awaiting_you: self.is_waiting_for(unit),
+                time_bank_seconds: self.bank_of(unit).map(|left| round3(left.as_secs_f64())),
+                ..self.state()
+            },
             observation,
         }
     }

@@ -23,6 +23,7 @@ mod session;
 mod snapshot;
 mod storage_budget;
 mod teams;
+mod time_bank;
 
 pub use clock::STEP;
 pub use frames::{Channel, FrameRequest};
@@ -31,3 +32,4 @@ pub use seat::{PlayerNumber, SeatInfo};
 pub use session::{Identity, Session};
 pub use storage_budget::Allowance;
 pub use tickpit_sim::Rules;
+pub use time_bank::STARTUP_ALLOWANCE;

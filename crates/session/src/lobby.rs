@@ -80,14 +80,18 @@ impl Session {
     pub fn leave(&mut self, player: PlayerNumber, now: Duration) -> Result<(), Error> {
         let unit = self.unit_of(player)?;
         self.vacate(unit);
+        self.take_out(unit, None, now);
+        Ok(())
+    }
+
+    fn take_out(&mut self, unit: UnitId, forfeit: Option<String>, now: Duration) {
         // Time spent waiting for this player must not count as the server being late.
         if self.is_waiting_for(unit) == Some(true) && self.awaited().count() == 1 {
             self.restart_clock(now);
         }
-        self.apply_and_record(Entry::Leave { unit });
+        self.apply_and_record(Entry::Leave { unit, forfeit });
         self.answer_unplayable_commands();
         self.review_lobby(now);
-        Ok(())
     }
 
     pub(crate) fn vacate(&mut self, unit: UnitId) {
@@ -95,11 +99,10 @@ impl Session {
         self.apply_and_record(Entry::Seat { unit, has_arrived, is_vacated: true });
     }
 
-    /// Puts a player out for a reason that the result will give.
+    /// Puts a player out of this match, for a reason that the result will give.
     pub fn forfeit(&mut self, player: PlayerNumber, reason: String, now: Duration) {
         if let Ok(unit) = self.unit_of(player) {
-            self.seats[unit].play.forfeit = Some(reason);
-            _ = self.leave(player, now);
+            self.take_out(unit, Some(reason), now);
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Recovery carries out the same entries with the same code, so the two cannot drift apart.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use tickpit_bots::HouseBot;
 use tickpit_journal::{Entry, Header, Join, Recorder, result_of};
@@ -79,11 +79,17 @@ impl Session {
                     (has_arrived, is_vacated);
             }
             Entry::Pause(is_paused) => self.is_paused = *is_paused,
-            Entry::Queue { command, request, commands_sent } => {
+            Entry::Queue { command, request, commands_sent, time_spent_micros } => {
                 let seat = &mut self.seats[command.unit];
                 seat.commands_sent = *commands_sent;
+                if let Some(micros) = time_spent_micros {
+                    seat.play.time_used.spent = Duration::from_micros(*micros);
+                }
                 seat.remember(*request, command.command_id);
                 seat.play.queue.push_back(command.clone());
+            }
+            Entry::Leave { unit, forfeit: Some(reason) } => {
+                self.seats[*unit].play.forfeit = Some(reason.clone());
             }
             Entry::Leave { .. } | Entry::Hash { .. } | Entry::Snapshot(_) | Entry::View(_) => {}
         }

@@ -180,9 +180,18 @@ impl Session {
     fn reset_mailboxes(&mut self) {
         let ranges = self.id_ranges();
         for seat in self.seats.iter_mut().filter(|seat| seat.info.bot.is_none()) {
-            let MatchSeat { queue, requests, mut ids, stored, .. } = std::mem::take(&mut seat.play);
+            let MatchSeat { queue, requests, mut ids, stored, time_used, forfeit, .. } =
+                std::mem::take(&mut seat.play);
             ids.use_up_range(ranges);
-            seat.play = MatchSeat { queue, requests, ids, stored, ..MatchSeat::default() };
+            seat.play = MatchSeat {
+                queue,
+                requests,
+                ids,
+                stored,
+                time_used,
+                forfeit,
+                ..MatchSeat::default()
+            };
         }
         let tick = self.tick();
         self.announce(&NoticeKind::ServerRestarted { tick }.saying(format!(

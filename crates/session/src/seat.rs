@@ -14,6 +14,7 @@ use crate::{
     mail_log::MailLog,
     mailbox::Mailbox,
     storage_budget::StoredBytes,
+    time_bank::TimeUsed,
 };
 
 /// The N of `player-N`. It counts joins, and no outside player's is ever given out again.
@@ -63,6 +64,7 @@ pub(crate) struct MatchSeat {
     /// The latest `requestId`s, hashed, with the ids that they got.
     pub requests: VecDeque<(u64, CommandId)>,
     pub missed_turns: u32,
+    pub time_used: TimeUsed,
     /// It joined while this turn was already being waited for, so missing it does not count.
     pub is_excused: bool,
     /// Why its player was put out of the match.

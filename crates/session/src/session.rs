@@ -182,6 +182,7 @@ impl Session {
             time_seconds: round3(seconds(self.tick())),
             turn: self.turn(),
             awaiting_you: None,
+            time_bank_seconds: None,
             frame_id: None,
         }
     }

@@ -301,6 +301,8 @@ impl Digest {
             gaii: _,
             // Its side has it.
             team: _,
+            // Only the result reads this, and it decides nothing there.
+            failures: _,
             // Only frames read these.
             last_action: _,
             last_contact: _,

@@ -84,6 +84,7 @@ impl World {
             last_hit_tick: None,
             last_attack: None,
             record: Default::default(),
+            failures: Default::default(),
             last_action: None,
             last_contact: None,
         };

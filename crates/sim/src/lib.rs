@@ -23,6 +23,7 @@ mod snapshot;
 mod spatial_index;
 mod step;
 mod unit;
+mod usage;
 mod view;
 mod world;
 

@@ -11,6 +11,7 @@ use crate::{
     mechanics::{Contact, Energy, KickState, Motor, Shield, Stun, Torso, Tow, Weapon},
     modes::SideId,
     prop::PropId,
+    usage::Failures,
     view::{Scan, Sight},
 };
 
@@ -53,6 +54,7 @@ pub(crate) struct Unit {
     /// The enemies whose damage landed last, and when: they get the credit if it goes down soon.
     pub last_attack: Option<(u64, Vec<UnitId>)>,
     pub record: Record,
+    pub failures: Failures,
     pub last_action: Option<ActionDebug>,
     pub last_contact: Option<ContactFeedback>,
 }

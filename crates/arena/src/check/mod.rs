@@ -115,6 +115,10 @@ impl Check<'_> {
             let message = format!("a turn is a multiple of {STEP_SECONDS} s; try {nearest:.2}");
             self.report(["turnSeconds".into()], message);
         }
+        if file.time_increment_seconds.is_some() && file.time_bank_seconds.is_none() {
+            let message = "it adds to a time bank; give `timeBankSeconds` too".to_owned();
+            self.report(["timeIncrementSeconds".into()], message);
+        }
         if let Some(Err(message)) = file.look.as_deref().map(check_look_name) {
             self.report(["look".into()], message);
         }

@@ -40,7 +40,7 @@ objects! {
     }
     State {
         phase, generation, session_id = "sessionId", tick, time_seconds = "timeSeconds", turn,
-        awaiting_you = "awaitingYou", frame_id = "frameId"
+        awaiting_you = "awaitingYou", time_bank_seconds = "timeBankSeconds", frame_id = "frameId"
     }
     Observation {
         arena, me = "self", visible_players = "visiblePlayers", visible_corpses = "visibleCorpses",

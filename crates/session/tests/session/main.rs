@@ -11,3 +11,4 @@ mod recovery;
 mod replays;
 mod skill;
 mod table;
+mod time_bank;

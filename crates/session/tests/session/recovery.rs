@@ -17,7 +17,7 @@ fn recover(journal: &[u8]) -> Result<Resumed, JournalError> {
 }
 
 /// The table after a crash and a restart.
-fn restarted(table: &mut Table) -> Table {
+pub fn restarted(table: &mut Table) -> Table {
     let journal = table.journal();
     let Resumed { session, damage } = recover(&journal).unwrap();
     assert!(damage.is_none(), "{damage:?}");

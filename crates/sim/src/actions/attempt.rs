@@ -33,6 +33,8 @@ pub(super) struct Attempt<'a> {
     pub effectiveness: f64,
     /// Whether an earlier action of this command set the torso turning.
     pub has_aimed: bool,
+    /// The action that is being tried.
+    kind: ActionType,
     paid: f64,
     remarks: Vec<String>,
 }
@@ -50,6 +52,7 @@ impl<'a> Attempt<'a> {
             actor,
             effectiveness,
             has_aimed: false,
+            kind: ActionType::Wait,
             paid: 0.0,
             remarks: Vec::new(),
         }
@@ -59,6 +62,7 @@ impl<'a> Attempt<'a> {
     pub fn try_action(&mut self, action: &Action) -> (Outcome, f64, Option<String>) {
         use ActionType::{Kick, Move, Project, Siphon, Tow};
         let kind = action.action_type();
+        self.kind = kind;
         let attempt = match self.world.prohibition(self.actor, kind) {
             Some(why) => refuse(Outcome::NotAllowed, why),
             None => self.dispatch(action),
@@ -111,8 +115,8 @@ impl<'a> Attempt<'a> {
 
     /// Must be an action's last check, since a refused action costs nothing.
     pub fn pay(&mut self, cost: f64) -> Result<(), Refusal> {
-        let energy = &mut self.unit().energy;
-        if !energy.pay(cost) {
+        let energy = &mut self.world.units[self.actor].energy;
+        if !energy.pay(self.kind, cost) {
             let (cost, reserve) = (Hundredths(cost), Hundredths(energy.reserve()));
             let message =
                 format!("it costs {cost} and the reserve is {reserve}; ask for less, or recover");

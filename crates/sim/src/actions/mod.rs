@@ -46,6 +46,12 @@ impl World {
         self.deliver_signals(claims.signals);
         self.settle_ropes(&claims.releases, claims.tows);
         self.share_cells(claims.cell_draws);
+        // Only now, since a claim that is lost fails its action.
+        for report in
+            self.log.reports.iter().filter(|it| !matches!(it.fate, CommandFate::TurnedAway))
+        {
+            report.results.iter().for_each(|it| self.units[report.unit].failures.note(it.outcome));
+        }
         self.apply_damage();
         self.eliminate_exhausted();
         for unit in claims.withdrawals {

@@ -1,9 +1,10 @@
 //! The reserve: fuel, ammunition and health at once. Only damage and drains can empty it.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{DownReason, EnergyLedger};
+use tickpit_geometry::round3;
+use tickpit_protocol::{ActionType, DownReason, Drain, EnergyLedger, EnergyUse};
 
-use crate::digest::Digest;
+use crate::{digest::Digest, usage::Spending};
 
 /// The motor, a tow and a hack never draw the reserve below this.
 const LAST_RESERVE: f64 = 1.0;
@@ -15,6 +16,7 @@ const EMPTY: f64 = 1e-9;
 pub(crate) struct Energy {
     reserve: f64,
     ledger: EnergyLedger,
+    spending: Spending,
     /// What emptied the reserve, once something has.
     spent_by: Option<DownReason>,
 }
@@ -24,12 +26,13 @@ impl Energy {
         Self {
             reserve,
             ledger: EnergyLedger { initial: reserve, ..Default::default() },
+            spending: Spending::default(),
             spent_by: None,
         }
     }
 
     pub fn digest(&self, digest: &mut Digest) {
-        let &Self { reserve, spent_by, ledger } = self;
+        let &Self { reserve, spent_by, ledger, spending: _ } = self;
         digest.amounts(&[reserve]);
         digest.since_version(2, |digest| {
             // A result has this as `damageTaken`. The rest of the ledger only explains the reserve.
@@ -46,16 +49,27 @@ impl Energy {
         self.ledger
     }
 
+    pub fn report(&self) -> EnergyUse {
+        EnergyUse {
+            initial: round3(self.ledger.initial),
+            gained: round3(self.ledger.gained),
+            actions: self.spending.by_action(),
+            drains: self.spending.by_drain(),
+            left: round3(self.reserve),
+        }
+    }
+
     pub fn spent_by(&self) -> Option<DownReason> {
         self.spent_by
     }
 
     /// Pays for an action, unless that would leave nothing.
-    pub fn pay(&mut self, cost: f64) -> bool {
+    pub fn pay(&mut self, action: ActionType, cost: f64) -> bool {
         let affordable = cost == 0.0 || self.reserve - cost > EMPTY;
         if affordable {
             self.reserve -= cost;
             self.ledger.actions += cost;
+            self.spending.note_action(action, cost);
         }
         affordable
     }
@@ -66,10 +80,11 @@ impl Energy {
     }
 
     /// Draws a running cost as far as the reserve allows, and returns what it drew.
-    pub fn draw(&mut self, need: f64) -> f64 {
+    pub fn draw(&mut self, action: ActionType, need: f64) -> f64 {
         let drawn = need.min(self.reserve - LAST_RESERVE).max(0.0);
         self.reserve -= drawn;
         self.ledger.running += drawn;
+        self.spending.note_action(action, drawn);
         drawn
     }
 
@@ -89,8 +104,10 @@ impl Energy {
         lost
     }
 
-    pub fn drain(&mut self, amount: f64, cause: DownReason) {
-        self.ledger.drained += self.lose(amount, cause);
+    pub fn drain(&mut self, amount: f64, drain: Drain, cause: DownReason) {
+        let lost = self.lose(amount, cause);
+        self.ledger.drained += lost;
+        self.spending.note_drain(drain, lost);
     }
 
     /// Starts a new life with this much energy.
@@ -104,6 +121,7 @@ impl Energy {
         let excess = (self.reserve - max_energy).max(0.0);
         self.reserve -= excess;
         self.ledger.drained += excess;
+        self.spending.note_drain(Drain::Capped, excess);
     }
 
     fn lose(&mut self, amount: f64, cause: DownReason) -> f64 {

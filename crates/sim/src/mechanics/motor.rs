@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use tickpit_arena::Arena;
 use tickpit_geometry::{DVec2, heading, round3, tile_at};
-use tickpit_protocol::{ActuatorFeedback, ActuatorStatus, Obstacle, TICK_SECONDS, Terrain};
+use tickpit_protocol::{
+    ActionType, ActuatorFeedback, ActuatorStatus, Obstacle, TICK_SECONDS, Terrain,
+};
 
 use super::{
     Route,
@@ -121,7 +123,7 @@ fn drive(unit: &mut Unit, terrain: Terrain, arena: &Arena) -> ActuatorStatus {
     let asked = (target - body.velocity) / TICK_SECONDS + drag;
     let mut applied = asked.clamp_length_max(strength);
     let cost = stats.motor_energy_cost * applied.length() / stats.max_acceleration * TICK_SECONDS;
-    motor.heat.energy_used = energy.draw(cost);
+    motor.heat.energy_used = energy.draw(ActionType::Move, cost);
     if cost > 0.0 {
         applied *= motor.heat.energy_used / cost;
     }

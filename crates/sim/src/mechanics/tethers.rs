@@ -1,7 +1,7 @@
 //! Tows and hacks while they last: what they cost, and all the ways they end.
 
 use serde::{Deserialize, Serialize};
-use tickpit_protocol::{TICK_SECONDS, Tether, TetherEndReason};
+use tickpit_protocol::{ActionType, TICK_SECONDS, Tether, TetherEndReason};
 
 use crate::{UnitId, World, log::LogEvent, physics::RopeHandle, prop::PropId};
 
@@ -88,7 +88,7 @@ impl World {
         if !self.props[prop].body.is_grounded() {
             return Err(TetherEndReason::TargetFell);
         }
-        self.keep_running(unit, self.arena.tow_params.energy_cost_per_second)?;
+        self.keep_running(unit, ActionType::Tow, self.arena.tow_params.energy_cost_per_second)?;
         let take_damage = (length_meters - WINCH_METERS_PER_SECOND * TICK_SECONDS)
             .max(self.rope_length(unit, prop));
         if take_damage != length_meters {
@@ -104,15 +104,20 @@ impl World {
         if distance >= HACK_SLACK * self.units[unit].stats.hack_range_meters {
             return Err(TetherEndReason::OutOfRange);
         }
-        self.keep_running(unit, HACK_COST_PER_SECOND)
+        self.keep_running(unit, ActionType::Hack, HACK_COST_PER_SECOND)
     }
 
-    fn keep_running(&mut self, unit: UnitId, cost_per_second: f64) -> Result<(), TetherEndReason> {
+    fn keep_running(
+        &mut self,
+        unit: UnitId,
+        action: ActionType,
+        cost_per_second: f64,
+    ) -> Result<(), TetherEndReason> {
         let energy = &mut self.units[unit].energy;
         if !energy.can_run(cost_per_second) {
             return Err(TetherEndReason::InsufficientEnergy);
         }
-        energy.draw(cost_per_second * TICK_SECONDS);
+        energy.draw(action, cost_per_second * TICK_SECONDS);
         Ok(())
     }
 }

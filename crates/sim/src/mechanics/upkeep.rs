@@ -1,7 +1,7 @@
 //! What each tick takes from a unit and gives to it: drains, wells, recovery, cooling, expiry.
 
 use tickpit_geometry::tile_at;
-use tickpit_protocol::{DownReason, Obstacle, TICK_SECONDS, Terrain, ticks};
+use tickpit_protocol::{DownReason, Drain, Obstacle, TICK_SECONDS, Terrain, ticks};
 
 use super::{Shield, heat::HeatSettings, ring::is_outside};
 use crate::{World, unit::Unit};
@@ -23,21 +23,27 @@ impl World {
             let stats = &*unit.stats;
             let (motor, aim) = (HeatSettings::of_motor(stats), HeatSettings::of_aim(stats));
             let burn = motor.tick(&mut unit.motor.heat) + aim.tick(&mut unit.torso.heat);
-            unit.energy.drain(burn, DownReason::Heat);
+            unit.energy.drain(burn, Drain::Heat, DownReason::Heat);
             unit.weapon.cool(stats);
 
             if unit.contacts.iter().any(|contact| contact.kind == Obstacle::RiftWall) {
-                unit.energy.drain(RIFT_DRAIN * TICK_SECONDS, DownReason::RiftWall);
+                unit.energy.drain(RIFT_DRAIN * TICK_SECONDS, Drain::RiftWall, DownReason::RiftWall);
             }
             let outside = ring.filter(|ring| is_outside(ring, unit.body.position));
             if let Some(ring) = outside {
-                unit.energy.drain(ring.drain_per_second * TICK_SECONDS, DownReason::Ring);
+                unit.energy.drain(
+                    ring.drain_per_second * TICK_SECONDS,
+                    Drain::Ring,
+                    DownReason::Ring,
+                );
             }
             match self.map.ground(tile_at(unit.body.position)).terrain {
                 _ if !unit.body.is_grounded() => {}
-                Terrain::Hazard => {
-                    unit.energy.drain(HAZARD_DRAIN * TICK_SECONDS, DownReason::Hazard)
-                }
+                Terrain::Hazard => unit.energy.drain(
+                    HAZARD_DRAIN * TICK_SECONDS,
+                    Drain::Hazard,
+                    DownReason::Hazard,
+                ),
                 Terrain::EnergyWell if outside.is_none() => {
                     _ = unit.energy.gain(WELL_GAIN * TICK_SECONDS, stats.max_energy)
                 }

@@ -176,6 +176,8 @@ impl World {
             down_reason: unit.down.map(|down| down.reason),
             down_tick: unit.down.map(|down| down.tick),
             forfeit: None,
+            energy: Some(Box::new(unit.energy.report())),
+            failed_commands: unit.failures.by_outcome(),
         }
     }
 }

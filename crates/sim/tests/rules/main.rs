@@ -8,6 +8,7 @@ mod corpus;
 mod crowded;
 mod determinism;
 mod energy;
+mod energy_use;
 mod fairness;
 mod fog;
 mod football;

@@ -207,6 +207,7 @@ pub fn spectate(world: &World) -> WorldView {
         time_seconds: 0.0,
         turn: None,
         awaiting_you: None,
+        time_bank_seconds: None,
         frame_id: None,
     })
 }

@@ -638,6 +638,17 @@ export interface components {
       teams?: string[];
       /**
        * Format: double
+       * @description In lockstep, the real time that each player may think for in the whole match. A player whose
+       *     bank runs out forfeits. It takes the place of `turnTimeoutSeconds`. Default: no bank.
+       */
+      timeBankSeconds?: number;
+      /**
+       * Format: double
+       * @description What each answered turn adds to a player's time bank. Default: 0.
+       */
+      timeIncrementSeconds?: number;
+      /**
+       * Format: double
        * @description Default: 300.
        */
       timeLimitSeconds?: number;
@@ -778,6 +789,16 @@ export interface components {
        * @description Physics ticks a second. A step is three ticks.
        */
       tickRate: number;
+      /**
+       * Format: double
+       * @description With a time bank, the real time that each player begins with.
+       */
+      timeBankSeconds?: number;
+      /**
+       * Format: double
+       * @description With a time bank, what each answered turn adds to it.
+       */
+      timeIncrementSeconds?: number;
       /** @description How towing works. */
       towParams: components["schemas"]["TowParams"];
       /**
@@ -1183,6 +1204,32 @@ export interface components {
        * @description Drawn by the motor, tows and hacks.
        */
       running: number;
+    };
+    /** @description `initial` and `gained`, less `actions`, `drains` and the standing's `damageTaken`, make `left`. */
+    EnergyUse: {
+      /** @description What each type of action cost. `move`, `tow` and `hack` include their running costs. */
+      actions: {
+        [key: string]: number;
+      };
+      /** @description What heat, terrain and the ring took. */
+      drains: {
+        [key: string]: number;
+      };
+      /**
+       * Format: double
+       * @description From recovering, wells, siphons and respawning.
+       */
+      gained: number;
+      /**
+       * Format: double
+       * @description The reserve at the start.
+       */
+      initial: number;
+      /**
+       * Format: double
+       * @description The reserve at the end.
+       */
+      left: number;
     };
     /** @description One item of `GET /entities`. */
     EntityView: {
@@ -3111,7 +3158,12 @@ export interface components {
       downTick?: number;
       /** Format: int32 */
       eliminations: number;
-      /** @description In `tickpit run`, why this player's program was put out of the match. */
+      energy?: components["schemas"]["EnergyUse"];
+      /** @description How many of its actions failed while it was up, by outcome. Absent if none did. */
+      failedCommands?: {
+        [key: string]: number;
+      };
+      /** @description Why the player was put out of the match: its time ran out or, with no server, its program failed. */
       forfeit?: string;
       gaii: string;
       playerId: string;
@@ -3148,6 +3200,11 @@ export interface components {
        * @description Physics ticks since the start, at 60 per second of game time.
        */
       tick: number;
+      /**
+       * Format: double
+       * @description With a time bank, the real time that this player has left to think.
+       */
+      timeBankSeconds?: number;
       /**
        * Format: double
        * @description Game time since the start.
