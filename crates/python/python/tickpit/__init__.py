@@ -35,7 +35,7 @@ from .frames import Frame
 from .known_map import KnownMap
 from .notices import Notice
 from .results import MatchResult
-from .seats import Seat, join, join_async
+from .seats import Seat, join, join_async, seat_with
 from .space import Point, Position
 from .view import View
 
@@ -96,5 +96,6 @@ __all__ = [
     "main",
     "parallel_env",
     "play_stdio",
+    "seat_with",
     "vector_env",
 ]

@@ -72,6 +72,8 @@ class Baseline(Wire, frozen=True):
     tow_params: TowParams
     boundary: Boundary
     turn_seconds: float | None = None
+    time_bank_seconds: float | None = None
+    time_increment_seconds: float | None = None
     shared_stats: AgentStats | None = None
     team_stats: dict[str, dict[str, float]] = {}
     classes: dict[str, dict[str, float]] = {}

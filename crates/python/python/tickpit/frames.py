@@ -30,6 +30,7 @@ class State(Wire, frozen=True):
     turn: int | None = None
     awaiting_you: bool | None = None
     frame_id: int | None = None
+    time_bank_seconds: float | None = None
 
 
 class OwnUnit(Wire, frozen=True):

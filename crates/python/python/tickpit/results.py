@@ -3,6 +3,16 @@
 from ._wire import Wire
 
 
+class EnergyUse(Wire, frozen=True):
+    """`actions` is by the action's type, and `drains` has heat, terrain and the ring."""
+
+    initial: float
+    gained: float
+    actions: dict[str, float]
+    drains: dict[str, float]
+    left: float
+
+
 class Standing(Wire, frozen=True):
     rank: int
     player_id: str
@@ -16,6 +26,8 @@ class Standing(Wire, frozen=True):
     down_reason: str | None = None
     down_tick: int | None = None
     forfeit: str | None = None
+    energy: EnergyUse | None = None
+    failed_commands: dict[str, int] = {}
 
 
 class StageResult(Wire, frozen=True):

@@ -1,7 +1,7 @@
 """Taking a seat, over HTTP."""
 
 import ssl
-from typing import Any
+from typing import Any, Generic, TypeVar
 from urllib.parse import quote
 
 import httpx
@@ -30,8 +30,27 @@ class Seat(Wire, frozen=True):
     watch_url: str | None = None
 
 
-class _Reply(Wire, frozen=True):
-    data: Seat | None = None
+class _Holder(Wire, frozen=True):
+    role: str
+    arena_id: str = ""
+    player_id: str = ""
+
+
+class _Player(Wire, frozen=True):
+    player_id: str
+    gaii: str
+    team: str | None = None
+
+
+class _Arena(Wire, frozen=True):
+    players: list[_Player]
+
+
+_Data = TypeVar("_Data", Seat, _Holder, _Arena)
+
+
+class _Reply(Wire, Generic[_Data], frozen=True):
+    data: _Data | None = None
     error: Refusal | None = None
 
 
@@ -48,7 +67,7 @@ def join(
     """Joins a template's lobby or the arena with an id. With neither, it duels a house bot."""
     route, body = _request(gaii, url, template, opponent, arena_id, join_code, team)
     try:
-        return _seat(httpx.post(route, json=body, **_options(url)))
+        return _data(httpx.post(route, json=body, **_options(url)), _Reply[Seat])
     except (httpx.HTTPError, httpx.InvalidURL) as cause:
         raise_if_untrusted(url, cause)
         raise _unreachable(url, cause) from None
@@ -68,10 +87,44 @@ async def join_async(
     route, body = _request(gaii, url, template, opponent, arena_id, join_code, team)
     try:
         async with httpx.AsyncClient(**_options(url)) as http:
-            return _seat(await http.post(route, json=body))
+            return _data(await http.post(route, json=body), _Reply[Seat])
     except (httpx.HTTPError, httpx.InvalidURL) as cause:
         raise_if_untrusted(url, cause)
         raise _unreachable(url, cause) from None
+
+
+def seat_with(token: str, url: str = DEFAULT_URL) -> Seat:
+    """The seat that has this token, such as one that the host has reserved."""
+    api, token = f"{url.rstrip('/')}/api", token.strip()
+    no_seat = TickpitError(
+        "that is no seat's token; give the `token` of one of the arena's `seats`"
+    )
+    if not (token and token.isascii() and token.isprintable()):
+        raise no_seat
+    try:
+        with httpx.Client(headers={"Authorization": f"Bearer {token}"}, **_options(url)) as http:
+            holder = _data(http.get(f"{api}/whoami"), _Reply[_Holder])
+            if holder.role != "player":
+                raise no_seat
+            arena = f"{api}/arenas/{quote(holder.arena_id, safe='')}"
+            players = _data(http.get(arena), _Reply[_Arena]).players
+    except (httpx.HTTPError, httpx.InvalidURL) as cause:
+        raise_if_untrusted(url, cause)
+        raise _unreachable(url, cause) from None
+    player = next((each for each in players if each.player_id == holder.player_id), None)
+    if not player:
+        raise no_seat
+    route = f"{arena}/players/{quote(player.gaii, safe='')}"
+    return Seat(
+        arena_id=holder.arena_id,
+        player_id=player.player_id,
+        gaii=player.gaii,
+        token=token,
+        stream_url=f"{route.replace('http', 'ws', 1)}/stream?token={token}",
+        frame_url=f"{route}/frame",
+        actions_url=f"{route}/actions",
+        team=player.team,
+    )
 
 
 def _options(url: str) -> dict[str, Any]:
@@ -99,11 +152,11 @@ def _request(
     return f"{api}/arenas/{quote(arena_id, safe='')}/players", {**player, "joinCode": join_code}
 
 
-def _seat(response: httpx.Response) -> Seat:
+def _data(response: httpx.Response, kind: type[_Reply[_Data]]) -> _Data:
     try:
-        reply = msgspec.json.decode(response.content, type=_Reply)
+        reply = msgspec.json.decode(response.content, type=kind)
     except msgspec.DecodeError:
-        reply = _Reply()
+        reply = kind()
     if reply.error:
         raise reply.error.as_error()
     if not reply.data:
