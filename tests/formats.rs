@@ -140,3 +140,16 @@ async fn is_whole(server: &Server, result: &Value, token: &str) {
     let feel = server.get(&format!("/feel?match={}", text(id)), HOST).await;
     assert_eq!(feel.body["frame"], result["ticks"], "{}", feel.body);
 }
+
+#[test]
+fn replay_info_says_where_energy_went_also_in_a_replay_that_does_not_store_it() {
+    let path = format!("{FIXTURES}/rules-2/last-standing.replay");
+    let (_, out, _) =
+        outcome(tickpit().args(["replay", "info", "--json", &path]).output().unwrap());
+    let info: Value = serde_json::from_str(&out).unwrap();
+    assert!(
+        info["result"]["ranking"][0]["energy"]["actions"]["move"].as_f64() > Some(0.0),
+        "{out}"
+    );
+    assert!(verified(&fs::read(path).unwrap())["ranking"][0]["energy"].is_null());
+}

@@ -7,6 +7,7 @@ mod browsers;
 #[cfg(unix)]
 mod cluster;
 mod commands;
+mod compare;
 mod examples;
 mod exec;
 #[cfg(target_os = "linux")]
@@ -32,12 +33,16 @@ mod play;
 mod postgres;
 #[cfg(target_os = "linux")]
 mod power_cuts;
+#[cfg(target_os = "linux")]
+mod program_clocks;
+mod program_on_server;
 mod replays;
 mod scenarios;
 mod secrets;
 mod server;
 mod stores;
 mod streams;
+mod suites;
 mod tournament;
 mod unreadable;
 mod viewer;

@@ -279,3 +279,46 @@ async fn replay_view_serves_the_app_and_the_file_to_this_machine_only() {
     assert!(page == "the app" && replay == fs::read(folder.path().join("a.replay")).unwrap());
     assert!(String::from_utf8_lossy(&refusal).contains("forbidden"));
 }
+
+#[tokio::test]
+async fn replay_view_serves_a_results_folder_whose_links_open_the_viewer_and_nothing_else_of_it() {
+    let folder = built_app();
+    fs::write(folder.path().join("in.csv"), "name,player\nZoë,bot:sentry\nb,bot:idle\n").unwrap();
+    let command = |args: &str| {
+        let mut command = tickpit();
+        command.current_dir(&folder).args(args.split(' '));
+        command
+    };
+    assert_eq!(
+        outcome(command("tournament duel --entrants in.csv --out out").output().unwrap()).0,
+        0
+    );
+    let mut view = command("replay view out --no-open --viewer app");
+    let mut child = view.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let url = line.trim_start_matches("viewing on ");
+    let http = reqwest::Client::builder().no_proxy().timeout(PATIENCE);
+    let http = http.redirect(reqwest::redirect::Policy::none()).build().unwrap();
+    let link = "replays/round-1/zoë+b.replay";
+    let mut replies = Vec::new();
+    for (path, accept) in [
+        ("", "text/html"),
+        (link, "text/html"),
+        (link, "*/*"),
+        ("tournament.json", "*/*"),
+        ("..%2Fin.csv", "*/*"),
+    ] {
+        let reply = http.get(format!("{url}{path}")).header("accept", accept).send().await.unwrap();
+        replies.push((
+            reply.status().as_u16(),
+            reply.headers().get("location").cloned(),
+            reply.bytes().await.unwrap(),
+        ));
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(Vec::from_iter(replies.iter().map(|it| it.0)), [200, 303, 200, 404, 404]);
+    assert!(String::from_utf8_lossy(&replies[0].2).contains(&format!("href=\"{link}\"")));
+    let source = "%2Fresults%2Freplays%2Fround%2D1%2Fzo%25C3%25AB%2Bb%2Ereplay";
+    assert_eq!(replies[1].1.as_ref().unwrap(), &format!("/#/replay?src={source}"));
+    assert_eq!(verified(&replies[2].2)["name"], "duel");
+}

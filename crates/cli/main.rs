@@ -5,11 +5,13 @@ mod backup;
 mod bot;
 mod catalog;
 mod check;
+mod compare;
 mod failure;
 mod import;
 mod loadtest;
 mod looks;
 mod mcp;
+mod programs;
 mod replay;
 mod rig;
 mod run;
@@ -36,8 +38,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Command {
     /// Hosts matches over HTTP and WebSocket.
     Serve(Box<serve::Args>),
-    /// Plays an arena with no server, as fast as it can.
-    Run(run::Args),
+    /// Plays an arena, or a suite of scenarios, with no server and as fast as it can.
+    Run(Box<run::Args>),
+    /// Tells which of two players is better, from as few matches as it takes.
+    Compare(compare::Args),
     /// Shows, describes, verifies or plays on from a replay file.
     #[command(subcommand)]
     Replay(replay::Command),
@@ -45,9 +49,9 @@ enum Command {
     Check(check::Args),
     /// Lists the bundled arenas and the house bots.
     Arenas(arenas::Args),
-    /// Plays a house bot on a server.
+    /// Plays a house bot or your program on a server.
     Bot(bot::Args),
-    /// Plays a round robin of programs and house bots, and ranks them.
+    /// Plays a round robin, a Swiss or a knockout of programs and house bots, and ranks them.
     Tournament(tournament::Args),
     /// Lets a language model play on a server, as an MCP server on stdin and stdout.
     Mcp(mcp::Args),
@@ -69,10 +73,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    tickpit_sandbox::run_if_helper();
     let flags = Command::command().get_matches();
     let outcome = match Command::from_arg_matches(&flags).unwrap_or_else(|error| error.exit()) {
         Command::Serve(args) => serve::serve(*args),
         Command::Run(args) => run::run(&args, innermost(&flags)),
+        Command::Compare(args) => compare::run(&args, innermost(&flags)),
         Command::Replay(command) => replay::run(&command, innermost(&flags)),
         Command::Check(args) => check::check(&args),
         Command::Arenas(args) => arenas::list(&args),

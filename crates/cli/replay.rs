@@ -2,14 +2,15 @@
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
 use clap::ArgMatches;
 use serde_json::json;
 use tickpit_contest::{Error, read_recording};
-use tickpit_journal::{Entry, Header, JournalError, Recording};
+use tickpit_journal::{Entry, Header, JournalError, Playback, Recording, result_of};
 use tickpit_protocol::{MatchResult, seconds, ticks};
 use tickpit_text::printable;
 
@@ -22,7 +23,7 @@ use crate::{
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Opens a replay in the browser. It works for a replay of any release.
+    /// Opens a replay, or a tournament's folder, in the browser. It works for a replay of any release.
     View(viewer::Args),
     /// Shows what a replay holds. It works for a replay of any release.
     Info {
@@ -57,7 +58,8 @@ pub fn run(command: &Command, flags: &ArgMatches) -> Outcome {
     match command {
         Command::View(args) => viewer::view(args),
         Command::Info { file, json } => {
-            let contents = read_recording(file, Contents::of)?;
+            let mut contents = read_recording(file, Contents::of)?;
+            contents.result.iter_mut().for_each(|result| add_energy_use(result, file));
             Ok(if *json { contents.write_json() } else { contents.write_text() }?)
         }
         Command::Verify { files } => verify(files),
@@ -107,6 +109,26 @@ fn verify(files: &[PathBuf]) -> Outcome {
         (true, _) => Ok(()),
         (false, true) => Err(Failure::input(complaints.join("\n"))),
         (false, false) => Err(Failure::work(complaints.join("\n"))),
+    }
+}
+
+/// A result that 0.1.0 stored does not say where energy went, so its match is simulated for that.
+fn add_energy_use(result: &mut MatchResult, file: &Path) {
+    let simulate = |mut recording: Recording<'_>| {
+        let mut playback = Playback::new(&recording)?;
+        while let Some(entry) = recording.next_entry()? {
+            playback.apply(&entry)?;
+        }
+        Ok(result_of(playback.world(), Arc::default()))
+    };
+    if result.ranking.iter().all(|standing| standing.energy.is_none())
+        && let Ok(Some(simulated)) = read_recording(file, simulate)
+    {
+        for (stored, found) in result.ranking.iter_mut().zip(simulated.ranking) {
+            if stored.player_id == found.player_id {
+                (stored.energy, stored.failed_commands) = (found.energy, found.failed_commands);
+            }
+        }
     }
 }
 

@@ -3,16 +3,14 @@
 use std::{io::Write, ops::Range};
 
 use tickpit_arena::Arena;
-use tickpit_contest::{
-    run::{percent, rate_with_interval},
-    survey,
-};
+use tickpit_contest::{run::percent, survey};
 use tickpit_protocol::{BotKind, seconds};
+use tickpit_statistics::Tally;
 use tickpit_text::printable;
 
 use crate::{
     failure::Outcome,
-    run::progress_bar,
+    run::{interval, progress_bar},
     table::{row, write_table},
 };
 
@@ -49,7 +47,7 @@ fn write_scenario(
     seeds: Range<u64>,
     count: u32,
 ) -> Outcome {
-    let progress = progress_bar(count);
+    let progress = progress_bar(count.into());
     let found = survey::of_scenario(arena, solution, seeds, &|| progress.inc(1))?;
     progress.finish_and_clear();
     let passes =
@@ -89,7 +87,7 @@ fn write_contest(
     seeds: Range<u64>,
     count: u32,
 ) -> Outcome {
-    let progress = progress_bar(count);
+    let progress = progress_bar(count.into());
     let found = survey::of_contest(arena, bot, seeds, &|| progress.inc(1))?;
     progress.finish_and_clear();
     let mut rows = vec![row![
@@ -100,8 +98,8 @@ fn write_contest(
     ]];
     let wins = found.wins.iter().map(|(side, &wins)| (format!("{side} won"), wins));
     for (what, matches) in wins.chain([("drawn".into(), found.draws)]) {
-        let [share, low, high] = rate_with_interval(matches, count).map(percent);
-        rows.push(row![what, matches, share, format!("{low} to {high}")]);
+        let rate = Tally { successes: matches, matches: count, different: count }.rate();
+        rows.push(row![what, matches, percent(rate.estimate), interval(rate)]);
     }
     write_table(out, &rows)?;
     let last = found.ticks.len() - 1;

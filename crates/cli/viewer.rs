@@ -3,10 +3,10 @@
 use std::{
     fs,
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
-use tickpit_server::WebApp;
+use tickpit_server::{RESULTS_PATH, Shown, WebApp};
 
 use crate::{
     failure::{Failure, Outcome},
@@ -37,7 +37,7 @@ impl ViewerFlag {
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A replay, or the journal of a finished match.
+    /// A replay, the journal of a finished match, or the folder of a tournament's results.
     file: PathBuf,
     /// The port, on 127.0.0.1. 0 picks a free port.
     #[arg(long, default_value_t = 0)]
@@ -49,15 +49,29 @@ pub struct Args {
     viewer: ViewerFlag,
 }
 
-pub fn view(args: &Args) -> Outcome {
-    let web_app = args.viewer.web_app()?;
-    let replay = tickpit_contest::read_recording(&args.file, |recording| {
+/// What to serve, and the path of its page.
+fn open_file(file: &Path) -> Outcome<(Shown, &'static str)> {
+    if file.is_dir() {
+        if !file.join("index.html").is_file() {
+            return Err(Failure::input(format!(
+                "{} has no index.html; give a replay, or the --out folder of a finished tournament",
+                file.display()
+            )));
+        }
+        return Ok((Shown::Results(file.into()), RESULTS_PATH));
+    }
+    let replay = tickpit_contest::read_recording(file, |recording| {
         if recording.is_replay() {
-            return Ok(fs::read(&args.file)?);
+            return Ok(fs::read(file)?);
         }
         let mut replay = Vec::new();
         tickpit_journal::write_replay(recording, &mut replay).map(|()| replay)
     })?;
+    Ok((Shown::Replay(replay), "/#/replay?src=/replay"))
+}
+
+pub fn view(args: &Args) -> Outcome {
+    let (web_app, (shown, page)) = (args.viewer.web_app()?, open_file(&args.file)?);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     runtime.map_err(Failure::work)?.block_on(async {
         let mut stop_requests = StopRequests::listen().map_err(Failure::work)?;
@@ -68,7 +82,7 @@ pub fn view(args: &Args) -> Outcome {
             ))
         })?;
         let address = listener.local_addr().map_err(Failure::work)?;
-        let url = format!("http://{address}/#/replay?src=/replay");
+        let url = format!("http://{address}{page}");
         writeln!(io::stdout(), "viewing on {url}")?;
         eprintln!("Press Ctrl-C to stop.");
         if !args.no_open && open::that_detached(&url).is_err() {
@@ -76,7 +90,7 @@ pub fn view(args: &Args) -> Outcome {
         }
         tokio::select! {
             () = stop_requests.next() => Ok(()),
-            cause = tickpit_server::show_replay(listener, web_app, replay) => {
+            cause = tickpit_server::show(listener, web_app, shown) => {
                 Err(Failure::work(format!("cannot take a connection ({cause}); start it again")))
             }
         }

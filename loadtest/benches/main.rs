@@ -1,7 +1,7 @@
 //! Compares the product with its baselines, measured in one run: `cargo bench --bench targets`.
 //!
-//! Add `-- WORD...` to run only some of `sockets`, `tiles`, `headless`, `stage`, `matches`,
-//! `neighbours` and `database`. The last needs PostgreSQL installed.
+//! Add `-- WORD...` to run only some of `sockets`, `tiles`, `headless`, `stage`, `sandbox`,
+//! `matches`, `neighbours` and `database`. The last needs PostgreSQL installed.
 
 mod bare_rapier;
 mod database;
@@ -12,6 +12,7 @@ mod neighbours;
 mod nodes;
 #[path = "../../tests/postgres.rs"]
 mod postgres;
+mod sandbox;
 mod scene;
 mod sizing;
 mod sockets;
@@ -29,11 +30,12 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 type Group = (&'static str, fn(&tickpit_loadtest::Cores) -> Outcome<Vec<Row>>);
 
-const GROUPS: [Group; 7] = [
+const GROUPS: [Group; 8] = [
     ("sockets", sockets::standard_load),
     ("tiles", sockets::all_tiles),
     ("headless", headless::steps),
     ("stage", stage::catch_up),
+    ("sandbox", sandbox::overhead),
     ("matches", many_matches::memory),
     ("neighbours", neighbours::worst_client),
     ("database", database::beside_embedded),

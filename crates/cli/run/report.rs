@@ -2,10 +2,15 @@
 
 use std::io::{self, Write};
 
-use tickpit_contest::run::{Summary, percent};
-use tickpit_protocol::{MatchResult, seconds};
+use tickpit_contest::{
+    NamedPlayer,
+    run::{Summary, percent},
+};
+use tickpit_protocol::{MatchResult, Standing, seconds};
+use tickpit_statistics::Interval;
 use tickpit_text::{counted, printable};
 
+use super::PlayFlags;
 use crate::table::{row, write_table};
 
 pub fn write_summary(out: &mut impl Write, summary: &Summary<'_>) -> io::Result<()> {
@@ -15,11 +20,29 @@ pub fn write_summary(out: &mut impl Write, summary: &Summary<'_>) -> io::Result<
     }
 }
 
+pub fn write_kept_replays(out: &mut impl Write, args: &PlayFlags, count: u32) -> io::Result<()> {
+    match count {
+        _ if !args.losses_only => Ok(()),
+        0 => writeln!(out, "\nNo match was lost, so no replay was written."),
+        _ => writeln!(out, "\nWrote {} of lost matches.", counted(count as usize, "replay")),
+    }
+}
+
+/// The ends of a share's interval.
+pub fn interval(share: Interval) -> String {
+    format!("{} to {}", percent(share.low), percent(share.high))
+}
+
 fn write_pass_rates(out: &mut impl Write, summary: &Summary<'_>) -> io::Result<()> {
     let mut rows = vec![row!["STAGE", "PASSED", "RATE", "95% INTERVAL"]];
     for (index, (name, passes)) in summary.stages.iter().enumerate() {
-        let [rate, low, high] = summary.rate(*passes).map(percent);
-        rows.push(row![format!("{}. {name}", index + 1), passes, rate, format!("{low} to {high}")]);
+        let rate = summary.tally(*passes).rate();
+        rows.push(row![
+            format!("{}. {name}", index + 1),
+            passes,
+            percent(rate.estimate),
+            interval(rate)
+        ]);
     }
     write_table(out, &rows)
 }
@@ -44,15 +67,17 @@ fn write_rates(out: &mut impl Write, summary: &Summary<'_>) -> io::Result<()> {
         return write_pass_rates(out, summary);
     }
     let mut rows = vec![row!["PLAYER", "WON", "DRAWN", "LOST", "WIN RATE", "95% INTERVAL"]];
-    for (index, (player, &wins)) in plan.players.iter().zip(&summary.wins).enumerate() {
-        let [rate, low, high] = summary.rate(wins).map(percent);
+    for (index, (player, &wins)) in
+        NamedPlayer::labels(&plan.players).iter().zip(&summary.wins).enumerate()
+    {
+        let rate = summary.tally(wins).rate();
         rows.push(row![
             format!("{}. {player}", index + 1),
             wins,
             draws,
             matches - wins - draws,
-            rate,
-            format!("{low} to {high}")
+            percent(rate.estimate),
+            interval(rate)
         ]);
     }
     write_table(out, &rows)?;
@@ -96,5 +121,40 @@ pub fn write_match(out: &mut impl Write, result: &MatchResult) -> io::Result<()>
         ]);
     }
     write_table(out, &rows)?;
+    write_energy(out, &result.ranking)?;
     writeln!(out, "\nseed {}, state hash {}", result.seed, printable(&result.state_hash))
+}
+
+/// Where each unit's energy went, and which of its commands failed, the most first.
+fn write_energy(out: &mut impl Write, ranking: &[Standing]) -> io::Result<()> {
+    let most_first = |mut parts: Vec<(&str, f64)>, decimals: usize| {
+        parts.retain(|(_, amount)| *amount >= 0.05);
+        parts.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let parts = Vec::from_iter(
+            parts.iter().map(|(what, amount)| format!("{what} {amount:.decimals$}")),
+        );
+        if parts.is_empty() { "-".into() } else { parts.join(", ") }
+    };
+    let mut rows =
+        vec![row!["PLAYER", "START", "GAINED", "LEFT", "ENERGY WENT TO", "FAILED COMMANDS"]];
+    for standing in ranking {
+        let Some(energy) = &standing.energy else { return Ok(()) };
+        let actions = energy.actions.iter().map(|(action, &cost)| (action.name(), cost));
+        let drains = energy.drains.iter().map(|(drain, &lost)| (drain.name(), lost));
+        let spent = actions.chain(drains).chain([("damage", standing.damage_taken)]).collect();
+        let failed =
+            standing.failed_commands.iter().map(|(outcome, &count)| (outcome.name(), count.into()));
+        let [initial, gained, left] =
+            [energy.initial, energy.gained, energy.left].map(|it| format!("{it:.1}"));
+        rows.push(row![
+            standing.gaii,
+            initial,
+            gained,
+            left,
+            most_first(spent, 1),
+            most_first(failed.collect(), 0)
+        ]);
+    }
+    writeln!(out)?;
+    write_table(out, &rows)
 }

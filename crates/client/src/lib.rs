@@ -17,8 +17,9 @@ pub use reconnect::Reconnect;
 use serde::de::DeserializeOwned;
 pub use stream::{Buffers, Stream};
 use tickpit_protocol::{
-    ArenaSummary, Command, CommandId, Created, ErrorCode, Frame, FrameReply, JoinRequest, Joined,
-    PlayRequest, Queued, Refusal, Reply, ServerMessage, TemplateSummary,
+    ArenaSummary, Command, CommandId, Created, ErrorCode, Frame, FrameReply, Identified,
+    JoinRequest, Joined, PlayRequest, Queued, Refusal, Reply, ServerMessage, TemplateSummary,
+    TokenRole,
 };
 pub use url::Url;
 
@@ -163,6 +164,35 @@ impl Client {
 
     pub fn join(&self, arena_id: &str, request: &JoinRequest) -> Call<'_, Joined> {
         self.data(self.to_arena(Method::POST, arena_id, "/players").json(request))
+    }
+
+    /// The seat that a player's token opens.
+    pub async fn seat_with(&self, token: &str) -> Result<Joined, ClientError> {
+        let holder = self.clone().with_token(token);
+        let no_seat = || {
+            let message = "that is no seat's token; give the `token` of one of the arena's `seats`";
+            ClientError::Refused(ErrorCode::Forbidden.because(message))
+        };
+        let who: Identified = holder.data(holder.request(Method::GET, "api/whoami")).await?;
+        let ids = who.arena_id.zip(who.player_id).filter(|_| who.role == TokenRole::Player);
+        let (arena_id, player_id) = ids.ok_or_else(no_seat)?;
+        let arena: ArenaSummary = holder.data(holder.to_arena(Method::GET, &arena_id, "")).await?;
+        let player =
+            arena.players.into_iter().find(|it| it.player_id == player_id).ok_or_else(no_seat)?;
+        let [id, gaii] =
+            [&arena_id, &player.gaii].map(|it| utf8_percent_encode(it, NON_ALPHANUMERIC));
+        let url = format!("{}api/arenas/{id}/players/{gaii}", self.base);
+        Ok(Joined {
+            stream_url: format!("{}/stream?token={token}", url.replacen("http", "ws", 1)),
+            frame_url: format!("{url}/frame"),
+            actions_url: format!("{url}/actions"),
+            arena_id,
+            player_id,
+            gaii: player.gaii,
+            team: player.team,
+            token: token.into(),
+            watch_url: None,
+        })
     }
 
     pub async fn act(&self, seat: &Joined, command: &Command) -> Result<CommandId, ClientError> {

@@ -1,10 +1,11 @@
 //! Playing one match to its end, for a caller that is not async.
 
-use std::time::Duration;
+use std::{ops::ControlFlow, time::Duration};
 
+use futures_util::FutureExt;
 use tickpit_protocol::{
-    Action, Command, Error, ErrorCode, Frame, FrameOptions, JoinRequest, Joined, MatchResult,
-    PlayRequest, ServerMessage, TilesMode,
+    ClientMessage, Error, ErrorCode, FrameOptions, JoinRequest, Joined, MatchResult, PlayRequest,
+    ServerMessage, TilesMode,
 };
 
 use crate::{Client, ClientError, Reconnect, Stream};
@@ -12,40 +13,55 @@ use crate::{Client, ClientError, Reconnect, Stream};
 /// Long enough for a restart of the server.
 const RECONNECT_LIMIT: Duration = Duration::from_secs(60);
 
+/// A handler is asked to answer after at most this many messages, however fast they come.
+const MAX_MESSAGES_PER_ANSWER: usize = 64;
+
 /// How to get a seat.
 pub enum SeatSource {
     /// In this arena.
     Join { arena_id: String, request: JoinRequest },
     /// In an open lobby of a template, or in a new one.
     Play(PlayRequest),
+    /// The one that has this token.
+    Token(String),
 }
 
 /// What [`play_match`] calls as the match goes on.
 pub trait MatchHandler {
-    fn on_seated(&mut self, seat: &Joined);
+    /// A frame's tiles are a delta.
+    fn on_message(&mut self, message: ServerMessage);
 
-    /// Takes a frame, whose tiles are a delta, and returns the actions to send, if any.
-    fn on_frame(&mut self, frame: Frame) -> Option<Vec<Action>>;
-
-    fn on_refused_command(&mut self, error: &Error);
+    /// Called once all that has come has been read. Returns what to send, or breaks to stop playing.
+    fn answer(&mut self) -> ControlFlow<(), Vec<ClientMessage>>;
 }
 
-/// Takes a seat and blocks until its match ends. Reconnects if the connection drops.
+/// Takes a seat and blocks until its match ends. Reconnects if the connection drops. There is no result
+/// if the handler stops first.
 pub fn play_match(
     client: &Client,
-    request: &SeatSource,
+    source: &SeatSource,
     handler: &mut dyn MatchHandler,
-) -> Result<MatchResult, ClientError> {
+    on_seated: &dyn Fn(&Joined),
+    on_refused_command: &dyn Fn(&Error),
+) -> Result<Option<MatchResult>, ClientError> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     runtime.map_err(ClientError::Runtime)?.block_on(async {
-        let seat = match request {
+        let seat = match source {
             SeatSource::Join { arena_id, request } => client.join(arena_id, request).await?,
             SeatSource::Play(request) => client.play(request).await?,
+            SeatSource::Token(token) => client.seat_with(token).await?,
         };
-        handler.on_seated(&seat);
+        on_seated(&seat);
         let (mut reconnect, mut last_frame_id) = (Reconnect::within(RECONNECT_LIMIT), 0);
         loop {
-            match play_on_one_stream(&seat, handler, &mut reconnect, &mut last_frame_id).await {
+            let played = play_on_one_stream(
+                &seat,
+                handler,
+                on_refused_command,
+                &mut reconnect,
+                &mut last_frame_id,
+            );
+            match played.await {
                 Ok(result) => return Ok(result),
                 Err(error) => reconnect.wait_after(error).await?,
             }
@@ -56,27 +72,41 @@ pub fn play_match(
 async fn play_on_one_stream(
     seat: &Joined,
     handler: &mut dyn MatchHandler,
+    on_refused_command: &dyn Fn(&Error),
     reconnect: &mut Reconnect,
     last_frame_id: &mut u64,
-) -> Result<MatchResult, ClientError> {
+) -> Result<Option<MatchResult>, ClientError> {
     let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
     let mut stream = Stream::open(seat, options, *last_frame_id).await?;
     reconnect.connected();
     loop {
-        match stream.receive().await? {
-            ServerMessage::PlayerFrame { frame } => {
-                let turn = frame.state.turn;
-                *last_frame_id = frame.state.frame_id.unwrap_or(*last_frame_id);
-                if let Some(actions) = handler.on_frame(*frame) {
-                    stream.send(&Command { turn, ..Command::new(actions) }.into()).await?;
+        let mut next = Some(stream.receive().await?);
+        let mut room = MAX_MESSAGES_PER_ANSWER;
+        while let Some(message) = next.take() {
+            match &message {
+                ServerMessage::PlayerFrame { frame } => {
+                    *last_frame_id = frame.state.frame_id.unwrap_or(*last_frame_id);
                 }
+                ServerMessage::MatchEnded { result } => {
+                    let result = MatchResult::clone(result);
+                    handler.on_message(message);
+                    return Ok(Some(result));
+                }
+                // A turn can always end while its command is on the way, so that is not reported.
+                ServerMessage::Error { error, .. } if error.code != ErrorCode::StaleTurn => {
+                    on_refused_command(error)
+                }
+                _ => {}
             }
-            ServerMessage::MatchEnded { result } => return Ok(*result),
-            // A turn can always end while its command is on the way, so that is not reported.
-            ServerMessage::Error { error, .. } if error.code != ErrorCode::StaleTurn => {
-                handler.on_refused_command(&error);
+            handler.on_message(message);
+            room -= 1;
+            if room > 0 {
+                next = stream.receive().now_or_never().transpose()?;
             }
-            _ => {}
+        }
+        let ControlFlow::Continue(messages) = handler.answer() else { return Ok(None) };
+        for message in &messages {
+            stream.send(message).await?;
         }
     }
 }

@@ -33,18 +33,24 @@ impl ReplayFiles {
         if self.matches == 1 {
             return self.path.clone();
         }
-        let mut name = self.path.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{:01$}", index + 1, self.matches.to_string().len()));
-        if let Some(extension) = self.path.extension() {
-            name.push(".");
-            name.push(extension);
-        }
-        self.path.with_file_name(name)
+        with_suffix(&self.path, &format!("{:01$}", index + 1, self.matches.to_string().len()))
     }
 
     pub fn write(&self, index: u32, journal: &[u8]) -> Result {
         save_replay(journal, &self.path_of(index))
     }
+}
+
+/// Puts a word at the end of a file's name, before its extension.
+pub fn with_suffix(path: &Path, word: &str) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push("-");
+    name.push(word.replace(|it: char| !it.is_alphanumeric(), "-"));
+    if let Some(extension) = path.extension() {
+        name.push(".");
+        name.push(extension);
+    }
+    path.with_file_name(name)
 }
 
 pub fn save_replay(journal: &[u8], path: &Path) -> Result {

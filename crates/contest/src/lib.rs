@@ -1,11 +1,13 @@
-//! Matches with no server, between house bots and programs: a [`run`] of one arena, a
-//! round-robin [`tournament`], and a [`survey`] of an arena's seeds.
+//! Matches with no server, between house bots and programs: a [`run`] of one arena or of a suite, a
+//! [`tournament`], a test to [`compare`] two players, and a [`survey`] of an arena's seeds.
 //!
 //! This crate starts the programs and writes the replays and reports. It prints nothing.
 
+pub mod compare;
 mod error;
 mod files;
 mod fingerprint;
+mod head_to_head;
 mod play;
 mod player;
 mod program;
@@ -15,4 +17,5 @@ pub mod tournament;
 
 pub use error::{Error, Result};
 pub use files::{check_writable, read_recording};
-pub use player::Player;
+pub use player::{NamedPlayer, Player};
+pub use program::{ProgramOptions, Relay, SandboxOptions, TimeLimits};

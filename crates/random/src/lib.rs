@@ -22,3 +22,8 @@ pub fn new_token() -> String {
 pub fn new_seed() -> u64 {
     u64::from_le_bytes(bytes()) >> 11
 }
+
+/// A seed from which others are hashed. It has all 64 bits, so that trying every one is out of reach.
+pub fn new_secret_seed() -> u64 {
+    u64::from_le_bytes(bytes())
+}

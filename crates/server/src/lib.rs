@@ -42,6 +42,8 @@ mod server;
 pub use arenas::DEMO_ARENA_ID;
 pub use cluster::Membership;
 pub use config::Config;
-pub use http::{PublicUrl, Trust, WebApp, listen, raise_open_file_limit, show_replay};
+pub use http::{
+    PublicUrl, RESULTS_PATH, Shown, Trust, WebApp, listen, raise_open_file_limit, show,
+};
 pub use limits::Limits;
 pub use server::Server;

@@ -47,6 +47,11 @@ impl Plan {
         options: &Options,
         note: &dyn Fn(&str),
     ) -> Result<Self> {
+        if options.fills_teams {
+            return Err(Error::input(
+                "a fork hands over single seats; leave out --whole-team, and name each with --seat",
+            ));
+        }
         let mut fork = Fork {
             file: file.into(),
             tick,
@@ -88,7 +93,7 @@ impl Plan {
             if seat.bot.is_none() {
                 note(&format!("`{kind}` takes the seat of {}", printable(&seat.gaii)));
             }
-            players.push(Player::Bot(kind));
+            players.push(Player::Bot(kind).into());
             fork.seats.push((seat, changes_hands));
         }
         let plan = Self::with_players(arena, players, options)?;

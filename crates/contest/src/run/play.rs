@@ -13,7 +13,7 @@ use tickpit_session::{
 
 use super::{Plan, fork::Fork};
 use crate::{
-    Error, Player, Result,
+    Error, NamedPlayer, Player, Result,
     fingerprint::fingerprint,
     play::{ProgramRules, ProgramSeat, play_to_end},
     program::Program,
@@ -23,8 +23,9 @@ const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct PlayedMatch {
     pub result: MatchResult,
-    /// For each player, the id that it played under.
-    pub player_ids: Vec<Arc<str>>,
+    /// For each player, whether it won. A team's player wins if any of its units does.
+    pub has_won: Vec<bool>,
+    pub has_replay: bool,
     pub wall_time: Duration,
     pub fingerprint: u64,
 }
@@ -35,11 +36,15 @@ impl PlayedMatch {
     pub fn failure(&self) -> Option<String> {
         match &self.result.scenario {
             Some(scenario) => scenario.failure(),
-            None if self.player_ids.first().is_some_and(|id| self.result.winners.contains(id)) => {
-                None
-            }
+            None if self.has_won.first() == Some(&true) => None,
             None => Some("the first player did not win".into()),
         }
+    }
+
+    /// A draw is no loss.
+    fn is_lost(&self) -> bool {
+        self.failure().is_some()
+            && (self.result.scenario.is_some() || !self.result.winners.is_empty())
     }
 
     /// Each program that forfeited, with the reason.
@@ -60,46 +65,63 @@ pub fn play(plan: &Plan, index: u32) -> Result<PlayedMatch> {
         Some(fork) => start_from_fork(plan, fork, identity, index)?,
     };
     let mut programs = Vec::new();
-    for (player, seat) in plan.players.iter().zip(&seats) {
-        if let Player::Program(command) = player {
-            programs.push(ProgramSeat::new(seat.clone(), Program::start(command, None)?));
+    for (player, seat) in &seats {
+        if let Player::Program(launch) = &plan.players[*player].player {
+            programs.push(ProgramSeat::new(seat.clone(), Program::start(launch, None)?));
         }
     }
-    let rules = ProgramRules {
-        answer_timeout: plan.answer_timeout,
-        exit_timeout: EXIT_TIMEOUT,
-        ends_at_a_forfeit: false,
-    };
-    let (result, journal) = play_to_end(&mut session, &mut programs, rules);
+    let rules =
+        ProgramRules { limits: plan.limits, exit_timeout: EXIT_TIMEOUT, ends_at_a_forfeit: false };
+    let (result, journal) = play_to_end(&mut session, &mut programs, rules)?;
     let wall_time = began.elapsed();
-    plan.replays.iter().try_for_each(|files| files.write(index, &journal))?;
-    let player_ids = seats.into_iter().map(|seat| seat.player_id).collect();
-    Ok(PlayedMatch { result, player_ids, wall_time, fingerprint: fingerprint(&session) })
+    let mut has_won = vec![false; plan.players.len()];
+    seats
+        .iter()
+        .for_each(|(player, seat)| has_won[*player] |= result.winners.contains(&seat.player_id));
+    let mut played = PlayedMatch {
+        result,
+        has_won,
+        has_replay: false,
+        wall_time,
+        fingerprint: fingerprint(&session),
+    };
+    if let Some(files) =
+        plan.replays.as_ref().filter(|_| !plan.keeps_only_losses || played.is_lost())
+    {
+        files.write(index, &journal)?;
+        played.has_replay = true;
+    }
+    Ok(played)
 }
 
-/// Starts a match, with the players rotated by its index. Returns each player's seat in it.
-fn start_from_lobby(
-    plan: &Plan,
-    identity: Identity,
-    index: u32,
-) -> Result<(Session, Vec<SeatInfo>)> {
+/// Each seat that a player has, with that player's index.
+type Seats = Vec<(usize, SeatInfo)>;
+
+/// Starts a match, with the players rotated by its index.
+fn start_from_lobby(plan: &Plan, identity: Identity, index: u32) -> Result<(Session, Seats)> {
     let count = plan.players.len();
+    let player_in = |seat: usize| (seat + index as usize) % count;
     let request = |seat: usize| {
-        let player = (seat + index as usize) % count;
-        let occupant = match plan.players[player] {
-            Player::Bot(kind) => Occupant::Bot(kind),
-            Player::Program(_) => Occupant::External { gaii: format!("exec-{}", player + 1) },
+        let NamedPlayer { player, name } = &plan.players[player_in(seat)];
+        let copy =
+            if plan.seats_each == 1 { String::new() } else { format!(" #{}", seat / count + 1) };
+        let occupant = match (player, name) {
+            (_, Some(name)) => player.seated_as(format!("{name}{copy}")),
+            (Player::Bot(kind), None) => Occupant::Bot(*kind),
+            (Player::Program(_), None) => {
+                player.seated_as(format!("exec-{}{copy}", player_in(seat) + 1))
+            }
         };
         SeatRequest { occupant, team: plan.seat_teams.get(seat).cloned().flatten() }
     };
-    let (arena, requests) = (Arc::clone(&plan.arena), (0..count).map(request).collect());
+    let (arena, requests) =
+        (Arc::clone(&plan.arena), (0..count * plan.seats_each).map(request).collect());
     let started = headless::start(arena, identity, plan.replays.is_some(), requests);
-    let (session, mut seats) = started.map_err(|error| match error {
+    let (session, seats) = started.map_err(|error| match error {
         StartError::Join(error) => Error::input(error),
         StartError::Start(error) => Error::work(error),
     })?;
-    seats.rotate_right(index as usize % count.max(1));
-    Ok((session, seats))
+    Ok((session, (0..).map(player_in).zip(seats).collect()))
 }
 
 /// The seed goes only to the house bots. The world keeps the seed that it was recorded with.
@@ -108,10 +130,10 @@ fn start_from_fork(
     fork: &Fork,
     identity: Identity,
     index: u32,
-) -> Result<(Session, Vec<SeatInfo>)> {
+) -> Result<(Session, Seats)> {
     let mut session = fork.open(identity.session_id, plan.replays.is_some())?;
     for (player, (seat, changes_hands)) in plan.players.iter().zip(&fork.seats) {
-        let bot = if let Player::Bot(kind) = player { Some(*kind) } else { None };
+        let bot = if let Player::Bot(kind) = player.player { Some(kind) } else { None };
         if *changes_hands {
             session.hand_over(seat.number, bot).map_err(Error::work)?;
         }
@@ -119,5 +141,5 @@ fn start_from_fork(
     if fork.is_reseeded || index > 0 {
         session.reseed_bots(identity.seed);
     }
-    Ok((session, fork.seats.iter().map(|(seat, _)| seat.clone()).collect()))
+    Ok((session, fork.seats.iter().map(|(seat, _)| seat.clone()).enumerate().collect()))
 }

@@ -6,6 +6,7 @@ use std::{
 };
 
 use tickpit_protocol::{EndReason, MatchResult};
+use tickpit_statistics::Tally;
 
 use super::{Plan, play::PlayedMatch};
 use crate::{Error, Result};
@@ -13,14 +14,13 @@ use crate::{Error, Result};
 /// Of a run's forfeits and failures, this many are described.
 const MAX_EXAMPLES: usize = 5;
 
-/// The normal quantile for 95% confidence.
-const Z: f64 = 1.959_964;
-
 pub struct Summary<'a> {
     pub plan: &'a Plan,
     pub matches: u32,
     pub draws: u32,
     pub ticks: u64,
+    /// How many matches have had their replay written.
+    pub replays: u32,
     /// The wins of each player.
     pub wins: Vec<u32>,
     pub endings: BTreeMap<EndReason, u32>,
@@ -65,6 +65,7 @@ impl<'a> Summary<'a> {
             matches: 0,
             draws: 0,
             ticks: 0,
+            replays: 0,
             wins,
             endings: BTreeMap::new(),
             first: None,
@@ -79,7 +80,7 @@ impl<'a> Summary<'a> {
         let seed = played.result.seed;
         played.failure().into_iter().for_each(|failure| self.failures.note(seed, failure));
         played.forfeits().for_each(|forfeit| self.forfeits.note(seed, forfeit));
-        let PlayedMatch { result, player_ids, .. } = played;
+        let PlayedMatch { result, has_won, has_replay, .. } = played;
         for ((_, passes), stage) in
             self.stages.iter_mut().zip(result.scenario.iter().flat_map(|scenario| &scenario.stages))
         {
@@ -90,8 +91,9 @@ impl<'a> Summary<'a> {
         self.draws += u32::from(result.winners.is_empty());
         self.ticks += result.ticks;
         *self.endings.entry(result.reason).or_default() += 1;
-        for (wins, id) in self.wins.iter_mut().zip(player_ids) {
-            *wins += u32::from(result.winners.contains(id));
+        self.replays += u32::from(*has_replay);
+        for (wins, has_won) in self.wins.iter_mut().zip(has_won) {
+            *wins += u32::from(*has_won);
         }
         self.first.get_or_insert_with(|| result.clone());
     }
@@ -101,9 +103,21 @@ impl<'a> Summary<'a> {
         self.fingerprints.len() as u32
     }
 
-    /// The share of matches, and its interval. Copies of one match count as one trial there.
-    pub fn rate(&self, matches: u32) -> [f64; 3] {
-        wilson(f64::from(matches) / f64::from(self.matches), self.different().into())
+    /// So many of the run's matches.
+    pub fn tally(&self, successes: u32) -> Tally {
+        Tally { successes, matches: self.matches, different: self.different() }
+    }
+
+    pub fn passes(&self) -> Tally {
+        self.tally(self.matches - self.failures.count)
+    }
+
+    pub(super) fn first_forfeit(&self) -> Option<&String> {
+        self.forfeits.first.first()
+    }
+
+    pub(super) fn first_failure(&self) -> Option<&String> {
+        self.failures.first.first()
     }
 
     /// Fails for any forfeit, and for too few passes.
@@ -129,28 +143,4 @@ impl<'a> Summary<'a> {
 
 pub fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
-}
-
-/// The share of successes, and Wilson's interval for it, which stays accurate near 0 and 1.
-pub fn rate_with_interval(successes: u32, trials: u32) -> [f64; 3] {
-    wilson(f64::from(successes) / f64::from(trials), trials.into())
-}
-
-fn wilson(rate: f64, count: f64) -> [f64; 3] {
-    let centre = rate + Z * Z / (2.0 * count);
-    let spread = Z * (rate * (1.0 - rate) / count + Z * Z / (4.0 * count * count)).sqrt();
-    let bound = |edge: f64| (edge / (1.0 + Z * Z / count)).clamp(0.0, 1.0);
-    [rate, bound(centre - spread), bound(centre + spread)]
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_interval_is_wilsons() {
-        let percent = |wins, matches| {
-            super::rate_with_interval(wins, matches).map(|share| (share * 1000.0).round() / 10.0)
-        };
-        assert_eq!(percent(50, 100), [50.0, 40.4, 59.6]);
-        assert_eq!(percent(10, 10), [100.0, 72.2, 100.0]);
-    }
 }

@@ -1,14 +1,18 @@
 //! The list of entrants: a CSV, as a spreadsheet saves it.
 
-use std::{collections::BTreeSet, path::Path};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use csv::{ReaderBuilder, StringRecord};
 use tickpit_text::{check_printable, fold, quote};
 
 use crate::{Error, Player, Result};
 
-const DELIMITERS: [u8; 4] = *b",;\t|";
+pub(super) const DELIMITERS: [u8; 4] = *b",;\t|";
 const COLUMNS: [&str; 2] = ["name", "player"];
+const FOLDER_COLUMN: &str = "folder";
 /// Put after the text. If it does not come out as a row of its own, an open quote has swallowed it.
 const LAST_ROW: &str = "end";
 
@@ -23,6 +27,8 @@ pub struct Entrant {
     pub player: Player,
     /// The `player` cell as it was written.
     pub player_text: String,
+    /// The `folder` cell, if it has one.
+    pub folder: Option<PathBuf>,
     /// The name in a form that is safe in a file name, and unique among the entrants.
     pub slug: String,
 }
@@ -32,6 +38,7 @@ struct Sheet {
     rows: Vec<(usize, StringRecord)>,
     /// Where `name` and `player` are.
     columns: [usize; 2],
+    folder_column: Option<usize>,
     width: usize,
 }
 
@@ -70,11 +77,12 @@ pub fn parse_entrants(path: &Path, bytes: &[u8]) -> Result<Vec<Entrant>> {
 }
 
 fn columns_of(row: &StringRecord) -> Option<[usize; 2]> {
-    let only = |title: &str| {
-        let mut places = row.iter().enumerate().filter(|(_, cell)| fold(cell.trim()) == title);
-        places.next().filter(|_| places.next().is_none()).map(|(place, _)| place)
-    };
-    Some([only(COLUMNS[0])?, only(COLUMNS[1])?])
+    Some([only_column(row, COLUMNS[0])?, only_column(row, COLUMNS[1])?])
+}
+
+fn only_column(row: &StringRecord, title: &str) -> Option<usize> {
+    let mut places = row.iter().enumerate().filter(|(_, cell)| fold(cell.trim()) == title);
+    places.next().filter(|_| places.next().is_none()).map(|(place, _)| place)
 }
 
 impl Sheet {
@@ -86,7 +94,8 @@ impl Sheet {
             .flexible(true)
             .from_reader(text.as_bytes());
         let mut rows = reader.into_records().map_while(Result::ok);
-        let (columns, width) = rows.find_map(|row| Some((columns_of(&row)?, row.len())))?;
+        let (columns, header) = rows.find_map(|row| Some((columns_of(&row)?, row)))?;
+        let (folder_column, width) = (only_column(&header, FOLDER_COLUMN), header.len());
         let is_entry = |row: &StringRecord| {
             row.iter().any(|it| !it.trim().is_empty()) && columns_of(row).is_none()
         };
@@ -96,7 +105,12 @@ impl Sheet {
                 row.position().map_or((0, 0), |at| (at.line() as usize, at.byte() as usize));
             (line + text.bytes().skip(byte).take_while(|&byte| byte == b'\n').count(), row)
         };
-        Some(Self { rows: rows.filter(is_entry).map(with_line).collect(), columns, width })
+        Some(Self {
+            rows: rows.filter(is_entry).map(with_line).collect(),
+            columns,
+            folder_column,
+            width,
+        })
     }
 
     fn entrant(
@@ -125,19 +139,32 @@ impl Sheet {
             ));
         }
         let parsed = parse_player(player).map_err(|why| format!("player: {why}"))?;
+        let folder = self.folder_column.and_then(|column| row.get(column)).map(str::trim);
+        let folder = folder.filter(|it| !it.is_empty() && matches!(parsed, Player::Program(_)));
+        if let Some(folder) = folder.filter(|folder| !Path::new(folder).is_dir()) {
+            return Err(format!(
+                "folder: {} is no folder; give its path from the current folder, or leave the cell empty",
+                quote(folder)
+            ));
+        }
         let stem = slug(name);
         let mut candidates =
             [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
         let slug = candidates.find(|slug| slugs.insert(slug.clone())).unwrap_or_default();
-        Ok(Entrant { name: name.into(), player: parsed, player_text: player.into(), slug })
+        Ok(Entrant {
+            name: name.into(),
+            player: parsed,
+            player_text: player.into(),
+            folder: folder.map(PathBuf::from),
+            slug,
+        })
     }
 }
 
 fn parse_player(player: &str) -> Result<Player, String> {
-    if let Some((_, kind)) = player.split_once(':').filter(|(start, _)| fold(start) == "bot") {
-        return kind.trim().to_lowercase().parse().map(Player::Bot);
-    }
+    let parsed = Player::parse(player)?;
     match player.chars().find(|it| it.is_control() || "“”‘’\u{a0}\u{200b}".contains(*it)) {
+        _ if matches!(parsed, Player::Bot(_)) => Ok(parsed),
         _ if player.is_empty() => Err("is empty; write a command, or bot:KIND".into()),
         Some('\n') => {
             Err("it runs over several lines; close its double quotes, or put it on one".into())
@@ -146,7 +173,7 @@ fn parse_player(player: &str) -> Result<Player, String> {
             "it holds {}, which a shell does not take for a quote or a space; type a plain one",
             odd.escape_unicode()
         )),
-        _ => Ok(Player::Program(player.into())),
+        _ => Ok(parsed),
     }
 }
 

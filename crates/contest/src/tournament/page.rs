@@ -5,38 +5,89 @@ use std::{collections::BTreeMap, fmt::Write};
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text as text};
 
 use super::{
-    Pairing,
+    Format, Outcome, Pairing, Record, bracket,
     folder::stderr_path,
-    record::{Record, Verdict},
     standings::{COLUMNS, Standing},
 };
+use crate::head_to_head::Verdict;
 
 const STYLE: &str = include_str!("page.css");
 
-pub fn of(title: &str, standings: &[Standing<'_>], records: &[(Pairing, Record)]) -> String {
-    let title = text(title);
-    format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n\
-         <h2>Standings</h2>\n<p>A win is 1 point and a draw a half. The rating is Glicko's, and its \
-         uncertainty one standard deviation.</p>\n{}\n\
-         <h2>Cross-table</h2>\n<p>Each cell has the points of its row against its column, and a link to each \
-         replay: Win, Draw, Loss or Forfeit. Open one with <code>tickpit replay view</code>.</p>\n{}\n{}",
-        table(standings),
-        cross_table(standings, records),
-        forfeits(standings, records)
-    )
+const LINKS: &str = "Each letter links to a replay: Win, Draw, Loss or Forfeit. To make the links play, \
+    open this folder with <code>tickpit replay view</code>.";
+
+/// After the rating's uncertainty.
+const INTERVAL_COLUMN: usize = 5;
+
+pub struct Page<'a> {
+    pub title: &'a str,
+    pub format: Format,
+    pub standings: &'a [Standing<'a>],
+    pub notes: &'a [String],
+    pub outcome: &'a Outcome,
+    pub records: &'a [(Pairing, Record)],
+}
+
+impl Page<'_> {
+    pub fn html(&self) -> String {
+        let Self { format, standings, outcome, records, .. } = *self;
+        let title = text(self.title);
+        let ranking = match format {
+            Format::RoundRobin => "",
+            Format::Swiss => {
+                " A bye is 2 points. Entrants with equal points are ranked by their opponents' points."
+            }
+            Format::Knockout => " Entrants are ranked by the round that they reached.",
+        };
+        let notes =
+            String::from_iter(self.notes.iter().map(|note| format!("<p>{}</p>\n", text(note))));
+        let table = format!(
+            "<h2>Standings</h2>\n<p>A win is 1 point and a draw a half.{ranking} Ratings are on the Elo scale, \
+             from a Bradley-Terry fit. The uncertainty is one standard deviation.</p>\n{}\n{notes}",
+            table(standings)
+        );
+        let body = if format == Format::Knockout {
+            let bracket = bracket::html(&outcome.bracket, standings, records);
+            format!(
+                "<h2>Bracket</h2>\n<p>The number before a name is its seeding. {LINKS}</p>\n{bracket}\n{table}"
+            )
+        } else {
+            format!(
+                "{table}<h2>Cross-table</h2>\n<p>Each cell has the points of its row against its column. {LINKS}</p>\n{}\n{}",
+                cross_table(standings, records),
+                byes(standings, &outcome.byes)
+            )
+        };
+        format!(
+            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n{body}{}",
+            forfeits(standings, records)
+        )
+    }
 }
 
 fn table(standings: &[Standing<'_>]) -> String {
-    let mut rows =
-        format!("<tr>{}", COLUMNS.map(|column| format!("<th scope=\"col\">{column}")).concat());
+    let mut titles = Vec::from(COLUMNS);
+    titles.insert(INTERVAL_COLUMN, "95% interval");
+    let mut rows = String::from("<tr>");
+    titles.iter().for_each(|title| _ = write!(rows, "<th scope=\"col\">{title}"));
     for standing in standings {
+        let (mut cells, interval) = (standing.cells(), standing.rating.interval());
+        cells.insert(INTERVAL_COLUMN, format!("{:.0} to {:.0}", interval.low, interval.high));
         rows += "\n<tr>";
-        standing.cells().iter().for_each(|cell| _ = write!(rows, "<td>{}", text(cell)));
+        cells.iter().for_each(|cell| _ = write!(rows, "<td>{}", text(cell)));
     }
     format!("<div class=\"wide\"><table class=\"standings\">\n{rows}\n</table></div>")
+}
+
+fn byes(standings: &[Standing<'_>], byes: &[(u16, usize)]) -> String {
+    let name =
+        |index| standings.iter().find(|it| it.index == index).map_or("", |it| &it.entrant.name);
+    let byes = Vec::from_iter(
+        byes.iter().map(|&(round, index)| format!("{} in round {round}", text(name(index)))),
+    );
+    if byes.is_empty() { String::new() } else { format!("<p>Byes: {}.</p>\n", byes.join(", ")) }
 }
 
 fn cross_table(standings: &[Standing<'_>], records: &[(Pairing, Record)]) -> String {
@@ -56,9 +107,11 @@ fn cross_table(standings: &[Standing<'_>], records: &[(Pairing, Record)]) -> Str
     for (place, row) in (1..).zip(standings) {
         _ = write!(rows, "\n<tr><th scope=\"row\">{place}. {}", text(&row.entrant.name));
         for column in standings {
-            rows += &meetings
-                .get(&[row.index, column.index])
-                .map_or_else(|| "<td class=\"self\">".into(), |it| cell(it));
+            rows += &match meetings.get(&[row.index, column.index]) {
+                Some(matches) => cell(matches),
+                None if row.index == column.index => "<td class=\"self\">".into(),
+                None => "<td>".into(),
+            };
         }
     }
     format!("<div class=\"wide\"><table class=\"cross\">\n{rows}\n</table></div>")
@@ -73,6 +126,11 @@ fn cell(matches: &[(&Record, usize)]) -> String {
         std::cmp::Ordering::Equal => "level",
         std::cmp::Ordering::Less => "behind",
     };
+    format!("<td class=\"{class}\"><b>{points}</b>{}", links(matches))
+}
+
+/// A letter for each match, as the given side had it, that links to its replay.
+pub fn links(matches: &[(&Record, usize)]) -> String {
     let links = matches.iter().map(|(record, side)| {
         let letter = match record.sides[*side].outcome {
             _ if record.sides[*side].forfeit.is_some() => 'F',
@@ -86,7 +144,7 @@ fn cell(matches: &[(&Record, usize)]) -> String {
             attribute(&caption(record))
         )
     });
-    format!("<td class=\"{class}\"><b>{points}</b>{}", Vec::from_iter(links).join(" "))
+    Vec::from_iter(links).join(" ")
 }
 
 fn caption(record: &Record) -> String {

@@ -1,6 +1,6 @@
 //! Handing matches to the cores, so that an entrant which hangs delays no other.
 //!
-//! An entrant that has timed out in every match so far goes to the back of the queue. Its matches
+//! An entrant that has slept until its time was up in every match so far goes to the back of the queue. Its matches
 //! are likely to be all waiting, so several of them share a core.
 
 use std::{
@@ -12,22 +12,22 @@ use std::{
 use super::Pairing;
 use crate::{Error, Result};
 
-/// A match takes a whole core's slots, or just one if it is expected to time out.
+/// A match takes a whole core's slots, or just one if it is expected to hang.
 const SLOTS_PER_CORE: usize = 4;
 
-struct Queue {
+struct Queue<'a> {
     waiting: VecDeque<Pairing>,
     deferred: VecDeque<Pairing>,
-    /// For each entrant that has played, whether it has timed out in every match.
-    always_times_out: BTreeMap<usize, bool>,
+    /// For each entrant that has played, whether it has hung in every match.
+    always_hangs: &'a mut BTreeMap<usize, bool>,
     /// The slots that no match is using.
     free_slots: usize,
     failure: Option<Error>,
 }
 
-impl Queue {
+impl Queue<'_> {
     fn slots(&self, pairing: &Pairing) -> usize {
-        if pairing.sides.iter().any(|side| self.always_times_out.get(side) == Some(&true)) {
+        if pairing.sides.iter().any(|side| self.always_hangs.get(side) == Some(&true)) {
             1
         } else {
             SLOTS_PER_CORE
@@ -49,17 +49,18 @@ impl Queue {
     }
 }
 
-/// `play` says which sides timed out. After its first failure, no more matches are begun.
+/// `play` says which sides hung. After its first failure, no more matches are begun.
 pub fn play_all(
     pairings: Vec<Pairing>,
     cores: usize,
+    always_hangs: &mut BTreeMap<usize, bool>,
     play: impl Fn(Pairing) -> Result<[bool; 2]> + Sync,
 ) -> Result {
     let free_slots = cores * SLOTS_PER_CORE;
     let queue = Mutex::new(Queue {
         waiting: pairings.into(),
         deferred: VecDeque::new(),
-        always_times_out: BTreeMap::new(),
+        always_hangs,
         free_slots,
         failure: None,
     });
@@ -79,9 +80,9 @@ pub fn play_all(
             queue.free_slots += slots;
             let panicked = |_| Err(Error::work("a fault stopped a match; run again to go on"));
             match played.unwrap_or_else(panicked) {
-                Ok(timed_out) => {
-                    for (side, timed_out) in pairing.sides.into_iter().zip(timed_out) {
-                        *queue.always_times_out.entry(side).or_insert(true) &= timed_out;
+                Ok(has_hung) => {
+                    for (side, has_hung) in pairing.sides.into_iter().zip(has_hung) {
+                        *queue.always_hangs.entry(side).or_insert(true) &= has_hung;
                     }
                 }
                 Err(failure) => _ = queue.failure.get_or_insert(failure),

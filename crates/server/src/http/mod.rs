@@ -7,6 +7,7 @@ mod gate;
 mod public_url;
 pub(crate) mod reply;
 mod request_body;
+mod results_folder;
 mod viewer;
 
 pub(crate) use connections::{Connections, Peer};
@@ -16,5 +17,6 @@ pub use gate::Trust;
 pub(crate) use gate::{Address, Gate};
 pub use public_url::PublicUrl;
 pub(crate) use reply::{Answer, Refused};
-pub use viewer::{WebApp, show_replay};
+pub use results_folder::RESULTS_PATH;
+pub use viewer::{Shown, WebApp, show};
 pub(crate) use viewer::{media_type, wants_a_page};

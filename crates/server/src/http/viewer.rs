@@ -18,7 +18,7 @@ use tickpit_text::quote;
 use tokio::net::TcpListener;
 use tower_service::Service;
 
-use super::{Refused, gate};
+use super::{Refused, gate, results_folder};
 
 const PAGE: &str = "index.html";
 
@@ -96,18 +96,28 @@ pub(crate) fn wants_a_page(method: &Method, headers: &axum::http::HeaderMap) -> 
     method == Method::GET && accepted.is_some_and(|it| it.contains("text/html"))
 }
 
-/// Serves the app and one file, as `/replay`, to this machine's browsers. It ends only in an error.
-pub fn show_replay(
-    listener: TcpListener,
-    app: WebApp,
-    replay: Vec<u8>,
-) -> BoxFuture<'static, io::Error> {
+pub enum Shown {
+    /// It is served as `/replay`.
+    Replay(Vec<u8>),
+    /// A tournament's folder.
+    Results(PathBuf),
+}
+
+/// Serves the app and what it is to show, to this machine's browsers. It ends only in an error.
+pub fn show(listener: TcpListener, app: WebApp, shown: Shown) -> BoxFuture<'static, io::Error> {
     Box::pin(async move {
-        let (page, replay) = (Arc::new(app.clone()), Bytes::from(replay));
+        let page = Arc::new(app.clone());
+        let shown = match shown {
+            Shown::Replay(replay) => {
+                let replay = Bytes::from(replay);
+                Router::new().route("/replay", get(async move || replay.clone()))
+            }
+            Shown::Results(folder) => results_folder::routes(folder),
+        };
         let router: Router = app
             .routes("")
             .route("/", get(async move || page.page("")))
-            .route("/replay", get(async move || replay.clone()))
+            .merge(shown)
             .layer(axum::middleware::from_fn(gate::local_names_only));
         loop {
             let socket = match listener.accept().await {

@@ -1,6 +1,6 @@
 // Replays, from the server, from a file and from `tickpit replay view`.
 import type { Page } from "@playwright/test";
-import { readdir, readFile } from "node:fs/promises";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { button, HTML_NAME, pixelsOf, RED, region, startYard } from "./arena";
 import { expect, kill, launch, repository, test } from "./server";
@@ -149,6 +149,27 @@ test("a file that cannot be played says why", async ({ page }) => {
   }
   await pick(page, whole);
   await expect(page.getByRole("heading", { name: "hilltop" })).toBeVisible();
+});
+
+test("`tickpit replay view` opens a tournament's folder, and its links play", async ({ page }) => {
+  const folder = test.info().outputPath();
+  const [list, out] = [path.join(folder, "class.csv"), path.join(folder, "out")];
+  await writeFile(list, "name,player\nZoë <b>,bot:sentry\nfox,bot:idle\nelk,bot:idle\n");
+  await kill(
+    await launch(["tournament", "duel", "--entrants", list, "--out", out, "--format", "knockout"]),
+  );
+  const viewer = await launch(["replay", "view", out, "--no-open"]);
+  try {
+    await page.goto(viewer.url);
+    const final = page.locator("section", { has: page.getByText("Final", { exact: true }) });
+    await final.getByRole("row", { name: "Zoë <b>" }).getByRole("link").first().click();
+    await expect(page.getByRole("heading", { name: "duel", exact: true })).toBeVisible();
+    await expect(played(page)).not.toHaveText("0:00.00");
+    await page.goBack();
+    await expect(page.getByRole("heading", { name: "Bracket" })).toBeVisible();
+  } finally {
+    await kill(viewer);
+  }
 });
 
 test("`tickpit replay view` opens a file with no API behind it", async ({ page }) => {

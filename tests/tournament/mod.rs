@@ -1,6 +1,12 @@
 //! `tickpit tournament`. The programs are shell.
 #![cfg(unix)]
 
+mod formats;
+mod ratings;
+mod resubmitting;
+#[cfg(target_os = "linux")]
+mod sandbox;
+
 use std::{fs, process::Stdio};
 
 use serde_json::{Value, json};
@@ -9,7 +15,7 @@ use tempfile::TempDir;
 use crate::server::*;
 
 /// Passes every turn. With a number, it does so only that often, and then hangs.
-const PASSER: &str = r#"left=${1:--1}
+pub const PASSER: &str = r#"left=${1:--1}
 while read -r line; do case "$line" in *'"awaitingYou":true'*)
     [ "$left" = 0 ] && exec sleep 600
     left=$((left - 1)); echo '{"actions": [{"type": "wait"}]}';;
@@ -31,7 +37,9 @@ impl Contest {
     }
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), contents).unwrap();
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
     }
 
     fn read(&self, name: &str) -> String {
@@ -44,6 +52,9 @@ impl Contest {
             .current_dir(&self.0)
             .args(["tournament", "--entrants", "in.csv", "--out", "out"])
             .args(flags.split(' '));
+        if tickpit_sandbox::check_support().is_err() && !flags.contains("--no-sandbox") {
+            command.arg("--no-sandbox");
+        }
         command
     }
 
@@ -87,7 +98,7 @@ fn a_crash_and_a_silence_forfeit_with_their_reasons_and_the_standings_are_right(
     let contest = Contest::of(
         "name,player\ncrash,echo oops >&2; exit 3\nhang,sh pass.sh 0\nstill,sh pass.sh\nidle,bot:idle\nguard,bot:sentry\n",
     );
-    let said = contest.play("pit.json --exec-timeout 2");
+    let said = contest.play("pit.json --exec-timeout 2 --startup-timeout 2");
     // Against each other, both that forfeit in one turn lose.
     let expected = [
         "1 guard 8 8 0 0 0",
@@ -121,25 +132,27 @@ fn a_crash_and_a_silence_forfeit_with_their_reasons_and_the_standings_are_right(
 }
 
 #[test]
-fn every_pair_plays_each_rounds_seed_from_both_seats_and_more_rounds_leave_less_doubt() {
+fn every_pair_plays_each_rounds_seed_from_both_seats_and_no_seed_gives_another_away() {
     let contest = Contest::of("name,player\na,bot:hunter\nb,bot:sentry\nc,bot:wanderer\n");
     contest.play("pit.json --seed 7");
-    let doubt = contest.standings(&["uncertainty"]);
     assert!(contest.play("pit.json --rounds 2").contains("6 of 12 matches are in out already"));
     let name = |record: &Value, side: usize| text(&record["sides"][side]["name"]).to_owned();
     let mut played: Vec<_> = contest
         .records()
         .iter()
-        .map(|it| format!("{}{}{}", it["seed"], name(it, 0), name(it, 1)))
+        .map(|it| format!("{}{}{}", it["round"], name(it, 0), name(it, 1)))
         .collect();
     played.sort();
-    assert_eq!(played.join(" "), "7ab 7ac 7ba 7bc 7ca 7cb 8ab 8ac 8ba 8bc 8ca 8cb");
-    assert!(contest.standings(&["uncertainty"])[0] < doubt[0]);
+    assert_eq!(played.join(" "), "1ab 1ac 1ba 1bc 1ca 1cb 2ab 2ac 2ba 2bc 2ca 2cb");
+    // The first 53 bits of the SHA-256 of `7 1 1`, and of `7 2 1`.
+    let seeds = [5387471737008421_u64, 6928676432776991];
+    assert!(contest.records().iter().all(|it| it["seed"] == seeds[usize::from(it["round"] == 2)]));
+    assert!(!contest.read("index.html").contains("seed 7"));
 }
 
 #[tokio::test]
 async fn a_run_that_is_killed_goes_on_where_it_stopped_to_the_same_standings() {
-    let entrants = "name,player\na,bot:hunter\nb,bot:sentry\nc,bot:wanderer\ngate,test -e open || exec cat >/dev/null 3>&1; sh pass.sh\n";
+    let entrants = "name,player\na,bot:hunter\nb,bot:sentry\nc,bot:wanderer\ngate,sh pass.sh $(test -e open || echo 0)\n";
     let (whole, broken) = (Contest::of(entrants), Contest::of(entrants));
     whole.write("open", "");
     whole.play("pit.json --seed 3");
@@ -183,8 +196,8 @@ fn only_a_changed_entrants_matches_are_played_again_and_other_terms_are_refused(
 fn a_folder_of_the_first_format_is_gone_on_with() {
     let contest = Contest::of("name,player\na,bot:sentry\nb,bot:idle\n");
     fs::create_dir_all(contest.0.path().join("out/replays/round-1")).unwrap();
-    contest.write("out/tournament.json", include_str!("fixtures/tournament-1/tournament.json"));
-    contest.write("out/results.jsonl", include_str!("fixtures/tournament-1/results.jsonl"));
+    contest.write("out/tournament.json", include_str!("../fixtures/tournament-1/tournament.json"));
+    contest.write("out/results.jsonl", include_str!("../fixtures/tournament-1/results.jsonl"));
     contest.write("out/replays/round-1/a+b.replay", "");
     assert!(contest.play("pit.json").contains("1 of 2 matches"));
     assert_eq!(contest.standings(&["name", "points"]), ["a 2", "b 0"]);
@@ -196,9 +209,9 @@ fn a_folder_of_the_first_format_is_gone_on_with() {
 fn a_folder_begun_in_a_bundled_arena_goes_on_in_it_after_a_release_has_retuned_that() {
     let contest = Contest::of("name,player\na,bot:sentry\nb,bot:idle\n");
     fs::create_dir_all(contest.0.path().join("out/replays/round-1")).unwrap();
-    let manifest = include_str!("fixtures/tournament-1/tournament.json");
+    let manifest = include_str!("../fixtures/tournament-1/tournament.json");
     contest.write("out/tournament.json", manifest.replace(r#""pit""#, r#""duel""#));
-    contest.write("out/results.jsonl", include_str!("fixtures/tournament-1/results.jsonl"));
+    contest.write("out/results.jsonl", include_str!("../fixtures/tournament-1/results.jsonl"));
     contest.write("out/replays/round-1/a+b.replay", "");
     assert_eq!(contest.run("hilltop").0, 2);
     let output = contest.play("duel");
@@ -246,6 +259,29 @@ fn in_an_arena_of_teams_an_entrant_has_every_seat_of_one() {
         "blue wolves #1, blue wolves #2, blue wolves #3, red sheep #1, red sheep #2, red sheep #3"
     );
     assert_eq!(contest.standings(&["name", "points", "forfeits"]), ["wolves 2 0", "sheep 0 2"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_commands_in_the_docs_take_a_folder_of_hand_ins_to_standings_and_a_final() {
+    let contest = Contest::of("");
+    let bot = "import sys\nopen('weights.bin')\nfor line in sys.stdin:\n    if '\"awaitingYou\":true' in line:\n        \
+        print('{\"actions\": [{\"type\": \"withdraw\"}]}', flush=True)";
+    for name in ["owl", "Ng, Zoë (2)"] {
+        contest.write(&format!("handins/{name}/bot.py"), bot);
+        contest.write(&format!("handins/{name}/weights.bin"), "");
+    }
+    let blocks = include_str!("../../docs/tournaments.md").split("```sh\n").skip(1);
+    let script = String::from_iter(blocks.map(|block| block.split("```").next().unwrap()));
+    let script = format!("set -e; tickpit() {{ \"$BINARY\" \"$@\"; }}\n{script}mv results out");
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script]).env("BINARY", tickpit().get_program()).current_dir(&contest.0);
+    let (code, stdout, stderr) = outcome(shell.output().unwrap());
+    assert!(code == 0 && stdout.contains("a knockout, best of 5"), "{stderr}");
+    assert_eq!(
+        contest.standings(&["name", "points", "forfeits"]),
+        ["baseline 20 0", "Ng, Zoë (2) 5 0", "owl 5 0"]
+    );
 }
 
 #[test]

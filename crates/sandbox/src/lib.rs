@@ -1,0 +1,71 @@
+//! Starting other people's programs: what each may read, confining it to that, measuring it, and
+//! ending all that it has started.
+//!
+//! On Linux each [`Process`] has a supervisor, which is this same binary started again. So a binary
+//! that uses this crate must call [`run_if_helper`] first. Other systems have no sandbox.
+
+mod files;
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(not(target_os = "linux"))]
+mod portable;
+
+use std::{
+    io::{PipeReader, PipeWriter},
+    path::PathBuf,
+};
+
+pub use files::{Grants, Submission, Submissions};
+#[cfg(target_os = "linux")]
+pub use linux::{Process, ThreadProbe, check_support, run_if_helper};
+#[cfg(not(target_os = "linux"))]
+pub use portable::{Process, ThreadProbe, check_support, run_if_helper};
+use serde::{Deserialize, Serialize};
+
+/// How to start a program.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Launch {
+    /// A shell command.
+    pub command: String,
+    /// `None` is the current folder.
+    pub start_in: Option<PathBuf>,
+    /// Whether the program may use the terminal, as a debugger does. A sandbox has none.
+    pub shares_terminal: bool,
+    pub sandbox: Option<Sandbox>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Sandbox {
+    pub grants: Grants,
+    /// For all of the program's processes together.
+    pub memory_bytes: u64,
+}
+
+/// Our ends of a program's standard streams.
+pub struct Pipes {
+    pub stdin: PipeWriter,
+    pub stdout: PipeReader,
+    /// `None` if it writes straight to our own stderr.
+    pub stderr: Option<PipeReader>,
+}
+
+/// Why a program is no longer running.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Ending {
+    /// With its status in words, such as `exit status: 3`.
+    Exited(String),
+    /// The sandbox ended it. The text says what it did, such as `it started over 64 processes`.
+    OverLimit(String),
+    /// It could not be started, through no fault of its own.
+    NotStarted(String),
+}
+
+/// What a program and all that it has started are doing.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Activity {
+    /// The CPU time of all its threads so far, in steps of about 10 ms.
+    pub cpu: std::time::Duration,
+    /// Whether a thread is on a core, or is waiting for one.
+    pub is_runnable: bool,
+    pub threads: u32,
+}
