@@ -32,3 +32,20 @@ fn rounds_that_differ_leave_less_doubt_and_the_order_of_the_list_changes_nothing
     contest.play("duel --rounds 8");
     assert_eq!(ratings(&contest), after_eight);
 }
+
+#[test]
+fn the_turn_in_which_a_program_forfeits_changes_no_rating() {
+    let rated = |program: &str| {
+        let contest = Contest::of(format!("name,player\nidle,bot:idle\nquits,{program}\n"));
+        contest.play("pit.json --rounds 5 --exec-timeout 0.1");
+        ratings(&contest)
+    };
+    assert_eq!(rated("sh pass.sh $(($$ % 7 + 1))"), rated("sh pass.sh 1"));
+}
+
+#[test]
+fn two_that_both_forfeit_both_lose_and_neither_gains_on_the_other() {
+    let contest = Contest::of("name,player\na,exit 1\nb,exit 2\n");
+    contest.play("pit.json");
+    assert_eq!(contest.standings(&["points", "rating"]), ["0 1500"; 2]);
+}

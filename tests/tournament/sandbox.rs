@@ -51,7 +51,7 @@ fn a_spy_gets_nothing_that_is_not_its_own_and_the_others_results_stand() {
         ("read-own", "cat entries/spy/data/notes.txt"),
         (
             "write-temp",
-            r#"mkdir "$TMPDIR/a" && echo 1 >"$TMPDIR/a/b" && mv "$TMPDIR/a/b" "$TMPDIR/c""#,
+            r#"mkdir "$TMPDIR/a" && touch "$TMPDIR/a/b" && echo 1 >"$TMPDIR/a/b" && mv "$TMPDIR/a/b" "$TMPDIR/c""#,
         ),
         ("signal-own", "kill -0 0"),
         ("read-rival", "cat entries/owl/bot.sh"),

@@ -218,8 +218,9 @@ impl Trial {
             // A name goes with a seat, so that no opponent can tell which of the two it has.
             let seated = [("player-1", sides[order[0]].1), ("player-2", sides[order[1]].1)];
             let played = arena.play(Identity::new("compare", seed), seated)?;
-            for (side, played) in order.into_iter().zip(played.sides) {
-                scores[side] += played.outcome.points() / 2.0;
+            let rivals = [1, 0].map(|seat| played.sides[seat].outcome);
+            for ((side, played), rival) in order.into_iter().zip(played.sides).zip(rivals) {
+                scores[side] += played.outcome.score_against(rival) / 2.0;
                 fingerprints.extend(
                     (side == 0).then(|| combine([played.fingerprint, played.outcome as u64])),
                 );

@@ -37,6 +37,11 @@ impl Verdict {
             Self::Loss => 0.0,
         }
     }
+
+    /// As evidence of which side is the stronger. If both have forfeited, that is a draw.
+    pub fn score_against(self, other: Self) -> f64 {
+        (1.0 + self.points() - other.points()) / 2.0
+    }
 }
 
 pub struct PlayedMatch {
@@ -50,7 +55,8 @@ pub struct PlayedSide {
     pub outcome: Verdict,
     pub forfeit: Option<String>,
     pub has_hung: bool,
-    /// Of the match as this side played it.
+    /// Of the match as this side played it. With a forfeit it is of the match's start, since the turn in
+    /// which a program's time runs out varies by chance.
     pub fingerprint: u64,
     /// Empty unless the match is kept.
     pub stderr: Vec<u8>,
@@ -155,6 +161,7 @@ impl HeadToHead {
                     .push(ProgramSeat::new(seat, Program::start(launch, stderr[side].as_ref())?));
             }
         }
+        let at_start = ids.each_ref().map(|ids| side_fingerprint(&session, ids));
         let rules = ProgramRules {
             limits: self.limits,
             exit_timeout: EXIT_TIMEOUT,
@@ -180,7 +187,11 @@ impl HeadToHead {
             has_hung: programs
                 .iter()
                 .any(|it| it.has_hung && ids[side].contains(&it.info.player_id)),
-            fingerprint: side_fingerprint(&session, &ids[side]),
+            fingerprint: if forfeits == [None, None] {
+                side_fingerprint(&session, &ids[side])
+            } else {
+                at_start[side]
+            },
             stderr: stderr[side].clone().map(StderrLog::take).unwrap_or_default(),
         });
         Ok(PlayedMatch { result, journal, sides })

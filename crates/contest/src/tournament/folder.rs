@@ -98,10 +98,10 @@ impl Folder {
         header.layout(&header.arena().ok()?).ok()
     }
 
-    /// One of its matches as it ended, unless that cannot be simulated.
-    pub fn played_again(&self, replay: &str) -> Option<Session> {
+    /// One of its matches as it stood at a tick, unless that cannot be simulated.
+    pub fn played_again(&self, replay: &str, tick: u64) -> Option<Session> {
         let recording = Recording::open(File::open(self.path.join(replay)).ok()?).ok()?;
-        Session::fork(recording, u64::MAX, Arc::default(), false).ok()
+        Session::fork(recording, tick, Arc::default(), false).ok()
     }
 
     pub fn save_match(&self, record: &Record, pair: [&Entrant; 2], played: &PlayedMatch) -> Result {

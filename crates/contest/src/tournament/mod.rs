@@ -218,8 +218,10 @@ impl Tournament {
     /// A record of the first version has none, so its replay is simulated for them.
     fn add_fingerprints(&self, record: &mut Record) {
         let is_lacking = record.sides[0].fingerprint.is_none();
+        let tick =
+            if record.sides.iter().any(|side| side.forfeit.is_some()) { 0 } else { u64::MAX };
         if let Some(session) =
-            is_lacking.then(|| self.folder.played_again(&record.replay)).flatten()
+            is_lacking.then(|| self.folder.played_again(&record.replay, tick)).flatten()
         {
             for (side, ids) in record.sides.iter_mut().zip(self.arena.ids_in(&session)) {
                 side.fingerprint = Some(format!("{:016x}", side_fingerprint(&session, &ids)));

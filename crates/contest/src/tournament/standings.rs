@@ -114,10 +114,8 @@ fn meetings(records: &[(Pairing, Record)]) -> Vec<Meeting> {
         let own = usize::from(record.sides[0].name > record.sides[1].name);
         let (side, players) = (&record.sides[own], [pairing.sides[own], pairing.sides[1 - own]]);
         let play = side.fingerprint.as_ref().unwrap_or(&record.state_hash);
-        let leg = Leg {
-            score: side.outcome.points(),
-            fingerprint: xxh3_64_with_seed(play.as_bytes(), side.outcome as u64),
-        };
+        let score = side.outcome.score_against(record.sides[1 - own].outcome);
+        let leg = Leg { score, fingerprint: xxh3_64_with_seed(play.as_bytes(), score.to_bits()) };
         let blank = Meeting { players, seed: record.seed, legs: Vec::new() };
         meetings.entry((pairing.seed_slot(), players)).or_insert(blank).legs.push(leg);
     }

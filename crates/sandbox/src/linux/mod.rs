@@ -10,7 +10,14 @@ mod environment;
 mod limits;
 mod process_tree;
 mod supervisor;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64"))]
 mod syscalls;
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64")))]
+mod syscalls {
+    pub fn restrict(_has_scopes: bool) -> Result<(), &'static str> {
+        Err("there is no filter for this kind of processor")
+    }
+}
 
 use std::{
     env,

@@ -62,19 +62,15 @@ const ALLOWED_HERE: &[c_long] = &[38, 163, 164];
 const ALLOWED_IOCTLS: [Ioctl; 6] = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
 
 /// These get EPERM, which says more to an author than ENOSYS does.
+#[rustfmt::skip]
 const REFUSED: &[c_long] = &[
-    SYS_socket,
-    SYS_fchmod,
-    SYS_fchmodat,
-    SYS_fchown,
-    SYS_fchownat,
-    SYS_utimensat,
-    SYS_truncate,
-    SYS_ptrace,
+    SYS_socket, SYS_fchmodat, SYS_fchownat, SYS_truncate, SYS_ptrace, SYS_setpriority,
+    SYS_sched_setaffinity,
 ];
 
-/// These seem to work and do nothing, so that every process stays in the group that is killed.
-const IGNORED: [c_long; 2] = [SYS_setsid, SYS_setpgid];
+/// These seem to work and do nothing. So every process stays in the group that is killed, and `touch`
+/// and `cp -p` work on temporary files.
+const IGNORED: &[c_long] = &[SYS_setsid, SYS_setpgid, SYS_fchmod, SYS_fchown, SYS_utimensat];
 
 const F_SETOWN_EX: c_int = 15;
 
@@ -89,13 +85,14 @@ pub fn restrict(has_scopes: bool) -> Result<(), Error> {
         refused.extend(always(&[SYS_tkill, SYS_tgkill]));
         refused.insert(SYS_kill, vec![when(&[(0, SeccompCmpOp::Ne, 0)])?]);
     }
-    let mut allowed = always(&[ALLOWED, ALLOWED_HERE, REFUSED, &IGNORED].concat());
+    let mut allowed = always(&[ALLOWED, ALLOWED_HERE, REFUSED, IGNORED].concat());
     let ioctls = ALLOWED_IOCTLS.map(|request| when(&[(1, SeccompCmpOp::Eq, request as c_int)]));
     allowed.insert(SYS_ioctl, ioctls.into_iter().collect::<Result<_, _>>()?);
 
     let errno = |code: c_int| SeccompAction::Errno(code as u32);
-    // The list of what is allowed comes last, since it leaves out the call that installs a filter.
-    install(always(&IGNORED), errno(0), SeccompAction::Allow)?;
+    // Of two errors, the later filter's holds. The list of what is allowed comes last, since it leaves out
+    // the call that installs a filter.
+    install(always(IGNORED), errno(0), SeccompAction::Allow)?;
     install(refused, errno(EPERM), SeccompAction::Allow)?;
     install(allowed, SeccompAction::Allow, errno(ENOSYS))
 }
@@ -119,6 +116,8 @@ fn refused_uses() -> Result<Rules, Error> {
             SYS_socketpair,
             vec![when(&[(0, Ne, AF_UNIX)])?, is_datagram(SOCK_DGRAM)?, is_datagram(SOCK_RAW)?],
         ),
+        // With a path, and not on an open file.
+        (SYS_utimensat, vec![when(&[(1, Ne, 0)])?]),
         (SYS_clone, vec![when(&[has(0, CLONE_NEWUSER)])?]),
         (SYS_prlimit64, vec![when(&[(0, Ne, 0)])?]),
         // Shared memory need not show in any process's resident size.
