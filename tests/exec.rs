@@ -213,9 +213,14 @@ const IDLER: &str = r#"yes '{"actions": [{"type": "wait"}]}'"#;
 
 #[test]
 fn what_a_library_prints_before_the_first_command_goes_to_stderr() {
-    let (code, _, stderr, _) =
-        run(&["duel", "--exec", &format!("echo somelib 2.1 loaded; {IDLER}")]);
-    assert_eq!((code, &*stderr), (0, "somelib 2.1 loaded\n"));
+    let (code, _, stderr, _) = run(&[
+        "duel",
+        "--exec",
+        &format!("echo somelib 2.1 loaded; echo {{lr: 1}}; echo; read -r _; sleep 0.5; {IDLER}"),
+        "--exec-timeout",
+        "0.2",
+    ]);
+    assert_eq!((code, &*stderr), (0, "somelib 2.1 loaded\n{lr: 1}\n"));
 }
 
 #[test]

@@ -77,9 +77,13 @@ async fn a_player_whose_bank_runs_out_on_a_server_forfeits() {
     let (arena, [own, other]) =
         reserved(&server, json!({"clock": "lockstep", "timeBankSeconds": 1})).await;
     let answers_once = r#"grep -q '"awaitingYou":true'; echo '{"actions": [{"type": "wait"}]}'; exec cat 3>&1 >/dev/null"#;
-    let mut slow = bot(&server, &own, &["--exec", answers_once]);
+    let slow = bot(&server, &own, &["--exec", answers_once]);
     let (_, stdout, _) = outcome(bot(&server, &other, &["idle"]).wait_with_output().unwrap());
-    slow.kill().and_then(|()| slow.wait()).unwrap();
+    let (code, _, stderr) = outcome(slow.wait_with_output().unwrap());
+    assert!(
+        code == 1 && stderr.contains("the program forfeited: its time bank ran out"),
+        "{stderr}"
+    );
     let result = lines(&stdout).remove(0);
     assert_eq!(
         (&result["winners"], &result["ranking"][1]["forfeit"]),

@@ -37,8 +37,8 @@ pub struct Args {
     /// Who plays whom [default: the folder's, else round-robin]
     #[arg(long, value_parser = format())]
     format: Option<Format>,
-    /// In each round, two entrants that meet play twice on its seed, with seats swapped [default: 1, or
-    /// in a Swiss enough to find a winner]
+    /// In each round, two entrants that meet play twice on its seed, with seats swapped [default: the
+    /// folder's, else 1, or in a Swiss enough to find a winner]
     #[arg(long, value_name = "N")]
     rounds: Option<NonZeroU16>,
     /// The games in each series of a knockout, up to 255 [default: the folder's, else 3]
@@ -51,6 +51,9 @@ pub struct Args {
     /// else the arena's, else random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Plays every match with a forfeit again, such as after installing a package that was missing.
+    #[arg(long)]
+    retry_forfeits: bool,
     /// Matches at one time [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroU8>,
@@ -69,7 +72,15 @@ pub fn run(args: &Args) -> Outcome {
     let csv = catalog::read_bounded(&args.entrants, "the list of entrants")?;
     let mut entrants = parse_entrants(&args.entrants, &csv)?;
     if let Some(file) = &args.seeding {
-        seed_by_standings(&mut entrants, file, &catalog::read_bounded(file, "the standings")?)?;
+        for name in
+            seed_by_standings(&mut entrants, file, &catalog::read_bounded(file, "the standings")?)?
+        {
+            print_note(&format!(
+                "{} is not in {}, so it is seeded last",
+                printable(&name),
+                file.display()
+            ));
+        }
     }
     let cores = args.jobs.map(NonZeroUsize::from).or(std::thread::available_parallelism().ok());
     let options = Options {
@@ -79,6 +90,7 @@ pub fn run(args: &Args) -> Outcome {
         best_of: args.best_of,
         seed: args.seed,
         programs: args.programs.options(true, &[&args.arena, &args.entrants])?,
+        retries_forfeits: args.retry_forfeits,
         cores: cores.unwrap_or(NonZeroUsize::MIN),
     };
     let (tournament, stored) = Tournament::open(&arena, entrants, &options)?;
@@ -140,6 +152,12 @@ fn write_results(out: &mut impl Write, results: &Results<'_>, args: &Args) -> io
             let line = format!("{name} forfeited {count} of its matches. In the first, {reason}");
             writeln!(out, "\n{}", printable(&line))?;
         }
+    }
+    if results.standings.iter().any(|standing| standing.forfeits > 0) {
+        writeln!(
+            out,
+            "\nIf you fix a cause outside an entrant's files, run again with --retry-forfeits."
+        )?;
     }
     let (page, folder) = (results.page.display(), args.out.display());
     writeln!(out, "\nThe page is {page}. To watch its matches: tickpit replay view {folder}")

@@ -41,7 +41,8 @@ fn a_knockout_ranks_by_the_round_reached_and_its_page_has_the_bracket() {
 fn a_knockout_can_be_seeded_by_earlier_standings() {
     let contest = Contest::of("name,player\na,bot:idle\n=b,bot:idle\nc,bot:idle\n");
     contest.write("league.csv", "\u{feff}rank;name\r\n1;'=b\r\n2;gone\r\n3;C\r\n");
-    contest.play("pit.json --format knockout --best-of 1 --seeding league.csv");
+    let said = contest.play("pit.json --format knockout --best-of 1 --seeding league.csv");
+    assert!(said.contains("a is not in league.csv, so it is seeded last"), "{said}");
     // Every series stays level, so the seeding decides.
     assert_eq!(contest.standings(&["rank", "name", "played"]), ["1 '=b 5", "2 c 10", "3 a 5"]);
 }

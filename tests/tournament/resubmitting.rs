@@ -44,11 +44,23 @@ fn in_a_shared_folder_a_change_counts_only_for_those_that_use_the_file() {
 }
 
 #[test]
-fn a_forfeit_is_played_again_under_other_limits_and_only_then() {
+fn a_forfeit_is_played_again_under_other_limits_or_when_asked() {
     let contest = Contest::of("name,player\nhang,sh pass.sh 1\na,bot:idle\nb,bot:idle\n");
     assert_eq!(play_again(&contest, "pit.json --exec-timeout 0.1"), 6);
     assert_eq!(play_again(&contest, "pit.json --exec-timeout 0.1"), 0);
     assert_eq!(play_again(&contest, "pit.json --exec-timeout 0.2"), 4);
+    assert_eq!(play_again(&contest, "pit.json --exec-timeout 0.2 --retry-forfeits"), 4);
+}
+
+#[test]
+fn a_program_that_is_made_executable_plays_again_and_a_folder_keeps_its_number_of_rounds() {
+    let contest = Contest::of("name,player\nowl,owl/bot\nidle,bot:idle\n");
+    contest.write("owl/bot", PASSER);
+    assert_eq!(play_again(&contest, "pit.json --rounds 2"), 4);
+    let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    fs::set_permissions(contest.0.path().join("owl/bot"), executable).unwrap();
+    assert_eq!(play_again(&contest, "pit.json"), 4);
+    assert_eq!(contest.standings(&["forfeits"]), ["0"; 2]);
 }
 
 fn copy(from: &Path, to: &Path) {
@@ -86,13 +98,13 @@ fn a_folder_of_version_1_keeps_its_matches_and_its_seeds_and_then_notices_a_chan
 #[test]
 fn a_folder_of_version_2_goes_on_with_its_format_its_hashes_and_its_fingerprints() {
     let contest = stored("tournament-2");
-    let (stored, standings) = (contest.records(), contest.read("standings.csv"));
+    let (stored, standings) = (contest.records(), contest.standings(&["rank", "name", "points"]));
     assert_eq!(play_again(&contest, "pit.json"), 0);
     fs::remove_file(contest.0.path().join("out").join(stored[0]["replay"].as_str().unwrap()))
         .unwrap();
     assert_eq!(play_again(&contest, "pit.json"), 1);
     assert_eq!(
-        (contest.records().last(), contest.read("standings.csv")),
+        (contest.records().last(), contest.standings(&["rank", "name", "points"])),
         (stored.first(), standings)
     );
 }

@@ -118,6 +118,8 @@ fn entrants_that_share_a_folder_read_what_is_common_and_nothing_of_each_other() 
         ("common", "cat helpers.sh lib/more.sh"),
         ("own", "cat spy_weights.bin"),
         ("rival", "cat spy2.sh"),
+        ("rivals-main", "cat main_two.py"),
+        ("unnamed", "cat *.xlsx"),
         ("rivals-data", "cat spy2_weights.bin"),
         ("rivals-backup", "cat spy2.sh~"),
         ("rivals-link", "cat alias.txt"),
@@ -125,7 +127,7 @@ fn entrants_that_share_a_folder_read_what_is_common_and_nothing_of_each_other() 
         ("cache", "cat __pycache__/spy2.pyc"),
         ("archive", "cat handins.zip"),
         ("history", "cat .git/pack"),
-        ("earlier-seed", "cat trial/tournament.json"),
+        ("earlier-seed", "cat trial/week-1/tournament.json"),
         ("list", "cat in.csv"),
         ("arena", "cat pit.json"),
         ("results", "cat out/results.jsonl"),
@@ -134,7 +136,8 @@ fn entrants_that_share_a_folder_read_what_is_common_and_nothing_of_each_other() 
         "name,player\nspy,sh spy.sh -1 spy2.sh spy2_weights.bin\ntwo,sh spy2.sh\nfox,sh fox/build/bot.sh\n",
     );
     let files = "helpers.sh lib/more.sh spy_weights.bin spy2.sh spy2_weights.bin spy2.sh~ fox/src/main.c \
-        fox/build/bot.sh __pycache__/spy2.pyc handins.zip .git/pack trial/tournament.json";
+        fox/build/bot.sh __pycache__/spy2.pyc handins.zip .git/pack trial/week-1/tournament.json \
+        main_two.py marks.xlsx";
     files.split(' ').for_each(|name| contest.write(name, PASSER));
     contest.write("spy.sh", trying(&tries));
     symlink("spy2.sh", contest.0.path().join("alias.txt")).unwrap();
@@ -157,12 +160,60 @@ fn a_folder_column_says_what_is_an_entrants_own_and_allow_read_adds_for_all() {
     }
     let said = contest.play("pit.json");
     assert_eq!(contest.standings(&["name", "forfeits"]), ["fox 0", "guard 0", "owl 0", "elk 6"]);
-    assert!(said.contains("lib.sh: Permission denied"), "{said}");
+    assert!(
+        said.contains("lib.sh: Permission denied") && said.contains("see --allow-read"),
+        "{said}"
+    );
     assert!(contest.play("pit.json --allow-read elk/lib.sh").contains("6 of 12 matches"));
     assert_eq!(contest.standings(&["forfeits"]), ["0"; 4]);
 
     contest.write("in.csv", "name,player,folder\na,./bot,nowhere\nb,bot:idle,\n");
     assert!(contest.run("pit.json").2.contains("in.csv:2: folder: `nowhere` is no folder"));
+}
+
+#[test]
+fn entrants_behind_one_runner_are_told_apart_and_each_is_played_again_for_its_own_change() {
+    if !has_sandbox() {
+        return;
+    }
+    let tries =
+        [("own", "cat h/spy/notes"), ("runners", "cat sdk/lib.sh"), ("rival", "cat h/owl/bot.sh")];
+    let contest = Contest::of(
+        "name,player\nspy,sh sdk/run.sh h/spy/bot.sh\nowl,sh sdk/run.sh h/owl/bot.sh\nidle,bot:idle\n",
+    );
+    contest.write("sdk/run.sh", r#"exec sh "$1""#);
+    ["sdk/lib.sh", "h/spy/notes", "h/owl/bot.sh"]
+        .iter()
+        .for_each(|name| contest.write(name, PASSER));
+    contest.write("h/spy/bot.sh", trying(&tries));
+    contest.play("pit.json");
+    assert_eq!(successes(&contest, "spy", &tries), ["own", "runners"]);
+    contest.write("h/owl/bot.sh", "exit 1");
+    assert!(contest.play("pit.json").contains("2 of 6 matches"));
+}
+
+#[test]
+fn a_hand_in_that_lacks_its_program_does_not_play_the_organisers_file_of_that_name() {
+    let contest = Contest::of("name,player,folder\nfox,sh pass.sh,fox\nidle,bot:idle,\n");
+    contest.write("fox/project/pass.sh", PASSER);
+    contest.play("pit.json");
+    assert_eq!(contest.standings(&["name", "forfeits"]), ["idle 0", "fox 2"]);
+}
+
+#[test]
+fn a_program_in_the_home_folder_gets_none_of_the_folders_there() {
+    if !has_sandbox() {
+        return;
+    }
+    let tries = [("helper", "cat pass.sh"), ("documents", "cat Documents/taxes")];
+    let contest = Contest::of("name,player\nspy,sh spy.sh\nidle,bot:idle\n");
+    contest.write("spy.sh", trying(&tries));
+    contest.write("Documents/taxes", "");
+    assert_eq!(
+        outcome(contest.command("pit.json").env("HOME", contest.0.path()).output().unwrap()).0,
+        0
+    );
+    assert_eq!(successes(&contest, "spy", &tries), ["helper"]);
 }
 
 #[test]
@@ -249,8 +300,9 @@ fn where_the_system_has_no_sandbox_a_tournament_of_programs_is_refused_and_names
 #[ignore = "needs Python with venv, Node, a JDK and a C compiler"]
 fn python_in_a_venv_node_java_and_a_native_binary_play_with_no_set_up() {
     let contest = Contest::of(
-        "name,player\nvenv,env/bin/python py/bot.py\npython,python3 plain/bot.py\nnode,node js/bot.js\n\
-         classes,java -cp classes Bot\nnative,c/bot\nguard,bot:sentry\n",
+        "name,player\nvenv,env/bin/python py/bot.py\npython,python3 plain/bot.py\nnode,node js/src/bot.js\n\
+         classes,java -cp jars/*:classes Bot\nnative,c/bot\nmodule,python3 -m pkg.bot\n\
+         activated,. env/bin/activate && python py2/bot.py\nwrapped,sh sh/run.sh\n",
     );
     let python = r#"import asyncio, subprocess, sys, tempfile, threading
 asyncio.run(asyncio.sleep(0))
@@ -261,10 +313,16 @@ for line in sys.stdin:
         print('{"actions": [{"type": "wait"}]}', flush=True)
 "#;
     contest.write("py/bot.py", "import installed");
+    contest.write("py2/bot.py", "import installed");
+    contest.write("sh/run.sh", "exec venvs/class/bin/python -c 'import installed'");
+    contest.write("pkg/bot.py", "import pkg.helper");
+    contest.write("pkg/helper.py", python);
+    contest.write("jars/none.jar", "");
+    contest.write("js/src/bot.js", "require('player');");
     contest.write("plain/bot.py", "import helper");
     contest.write("plain/helper.py", python);
     contest.write(
-        "js/bot.js",
+        "js/node_modules/player.js",
         r#"process.memoryUsage();
 require("fs").writeFileSync(require("os").tmpdir() + "/a", "x");
 require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
@@ -290,10 +348,10 @@ int main(void) { char *line = 0; size_t size = 0;
 }"#,
     );
     let build = "python3 -m venv --without-pip env && cp plain/helper.py $(echo env/lib/*/site-packages)/installed.py \
-        && javac -d classes Bot.java && cc -o c/bot c/bot.c";
+        && mkdir venvs && cp -a env venvs/class && javac -d classes Bot.java && cc -o c/bot c/bot.c";
     assert!(
         Command::new("sh").args(["-c", build]).current_dir(&contest.0).status().unwrap().success()
     );
     let said = contest.play("pit.json --sandbox");
-    assert_eq!(contest.standings(&["forfeits"]), ["0"; 6], "{said}");
+    assert_eq!(contest.standings(&["forfeits"]), ["0"; 8], "{said}");
 }

@@ -66,22 +66,21 @@ pub fn play(args: Args) -> Outcome {
         }
         (None, None) => SeatSource::Play(PlayRequest { gaii, template, team, opponent: None }),
     };
-    let result = match kind {
-        Some(kind) => {
-            play_as(&url, &source, &mut Bot(HouseBot::new(kind, new_seed()), Vec::new()))?
-        }
-        None => {
-            let mut seat = ProgramSeat::new(Relay::start(&exec.unwrap_or_default())?);
-            let result = play_as(&url, &source, &mut seat)?;
-            seat.failure.map_or(Ok(()), Err)?;
-            seat.relay.shut_down();
-            result
-        }
+    let play_and_print = |handler: &mut dyn MatchHandler| -> Outcome {
+        let Some(result) = play_as(&url, &source, handler)? else { return Ok(()) };
+        let line = if json {
+            serde_json::json!(result).to_string()
+        } else {
+            printable(&result.headline())
+        };
+        Ok(writeln!(io::stdout(), "{line}")?)
     };
-    let in_words = |result: MatchResult| {
-        if json { serde_json::json!(result).to_string() } else { printable(&result.headline()) }
-    };
-    Ok(result.map_or(Ok(()), |result| writeln!(io::stdout(), "{}", in_words(result)))?)
+    if let Some(kind) = kind {
+        return play_and_print(&mut Bot(HouseBot::new(kind, new_seed()), Vec::new()));
+    }
+    let mut seat = ProgramSeat::new(Relay::start(&exec.unwrap_or_default())?);
+    play_and_print(&mut seat)?;
+    Ok(seat.finish()?)
 }
 
 fn play_as(

@@ -1,44 +1,100 @@
 //! An `--exec` program in a server's seat. It is asked for one command at a time, as under `tickpit run`,
 //! whichever clock the match has.
 
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, sync::Arc, time::Duration};
 
 use tickpit_client::MatchHandler;
 use tickpit_contest::{Error, Relay};
-use tickpit_protocol::{ClientMessage, Frame, Observation, Phase, ServerMessage, TICKS_PER_SECOND};
+use tickpit_protocol::{
+    ClientMessage, Frame, MatchResult, Observation, Phase, ServerMessage, TICKS_PER_SECOND,
+};
 
 /// Off the lockstep clock, a program is asked as often as a house bot acts.
 const TICKS_PER_TURN: u64 = TICKS_PER_SECOND / 4;
 
+/// While the program thinks, the stream is read this often.
+const READ_INTERVAL: Duration = Duration::from_millis(20);
+
 pub struct ProgramSeat {
-    pub relay: Relay,
-    /// Why the program has stopped playing.
-    pub failure: Option<Error>,
+    relay: Relay,
+    /// Why the program has stopped playing, or has lost without playing.
+    failure: Option<Error>,
+    player_id: Arc<str>,
     /// The frames that it has not been shown, as one.
     unread: Option<Frame>,
-    /// Its latest command, with the tick and the turn that it answered.
-    answered: Option<(u64, u64, ClientMessage)>,
+    /// What it is being asked.
+    question: Option<Question>,
+    /// Its latest command.
+    answered: Option<(Question, ClientMessage)>,
+}
+
+#[derive(Clone, Copy)]
+struct Question {
+    tick: u64,
+    /// The turn that the program is told of, and the server's own, if it has turns.
+    turn: u64,
+    servers_turn: Option<u64>,
 }
 
 impl ProgramSeat {
     pub fn new(relay: Relay) -> Self {
-        Self { relay, failure: None, unread: None, answered: None }
-    }
-
-    fn show(&mut self, mut frame: Frame, turn: u64, is_awaited: bool) {
-        (frame.state.turn, frame.state.awaiting_you) = (Some(turn), Some(is_awaited));
-        self.relay.send(&ServerMessage::PlayerFrame { frame: Box::new(frame) });
-    }
-
-    fn ask(&mut self, frame: Frame, turn: u64) -> Result<ClientMessage, Error> {
-        let (tick, servers_turn) = (frame.state.tick, frame.state.turn);
-        self.show(frame, turn, true);
-        let mut message = self.relay.receive()?;
-        if let ClientMessage::Command { turn: stated, .. } = &mut message {
-            *stated = servers_turn;
-            self.answered = Some((tick, turn, message.clone()));
+        Self {
+            relay,
+            failure: None,
+            player_id: Arc::default(),
+            unread: None,
+            question: None,
+            answered: None,
         }
-        Ok(message)
+    }
+
+    /// Lets the program exit. Fails if it did, or if it forfeited.
+    pub fn finish(self) -> Result<(), Error> {
+        if self.failure.is_none() {
+            self.relay.shut_down();
+        }
+        self.failure.map_or(Ok(()), Err)
+    }
+
+    /// Shows the program the latest frame, if it is time to. Returns a command to send again.
+    fn show_frame(&mut self) -> Option<ClientMessage> {
+        let Frame { state, observation, .. } = self.unread.as_ref()?;
+        let can_act = state.phase == Phase::Live && observation.me.alive;
+        let last = self.answered.as_ref();
+        match last.filter(|_| can_act) {
+            // The command was lost with a connection, or is still on its way. A second is refused.
+            Some((last, command)) if state.turn == Some(last.turn) => {
+                return (state.awaiting_you == Some(true)).then(|| command.clone());
+            }
+            Some((last, _))
+                if state.turn.is_none()
+                    && (last.tick..last.tick + TICKS_PER_TURN).contains(&state.tick) =>
+            {
+                return None;
+            }
+            _ => {}
+        }
+        let turn = state.turn.unwrap_or(last.map_or(1, |(last, _)| last.turn + 1));
+        self.question =
+            can_act.then_some(Question { tick: state.tick, turn, servers_turn: state.turn });
+        let mut frame = self.unread.take()?;
+        (frame.state.turn, frame.state.awaiting_you) = (Some(turn), Some(can_act));
+        self.relay.send(&ServerMessage::PlayerFrame { frame: Box::new(frame) });
+        None
+    }
+
+    fn note_ending(&mut self, result: &MatchResult) {
+        let own = result.ranking.iter().find(|it| it.player_id == self.player_id);
+        let never_answered = self.question.is_some() && self.answered.is_none();
+        let failure = match own.and_then(|it| it.forfeit.as_ref()) {
+            _ if never_answered => {
+                "the program sent no command in the whole match; flush stdout after each line"
+                    .into()
+            }
+            Some(reason) => format!("the program forfeited: {reason}"),
+            None => return,
+        };
+        self.failure = Some(Error::Work(failure));
     }
 }
 
@@ -46,10 +102,12 @@ impl MatchHandler for ProgramSeat {
     fn on_message(&mut self, message: ServerMessage) {
         match message {
             ServerMessage::PlayerFrame { frame } => {
-                self.unread = Some(merged(self.unread.take(), *frame))
+                self.player_id = Arc::clone(&frame.player_id);
+                self.unread = Some(merged(self.unread.take(), *frame));
             }
-            ServerMessage::MatchEnded { .. } => {
-                _ = self.answer();
+            ServerMessage::MatchEnded { ref result } => {
+                self.note_ending(result);
+                self.show_frame();
                 self.relay.send(&message);
             }
             _ => self.relay.send(&message),
@@ -57,33 +115,28 @@ impl MatchHandler for ProgramSeat {
     }
 
     fn answer(&mut self) -> ControlFlow<(), Vec<ClientMessage>> {
-        let Some(frame) = self.unread.take() else { return ControlFlow::Continue(Vec::new()) };
-        let (state, last) = (&frame.state, self.answered.as_ref());
-        let turn = state.turn.unwrap_or(last.map_or(1, |(_, turn, _)| turn + 1));
-        let mut messages = Vec::new();
-        match last {
-            _ if state.phase != Phase::Live || !frame.observation.me.alive => {
-                self.show(frame, turn, false)
+        let resent = if self.question.is_none() { self.show_frame() } else { None };
+        let Some(question) = self.question else {
+            return ControlFlow::Continue(Vec::from_iter(resent));
+        };
+        let mut message = match self.relay.receive_within(READ_INTERVAL) {
+            Ok(Some(message)) => message,
+            Ok(None) => return ControlFlow::Continue(Vec::new()),
+            Err(failure) => {
+                self.failure = Some(failure);
+                return ControlFlow::Break(());
             }
-            // The command was lost with a connection, or is still on its way. A second is refused.
-            Some((_, answered, command)) if state.turn == Some(*answered) => {
-                messages.extend((state.awaiting_you == Some(true)).then(|| command.clone()));
-                self.unread = Some(frame);
-            }
-            Some((tick, ..))
-                if state.turn.is_none() && (*tick..tick + TICKS_PER_TURN).contains(&state.tick) =>
-            {
-                self.unread = Some(frame);
-            }
-            _ => match self.ask(frame, turn) {
-                Ok(message) => messages.push(message),
-                Err(failure) => {
-                    self.failure = Some(failure);
-                    return ControlFlow::Break(());
-                }
-            },
+        };
+        self.question = None;
+        if let ClientMessage::Command { turn, .. } = &mut message {
+            *turn = question.servers_turn;
+            self.answered = Some((question, message.clone()));
         }
-        ControlFlow::Continue(messages)
+        ControlFlow::Continue(vec![message])
+    }
+
+    fn is_thinking(&self) -> bool {
+        self.question.is_some()
     }
 }
 

@@ -137,7 +137,7 @@ fn play_all(plan: &Plan, args: &PlayFlags) -> Outcome {
     junit.map(JunitFile::finish).transpose()?;
     if !args.json {
         report::write_summary(out, &run.summary)?;
-        report::write_kept_replays(out, args, run.summary.replays)?;
+        report::write_kept_replays(out, args, std::slice::from_ref(&run.summary))?;
     }
     Ok(run.summary.verdict()?)
 }

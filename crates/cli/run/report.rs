@@ -20,12 +20,19 @@ pub fn write_summary(out: &mut impl Write, summary: &Summary<'_>) -> io::Result<
     }
 }
 
-pub fn write_kept_replays(out: &mut impl Write, args: &PlayFlags, count: u32) -> io::Result<()> {
-    match count {
-        _ if !args.losses_only => Ok(()),
-        0 => writeln!(out, "\nNo match was lost, so no replay was written."),
-        _ => writeln!(out, "\nWrote {} of lost matches.", counted(count as usize, "replay")),
+/// Names them, since an earlier run's may lie beside them.
+pub fn write_kept_replays(
+    out: &mut impl Write,
+    args: &PlayFlags,
+    summaries: &[Summary<'_>],
+) -> io::Result<()> {
+    let replays = Vec::from_iter(summaries.iter().flat_map(|it| &it.lost_replays));
+    match replays.len() {
+        _ if !args.losses_only => return Ok(()),
+        0 => writeln!(out, "\nNo match was lost, so no replay was written.")?,
+        _ => writeln!(out, "\nThe replays of this run's losses:")?,
     }
+    replays.iter().try_for_each(|path| writeln!(out, "  {}", path.display()))
 }
 
 /// The ends of a share's interval.

@@ -44,7 +44,7 @@ pub fn run(args: &Args, flags: &ArgMatches) -> Outcome {
         writeln!(out, "{}", as_json(&summaries))?;
     } else {
         write_score(out, &summaries)?;
-        write_kept_replays(out, &args.play, summaries.iter().map(|it| it.replays).sum())?;
+        write_kept_replays(out, &args.play, &summaries)?;
     }
     Ok(suite.verdict(&summaries)?)
 }

@@ -33,6 +33,11 @@ pub trait MatchHandler {
 
     /// Called once all that has come has been read. Returns what to send, or breaks to stop playing.
     fn answer(&mut self) -> ControlFlow<(), Vec<ClientMessage>>;
+
+    /// While this holds, [`Self::answer`] is called again without waiting for a message.
+    fn is_thinking(&self) -> bool {
+        false
+    }
 }
 
 /// Takes a seat and blocks until its match ends. Reconnects if the connection drops. There is no result
@@ -80,7 +85,13 @@ async fn play_on_one_stream(
     let mut stream = Stream::open(seat, options, *last_frame_id).await?;
     reconnect.connected();
     loop {
-        let mut next = Some(stream.receive().await?);
+        let mut next = if handler.is_thinking() {
+            // This lets the runtime see what has come.
+            tokio::task::yield_now().await;
+            stream.receive().now_or_never().transpose()?
+        } else {
+            Some(stream.receive().await?)
+        };
         let mut room = MAX_MESSAGES_PER_ANSWER;
         while let Some(message) = next.take() {
             match &message {

@@ -36,8 +36,9 @@ impl ReplayFiles {
         with_suffix(&self.path, &format!("{:01$}", index + 1, self.matches.to_string().len()))
     }
 
-    pub fn write(&self, index: u32, journal: &[u8]) -> Result {
-        save_replay(journal, &self.path_of(index))
+    pub fn write(&self, index: u32, journal: &[u8]) -> Result<PathBuf> {
+        let path = self.path_of(index);
+        save_replay(journal, &path).map(|()| path)
     }
 }
 

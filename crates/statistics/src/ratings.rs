@@ -13,7 +13,7 @@ use crate::{ELO_PER_LOGIT, Interval, logistic};
 const MEAN_RATING: f64 = 1500.0;
 
 /// The deviation of a normal prior. It keeps the rating of a player that never lost finite.
-const PRIOR_ELO: f64 = 500.0;
+const PRIOR_ELO: f64 = 700.0;
 const PRIOR_PRECISION: f64 = (ELO_PER_LOGIT / PRIOR_ELO) * (ELO_PER_LOGIT / PRIOR_ELO);
 
 /// What is assumed of the scatter counts as this many observations of it.
@@ -199,7 +199,10 @@ fn scatter<'a>(
         let left = (variance - fitted).max(0.0);
         found += residual * residual;
         expected += left;
-        expected_squares += left * variance;
+        // Between unequal players an upset is rare, which makes a squared residual far less steady. This
+        // is half the fourth cumulant of a pair of matches.
+        let skew = opponents.iter().map(|&(_, it)| it * (0.5 - it * 1.5).max(0.0)).sum::<f64>();
+        expected_squares += left * (variance + skew / variance.max(1e-12));
     }
     if expected < 1e-9 {
         return assumed;

@@ -100,11 +100,23 @@ fn a_ratings_interval_covers_the_true_strength_95_times_in_100() {
         Field { players: 20, rounds: 1, spread_elo: 300.0, ..class },
         Field { rounds: 10, spread_elo: 300.0, ..class },
         Field { players: 12, rounds: 5, map_elo: 70.0, ..class },
+        Field { players: 30, rounds: 2, spread_elo: 500.0, ..class },
         Field { players: 16, rounds: 6, is_sparse: true, ..class },
     ];
     let cases = fields.into_iter().flat_map(|field| LUCKS.map(|luck| (field, luck)));
     let measure = |(field, luck)| (format!("{field:?} {luck:?}"), rating_coverage(field, luck));
     assert_coverages(&Vec::from_iter(cases.map(measure)));
+}
+
+#[test]
+fn with_a_handful_of_matches_it_still_covers_9_times_in_10() {
+    let sizes = [(2, 3), (2, 8), (4, 1), (4, 3)].into_iter();
+    for ((players, rounds), spread_elo) in sizes.flat_map(|size| [(size, 100.0), (size, 500.0)]) {
+        let field = Field { players, rounds, spread_elo, map_elo: 0.0, is_sparse: false };
+        let coverages = LUCKS.map(|luck| rating_coverage(field, luck));
+        println!("{coverages:.3?} {field:?}");
+        assert!(coverages.iter().all(|&share| share >= 0.9));
+    }
 }
 
 #[test]

@@ -30,7 +30,9 @@ pub fn refusal(line: &[u8], why: &str) -> String {
 
 /// Whether a line is no try at a command.
 pub fn is_text(line: &[u8]) -> bool {
-    !line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).starts_with(b"{")
+    let text = String::from_utf8_lossy(line);
+    let is_other_data = text.ends_with('}') && !text.contains("action") && !text.contains("resync");
+    !text.trim_start_matches('\u{feff}').starts_with('{') || is_other_data
 }
 
 const IS_A_LOG: &str = "it is not JSON; write logs to stderr";

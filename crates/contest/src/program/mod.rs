@@ -46,11 +46,19 @@ pub struct Program {
     output: Receiver<Vec<u8>>,
     pending: Arc<Pending>,
     /// The text that has come on stdout, until the first message does.
-    banner: Option<Vec<Vec<u8>>>,
+    banner: Option<Banner>,
     /// Our threads that serve its pipes.
     helpers: Vec<ThreadProbe>,
     /// It comes after `process`, so that it is dropped when the program has ended.
     stderr: Option<FollowedStderr>,
+}
+
+#[derive(Default)]
+struct Banner {
+    lines: usize,
+    last_line: Vec<u8>,
+    /// Not if it came before the first frame was read, or a blank line followed. The Python package writes one.
+    may_be_an_answer: bool,
 }
 
 #[derive(Default)]
@@ -121,7 +129,7 @@ impl Program {
             input: Some(input),
             output,
             pending,
-            banner: Some(Vec::new()),
+            banner: Some(Banner::default()),
             helpers,
             stderr: followed,
         })
@@ -146,27 +154,31 @@ impl Program {
                 Err(TryRecvError::Empty) => return Output::NothingYet,
                 Err(TryRecvError::Disconnected) => return Output::Closed,
             };
-            let is_banner = message::is_text(&line) && line.len() <= message::MAX_LINE_BYTES;
-            match self.banner.as_mut().filter(|it| is_banner && it.len() < MAX_BANNER_LINES) {
-                Some(banner) => {
-                    StderrLog::add(self.stderr.as_ref().map(|it| &it.log), &line);
-                    banner.push(line);
+            let is_text = || message::is_text(&line) && line.len() <= message::MAX_LINE_BYTES;
+            match &mut self.banner {
+                banner if line.is_empty() => {
+                    banner.iter_mut().for_each(|it| it.may_be_an_answer = false)
                 }
-                None => {
-                    self.banner = None;
+                Some(banner) if banner.lines < MAX_BANNER_LINES && is_text() => {
+                    StderrLog::add(self.stderr.as_ref().map(|it| &it.log), &line);
+                    let may_be_an_answer = self.process.has_unread_input() != Some(true);
+                    *banner = Banner { lines: banner.lines + 1, last_line: line, may_be_an_answer };
+                }
+                banner => {
+                    *banner = None;
                     return Output::Line(line);
                 }
             }
         }
     }
 
-    /// Whether it has read its first frame and written only text, which may have been meant as its answer.
+    /// Whether it has read its first frame and then written only text, which may have been meant as its answer.
     pub fn has_answered_with_text(&self) -> bool {
-        self.text_as_answer().is_some() && self.process.has_unread_input() != Some(true)
+        self.banner.as_ref().is_some_and(|banner| banner.may_be_an_answer)
     }
 
     fn text_as_answer(&self) -> Option<String> {
-        message::parse(self.banner.as_ref()?.last()?).err()
+        message::parse(&self.banner.as_ref().filter(|it| it.lines > 0)?.last_line).err()
     }
 
     /// A program counts as runnable while it waits for one of our own threads. Where the system does not
@@ -195,7 +207,8 @@ impl Program {
             _ = closed.recv_timeout(CLOSE_TIMEOUT);
             log.last_error()
         });
-        let said = said.map(|line| format!(", after writing `{line}`")).unwrap_or_default();
+        let hint = said.as_deref().filter(|_| self.is_sandboxed).map_or("", hint_for);
+        let said = said.map(|line| format!(", after writing `{line}`{hint}")).unwrap_or_default();
         Ok(format!("it exited before the match was over, with {status}{said}"))
     }
 
@@ -245,6 +258,20 @@ impl Program {
     }
 }
 
+/// What the sandbox may have to do with an error.
+fn hint_for(error: &str) -> &'static str {
+    let has = |words: &[&str]| words.iter().any(|word| error.to_lowercase().contains(word));
+    if has(&["memory", "bad_alloc", "allocat"]) {
+        "; the sandbox limits its memory, see --exec-memory"
+    } else if has(&["denied", "no module named", "classnotfound"]) {
+        "; the sandbox keeps it to its own files, see --allow-read and the `folder` column"
+    } else if has(&["not permitted"]) {
+        "; the sandbox allows no network and no shared memory"
+    } else {
+        ""
+    }
+}
+
 fn spawn_helper(work: impl FnOnce() + Send + 'static) -> io::Result<ThreadProbe> {
     let probe = ThreadProbe::default();
     let own = probe.clone();
@@ -256,14 +283,15 @@ fn spawn_helper(work: impl FnOnce() + Send + 'static) -> io::Result<ThreadProbe>
 }
 
 fn read_lines(stdout: impl Read, lines: SyncSender<Vec<u8>>, pending: &Pending, host: &Thread) {
-    let mut stdout = BufReader::new(stdout);
+    let (mut stdout, mut follows_text) = (BufReader::new(stdout), false);
     while stdout.fill_buf().is_ok_and(|bytes| !bytes.is_empty()) {
         let mut line = Vec::new();
         pending.has_part_of_a_line.store(true, Relaxed);
         _ = stdout.by_ref().take(message::MAX_LINE_BYTES as u64 + 2).read_until(b'\n', &mut line);
         pending.has_part_of_a_line.store(false, Relaxed);
         let line = line.trim_ascii();
-        if !line.is_empty() {
+        if !line.is_empty() || follows_text {
+            follows_text = !line.is_empty();
             if lines.send(line.to_vec()).is_err() {
                 return;
             }

@@ -95,20 +95,20 @@ impl ProgramOptions {
         players: impl Iterator<Item = &'a mut Player>,
         secrets: &[&Path],
     ) -> Result {
-        self.prepare_in_folders(players.map(|player| (player, None)), secrets).map(drop)
+        self.prepare_in_folders(players.map(|player| (player, None, None)), secrets).map(drop)
     }
 
-    /// As [`Self::prepare`], for players that may have been given a folder. Returns the programs' files,
+    /// As [`Self::prepare`], for players that may have a name and a folder. Returns the programs' files,
     /// in their order.
     pub(crate) fn prepare_in_folders<'a>(
         &self,
-        players: impl Iterator<Item = (&'a mut Player, Option<&'a Path>)>,
+        players: impl Iterator<Item = (&'a mut Player, Option<&'a str>, Option<&'a Path>)>,
         secrets: &[&Path],
     ) -> Result<Submissions> {
         let (mut launches, mut located) = (Vec::new(), Vec::new());
-        for (player, folder) in players {
+        for (player, name, folder) in players {
             if let Player::Program(launch) = player {
-                located.push(Submission::locate(&launch.command, folder));
+                located.push(Submission::locate(&launch.command, name, folder));
                 launches.push(Arc::make_mut(launch));
             }
         }

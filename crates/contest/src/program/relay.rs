@@ -24,16 +24,17 @@ impl Relay {
         self.0.send_message(message);
     }
 
-    /// Waits for the program's next message.
-    pub fn receive(&mut self) -> Result<ClientMessage> {
+    /// Waits up to about this long for the program's next message.
+    pub fn receive_within(&mut self, timeout: Duration) -> Result<Option<ClientMessage>> {
         let failure = |why| Error::work(format!("the program failed: {why}"));
-        loop {
+        for wait in [timeout, Duration::ZERO] {
             match self.0.poll() {
-                Output::Line(line) => return message::parse(&line).map_err(failure),
+                Output::Line(line) => return message::parse(&line).map(Some).map_err(failure),
                 Output::Closed => return Err(failure(self.0.why_closed()?)),
-                Output::NothingYet => thread::park(),
+                Output::NothingYet => thread::park_timeout(wait),
             }
         }
+        Ok(None)
     }
 
     pub fn shut_down(self) {

@@ -48,7 +48,7 @@ pub struct Plan {
     /// `None` when the run is not a test of anything.
     pub(super) min_pass_rate: Option<f64>,
     pub(super) replays: Option<ReplayFiles>,
-    pub keeps_only_losses: bool,
+    pub(super) keeps_only_losses: bool,
     /// `None` to play from the lobby.
     pub(super) fork: Option<Fork>,
 }

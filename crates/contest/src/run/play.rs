@@ -1,6 +1,7 @@
 //! One headless match, from its lobby to its result.
 
 use std::{
+    path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -25,7 +26,7 @@ pub struct PlayedMatch {
     pub result: MatchResult,
     /// For each player, whether it won. A team's player wins if any of its units does.
     pub has_won: Vec<bool>,
-    pub has_replay: bool,
+    pub replay: Option<PathBuf>,
     pub wall_time: Duration,
     pub fingerprint: u64,
 }
@@ -81,15 +82,14 @@ pub fn play(plan: &Plan, index: u32) -> Result<PlayedMatch> {
     let mut played = PlayedMatch {
         result,
         has_won,
-        has_replay: false,
+        replay: None,
         wall_time,
         fingerprint: fingerprint(&session),
     };
     if let Some(files) =
         plan.replays.as_ref().filter(|_| !plan.keeps_only_losses || played.is_lost())
     {
-        files.write(index, &journal)?;
-        played.has_replay = true;
+        played.replay = Some(files.write(index, &journal)?);
     }
     Ok(played)
 }

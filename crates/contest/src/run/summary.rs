@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
     sync::Arc,
 };
 
@@ -19,8 +20,8 @@ pub struct Summary<'a> {
     pub matches: u32,
     pub draws: u32,
     pub ticks: u64,
-    /// How many matches have had their replay written.
-    pub replays: u32,
+    /// The replays that were written, if only losses get one.
+    pub lost_replays: Vec<PathBuf>,
     /// The wins of each player.
     pub wins: Vec<u32>,
     pub endings: BTreeMap<EndReason, u32>,
@@ -65,7 +66,7 @@ impl<'a> Summary<'a> {
             matches: 0,
             draws: 0,
             ticks: 0,
-            replays: 0,
+            lost_replays: Vec::new(),
             wins,
             endings: BTreeMap::new(),
             first: None,
@@ -80,7 +81,7 @@ impl<'a> Summary<'a> {
         let seed = played.result.seed;
         played.failure().into_iter().for_each(|failure| self.failures.note(seed, failure));
         played.forfeits().for_each(|forfeit| self.forfeits.note(seed, forfeit));
-        let PlayedMatch { result, has_won, has_replay, .. } = played;
+        let PlayedMatch { result, has_won, replay, .. } = played;
         for ((_, passes), stage) in
             self.stages.iter_mut().zip(result.scenario.iter().flat_map(|scenario| &scenario.stages))
         {
@@ -91,7 +92,7 @@ impl<'a> Summary<'a> {
         self.draws += u32::from(result.winners.is_empty());
         self.ticks += result.ticks;
         *self.endings.entry(result.reason).or_default() += 1;
-        self.replays += u32::from(*has_replay);
+        self.lost_replays.extend(replay.clone().filter(|_| self.plan.keeps_only_losses));
         for (wins, has_won) in self.wins.iter_mut().zip(has_won) {
             *wins += u32::from(*has_won);
         }

@@ -52,6 +52,10 @@ impl Earlier {
         Self { latest, changed }
     }
 
+    pub fn drop_forfeits(&mut self) {
+        self.latest.retain(|_, record| record.sides.iter().all(|side| side.forfeit.is_none()));
+    }
+
     pub fn take(&mut self, pairing: Pairing, entrants: &[Entrant]) -> Option<Record> {
         self.latest.remove(&(
             pairing.round,

@@ -1,6 +1,11 @@
 //! `tournament.json`: the settings that all of a folder's matches share.
 
-use std::{collections::BTreeMap, fs, num::NonZeroU8, path::Path};
+use std::{
+    collections::BTreeMap,
+    fs,
+    num::{NonZeroU8, NonZeroU16},
+    path::Path,
+};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -27,6 +32,9 @@ pub struct Manifest {
     arena: Value,
     #[serde(default)]
     pub format: Format,
+    /// The number that was last asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rounds: Option<NonZeroU16>,
     #[serde(skip_serializing_if = "Option::is_none")]
     best_of: Option<NonZeroU8>,
     /// The records of version 1 do not say which files played. This has each entrant's, by name, as they
@@ -49,9 +57,12 @@ impl Manifest {
         replace(&folder.join(MANIFEST), format!("{:#}\n", json!(self)).as_bytes())
     }
 
-    /// The format that a run will have, whether or not its folder has been begun.
-    pub fn format_for(options: &Options<'_>) -> Format {
-        options.format.or(Self::read(options.folder).map(|it| it.format)).unwrap_or_default()
+    /// What a run asks for, or else what its folder has.
+    pub fn format_and_rounds(options: &Options<'_>) -> (Format, Option<NonZeroU16>) {
+        let (format, rounds) =
+            Self::read(options.folder).map(|it| (it.format, it.rounds)).unwrap_or_default();
+        let format = options.format.unwrap_or(format);
+        (format, options.rounds.or(rounds.filter(|_| format != Format::Knockout)))
     }
 
     /// Writes a new folder's, or checks this run against the one that is there.
@@ -65,6 +76,7 @@ impl Manifest {
                 seed: options.seed.or(arena.seed).unwrap_or_else(tickpit_random::new_secret_seed),
                 arena: resolved,
                 format,
+                rounds: options.rounds,
                 best_of: (format == Format::Knockout)
                     .then(|| options.best_of.unwrap_or(DEFAULT_BEST_OF)),
                 files_at_upgrade: BTreeMap::new(),

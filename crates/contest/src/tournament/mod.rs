@@ -50,6 +50,8 @@ pub struct Options<'a> {
     /// What the matches' seeds are made from. The default is the arena's, else random.
     pub seed: Option<u64>,
     pub programs: ProgramOptions,
+    /// Whether every stored match with a forfeit is played again.
+    pub retries_forfeits: bool,
     pub cores: NonZeroUsize,
 }
 
@@ -90,17 +92,25 @@ impl Tournament {
         options: &Options<'_>,
     ) -> Result<(Self, StoredMatches)> {
         let head_to_head = HeadToHead::new(arena, options.programs.limits, true)?;
-        let format = Manifest::format_for(options);
-        let rounds = format.rounds(entrants.len(), options.rounds.map(NonZeroU16::get))?;
+        let (format, asked_rounds) = Manifest::format_and_rounds(options);
+        let rounds = format.rounds(entrants.len(), asked_rounds.map(NonZeroU16::get))?;
         if options.best_of.is_some() && format != Format::Knockout {
             return Err(Error::input("--best-of is for a knockout; give --format knockout too"));
         }
         let terms = prepare_programs(&mut entrants, options)?;
         let (mut folder, records) = Folder::open(arena, options, &entrants)?;
-        if note_files_at_upgrade(&mut folder.manifest, &records, &entrants, &terms) {
+        let has_new_rounds =
+            std::mem::replace(&mut folder.manifest.rounds, asked_rounds) != asked_rounds;
+        if note_files_at_upgrade(&mut folder.manifest, &records, &entrants, &terms)
+            || has_new_rounds
+        {
             folder.manifest.write(options.folder)?;
         }
-        let earlier = Earlier::new(records, &entrants, &terms, &folder.manifest.files_at_upgrade);
+        let mut earlier =
+            Earlier::new(records, &entrants, &terms, &folder.manifest.files_at_upgrade);
+        if options.retries_forfeits {
+            earlier.drop_forfeits();
+        }
         let length = match format {
             Format::RoundRobin => counted(rounds.into(), "round"),
             Format::Swiss => counted(rounds.into(), "Swiss round"),
@@ -257,7 +267,8 @@ impl Tournament {
 }
 
 fn prepare_programs(entrants: &mut [Entrant], options: &Options<'_>) -> Result<Terms> {
-    let players = entrants.iter_mut().map(|it| (&mut it.player, it.folder.as_deref()));
+    let players =
+        entrants.iter_mut().map(|it| (&mut it.player, Some(&*it.name), it.folder.as_deref()));
     let submissions = options.programs.prepare_in_folders(players, &[options.folder])?;
     let mut programs = 0..;
     let indexes = entrants

@@ -8,7 +8,12 @@ use super::{Entrant, entrants::DELIMITERS, standings::name_cell};
 use crate::{Error, Result};
 
 /// Sorts the entrants as a `standings.csv` has them. Those that it lacks come last, in their own order.
-pub fn seed_by_standings(entrants: &mut [Entrant], path: &Path, bytes: &[u8]) -> Result {
+/// Returns their names.
+pub fn seed_by_standings(
+    entrants: &mut [Entrant],
+    path: &Path,
+    bytes: &[u8],
+) -> Result<Vec<String>> {
     let refuse = |why: &str| Error::input(format!("{}: {why}", path.display()));
     let text = tickpit_text::decode(bytes).map_err(refuse)?;
     let names_by = |delimiter: u8| {
@@ -36,5 +41,5 @@ pub fn seed_by_standings(entrants: &mut [Entrant], path: &Path, bytes: &[u8]) ->
         ));
     }
     entrants.sort_by_cached_key(|entrant| place(entrant).unwrap_or(usize::MAX));
-    Ok(())
+    Ok(entrants.iter().filter(|it| place(it).is_none()).map(|it| it.name.clone()).collect())
 }

@@ -30,8 +30,9 @@ def _take_over_stdio() -> tuple[BinaryIO, BinaryIO]:
         other_input = os.open(os.devnull, os.O_RDONLY)
     os.dup2(other_input, 0)
     os.close(other_input)
-    # A library may have left half a line. Whole lines of text before the first command do no harm.
-    commands.write(b"\n")
+    # This ends any line that a library began, and the blank line says that its text was no answer.
+    commands.write(b"\n\n")
+    commands.flush()
     return frames, commands
 
 

@@ -5,6 +5,8 @@
 
 mod command;
 mod digest;
+mod mentions;
+mod submission;
 mod system;
 
 use std::{
@@ -13,8 +15,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use command::Submission;
 use serde::{Deserialize, Serialize};
+pub use submission::Submission;
+use walkdir::WalkDir;
 #[cfg(target_os = "linux")]
 pub(crate) use {command::is_simple, system::SEARCH_PATHS};
 
@@ -39,21 +42,26 @@ pub struct Grants {
 /// The programs of one contest.
 pub struct Submissions {
     all: Vec<Submission>,
+    /// Of each program, its folders and its files.
+    places: Vec<Vec<PathBuf>>,
     secrets: Vec<PathBuf>,
 }
 
-/// A program's folder, sorted by whose each entry is.
+/// What a program has in its folders.
 #[derive(Default)]
 struct Holdings {
-    own: Vec<PathBuf>,
-    /// In a shared folder, the entries that belong to nobody.
-    common: Vec<PathBuf>,
+    /// Its own files and folders, and the common ones that those name.
+    used: Vec<PathBuf>,
+    /// What else it may read there. The organiser's notes may be among these, so they are not hashed.
+    unused: Vec<PathBuf>,
 }
 
 impl Submissions {
     /// No program may read the `secrets`, which are files or folders.
-    pub fn new(all: Vec<Submission>, secrets: &[&Path]) -> Self {
-        Self { all, secrets: secrets.iter().filter_map(|path| real_path(path)).collect() }
+    pub fn new(mut all: Vec<Submission>, secrets: &[&Path]) -> Self {
+        Submission::tell_apart(&mut all);
+        let places = all.iter().map(|it| [it.folders(), it.program_files()].concat()).collect();
+        Self { all, places, secrets: secrets.iter().filter_map(|path| real_path(path)).collect() }
     }
 
     pub fn get(&self, index: usize) -> &Submission {
@@ -63,15 +71,20 @@ impl Submissions {
     /// `allowed` has what the host adds for everyone. The error says what is too large.
     pub fn grants(&self, index: usize, allowed: &[PathBuf]) -> Result<Grants, String> {
         let (submission, hidden) = (&self.all[index], self.hidden_from(index));
-        let Holdings { own, common } = self.holdings(index);
-        let mut grants =
-            Grants { read: own.into_iter().chain(common).collect(), ..Grants::default() };
-        grants.list.extend(submission.folder.clone().filter(|it| !self.is_secret(it)));
+        let Holdings { used, unused } = self.holdings(index);
+        let folders = submission.folders().into_iter().chain(submission.named.module_root.clone());
+        let mut grants = Grants {
+            read: used.into_iter().chain(unused).collect(),
+            list: folders.filter(|it| !self.is_secret(it)).collect(),
+        };
         let real = |paths: Vec<PathBuf>| paths.into_iter().filter_map(|it| it.canonicalize().ok());
         let hosts = real([system::of_host(), allowed.into()].concat());
         // A hand-in may have chosen these, with a link.
-        let chosen = real(system::of_submission(submission))
-            .filter(|path| !hidden.iter().any(|it| path.starts_with(it) && !self.is_shared(it)));
+        let is_kept_from_it = |path: &PathBuf| {
+            path.ancestors()
+                .any(|it| hidden.contains(it) && (self.is_secret(it) || !self.is_shared(it)))
+        };
+        let chosen = real(system::of_submission(submission)).filter(|path| !is_kept_from_it(path));
         for root in BTreeSet::from_iter(hosts.chain(chosen)) {
             grants.allow_around(root, &hidden);
         }
@@ -85,74 +98,89 @@ impl Submissions {
 
     /// Changes whenever the program's files do. The error says what is too large.
     pub fn digest(&self, index: usize) -> Result<String, String> {
-        digest::of(&self.all[index], self.holdings(index))
+        let links = self.all[index].program_files().into_iter().filter(|it| it.is_symlink());
+        digest::of(self.holdings(index).used.into_iter().chain(links).collect())
     }
 
     fn is_secret(&self, path: &Path) -> bool {
         self.secrets.iter().any(|secret| path.starts_with(secret))
     }
 
-    /// Whether a folder holds a secret, or more than one program.
+    /// Whether two programs have different things in a folder.
+    fn has_rivals(&self, folder: &Path) -> bool {
+        let within =
+            |places| Vec::from_iter(<[PathBuf]>::iter(places).filter(|it| it.starts_with(folder)));
+        let mut tenants =
+            self.places.iter().map(|places| within(places)).filter(|it| !it.is_empty());
+        let first = tenants.next();
+        tenants.any(|other| Some(other) != first)
+    }
+
     fn is_shared(&self, folder: &Path) -> bool {
-        let mut within = self
-            .all
-            .iter()
-            .filter(|it| it.folder.as_ref().is_some_and(|it| it.starts_with(folder)));
-        let first = within.next().map(Submission::identity);
-        within.any(|other| Some(other.identity()) != first)
-            || self.secrets.iter().any(|secret| secret.starts_with(folder) && secret != folder)
+        self.has_rivals(folder)
+            || system::is_general(folder)
+            || self.secrets.iter().any(|it| it.starts_with(folder))
     }
 
     /// The secrets, and the other programs' folders and files.
-    fn hidden_from(&self, index: usize) -> Vec<PathBuf> {
-        let own = &self.all[index];
-        let rivals = self.all.iter().filter(|other| other.identity() != own.identity());
-        let theirs = rivals.flat_map(|rival| rival.folder.iter().chain(&rival.program));
-        let is_ours = |path: &&PathBuf| own.program.as_ref() == Some(*path);
-        theirs.filter(|path| !is_ours(path)).chain(&self.secrets).cloned().collect()
+    fn hidden_from(&self, index: usize) -> BTreeSet<&Path> {
+        let theirs = self.places.iter().flatten().filter(|it| !self.places[index].contains(it));
+        theirs.chain(&self.secrets).map(PathBuf::as_path).collect()
     }
 
     fn holdings(&self, index: usize) -> Holdings {
-        let own = &self.all[index];
-        let is_plain = |path: &PathBuf| !path.is_symlink() && !self.is_secret(path);
-        let mut holdings = Holdings {
-            own: own.program.clone().filter(is_plain).into_iter().collect(),
-            ..Holdings::default()
-        };
-        let Some(folder) = own.folder.as_ref().filter(|it| !self.is_secret(it)) else {
-            return holdings;
-        };
-        if !self.is_shared(folder) && !system::is_general(folder) {
-            holdings.own.retain(|program| !program.starts_with(folder));
-            holdings.own.push(folder.clone());
-            return holdings;
-        }
-        let hidden = self.hidden_from(index);
-        for entry in entries(folder).filter(|it| Some(it) != own.program.as_ref()) {
-            if hidden.iter().any(|it| it.starts_with(&entry)) {
+        let (own, hidden) = (&self.all[index], self.hidden_from(index));
+        let (shared, whole): (Vec<_>, Vec<_>) = own
+            .folders()
+            .into_iter()
+            .filter(|it| !self.is_secret(it))
+            .partition(|it| self.is_shared(it));
+        let is_apart = |file: &PathBuf| !whole.iter().any(|folder| file.starts_with(folder));
+        let files = own
+            .program_files()
+            .into_iter()
+            .filter(|it| is_apart(it) && !it.is_symlink() && !self.is_secret(it));
+        let mut holdings =
+            Holdings { used: files.chain(whole.iter().cloned()).collect(), unused: Vec::new() };
+        let mut common = Vec::new();
+        for entry in shared.iter().flat_map(|folder| entries(folder)) {
+            if holds_any(&entry, &hidden) || holdings.used.contains(&entry) {
                 continue;
             }
             let best = self.all.iter().map(|any| any.claim_on(&entry)).max();
-            match best.filter(|&best| best != [0; 2]) {
-                None if is_fit_to_share(&entry) => holdings.common.push(entry),
-                Some(best) if own.claim_on(&entry) == best => holdings.own.push(entry),
+            match best.filter(|&best| best != [0; 3]) {
+                None if is_fit_to_share(&entry) => common.push(entry),
+                Some(best) if own.claim_on(&entry) == best => holdings.used.push(entry),
                 _ => {}
             }
         }
-        holdings
+        let mut used = mentions::used(&holdings.used, common.clone());
+        let is_open = |folder: &&PathBuf| !self.has_rivals(folder) && !system::is_general(folder);
+        let open = Vec::from_iter(shared.iter().filter(is_open).map(PathBuf::as_path));
+        common.retain(|it| !used.contains(it) && it.parent().is_some_and(|it| open.contains(&it)));
+        for entries in [&mut used, &mut common] {
+            entries.retain(|entry| !holds_a_tournament(entry));
+        }
+        holdings.used.extend(used);
+        Holdings { unused: common, ..holdings }
     }
 }
 
 impl Grants {
-    fn allow_around(&mut self, root: PathBuf, hidden: &[PathBuf]) {
+    fn allow_around(&mut self, root: PathBuf, hidden: &BTreeSet<&Path>) {
         let is_temp = |path: &Path| std::env::temp_dir().starts_with(path);
-        if !hidden.iter().any(|it| it.starts_with(&root)) && !is_temp(&root) {
+        if !holds_any(&root, hidden) && !is_temp(&root) {
             self.read.insert(root);
-        } else if !hidden.contains(&root) {
+        } else if !hidden.contains(&*root) {
             entries(&root).for_each(|entry| self.allow_around(entry, hidden));
             self.list.insert(root);
         }
     }
+}
+
+/// Paths sort by their parts, so all that is in a folder comes right after it.
+fn holds_any(folder: &Path, paths: &BTreeSet<&Path>) -> bool {
+    paths.range(folder..).next().is_some_and(|path| path.starts_with(folder))
 }
 
 /// A folder's entries. A link is left out, since allowing it would allow what it points to.
@@ -164,14 +192,20 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().filter(is_wanted).map(|it| it.path())
 }
 
-/// Leaves out what may hold a copy of someone's code, a password, or an earlier tournament's seed.
+/// Leaves out what may hold a copy of someone's code, or a password.
 fn is_fit_to_share(entry: &Path) -> bool {
     let name = entry.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     !name.starts_with(['.', '#'])
         && !["__pycache__", "__macosx"].contains(&&*name)
         && !name.rsplit_once('.').is_some_and(|(_, kind)| ARCHIVES.contains(&kind))
-        && !entry.join("tournament.json").exists()
         && !std::env::temp_dir().starts_with(entry)
+        && !(entry.is_dir() && entry.parent().is_some_and(system::is_general))
+}
+
+/// An earlier tournament has its entrants' stderr, and may have the same seed.
+fn holds_a_tournament(entry: &Path) -> bool {
+    let mut within = WalkDir::new(entry).max_depth(4).into_iter().flatten();
+    within.any(|it| it.file_name() == "tournament.json")
 }
 
 /// As `canonicalize`, also for a path that is yet to be made.

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Submission, entries};
+use super::{Submission, command::Named, entries};
 
 const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /libx32 /nix/store /gnu/store /snap \
     /dev/zero /dev/random /dev/urandom /proc/cpuinfo /proc/meminfo /proc/stat /proc/filesystems \
@@ -35,6 +35,12 @@ pub(crate) const SEARCH_PATHS: [&str; 4] =
 /// Version managers read these, in the current folder and above.
 const VERSION_FILES: [&str; 3] = [".python-version", ".ruby-version", ".tool-versions"];
 
+/// The script that turns a venv on.
+const ACTIVATE: &str = "activate";
+
+/// Packages are looked for in so many folders, from a program's own upwards.
+const NEARBY_LEVELS: usize = 4;
+
 const MAX_LINKS: usize = 16;
 
 /// The system, and the interpreters and libraries on the host's own search paths.
@@ -58,17 +64,29 @@ pub(super) fn of_host() -> Vec<PathBuf> {
     paths
 }
 
-/// The installations of the tools that a command names, and of its program's `#!` line.
+/// The installations of the tools that a command, its `#!` line or its wrapper script names, and the packages
+/// that are installed in its folder or just above.
 pub(super) fn of_submission(submission: &Submission) -> Vec<PathBuf> {
-    let first_line = submission.program.as_deref().and_then(|path| lines(path).next());
-    let shebang = first_line.as_ref().and_then(|line| line.strip_prefix("#!")).unwrap_or_default();
-    let interpreters = shebang.split_whitespace().filter_map(|word| which::which(word).ok());
-    let venvs = submission
-        .folder
-        .iter()
-        .flat_map(|it| [".venv", "venv"].map(|name| it.join(name).join("bin/python")));
-    let mut paths = Vec::new();
-    for tool in submission.tools.iter().cloned().chain(interpreters).chain(venvs) {
+    let first_lines = submission.program_files().into_iter().filter_map(|path| lines(&path).next());
+    let shebangs =
+        Vec::from_iter(first_lines.filter_map(|it| Some(it.strip_prefix("#!")?.to_owned())));
+    let interpreters =
+        shebangs.iter().flat_map(|it| it.split_whitespace()).filter_map(|it| which::which(it).ok());
+    let folders = submission.folders();
+    let nearby = || folders.iter().flat_map(|folder| folder.ancestors().take(NEARBY_LEVELS));
+    let venvs = nearby()
+        .flat_map(|it| [".venv", "venv", "env"].map(|name| it.join(name).join("bin/python")));
+    let node_packages =
+        nearby().flat_map(|it| ["node_modules", "package.json"].map(|name| it.join(name)));
+    let mut paths = Vec::from_iter(node_packages.filter(|path| !path.is_symlink()));
+    let start = submission.start_in().unwrap_or(Path::new("."));
+    let scripts = submission.program_files().into_iter().filter(|it| is_shell_script(it));
+    let wrapped = scripts.flat_map(|it| lines(&it)).flat_map(|line| Named::by(&line, start).tools);
+    let tools =
+        submission.named.tools.iter().cloned().chain(wrapped).map(|tool| {
+            if name_of(&tool) == ACTIVATE { tool.with_file_name("python") } else { tool }
+        });
+    for tool in tools.chain(interpreters).chain(venvs) {
         add_installation(&tool, &mut paths);
     }
     paths
@@ -105,6 +123,12 @@ fn lines(path: &Path) -> impl Iterator<Item = String> + use<> {
     file.into_iter().flat_map(|file| BufReader::new(file.take(4096)).lines().map_while(Result::ok))
 }
 
+fn is_shell_script(path: &Path) -> bool {
+    let has_shebang =
+        || lines(path).next().is_some_and(|it| it.starts_with("#!") && it.ends_with("sh"));
+    path.extension().is_some_and(|kind| kind == "sh") || has_shebang()
+}
+
 fn name_of(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
@@ -122,7 +146,9 @@ pub(super) fn is_interpreter(path: &Path) -> bool {
 /// Whether a file that a command names runs the entrant's program, and is not that program.
 pub(super) fn is_tool(path: &Path) -> bool {
     let is_installed = path.starts_with("/usr") || path.starts_with("/nix/store");
-    path.is_file() && is_in_bin(path) && (is_installed || is_interpreter(path))
+    path.is_file()
+        && is_in_bin(path)
+        && (is_installed || is_interpreter(path) || name_of(path) == ACTIVATE)
 }
 
 /// Whether a path that a command names cannot be a hand-in.

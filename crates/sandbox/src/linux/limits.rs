@@ -48,10 +48,14 @@ pub fn check_processes(supervisor: Pid, memory_bytes: u64) -> Result<(), String>
             return Err(format!("it had over {MAX_PROCESSES} processes"));
         } else if threads > MAX_THREADS {
             return Err(format!("it had over {MAX_THREADS} threads"));
-        } else if bytes > memory_bytes {
-            let mebibytes = memory_bytes >> 20;
-            return Err(format!("it used over {mebibytes} MiB of memory; see --exec-memory"));
         }
+    }
+    let exact = || walk(supervisor).skip(1).map(|member| member.own_memory_bytes()).sum::<u64>();
+    if bytes > memory_bytes && exact() > memory_bytes {
+        return Err(format!(
+            "it used over {} MiB of memory; see --exec-memory",
+            memory_bytes >> 20
+        ));
     }
     Ok(())
 }

@@ -70,6 +70,14 @@ impl Member {
         };
         self.threads.iter().find_map(of_thread).unwrap_or(0) * rustix::param::page_size() as u64
     }
+
+    /// The same, with each page that it shares after a fork counted in part. This is slow to read.
+    pub fn own_memory_bytes(&self) -> u64 {
+        let text = read(&format!("/proc/{}/smaps_rollup", self.pid));
+        let line = text.lines().find_map(|line| line.strip_prefix("Pss_Anon:"));
+        let kibibytes = line.and_then(|it| it.trim_end_matches("kB").trim().parse::<u64>().ok());
+        kibibytes.map_or_else(|| self.memory_bytes(), |kibibytes| kibibytes << 10)
+    }
 }
 
 struct Stat {

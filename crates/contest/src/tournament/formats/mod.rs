@@ -7,6 +7,7 @@ use std::{fmt, num::NonZeroU8};
 
 pub use knockout::Series;
 use serde::{Deserialize, Serialize};
+use tickpit_text::counted;
 
 use crate::{Error, Result};
 
@@ -77,8 +78,8 @@ impl Format {
                 format!("that makes {matches} matches; keep to {MAX_MATCHES}, with fewer --rounds")
             }
             Self::Swiss if usize::from(rounds) > opponents.min(swiss::MAX_ROUNDS) => format!(
-                "a Swiss of {entrants} has at most {} rounds; give fewer --rounds, or play a round robin",
-                opponents.min(swiss::MAX_ROUNDS)
+                "a Swiss of {entrants} has at most {}; give fewer --rounds, or play a round robin",
+                counted(opponents.min(swiss::MAX_ROUNDS), "round")
             ),
             Self::Knockout if asked.is_some() => {
                 "a knockout has as many rounds as it needs; leave out --rounds, and see --best-of"

@@ -1,0 +1,52 @@
+//! Which of a shared folder's common entries a program uses, as far as its files say.
+
+use std::{fs::File, io::Read, path::PathBuf};
+
+use walkdir::WalkDir;
+
+/// So many of a program's files are searched, and so much of each.
+const SEARCHED_FILES: usize = 500;
+const SEARCHED_BYTES: u64 = 16 << 20;
+
+/// An import names these without their extension.
+const MODULES: [&str; 11] =
+    ["py", "js", "mjs", "cjs", "ts", "json", "class", "java", "rb", "lua", "so"];
+
+/// The `common` entries whose names are in the `own` files, or in those of one that is.
+pub(super) fn used(own: &[PathBuf], mut common: Vec<PathBuf>) -> Vec<PathBuf> {
+    let (mut waiting, mut used, mut room) = (own.to_vec(), Vec::new(), SEARCHED_FILES);
+    while let Some(root) = waiting.pop() {
+        let files = WalkDir::new(root)
+            .sort_by_file_name()
+            .into_iter()
+            .flatten()
+            .filter(|it| it.file_type().is_file());
+        for file in files.take(room) {
+            room -= 1;
+            let mut text = Vec::new();
+            if !common.is_empty() {
+                _ = File::open(file.path())
+                    .and_then(|it| it.take(SEARCHED_BYTES).read_to_end(&mut text));
+            }
+            let text = String::from_utf8_lossy(&text);
+            let is_mentioned = |entry: &mut PathBuf| {
+                let is_module =
+                    entry.extension().is_some_and(|kind| MODULES.iter().any(|it| kind == *it));
+                let name = if is_module { entry.file_stem() } else { entry.file_name() };
+                entry.ends_with("__init__.py")
+                    || has_word(&text, &name.unwrap_or_default().to_string_lossy())
+            };
+            let mentioned = Vec::from_iter(common.extract_if(.., is_mentioned));
+            waiting.extend(mentioned.iter().cloned());
+            used.extend(mentioned);
+        }
+    }
+    used
+}
+
+fn has_word(text: &str, word: &str) -> bool {
+    let is_letter = |it: char| it.is_alphanumeric() || it == '_';
+    text.match_indices(word).any(|(at, _)| {
+        !text[..at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter)
+    })
+}
