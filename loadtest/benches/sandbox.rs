@@ -13,13 +13,14 @@ use crate::{
 const MATCHES: u32 = 40;
 
 /// The two cases are timed in turn this many times, and the best time of each counts.
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 10;
 
 /// A whole duel is 240 turns of this.
 const ARENA: &str = "timeLimitSeconds = 60\nmaxPlayers = 2\nmap.generate = {}";
-const PROGRAM: &str = r#"while read -r line; do
-    case "$line" in *'"awaitingYou":true'*) echo '{"actions": [{"type": "wait"}]}';; esac
-done"#;
+
+/// `grep` reads the frames, since the shell's `read` makes a system call for each byte.
+const PROGRAM: &str = r#"grep --line-buffered -o '"awaitingYou":true' |
+    while read -r _; do echo '{"actions": [{"type": "wait"}]}'; done"#;
 
 pub fn overhead(_: &Cores) -> Outcome<Vec<Row>> {
     let folder = tempfile::TempDir::new()?;

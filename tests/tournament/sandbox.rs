@@ -227,6 +227,15 @@ fn a_hand_in_that_is_a_link_to_a_rivals_program_gets_nothing_by_it() {
     symlink("../owl/bot.sh", contest.0.path().join("copy/bot.sh")).unwrap();
     assert!(contest.play("pit.json").contains("Permission denied"));
     assert_eq!(contest.standings(&["name", "forfeits"]), ["owl 0", "copy 2"]);
+
+    // Nor does a link among several paths, as in a class path.
+    symlink("../owl", contest.0.path().join("copy/lib")).unwrap();
+    contest.write(
+        "in.csv",
+        "name,player\ncopy,: copy/:copy/lib/; sh copy/bot.sh\nowl,sh owl/bot.sh\n",
+    );
+    contest.play("pit.json");
+    assert_eq!(contest.standings(&["name", "forfeits"]), ["owl 0", "copy 2"]);
 }
 
 #[test]

@@ -93,6 +93,8 @@ fn words(command: &str) -> Vec<String> {
 fn existing(start: &Path, word: &str) -> Option<PathBuf> {
     let in_home = ["~/", "$HOME/"].iter().find_map(|home| word.strip_prefix(home));
     let path = in_home.map_or(Some(start.join(word)), |rest| Some(env::home_dir()?.join(rest)))?;
+    // With a slash at its end, a link would pass for its target.
+    let path = PathBuf::from_iter(path.components());
     let path = match () {
         () if word.is_empty() => return None,
         () if path.is_dir() && !path.is_symlink() => path.canonicalize().ok()?,

@@ -143,6 +143,9 @@ fn kill_all(program: Pid, launch: &Launch) {
         if launch.sandbox.is_some() || !launch.shares_terminal {
             _ = process::kill_process_group(program, Signal::KILL);
         }
+        if !process_tree::is_supported() {
+            _ = process::kill_process(program, Signal::KILL);
+        }
         let members = Vec::from_iter(process_tree::walk(own).skip(1));
         let killed =
             members.iter().filter(|it| process::kill_process(it.pid, Signal::KILL).is_ok());

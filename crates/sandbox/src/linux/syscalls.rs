@@ -20,7 +20,7 @@ const ALLOWED: &[c_long] = &[
     SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2,
     SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_unlinkat,
     SYS_renameat2, SYS_linkat, SYS_symlinkat, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_flock,
-    SYS_fcntl, SYS_dup, SYS_dup3, SYS_umask, SYS_copy_file_range,
+    SYS_fcntl, SYS_dup, SYS_dup3, SYS_umask, SYS_copy_file_range, SYS_ioctl,
     // Pipes, and waiting
     SYS_pipe2, SYS_socketpair, SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown,
     SYS_getsockname, SYS_getpeername, SYS_getsockopt, SYS_setsockopt, SYS_eventfd2, SYS_ppoll,
@@ -85,16 +85,11 @@ pub fn restrict(has_scopes: bool) -> Result<(), Error> {
         refused.extend(always(&[SYS_tkill, SYS_tgkill]));
         refused.insert(SYS_kill, vec![when(&[(0, SeccompCmpOp::Ne, 0)])?]);
     }
-    let mut allowed = always(&[ALLOWED, ALLOWED_HERE, REFUSED, IGNORED].concat());
-    let ioctls = ALLOWED_IOCTLS.map(|request| when(&[(1, SeccompCmpOp::Eq, request as c_int)]));
-    allowed.insert(SYS_ioctl, ioctls.into_iter().collect::<Result<_, _>>()?);
-
-    let errno = |code: c_int| SeccompAction::Errno(code as u32);
     // Of two errors, the later filter's holds. The list of what is allowed comes last, since it leaves out
     // the call that installs a filter.
-    install(always(IGNORED), errno(0), SeccompAction::Allow)?;
-    install(refused, errno(EPERM), SeccompAction::Allow)?;
-    install(allowed, SeccompAction::Allow, errno(ENOSYS))
+    refuse(always(IGNORED), 0)?;
+    refuse(refused, EPERM)?;
+    allow_only(&[ALLOWED, ALLOWED_HERE, REFUSED, IGNORED].concat())
 }
 
 /// The uses of allowed calls that are refused.
@@ -118,6 +113,7 @@ fn refused_uses() -> Result<Rules, Error> {
         ),
         // With a path, and not on an open file.
         (SYS_utimensat, vec![when(&[(1, Ne, 0)])?]),
+        (SYS_ioctl, vec![when(&ALLOWED_IOCTLS.map(|request| (1, Ne, request as c_int)))?]),
         (SYS_clone, vec![when(&[has(0, CLONE_NEWUSER)])?]),
         (SYS_prlimit64, vec![when(&[(0, Ne, 0)])?]),
         // Shared memory need not show in any process's resident size.
@@ -142,18 +138,63 @@ fn when(conditions: &[(u8, SeccompCmpOp, c_int)]) -> Result<SeccompRule, Error> 
     Ok(SeccompRule::new(conditions.iter().map(condition).collect::<Result<_, _>>()?)?)
 }
 
-fn install(rules: Rules, on_match: SeccompAction, otherwise: SeccompAction) -> Result<(), Error> {
-    let filter =
-        SeccompFilter::new(rules, otherwise, on_match, std::env::consts::ARCH.try_into()?)?;
+/// Such a filter also kills a program that makes the calls of another kind of processor.
+fn refuse(rules: Rules, errno: c_int) -> Result<(), Error> {
+    let (refusal, processor) =
+        (SeccompAction::Errno(errno as u32), std::env::consts::ARCH.try_into()?);
+    let filter = SeccompFilter::new(rules, SeccompAction::Allow, refusal, processor)?;
     seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
+}
+
+/// `SeccompFilter` would make five instructions of each call, and loading those takes milliseconds.
+fn allow_only(calls: &[c_long]) -> Result<(), Error> {
+    const {
+        assert!(
+            ALLOWED.len() + ALLOWED_HERE.len() + REFUSED.len() + IGNORED.len() < 256,
+            "a jump is one byte"
+        )
+    };
+    let step = |code: u32, k: u32, jt: usize| seccompiler::sock_filter {
+        code: code as u16,
+        jt: jt as u8,
+        jf: 0,
+        k,
+    };
+    // It loads the call's number, and jumps to its last instruction if that is in the list.
+    let mut program = vec![step(BPF_LD | BPF_W | BPF_ABS, 0, 0)];
+    let test = |(index, &call): (usize, &c_long)| {
+        step(BPF_JMP | BPF_JEQ | BPF_K, call as u32, calls.len() - index)
+    };
+    program.extend(calls.iter().enumerate().map(test));
+    let verdicts = [SeccompAction::Errno(ENOSYS as u32), SeccompAction::Allow];
+    program.extend(verdicts.map(|verdict| step(BPF_RET | BPF_K, verdict.into(), 0)));
+    seccompiler::apply_filter(&program)
 }
 
 #[cfg(test)]
 mod tests {
     use rustix::{
+        fs::MemfdFlags,
         io::Errno,
+        net::{AddressFamily, SocketType},
         process::{getpid, test_kill_current_process_group, test_kill_process},
     };
+
+    #[test]
+    fn a_listed_call_works_a_refused_one_is_not_permitted_and_any_other_does_not_exist() {
+        let trial = || {
+            super::restrict(true).unwrap();
+            let (reader, _writer) = std::io::pipe().unwrap();
+            [
+                rustix::io::ioctl_fionread(&reader).err(),
+                rustix::fs::ioctl_getflags(&reader).err(),
+                rustix::net::socket(AddressFamily::INET, SocketType::DGRAM, None).err(),
+                rustix::fs::memfd_create("hoard", MemfdFlags::empty()).err(),
+            ]
+        };
+        let expected = [None, Some(Errno::PERM), Some(Errno::PERM), Some(Errno::NOSYS)];
+        assert_eq!(std::thread::spawn(trial).join().unwrap(), expected);
+    }
 
     #[test]
     fn where_landlock_cannot_confine_signals_only_its_own_group_can_be_signalled() {
