@@ -195,11 +195,10 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
 /// Leaves out what may hold a copy of someone's code, or a password.
 fn is_fit_to_share(entry: &Path) -> bool {
     let name = entry.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    !name.starts_with(['.', '#'])
-        && !["__pycache__", "__macosx"].contains(&&*name)
-        && !name.rsplit_once('.').is_some_and(|(_, kind)| ARCHIVES.contains(&kind))
-        && !std::env::temp_dir().starts_with(entry)
-        && !(entry.is_dir() && entry.parent().is_some_and(system::is_general))
+    let is_hidden = name.starts_with(['.', '#']) || ["__pycache__", "__macosx"].contains(&&*name);
+    let is_archive = name.rsplit_once('.').is_some_and(|(_, kind)| ARCHIVES.contains(&kind));
+    let is_unrelated = entry.is_dir() && entry.parent().is_some_and(system::is_general);
+    !(is_hidden || is_archive || is_unrelated || std::env::temp_dir().starts_with(entry))
 }
 
 /// An earlier tournament has its entrants' stderr, and may have the same seed.
