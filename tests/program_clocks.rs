@@ -3,7 +3,8 @@
 use std::{
     fs,
     io::{BufRead, BufReader, Read},
-    process::Stdio,
+    os::unix::process::CommandExt,
+    process::{Command, Stdio},
 };
 
 use serde_json::json;
@@ -24,6 +25,8 @@ fn play(settings: serde_json::Value, before_answer: &str, flags: &str) -> (i32, 
     );
     let mut run = tickpit();
     run.current_dir(&folder).args(["run", "room.json", "--bot", "idle", "--exec", &program]);
+    // In the tests' own group, the kernel may continue a stopped host when another test's program ends.
+    run.process_group(0);
     let (code, _, stderr) = outcome(run.args(flags.split_whitespace()).output().unwrap());
     (code, stderr)
 }
@@ -57,6 +60,18 @@ fn time_in_which_the_host_was_stopped_is_not_charged() {
     let stop = r#"[ $turn = 3 ] && { host=$(cut -d' ' -f4 /proc/$PPID/stat); kill -STOP $host; sleep 2; kill -CONT $host; sleep 0.1; }"#;
     assert_eq!(play(json!({}), stop, "--exec-timeout 1"), (0, String::new()));
     assert_eq!(play(json!({"timeBankSeconds": 1}), stop, ""), (0, String::new()));
+}
+
+#[test]
+fn an_untimed_program_under_a_service_does_not_get_its_host_hung_up_on() {
+    let service = r#"sleep 600 & kill -STOP $!
+        until grep -q ') T ' /proc/$!/stat; do :; done
+        "$0" run duel --exec-timeout 0 --exec true
+        kill -KILL $!"#;
+    let mut run = Command::new("setsid");
+    run.args(["--wait", "env", "--default-signal=HUP", "sh", "-c", service]);
+    let (code, _, stderr) = outcome(run.arg(tickpit().get_program()).output().unwrap());
+    assert!(code == 0 && stderr.contains("exited before the match was over"), "{code}: {stderr}");
 }
 
 #[test]

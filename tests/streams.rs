@@ -103,10 +103,13 @@ async fn resync_brings_the_baseline_and_all_tiles_at_once_and_no_signal_twice() 
 #[cfg(unix)]
 #[tokio::test]
 async fn a_handshake_that_its_client_gave_up_takes_neither_the_mail_nor_the_seat() {
+    use std::os::unix::process::CommandExt;
+
     use rustix::process::{Signal, WaitOptions, waitpid};
     use tokio::io::AsyncWriteExt;
 
-    let server = Server::start();
+    // A group with a stopped member may be hung up on, so it must not be the tests' own.
+    let server = Server::with(|it| it.args(["--no-demo", "--host-token", HOST]).process_group(0));
     let (game, ada, bob) = server.duel(json!({})).await;
     let queued = server.act(&ada, wait()).await.data(202);
     server.step(&game, 1).await;
