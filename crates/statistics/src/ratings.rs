@@ -72,9 +72,8 @@ impl Evidence {
 pub fn ratings(players: usize, meetings: &[Meeting]) -> Vec<Rating> {
     let evidence = without_copies(meetings);
     let strengths = fit(players, &evidence);
-    let information = information(&evidence, &strengths);
-    let dispersion = dispersion(&evidence, &strengths, &with_prior(&information).inverse());
-    let covariance = with_prior(&(information / dispersion)).inverse();
+    let covariance_with = |dispersion| precision(&evidence, &strengths, dispersion).inverse();
+    let covariance = covariance_with(dispersion(&evidence, &strengths, &covariance_with(1.0)));
     // Results say nothing of the players' mean, and ratings are measured from it.
     let variance_of_mean = 1.0 / (PRIOR_PRECISION * players as f64);
     let rating = |player: usize| Rating {
@@ -119,7 +118,7 @@ fn fit(players: usize, evidence: &[Evidence]) -> DVector<f64> {
             gradient[each.players[0]] += residual;
             gradient[each.players[1]] -= residual;
         }
-        let step = with_prior(&information(evidence, &strengths)).solve(&gradient);
+        let step = precision(evidence, &strengths, 1.0).solve(&gradient);
         let length = step.amax();
         // A long step could overshoot to where the likelihood is flat.
         strengths += step / length.max(1.0);
@@ -130,21 +129,24 @@ fn fit(players: usize, evidence: &[Evidence]) -> DVector<f64> {
     strengths
 }
 
-fn information(evidence: &[Evidence], strengths: &DVector<f64>) -> DMatrix<f64> {
-    let mut information = DMatrix::zeros(strengths.len(), strengths.len());
+/// What the prior and the results say of the strengths, if the results have this dispersion.
+fn precision(
+    evidence: &[Evidence],
+    strengths: &DVector<f64>,
+    dispersion: f64,
+) -> Cholesky<f64, Dyn> {
+    let mut precision = DMatrix::identity(strengths.len(), strengths.len()) * PRIOR_PRECISION;
     for each in evidence {
         let ([a, b], (_, variance)) = (each.players, each.residual(strengths));
+        // Equals may split every pair, but nothing makes a rare upset less a matter of chance.
+        let least = (2.0 * logistic(strengths[a] - strengths[b]) - 1.0).abs();
+        let information = variance / dispersion.max(least);
         for (own, other) in [(a, b), (b, a)] {
-            information[(own, own)] += variance;
-            information[(own, other)] -= variance;
+            precision[(own, own)] += information;
+            precision[(own, other)] -= information;
         }
     }
-    information
-}
-
-fn with_prior(information: &DMatrix<f64>) -> Cholesky<f64, Dyn> {
-    let prior = DMatrix::identity(information.nrows(), information.ncols()) * PRIOR_PRECISION;
-    (information + prior).cholesky().expect("the prior makes it positive definite")
+    precision.cholesky().expect("the prior makes it positive definite")
 }
 
 /// How many times the binomial variance the results have.

@@ -25,9 +25,12 @@ enum Luck {
     Shared,
     /// The seed's better seat decides six pairs in ten.
     Seat,
+    /// The seat decides every pair, so that equal players always split theirs.
+    OnlySeat,
     Draws,
 }
 
+/// Without `OnlySeat`, under which close players have next to no scatter.
 const LUCKS: [Luck; 4] = [Luck::Independent, Luck::Shared, Luck::Seat, Luck::Draws];
 
 fn play_pair(rng: &mut Rng, expected: f64, luck: Luck) -> [f64; 2] {
@@ -37,6 +40,7 @@ fn play_pair(rng: &mut Rng, expected: f64, luck: Luck) -> [f64; 2] {
     match luck {
         Luck::Shared => [win(first); 2],
         Luck::Seat if rng.f64() < 0.6 => [win(first), win(1.0 - first)],
+        Luck::OnlySeat => [win(first), win(1.0 - first)],
         Luck::Independent | Luck::Seat => [win(first), win(second)],
         Luck::Draws => {
             [first, second].map(|it| if (it - expected).abs() < band { 0.5 } else { win(it) })
@@ -109,13 +113,36 @@ fn a_ratings_interval_covers_the_true_strength_95_times_in_100() {
 }
 
 #[test]
-fn with_a_handful_of_matches_it_still_covers_9_times_in_10() {
+fn with_a_handful_of_matches_it_still_covers_93_times_in_100() {
     let sizes = [(2, 3), (2, 8), (4, 1), (4, 3)].into_iter();
     for ((players, rounds), spread_elo) in sizes.flat_map(|size| [(size, 100.0), (size, 500.0)]) {
         let field = Field { players, rounds, spread_elo, map_elo: 0.0, is_sparse: false };
         let coverages = LUCKS.map(|luck| rating_coverage(field, luck));
         println!("{coverages:.3?} {field:?}");
-        assert!(coverages.iter().all(|&share| share >= 0.9));
+        assert!(coverages.iter().all(|&share| share >= 0.93));
+    }
+}
+
+#[test]
+fn equals_that_split_every_pair_do_not_make_a_far_stronger_players_rating_look_sure() {
+    for lead_elo in [300.0, 500.0, 700.0] {
+        let (mut rng, mut covered) = (Rng::with_seed(1), 0);
+        let strengths = [0.0, 0.0, 0.0, 0.0, 0.0, lead_elo];
+        for _ in 0..1000 {
+            let mut meetings = Vec::new();
+            for (a, b) in (0..6).flat_map(|a| (0..a).map(move |b| (a, b))) {
+                for seed in 0..3 {
+                    let expected = expected_score(strengths[a] - strengths[b]);
+                    let scores = play_pair(&mut rng, expected, Luck::OnlySeat);
+                    let legs = scores.map(|score| Leg { score, fingerprint: rng.u64(..) }).into();
+                    meetings.push(Meeting { players: [a, b], seed, legs });
+                }
+            }
+            let truth = 1500.0 + lead_elo * 5.0 / 6.0;
+            covered += u32::from(covers(ratings(6, &meetings)[5].interval(), truth));
+        }
+        println!("{covered} of 1000 with a lead of {lead_elo}");
+        assert!(covered >= 900);
     }
 }
 
