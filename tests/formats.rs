@@ -14,7 +14,7 @@ use tickpit_protocol::{MatchResult, ModeName};
 
 use crate::server::*;
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
+pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 
 fn paths_in(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
@@ -62,12 +62,12 @@ fn the_replays_of_every_rules_version_can_be_watched() {
     assert!(watched >= 8);
 }
 
-fn copy(from: &Path, to: &Path) {
+pub fn copy(from: &Path, to: &Path) {
     if from.is_file() {
         fs::copy(from, to).unwrap();
         return;
     }
-    fs::create_dir(to).unwrap();
+    fs::create_dir_all(to).unwrap();
     paths_in(from).for_each(|path| copy(&path, &to.join(path.file_name().unwrap())));
 }
 

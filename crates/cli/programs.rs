@@ -6,7 +6,9 @@ use std::{
 };
 
 use clap::ArgMatches;
-use tickpit_contest::{NamedPlayer, Player, ProgramOptions, SandboxOptions, TimeLimits};
+use tickpit_contest::{
+    MAX_NAME_CHARACTERS, NamedPlayer, Player, ProgramOptions, SandboxOptions, TimeLimits,
+};
 use tickpit_protocol::BotKind;
 use tickpit_text::{check_printable, quote};
 
@@ -15,7 +17,6 @@ use crate::{
     values::{bytes, seconds},
 };
 
-const MAX_NAME_CHARACTERS: usize = 100;
 const DEFAULT_MEMORY_BYTES: u64 = 1 << 30;
 
 #[derive(clap::Args)]

@@ -3,6 +3,7 @@
 use std::{fs, path::Path};
 
 use super::{Contest, PASSER};
+use crate::formats::{FIXTURES, copy};
 
 /// Returns how many of the matches were played.
 fn play_again(contest: &Contest, flags: &str) -> usize {
@@ -63,21 +64,10 @@ fn a_program_that_is_made_executable_plays_again_and_a_folder_keeps_its_number_o
     assert_eq!(contest.standings(&["forfeits"]), ["0"; 2]);
 }
 
-fn copy(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        let (from, to) = (entry.path(), to.join(entry.file_name()));
-        if from.is_dir() { copy(&from, &to) } else { _ = fs::copy(from, to).unwrap() }
-    }
-}
-
 /// A whole contest as a build left it: the list, the arena, a hand-in and the results.
 fn stored(fixture: &str) -> Contest {
     let contest = Contest::of("");
-    copy(
-        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture),
-        contest.0.path(),
-    );
+    copy(&Path::new(FIXTURES).join(fixture), contest.0.path());
     contest
 }
 

@@ -179,20 +179,8 @@ impl Client {
         let arena: ArenaSummary = holder.data(holder.to_arena(Method::GET, &arena_id, "")).await?;
         let player =
             arena.players.into_iter().find(|it| it.player_id == player_id).ok_or_else(no_seat)?;
-        let [id, gaii] =
-            [&arena_id, &player.gaii].map(|it| utf8_percent_encode(it, NON_ALPHANUMERIC));
-        let url = format!("{}api/arenas/{id}/players/{gaii}", self.base);
-        Ok(Joined {
-            stream_url: format!("{}/stream?token={token}", url.replacen("http", "ws", 1)),
-            frame_url: format!("{url}/frame"),
-            actions_url: format!("{url}/actions"),
-            arena_id,
-            player_id,
-            gaii: player.gaii,
-            team: player.team,
-            token: token.into(),
-            watch_url: None,
-        })
+        let http = self.base.as_str().trim_end_matches('/');
+        Ok(Joined::on_server(http, arena_id, player_id, player.gaii, player.team, token.into()))
     }
 
     pub async fn act(&self, seat: &Joined, command: &Command) -> Result<CommandId, ClientError> {

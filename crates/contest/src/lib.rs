@@ -17,5 +17,5 @@ pub mod tournament;
 
 pub use error::{Error, Result};
 pub use files::{check_writable, read_recording};
-pub use player::{NamedPlayer, Player};
+pub use player::{MAX_NAME_CHARACTERS, NamedPlayer, Player};
 pub use program::{ProgramOptions, Relay, SandboxOptions, TimeLimits};

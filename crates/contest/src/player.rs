@@ -7,6 +7,9 @@ use tickpit_sandbox::Launch;
 use tickpit_session::headless::Occupant;
 use tickpit_text::{fold, printable, quote};
 
+/// Of a name that a user gives a player.
+pub const MAX_NAME_CHARACTERS: usize = 100;
+
 #[derive(Debug, Clone)]
 pub enum Player {
     Bot(BotKind),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -162,6 +163,34 @@ pub struct Joined {
     /// From `POST /api/play`: a page that shows what this seat sees, and can do nothing else.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub watch_url: Option<String>,
+}
+
+const PATH_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'~');
+
+impl Joined {
+    /// `http` is the server's address, with no slash at its end.
+    pub fn on_server(
+        http: &str,
+        arena_id: Arc<str>,
+        player_id: Arc<str>,
+        gaii: Arc<str>,
+        team: Option<Arc<str>>,
+        token: String,
+    ) -> Self {
+        let path =
+            format!("/api/arenas/{arena_id}/players/{}", utf8_percent_encode(&gaii, PATH_SEGMENT));
+        Self {
+            arena_id,
+            player_id,
+            gaii,
+            team,
+            stream_url: format!("{}{path}/stream?token={token}", http.replacen("http", "ws", 1)),
+            frame_url: format!("{http}{path}/frame"),
+            actions_url: format!("{http}{path}/actions"),
+            watch_url: None,
+            token,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

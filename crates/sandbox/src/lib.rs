@@ -67,5 +67,4 @@ pub struct Activity {
     pub cpu: std::time::Duration,
     /// Whether a thread is on a core, or is waiting for one.
     pub is_runnable: bool,
-    pub threads: u32,
 }

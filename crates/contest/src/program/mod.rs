@@ -28,6 +28,9 @@ use tickpit_text::quote;
 
 use crate::{Error, Result};
 
+/// The usual time to save its work and exit after a match.
+pub const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
+
 /// A program this far behind is not reading at all, and what comes after is dropped.
 const MAX_UNREAD_BYTES: usize = 16 << 20;
 

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use tickpit_sandbox::{Launch, Sandbox, Submission, Submissions};
+use tickpit_sandbox::{Sandbox, Submission, Submissions};
 use tickpit_session::STARTUP_ALLOWANCE;
 use tickpit_text::quote;
 
@@ -115,26 +115,23 @@ impl ProgramOptions {
         let own_secrets = self.sandbox.iter().flat_map(|it| &it.secrets).map(PathBuf::as_path);
         let submissions =
             Submissions::new(located, &Vec::from_iter(own_secrets.chain(secrets.iter().copied())));
-        if self.sandbox.is_some() && !launches.is_empty() {
+        for (index, launch) in launches.iter_mut().enumerate() {
+            launch.start_in = submissions.get(index).start_in().map(Path::to_owned);
+            launch.shares_terminal = self.limits.is_for_debugging();
+        }
+        if let Some(options) = self.sandbox.as_ref().filter(|_| !launches.is_empty()) {
             tickpit_sandbox::check_support().map_err(|why| {
                 Error::input(format!(
                     "this system has no sandbox: {why}. To run the programs with all of your rights, \
                      give --no-sandbox"
                 ))
             })?;
-        }
-        for (index, launch) in launches.into_iter().enumerate() {
-            let refuse = |why| Error::input(format!("{}: {why}", quote(&launch.command)));
-            let confine = |options: &SandboxOptions| {
-                let grants = submissions.grants(index, &options.readable).map_err(refuse)?;
-                Ok(Sandbox { grants, memory_bytes: options.memory_bytes })
-            };
-            *launch = Launch {
-                sandbox: self.sandbox.as_ref().map(confine).transpose()?,
-                command: launch.command.clone(),
-                start_in: submissions.get(index).start_in().map(Path::to_owned),
-                shares_terminal: self.limits.is_for_debugging(),
-            };
+            for (launch, grants) in launches.into_iter().zip(submissions.grants(&options.readable))
+            {
+                let refuse = |why| Error::input(format!("{}: {why}", quote(&launch.command)));
+                let grants = grants.map_err(refuse)?;
+                launch.sandbox = Some(Sandbox { grants, memory_bytes: options.memory_bytes });
+            }
         }
         Ok(submissions)
     }

@@ -5,10 +5,8 @@ use std::{thread, time::Duration};
 use tickpit_protocol::{ClientMessage, ServerMessage};
 use tickpit_sandbox::Launch;
 
-use super::{Output, Program, message};
+use super::{EXIT_TIMEOUT, Output, Program, message};
 use crate::{Error, Result};
-
-const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Use it from the thread that started it.
 pub struct Relay(Program);

@@ -62,7 +62,7 @@ impl Stopwatch {
     }
 
     /// The program counts as having been in its present state since the last look.
-    pub fn look(&mut self, now: Instant, Activity { cpu, is_runnable, .. }: Activity) {
+    pub fn look(&mut self, now: Instant, Activity { cpu, is_runnable }: Activity) {
         let is_late = now > self.next_look() + MAX_LATENESS;
         let passed = now - std::mem::replace(&mut self.last_look, now);
         let earlier = self.last_cpu.replace(cpu);

@@ -17,10 +17,8 @@ use crate::{
     Error, NamedPlayer, Player, Result,
     fingerprint::fingerprint,
     play::{ProgramRules, ProgramSeat, play_to_end},
-    program::Program,
+    program::{EXIT_TIMEOUT, Program},
 };
-
-const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct PlayedMatch {
     pub result: MatchResult,

@@ -8,7 +8,7 @@ use std::{
 use csv::{ReaderBuilder, StringRecord};
 use tickpit_text::{check_printable, fold, quote};
 
-use crate::{Error, Player, Result};
+use crate::{Error, MAX_NAME_CHARACTERS, Player, Result};
 
 pub(super) const DELIMITERS: [u8; 4] = *b",;\t|";
 const COLUMNS: [&str; 2] = ["name", "player"];
@@ -17,7 +17,6 @@ const FOLDER_COLUMN: &str = "folder";
 const LAST_ROW: &str = "end";
 
 const MAX_ENTRANTS: usize = 1000;
-const MAX_NAME_CHARACTERS: usize = 100;
 
 /// Two of these, and a little more, make a replay's file name.
 const MAX_SLUG_BYTES: usize = 60;
@@ -76,6 +75,13 @@ pub fn parse_entrants(path: &Path, bytes: &[u8]) -> Result<Vec<Entrant>> {
     if problems.is_empty() { Ok(entrants) } else { Err(Error::input(problems.join("\n"))) }
 }
 
+/// Every row, whatever its width, since a title may stand above the header.
+pub(super) fn rows_of(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
+    let mut reader = ReaderBuilder::new();
+    reader.delimiter(delimiter).has_headers(false).flexible(true);
+    reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok)
+}
+
 fn columns_of(row: &StringRecord) -> Option<[usize; 2]> {
     Some([only_column(row, COLUMNS[0])?, only_column(row, COLUMNS[1])?])
 }
@@ -88,12 +94,7 @@ fn only_column(row: &StringRecord, title: &str) -> Option<usize> {
 impl Sheet {
     /// Rows above the header are a title, and a second header is that of a second page.
     fn find(text: &str, delimiter: u8) -> Option<Self> {
-        let reader = ReaderBuilder::new()
-            .delimiter(delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        let mut rows = reader.into_records().map_while(Result::ok);
+        let mut rows = rows_of(text, delimiter);
         let (columns, header) = rows.find_map(|row| Some((columns_of(&row)?, row)))?;
         let (folder_column, width) = (only_column(&header, FOLDER_COLUMN), header.len());
         let is_entry = |row: &StringRecord| {

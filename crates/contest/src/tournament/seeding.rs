@@ -4,7 +4,11 @@ use std::path::Path;
 
 use tickpit_text::fold;
 
-use super::{Entrant, entrants::DELIMITERS, standings::name_cell};
+use super::{
+    Entrant,
+    entrants::{DELIMITERS, rows_of},
+    standings::name_cell,
+};
 use crate::{Error, Result};
 
 /// Sorts the entrants as a `standings.csv` has them. Those that it lacks come last, in their own order.
@@ -17,13 +21,7 @@ pub fn seed_by_standings(
     let refuse = |why: &str| Error::input(format!("{}: {why}", path.display()));
     let text = tickpit_text::decode(bytes).map_err(refuse)?;
     let names_by = |delimiter: u8| {
-        let mut reader = csv::ReaderBuilder::new();
-        let reader = reader
-            .delimiter(delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        let mut rows = reader.into_records().map_while(Result::ok);
+        let mut rows = rows_of(&text, delimiter);
         let column =
             rows.find_map(|row| row.iter().position(|cell| fold(cell.trim()) == "name"))?;
         Some(Vec::from_iter(rows.filter_map(|row| Some(row.get(column)?.trim().to_lowercase()))))

@@ -15,6 +15,7 @@ const MODULES: [&str; 11] =
 /// The `common` entries whose names are in the `own` files, or in those of one that is.
 pub(super) fn used(own: &[PathBuf], mut common: Vec<PathBuf>) -> Vec<PathBuf> {
     let (mut waiting, mut used, mut room) = (own.to_vec(), Vec::new(), SEARCHED_FILES);
+    let is_letter = |it: char| it.is_alphanumeric() || it == '_';
     while let Some(root) = waiting.pop() {
         let files = WalkDir::new(root)
             .sort_by_file_name()
@@ -34,7 +35,7 @@ pub(super) fn used(own: &[PathBuf], mut common: Vec<PathBuf>) -> Vec<PathBuf> {
                     entry.extension().is_some_and(|kind| MODULES.iter().any(|it| kind == *it));
                 let name = if is_module { entry.file_stem() } else { entry.file_name() };
                 entry.ends_with("__init__.py")
-                    || has_word(&text, &name.unwrap_or_default().to_string_lossy())
+                    || has_word(&text, &name.unwrap_or_default().to_string_lossy(), is_letter)
             };
             let mentioned = Vec::from_iter(common.extract_if(.., is_mentioned));
             waiting.extend(mentioned.iter().cloned());
@@ -44,8 +45,8 @@ pub(super) fn used(own: &[PathBuf], mut common: Vec<PathBuf>) -> Vec<PathBuf> {
     used
 }
 
-fn has_word(text: &str, word: &str) -> bool {
-    let is_letter = |it: char| it.is_alphanumeric() || it == '_';
+/// Whether `word` is in `text` with no letter on either side.
+pub(super) fn has_word(text: &str, word: &str, is_letter: fn(char) -> bool) -> bool {
     text.match_indices(word).any(|(at, _)| {
         !text[..at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter)
     })

@@ -68,8 +68,13 @@ impl Submissions {
         &self.all[index]
     }
 
-    /// `allowed` has what the host adds for everyone. The error says what is too large.
-    pub fn grants(&self, index: usize, allowed: &[PathBuf]) -> Result<Grants, String> {
+    /// Each program's, in order. `allowed` has what the host adds for everyone. An error says what is too large.
+    pub fn grants(&self, allowed: &[PathBuf]) -> impl Iterator<Item = Result<Grants, String>> {
+        let for_all = Vec::from_iter(existing([system::of_host(), allowed.into()].concat()));
+        (0..self.all.len()).map(move |index| self.grants_of(index, &for_all))
+    }
+
+    fn grants_of(&self, index: usize, for_all: &[PathBuf]) -> Result<Grants, String> {
         let (submission, hidden) = (&self.all[index], self.hidden_from(index));
         let Holdings { used, unused } = self.holdings(index);
         let folders = submission.folders().into_iter().chain(submission.named.module_root.clone());
@@ -77,15 +82,14 @@ impl Submissions {
             read: used.into_iter().chain(unused).collect(),
             list: folders.filter(|it| !self.is_secret(it)).collect(),
         };
-        let real = |paths: Vec<PathBuf>| paths.into_iter().filter_map(|it| it.canonicalize().ok());
-        let hosts = real([system::of_host(), allowed.into()].concat());
         // A hand-in may have chosen these, with a link.
         let is_kept_from_it = |path: &PathBuf| {
             path.ancestors()
                 .any(|it| hidden.contains(it) && (self.is_secret(it) || !self.is_shared(it)))
         };
-        let chosen = real(system::of_submission(submission)).filter(|path| !is_kept_from_it(path));
-        for root in BTreeSet::from_iter(hosts.chain(chosen)) {
+        let chosen =
+            existing(system::of_submission(submission)).filter(|path| !is_kept_from_it(path));
+        for root in BTreeSet::from_iter(for_all.iter().cloned().chain(chosen)) {
             grants.allow_around(root, &hidden);
         }
         if grants.read.len() > MAX_GRANTS {
@@ -176,6 +180,11 @@ impl Grants {
             self.list.insert(root);
         }
     }
+}
+
+/// Those that exist, with their links followed.
+fn existing(paths: Vec<PathBuf>) -> impl Iterator<Item = PathBuf> {
+    paths.into_iter().filter_map(|it| it.canonicalize().ok())
 }
 
 /// Paths sort by their parts, so all that is in a folder comes right after it.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::command::Named;
+use super::{command::Named, mentions::has_word};
 
 /// Paths are absolute.
 #[derive(Debug, Clone)]
@@ -81,13 +81,8 @@ impl Submission {
             |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let (entry_name, entry_stem) = (name_of(entry), name_of(&entry.with_extension("")));
         let by_word = |word: &str| {
-            let is_in = |text: &str| {
-                text.match_indices(word).any(|(at, _)| {
-                    !text[..at].ends_with(char::is_alphanumeric)
-                        && !text[at + word.len()..].starts_with(char::is_alphanumeric)
-                })
-            };
-            if entry_name == word || is_in(&entry_stem) { word.len() } else { 0 }
+            let is_in = entry_name == word || has_word(&entry_stem, word, char::is_alphanumeric);
+            if is_in { word.len() } else { 0 }
         };
         let by_file = |file: &PathBuf| match () {
             () if file.parent() != entry.parent() => 0,

@@ -37,22 +37,22 @@ pub fn walk(root: Pid) -> impl Iterator<Item = Member> {
 
 /// What the processes below a supervisor are doing.
 pub fn activity(supervisor: Pid) -> Option<Activity> {
-    let (mut ticks, mut activity) = (0, Activity::default());
+    let (mut ticks, mut has_threads, mut is_runnable) = (0, false, false);
     let mut members = is_supported().then(|| walk(supervisor))?;
     let own = Stat::of(&format!("/proc/{}", members.next()?.pid));
     for Member { pid, threads } in members {
         let stat = Stat::of(&format!("/proc/{pid}"));
         ticks += stat.own_ticks + stat.children_ticks;
-        activity.threads += threads.len() as u32;
-        activity.is_runnable = activity.is_runnable
+        has_threads |= !threads.is_empty();
+        is_runnable = is_runnable
             || stat.is_runnable
             || threads.iter().skip(1).any(|thread| Stat::of(thread).is_runnable);
     }
     // The supervisor has yet to start the program, or is reporting its end.
-    activity.is_runnable |= activity.threads == 0;
+    is_runnable |= !has_threads;
     let seconds =
         (ticks + own.children_ticks) as f64 / rustix::param::clock_ticks_per_second() as f64;
-    Some(Activity { cpu: Duration::from_secs_f64(seconds), ..activity })
+    Some(Activity { cpu: Duration::from_secs_f64(seconds), is_runnable })
 }
 
 pub fn is_own_thread_runnable(thread: Pid) -> bool {

@@ -9,7 +9,6 @@ use axum::{
     http::{Method, StatusCode, header},
     response::IntoResponse,
 };
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tickpit_protocol::{
     ArenaSummary, Command, Error, FrameReply, JoinRequest, Joined, Queued, Reply, TilesMode,
 };
@@ -31,25 +30,11 @@ use crate::{
 const LONGEST_POLL: Duration = Duration::from_secs(30);
 
 const LAST_FRAME_ID: &str = "lastFrameId";
-const PATH_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'~');
-
 /// Tells a new player its token, and where to play.
 pub(super) fn joined(app: &App, address: &Address, seat: NewSeat) -> Joined {
     let NewSeat { arena_id, info, token } = seat;
-    let path =
-        format!("/api/arenas/{arena_id}/players/{}", utf8_percent_encode(&info.gaii, PATH_SEGMENT));
     let http = app.gate.public_url().map_or_else(|| address.url.clone(), PublicUrl::text);
-    Joined {
-        arena_id,
-        player_id: info.player_id,
-        gaii: info.gaii,
-        team: info.team,
-        stream_url: format!("{}{path}/stream?token={token}", http.replacen("http", "ws", 1)),
-        frame_url: format!("{http}{path}/frame"),
-        actions_url: format!("{http}{path}/actions"),
-        watch_url: None,
-        token,
-    }
+    Joined::on_server(&http, arena_id, info.player_id, info.gaii, info.team, token)
 }
 
 fn last_frame_id(query: &Query) -> Result<Option<u64>, Error> {
