@@ -126,7 +126,7 @@ async fn matches_are_paged_latest_first_and_private_ones_only_to_their_own(store
     ] {
         let arena_id = arena_id.map(String::from);
         let (mut wanted, mut found) =
-            (MatchQuery { private, arena_id, before: None, limit: 2 }, vec![]);
+            (MatchQuery { private, arena_id, limit: 2, ..MatchQuery::default() }, vec![]);
         loop {
             let page = store.matches(&wanted).await.unwrap();
             assert!(page.matches.len() <= 2);

@@ -1,7 +1,6 @@
 //! Finding arenas: bundled in the binary, in a host's folder, or named on the command line.
 
 use std::{
-    collections::BTreeMap,
     fs,
     io::Read,
     path::{Path, PathBuf},
@@ -24,30 +23,6 @@ pub fn bundled() -> Outcome<Catalog> {
         catalog.add(parse(file.path(), file.contents())?);
     }
     Ok(catalog)
-}
-
-/// Adds the `.toml` and `.json` files of a folder. One with a bundled arena's name replaces it.
-pub fn add_folder(catalog: &mut Catalog, folder: &Path) -> Outcome {
-    let mut paths = visible_entries(folder, "--arenas")?;
-    paths.retain(|path| Format::of(path).is_some());
-
-    let (mut named, mut complaints) = (BTreeMap::new(), Vec::new());
-    for path in &paths {
-        match read_file(path) {
-            Ok(template) => {
-                if let Some(other) = named.insert(template.arena.name.clone(), path) {
-                    let (name, one, other) =
-                        (&template.arena.name, path.display(), other.display());
-                    complaints
-                        .push(format!("{other} and {one} are both named `{name}`; rename one"));
-                }
-                catalog.add(template);
-            }
-            Err(Failure::Input(complaint)) => complaints.push(complaint),
-            Err(failure) => return Err(failure),
-        }
-    }
-    if complaints.is_empty() { Ok(()) } else { Err(Failure::input(complaints.join("\n"))) }
 }
 
 /// What a folder holds, sorted, without the hidden files that editors and macOS leave.
@@ -81,7 +56,7 @@ pub fn find(name: &Path) -> Outcome<Template> {
     })
 }
 
-fn read_file(path: &Path) -> Outcome<Template> {
+pub fn read_file(path: &Path) -> Outcome<Template> {
     parse(path, &read_bounded(path, "the arena file")?)
 }
 

@@ -43,6 +43,12 @@ pub struct ArenaFile {
     /// What each answered turn adds to a player's time bank. Default: 0.
     #[schema(minimum = 0, maximum = 3600)]
     pub time_increment_seconds: Option<f64>,
+    /// On a server, a lockstep turn lasts at least its game time, so that people can watch. Default: false.
+    pub paced: Option<bool>,
+    /// For a lockstep match with a time bank. It starts at once, and ends at a forfeit. A player
+    /// forfeits if it leaves, has not shown up after `lobbySeconds`, or thinks too long about one turn.
+    /// Default: false.
+    pub refereed: Option<bool>,
     /// Default: 300.
     #[schema(minimum = 0.05, maximum = 86400)]
     pub time_limit_seconds: Option<f64>,
@@ -165,6 +171,9 @@ pub struct SeatEntry {
     #[schema(min_length = 1, max_length = 128)]
     pub gaii: Arc<str>,
     pub team: Option<Arc<str>>,
+    /// The house bot that plays it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bot: Option<BotKind>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

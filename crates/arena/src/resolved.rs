@@ -71,6 +71,8 @@ impl Arena {
             turn_timeout_seconds: Some(self.turn_timeout_seconds),
             time_bank_seconds: self.time_bank_seconds,
             time_increment_seconds: self.time_bank_seconds.map(|_| self.time_increment_seconds),
+            paced: self.paced.then_some(true),
+            refereed: self.refereed.then_some(true),
             time_limit_seconds: Some(self.time_limit_seconds),
             combat: Some(self.combat),
             friendly_fire: Some(self.friendly_fire),

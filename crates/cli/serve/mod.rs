@@ -3,6 +3,7 @@
 pub mod cluster;
 pub mod host_token;
 mod limits;
+mod templates;
 
 use std::{
     io::{self, IsTerminal, Write},
@@ -16,8 +17,8 @@ use std::{
 use clap::builder::FalseyValueParser;
 use cluster::ClusterFlags;
 use limits::{LimitFlags, TrustFlags};
-use tickpit_protocol::Error;
-use tickpit_server::{Config, DEMO_ARENA_ID, PublicUrl, Server};
+use templates::TemplateFolder;
+use tickpit_server::{Config, DEMO_ARENA_ID, PublicUrl, Reload, Server};
 use tickpit_store::{Embedded, OpenError, Store};
 use tokio::{net::TcpListener, runtime::Builder};
 use tracing::Level;
@@ -49,11 +50,14 @@ pub struct Args {
     /// The folder where the server keeps its matches.
     #[arg(long, env = "TICKPIT_DATA", default_value = "tickpit-data", value_name = "DIR")]
     data: PathBuf,
-    /// A folder of arena files to offer as templates, beside the bundled ones.
+    /// A folder of arena files to offer as templates, beside the bundled ones. Changes to it need no restart.
     #[arg(long, env = "TICKPIT_ARENAS", value_name = "DIR")]
     arenas: Option<PathBuf>,
     #[command(flatten)]
     looks: LooksFlag,
+    /// Lets anyone make an account. Otherwise that takes the host's token or an invite.
+    #[arg(long, env = "TICKPIT_OPEN_REGISTRATION", value_parser = FalseyValueParser::new())]
+    open_registration: bool,
     /// Runs no public bot match.
     #[arg(long, env = "TICKPIT_NO_DEMO", value_parser = FalseyValueParser::new())]
     no_demo: bool,
@@ -109,17 +113,15 @@ pub fn serve(args: Args) -> Outcome {
 
 async fn host(args: Args) -> Outcome {
     let mut stop_requests = StopRequests::listen().map_err(Failure::work)?;
-    let mut catalog = catalog::bundled()?;
-    if let Some(folder) = &args.arenas {
-        catalog::add_folder(&mut catalog, folder)?;
-    }
     let (looks, warnings) = args.looks.looks()?;
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-    for arena in catalog.arenas() {
-        let lacking =
-            |error: Error| Failure::input(format!("the arena `{}`: {}", arena.name, error.message));
-        looks.check_name(&arena.look).map_err(lacking)?;
-    }
+    let (catalog, reload_catalog): (_, Option<Reload>) = match &args.arenas {
+        Some(folder) => {
+            let (mut folder, catalog) = TemplateFolder::open(folder, looks.clone())?;
+            (catalog, Some(Box::new(move || folder.reload())))
+        }
+        None => (catalog::bundled()?, None),
+    };
     let database = args.cluster.database().await?;
     let store: Arc<dyn Store> = match database.clone() {
         Some(database) => database,
@@ -141,6 +143,8 @@ async fn host(args: Args) -> Outcome {
     let config = Config {
         host_token: host_token.clone(),
         catalog,
+        reload_catalog,
+        open_registration: args.open_registration,
         demo: !args.no_demo,
         manual: MANUAL.join("\n"),
         looks,

@@ -37,15 +37,17 @@ pub fn seats_with_drawings(replay: impl Read) -> Result<BTreeSet<u32>, JournalEr
     Ok(seats)
 }
 
-/// Copies a server's own replay, with no drawings but those of `kept_seat`.
+/// Copies a server's own replay, with no drawings but those of `kept_seats`.
 pub fn copy_without_drawings(
     replay: impl Read,
-    kept_seat: Option<u32>,
+    kept_seats: &BTreeSet<u32>,
     out: impl Write,
 ) -> Result<(), JournalError> {
     let (mut lines, mut writer) = (Lines::open(replay)?, ReplayWriter::new(out)?);
     while let Some(line) = lines.next()? {
-        match lines.retain_drawings(&line, |seat| seat.is_some() && seat == kept_seat)? {
+        match lines
+            .retain_drawings(&line, |seat| seat.is_some_and(|it| kept_seats.contains(&it)))?
+        {
             Some(step) => writer.add(&step)?,
             None => writer.copy(&line)?,
         }

@@ -101,6 +101,7 @@ wire_enum! {
         Player = "player",
         Spectator = "spectator",
         Onlooker = "onlooker",
+        Account = "account",
     }
 }
 
@@ -112,6 +113,9 @@ pub struct Identified {
     pub arena_id: Option<Arc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub player_id: Option<Arc<str>>,
+    /// The account that a key is for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<Arc<str>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -154,7 +158,8 @@ pub struct Joined {
     /// Null for a player with no team.
     #[schema(required = true)]
     pub team: Option<Arc<str>>,
-    /// Shown only here. Send it as `Authorization: Bearer`.
+    /// Shown only here. Send it as `Authorization: Bearer`. It is empty for a seat that the host has reserved
+    /// under an account's name, which that account's key opens.
     pub token: String,
     /// Carries the token, so a WebSocket client needs nothing else.
     pub stream_url: String,

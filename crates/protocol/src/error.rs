@@ -27,6 +27,8 @@ wire_enum! {
         NotFound = "not-found",
         MethodNotAllowed = "method-not-allowed",
         GaiiTaken = "gaii-taken",
+        NameTaken = "name-taken",
+        Replaced = "replaced",
         ArenaFull = "arena-full",
         TeamFull = "team-full",
         AlreadyStarted = "already-started",
@@ -54,6 +56,8 @@ impl ErrorCode {
             Self::MethodNotAllowed => 405,
             Self::TimedOut => 408,
             Self::GaiiTaken
+            | Self::NameTaken
+            | Self::Replaced
             | Self::ArenaFull
             | Self::TeamFull
             | Self::AlreadyStarted

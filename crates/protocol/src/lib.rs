@@ -3,6 +3,7 @@
 //! Every name here is a contract with outside programs. Add fields; never rename or remove one.
 //! The only rules of the game here say what a tile stops, since players need those too.
 
+mod account;
 mod action;
 mod api;
 mod debug;
@@ -11,6 +12,7 @@ mod error;
 mod event;
 mod frame;
 pub mod input;
+mod league;
 mod observation;
 mod point;
 mod result;
@@ -22,12 +24,14 @@ mod tile;
 mod time;
 mod world;
 
+pub use account::*;
 pub use action::*;
 pub use api::*;
 pub use debug::*;
 pub use error::*;
 pub use event::*;
 pub use frame::*;
+pub use league::*;
 pub use observation::*;
 pub use point::*;
 pub use result::*;

@@ -7,12 +7,12 @@ use std::{
     collections::VecDeque,
     io,
     sync::{Arc, Mutex, PoisonError},
-    time::{Duration, SystemTime},
+    time::Duration,
 };
 
 use tickpit_journal::{JournalError, Recording, write_replay};
 use tickpit_protocol::UnreadableMatch;
-use tickpit_store::{Change, ReplayState, Store, StoreError, StoreResult};
+use tickpit_store::{Change, ReplayState, Store, StoreError, StoreResult, now_ms};
 use tokio::{
     sync::{Notify, oneshot, watch},
     time::sleep,
@@ -217,8 +217,4 @@ pub(crate) async fn delete_old_matches(store: Arc<dyn Store>, keep: Duration) {
         }
         sleep(DELETION_PERIOD).await;
     }
-}
-
-pub(crate) fn now_ms() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64)
 }

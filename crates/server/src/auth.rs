@@ -4,14 +4,11 @@
 use std::sync::Arc;
 
 use dashmap::DashMap;
-use sha2::{Digest, Sha256};
+use tickpit_league::OwnedSeat;
 use tickpit_protocol::{Error, ErrorCode};
 use tickpit_session::PlayerNumber;
+pub(crate) use tickpit_store::hash_of;
 use tickpit_store::{Holder, TokenHash};
-
-pub(crate) fn hash_of(token: &str) -> TokenHash {
-    Sha256::digest(token).into()
-}
 
 /// What a token is good for.
 #[derive(Debug, Clone)]
@@ -29,6 +26,12 @@ pub(crate) enum Grant {
     Onlooker {
         arena_id: Arc<str>,
         number: PlayerNumber,
+    },
+    /// A key. It is looked up for each request, so that revoking it takes effect on every node at once.
+    Account {
+        name: Arc<str>,
+        /// The arena that the request names, and its seats there, if it has any.
+        seats: Option<(Arc<str>, Vec<OwnedSeat>)>,
     },
 }
 
@@ -50,6 +53,7 @@ impl Grant {
     pub fn arena_id(&self) -> Option<&Arc<str>> {
         match self {
             Self::Host => None,
+            Self::Account { seats, .. } => seats.as_ref().map(|(arena_id, _)| arena_id),
             Self::Player { arena_id, .. }
             | Self::Spectator { arena_id }
             | Self::Onlooker { arena_id, .. } => Some(arena_id),
@@ -91,6 +95,30 @@ impl Caller {
         matches!(self, Self::Holder(Grant::Host))
     }
 
+    /// The account whose key the caller has.
+    pub fn account(&self) -> Option<&Arc<str>> {
+        if let Self::Holder(Grant::Account { name, .. }) = self { Some(name) } else { None }
+    }
+
+    /// The seats of this arena whose view and drawings the caller may watch.
+    pub fn watched_seats(&self, arena: &str) -> Vec<PlayerNumber> {
+        match self {
+            Self::Holder(Grant::Onlooker { arena_id, number }) if &**arena_id == arena => {
+                vec![*number]
+            }
+            _ => self.owned_seats(arena).iter().map(|seat| seat.number).collect(),
+        }
+    }
+
+    fn owned_seats(&self, arena: &str) -> &[OwnedSeat] {
+        match self {
+            Self::Holder(Grant::Account { seats: Some((id, seats)), .. }) if &**id == arena => {
+                seats
+            }
+            _ => &[],
+        }
+    }
+
     /// The open arena that the caller's token was made for.
     pub fn arena_id(&self) -> Option<&Arc<str>> {
         if let Self::Holder(grant) = self { grant.arena_id() } else { None }
@@ -109,6 +137,10 @@ impl Caller {
         }
     }
 
+    pub fn require_account(&self) -> Result<&Arc<str>, Error> {
+        self.account().ok_or_else(|| self.refusal("an account's key, which the host gives out"))
+    }
+
     pub fn require_player(&self, arena: &str, name: &str) -> Result<PlayerNumber, Error> {
         match self {
             Self::Holder(Grant::Player { arena_id, number, gaii })
@@ -116,7 +148,11 @@ impl Caller {
             {
                 Ok(*number)
             }
-            _ => Err(self.refusal("the token that this seat got on joining")),
+            _ => (self.owned_seats(arena).iter().rfind(|seat| &*seat.gaii == name))
+                .map(|seat| seat.number)
+                .ok_or_else(|| {
+                    self.refusal("the token that this seat got on joining, or its account's key")
+                }),
         }
     }
 
@@ -137,7 +173,9 @@ impl Caller {
                 ErrorCode::Unauthorized,
                 "there is no `Authorization: Bearer TOKEN`, nor `?token=` on a WebSocket",
             ),
-            Self::Unknown(_) => (ErrorCode::Unauthorized, "the token is unknown"),
+            Self::Unknown(_) => {
+                (ErrorCode::Unauthorized, "the token is unknown, or has been revoked")
+            }
             Self::Holder(_) => (ErrorCode::Forbidden, "the token is for something else"),
         };
         code.because(format!("{cause}; this needs {needed}"))

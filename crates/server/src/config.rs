@@ -10,11 +10,15 @@ use crate::{
     cluster::Membership,
     http::{PublicUrl, Trust, WebApp},
     limits::Limits,
+    templates::Reload,
 };
 
 pub struct Config {
     pub host_token: String,
     pub catalog: Catalog,
+    pub reload_catalog: Option<Reload>,
+    /// Whether anyone may make an account.
+    pub open_registration: bool,
     /// Whether a public match between house bots is always running.
     pub demo: bool,
     /// The page served as `/llms.txt`.

@@ -15,7 +15,9 @@ mod lifecycle;
 mod limits;
 mod load;
 mod metrics;
+mod outages;
 mod rate_limit;
+mod templates;
 
 mod unreadable;
 
@@ -34,6 +36,8 @@ mod arenas;
 
 mod cluster;
 
+mod league_host;
+
 mod config;
 mod routes;
 
@@ -47,3 +51,4 @@ pub use http::{
 };
 pub use limits::Limits;
 pub use server::Server;
+pub use templates::Reload;

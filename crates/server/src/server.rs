@@ -3,6 +3,7 @@
 use std::{io, sync::Arc, time::Duration};
 
 use futures_util::future::{BoxFuture, join_all};
+use tickpit_league::{Accounts, Leagues};
 use tokio::{net::TcpListener, runtime, task::JoinSet, time::timeout};
 
 use crate::{
@@ -13,13 +14,16 @@ use crate::{
     cluster::{Cluster, LocalServer},
     config::Config,
     http::{Connections, Gate},
+    league_host::LeagueHost,
     lifecycle::{Lifecycle, ServerState},
     load::Load,
     metrics::Metrics,
+    outages::Outages,
     routes::{self, App},
     runner::{ArenaHandle, RunnerContext},
     stages::{self, Stages},
     storage::{self, StorageWatch},
+    templates::Templates,
     unreadable::Unreadable,
 };
 
@@ -58,6 +62,8 @@ impl Server {
             tasks.spawn(Arc::clone(&app.gate).forget_quiet_addresses());
             tasks.spawn(stages::drop_idle_stages(Arc::clone(&app.stages)));
             tasks.spawn(Arc::clone(&app.addresses).forget_quiet_ones());
+            tasks.spawn(Arc::clone(&app.templates).keep_refreshing());
+            tasks.spawn(Arc::clone(&app.leagues).run());
             let (router, has_one_port) = (routes::router(&app), node_listener.is_none());
             if let Some(listener) = node_listener {
                 tasks.spawn(Arc::clone(&app.connections).accept(listener, router.clone(), true));
@@ -116,6 +122,8 @@ async fn assemble(
     let Config {
         host_token,
         catalog,
+        reload_catalog,
+        open_registration,
         demo,
         manual,
         looks,
@@ -132,7 +140,8 @@ async fn assemble(
     let (load, storage) = (Arc::new(Load::default()), Arc::new(StorageWatch::default()));
     let threads = runtime::Handle::current().metrics().num_workers();
     tasks.spawn(Arc::clone(&load).keep_measuring(threads));
-    tasks.spawn(Arc::clone(&storage).keep_checking(store.clone(), limits.clone()));
+    let outages = Arc::new(Outages::default());
+    tasks.spawn(Arc::clone(&storage).keep_checking(store.clone(), limits.clone(), outages.clone()));
     let addresses =
         Addresses::new(&limits, storage::budget_of_an_address(&store.health(), &limits));
     let node_url = membership.as_ref().map(|it| &*it.advertise_url);
@@ -147,6 +156,7 @@ async fn assemble(
     let context = RunnerContext {
         load: load.clone(),
         storage,
+        outages: outages.clone(),
         store: store.clone(),
         limits: limits.clone(),
         metrics: metrics.clone(),
@@ -167,6 +177,7 @@ async fn assemble(
             unreadable: unreadable.clone(),
             metrics: metrics.clone(),
             lifecycle: lifecycle.clone(),
+            outages,
             demo,
         };
         Some(Cluster::join(membership, local, tasks).await?)
@@ -177,7 +188,17 @@ async fn assemble(
         }
         None
     };
+    let templates = Arc::new(Templates::new(catalog, reload_catalog));
+    let league_host = LeagueHost {
+        arenas: arenas.clone(),
+        cluster: cluster.clone(),
+        templates: templates.clone(),
+    };
+    let leagues = Leagues::new(store.clone(), Box::new(league_host.clone()), open_registration);
     Ok(App {
+        accounts: Accounts::new(store.clone(), open_registration),
+        leagues: Arc::new(leagues),
+        league_host,
         gate: Arc::new(gate),
         addresses: Arc::new(addresses),
         replay_filter: Default::default(),
@@ -196,7 +217,7 @@ async fn assemble(
         metrics,
         lifecycle,
         limits,
-        catalog,
+        templates,
         manual,
         web_app,
     })

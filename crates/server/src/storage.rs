@@ -11,7 +11,7 @@ use std::{
 use tickpit_protocol::{Error, ErrorCode};
 use tickpit_store::{Disk, Health, Store};
 
-use crate::limits::Limits;
+use crate::{limits::Limits, outages::Outages};
 
 const CHECK_PERIOD: Duration = Duration::from_millis(250);
 /// Unless the host says otherwise, this much is kept free, or a quarter of a smaller disk.
@@ -56,9 +56,18 @@ impl StorageWatch {
         self.is_short.load(Relaxed)
     }
 
-    pub async fn keep_checking(self: Arc<Self>, store: Arc<dyn Store>, limits: Limits) {
+    pub async fn keep_checking(
+        self: Arc<Self>,
+        store: Arc<dyn Store>,
+        limits: Limits,
+        outages: Arc<Outages>,
+    ) {
         loop {
-            let refusal = check_room(&store.health(), &limits).err();
+            let health = store.health();
+            if health.error.is_some() {
+                outages.note();
+            }
+            let refusal = check_room(&health, &limits).err();
             if !self.is_short.swap(refusal.is_some(), Relaxed)
                 && let Some(Error { message: cause, .. }) = refusal
             {

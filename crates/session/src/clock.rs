@@ -24,6 +24,9 @@ pub(crate) struct Schedule {
     /// When the last step or turn was due. The next is counted from it, so the pace never drifts.
     #[serde(skip)]
     last_due: Duration,
+    /// The earliest that a `paced` arena's next turn may run.
+    #[serde(skip)]
+    next_paced_turn: Duration,
     #[serde(skip)]
     slowed: Duration,
     turns_begun: u64,
@@ -51,7 +54,7 @@ impl Session {
                 Some(last + STEP * self.steps_per_turn() as u32)
             }
             (_, Clock::Lockstep) if self.awaited().all(|unit| self.has_sent(unit)) => {
-                Some(Duration::ZERO)
+                Some(if arena.paced { self.schedule.next_paced_turn } else { Duration::ZERO })
             }
             (_, Clock::Lockstep) if self.has_time_bank() => {
                 self.time_to_next_charge().map(|wait| last + wait)
@@ -79,6 +82,8 @@ impl Session {
             self.schedule.slowed += lost;
             self.schedule.last_due = due + lost;
         } else {
+            let turn = STEP * self.steps_per_turn() as u32;
+            self.schedule.next_paced_turn = (due + turn).max(now + turn - STEP);
             self.schedule.last_due = now;
             self.count_missed_turns();
         }
@@ -137,6 +142,7 @@ impl Session {
     /// Goes on after the driver has held the match up for a cause of its own, with no catching up.
     pub fn go_on(&mut self, now: Duration) {
         self.restart_clock(now);
+        self.excuse_outage();
         self.review_lobby(now);
         self.edition += 1;
     }

@@ -14,6 +14,8 @@ pub const NOW: Duration = Duration::ZERO;
 pub fn arena(arena: &Arena) -> Arena {
     Arena {
         clock: Clock::Lockstep,
+        paced: false,
+        refereed: false,
         seed: None,
         join_code: None,
         seats: Vec::new(),

@@ -17,6 +17,7 @@ mod lobby;
 mod mail_log;
 mod mailbox;
 mod record;
+mod referee;
 mod resume;
 mod seat;
 mod session;

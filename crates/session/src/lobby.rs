@@ -79,8 +79,11 @@ impl Session {
     /// Gives up a seat, even when its unit is stunned.
     pub fn leave(&mut self, player: PlayerNumber, now: Duration) -> Result<(), Error> {
         let unit = self.unit_of(player)?;
+        let is_forfeit = self.is_refereeing() && self.world.is_playing(unit);
         self.vacate(unit);
-        self.take_out(unit, None, now);
+        let reason = format!("it left the match (turn {})", self.turn().unwrap_or(0));
+        self.take_out(unit, is_forfeit.then_some(reason), now);
+        self.end_at_a_forfeit();
         Ok(())
     }
 
@@ -163,7 +166,7 @@ impl Session {
 
     pub(crate) fn open_lobby(&mut self, now: Duration) {
         for seat in &Arc::clone(self.arena()).seats {
-            self.add_seat(Arc::clone(&seat.gaii), seat.team.clone(), None, Role::Player, None);
+            self.add_seat(Arc::clone(&seat.gaii), seat.team.clone(), seat.bot, Role::Player, None);
         }
         self.review_lobby(now);
     }
@@ -189,7 +192,7 @@ impl Session {
         let expected =
             if arena.seats.is_empty() { arena.max_players } else { self.attending_count().max(1) };
         let wait = Duration::from_secs_f64(arena.lobby_seconds);
-        if arrived >= expected {
+        if arrived >= expected || arena.refereed {
             self.start_if_anyone_is_here(now);
         } else if arrived >= arena.min_players {
             self.schedule.lobby_ends.get_or_insert(now + wait);

@@ -82,7 +82,7 @@ impl Session {
         // The file may be a stranger's, so the session gets only entries that have been checked.
         let mut checker = Playback::new(&recording)?;
         let header = Header { session_id, ..recording.header.clone() };
-        let arena = Arena { clock: Clock::Lockstep, ..header.arena()? };
+        let arena = Arena { clock: Clock::Lockstep, refereed: false, ..header.arena()? };
         let mut session = Self::from_header(&header, arena)?;
         if is_recorded {
             session.begin_journal();
@@ -193,6 +193,7 @@ impl Session {
                 ..MatchSeat::default()
             };
         }
+        self.excuse_outage();
         let tick = self.tick();
         self.announce(&NoticeKind::ServerRestarted { tick }.saying(format!(
             "The server restarted, and the match goes on from tick {tick}. Your mailbox was emptied, \

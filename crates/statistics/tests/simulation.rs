@@ -74,7 +74,7 @@ fn rating_coverage(field: Field, luck: Luck) -> f64 {
                 if !field.is_sparse || order[a] / 2 == order[b] / 2 {
                     let scores = play_pair(&mut rng, expected_score(today[a] - today[b]), luck);
                     let legs = scores.map(|score| Leg { score, fingerprint: rng.u64(..) }).into();
-                    meetings.push(Meeting { players: [a, b], seed, legs });
+                    meetings.push(Meeting::new([a, b], seed, legs));
                 }
             }
         }
@@ -113,6 +113,29 @@ fn a_ratings_interval_covers_the_true_strength_95_times_in_100() {
 }
 
 #[test]
+fn a_field_too_large_for_exact_intervals_is_covered_as_often_also_when_near_equals_are_paired() {
+    let coverage = |reach: usize| {
+        let (mut rng, players) = (Rng::with_seed(1), 1200);
+        let mut strengths = Vec::from_iter((0..players).map(|_| 200.0 * normal(&mut rng)));
+        strengths.sort_by(f64::total_cmp);
+        let meeting = |seed: u64| {
+            let a = rng.usize(..players - 1);
+            let b = rng.usize(a + 1..players.min(a + reach));
+            let score = f64::from(rng.f64() < expected_score(strengths[a] - strengths[b]));
+            Meeting::new([a, b], seed, vec![Leg { score, fingerprint: seed }])
+        };
+        let fitted = ratings(players, &Vec::from_iter((0..30_000).map(meeting)));
+        let mean = strengths.iter().sum::<f64>() / players as f64;
+        let covered = fitted
+            .iter()
+            .zip(&strengths)
+            .filter(|(rating, strength)| covers(rating.interval(), 1500.0 + *strength - mean));
+        (format!("opponents within {reach} places"), covered.count() as f64 / players as f64)
+    };
+    assert_coverages(&[1200, 300].map(coverage));
+}
+
+#[test]
 fn with_a_handful_of_matches_it_still_covers_93_times_in_100() {
     let sizes = [(2, 3), (2, 8), (4, 1), (4, 3)].into_iter();
     for ((players, rounds), spread_elo) in sizes.flat_map(|size| [(size, 100.0), (size, 500.0)]) {
@@ -135,7 +158,7 @@ fn equals_that_split_every_pair_do_not_make_a_far_stronger_players_rating_look_s
                     let expected = expected_score(strengths[a] - strengths[b]);
                     let scores = play_pair(&mut rng, expected, Luck::OnlySeat);
                     let legs = scores.map(|score| Leg { score, fingerprint: rng.u64(..) }).into();
-                    meetings.push(Meeting { players: [a, b], seed, legs });
+                    meetings.push(Meeting::new([a, b], seed, legs));
                 }
             }
             let truth = 1500.0 + lead_elo * 5.0 / 6.0;
@@ -152,9 +175,8 @@ fn copies_of_a_round_change_neither_a_rating_nor_its_uncertainty() {
         let round = |seed| {
             let leg =
                 |score, id| Leg { score, fingerprint: id + if is_varied { 10 * seed } else { 0 } };
-            [([0, 1], [1.0, 0.5]), ([0, 2], [1.0, 1.0]), ([1, 2], [0.0, 1.0])].map(
-                |(players, [a, b])| Meeting { players, seed, legs: vec![leg(a, 1), leg(b, 2)] },
-            )
+            [([0, 1], [1.0, 0.5]), ([0, 2], [1.0, 1.0]), ([1, 2], [0.0, 1.0])]
+                .map(|(players, [a, b])| Meeting::new(players, seed, vec![leg(a, 1), leg(b, 2)]))
         };
         let rating = ratings(3, &Vec::from_iter((0..rounds).flat_map(round)))[0];
         [rating.elo, rating.uncertainty].map(|it| it.round() as i32)
@@ -168,7 +190,7 @@ fn a_player_that_scores_three_in_four_is_191_elo_ahead() {
     let meeting = |seed: u64| {
         let legs = [(1.0, 0), ((seed % 2) as f64, 1)];
         let legs = legs.map(|(score, leg)| Leg { score, fingerprint: 2 * seed + leg });
-        Meeting { players: [0, 1], seed, legs: legs.into() }
+        Meeting::new([0, 1], seed, legs.into())
     };
     let rated = ratings(2, &Vec::from_iter((0..2000).map(meeting)));
     assert_eq!([rated[0].elo.round(), rated[1].elo.round()], [1595.0, 1405.0]);

@@ -1,6 +1,8 @@
 //! Why a store could not do what was asked.
 
-use std::{io, sync::Arc};
+use std::{fmt::Display, io, sync::Arc};
+
+use tickpit_protocol::{Error, ErrorCode};
 
 pub type StoreResult<T = ()> = Result<T, StoreError>;
 
@@ -33,6 +35,21 @@ impl StoreError {
             cause => Self::Database(cause.to_string()),
         }
     }
+}
+
+pub fn cannot_write(cause: impl Display) -> Error {
+    ErrorCode::Unavailable.because(format!(
+        "the server cannot write to its store ({cause}), and matches wait until it can; try again"
+    ))
+}
+
+pub fn cannot_read(cause: StoreError) -> Error {
+    tracing::debug!(%cause, "cannot read the store");
+    let fix = match cause {
+        StoreError::Unreadable(_) => "it needs the release that wrote that, or a later one",
+        _ => "try again",
+    };
+    ErrorCode::Unavailable.because(format!("the server cannot read its store ({cause}); {fix}"))
 }
 
 /// Readers and writers can fail only with an `io::Error`, so a store's error travels inside one.

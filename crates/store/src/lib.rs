@@ -13,6 +13,7 @@ mod memory;
 mod migration;
 mod postgres;
 mod records;
+mod sql;
 
 use std::{
     io::{self, Read, Seek, Write},
@@ -22,12 +23,13 @@ use std::{
 
 use async_trait::async_trait;
 pub use embedded::{Backup, BackupError, Embedded, OpenError, back_up, sync_folder};
-pub use error::{StoreError, StoreResult};
+pub use error::{StoreError, StoreResult, cannot_read, cannot_write};
 pub use memory::MemoryStore;
 pub use postgres::{
     ArenaOwner, ConnectError, ImportError, Imported, Node, Ownership, Postgres, Roster,
 };
 pub use records::*;
+pub use sql::{FromValue, ROWS_PER_INSERT, Row, Statement, Value};
 
 /// What one arena needs of a store.
 #[async_trait]
@@ -53,6 +55,11 @@ pub trait Store: ArenaStore {
 
     /// The arena that a token was made for, and its holder. One that has closed counts while it has a stored match.
     async fn find_token(&self, hash: &TokenHash) -> StoreResult<Option<(Arc<str>, Holder)>>;
+
+    async fn select(&self, statement: &Statement) -> StoreResult<Vec<Row>>;
+
+    /// Makes all of the changes or none. Returns false, with none made, if a required statement changes nothing.
+    async fn execute(&self, statements: &[Statement]) -> StoreResult<bool>;
 
     async fn find_match(&self, session_id: &str) -> StoreResult<Option<StoredMatch>>;
 

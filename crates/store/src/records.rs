@@ -1,10 +1,22 @@
 //! What a store holds, and the changes that can be made to it.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::SystemTime};
 
+use sha2::{Digest, Sha256};
 use tickpit_protocol::MatchResult;
 
+use crate::Statement;
+
 pub type TokenHash = [u8; 32];
+
+pub fn hash_of(token: &str) -> TokenHash {
+    Sha256::digest(token).into()
+}
+
+/// The time as a store has it: milliseconds since 1970 began, in UTC.
+pub fn now_ms() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64)
+}
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Change {
@@ -28,6 +40,13 @@ pub enum Change {
         token: StoredToken,
     },
     RemoveToken(TokenHash),
+    /// Lets an account's key open the seat of a token that has been added.
+    OwnSeat {
+        token: TokenHash,
+        account: Arc<str>,
+    },
+    /// Rows that must come into being with a new arena. This change alone cannot be made twice.
+    Statements(Vec<Statement>),
     /// Ignored if the match already has a result.
     EndMatch(Box<StoredMatch>),
     /// Ignored unless the match's replay is pending.
@@ -102,18 +121,24 @@ pub enum ReplayState {
 }
 
 /// Which private matches a reader may see.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub enum PrivateAccess {
     All,
     OfArena(Arc<str>),
+    /// Those of the arenas in which it has a seat.
+    OfAccount(Arc<str>),
+    #[default]
     None,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct MatchQuery {
     pub private: PrivateAccess,
     /// Lists only this arena's matches.
     pub arena_id: Option<String>,
+    /// Lists only the matches of a player, or of a league's side, with this name.
+    pub gaii: Option<String>,
+    pub league: Option<String>,
     /// The `next` of the page before.
     pub before: Option<i64>,
     pub limit: u32,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use futures_util::TryStreamExt;
 use sqlx::{Result, Row, query, query_scalar};
 
-use super::{Connection, Record};
+use super::{Connection, Record, statements};
 use crate::{
     ArenaRecord, Change, Holder, MatchList, MatchQuery, PrivateAccess, ReplayState, StoredArena,
     StoredMatch, StoredToken, TokenHash,
@@ -98,25 +98,56 @@ pub async fn find_match(
 }
 
 pub async fn matches(database: &mut Connection, wanted: &MatchQuery) -> Result<MatchList> {
-    // Two statements, so that each has its index.
-    let sql = match wanted.arena_id {
-        Some(_) => {
-            "SELECT * FROM matches WHERE arena_id = $4 AND position < $1
-             AND (NOT is_private OR $2 OR arena_id = $3) ORDER BY position DESC LIMIT $5"
-        }
-        None => {
-            "SELECT * FROM matches WHERE $4 IS NULL AND position < $1
-             AND (NOT is_private OR $2 OR arena_id = $3) ORDER BY position DESC LIMIT $5"
-        }
+    let gaii = wanted.gaii.as_ref().map(|gaii| format!("gaii:{}", searchable(gaii)));
+    let league = wanted.league.as_ref().map(|league| format!("league:{}", searchable(league)));
+    macro_rules! listing {
+        ($source:literal, $ordered:literal) => {
+            concat!(
+                "SELECT matches.* FROM ",
+                $source,
+                " AND (NOT is_private OR $2 OR arena_id = $3 OR EXISTS (
+                      SELECT 1 FROM tokens JOIN owned_seats USING (hash)
+                      WHERE tokens.arena_id = matches.arena_id AND account = $4
+                  ))
+                  AND ($7 IS NULL OR EXISTS (SELECT 1 FROM match_labels AS other
+                      WHERE other.label = $7 AND other.position = matches.position))
+                  AND ($8 IS NULL OR EXISTS (SELECT 1 FROM match_labels AS other
+                      WHERE other.label = $8 AND other.position = matches.position))
+                  ORDER BY ",
+                $ordered,
+                ".position DESC LIMIT $5"
+            )
+        };
+    }
+    // Three statements, so that each has its index.
+    let (sql, key) = match (&wanted.arena_id, gaii.as_ref().or(league.as_ref())) {
+        (Some(id), _) => (
+            listing!("matches WHERE arena_id = $6 AND position < $1", "matches"),
+            Some(searchable(id)),
+        ),
+        (None, Some(label)) => (
+            listing!(
+                "match_labels JOIN matches USING (position) WHERE label = $6 AND position < $1",
+                "match_labels"
+            ),
+            Some(label.clone()),
+        ),
+        (None, None) => (listing!("matches WHERE $6 IS NULL AND position < $1", "matches"), None),
     };
-    let own_arena =
-        if let PrivateAccess::OfArena(id) = &wanted.private { Some(&**id) } else { None };
+    let (own_arena, account) = match &wanted.private {
+        PrivateAccess::OfArena(id) => (Some(&**id), None),
+        PrivateAccess::OfAccount(name) => (None, Some(&**name)),
+        PrivateAccess::All | PrivateAccess::None => (None, None),
+    };
     let mut rows = query(sql)
         .bind(wanted.before.unwrap_or(i64::MAX))
         .bind(wanted.private == PrivateAccess::All)
         .bind(own_arena)
-        .bind(wanted.arena_id.as_deref().map(searchable))
+        .bind(account)
         .bind(i64::from(wanted.limit) + 1)
+        .bind(key)
+        .bind(gaii)
+        .bind(league)
         .fetch(database);
     let (mut page, mut bytes, mut last) = (MatchList::default(), 0, None);
     while let Some(row) = rows.try_next().await? {
@@ -232,6 +263,12 @@ async fn make(database: &mut Connection, change: &Change) -> Result<Option<Strin
             .bind(team)
         }
         Change::RemoveToken(hash) => query("DELETE FROM tokens WHERE hash = $1").bind(&hash[..]),
+        Change::OwnSeat { token, account } => {
+            query("INSERT INTO owned_seats VALUES ($1, $2) ON CONFLICT DO NOTHING")
+                .bind(&token[..])
+                .bind(&**account)
+        }
+        Change::Statements(rows) => return statements::execute(database, rows).await.map(|_| None),
         Change::EndMatch(ended) => query(
             "INSERT INTO matches
              (session_id, arena_id, is_private, ended_at_ms, replay, result)

@@ -11,7 +11,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use objectives::ReachableTiles;
 use tickpit_protocol::{
-    AgentStats, ObjectKind, STEP_SECONDS, Spectators,
+    AgentStats, Clock, ObjectKind, STEP_SECONDS, Spectators,
     input::{Key, Mistake},
 };
 use tickpit_text::{check_printable, quote, unknown};
@@ -118,6 +118,20 @@ impl Check<'_> {
         if file.time_increment_seconds.is_some() && file.time_bank_seconds.is_none() {
             let message = "it adds to a time bank; give `timeBankSeconds` too".to_owned();
             self.report(["timeIncrementSeconds".into()], message);
+        }
+        let is_lockstep = file.clock == Some(Clock::Lockstep);
+        if file.paced == Some(true) && !is_lockstep {
+            self.report(
+                ["paced".into()],
+                "it slows lockstep turns; give `clock` as `lockstep` too",
+            );
+        }
+        if file.refereed == Some(true)
+            && (!is_lockstep || file.time_bank_seconds.is_none() || file.seats.is_empty())
+        {
+            let message =
+                "it needs `seats`, `timeBankSeconds`, and `clock` as `lockstep`; add them";
+            self.report(["refereed".into()], message);
         }
         if let Some(Err(message)) = file.look.as_deref().map(check_look_name) {
             self.report(["look".into()], message);

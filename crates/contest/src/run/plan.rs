@@ -3,14 +3,11 @@
 use std::{num::NonZeroU32, path::PathBuf, sync::Arc};
 
 use tickpit_arena::Arena;
+use tickpit_matchup::{seats_each, teams_of};
 use tickpit_session::headless;
 
 use super::fork::Fork;
-use crate::{
-    Error, NamedPlayer, Player, ProgramOptions, Result, TimeLimits,
-    files::ReplayFiles,
-    head_to_head::{seats_each, teams_of},
-};
+use crate::{Error, NamedPlayer, Player, ProgramOptions, Result, TimeLimits, files::ReplayFiles};
 
 /// What the user asks of a run.
 #[derive(Clone)]

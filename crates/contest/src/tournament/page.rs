@@ -3,13 +3,13 @@
 use std::{collections::BTreeMap, fmt::Write};
 
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text as text};
+use tickpit_protocol::Verdict;
 
 use super::{
     Format, Outcome, Pairing, Record, bracket,
     folder::stderr_path,
     standings::{COLUMNS, Standing},
 };
-use crate::head_to_head::Verdict;
 
 const STYLE: &str = include_str!("page.css");
 

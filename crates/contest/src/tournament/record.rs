@@ -1,8 +1,7 @@
 //! The stored result of one match.
 
 use serde::{Deserialize, Serialize};
-
-use crate::head_to_head::Verdict;
+use tickpit_protocol::Verdict;
 
 /// One line of `results.jsonl`. These names are a stored format.
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -5,12 +5,12 @@ use std::{
     io,
 };
 
+use tickpit_protocol::Verdict;
 use tickpit_statistics::{Leg, Meeting, Rating, ratings};
 use tickpit_text::printable;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Entrant, Format, Outcome, Pairing, Record, formats::BYE_POINTS};
-use crate::head_to_head::Verdict;
 
 pub const COLUMNS: [&str; 10] = [
     "rank",
@@ -116,7 +116,7 @@ fn meetings(records: &[(Pairing, Record)]) -> Vec<Meeting> {
         let play = side.fingerprint.as_ref().unwrap_or(&record.state_hash);
         let score = side.outcome.score_against(record.sides[1 - own].outcome);
         let leg = Leg { score, fingerprint: xxh3_64_with_seed(play.as_bytes(), score.to_bits()) };
-        let blank = Meeting { players, seed: record.seed, legs: Vec::new() };
+        let blank = Meeting::new(players, record.seed, Vec::new());
         meetings.entry((pairing.seed_slot(), players)).or_insert(blank).legs.push(leg);
     }
     meetings.into_values().collect()

@@ -105,7 +105,7 @@ impl Look {
 }
 
 /// The looks that a server has, by name. The bundled look is built on first use.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Looks {
     installed: BTreeMap<String, Arc<Look>>,
     bundled_files: fn() -> Files,

@@ -16,8 +16,9 @@ pub use shape::Shape;
 use tickpit_text::excerpt;
 
 use crate::{
-    ArenaPatch, ClientMessage, Command, Error, ErrorCode, JoinRequest, PlayRequest, Spectated,
-    StepRequest,
+    AccountRequest, ArenaPatch, ChallengeRequest, ClientMessage, CloseRequest, Command, Error,
+    ErrorCode, InviteRequest, JoinRequest, LeagueRequest, PlayRequest, QueueRequest, SeasonRequest,
+    Spectated, StepRequest,
 };
 
 /// One part of a path into a document.
@@ -159,3 +160,5 @@ macro_rules! inputs {
 }
 
 inputs!(Command, ClientMessage, JoinRequest, PlayRequest, ArenaPatch, StepRequest, Spectated);
+inputs!(AccountRequest, InviteRequest);
+inputs!(LeagueRequest, SeasonRequest, CloseRequest, QueueRequest, ChallengeRequest);

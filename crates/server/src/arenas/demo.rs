@@ -63,7 +63,7 @@ impl Demo {
             opener: Opener::Host,
             permit: registry.permits.take(&Opener::Host),
         };
-        let opened = demo.open(|| Ok(arena), |runner| runner.apply(HostAction::Start)).await;
+        let opened = demo.open(arena, |runner| runner.apply(HostAction::Start)).await;
         match opened.and_then(|_| registry.get(DEMO_ARENA_ID)) {
             Ok(arena) => drop(tokio::spawn(keep_playing(arena))),
             Err(error) => warn(&error),

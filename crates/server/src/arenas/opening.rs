@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use tickpit_arena::Arena;
 use tickpit_protocol::{Error, ErrorCode};
-use tokio::task::JoinError;
 
 use super::{Registry, permits::Permit};
 use crate::{
     addresses::{Client, Held},
-    errors,
+    errors::{self, fault_in_opening as fault},
     ids::new_arena_id,
     runner::{Opener, Runner, RunnerContext},
     storage,
@@ -74,13 +73,13 @@ impl NewArena {
     /// what `prepare` returned. If any of that fails, nothing of the arena is left.
     pub async fn open<T: Send + 'static>(
         self,
-        build: impl FnOnce() -> Result<Arena, Error> + Send + 'static,
+        arena: Arena,
         prepare: impl FnOnce(&mut Runner) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
         let Self { registry, context, id, opener, permit } = self;
-        // A large map takes a while to check and to make, and other matches must keep their pace.
+        // A large map takes a while to make, and other matches must keep their pace.
         let building = tokio::task::spawn_blocking(move || {
-            let mut runner = Runner::open(context, id, opener, build()?);
+            let mut runner = Runner::open(context, id, opener, arena);
             runner.bill_to(permit.client());
             prepare(&mut runner).map(|prepared| (runner, permit, prepared))
         });
@@ -102,8 +101,4 @@ async fn store_and_launch(
     }
     registry.launch(runner, permit);
     Ok(())
-}
-
-fn fault(_: JoinError) -> Error {
-    ErrorCode::Internal.because("a fault in the server kept the arena from opening")
 }

@@ -1,4 +1,4 @@
-//! Which node runs an arena, and which should run a new one.
+//! Which node runs an arena, which should run a new one, and which leads the leagues.
 //!
 //! The database knows the owner of every arena but the demo, which is not stored. That runs on the
 //! oldest node that wants one.
@@ -26,6 +26,21 @@ impl Cluster {
     /// The epoch of the node that runs the demo.
     pub fn demo_node(&self) -> Option<i64> {
         self.roster.borrow().nodes.iter().find(|node| node.has_demo).map(|node| node.epoch)
+    }
+
+    /// The node that has the leagues' queues and fits their ratings: the oldest that runs this release or a later one.
+    pub(super) fn leader(&self) -> Owner {
+        match self.roster.borrow().nodes.iter().find(|node| node.has_our_rules) {
+            Some(node) if self.is_other(node) => Owner::There(node.clone()),
+            Some(_) if !self.database.has_lease_lapsed() && !self.local.lifecycle.is_stopping() => {
+                Owner::Here
+            }
+            _ => Owner::Changing,
+        }
+    }
+
+    pub fn is_leader(&self) -> bool {
+        matches!(self.leader(), Owner::Here)
     }
 
     /// Once for each epoch, so that a demo which the host has closed stays closed.

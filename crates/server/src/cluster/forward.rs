@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use axum::{
     body::{Body, Bytes},
-    http::{HeaderName, HeaderValue, Method, StatusCode, header, request::Parts},
+    http::{HeaderName, HeaderValue, Method, Request, StatusCode, Uri, header, request::Parts},
     response::{IntoResponse, Response},
 };
 use tickpit_protocol::{Error, ErrorCode};
@@ -36,6 +36,16 @@ pub(crate) struct WholeRequest {
     pub parts: Parts,
     pub body: Bytes,
     pub address: Address,
+}
+
+/// On a request that is no `GET`, and yet does no harm if it runs twice.
+#[derive(Clone)]
+pub(crate) struct Repeatable;
+
+impl WholeRequest {
+    pub(super) fn may_be_repeated(&self) -> bool {
+        self.parts.method == Method::GET || self.parts.extensions.get::<Repeatable>().is_some()
+    }
 }
 
 impl Cluster {
@@ -82,15 +92,19 @@ impl Cluster {
         response
     }
 
-    /// Waits while the arena changes owner.
+    /// Waits while the arena changes owner. With no arena, it is for the leader.
     pub async fn forward_to_owner(
         &self,
         request: &WholeRequest,
-        arena_id: &str,
+        arena_id: Option<&str>,
     ) -> Result<Option<Response>, Error> {
         let deadline = Instant::now() + HOLD;
         loop {
-            match self.owner_of(arena_id).await.map_err(cannot_read)? {
+            let owner = match arena_id {
+                Some(id) => self.owner_of(id).await.map_err(cannot_read)?,
+                None => self.leader(),
+            };
+            match owner {
                 Owner::Here => return Ok(None),
                 Owner::There(node) => {
                     if let Some(response) = self.forward(request, &node, None).await? {
@@ -103,8 +117,12 @@ impl Cluster {
                 return Err(stopping());
             }
             if Instant::now() > deadline {
-                let is_unreadable = self.local.unreadable.has_arena(arena_id);
-                return Err(if is_unreadable { unreadable::refusal() } else { moving() });
+                return Err(match arena_id {
+                    Some(id) if self.local.unreadable.has_arena(id) => unreadable::refusal(),
+                    Some(_) => moving(),
+                    None => ErrorCode::Unavailable
+                        .because("the leagues are moving to another node; try again"),
+                });
             }
             sleep(HOLD_PAUSE).await;
         }
@@ -130,6 +148,18 @@ impl Cluster {
         Ok(response.filter(|response| response.status() != StatusCode::SERVICE_UNAVAILABLE))
     }
 
+    /// Has the node with the most room open an arena of this node's own accord. Returns false if this
+    /// node is to open it.
+    pub async fn open_elsewhere(&self, path: &'static str, body: Vec<u8>) -> Result<bool, Error> {
+        let (mut parts, ()) = Request::new(()).into_parts();
+        (parts.method, parts.uri) = (Method::POST, Uri::from_static(path));
+        let address = Address { url: self.url.clone(), client: None };
+        let response = self
+            .forward_for_room(&WholeRequest { parts, body: body.into(), address }, None)
+            .await?;
+        Ok(response.is_some_and(|response| response.status().is_success()))
+    }
+
     /// Returns `None` if that node has done nothing with the request.
     async fn forward(
         &self,
@@ -140,7 +170,7 @@ impl Cluster {
         let outcome = tokio::select! {
             outcome = self.send(node, request, lobby) => outcome,
             // A long poll must not hold up this node's leaving.
-            () = self.local.lifecycle.until_stopping(), if request.parts.method == Method::GET => {
+            () = self.local.lifecycle.until_stopping(), if request.may_be_repeated() => {
                 return Err(stopping());
             }
         };

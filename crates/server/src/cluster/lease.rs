@@ -85,6 +85,10 @@ impl Cluster {
         self.roster.send_if_modified(|kept| {
             let epochs = |roster: &Roster| Vec::from_iter(roster.nodes.iter().map(|it| it.epoch));
             let earlier = std::mem::replace(kept, roster);
+            // A node that goes takes with it the streams that it passed on.
+            if epochs(&earlier).iter().any(|epoch| !epochs(kept).contains(epoch)) {
+                self.local.outages.note();
+            }
             epochs(&earlier) != epochs(kept)
         });
     }

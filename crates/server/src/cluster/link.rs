@@ -7,7 +7,7 @@ use std::{io, sync::Arc, time::Duration};
 
 use axum::{
     body::Body,
-    http::{HeaderMap, HeaderName, HeaderValue, Method, Request, Response, Uri, header},
+    http::{HeaderMap, HeaderName, HeaderValue, Request, Response, Uri, header},
 };
 use hyper::body::Incoming;
 use hyper_util::{
@@ -157,11 +157,7 @@ impl Cluster {
         request: &WholeRequest,
         lobby: Option<&Lobby>,
     ) -> Result<Response<Incoming>, Miss> {
-        let lost = if request.parts.method == Method::GET {
-            Miss::NothingDone
-        } else {
-            Miss::OutcomeUnknown
-        };
+        let lost = if request.may_be_repeated() { Miss::NothingDone } else { Miss::OutcomeUnknown };
         let request = self.link.request(node, request, lobby).ok_or(Miss::NothingDone)?;
         let outcome = tokio::select! {
             biased;

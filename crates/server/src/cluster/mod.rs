@@ -18,7 +18,7 @@ use std::{
 };
 
 use dashmap::DashMap;
-pub(crate) use forward::WholeRequest;
+pub(crate) use forward::{Repeatable, WholeRequest};
 use link::Link;
 pub(crate) use link::{Lobby, Relayed};
 use tickpit_random::new_token;
@@ -34,6 +34,7 @@ use crate::{
     arenas::{Demo, Registry},
     lifecycle::Lifecycle,
     metrics::Metrics,
+    outages::Outages,
     unreadable::Unreadable,
 };
 
@@ -61,6 +62,7 @@ pub(crate) struct LocalServer {
     pub unreadable: Arc<Unreadable>,
     pub metrics: Arc<Metrics>,
     pub lifecycle: Lifecycle,
+    pub outages: Arc<Outages>,
     pub demo: Option<Demo>,
 }
 

@@ -18,7 +18,7 @@ use crate::{
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Access {
     Anyone,
-    /// Anyone, but each try counts against the limit on joins.
+    /// The handler decides, and each try counts against the limit on joins.
     Joiner,
     /// The handler decides what the caller's token may see.
     ByToken,
@@ -28,6 +28,10 @@ pub(super) enum Access {
     Player,
     /// As `Player`, or the host, who has no `Seat`.
     PlayerOrHost,
+    /// Any account's key. Such a request must do no harm if it runs twice.
+    Account,
+    /// The handler checks that it is the right account.
+    AccountOrHost,
     Host,
 }
 
@@ -57,7 +61,8 @@ impl Access {
         match self {
             Self::Anyone | Self::Joiner | Self::ByToken => {}
             Self::Spectator => may_spectate(&app.arenas.get(&path.arena_id)?, &caller)?,
-            Self::PlayerOrHost if caller.is_host() => {}
+            Self::PlayerOrHost | Self::AccountOrHost if caller.is_host() => {}
+            Self::Account | Self::AccountOrHost => _ = caller.require_account()?,
             Self::Player | Self::PlayerOrHost => {
                 _ = request.extensions.insert(seat(app, &caller, path)?)
             }
@@ -90,7 +95,7 @@ fn seat(
     PathNames { arena_id, gaii }: &PathNames,
 ) -> Result<Seat, Error> {
     // A closed arena takes its tokens with it, and "gone" tells its players more than "unknown".
-    if matches!(caller, Caller::Unknown(_)) {
+    if matches!(caller, Caller::Unknown(_)) || caller.account().is_some() {
         app.arenas.get(arena_id)?;
     }
     let player = caller.require_player(arena_id, gaii)?;

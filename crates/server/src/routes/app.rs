@@ -8,7 +8,7 @@ use std::{
 use axum::{extract::FromRequestParts, http::request::Parts};
 use bytes::Bytes;
 use dashmap::DashMap;
-use tickpit_arena::Catalog;
+use tickpit_league::{Accounts, Leagues};
 use tickpit_store::Store;
 use tokio::sync::Mutex;
 
@@ -20,11 +20,13 @@ use crate::{
     auth::{Caller, Tokens},
     cluster::Cluster,
     http::{Address, Connections, Gate, WebApp},
+    league_host::LeagueHost,
     lifecycle::Lifecycle,
     limits::Limits,
     load::Load,
     metrics::Metrics,
     stages::Stages,
+    templates::Templates,
     unreadable::Unreadable,
 };
 
@@ -44,7 +46,10 @@ pub(crate) struct App {
     pub metrics: Arc<Metrics>,
     pub lifecycle: Lifecycle,
     pub limits: Limits,
-    pub catalog: Catalog,
+    pub templates: Arc<Templates>,
+    pub accounts: Accounts,
+    pub leagues: Arc<Leagues>,
+    pub league_host: LeagueHost,
     pub previews: Previews,
     pub manual: String,
     pub web_app: WebApp,

@@ -1,6 +1,6 @@
 //! Templates, one arena's summary, and the host's routes that make and control them.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use axum::{
     Extension,
@@ -13,14 +13,17 @@ use tickpit_protocol::{
     ArenaPatch, ArenaSummary, Created, Error, ErrorCode, Reply, StepRequest, TemplatePreview,
     TemplateSummary, input,
 };
+use tickpit_random::new_token;
 use tickpit_store::Holder;
+use tokio::task::spawn_blocking;
 
 use super::{App, players::joined};
 use crate::{
     addresses::Client,
     auth::Caller,
+    errors::fault_in_opening,
     http::{Address, Answer, MAX_ARENA_BYTES, Segments, read_bytes, read_json, reply},
-    runner::{HostAction, Opener, Runner},
+    runner::{HostAction, NewSeat, Opener, Runner},
 };
 
 /// The arenas that can be played by name.
@@ -29,7 +32,7 @@ use crate::{
     responses((status = OK, body = Reply<Vec<TemplateSummary>>, description = "By name")),
 )]
 pub async fn templates(State(app): State<Arc<App>>) -> Answer {
-    reply::ok(app.catalog.arenas().map(|arena| arena.summary()).collect::<Vec<_>>())
+    reply::ok(app.templates.current().arenas().map(|arena| arena.summary()).collect::<Vec<_>>())
 }
 
 /// One template, with its map. That of a template with `joinCode` or `seats` is for the host alone.
@@ -42,7 +45,8 @@ pub async fn template(
     Extension(caller): Extension<Caller>,
     Segments(name): Segments<String>,
 ) -> Answer {
-    let found = app.catalog.get(&name).map_err(|error| ErrorCode::NotFound.because(error.message));
+    let catalog = app.templates.current();
+    let found = catalog.get(&name).map_err(|error| ErrorCode::NotFound.because(error.message));
     let arena = Arc::clone(&found?.arena);
     if arena.is_invitation_only() {
         caller.require_host()?;
@@ -80,19 +84,29 @@ pub async fn create(
     let contents = read_bytes(body, MAX_ARENA_BYTES).await?;
     let shared = Arc::clone(&app);
     let build = move || {
-        let arena = read_arena(&contents, says_toml, &shared.catalog)?;
+        shared.templates.refresh();
+        let arena = read_arena(&contents, says_toml, &shared.templates.current())?;
         let has_look = shared.stages.looks.check_name(&arena.look);
         has_look.map(|()| arena).map_err(|error| Error { code: ErrorCode::InvalidArena, ..error })
     };
-    let issue_tokens = |runner: &mut Runner| {
-        Ok((
-            Arc::clone(runner.id()),
-            runner.issue_reserved_seats(),
-            runner.issue_token(Holder::Spectator),
-        ))
+    let admitted = app.arenas.admit(Opener::Host, &Client::default())?;
+    let arena = spawn_blocking(build).await.map_err(fault_in_opening)??;
+    let mut owners = BTreeMap::new();
+    for seat in &arena.seats {
+        owners.extend(app.accounts.owner_of(&seat.gaii).await?.map(|it| (seat.gaii.clone(), it)));
+    }
+    let issue_tokens = move |runner: &mut Runner| {
+        let seats = runner.reserved_seats().into_iter().map(|info| {
+            let owner = owners.remove(&info.gaii).map(Arc::from);
+            let is_owned = owner.is_some();
+            let seat = runner.issue_seat(info, new_token(), owner);
+            // Not even the host plays under an owned name.
+            if is_owned { NewSeat { token: String::new(), ..seat } } else { seat }
+        });
+        let seats = Vec::from_iter(seats);
+        Ok((Arc::clone(runner.id()), seats, runner.issue_token(Holder::Spectator)))
     };
-    let (arena_id, seats, spectator_token) =
-        app.arenas.admit(Opener::Host, &Client::default())?.open(build, issue_tokens).await?;
+    let (arena_id, seats, spectator_token) = admitted.open(arena, issue_tokens).await?;
     let seats: Vec<_> = seats.into_iter().map(|seat| joined(&app, &address, seat)).collect();
     let seats = Some(seats).filter(|seats| !seats.is_empty());
     reply::with_status(StatusCode::CREATED, Created { arena_id, spectator_token, seats })

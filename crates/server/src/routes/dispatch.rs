@@ -1,7 +1,7 @@
 //! What happens between finding a route and running its handler: the request goes to the node that
 //! serves it, and there its access is checked.
 
-use std::{sync::Arc, time::Duration};
+use std::{borrow::Cow, sync::Arc, time::Duration};
 
 use axum::{
     body::Body,
@@ -10,7 +10,9 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Response},
 };
+use tickpit_league::is_key;
 use tickpit_protocol::Error;
+use tickpit_store::TokenHash;
 
 use super::{
     App,
@@ -18,7 +20,7 @@ use super::{
 };
 use crate::{
     auth::{Caller, Grant},
-    cluster::{Cluster, WholeRequest},
+    cluster::{Cluster, Repeatable, WholeRequest},
     errors::cannot_read,
     http::{
         Answer, MAX_ARENA_BYTES, MAX_COMMAND_BYTES, Query, Refused, Segments, bearer_token,
@@ -54,6 +56,8 @@ pub(super) enum ServedBy {
     TokenOwner,
     /// The owner of `?arena=`, else of the token's arena, else of the oldest arena.
     WatchedArenaOwner,
+    /// The node that has the leagues' queues and their latest tables.
+    Leader,
 }
 
 /// One request on its way to a handler.
@@ -82,14 +86,31 @@ pub(super) async fn dispatch(
     response
 }
 
+/// `arena_id` is empty if the request names none.
+async fn account_of(app: &App, key: TokenHash, arena_id: &str) -> Result<Option<Grant>, Error> {
+    let Some(name) = app.accounts.identify(key).await? else { return Ok(None) };
+    let seats = if arena_id.is_empty() {
+        Vec::new()
+    } else {
+        app.accounts.seats_in(arena_id, &name).await?
+    };
+    let seats = (!seats.is_empty()).then(|| (arena_id.into(), seats));
+    Ok(Some(Grant::Account { name: name.into(), seats }))
+}
+
 impl Call {
-    fn caller(&self, request: &Parts) -> Caller {
+    fn token<'a>(&self, request: &'a Parts) -> Option<Cow<'a, str>> {
         match bearer_token(request) {
             None if self.policy.takes_query_token => {
-                self.app.tokens.identify(Query::of(request).get("token"))
+                Query::of(request).get("token").map(|it| it.to_owned().into())
             }
-            token => self.app.tokens.identify(token),
+            token => token.map(Cow::from),
         }
+    }
+
+    /// A key is `Unknown` here.
+    fn caller(&self, request: &Parts) -> Caller {
+        self.app.tokens.identify(self.token(request).as_deref())
     }
 
     async fn answer(self, request: Request) -> Answer {
@@ -126,10 +147,19 @@ impl Call {
     }
 
     async fn run_handler(self, mut parts: Parts, body: Body) -> Response {
-        let caller = self.caller(&parts);
+        let mut caller = self.caller(&parts);
         if let Err(error) = self.count_request(&caller, &parts) {
             tokio::time::sleep(FLOOD_PAUSE).await;
             return Refused::from(error).into_response();
+        }
+        if let Caller::Unknown(hash) = caller
+            && self.policy.access != Access::Anyone
+            && self.token(&parts).is_some_and(|token| is_key(&token))
+        {
+            match Box::pin(account_of(&self.app, hash, &self.path.arena_id)).await {
+                Ok(grant) => caller = grant.map_or(caller, Caller::Holder),
+                Err(error) => return Refused::from(error).into_response(),
+            }
         }
         match self.policy.access.check(&self.app, caller, &self.path, &mut parts) {
             Ok(()) => self.next.run(Request::from_parts(parts, body)).await,
@@ -159,13 +189,17 @@ impl Call {
             // Before a large body is read for a caller who may not send one.
             self.policy.access.check(&self.app, self.caller(&parts), &self.path, &mut parts)?;
         }
-        if needs_room || elsewhere.is_some() {
+        let is_for_leader = self.policy.served_by == ServedBy::Leader && !cluster.is_leader();
+        if self.policy.access == Access::Account {
+            parts.extensions.insert(Repeatable);
+        }
+        if needs_room || is_for_leader || elsewhere.is_some() {
             let limit = if needs_room { MAX_ARENA_BYTES } else { MAX_COMMAND_BYTES };
             let address = self.app.gate.address_of(&parts);
             let request = WholeRequest { body: read_bytes(body, limit).await?, parts, address };
-            let forwarded = match elsewhere {
-                Some(id) => cluster.forward_to_owner(&request, &id).await?,
-                None => cluster.forward_for_room(&request, None).await?,
+            let forwarded = match needs_room {
+                true => cluster.forward_for_room(&request, None).await?,
+                false => cluster.forward_to_owner(&request, elsewhere.as_deref()).await?,
             };
             if let Some(response) = forwarded {
                 return Ok(response);
@@ -188,7 +222,9 @@ impl Call {
                 .map(|(id, _)| id.to_string()))
         };
         match self.policy.served_by {
-            ServedBy::AnyNode | ServedBy::Handler | ServedBy::NodeWithRoom => Ok(None),
+            ServedBy::AnyNode | ServedBy::Handler | ServedBy::NodeWithRoom | ServedBy::Leader => {
+                Ok(None)
+            }
             ServedBy::ArenaOwner => Ok(Some(self.path.arena_id.clone())),
             ServedBy::TokenOwner => of_the_token(self.caller(request)).await,
             ServedBy::WatchedArenaOwner => {

@@ -1,11 +1,10 @@
 //! Finished matches: who may read them, and their results.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use axum::{Extension, extract::State};
 use tickpit_journal::{Header, JournalError};
 use tickpit_protocol::{Error, ErrorCode, FinishedMatch, MapReply, MatchPage, Reply};
-use tickpit_session::PlayerNumber;
 use tickpit_store::{MatchQuery, PrivateAccess, ReplayState, StoreError, StoredMatch};
 use tickpit_text::quote;
 use tokio::task::spawn_blocking;
@@ -34,41 +33,58 @@ async fn grant_of(app: &App, caller: &Caller) -> Result<Option<Grant>, Error> {
 }
 
 fn private_matches_of(grant: Option<&Grant>) -> PrivateAccess {
-    match grant.map(Grant::arena_id) {
-        None => PrivateAccess::None,
-        Some(None) => PrivateAccess::All,
-        Some(Some(arena_id)) => PrivateAccess::OfArena(Arc::clone(arena_id)),
+    match grant {
+        Some(Grant::Host) => PrivateAccess::All,
+        Some(Grant::Account { name, .. }) => PrivateAccess::OfAccount(Arc::clone(name)),
+        _ => grant
+            .and_then(Grant::arena_id)
+            .cloned()
+            .map_or(PrivateAccess::None, PrivateAccess::OfArena),
     }
 }
 
-/// Returns a match that the caller may read, and the seat in it that the caller's token is for.
+/// Returns a match that the caller may read, and the numbers of the seats in it that are the caller's.
 pub(super) async fn find(
     app: &App,
     caller: &Caller,
     session_id: &str,
-) -> Result<(StoredMatch, Option<PlayerNumber>), Error> {
+) -> Result<(StoredMatch, BTreeSet<u32>), Error> {
     let found = app.store.find_match(session_id).await.map_err(cannot_read)?.ok_or_else(|| {
         ErrorCode::NotFound.because(format!(
             "there is no finished match {}; GET /api/matches lists them",
             quote(session_id)
         ))
     })?;
-    let needed = "the host's token or one of its arena's, as the match is private";
+    let needed = "the host's token, one of its arena's, or a player's key, as the match is private";
     let grant = grant_of(app, caller).await?;
-    let seat = match &grant {
-        Some(Grant::Player { arena_id, number, .. } | Grant::Onlooker { arena_id, number }) => {
-            Some(*number).filter(|_| *arena_id == found.arena_id)
+    let seats = match &grant {
+        Some(Grant::Player { arena_id, number, .. } | Grant::Onlooker { arena_id, number })
+            if *arena_id == found.arena_id =>
+        {
+            BTreeSet::from([number.0])
         }
-        _ => None,
+        Some(Grant::Account { name, .. }) => app
+            .accounts
+            .seats_in(&found.arena_id, name)
+            .await?
+            .iter()
+            .map(|seat| seat.number.0)
+            .collect(),
+        _ => BTreeSet::new(),
     };
     match private_matches_of(grant.as_ref()) {
-        _ if !found.is_private => Ok((found, seat)),
-        PrivateAccess::All => Ok((found, seat)),
-        PrivateAccess::OfArena(arena_id) if arena_id == found.arena_id => Ok((found, seat)),
+        _ if !found.is_private || !seats.is_empty() => Ok((found, seats)),
+        PrivateAccess::All => Ok((found, seats)),
+        PrivateAccess::OfArena(arena_id) if arena_id == found.arena_id => Ok((found, seats)),
         PrivateAccess::OfArena(_) => Err(ErrorCode::Forbidden
             .because(format!("the token is for another arena; this needs {needed}"))),
-        PrivateAccess::None => Err(caller.refusal(needed)),
+        PrivateAccess::OfAccount(_) | PrivateAccess::None => Err(caller.refusal(needed)),
     }
+}
+
+/// How many matches a page is to have.
+pub(super) fn limit_in(query: &Query) -> Result<u32, Error> {
+    Ok(query.number_within("limit", 1..=MAX_LIMIT)?.unwrap_or(DEFAULT_LIMIT) as u32)
 }
 
 /// Refuses all but the host the record of a scenario that has kept a secret from its players.
@@ -121,6 +137,8 @@ fn shown(stored: StoredMatch, address: &Address) -> FinishedMatch {
         ("limit" = Option<u32>, Query, minimum = 1, maximum = 200, description = "50 by default. A page of large results has fewer."),
         ("cursor" = Option<String>, Query, pattern = "^[0-9]{1,18}$", description = "The last page's `nextCursor`"),
         ("arenaId" = Option<String>, Query, description = "Only this arena's matches"),
+        ("gaii" = Option<String>, Query, description = "Only those with a player, or a league's side, of exactly this name"),
+        ("league" = Option<String>, Query, description = "Only this league's matches"),
     ),
     responses((status = OK, body = Reply<MatchPage>, description = "One page")),
 )]
@@ -130,13 +148,18 @@ pub async fn list(
     address: Address,
     query: Query,
 ) -> Answer {
-    query.allow_only(["limit", "cursor", "arenaId"].into_iter())?;
-    let limit = query.number_within("limit", 1..=MAX_LIMIT)?.unwrap_or(DEFAULT_LIMIT);
+    query.allow_only(["limit", "cursor", "arenaId", "gaii", "league"].into_iter())?;
+    let league = match query.get("league") {
+        Some(name) => Some(app.leagues.show(name, false).await?.name),
+        None => None,
+    };
     let wanted = MatchQuery {
         private: private_matches_of(grant_of(&app, &caller).await?.as_ref()),
         arena_id: query.get("arenaId").map(String::from),
+        gaii: query.get("gaii").map(String::from),
+        league,
         before: query.cursor()?,
-        limit: limit as u32,
+        limit: limit_in(&query)?,
     };
     let page = app.store.matches(&wanted).await.map_err(cannot_read)?;
     if !page.unreadable.is_empty() {

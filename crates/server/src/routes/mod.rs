@@ -1,11 +1,13 @@
 //! The routes. `table.rs` declares each once, and the handlers have a file for each group.
 
 mod access;
+mod accounts;
 mod app;
 mod arena_list;
 mod arenas;
 mod dispatch;
 mod feel;
+mod leagues;
 mod matches;
 mod openapi;
 mod pacing;
@@ -27,12 +29,13 @@ use axum::{
     Router,
     http::{Method, Uri},
     middleware::from_fn_with_state,
+    routing::any,
 };
 use tickpit_protocol::ErrorCode;
 use tickpit_text::quote;
 use utoipa_axum::router::OpenApiRouter;
 
-use crate::http::Refused;
+use crate::{http::Refused, league_host::ORDERS_PATH};
 
 pub(crate) fn router(app: &Arc<App>) -> Router {
     let mut router = OpenApiRouter::with_openapi(openapi::without_routes());
@@ -44,6 +47,7 @@ pub(crate) fn router(app: &Arc<App>) -> Router {
     let (router, document) = router.split_for_parts();
     app.openapi.get_or_init(|| openapi::to_bytes(document));
     let router = (router.merge(app.web_app.clone().routes(app.gate.prefix())))
+        .route(ORDERS_PATH, any(leagues::queue::open_for_another_node))
         .fallback(unknown_route)
         .method_not_allowed_fallback(wrong_method);
     let router = app.gate.protect(router.with_state(Arc::clone(app)), &feel::HEADERS);

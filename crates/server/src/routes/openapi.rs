@@ -66,9 +66,15 @@ pub(super) fn complete(paths: &mut Paths, group: &str, policy: Policy) {
 
 fn security(policy: Policy) -> Option<Vec<SecurityRequirement>> {
     let no_token = match policy.access {
-        Access::Anyone | Access::Joiner => return None,
-        Access::ByToken | Access::Spectator => Some(SecurityRequirement::default()),
-        Access::Player | Access::PlayerOrHost | Access::Host => None,
+        Access::Anyone => return None,
+        Access::Joiner | Access::ByToken | Access::Spectator => {
+            Some(SecurityRequirement::default())
+        }
+        Access::Player
+        | Access::PlayerOrHost
+        | Access::Account
+        | Access::AccountOrHost
+        | Access::Host => None,
     };
     let schemes = ["token"].into_iter().chain(policy.takes_query_token.then_some("queryToken"));
     Some(

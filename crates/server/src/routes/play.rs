@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use axum::{
+    Extension,
     body::Body,
     extract::State,
     http::{StatusCode, request::Parts},
@@ -16,9 +17,10 @@ use tickpit_store::Holder;
 use tickpit_text::quote;
 use tokio::time::timeout;
 
-use super::{App, players::joined};
+use super::{App, accounts::owner_of_seat, players::joined};
 use crate::{
     addresses::Client,
+    auth::Caller,
     cluster::{Lobby, Relayed, WholeRequest},
     errors::cannot_read,
     http::{Address, Answer, MAX_COMMAND_BYTES, read_bytes, reply},
@@ -37,6 +39,7 @@ const LOBBY_TIMEOUT: Duration = Duration::from_secs(10);
 )]
 pub async fn play(
     State(app): State<Arc<App>>,
+    Extension(caller): Extension<Caller>,
     (address, client): (Address, Client),
     parts: Parts,
     body: Body,
@@ -50,6 +53,7 @@ pub async fn play(
     let mut arena = public_form(&app, template.as_deref().unwrap_or(DUEL))?;
     arena.fill_with_bots = opponent.or(arena.fill_with_bots);
     let seeker = SeatSeeker {
+        owner: owner_of_seat(&app, &caller, &gaii).await?,
         app,
         request,
         client,
@@ -67,7 +71,8 @@ pub async fn play(
 /// A template as strangers play it: no seed that they could know, no spectating through fog, and no
 /// seat left empty.
 fn public_form(app: &App, name: &str) -> Result<Arena, Error> {
-    let template = &app.catalog.get(name)?.arena;
+    let catalog = app.templates.current();
+    let template = &catalog.get(name)?.arena;
     if template.is_invitation_only() || template.clock == Clock::Manual {
         let why =
             if template.is_invitation_only() { "is private" } else { "is on the manual clock" };
@@ -89,6 +94,7 @@ struct SeatSeeker {
     request: WholeRequest,
     client: Client,
     join: JoinRequest,
+    owner: Option<Arc<str>>,
     /// What to open, if no lobby has a seat.
     arena: Arena,
     /// Not set for the duel, which has no lobby and starts at once.
@@ -124,10 +130,10 @@ impl SeatSeeker {
     }
 
     async fn sit_here(&self, lobby: Option<&Lobby>) -> Answer {
-        let (join, client, starts_at_once) =
-            (self.join.clone(), self.client.clone(), self.template.is_none());
+        let (join, client, owner, starts_at_once) =
+            (self.join.clone(), self.client.clone(), self.owner.clone(), self.template.is_none());
         let take_seat = move |runner: &mut Runner| {
-            let seat = runner.join(&join, client)?;
+            let seat = runner.join(&join, client, owner)?;
             if starts_at_once {
                 runner.apply(HostAction::Start)?;
             }
@@ -138,7 +144,7 @@ impl SeatSeeker {
         } else {
             let (opener, arena) =
                 (Opener::Anonymous { lobby_of: self.template.clone() }, self.arena.clone());
-            self.app.arenas.admit(opener, &self.client)?.open(|| Ok(arena), take_seat).await?
+            self.app.arenas.admit(opener, &self.client)?.open(arena, take_seat).await?
         };
         let address = &self.request.address;
         let watch_url =

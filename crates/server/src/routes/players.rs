@@ -17,6 +17,7 @@ use tickpit_session::{Channel, FrameRequest};
 use super::{
     App,
     access::{PathNames, Seat},
+    accounts::owner_of_seat,
     stream,
 };
 use crate::{
@@ -41,7 +42,7 @@ fn last_frame_id(query: &Query) -> Result<Option<u64>, Error> {
     Ok(query.number_within(LAST_FRAME_ID, 0..=i64::MAX)?.map(|id| id as u64))
 }
 
-/// Takes a seat.
+/// Takes a seat. A name that an account owns takes its key.
 #[utoipa::path(
     post, path = "/api/arenas/{arenaId}/players",
     request_body = JoinRequest,
@@ -49,13 +50,15 @@ fn last_frame_id(query: &Query) -> Result<Option<u64>, Error> {
 )]
 pub async fn join(
     State(app): State<Arc<App>>,
+    Extension(caller): Extension<Caller>,
     (address, client): (Address, Client),
     Segments(id): Segments<String>,
     body: Body,
 ) -> Answer {
     let arena = app.arenas.get(&id)?;
     let request: JoinRequest = read_json(body).await?;
-    let seat = arena.call(move |runner| runner.join(&request, client)).await?;
+    let owner = owner_of_seat(&app, &caller, &request.gaii).await?;
+    let seat = arena.call(move |runner| runner.join(&request, client, owner)).await?;
     reply::with_status(StatusCode::CREATED, joined(&app, &address, seat))
 }
 

@@ -18,7 +18,6 @@ use dashmap::DashMap;
 use futures_util::stream;
 use tickpit_journal::{JournalError, copy_without_drawings, seats_with_drawings};
 use tickpit_protocol::{Error, ErrorCode};
-use tickpit_session::PlayerNumber;
 use tickpit_store::{ReplayState, StoredMatch};
 use tokio::{
     sync::{Semaphore, mpsc, oneshot},
@@ -63,7 +62,7 @@ impl Default for ReplayFilter {
 }
 
 /// The replay file. Just after the match, the request waits for it to be made. A bot's drawings are in it
-/// only for that seat's tokens and the host's.
+/// only for that seat's tokens, its account's key and the host's token.
 #[utoipa::path(
     get, path = "/api/matches/{sessionId}/replay",
     responses((status = OK, content_type = "application/octet-stream", description = "For `tickpit replay`")),
@@ -76,14 +75,13 @@ pub async fn replay(
 ) -> Answer {
     let unfinished =
         |_| ErrorCode::Unavailable.because("the replay is still being made; try again");
-    let (found, seat) =
+    let (found, seats) =
         timeout(TIMEOUT, find_when_made(&app, &caller, &id)).await.map_err(unfinished)??;
     matches::check_secrets(&app, &caller, &found).await?;
-    let (id, seat) = (&found.result.session_id, seat.map(|seat| seat.0));
-    let is_whole = caller.is_host()
-        || drawers(&app, &client, id).await?.iter().all(|&drawer| Some(drawer) == seat);
+    let id = &found.result.session_id;
+    let is_whole = caller.is_host() || drawers(&app, &client, id).await?.is_subset(&seats);
     let body =
-        if is_whole { whole(&app, id).await? } else { filtered(&app, &client, id, seat).await? };
+        if is_whole { whole(&app, id).await? } else { filtered(&app, &client, id, seats).await? };
     let headers = [
         (header::CONTENT_TYPE, "application/octet-stream".into()),
         (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{id}.replay\"")),
@@ -97,12 +95,12 @@ async fn find_when_made(
     app: &App,
     caller: &Caller,
     id: &str,
-) -> Result<(StoredMatch, Option<PlayerNumber>), Error> {
+) -> Result<(StoredMatch, BTreeSet<u32>), Error> {
     let mut progress = app.replays.progress();
     loop {
-        let (found, seat) = matches::find(app, caller, id).await?;
+        let (found, seats) = matches::find(app, caller, id).await?;
         match found.replay {
-            ReplayState::Ready => return Ok((found, seat)),
+            ReplayState::Ready => return Ok((found, seats)),
             ReplayState::Impossible => return Err(no_replay()),
             ReplayState::Pending if app.unreadable.get(id).is_some() => {
                 return Err(unreadable::refusal());
@@ -155,13 +153,13 @@ async fn filtered(
     app: &App,
     client: &Client,
     id: &Arc<str>,
-    seat: Option<u32>,
+    seats: BTreeSet<u32>,
 ) -> Result<Response, Error> {
     let (sender, mut chunks) = mpsc::channel(1);
     let copy = move |file| {
         let out = BufWriter::with_capacity(CHUNK_BYTES, ChunkWriter(sender.clone()));
         // An error cuts the reply short, so that no client takes a part for the whole.
-        if let Err(cause) = copy_without_drawings(file, seat, out) {
+        if let Err(cause) = copy_without_drawings(file, &seats, out) {
             _ = sender.blocking_send(Err(cause));
         }
     };

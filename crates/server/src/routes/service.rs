@@ -38,6 +38,7 @@ pub async fn welcome(State(app): State<Arc<App>>, address: Address) -> String {
         "Play a duel      curl {address}/api/play -d '{{\"gaii\": \"me\"}}'\n\
          Arenas           {address}/api/arenas\n\
          Results          {address}/api/matches\n\
+         Leagues          {address}/api/leagues\n\
          The rules        {address}/llms.txt\n\
          The API          {address}/openapi.json\n"
     )
@@ -49,22 +50,24 @@ pub async fn welcome(State(app): State<Arc<App>>, address: Address) -> String {
     responses((status = OK, body = Reply<Identified>, description = "The token's role")),
 )]
 pub async fn whoami(Extension(caller): Extension<Caller>) -> Answer {
+    let name = caller.account().cloned();
     let grant = match caller {
         Caller::Anonymous => None,
         Caller::Unknown(_) => {
-            return Err(caller.refusal("a token of an open arena, or none").into());
+            return Err(caller.refusal("a key, a token of an open arena, or none").into());
         }
         Caller::Holder(grant) => Some(grant),
     };
     let (role, seat) = match grant {
         None => (TokenRole::Anonymous, None),
         Some(Grant::Host) => (TokenRole::Host, None),
+        Some(Grant::Account { .. }) => (TokenRole::Account, None),
         Some(Grant::Spectator { .. }) => (TokenRole::Spectator, None),
         Some(Grant::Player { number, .. }) => (TokenRole::Player, Some(number)),
         Some(Grant::Onlooker { number, .. }) => (TokenRole::Onlooker, Some(number)),
     };
     let arena_id = grant.and_then(|grant| grant.arena_id().cloned());
-    reply::ok(Identified { role, arena_id, player_id: seat.map(PlayerNumber::player_id) })
+    reply::ok(Identified { role, arena_id, player_id: seat.map(PlayerNumber::player_id), name })
 }
 
 fn status(status: &str) -> Answer {

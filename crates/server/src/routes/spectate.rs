@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     addresses::{Client, Held},
-    auth::{Caller, Grant},
+    auth::Caller,
     http::{Answer, Peer, Query, Segments, read_json, reply},
     runner::{ArenaHandle, Sight, StreamKind},
     socket::Handshake,
@@ -68,7 +68,7 @@ pub async fn stream(
 /// `ServerMessage`, and takes nothing from the player.
 #[utoipa::path(
     get, path = "/api/arenas/{arenaId}/onlook",
-    params(("unit" = Option<String>, Query, description = "A player's id or gaii. The token of a `watchUrl` needs none.")),
+    params(("unit" = Option<String>, Query, description = "A player's id or gaii. The token of a `watchUrl`, or a key, needs none.")),
     responses((status = SWITCHING_PROTOCOLS, description = "A WebSocket")),
 )]
 pub async fn onlook(
@@ -81,22 +81,18 @@ pub async fn onlook(
 ) -> Answer {
     let arena = app.arenas.get(&id)?;
     query.allow_only(["unit"].into_iter())?;
-    let own = match caller {
-        Caller::Holder(Grant::Onlooker { ref arena_id, number }) if *arena_id == arena.id => {
-            Some(number)
-        }
-        _ => None,
-    };
-    let admission = may_spectate(&arena, &caller);
-    own.map_or_else(|| admission.clone(), |_| Ok(()))?;
+    let (own, admission) = (caller.watched_seats(&arena.id), may_spectate(&arena, &caller));
+    if own.is_empty() {
+        admission.clone()?;
+    }
     let claim = client.claim_within(Held::Spectators, app.limits.spectators_per_address)?;
     let (named, sight) = (query.get("unit").map(String::from), sight_of(&arena, &caller));
     let choosing = arena.call(move |runner| {
         let named = named.map(|name| runner.find_unit(&name).map(|seat| seat.number));
         let missing = || Error::invalid("unit", "is missing; add ?unit= with a player's id");
-        let player = named.transpose()?.or(own).ok_or_else(missing)?;
+        let player = named.transpose()?.or(own.first().copied()).ok_or_else(missing)?;
         let sight =
-            if Some(player) == own { Sight::Everything } else { admission.map(|()| sight)? };
+            if own.contains(&player) { Sight::Everything } else { admission.map(|()| sight)? };
         runner.check_secrets(sight)?;
         runner.check_room_for_onlooker(player).map(|()| StreamKind::Onlooker(player, sight))
     });

@@ -8,7 +8,7 @@ use tickpit_protocol::{ArenaObject, Corpse, Drone, Frame, Position, WorldView, Z
 
 use super::{App, spectate};
 use crate::{
-    auth::{Caller, Grant},
+    auth::Caller,
     http::{Answer, Segments},
 };
 
@@ -27,11 +27,9 @@ pub async fn page(
     Segments(id): Segments<String>,
 ) -> Answer {
     let arena = app.arenas.get(&id)?;
-    let mut page = match caller.clone() {
-        Caller::Holder(Grant::Onlooker { arena_id, number }) if arena_id == arena.id => {
-            through_fog(&arena.call(move |runner| runner.peek(number)).await?)
-        }
-        caller => from_above(&spectate::snapshot(&arena, caller).await?),
+    let mut page = match caller.watched_seats(&arena.id).first() {
+        Some(&number) => through_fog(&arena.call(move |runner| runner.peek(number)).await?),
+        None => from_above(&spectate::snapshot(&arena, caller.clone()).await?),
     };
     if let Some(result) = arena.call(move |runner| Ok(runner.summary(&caller).result)).await? {
         page += &format!("\n{}\n", result.headline());

@@ -7,6 +7,9 @@ use tickpit_store::Change;
 
 use super::{Opener, Runner, RunnerState};
 
+/// A league ends many matches a second, and their arenas would use up the limit on open ones.
+const REFEREED_IDLE: Duration = Duration::from_secs(15);
+
 impl Runner {
     /// Whether a drain should wait for this arena.
     pub fn is_in_play(&self) -> bool {
@@ -23,7 +26,15 @@ impl Runner {
         let limits = &self.context.limits;
         let idle = match (&self.opener, self.session().phase()) {
             (_, Phase::Ended) => {
-                return Some(self.last_client.max(self.publisher.ended_at) + limits.idle_finished);
+                let arena = self.session().arena();
+                let shown_for =
+                    REFEREED_IDLE + Duration::from_secs_f64(arena.spectator_delay_seconds);
+                let idle = if arena.refereed {
+                    shown_for.min(limits.idle_finished)
+                } else {
+                    limits.idle_finished
+                };
+                return Some(self.last_client.max(self.publisher.ended_at) + idle);
             }
             _ if !self.subscribers.is_empty() => return None,
             (Opener::Anonymous { .. }, _) => limits.idle_anonymous,

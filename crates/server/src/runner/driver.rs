@@ -168,6 +168,11 @@ impl Runner {
         if self.expiry().is_some_and(|expiry| expiry <= now) {
             return self.expire();
         }
+        if std::mem::replace(&mut self.excused_outages, self.context.outages.count())
+            != self.excused_outages
+        {
+            self.record.session.excuse_outage();
+        }
         let session = self.session();
         let Some(due) = session.next_deadline().filter(|&due| due <= now) else { return };
         if session.arena().clock == Clock::Realtime && session.phase() != Phase::Lobby {

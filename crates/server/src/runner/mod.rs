@@ -45,7 +45,7 @@ use tokio::time::Instant;
 
 use crate::{
     archive::ReplayQueue, auth::Tokens, errors, limits::Limits, load::Load, metrics::Metrics,
-    storage::StorageWatch,
+    outages::Outages, storage::StorageWatch,
 };
 
 /// All that a runner needs of its server.
@@ -56,6 +56,7 @@ pub(crate) struct RunnerContext {
     pub metrics: Arc<Metrics>,
     pub load: Arc<Load>,
     pub storage: Arc<StorageWatch>,
+    pub outages: Arc<Outages>,
     pub tokens: Arc<Tokens>,
     pub replays: Arc<ReplayQueue>,
     /// How many threads run the server's tasks.
@@ -106,6 +107,8 @@ pub(crate) struct Runner {
     time_zero: Instant,
     /// When the last request came, other than an urgent job, or the last stream closed.
     last_client: Duration,
+    /// The count of outages that its players have been excused.
+    excused_outages: u64,
     /// Takes the arena out of the registry.
     on_leaving: Option<Box<dyn FnOnce() + Send>>,
 }
@@ -117,6 +120,10 @@ impl Runner {
 
     pub fn arena(&self) -> &Arc<Arena> {
         self.session().arena()
+    }
+
+    pub fn session_id(&self) -> &Arc<str> {
+        self.session().session_id()
     }
 
     fn session(&self) -> &Session {

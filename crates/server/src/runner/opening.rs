@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use tickpit_arena::Arena;
 use tickpit_random::new_token;
 use tickpit_session::{PlayerNumber, Session};
-use tickpit_store::{ArenaRecord, Change, Holder, StoredArena, StoredToken};
+use tickpit_store::{ArenaRecord, Change, Holder, Statement, StoredArena, StoredToken};
 use tokio::time::Instant;
 
 use super::{
@@ -57,6 +57,7 @@ impl Runner {
             publisher: Publisher::new(&session),
             record: RecordedSession::new(session, Arc::clone(&id), Arc::clone(&context)),
             subscribers: Subscribers::new(Traffic::new(Arc::clone(&context))),
+            excused_outages: context.outages.count(),
             id,
             opener,
             context,
@@ -148,7 +149,11 @@ impl Runner {
     /// Makes a token that lasts as long as the arena.
     pub fn issue_token(&mut self, holder: Holder) -> String {
         let text = new_token();
-        let token = StoredToken { hash: hash_of(&text), holder };
+        self.add_token(StoredToken { hash: hash_of(&text), holder });
+        text
+    }
+
+    pub(super) fn add_token(&mut self, token: StoredToken) {
         // An arena that is still opening may yet be dropped, and would leave its tokens behind.
         if self.state != RunnerState::Opening {
             self.admit(&token);
@@ -156,7 +161,11 @@ impl Runner {
         let arena_id = Arc::clone(&self.id);
         self.record.writes.add_change(Change::AddToken { arena_id, token: token.clone() });
         self.tokens.push(token);
-        text
+    }
+
+    /// Has these rows stored with a new arena, or else the arena not at all.
+    pub fn store_with_arena(&mut self, rows: Vec<Statement>) {
+        self.record.writes.add_change(Change::Statements(rows));
     }
 
     pub(super) fn admit(&self, token: &StoredToken) {

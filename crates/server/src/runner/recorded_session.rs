@@ -7,11 +7,10 @@ use std::{ops::Deref, sync::Arc};
 
 use tickpit_protocol::{Error, Frame, Notice, RanCommand};
 use tickpit_session::{FrameRequest, PlayerNumber, Session};
-use tickpit_store::{Change, ReplayState, StoreResult, StoredMatch};
+use tickpit_store::{Change, ReplayState, StoreResult, StoredMatch, now_ms};
 use tokio::time::Instant;
 
 use super::{RunnerContext, Sight, pending_writes::PendingWrites};
-use crate::archive::now_ms;
 
 pub(super) struct RecordedSession {
     pub session: Session,

@@ -3,8 +3,9 @@
 use std::{sync::Arc, time::Duration};
 
 use tickpit_protocol::{Command, CommandId, Error, ErrorCode, JoinRequest, Phase};
+use tickpit_random::new_token;
 use tickpit_session::{FrameRequest, PlayerNumber, SeatInfo};
-use tickpit_store::Holder;
+use tickpit_store::{Change, Holder, StoredToken, hash_of};
 use tickpit_text::quote;
 
 use super::{Progress, Runner, StreamKind, subscribers::Recipients};
@@ -27,23 +28,37 @@ pub(crate) enum Polled {
 }
 
 impl Runner {
-    pub fn join(&mut self, request: &JoinRequest, client: Client) -> Result<NewSeat, Error> {
+    pub fn join(
+        &mut self,
+        request: &JoinRequest,
+        client: Client,
+        owner: Option<Arc<str>>,
+    ) -> Result<NewSeat, Error> {
         client.check_room_for_a_seat()?;
         let now = self.now();
         let seat = self.record.session.join(request, now)?;
         self.billing.seats.insert(seat.number, client);
-        Ok(self.issue_seat(seat))
+        Ok(self.issue_seat(seat, new_token(), owner))
     }
 
-    /// Makes tokens for the seats that the arena file reserves. Call it once, as the arena opens.
-    pub fn issue_reserved_seats(&mut self) -> Vec<NewSeat> {
-        let reserved = self.session().players().filter(|seat| seat.bot.is_none());
-        Vec::from_iter(reserved.cloned()).into_iter().map(|seat| self.issue_seat(seat)).collect()
+    /// As the arena opens: the seats that its file reserves, each of which needs a token.
+    pub fn reserved_seats(&self) -> Vec<SeatInfo> {
+        self.session().players().filter(|seat| seat.bot.is_none()).cloned().collect()
     }
 
-    fn issue_seat(&mut self, info: SeatInfo) -> NewSeat {
-        let (number, gaii, team) = (info.number.0, info.gaii.clone(), info.team.clone());
-        let token = self.issue_token(Holder::Player { number, gaii, team });
+    /// Makes this token open the seat, and also the key of the account that owns it.
+    pub fn issue_seat(
+        &mut self,
+        info: SeatInfo,
+        token: String,
+        owner: Option<Arc<str>>,
+    ) -> NewSeat {
+        let (number, gaii, team, hash) =
+            (info.number.0, info.gaii.clone(), info.team.clone(), hash_of(&token));
+        self.add_token(StoredToken { hash, holder: Holder::Player { number, gaii, team } });
+        if let Some(account) = owner {
+            self.record.writes.add_change(Change::OwnSeat { token: hash, account });
+        }
         NewSeat { arena_id: Arc::clone(&self.id), info, token }
     }
 

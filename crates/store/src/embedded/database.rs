@@ -10,12 +10,14 @@ use sqlx::{
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
-use super::{OpenError, tables};
-use crate::{Change, migration::migrator};
+use super::{OpenError, statements, tables};
+use crate::{Change, Statement, migration::migrator};
 
-const MIGRATIONS: [(&str, &str); 2] = [
+const MIGRATIONS: [(&str, &str); 4] = [
     ("arenas and matches", include_str!("../../migrations/0001_arenas_and_matches.sql")),
     ("newer rules", include_str!("../../migrations/0002_newer_rules.sql")),
+    ("leagues", include_str!("../../migrations/0003_leagues.sql")),
+    ("match labels", include_str!("../../migrations/0004_match_labels.sql")),
 ];
 
 /// Opens a database that a server may be using, and does not migrate it.
@@ -73,6 +75,14 @@ impl Database {
         let mut transaction = self.writer.begin().await?;
         let spent = tables::make_all(&mut transaction, changes).await?;
         transaction.commit().await.map(|()| spent)
+    }
+
+    pub async fn execute(&self, all: &[Statement]) -> Result<bool> {
+        let mut transaction = self.writer.begin().await?;
+        match statements::execute(&mut transaction, all).await? {
+            true => transaction.commit().await.map(|()| true),
+            false => transaction.rollback().await.map(|()| false),
+        }
     }
 
     pub async fn abandon(&self, session_id: &str) -> Result<()> {

@@ -4,6 +4,8 @@ mod backup;
 mod database;
 mod disk_space;
 mod folder;
+#[path = "../statements.rs"]
+mod statements;
 mod syncer;
 #[path = "../tables.rs"]
 mod tables;
@@ -27,8 +29,8 @@ use tempfile::TempDir;
 use tokio::sync::Semaphore;
 
 use crate::{
-    ArenaStore, Change, Health, Holder, Journal, LobbyLock, MatchList, MatchQuery, ReadSeek, Store,
-    StoreError, StoreResult, StoredArena, StoredMatch, StoredToken, TokenHash,
+    ArenaStore, Change, Health, Holder, Journal, LobbyLock, MatchList, MatchQuery, ReadSeek, Row,
+    Statement, Store, StoreError, StoreResult, StoredArena, StoredMatch, StoredToken, TokenHash,
 };
 
 /// When the disk stalls, each job that waits for it would get a thread, and a thread costs 4 MiB.
@@ -168,6 +170,14 @@ impl Store for Embedded {
 
     async fn find_token(&self, hash: &TokenHash) -> StoreResult<Option<(Arc<str>, Holder)>> {
         tables::find_token(&mut *self.reader().await?, hash).await.map_err(database_error)
+    }
+
+    async fn select(&self, statement: &Statement) -> StoreResult<Vec<Row>> {
+        statements::select(&mut *self.reader().await?, statement).await.map_err(database_error)
+    }
+
+    async fn execute(&self, statements: &[Statement]) -> StoreResult<bool> {
+        self.database.execute(statements).await.map_err(database_error)
     }
 
     async fn find_match(&self, session_id: &str) -> StoreResult<Option<StoredMatch>> {

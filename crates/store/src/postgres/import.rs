@@ -9,17 +9,38 @@ use super::{
     Postgres,
     files::{self, Kind, PIECE_BYTES},
     pools::{Pool, store_error},
-    tables,
+    statements, tables,
 };
 use crate::{
-    ArenaStore, Change, Embedded, Holder, MatchQuery, PrivateAccess, ReplayState, Store,
-    StoreError, StoreResult,
+    ArenaStore, Change, Embedded, Holder, MatchQuery, PrivateAccess, ROWS_PER_INSERT, ReplayState,
+    Statement, Store, StoreError, StoreResult, Value, sql,
 };
+
+/// They are copied row for row, and before the matches, whose labels come from them.
+const LEAGUE_TABLES: [&str; 12] = [
+    "accounts",
+    "account_spellings",
+    "invites",
+    "leagues",
+    "league_members",
+    "league_waits",
+    "seasons",
+    "season_tables",
+    "league_matches",
+    "league_seats",
+    "league_rivals",
+    "rating_points",
+];
 
 #[derive(Debug, thiserror::Error)]
 pub enum ImportError {
     #[error("the database has the {0} already, so this folder was imported before")]
     Again(String),
+    #[error(
+        "the database and the folder have an account or a league of the same name, in `{0}`; if the folder \
+         was not imported before, import it into a database of its own"
+    )]
+    NameTaken(&'static str),
     #[error("cannot read the data folder ({0})")]
     Folder(#[from] StoreError),
     #[error("cannot write to the database ({0})")]
@@ -67,6 +88,9 @@ impl Postgres {
                 open_matches.push(session_id);
                 imported.arenas += 1;
             }
+            for table in LEAGUE_TABLES {
+                copy_table(database, folder, table).await?;
+            }
             for session_id in oldest_first(folder).await? {
                 let Some(ended) = folder.find_match(&session_id).await? else { continue };
                 refuse_known_match(database, &session_id).await?;
@@ -87,10 +111,39 @@ impl Postgres {
                     copy_file(database, folder, Kind::Journal, &session_id).await?;
                 }
             }
+            copy_table(database, folder, "owned_seats").await?;
             transaction.commit().await?;
             Ok(Imported { replays: replays.len(), ..imported })
         })
     }
+}
+
+async fn copy_table(
+    database: &mut PgConnection,
+    folder: &Embedded,
+    table: &'static str,
+) -> Result<(), ImportError> {
+    let count = sql!(format!("SELECT count(*) FROM {table}"));
+    let count_in = async |database: &mut PgConnection| {
+        Ok::<i64, ImportError>(statements::select(database, &count).await?[0].cell()?)
+    };
+    let (mut expected, mut last) = (count_in(database).await?, 0_i64);
+    loop {
+        let page = format!(
+            "SELECT rowid, * FROM {table} WHERE rowid > $1 ORDER BY rowid LIMIT {ROWS_PER_INSERT}"
+        );
+        let mut rows = Vec::<Vec<Value>>::new();
+        for mut row in folder.select(&sql!(page, last)).await? {
+            last = row.cell()?;
+            rows.push(row.0.collect());
+        }
+        if rows.is_empty() {
+            break;
+        }
+        expected += rows.len() as i64;
+        statements::execute(database, &[Statement::insert(table, rows)]).await?;
+    }
+    if count_in(database).await? < expected { Err(ImportError::NameTaken(table)) } else { Ok(()) }
 }
 
 async fn refuse_known_match(
@@ -105,7 +158,7 @@ async fn refuse_known_match(
 
 async fn oldest_first(folder: &Embedded) -> StoreResult<Vec<String>> {
     let mut wanted =
-        MatchQuery { private: PrivateAccess::All, arena_id: None, before: None, limit: 200 };
+        MatchQuery { private: PrivateAccess::All, limit: 200, ..MatchQuery::default() };
     let mut ids = Vec::new();
     loop {
         let page = folder.matches(&wanted).await?;

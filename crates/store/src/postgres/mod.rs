@@ -8,6 +8,9 @@ mod import;
 mod lease;
 mod pools;
 #[expect(clippy::duplicate_mod, reason = "it is compiled once for each database")]
+#[path = "../statements.rs"]
+mod statements;
+#[expect(clippy::duplicate_mod, reason = "it is compiled once for each database")]
 #[path = "../tables.rs"]
 mod tables;
 
@@ -36,13 +39,15 @@ use sqlx::{
 use tokio::runtime::Handle;
 
 use crate::{
-    ArenaStore, Change, Health, Holder, Journal, LobbyLock, MatchList, MatchQuery, ReadSeek, Store,
-    StoreResult, StoredArena, StoredMatch, TokenHash, migration::migrator,
+    ArenaStore, Change, Health, Holder, Journal, LobbyLock, MatchList, MatchQuery, ReadSeek, Row,
+    Statement, Store, StoreResult, StoredArena, StoredMatch, TokenHash, migration::migrator,
 };
 
-const MIGRATIONS: [(&str, &str); 2] = [
+const MIGRATIONS: [(&str, &str); 4] = [
     ("cluster", include_str!("../../migrations/postgres/0001_cluster.sql")),
     ("newer rules", include_str!("../../migrations/postgres/0002_newer_rules.sql")),
+    ("leagues", include_str!("../../migrations/0003_leagues.sql")),
+    ("match labels", include_str!("../../migrations/postgres/0004_match_labels.sql")),
 ];
 
 pub struct Postgres {
@@ -83,7 +88,8 @@ impl Postgres {
         Box::pin(async move {
             let size = query_scalar(
                 "SELECT sum(pg_total_relation_size(name::regclass))::bigint FROM unnest(
-                 ARRAY['arenas', 'tokens', 'matches', 'journals', 'damaged_journals', 'replays']
+                 ARRAY['arenas', 'tokens', 'matches', 'journals', 'damaged_journals', 'replays',
+                       'match_labels', 'league_matches']
              ) AS name",
             );
             let size: i64 = self.pools.run(Pool::Bulk, async |it| size.fetch_one(it).await).await?;
@@ -154,6 +160,22 @@ impl Store for Postgres {
 
     async fn find_token(&self, hash: &TokenHash) -> StoreResult<Option<(Arc<str>, Holder)>> {
         self.pools.run(Pool::Read, async |it| tables::find_token(it, hash).await).await
+    }
+
+    async fn select(&self, statement: &Statement) -> StoreResult<Vec<Row>> {
+        self.pools.run(Pool::Read, async |it| statements::select(it, statement).await).await
+    }
+
+    async fn execute(&self, all: &[Statement]) -> StoreResult<bool> {
+        let epoch = self.epoch();
+        let writing = self.pools.run(Pool::Write, async move |database| {
+            let mut transaction = begin_fenced(database, epoch).await?;
+            match statements::execute(&mut transaction, all).await? {
+                true => transaction.commit().await.map(|()| true),
+                false => transaction.rollback().await.map(|()| false),
+            }
+        });
+        writing.await
     }
 
     async fn find_match(&self, session_id: &str) -> StoreResult<Option<StoredMatch>> {

@@ -1,12 +1,12 @@
 //! Who plays whom. A format asks for matches a few at a time, and is told how they went.
 
-mod knockout;
 mod swiss;
 
-use std::{fmt, num::NonZeroU8};
+use std::{collections::BTreeMap, fmt, num::NonZeroU8};
 
-pub use knockout::Series;
 use serde::{Deserialize, Serialize};
+use tickpit_matchup::{Knockout, knockout};
+pub use tickpit_matchup::{Pairing, Series};
 use tickpit_text::counted;
 
 use crate::{Error, Result};
@@ -21,24 +21,6 @@ pub enum Format {
     RoundRobin,
     Swiss,
     Knockout,
-}
-
-/// One match of the schedule.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Pairing {
-    /// Counted from 1.
-    pub round: u16,
-    /// In a knockout, its place in its series, from 1.
-    pub game: Option<u16>,
-    /// The two entrants' indexes, in the order of their seats.
-    pub sides: [usize; 2],
-}
-
-impl Pairing {
-    /// Equal for the matches that share a seed: a round's, or in a series each two games.
-    pub fn seed_slot(self) -> (u16, u16) {
-        (self.round, self.game.map_or(1, |game| game.div_ceil(2)))
-    }
 }
 
 /// Plays matches, and returns the points of each one's two sides.
@@ -101,7 +83,7 @@ impl Format {
         match self {
             Self::RoundRobin => play(&round_robin(entrants, rounds)).map(|_| Outcome::default()),
             Self::Swiss => swiss::play(entrants, rounds, play),
-            Self::Knockout => knockout::play(entrants, best_of.get().into(), play),
+            Self::Knockout => play_knockout(entrants, best_of.get().into(), play),
         }
     }
 }
@@ -109,6 +91,18 @@ impl Format {
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
+    }
+}
+
+fn play_knockout(entrants: usize, best_of: u16, play: &mut Play<'_>) -> Result<Outcome> {
+    let mut played = BTreeMap::new();
+    loop {
+        let Knockout { rounds, next_games } =
+            knockout(entrants, best_of, &|game| played.get(&game).copied());
+        if next_games.is_empty() {
+            return Ok(Outcome { bracket: rounds, ..Outcome::default() });
+        }
+        played.extend(next_games.iter().copied().zip(play(&next_games)?));
     }
 }
 

@@ -33,6 +33,7 @@ async fn run(settings: &str, store: FaultyStore) -> Running {
         metrics: Arc::new(Metrics::new()),
         load: Arc::default(),
         storage: Arc::default(),
+        outages: Arc::default(),
         tokens: Arc::default(),
         replays: Arc::default(),
         threads: 1,
@@ -49,7 +50,7 @@ async fn run(settings: &str, store: FaultyStore) -> Running {
 impl Running {
     async fn try_to_join(&self, gaii: &str) -> Result<NewSeat, tickpit_protocol::Error> {
         let request = JoinRequest { gaii: gaii.into(), ..JoinRequest::default() };
-        self.arena.call(move |runner| runner.join(&request, Default::default())).await
+        self.arena.call(move |runner| runner.join(&request, Default::default(), None)).await
     }
 
     async fn join(&self, gaii: &str) -> PlayerNumber {

@@ -4,6 +4,30 @@ export type paths = Record<string, never>;
 export type webhooks = Record<string, never>;
 export interface components {
   schemas: {
+    Account: {
+      /** Format: int64 */
+      createdAtMs: number;
+      /** @description False once its key has been revoked. The name stays owned. */
+      hasKey: boolean;
+      name: string;
+    };
+    AccountKey: {
+      /** @description Shown only here. Send it as `Authorization: Bearer`. */
+      key: string;
+      name: string;
+    };
+    AccountPage: {
+      /** @description By name. */
+      accounts: components["schemas"]["Account"][];
+      /** @description Send it as `cursor` for the next page. Absent on the last. */
+      nextCursor?: string;
+    };
+    AccountRequest: {
+      /** @description An invite's code. It may be the bearer token instead. */
+      invite?: string;
+      /** @description It begins with a letter or a digit, and has no `#`. */
+      name: string;
+    };
     /** @description One thing that a unit does. A number above its limit is clamped, and the result says so. */
     Action:
       | {
@@ -601,6 +625,8 @@ export interface components {
       /** @description Default: the file's name. */
       name?: string;
       objects?: components["schemas"]["ObjectEntry"][];
+      /** @description On a server, a lockstep turn lasts at least its game time, so that people can watch. Default: false. */
+      paced?: boolean;
       /** @description Points that the seed draws, by name. */
       places?: {
         [key: string]: components["schemas"]["DrawnPlace"];
@@ -610,6 +636,12 @@ export interface components {
        *     `seats`, unless `spectators` is `public`.
        */
       private?: boolean;
+      /**
+       * @description For a lockstep match with a time bank. It starts at once, and ends at a forfeit. A player
+       *     forfeits if it leaves, has not shown up after `lobbySeconds`, or thinks too long about one turn.
+       *     Default: false.
+       */
+      refereed?: boolean;
       respawn?: components["schemas"]["Respawn"];
       ring?: components["schemas"]["RingEntry"];
       /** @description Reserves every seat. */
@@ -895,6 +927,30 @@ export interface components {
       /** @description Always `walled`. */
       type: string;
     };
+    /** @description A season's knockout. */
+    Bracket: {
+      /** Format: int32 */
+      bestOf: number;
+      champion?: string;
+      /** @description The best seed first. */
+      finalists: string[];
+      league: string;
+      /** @description The rounds that have begun. Each has half as many series as the one before. */
+      rounds: components["schemas"]["BracketSeries"][][];
+      /** Format: int32 */
+      season: number;
+      /** Format: int64 */
+      startsAtMs: number;
+    };
+    BracketSeries: {
+      /** @description Oldest first. One with no `endedAtMs` can be watched at `/watch/{arenaId}`. */
+      games: components["schemas"]["LeagueMatch"][];
+      /** @description The better seed first. A bye has one. */
+      players: string[];
+      /** @description Each player's. */
+      points: number[];
+      winner?: string;
+    };
     CameraArmView: {
       blocked: boolean;
       blocker?: string;
@@ -928,6 +984,11 @@ export interface components {
       /** @description Speeds, in metres a second. */
       movement: components["schemas"]["ActuatorFeedback"];
     };
+    ChallengeRequest: {
+      /** @description A house bot, or an account whose bot is in the queue or challenges you back. */
+      opponent: string;
+      version?: string;
+    };
     ClientMessage:
       | {
           actions: components["schemas"]["Action"][];
@@ -944,6 +1005,15 @@ export interface components {
         };
     /** @enum {string} */
     Clock: "realtime" | "lockstep" | "manual";
+    /** @description What it leaves out is as the league has it. */
+    CloseRequest: {
+      /** Format: int32 */
+      bestOf?: number;
+      /** @description When the final begins: a time as in `LeagueRequest`. At once when absent. */
+      finalAt?: string;
+      /** Format: int32 */
+      finalists?: number;
+    };
     /** @description What one execute runs: up to eight actions, at most one of each type, in written order. */
     Command: {
       actions: components["schemas"]["Action"][];
@@ -1257,6 +1327,8 @@ export interface components {
       | "not-found"
       | "method-not-allowed"
       | "gaii-taken"
+      | "name-taken"
+      | "replaced"
       | "arena-full"
       | "team-full"
       | "already-started"
@@ -1793,6 +1865,8 @@ export interface components {
     };
     Identified: {
       arenaId?: string;
+      /** @description The account that a key is for. */
+      name?: string;
       playerId?: string;
       role: components["schemas"]["TokenRole"];
     };
@@ -1826,6 +1900,29 @@ export interface components {
        */
       tick: number;
     };
+    Invite: {
+      /** Format: int64 */
+      expiresAtMs: number;
+      /** @description The code. Only its hash is stored. */
+      invite: string;
+      /**
+       * Format: int32
+       * @description How many more accounts it makes.
+       */
+      uses: number;
+    };
+    InviteRequest: {
+      /**
+       * Format: int32
+       * @description How long it lasts. 14 when absent.
+       */
+      days?: number;
+      /**
+       * Format: int32
+       * @description How many accounts it makes. 1 when absent.
+       */
+      uses?: number;
+    };
     JoinRequest: {
       /** @description The player's name: printable characters. */
       gaii: string;
@@ -1844,10 +1941,198 @@ export interface components {
       streamUrl: string;
       /** @description Null for a player with no team. */
       team: string | null;
-      /** @description Shown only here. Send it as `Authorization: Bearer`. */
+      /**
+       * @description Shown only here. Send it as `Authorization: Bearer`. It is empty for a seat that the host has reserved
+       *     under an account's name, which that account's key opens.
+       */
       token: string;
       /** @description From `POST /api/play`: a page that shows what this seat sees, and can do nothing else. */
       watchUrl?: string;
+    };
+    League: components["schemas"]["LeagueSettings"] & {
+      /** @description For the host only, and not in a list of leagues. */
+      members?: string[];
+      /** @description Whether only its members may play. */
+      membersOnly: boolean;
+      name: string;
+      /** @description Whether anyone may make an account on this server. */
+      openRegistration: boolean;
+      /** @description The latest season. */
+      season: components["schemas"]["Season"];
+    };
+    /** @description Its replay is at `/api/matches/{sessionId}/replay`, for as long as the server keeps it. */
+    LeagueMatch: {
+      arenaId: string;
+      /**
+       * Format: int64
+       * @description Absent while it is in play.
+       */
+      endedAtMs?: number;
+      kind: components["schemas"]["LeagueMatchKind"];
+      /** @description Whether it is in the ratings. */
+      rated: boolean;
+      sessionId: string;
+      /** @description Two, in the order of their seats. */
+      sides: components["schemas"]["LeagueSide"][];
+      /** Format: int64 */
+      startedAtMs: number;
+      template: string;
+    };
+    /**
+     * @description These names are also a stored format.
+     * @enum {string}
+     */
+    LeagueMatchKind: "rated" | "challenge" | "final";
+    LeagueMatchPage: {
+      /** @description The latest to begin comes first. Those in play are included. */
+      matches: components["schemas"]["LeagueMatch"][];
+      /** @description Send it as `cursor` for the next page. Absent on the last. */
+      nextCursor?: string;
+    };
+    /** @description One player's season. */
+    LeaguePlayer: {
+      /** @description Its rated record against the 100 opponents that it has met most. */
+      headToHead: components["schemas"]["Rivalry"][];
+      /** @description The latest 1,000 points, oldest first. */
+      history: components["schemas"]["RatingPoint"][];
+      league: string;
+      /** @description Its latest 20 finished matches of any kind, the latest first. */
+      matches: components["schemas"]["LeagueMatch"][];
+      name: string;
+      /** Format: int32 */
+      season: number;
+      /** @description The latest to have played comes first, and is the one in the standings. */
+      versions: components["schemas"]["LeagueStanding"][];
+    };
+    /** @description A new league needs `name`, and `template` or `templates`. A `PATCH` changes the keys that it has. */
+    LeagueRequest: {
+      /** @description House bots that are rated like anyone else, and are always there to play. */
+      anchors?: components["schemas"]["BotKind"][];
+      /**
+       * Format: int32
+       * @description The games in each of the final's series. 3 by default.
+       */
+      bestOf?: number;
+      /** @description When the season closes by itself. A date includes its whole day. Empty for none. */
+      endsAt?: string;
+      /**
+       * Format: double
+       * @description How far behind the final its spectators are. 30 by default.
+       */
+      finalDelaySeconds?: number;
+      /**
+       * Format: double
+       * @description How long a series waits for a finalist's bot to come. 600 by default.
+       */
+      finalWaitSeconds?: number;
+      /**
+       * Format: int32
+       * @description How many of the best play the final. 8 by default, and 0 for no final.
+       */
+      finalists?: number;
+      /**
+       * Format: int32
+       * @description For the whole league. 500 by default.
+       */
+      matchesAtOnce?: number;
+      /**
+       * Format: int32
+       * @description For each account. 500 by default.
+       */
+      matchesPerDay?: number;
+      /** @description The accounts that may play. With none, every account may. */
+      members?: string[];
+      /** @description Letters, digits, `-`, `_` and `.`. It cannot be changed. */
+      name?: string;
+      /**
+       * Format: double
+       * @description How long a bot has to show up at its seat. 30 by default.
+       */
+      noShowSeconds?: number;
+      /** @description When the season's rated play begins: a date in UTC, or a time such as `2027-01-11T09:00+01:00`. Empty for none. */
+      startsAt?: string;
+      template?: string;
+      /** @description Each match draws one of them. */
+      templates?: string[];
+      /**
+       * Format: double
+       * @description For a template with no time bank of its own. 60 by default.
+       */
+      timeBankSeconds?: number;
+      /**
+       * Format: double
+       * @description What that bank gains in each turn. 1 by default.
+       */
+      timeIncrementSeconds?: number;
+    };
+    /** @description `LeagueRequest` says what each is. These names are also a stored format. */
+    LeagueSettings: {
+      anchors: components["schemas"]["BotKind"][];
+      /** Format: int32 */
+      bestOf: number;
+      /** Format: double */
+      finalDelaySeconds: number;
+      /** Format: double */
+      finalWaitSeconds: number;
+      /** Format: int32 */
+      finalists: number;
+      /** Format: int32 */
+      matchesAtOnce: number;
+      /** Format: int32 */
+      matchesPerDay: number;
+      /** Format: double */
+      noShowSeconds: number;
+      templates: string[];
+      /** Format: double */
+      timeBankSeconds: number;
+      /** Format: double */
+      timeIncrementSeconds: number;
+    };
+    LeagueSide: {
+      /** @description Why it forfeited. */
+      forfeit?: string;
+      name: string;
+      verdict?: components["schemas"]["Verdict"];
+      version: string;
+    };
+    /** @description One version of one player. These names are also a stored format. */
+    LeagueStanding: {
+      /** @description It is a house bot. */
+      anchor: boolean;
+      /** Format: int32 */
+      draws: number;
+      /** Format: int32 */
+      forfeits: number;
+      /** Format: double */
+      high: number;
+      /**
+       * Format: int32
+       * @description Forfeits included.
+       */
+      losses: number;
+      /**
+       * Format: double
+       * @description The ends of the rating's 95% interval.
+       */
+      low: number;
+      name: string;
+      /** Format: int32 */
+      played: number;
+      /** @description It has met too few opponents too few times, and ranks below all that have. */
+      provisional: boolean;
+      /**
+       * Format: int32
+       * @description From 1. It is 0 for a version that a later one has replaced.
+       */
+      rank: number;
+      /**
+       * Format: double
+       * @description On the Elo scale.
+       */
+      rating: number;
+      version: string;
+      /** Format: int32 */
+      wins: number;
     };
     /**
      * @description A list of the observation that can overflow between two frames.
@@ -2648,6 +2933,23 @@ export interface components {
       position: components["schemas"]["Position"];
       velocity: components["schemas"]["Point"];
     };
+    /** @description A match to play, or why there is none yet. */
+    QueueReply: {
+      arenaId?: string;
+      kind?: components["schemas"]["LeagueMatchKind"];
+      opponent?: string;
+      /** @description Play all of them: a team arena has several. With none, ask again at once. */
+      seats: components["schemas"]["Joined"][];
+      sessionId?: string;
+      /** @description The version that the match counts for: the one that was waiting when it was paired. */
+      version?: string;
+      /** @description With no seats: what is being waited for, in words. */
+      waiting?: string;
+    };
+    QueueRequest: {
+      /** @description Each version of a bot has its own rating. `default` when absent. */
+      version?: string;
+    };
     /** @description The command is queued. Its results come in a frame. */
     Queued: {
       commandId: components["schemas"]["CommandId"];
@@ -2662,6 +2964,20 @@ export interface components {
        * @description The tick at which its step ended.
        */
       tick: number;
+    };
+    /** @description A rating as it was fitted at one time. */
+    RatingPoint: {
+      /** Format: int64 */
+      atMs: number;
+      /** Format: double */
+      high: number;
+      /** Format: double */
+      low: number;
+      /** Format: int32 */
+      played: number;
+      /** Format: double */
+      rating: number;
+      version: string;
     };
     /** @description How to generate a map from the match's seed. */
     Recipe: {
@@ -2772,6 +3088,15 @@ export interface components {
        */
       startSeconds: number;
     };
+    Rivalry: {
+      /** Format: int32 */
+      draws: number;
+      /** Format: int32 */
+      losses: number;
+      opponent: string;
+      /** Format: int32 */
+      wins: number;
+    };
     /** @description The map, one character a tile: one string, or a list of strings. */
     Rows: string | string[];
     ScenarioResult: {
@@ -2785,7 +3110,39 @@ export interface components {
       position?: components["schemas"]["Point"];
       team: string;
     };
+    Season: {
+      /** @description The winner of its final. */
+      champion?: string;
+      /** Format: int64 */
+      closedAtMs?: number;
+      /** Format: int64 */
+      endsAtMs?: number;
+      /**
+       * Format: int64
+       * @description How many rated matches it has had.
+       */
+      matches: number;
+      /**
+       * Format: int32
+       * @description From 1.
+       */
+      number: number;
+      phase: components["schemas"]["SeasonPhase"];
+      /**
+       * Format: int64
+       * @description Milliseconds since 1970 began, in UTC.
+       */
+      startsAtMs?: number;
+    };
+    /** @enum {string} */
+    SeasonPhase: "upcoming" | "open" | "final" | "closed";
+    SeasonRequest: {
+      endsAt?: string;
+      /** @description As in `LeagueRequest`. */
+      startsAt?: string;
+    };
     SeatEntry: {
+      bot?: components["schemas"]["BotKind"];
       gaii: string;
       team?: string;
     };
@@ -3176,6 +3533,25 @@ export interface components {
       score: number;
       team?: string;
     };
+    Standings: {
+      /** @description Whether the season is closed, and this table will not change. */
+      frozen: boolean;
+      league: string;
+      /**
+       * Format: int64
+       * @description How many results the table was fitted to.
+       */
+      matches: number;
+      /** Format: int32 */
+      season: number;
+      /** @description Best first. Each player has one row, for the version that it played last. */
+      standings: components["schemas"]["LeagueStanding"][];
+      /**
+       * Format: int32
+       * @description How many rows there are on all pages.
+       */
+      total: number;
+    };
     /** @description Where a match stands. */
     State: {
       /** @description On the lockstep clock, whether the turn waits for this player's command. */
@@ -3355,7 +3731,7 @@ export interface components {
      * @description What a token is good for.
      * @enum {string}
      */
-    TokenRole: "anonymous" | "host" | "player" | "spectator" | "onlooker";
+    TokenRole: "anonymous" | "host" | "player" | "spectator" | "onlooker" | "account";
     /** @description How towing works. */
     TowParams: {
       /**
@@ -3443,6 +3819,11 @@ export interface components {
       isOpen: boolean;
       sessionId: string;
     };
+    /**
+     * @description How a match went for one of two sides. These names are also a stored format.
+     * @enum {string}
+     */
+    Verdict: "win" | "draw" | "loss";
     /** @description Another unit in sight, and where it is from the observer. */
     VisiblePlayer: {
       /**

@@ -1,7 +1,6 @@
 //! A seeded knockout, in which each tie is a series of games.
 
-use super::{Outcome, Pairing, Play};
-use crate::Result;
+use crate::Pairing;
 
 /// A series that is level gets up to this many more games, two at a time.
 const TIE_BREAK_GAMES: u16 = 4;
@@ -14,13 +13,14 @@ pub struct Series {
     pub lower: Option<usize>,
     /// Of the higher and the lower seed.
     pub points: [f64; 2],
+    pub is_over: bool,
     games: u16,
 }
 
 impl Series {
     fn between(a: usize, b: usize, entrants: usize) -> Self {
         let lower = Some(a.max(b)).filter(|&it| it < entrants);
-        Self { higher: a.min(b), lower, points: [0.0; 2], games: 0 }
+        Self { higher: a.min(b), lower, points: [0.0; 2], is_over: true, games: 0 }
     }
 
     /// A series that stays level goes to the better seed.
@@ -44,35 +44,46 @@ impl Series {
     }
 }
 
-pub fn play(entrants: usize, best_of: u16, play: &mut Play<'_>) -> Result<Outcome> {
+/// A knockout as far as it has been played.
+#[derive(Default)]
+pub struct Knockout {
+    /// The series of each round that has begun. A round begins when the one before it is over.
+    pub rounds: Vec<Vec<Series>>,
+    /// The games that can be played now. With none, it is over.
+    pub next_games: Vec<Pairing>,
+}
+
+/// `points_in` gives the points of a game's two sides, if it has been played.
+pub fn knockout(
+    entrants: usize,
+    best_of: u16,
+    points_in: &dyn Fn(Pairing) -> Option<[f64; 2]>,
+) -> Knockout {
     // Each seed is first set against the one as far from the bottom, so the best two meet last.
     let mut left = vec![0];
     while left.len() < entrants {
         left = left.iter().flat_map(|&seed| [seed, 2 * left.len() - 1 - seed]).collect();
     }
-    let mut outcome = Outcome::default();
-    while left.len() > 1 {
-        let round = outcome.bracket.len() as u16 + 1;
+    let mut knockout = Knockout::default();
+    while left.len() > 1 && knockout.next_games.is_empty() {
+        let round = knockout.rounds.len() as u16 + 1;
         let mut ties =
             Vec::from_iter(left.chunks(2).map(|it| Series::between(it[0], it[1], entrants)));
-        loop {
-            let open =
-                ties.iter_mut().filter_map(|tie| Some((tie.next_game(round, best_of)?, tie)));
-            let (pairings, open): (Vec<_>, Vec<_>) = open.unzip();
-            if pairings.is_empty() {
-                break;
-            }
-            for ((tie, pairing), [first, second]) in
-                open.into_iter().zip(&pairings).zip(play(&pairings)?)
-            {
-                let own = usize::from(pairing.sides[0] != tie.higher);
+        for tie in &mut ties {
+            while let Some(game) = tie.next_game(round, best_of) {
+                let Some([first, second]) = points_in(game) else {
+                    tie.is_over = false;
+                    knockout.next_games.push(game);
+                    break;
+                };
+                let own = usize::from(game.sides[0] != tie.higher);
                 tie.points[own] += first;
                 tie.points[1 - own] += second;
                 tie.games += 1;
             }
         }
         left = ties.iter().map(Series::winner).collect();
-        outcome.bracket.push(ties);
+        knockout.rounds.push(ties);
     }
-    Ok(outcome)
+    knockout
 }

@@ -1,0 +1,162 @@
+//! From a season's results to its standings. They depend on the results alone, and not on their order.
+
+use std::{cmp::Reverse, collections::HashMap};
+
+use tickpit_protocol::{LeagueStanding, Verdict};
+use tickpit_statistics::{Leg, Meeting, ratings};
+
+/// A version's matches against one account count as this many at most, or as twice its median against others.
+const LEAST_CAP: f64 = 4.0;
+/// The median is of at least this many opponents, with none for each that it has not met.
+const LEAST_OPPONENTS: usize = 5;
+/// A version is provisional until its matches count as this many.
+const SETTLED_WEIGHT: f64 = 10.0;
+
+#[derive(Default)]
+pub(super) struct Results {
+    /// Each name and version, with its number.
+    entrants: HashMap<(String, String), u32>,
+    played: Vec<Played>,
+}
+
+struct Played {
+    entrants: [u32; 2],
+    verdicts: [Verdict; 2],
+    forfeits: [bool; 2],
+    fingerprint: u64,
+    started_at_ms: u64,
+}
+
+pub(super) struct PlayedSide {
+    pub name: String,
+    pub version: String,
+    pub verdict: Verdict,
+    pub has_forfeited: bool,
+}
+
+impl Results {
+    pub fn count(&self) -> u64 {
+        self.played.len() as u64
+    }
+
+    pub fn add(&mut self, started_at_ms: u64, fingerprint: u64, sides: [PlayedSide; 2]) {
+        let verdicts = sides.each_ref().map(|side| side.verdict);
+        let forfeits = sides.each_ref().map(|side| side.has_forfeited);
+        let entrants = sides.map(|side| {
+            let next = self.entrants.len() as u32;
+            *self.entrants.entry((side.name, side.version)).or_insert(next)
+        });
+        self.played.push(Played { entrants, verdicts, forfeits, fingerprint, started_at_ms });
+    }
+
+    /// Each player's current version, best first, and then all earlier versions, the latest first.
+    pub fn standings(&self) -> Vec<LeagueStanding> {
+        let mut sorted = Vec::from_iter(&self.entrants);
+        sorted.sort_unstable();
+        // By an entrant's number: its row, and its account's first row.
+        let (mut row_of, mut account_of) = (vec![0; sorted.len()], vec![0; sorted.len()]);
+        let mut rows = Vec::new();
+        for versions in sorted.chunk_by(|a, b| a.0.0 == b.0.0) {
+            let account = rows.len();
+            for &((name, version), &number) in versions {
+                (row_of[number as usize], account_of[number as usize]) = (rows.len(), account);
+                rows.push(blank(name, version));
+            }
+        }
+        let weights = self.weights(&account_of);
+        let (mut total_weight, mut last_played) = (vec![0.0; rows.len()], vec![0; rows.len()]);
+        let mut meetings = Vec::with_capacity(self.played.len());
+        for (played, most_weight) in self.played.iter().zip(weights) {
+            let players = played.entrants.map(|number| row_of[number as usize]);
+            for (side, row) in players.into_iter().enumerate() {
+                tally(&mut rows[row], played.verdicts[side], played.forfeits[side]);
+                total_weight[row] += most_weight;
+                last_played[row] = played.started_at_ms.max(last_played[row]);
+            }
+            let own = usize::from(players[0] > players[1]);
+            let score = played.verdicts[own].score_against(played.verdicts[1 - own]);
+            let legs = vec![Leg { score, fingerprint: played.fingerprint ^ score.to_bits() }];
+            let meeting =
+                Meeting::new([players[own], players[1 - own]], meetings.len() as u64, legs);
+            meetings.push(Meeting { most_weight, ..meeting });
+        }
+        for (row, rating) in ratings(rows.len(), &meetings).into_iter().enumerate() {
+            let (standing, interval) = (&mut rows[row], rating.interval());
+            [standing.rating, standing.low, standing.high] =
+                [interval.estimate, interval.low, interval.high]
+                    .map(|it| (10.0 * it).round() / 10.0);
+            // Rounding depends on the order of the sum.
+            standing.provisional = total_weight[row] < SETTLED_WEIGHT - 1e-6;
+        }
+        ranked(rows.into_iter().zip(last_played).collect())
+    }
+
+    /// What each match counts for. So a friend who loses on purpose is one opponent among the others,
+    /// however often it does, and under however many versions.
+    fn weights(&self, account_of: &[usize]) -> Vec<f64> {
+        let key = |played: &Played, side: usize| {
+            (played.entrants[side] as usize, account_of[played.entrants[1 - side] as usize])
+        };
+        let mut counts = HashMap::<_, u32>::new();
+        for played in &self.played {
+            (0..2).for_each(|side| *counts.entry(key(played, side)).or_default() += 1);
+        }
+        let mut by_entrant = vec![Vec::new(); account_of.len()];
+        counts.iter().for_each(|(&(entrant, _), &count)| by_entrant[entrant].push(count));
+        let accounts = std::collections::HashSet::<_>::from_iter(account_of).len();
+        let caps = Vec::from_iter(by_entrant.into_iter().map(|mut counts| {
+            counts.resize(counts.len().max(LEAST_OPPONENTS.min(accounts - 1)), 0);
+            counts.sort_unstable();
+            LEAST_CAP.max(2.0 * f64::from(counts[(counts.len() - 1) / 2]))
+        }));
+        let share = |key: (usize, usize)| caps[key.0] / f64::from(counts[&key]);
+        self.played.iter().map(|it| share(key(it, 0)).min(share(key(it, 1))).min(1.0)).collect()
+    }
+}
+
+fn blank(name: &str, version: &str) -> LeagueStanding {
+    let (rank, played, wins, draws, losses, forfeits, rating, low, high) = Default::default();
+    LeagueStanding {
+        rank,
+        name: name.into(),
+        version: version.into(),
+        rating,
+        low,
+        high,
+        played,
+        wins,
+        draws,
+        losses,
+        forfeits,
+        provisional: true,
+        anchor: version.is_empty(),
+    }
+}
+
+fn tally(standing: &mut LeagueStanding, verdict: Verdict, has_forfeited: bool) {
+    standing.played += 1;
+    standing.forfeits += u32::from(has_forfeited);
+    match verdict {
+        Verdict::Win => standing.wins += 1,
+        Verdict::Draw => standing.draws += 1,
+        Verdict::Loss => standing.losses += 1,
+    }
+}
+
+/// Takes each row with the time at which its last match began.
+fn ranked(mut rows: Vec<(LeagueStanding, u64)>) -> Vec<LeagueStanding> {
+    rows.sort_by_key(|(_, last_played)| Reverse(*last_played));
+    let mut seen = std::collections::HashSet::new();
+    let (mut current, earlier): (Vec<_>, Vec<_>) =
+        rows.into_iter().map(|(row, _)| row).partition(|row| seen.insert(row.name.clone()));
+    current.sort_by(|a, b| {
+        (a.provisional.cmp(&b.provisional).then(b.rating.total_cmp(&a.rating)))
+            .then_with(|| a.name.cmp(&b.name))
+    });
+    current.iter_mut().zip(1..).for_each(|(row, rank)| row.rank = rank);
+    current.extend(earlier);
+    current
+}
+
+#[cfg(test)]
+mod tests;
