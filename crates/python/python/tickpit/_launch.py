@@ -1,18 +1,25 @@
-"""A bot as a program: on a server, or under `tickpit run --exec`."""
+"""A bot as a program: on a server, in a league, or under `tickpit run --exec`."""
 
 import argparse
+import hashlib
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
+from contextlib import closing, redirect_stdout
+from pathlib import Path
 from typing import BinaryIO
 
 from ._bot import Bot, command_for
 from ._client import Client
+from ._console import printable, say
 from ._exchange import Exchange
+from ._flags import read_flags
+from ._league import play_league
+from ._league_queue import LeagueQueue
+from ._makers import MakeBot, maker_of, one_of
 from .errors import DisconnectedError, TickpitError
 from .results import MatchResult
-from .seats import DEFAULT_URL, Seat, join, seat_with
+from .seats import Seat, join, owned_seat, seat_with
 
 
 def _take_over_stdio() -> tuple[BinaryIO, BinaryIO]:
@@ -55,40 +62,49 @@ def play_stdio(bot: Bot) -> MatchResult:
     raise DisconnectedError("stdin ended before the match did; run this with `tickpit run --exec`")
 
 
-def main(bot: Bot, argv: Sequence[str] | None = None) -> MatchResult:
-    """Plays one match where the command line says, and exits with a message if it cannot."""
-    parser = argparse.ArgumentParser(description=bot.__doc__)
-    parser.add_argument("--stdio", action="store_true", help="play under `tickpit run --exec`")
-    parser.add_argument("--url", default=DEFAULT_URL, help="the server (default: %(default)s)")
-    place = parser.add_mutually_exclusive_group()
-    place.add_argument("--template", metavar="NAME", help="join that template's lobby")
-    place.add_argument("--arena", metavar="ID", help="join that arena")
-    place.add_argument("--opponent", metavar="KIND", help="duel that house bot (default: hunter)")
-    parser.add_argument(
-        "--token",
-        default=os.environ.get("TICKPIT_SEAT_TOKEN"),
-        help="take the seat with that token, such as a reserved one (or set TICKPIT_SEAT_TOKEN)",
-    )
-    parser.add_argument("--join-code", metavar="CODE", help="for a private --arena")
-    parser.add_argument("--gaii", metavar="NAME", default=type(bot).__name__, help="its name")
-    parser.add_argument("--team")
-    flags = parser.parse_args(argv)
-    if flags.join_code and not flags.arena:
-        parser.error("--join-code opens one arena; give --arena too")
-    chooses_a_seat = flags.template or flags.opponent or flags.join_code or flags.team
-    if flags.token and chooses_a_seat and not flags.stdio:
-        parser.error(
-            "a token has its seat; leave out --template, --opponent, --join-code and --team"
-        )
+def main(bot: Bot | MakeBot, argv: Sequence[str] | None = None) -> MatchResult | None:
+    """Plays where the command line says, and exits with a message if it cannot.
+
+    `bot` is a bot, or a class or function that makes one with no arguments. In a league each seat
+    of each match gets a new bot, or a deep copy of the one given.
+
+    It returns the last match's result. Only in a league can there be none.
+    """
+    flags = read_flags(bot, argv)
     try:
-        return play_stdio(bot) if flags.stdio else _play_served(bot, flags)
+        if flags.league is not None:
+            return _play_league(maker_of(bot), flags)
+        if flags.stdio:
+            return play_stdio(one_of(bot))
+        return _play_served(one_of(bot), flags)
     except TickpitError as error:
-        sys.exit(f"error: {error}")
+        sys.exit(f"error: {printable(str(error))}")
+
+
+def _play_league(make_bot: MakeBot, flags: argparse.Namespace) -> MatchResult | None:
+    version = _script_version() if flags.version is None else flags.version
+    with closing(
+        LeagueQueue(flags.url, flags.league, flags.key, version, flags.challenge)
+    ) as queue:
+        say(f"queueing in {flags.league} as version {version or 'default'}")
+        return play_league(queue, make_bot, flags.matches)
+
+
+def _script_version() -> str | None:
+    """An edited bot gets a new rating, with no flag to remember."""
+    try:
+        script = Path(getattr(sys.modules["__main__"], "__file__", None) or "").read_bytes()
+    except OSError:
+        return None
+    return hashlib.sha256(script).hexdigest()[:8]
 
 
 def _take_seat(flags: argparse.Namespace) -> Seat:
     if flags.token:
         return seat_with(flags.token, flags.url)
+    if flags.key and flags.arena:
+        if seat := owned_seat(flags.gaii, flags.url, flags.arena, flags.key):
+            return seat
     return join(
         flags.gaii,
         flags.url,
@@ -97,6 +113,7 @@ def _take_seat(flags: argparse.Namespace) -> Seat:
         arena_id=flags.arena,
         join_code=flags.join_code,
         team=flags.team,
+        key=flags.key,
     )
 
 

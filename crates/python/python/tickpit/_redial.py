@@ -3,6 +3,7 @@
 import logging
 import random
 import time
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -21,15 +22,37 @@ FAILURES = (OSError, WebSocketException)
 
 _FIRST_PAUSE_SECONDS = 0.05
 _LONGEST_PAUSE_SECONDS = 2.0
+CLOSE_UNREADABLE = 1008
+CLOSE_TAKEN_OVER = 4001
 _FINAL_CLOSES = {
-    1008: "the server could not read a message; send smaller commands",
-    4001: "a newer connection has taken this seat; use one client for a seat",
+    CLOSE_UNREADABLE: "the server could not read a message; send smaller commands",
+    CLOSE_TAKEN_OVER: "a newer connection has taken this seat; use one client for a seat",
     4004: "the arena or the seat is gone; join again",
 }
 
 
 class _Reply(Wire, frozen=True):
     error: Refusal
+
+
+class ClosedError(DisconnectedError):
+    """The server has closed the stream with a code that rules out another try."""
+
+    def __init__(self, close_code: int) -> None:
+        super().__init__(close_code)
+        self.close_code = close_code
+
+    def __str__(self) -> str:
+        return _FINAL_CLOSES[self.close_code]
+
+
+def pauses() -> Iterator[float]:
+    """The seconds to wait between tries, which grow to a limit."""
+    seconds = _FIRST_PAUSE_SECONDS
+    while True:
+        # The jitter keeps a restarted server's players from all coming back at once.
+        yield seconds * random.SystemRandom().uniform(0.5, 1)
+        seconds = min(2 * seconds, _LONGEST_PAUSE_SECONDS)
 
 
 class Redial:
@@ -47,7 +70,7 @@ class Redial:
         """The keywords for `connect`."""
         self._patience_seconds = patience_seconds
         self._deadline: float | None = None
-        self._pause_seconds = _FIRST_PAUSE_SECONDS
+        self._pauses = pauses()
 
     def next_url(self, last_frame_id: int | None) -> str:
         """The URL for a try at connecting. It asks for all mail after the last frame taken in."""
@@ -69,17 +92,14 @@ class Redial:
         now = time.monotonic()
         if self._deadline is None:
             self._deadline = now + self._patience_seconds
-            self._pause_seconds = _FIRST_PAUSE_SECONDS
+            self._pauses = pauses()
             log.info("lost %s (%s)", self._shown, failure)
         if now >= self._deadline:
             raise DisconnectedError(
                 f"no connection to {self._shown} for {self._patience_seconds:g} s ({failure}); "
                 "check the server, or raise reconnect_seconds"
             ) from None
-        # The jitter keeps a restarted server's players from all coming back at once.
-        pause = self._pause_seconds * random.SystemRandom().uniform(0.5, 1)
-        self._pause_seconds = min(2 * self._pause_seconds, _LONGEST_PAUSE_SECONDS)
-        return min(pause, self._deadline - now)
+        return min(next(self._pauses), self._deadline - now)
 
     def _raise_if_final(self, failure: Exception) -> None:
         raise_if_untrusted(self._shown, failure)
@@ -89,7 +109,7 @@ class Redial:
                     f"{self._shown!r} is no stream; give a seat or its stream_url"
                 ) from None
             case ConnectionClosed(rcvd=close) if close and close.code in _FINAL_CLOSES:
-                raise DisconnectedError(_FINAL_CLOSES[close.code]) from None
+                raise ClosedError(close.code) from None
             case InvalidStatus(response=response):
                 if response.status_code in (408, 429) or response.status_code >= 500:
                     return

@@ -1,19 +1,15 @@
 """Taking a seat, over HTTP."""
 
-import ssl
-from typing import Any, Generic, TypeVar
 from urllib.parse import quote
 
 import httpx
-import msgspec
 
-from ._exchange import Refusal
-from ._network import is_loopback, raise_if_untrusted
+from ._http import Reply, bearer, data_of, options, unreachable
+from ._network import raise_if_untrusted
 from ._wire import Wire
-from .errors import DisconnectedError, TickpitError
+from .errors import TickpitError
 
 DEFAULT_URL = "http://127.0.0.1:7700"
-_TIMEOUT_SECONDS = 30
 
 
 class Seat(Wire, frozen=True):
@@ -46,14 +42,6 @@ class _Arena(Wire, frozen=True):
     players: list[_Player]
 
 
-_Data = TypeVar("_Data", Seat, _Holder, _Arena)
-
-
-class _Reply(Wire, Generic[_Data], frozen=True):
-    data: _Data | None = None
-    error: Refusal | None = None
-
-
 def join(
     gaii: str,
     url: str = DEFAULT_URL,
@@ -63,14 +51,20 @@ def join(
     arena_id: str | None = None,
     join_code: str | None = None,
     team: str | None = None,
+    key: str | None = None,
 ) -> Seat:
-    """Joins a template's lobby or the arena with an id. With neither, it duels a house bot."""
+    """Joins a template's lobby or the arena with an id. With neither, it duels a house bot.
+
+    A name that an account owns needs that account's `key`.
+    """
     route, body = _request(gaii, url, template, opponent, arena_id, join_code, team)
     try:
-        return _data(httpx.post(route, json=body, **_options(url)), _Reply[Seat])
+        return data_of(
+            httpx.post(route, json=body, headers=bearer(key), **options(url)), Reply[Seat]
+        )
     except (httpx.HTTPError, httpx.InvalidURL) as cause:
         raise_if_untrusted(url, cause)
-        raise _unreachable(url, cause) from None
+        raise unreachable(url, cause) from None
 
 
 async def join_async(
@@ -82,15 +76,16 @@ async def join_async(
     arena_id: str | None = None,
     join_code: str | None = None,
     team: str | None = None,
+    key: str | None = None,
 ) -> Seat:
     """As `join`."""
     route, body = _request(gaii, url, template, opponent, arena_id, join_code, team)
     try:
-        async with httpx.AsyncClient(**_options(url)) as http:
-            return _data(await http.post(route, json=body), _Reply[Seat])
+        async with httpx.AsyncClient(**options(url)) as http:
+            return data_of(await http.post(route, json=body, headers=bearer(key)), Reply[Seat])
     except (httpx.HTTPError, httpx.InvalidURL) as cause:
         raise_if_untrusted(url, cause)
-        raise _unreachable(url, cause) from None
+        raise unreachable(url, cause) from None
 
 
 def seat_with(token: str, url: str = DEFAULT_URL) -> Seat:
@@ -102,21 +97,42 @@ def seat_with(token: str, url: str = DEFAULT_URL) -> Seat:
     if not (token and token.isascii() and token.isprintable()):
         raise no_seat
     try:
-        with httpx.Client(headers={"Authorization": f"Bearer {token}"}, **_options(url)) as http:
-            holder = _data(http.get(f"{api}/whoami"), _Reply[_Holder])
+        with httpx.Client(headers=bearer(token), **options(url)) as http:
+            holder = data_of(http.get(f"{api}/whoami"), Reply[_Holder])
             if holder.role != "player":
                 raise no_seat
-            arena = f"{api}/arenas/{quote(holder.arena_id, safe='')}"
-            players = _data(http.get(arena), _Reply[_Arena]).players
+            arena = _arena_url(url, holder.arena_id)
+            players = data_of(http.get(arena), Reply[_Arena]).players
     except (httpx.HTTPError, httpx.InvalidURL) as cause:
         raise_if_untrusted(url, cause)
-        raise _unreachable(url, cause) from None
+        raise unreachable(url, cause) from None
     player = next((each for each in players if each.player_id == holder.player_id), None)
     if not player:
         raise no_seat
-    route = f"{arena}/players/{quote(player.gaii, safe='')}"
+    return _seat(url, holder.arena_id, player, token)
+
+
+def owned_seat(gaii: str, url: str, arena_id: str, key: str) -> Seat | None:
+    """The seat of that name, if the arena has one already and this account's key opens it."""
+    try:
+        with httpx.Client(headers=bearer(key), **options(url)) as http:
+            arena = http.get(_arena_url(url, arena_id))
+            players = data_of(arena, Reply[_Arena]).players if arena.is_success else []
+            seats = (_seat(url, arena_id, each, key) for each in players if each.gaii == gaii)
+            return next((seat for seat in seats if http.head(seat.frame_url).is_success), None)
+    except (httpx.HTTPError, httpx.InvalidURL) as cause:
+        raise_if_untrusted(url, cause)
+        raise unreachable(url, cause) from None
+
+
+def _arena_url(url: str, arena_id: str) -> str:
+    return f"{url.rstrip('/')}/api/arenas/{quote(arena_id, safe='')}"
+
+
+def _seat(url: str, arena_id: str, player: _Player, token: str) -> Seat:
+    route = f"{_arena_url(url, arena_id)}/players/{quote(player.gaii, safe='')}"
     return Seat(
-        arena_id=holder.arena_id,
+        arena_id=arena_id,
         player_id=player.player_id,
         gaii=player.gaii,
         token=token,
@@ -125,12 +141,6 @@ def seat_with(token: str, url: str = DEFAULT_URL) -> Seat:
         actions_url=f"{route}/actions",
         team=player.team,
     )
-
-
-def _options(url: str) -> dict[str, Any]:
-    # The system's roots, which the stream uses too. Left alone, httpx would use certifi's.
-    roots = ssl.create_default_context()
-    return {"timeout": _TIMEOUT_SECONDS, "verify": roots, "trust_env": not is_loopback(url)}
 
 
 def _request(
@@ -149,23 +159,4 @@ def _request(
         return f"{api}/play", {**player, "template": template, "opponent": opponent}
     if template is not None or opponent is not None:
         raise ValueError("an arena with an id is already set up; give no template or opponent")
-    return f"{api}/arenas/{quote(arena_id, safe='')}/players", {**player, "joinCode": join_code}
-
-
-def _data(response: httpx.Response, kind: type[_Reply[_Data]]) -> _Data:
-    try:
-        reply = msgspec.json.decode(response.content, type=kind)
-    except msgspec.DecodeError:
-        reply = kind()
-    if reply.error:
-        raise reply.error.as_error()
-    if not reply.data:
-        status = response.status_code
-        raise TickpitError(
-            f"{response.url} answered {status} with no seat; is it a tickpit server?"
-        )
-    return reply.data
-
-
-def _unreachable(url: str, cause: Exception) -> DisconnectedError:
-    return DisconnectedError(f"cannot reach {url} ({cause}); check it, or start `tickpit serve`")
+    return f"{_arena_url(url, arena_id)}/players", {**player, "joinCode": join_code}

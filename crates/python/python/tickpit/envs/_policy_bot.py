@@ -34,6 +34,11 @@ class PolicyBot(Bot):
         self._map: object = None
         self._due_tick = 0
 
+    def __getstate__(self) -> dict[str, object]:
+        # A league copies the bot for each seat. An encoder cannot be copied, and `observe` makes
+        # another for a map that is new to it.
+        return {**vars(self), "_encoder": None, "_map": None}
+
     def observe(self, view: View) -> None:
         frame = view.frame
         # Each match, and each client of one, has a map of its own.
