@@ -1,5 +1,6 @@
 """One seat of a league's match: its bot, and the thread that plays it."""
 
+import logging
 import threading
 import traceback
 from collections.abc import Callable
@@ -24,6 +25,10 @@ _KEEPALIVE_SECONDS = {"ping_interval": 3, "ping_timeout": 7, "close_timeout": 1}
 # These are no fault of the command's. A new stream has a view of the turn that is still open.
 _STREAM_REFUSALS = ("not-found", "unauthorized", "forbidden", "internal", "unavailable")
 
+# With no handler, the library's traceback for a silent connection would pass for a bot's.
+_socket_log = logging.getLogger("tickpit.websockets")
+_socket_log.addHandler(logging.NullHandler())
+
 
 @dataclass(frozen=True)
 class Lost:
@@ -42,7 +47,7 @@ class _LeagueRedial(Redial):
 
     def __init__(self, seat: Seat, outage: Outage) -> None:
         super().__init__(seat, _RECONNECT_SECONDS)
-        self.options.update(_KEEPALIVE_SECONDS)
+        self.options.update(_KEEPALIVE_SECONDS, logger=_socket_log)
         self._outage = outage
 
     def succeed(self) -> None:
