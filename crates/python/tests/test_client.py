@@ -171,6 +171,8 @@ def test_a_bot_plays_on_after_a_server_could_not_write(
         threading.Thread(target=proxy.serve_forever, daemon=True).start()
         client = open_client(f"ws://127.0.0.1:{proxy.socket.getsockname()[1]}")
         assert client.play(Walker()).scenario.passed and refused
+        # An async client that is not running would keep the proxy's shutdown waiting for 10 s.
+        client.close()
 
 
 def test_a_rematch_has_a_new_map_and_result(server: Server, open_client: Connect) -> None:
