@@ -19,6 +19,7 @@ mod front_doors;
 mod full_disk;
 mod hosting;
 mod kills;
+mod league;
 mod library;
 mod limits;
 mod loadtest;

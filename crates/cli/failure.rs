@@ -2,6 +2,7 @@
 
 use std::{fmt::Display, io, process::ExitCode};
 
+use tickpit_client::ClientError;
 use tickpit_text::printable;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -41,6 +42,15 @@ impl From<tickpit_contest::Error> for Failure {
         match error {
             tickpit_contest::Error::Input(message) => Self::Input(message),
             tickpit_contest::Error::Work(message) => Self::Work(message),
+        }
+    }
+}
+
+impl From<ClientError> for Failure {
+    fn from(error: ClientError) -> Self {
+        match error {
+            ClientError::BadUrl(_) | ClientError::Refused(_) => Self::input(error),
+            _ => Self::work(error),
         }
     }
 }

@@ -8,6 +8,7 @@ mod check;
 mod compare;
 mod failure;
 mod import;
+mod league;
 mod loadtest;
 mod looks;
 mod mcp;
@@ -49,10 +50,12 @@ enum Command {
     Check(check::Args),
     /// Lists the bundled arenas and the house bots.
     Arenas(arenas::Args),
-    /// Plays a house bot or your program on a server.
-    Bot(bot::Args),
+    /// Plays a house bot or your program on a server, for one match or in a league.
+    Bot(Box<bot::Args>),
     /// Plays a round robin, a Swiss or a knockout of programs and house bots, and ranks them.
     Tournament(tournament::Args),
+    /// Runs a league on a server: makes it, hands out keys, exports standings, and closes a season.
+    League(Box<league::Args>),
     /// Lets a language model play on a server, as an MCP server on stdin and stdout.
     Mcp(mcp::Args),
     /// Loads a server with simulated players, times it, and checks what it sends.
@@ -82,8 +85,9 @@ fn main() -> ExitCode {
         Command::Replay(command) => replay::run(&command, innermost(&flags)),
         Command::Check(args) => check::check(&args),
         Command::Arenas(args) => arenas::list(&args),
-        Command::Bot(args) => bot::play(args),
+        Command::Bot(args) => bot::play(*args),
         Command::Tournament(args) => tournament::run(&args),
+        Command::League(args) => league::run(*args),
         Command::Mcp(args) => mcp::serve(&args),
         Command::Loadtest(args) => loadtest::run(&args),
         Command::HostToken(args) => serve::host_token::print(&args),

@@ -2,6 +2,7 @@
 
 mod connections;
 mod faults;
+mod league;
 pub mod leases;
 mod moving_in;
 mod relay;
@@ -123,6 +124,10 @@ fn the_tests_of_a_server_on_its_own_pass_on_postgresql_too() {
         "bad_input::",
         "feel::",
         "hosting::",
+        "league::access",
+        "league::accounts",
+        "league::queue",
+        "league::seasons",
         "mail::",
         "secrets::",
         "matches::",

@@ -1,5 +1,6 @@
 //! `tickpit bot`: a house bot or a program, as a player on a server.
 
+mod league;
 mod program;
 
 use std::{
@@ -18,7 +19,7 @@ use tickpit_protocol::{
 use tickpit_random::{new_seed, random_hex};
 use tickpit_text::printable;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "CMD", conflicts_with = "kind")]
     exec: Option<String>,
     /// The server's address.
-    #[arg(long, default_value = "http://127.0.0.1:7700")]
+    #[arg(long, env = "TICKPIT_URL", default_value = "http://127.0.0.1:7700")]
     url: String,
     /// The arena to join [default: a new duel]
     #[arg(long, value_name = "ID")]
@@ -53,10 +54,21 @@ pub struct Args {
     /// Prints the result as JSON.
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    league: league::Flags,
 }
 
 pub fn play(args: Args) -> Outcome {
-    let Args { kind, exec, url, arena, template, token, gaii, team, join_code, json } = args;
+    let Args { kind, exec, url, arena, template, token, gaii, team, join_code, json, league } =
+        args;
+    let player = kind.map_or_else(|| Player::Program(exec.unwrap_or_default()), Player::HouseBot);
+    let mut client = Client::new(&url)?;
+    if let Some(key) = &league.key {
+        client = client.with_token(key.trim());
+    }
+    if league.league.is_some() {
+        return league::play(client, league, player, json);
+    }
     let stem = kind.map_or("exec", BotKind::name);
     let gaii = gaii.unwrap_or_else(|| format!("{stem}-{}", random_hex::<2>()));
     let source = match (token, arena) {
@@ -66,57 +78,90 @@ pub fn play(args: Args) -> Outcome {
         }
         (None, None) => SeatSource::Play(PlayRequest { gaii, template, team, opponent: None }),
     };
-    let play_and_print = |handler: &mut dyn MatchHandler| -> Outcome {
-        let Some(result) = play_as(&url, &source, handler)? else { return Ok(()) };
-        let line = if json {
-            serde_json::json!(result).to_string()
-        } else {
-            printable(&result.headline())
-        };
-        Ok(writeln!(io::stdout(), "{line}")?)
-    };
-    if let Some(kind) = kind {
-        return play_and_print(&mut Bot(HouseBot::new(kind, new_seed()), Vec::new()));
-    }
-    let mut seat = ProgramSeat::new(Relay::start(&exec.unwrap_or_default())?);
-    play_and_print(&mut seat)?;
-    Ok(seat.finish()?)
-}
-
-fn play_as(
-    url: &str,
-    source: &SeatSource,
-    handler: &mut dyn MatchHandler,
-) -> Outcome<Option<MatchResult>> {
     let on_seated = |seat: &Joined| {
         eprintln!("{} is {} in arena {}", printable(&seat.gaii), seat.player_id, seat.arena_id);
         if let Some(url) = &seat.watch_url {
             eprintln!("watch it at {url}");
         }
     };
-    let on_refusal = |error: &Error| eprintln!("the server refused a command: {error}");
-    let played = Client::new(url)
-        .and_then(|client| play_match(&client, source, handler, &on_seated, &on_refusal));
-    played.map_err(|error| match error {
-        ClientError::BadUrl(_) | ClientError::Refused(_) => Failure::input(error),
-        _ => Failure::work(error),
-    })
+    let Played { outcome, failure, .. } = player.play(&client, &source, &on_seated);
+    if let Some(result) = outcome? {
+        let line = if json {
+            serde_json::json!(result).to_string()
+        } else {
+            printable(&result.headline())
+        };
+        writeln!(io::stdout(), "{line}")?;
+    }
+    failure.map_or(Ok(()), |failure| Err(failure.into()))
 }
 
-/// A house bot, and the commands that it has yet to send.
-struct Bot(HouseBot, Vec<ClientMessage>);
+#[derive(Clone)]
+enum Player {
+    HouseBot(BotKind),
+    /// A shell command.
+    Program(String),
+}
+
+/// How a seat's match went.
+struct Played {
+    /// It has no result if the program failed first.
+    outcome: Result<Option<MatchResult>, ClientError>,
+    /// Why the program failed or forfeited.
+    failure: Option<tickpit_contest::Error>,
+    has_answered: bool,
+}
+
+impl Player {
+    /// Blocks until the match has ended.
+    fn play(&self, client: &Client, source: &SeatSource, on_seated: &dyn Fn(&Joined)) -> Played {
+        let on_refusal = |error: &Error| eprintln!("the server refused a command: {error}");
+        let play = |handler: &mut dyn MatchHandler| {
+            play_match(client, source, handler, on_seated, &on_refusal)
+        };
+        match self {
+            Self::HouseBot(kind) => {
+                let brain = HouseBot::new(*kind, new_seed());
+                let outcome = play(&mut Bot { brain, command: None, is_unsent: false });
+                Played { outcome, failure: None, has_answered: true }
+            }
+            Self::Program(command) => match Relay::start(command).map(ProgramSeat::new) {
+                Ok(mut seat) => {
+                    let (outcome, has_answered) = (play(&mut seat), seat.has_answered());
+                    let failure = outcome.as_ref().ok().and_then(|_| seat.finish().err());
+                    Played { outcome, failure, has_answered }
+                }
+                Err(failure) => {
+                    Played { outcome: Ok(None), failure: Some(failure), has_answered: false }
+                }
+            },
+        }
+    }
+}
+
+struct Bot {
+    brain: HouseBot,
+    /// Its latest command, and whether that has yet to be sent.
+    command: Option<Command>,
+    is_unsent: bool,
+}
 
 impl MatchHandler for Bot {
     fn on_message(&mut self, message: ServerMessage) {
-        if let ServerMessage::PlayerFrame { frame } = message {
-            let turn = frame.state.turn;
-            self.1.extend(
-                self.0.play(*frame).map(|actions| Command { turn, ..Command::new(actions) }.into()),
-            );
+        let ServerMessage::PlayerFrame { frame } = message else { return };
+        let (turn, is_awaited) = (frame.state.turn, frame.state.awaiting_you == Some(true));
+        if let Some(actions) = self.brain.play(*frame) {
+            (self.command, self.is_unsent) =
+                (Some(Command { turn, ..Command::new(actions) }), true);
         }
+        // A turn that still waits has lost its command with a connection.
+        self.is_unsent |= is_awaited;
     }
 
     fn answer(&mut self) -> ControlFlow<(), Vec<ClientMessage>> {
-        ControlFlow::Continue(std::mem::take(&mut self.1))
+        let is_due = std::mem::take(&mut self.is_unsent);
+        ControlFlow::Continue(
+            self.command.iter().filter(|_| is_due).map(|it| it.clone().into()).collect(),
+        )
     }
 }

@@ -48,6 +48,10 @@ impl ProgramSeat {
         }
     }
 
+    pub fn has_answered(&self) -> bool {
+        self.answered.is_some()
+    }
+
     /// Lets the program exit. Fails if it did, or if it forfeited.
     pub fn finish(self) -> Result<(), Error> {
         if self.failure.is_none() {
@@ -85,7 +89,10 @@ impl ProgramSeat {
 
     fn note_ending(&mut self, result: &MatchResult) {
         let own = result.ranking.iter().find(|it| it.player_id == self.player_id);
-        let never_answered = self.question.is_some() && self.answered.is_none();
+        // An opponent's forfeit can end the match before a program has had time to start.
+        let was_cut_short =
+            result.ranking.iter().any(|it| it.forfeit.is_some() && it.player_id != self.player_id);
+        let never_answered = self.question.is_some() && self.answered.is_none() && !was_cut_short;
         let failure = match own.and_then(|it| it.forfeit.as_ref()) {
             _ if never_answered => {
                 "the program sent no command in the whole match; flush stdout after each line"

@@ -1,12 +1,13 @@
 //! A typed client for a tickpit server. It uses the public protocol and nothing else.
 
 mod http;
+mod league;
 mod play;
 mod reconnect;
 mod stream;
 mod tls;
 
-use std::{error::Error, io, sync::Arc};
+use std::{error::Error, io, net::IpAddr, sync::Arc};
 
 use futures_util::future::BoxFuture;
 use http::{Http, HttpRequest};
@@ -48,8 +49,8 @@ pub enum ClientError {
     Refused(tickpit_protocol::Error),
     #[error("the server's answer is not tickpit's ({0}); check the address")]
     Garbled(serde_json::Error),
-    #[error("the server closed the stream: {0}")]
-    Closed(String),
+    #[error("the server closed the stream: {1} (code {0})")]
+    Closed(u16, String),
     #[error("the connection dropped: {0}")]
     Dropped(String),
     #[error("cannot start the client: {0}")]
@@ -78,7 +79,7 @@ impl ClientError {
             Self::Untrusted { .. } | Self::NoRoots(_) => "untrusted",
             Self::Refused(error) => error.code.name(),
             Self::Garbled(_) => "garbled",
-            Self::Closed(_) => "closed",
+            Self::Closed(..) => "closed",
             Self::Dropped(_) => "dropped",
             Self::Runtime(_) => "runtime",
         }
@@ -111,6 +112,17 @@ impl Client {
     #[must_use]
     pub fn with_token(self, token: &str) -> Self {
         Self { token: Some(token.into()), ..self }
+    }
+
+    /// The server's address, with no slash at its end.
+    pub fn url(&self) -> &str {
+        self.base.as_str().trim_end_matches('/')
+    }
+
+    /// Whether the server is on this machine.
+    pub fn is_local(&self) -> bool {
+        let host = self.base.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
     }
 
     pub fn templates(&self) -> Call<'_, Vec<TemplateSummary>> {
@@ -179,8 +191,14 @@ impl Client {
         let arena: ArenaSummary = holder.data(holder.to_arena(Method::GET, &arena_id, "")).await?;
         let player =
             arena.players.into_iter().find(|it| it.player_id == player_id).ok_or_else(no_seat)?;
-        let http = self.base.as_str().trim_end_matches('/');
-        Ok(Joined::on_server(http, arena_id, player_id, player.gaii, player.team, token.into()))
+        Ok(Joined::on_server(
+            self.url(),
+            arena_id,
+            player_id,
+            player.gaii,
+            player.team,
+            token.into(),
+        ))
     }
 
     pub async fn act(&self, seat: &Joined, command: &Command) -> Result<CommandId, ClientError> {
@@ -214,8 +232,12 @@ impl Client {
     }
 
     fn to_arena(&self, method: Method, arena_id: &str, rest: &str) -> HttpRequest {
-        let id = utf8_percent_encode(arena_id, NON_ALPHANUMERIC);
-        self.request(method, &format!("api/arenas/{id}{rest}"))
+        self.to_one_of("arenas", method, arena_id, rest)
+    }
+
+    fn to_one_of(&self, group: &str, method: Method, name: &str, rest: &str) -> HttpRequest {
+        let name = utf8_percent_encode(name, NON_ALPHANUMERIC);
+        self.request(method, &format!("api/{group}/{name}{rest}"))
     }
 
     fn request(&self, method: Method, path: &str) -> HttpRequest {

@@ -24,6 +24,8 @@ pub enum SeatSource {
     Play(PlayRequest),
     /// The one that has this token.
     Token(String),
+    /// One that a league has given. An outage of any length is waited out.
+    Seat(Joined),
 }
 
 /// What [`play_match`] calls as the match goes on.
@@ -55,9 +57,13 @@ pub fn play_match(
             SeatSource::Join { arena_id, request } => client.join(arena_id, request).await?,
             SeatSource::Play(request) => client.play(request).await?,
             SeatSource::Token(token) => client.seat_with(token).await?,
+            SeatSource::Seat(seat) => seat.clone(),
         };
         on_seated(&seat);
-        let (mut reconnect, mut last_frame_id) = (Reconnect::within(RECONNECT_LIMIT), 0);
+        let (mut reconnect, mut last_frame_id) = match source {
+            SeatSource::Seat(_) => (Reconnect::without_limit(), 0),
+            _ => (Reconnect::within(RECONNECT_LIMIT), 0),
+        };
         loop {
             let played = play_on_one_stream(
                 &seat,
@@ -90,7 +96,7 @@ async fn play_on_one_stream(
             tokio::task::yield_now().await;
             stream.receive().now_or_never().transpose()?
         } else {
-            Some(stream.receive().await?)
+            Some(stream.receive_unless_silent().await?)
         };
         let mut room = MAX_MESSAGES_PER_ANSWER;
         while let Some(message) = next.take() {

@@ -89,6 +89,6 @@ mod tests {
         let later = start + Duration::from_secs(86_400);
         assert!(policy.should_retry(&refused(ErrorCode::Unavailable), later));
         assert!(!policy.should_retry(&refused(ErrorCode::NotFound), later));
-        assert!(!policy.should_retry(&ClientError::Closed("replaced".into()), later));
+        assert!(!policy.should_retry(&ClientError::Closed(4001, "replaced".into()), later));
     }
 }

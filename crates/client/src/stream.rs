@@ -1,6 +1,6 @@
 //! A player's WebSocket.
 
-use std::io;
+use std::{io, time::Duration};
 
 use futures_util::{SinkExt, StreamExt, future::BoxFuture};
 use tickpit_protocol::{CLOSE_RESTARTING, ClientMessage, FrameOptions, Joined, ServerMessage};
@@ -16,6 +16,9 @@ use tokio_tungstenite::{
 use url::Url;
 
 use crate::{ClientError, tls};
+
+/// A server pings every 15 s.
+const LONGEST_SILENCE: Duration = Duration::from_secs(35);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Buffers {
@@ -102,19 +105,30 @@ impl Stream {
         crate::parse_message(self.receive_text().await?.as_bytes())
     }
 
+    /// As `receive`, and it gives up on a connection that has died without a word, as when a router restarts.
+    pub async fn receive_unless_silent(&mut self) -> Result<ServerMessage, ClientError> {
+        crate::parse_message(self.next_text(Some(LONGEST_SILENCE)).await?.as_bytes())
+    }
+
     /// The next message, not yet parsed.
     pub async fn receive_text(&mut self) -> Result<Utf8Bytes, ClientError> {
+        self.next_text(None).await
+    }
+
+    async fn next_text(&mut self, patience: Option<Duration>) -> Result<Utf8Bytes, ClientError> {
         let reason = loop {
-            match self.0.next().await {
+            let next = match patience {
+                Some(patience) => timeout(patience, self.0.next()).await,
+                None => Ok(self.0.next().await),
+            };
+            let Ok(next) = next else { break "the server has gone silent".into() };
+            match next {
                 Some(Ok(Message::Text(text))) => return Ok(text),
                 Some(Ok(Message::Close(Some(close)))) if close.code == CLOSE_RESTARTING.into() => {
                     break close.reason.to_string();
                 }
                 Some(Ok(Message::Close(Some(close)))) => {
-                    return Err(ClientError::Closed(format!(
-                        "{} (code {})",
-                        close.reason, close.code
-                    )));
+                    return Err(ClientError::Closed(close.code.into(), close.reason.to_string()));
                 }
                 Some(Ok(Message::Close(None))) | None => break "the server hung up".into(),
                 Some(Err(error)) => break error.to_string(),

@@ -12,6 +12,7 @@ mod play;
 mod player;
 mod program;
 pub mod run;
+pub mod sheet;
 pub mod survey;
 pub mod tournament;
 

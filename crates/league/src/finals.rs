@@ -136,9 +136,7 @@ impl Leagues {
             season.finalists,
             played.champion().cloned().unwrap_or_default()
         );
-        self.database.write(&[update]).await?;
-        self.room.send_away(&season.league);
-        Ok(())
+        self.database.write(&[update]).await.map(drop)
     }
 
     /// Begins each game that is due, once both bots wait for it or its series has waited long enough.

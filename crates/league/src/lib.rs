@@ -24,7 +24,10 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-pub use accounts::{Accounts, OwnedSeat, Registrar, is_key};
+pub use accounts::{
+    Accounts, OwnedSeat, Registrar, is_key,
+    names::{side_of, tidied},
+};
 use database::Database;
 use futures_util::future::{BoxFuture, join};
 pub use order::{MatchOrder, Opening, SeatToken};

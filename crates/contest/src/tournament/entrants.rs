@@ -5,16 +5,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use csv::{ReaderBuilder, StringRecord};
-use tickpit_text::{check_printable, fold, quote};
+use tickpit_text::{check_printable, quote};
 
-use crate::{Error, MAX_NAME_CHARACTERS, Player, Result};
-
-pub(super) const DELIMITERS: [u8; 4] = *b",;\t|";
-const COLUMNS: [&str; 2] = ["name", "player"];
-const FOLDER_COLUMN: &str = "folder";
-/// Put after the text. If it does not come out as a row of its own, an open quote has swallowed it.
-const LAST_ROW: &str = "end";
+use crate::{
+    Error, MAX_NAME_CHARACTERS, Player, Result,
+    sheet::{Sheet, StringRecord},
+};
 
 const MAX_ENTRANTS: usize = 1000;
 
@@ -32,37 +28,13 @@ pub struct Entrant {
     pub slug: String,
 }
 
-/// The rows after the header, each with its line.
-struct Sheet {
-    rows: Vec<(usize, StringRecord)>,
-    /// Where `name` and `player` are.
-    columns: [usize; 2],
-    folder_column: Option<usize>,
-    width: usize,
-}
-
 /// Parses a CSV file's bytes. `path` is only for the error messages.
 pub fn parse_entrants(path: &Path, bytes: &[u8]) -> Result<Vec<Entrant>> {
-    let file = path.display();
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        return Err(Error::input(format!("{file}: this is a workbook; save the sheet as CSV")));
-    }
-    let text = tickpit_text::decode(bytes).map_err(|why| Error::input(format!("{file}: {why}")))?;
-    let text = format!("{text}\n{LAST_ROW}");
-    let no_header =
-        "no row has one column `name` and one `player`; begin with the line name,player";
-    let sheet = DELIMITERS.into_iter().find_map(|delimiter| Sheet::find(&text, delimiter));
-    let mut sheet = sheet.ok_or_else(|| Error::input(format!("{file}: {no_header}")))?;
-    if let Some((line, _)) = sheet.rows.pop().filter(|(_, row)| row.iter().ne([LAST_ROW])) {
-        return Err(Error::input(format!(
-            "{file}:{line}: a double quote is never closed; close it"
-        )));
-    }
-
+    let (file, sheet) = (path.display(), Sheet::parse(path, bytes, &["name", "player"])?);
     let (mut entrants, mut problems) = (Vec::<Entrant>::new(), Vec::new());
     let mut slugs = BTreeSet::new();
     for (line, row) in sheet.rows.iter().take(MAX_ENTRANTS + 1) {
-        match sheet.entrant(row, &entrants, &mut slugs) {
+        match entrant(&sheet, row, &entrants, &mut slugs) {
             Ok(entrant) => entrants.push(entrant),
             Err(why) => problems.push(format!("{file}:{line}: {why}")),
         }
@@ -75,91 +47,42 @@ pub fn parse_entrants(path: &Path, bytes: &[u8]) -> Result<Vec<Entrant>> {
     if problems.is_empty() { Ok(entrants) } else { Err(Error::input(problems.join("\n"))) }
 }
 
-/// Every row, whatever its width, since a title may stand above the header.
-pub(super) fn rows_of(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
-    let mut reader = ReaderBuilder::new();
-    reader.delimiter(delimiter).has_headers(false).flexible(true);
-    reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok)
-}
-
-fn columns_of(row: &StringRecord) -> Option<[usize; 2]> {
-    Some([only_column(row, COLUMNS[0])?, only_column(row, COLUMNS[1])?])
-}
-
-fn only_column(row: &StringRecord, title: &str) -> Option<usize> {
-    let mut places = row.iter().enumerate().filter(|(_, cell)| fold(cell.trim()) == title);
-    places.next().filter(|_| places.next().is_none()).map(|(place, _)| place)
-}
-
-impl Sheet {
-    /// Rows above the header are a title, and a second header is that of a second page.
-    fn find(text: &str, delimiter: u8) -> Option<Self> {
-        let mut rows = rows_of(text, delimiter);
-        let (columns, header) = rows.find_map(|row| Some((columns_of(&row)?, row)))?;
-        let (folder_column, width) = (only_column(&header, FOLDER_COLUMN), header.len());
-        let is_entry = |row: &StringRecord| {
-            row.iter().any(|it| !it.trim().is_empty()) && columns_of(row).is_none()
-        };
-        let with_line = |row: StringRecord| {
-            // The reader places a row at the end of the one before it, ahead of any empty lines.
-            let (line, byte) =
-                row.position().map_or((0, 0), |at| (at.line() as usize, at.byte() as usize));
-            (line + text.bytes().skip(byte).take_while(|&byte| byte == b'\n').count(), row)
-        };
-        Some(Self {
-            rows: rows.filter(is_entry).map(with_line).collect(),
-            columns,
-            folder_column,
-            width,
-        })
+fn entrant(
+    sheet: &Sheet,
+    row: &StringRecord,
+    others: &[Entrant],
+    slugs: &mut BTreeSet<String>,
+) -> Result<Entrant, String> {
+    sheet.check_width(row)?;
+    let [name, player, folder] = ["name", "player", "folder"].map(|title| sheet.cell(row, title));
+    if !(1..=MAX_NAME_CHARACTERS).contains(&name.chars().count()) {
+        return Err(format!(
+            "name: give one of 1 to {MAX_NAME_CHARACTERS} characters, or remove the row"
+        ));
     }
-
-    fn entrant(
-        &self,
-        row: &StringRecord,
-        others: &[Entrant],
-        slugs: &mut BTreeSet<String>,
-    ) -> Result<Entrant, String> {
-        if let Some(extra) = row.iter().skip(self.width).find(|cell| !cell.trim().is_empty()) {
-            return Err(format!(
-                "{} is in no column; put double quotes around a cell that holds the separator",
-                quote(extra)
-            ));
-        }
-        let [name, player] = self.columns.map(|column| row.get(column).unwrap_or_default().trim());
-        if !(1..=MAX_NAME_CHARACTERS).contains(&name.chars().count()) {
-            return Err(format!(
-                "name: give one of 1 to {MAX_NAME_CHARACTERS} characters, or remove the row"
-            ));
-        }
-        check_printable(name).map_err(|why| format!("name: {why}"))?;
-        if others.iter().any(|other| other.name.to_lowercase() == name.to_lowercase()) {
-            return Err(format!(
-                "name: {} is on an earlier row too; give each its own",
-                quote(name)
-            ));
-        }
-        let parsed = parse_player(player).map_err(|why| format!("player: {why}"))?;
-        let folder = self.folder_column.and_then(|column| row.get(column)).map(str::trim);
-        let folder = folder.filter(|it| !it.is_empty() && matches!(parsed, Player::Program(_)));
-        if let Some(folder) = folder.filter(|folder| !Path::new(folder).is_dir()) {
-            return Err(format!(
-                "folder: {} is no folder; give its path from the current folder, or leave the cell empty",
-                quote(folder)
-            ));
-        }
-        let stem = slug(name);
-        let mut candidates =
-            [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
-        let slug = candidates.find(|slug| slugs.insert(slug.clone())).unwrap_or_default();
-        Ok(Entrant {
-            name: name.into(),
-            player: parsed,
-            player_text: player.into(),
-            folder: folder.map(PathBuf::from),
-            slug,
-        })
+    check_printable(name).map_err(|why| format!("name: {why}"))?;
+    if others.iter().any(|other| other.name.to_lowercase() == name.to_lowercase()) {
+        return Err(format!("name: {} is on an earlier row too; give each its own", quote(name)));
     }
+    let parsed = parse_player(player).map_err(|why| format!("player: {why}"))?;
+    let folder = Some(folder).filter(|it| !it.is_empty() && matches!(parsed, Player::Program(_)));
+    if let Some(folder) = folder.filter(|folder| !Path::new(folder).is_dir()) {
+        return Err(format!(
+            "folder: {} is no folder; give its path from the current folder, or leave the cell empty",
+            quote(folder)
+        ));
+    }
+    let stem = slug(name);
+    let mut candidates =
+        [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
+    let slug = candidates.find(|slug| slugs.insert(slug.clone())).unwrap_or_default();
+    Ok(Entrant {
+        name: name.into(),
+        player: parsed,
+        player_text: player.into(),
+        folder: folder.map(PathBuf::from),
+        slug,
+    })
 }
 
 fn parse_player(player: &str) -> Result<Player, String> {

@@ -4,12 +4,11 @@ use std::path::Path;
 
 use tickpit_text::fold;
 
-use super::{
-    Entrant,
-    entrants::{DELIMITERS, rows_of},
-    standings::name_cell,
+use super::Entrant;
+use crate::{
+    Error, Result,
+    sheet::{DELIMITERS, rows_of, text_cell},
 };
-use crate::{Error, Result};
 
 /// Sorts the entrants as a `standings.csv` has them. Those that it lacks come last, in their own order.
 /// Returns their names.
@@ -30,7 +29,7 @@ pub fn seed_by_standings(
     let names =
         names.ok_or_else(|| refuse("it has no column `name`; give --seeding a standings.csv"))?;
     let place = |entrant: &Entrant| {
-        let forms = [entrant.name.to_lowercase(), name_cell(&entrant.name).to_lowercase()];
+        let forms = [entrant.name.to_lowercase(), text_cell(&entrant.name).to_lowercase()];
         names.iter().position(|name| forms.contains(name))
     };
     if entrants.iter().all(|entrant| place(entrant).is_none()) {

@@ -11,6 +11,7 @@ use tickpit_text::printable;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Entrant, Format, Outcome, Pairing, Record, formats::BYE_POINTS};
+use crate::sheet::{self, text_cell};
 
 pub const COLUMNS: [&str; 10] = [
     "rank",
@@ -136,30 +137,14 @@ impl Standing<'_> {
     }
 }
 
-/// A name as `standings.csv` has it.
-pub fn name_cell(name: &str) -> String {
-    escape_formula(&printable(name))
-}
-
 pub fn csv(standings: &[Standing<'_>]) -> io::Result<Vec<u8>> {
-    // Excel needs the mark to read UTF-8, and some other readers trip on it.
-    let needs_mark = standings.iter().any(|standing| !standing.entrant.name.is_ascii());
-    let mut writer = csv::Writer::from_writer(Vec::from(if needs_mark { "\u{feff}" } else { "" }));
+    let mut writer =
+        sheet::writer(Vec::new(), standings.iter().all(|it| it.entrant.name.is_ascii()))?;
     writer.write_record(COLUMNS)?;
     for standing in standings {
         let mut cells = standing.cells();
-        cells[1] = name_cell(&standing.entrant.name);
+        cells[1] = text_cell(&standing.entrant.name);
         writer.write_record(cells)?;
     }
     writer.into_inner().map_err(|error| error.into_error())
-}
-
-/// A spreadsheet would run a cell that opens like a formula. Some also begin a cell at a semicolon.
-fn escape_formula(cell: &str) -> String {
-    let is_formula =
-        |part: &str| part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
-    Vec::from_iter(
-        cell.split(';').map(|part| format!("{}{part}", if is_formula(part) { "'" } else { "" })),
-    )
-    .join(";")
 }

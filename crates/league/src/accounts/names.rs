@@ -10,7 +10,7 @@ use unicode_security::{
 };
 
 /// A name as it is stored: with composed accents, and single spaces.
-pub(crate) fn tidied(name: &str) -> String {
+pub fn tidied(name: &str) -> String {
     Vec::from_iter(name.split_whitespace()).join(" ").nfc().collect()
 }
 
@@ -31,7 +31,7 @@ pub(crate) fn spellings(name: &str) -> [String; 3] {
 const BLANK_BRAILLE: char = '\u{2800}';
 
 /// The name of the side that a seat is of: `ada` for both `ada` and `ada #2`.
-pub(crate) fn side_of(gaii: &str) -> &str {
+pub fn side_of(gaii: &str) -> &str {
     gaii.split('#').next().unwrap_or_default().trim_end()
 }
 

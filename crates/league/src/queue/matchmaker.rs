@@ -58,6 +58,13 @@ impl Leagues {
         being_opened: usize,
     ) -> Result<Vec<MatchOrder>, Error> {
         let season = self.database.season(league, None).await?;
+        let outdated = Vec::from_iter(
+            waiters.iter().filter(|it| it.phase != season.phase()).map(|it| it.side()),
+        );
+        if !outdated.is_empty() {
+            self.room.release(league, &outdated, &Ok(()));
+            return Ok(Vec::new());
+        }
         let query =
             sql!("SELECT count(DISTINCT session_id) FROM league_seats WHERE league = $1", league);
         let in_play = self.database.first(query, Row::cell::<u32>).await?.unwrap_or(0) as usize

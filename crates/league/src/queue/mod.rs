@@ -220,6 +220,7 @@ impl Leagues {
             version: version.into(),
             opponent,
             since: Instant::now(),
+            phase: season.phase(),
             rested_at_ms,
             ready_at_ms: rested_at_ms.max(earned_at_ms),
             recent_opponents: rated

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use tickpit_protocol::{Error, ErrorCode};
+use tickpit_protocol::{Error, ErrorCode, SeasonPhase};
 use tokio::{
     sync::{Notify, watch},
     time::Instant,
@@ -24,6 +24,8 @@ pub(crate) struct Waiter {
     /// Whom it challenges.
     pub opponent: Option<String>,
     pub since: Instant,
+    /// The season's, when it came.
+    pub phase: SeasonPhase,
     /// Its backoff is over, and it may be challenged.
     pub rested_at_ms: u64,
     /// The league's daily limit lets it have another match too.
@@ -108,18 +110,11 @@ impl Room {
         }
     }
 
-    /// Ends these sides' wait, with the outcome of opening their arena.
+    /// Ends these sides' wait. They look for a match, and without one give the error or wait again.
     pub(super) fn release(&self, league: &str, sides: &[Side], outcome: &Result<(), Error>) {
         let mut leagues = locked(&self.leagues);
         for place in keys(sides).filter_map(|key| leagues.get_mut(league)?.remove(&key)) {
             place.ending.send_replace(Some(outcome.clone()));
-        }
-    }
-
-    /// Has all who wait in a league look again at what they may expect.
-    pub fn send_away(&self, league: &str) {
-        for place in locked(&self.leagues).remove(league).unwrap_or_default().into_values() {
-            place.ending.send_replace(Some(Ok(())));
         }
     }
 

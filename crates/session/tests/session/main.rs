@@ -8,6 +8,7 @@ mod host;
 mod last_frame;
 mod lobby;
 mod recovery;
+mod referee;
 mod replays;
 mod skill;
 mod table;

@@ -6,7 +6,7 @@
 use nalgebra::{DMatrix, DVector};
 
 /// A larger field's covariance is estimated, since inverting takes time as the cube of its size.
-const MAX_EXACT_PLAYERS: usize = 1000;
+const MAX_EXACT_PLAYERS: usize = 250;
 const SAMPLES: usize = 32;
 
 /// Solving stops at this share of the first residual. Newton's next step takes care of the rest.

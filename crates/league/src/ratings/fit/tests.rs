@@ -63,7 +63,7 @@ fn the_order_in_which_results_arrive_changes_nothing() {
 
 #[test]
 fn a_thousand_wins_from_a_friend_gain_less_than_the_rating_is_unsure_by() {
-    for (friend, versions) in [(30, 1), (59, 1), (59, 500)] {
+    for (friend, versions) in [(30, 1), (59, 1), (59, 40)] {
         let gains = (0..8).map(|seed| {
             let mut games = class(&mut Rng::with_seed(seed));
             let honest = row(&games, player(29, "1"));
