@@ -18,6 +18,9 @@ export const rounded = (value: number) => String(Math.round(value * 10) / 10);
 
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+export const dateTime = (ms: number) =>
+  new Date(ms).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
 export function headline({ scenario, reason, winners, ranking }: MatchResult): string {
   if (reason === "aborted") return "Match aborted";
   if (scenario) return scenario.passed ? "Scenario passed" : "Scenario failed";

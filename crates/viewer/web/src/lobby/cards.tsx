@@ -1,6 +1,8 @@
-// The lobby's cards: an open arena, a finished match, and a template.
+// The lobby's cards: a league, an open arena, a finished match, and a template.
 import { Name } from "../hud/emblem";
-import { counted, ending, headline, spaced, tickTime } from "../hud/wording";
+import { counted, dateTime, ending, headline, spaced, tickTime } from "../hud/wording";
+import { leagueLink } from "../league/links";
+import { Champion, matchCount, PhaseChip, SeasonDates } from "../league/season";
 import { arenaPath, matchPath } from "../net/api";
 import { seatIn } from "../play/seat";
 import { ReplayButton } from "../replay/replay-button";
@@ -8,6 +10,7 @@ import { Sides } from "../scene/sides";
 import { playLink, watchLink } from "../shell/route";
 import { DelayChip, delayFor, isShownToPublic } from "../watch/delay";
 import type { ArenaSummary, FinishedMatch, Template } from "../wire/api";
+import type { League } from "../wire/league";
 import { HostControls } from "./host-controls";
 import { isJoinable, JoinCommand } from "./join-command";
 import { MapPreview } from "./map-preview";
@@ -27,6 +30,40 @@ function Players({
       ))}
       {players.length > SHOWN_PLAYERS && <span>and {players.length - SHOWN_PLAYERS} more</span>}
     </p>
+  );
+}
+
+export function LeagueCard({ league }: { league: League }) {
+  const { name, season } = league;
+  const facts = [
+    `Season ${season.number}`,
+    matchCount(season.matches),
+    league.templates.join(", "),
+  ];
+  return (
+    <article class="card tile league-tile" aria-label={`League ${name}`}>
+      <h3>
+        {name} <PhaseChip phase={season.phase} />
+      </h3>
+      <p class="facts">{facts.join(" · ")}</p>
+      <p class="description">
+        {season.champion ? <Champion name={season.champion} /> : <SeasonDates season={season} />}
+      </p>
+      <div class="buttons">
+        <a class="button primary" href={leagueLink({ name })}>
+          Leaderboard
+        </a>
+        {season.phase === "final" || season.champion ? (
+          <a class="button" href={leagueLink({ name }, { page: "bracket" })}>
+            Final
+          </a>
+        ) : (
+          <a class="button" href={leagueLink({ name }, { page: "join" })}>
+            How to join
+          </a>
+        )}
+      </div>
+    </article>
   );
 }
 
@@ -84,10 +121,6 @@ export function ArenaCard({ arena, token, template, onChange }: ArenaProps) {
 export function MatchCard({ match, token }: { match: FinishedMatch; token: string | undefined }) {
   const { result, replayUrl } = match;
   const path = matchPath(match.sessionId);
-  const when = new Date(match.endedAtMs).toLocaleString([], {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
   return (
     <article class="card tile" aria-label={`Match ${result.name}`}>
       <MapPreview path={replayUrl && `${path}/map`} token={token}>
@@ -95,7 +128,7 @@ export function MatchCard({ match, token }: { match: FinishedMatch; token: strin
       </MapPreview>
       <h3>{headline(result)}</h3>
       <p class="facts">
-        {ending(result)} · {when}
+        {ending(result)} · {dateTime(match.endedAtMs)}
       </p>
       <Players players={result.ranking} />
       <div class="buttons">

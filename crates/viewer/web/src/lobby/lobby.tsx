@@ -13,12 +13,15 @@ import { useTitle } from "../shell/route";
 import { SignIn } from "../shell/sign-in";
 import { TopBar } from "../shell/top-bar";
 import type { ArenaSummary, Template } from "../wire/api";
-import { ArenaCard, MatchCard, TemplateCard } from "./cards";
+import type { League } from "../wire/league";
+import { listArenas } from "./arena-list";
+import { ArenaCard, LeagueCard, MatchCard, TemplateCard } from "./cards";
 import { CreateDialog } from "./create-dialog";
 import { canBeFeatured, FeaturedMatch } from "./featured-match";
 import { useMatches } from "./use-matches";
 
 const REFRESH_MS = 2000;
+const LEAGUES_REFRESH_MS = 10_000;
 const ARENAS_AT_A_TIME = 12;
 
 interface ShelfProps {
@@ -26,7 +29,7 @@ interface ShelfProps {
   tools?: ComponentChildren;
   /** Undefined until they have loaded. */
   cards: ComponentChildren[] | undefined;
-  whenEmpty: string;
+  whenEmpty?: string;
   children?: ComponentChildren;
 }
 
@@ -49,14 +52,16 @@ export function Lobby({ host, onFile }: { host: Host; onFile: (file: File) => vo
   const { token } = host;
   const arenas = useResource<ArenaSummary[]>("/api/arenas", token, REFRESH_MS);
   const templates = useResource<Template[]>("/api/templates").data;
+  const leagues = useResource<League[]>("/api/leagues", undefined, LEAGUES_REFRESH_MS).data ?? [];
   const finished = useMatches(token);
   const paging = useAttempt();
   const [mostArenas, setMostArenas] = useState(ARENAS_AT_A_TIME);
+  const [showsReserved, setShowsReserved] = useState(false);
   const [chosen, setChosen] = useState<{ template: Template; to: "play" | "create" }>();
 
   const featured = arenas.data?.find(canBeFeatured);
-  const isOver = (arena: ArenaSummary) => Number(arena.state.phase === "ended");
-  const listed = arenas.data?.toReversed().sort((a, b) => isOver(a) - isOver(b));
+  const { general, reserved } = listArenas(arenas.data ?? []);
+  const listed = arenas.data && (showsReserved ? [...general, ...reserved] : general);
   const refresh = () => {
     arenas.refresh();
     finished.refresh();
@@ -100,9 +105,24 @@ export function Lobby({ host, onFile }: { host: Host; onFile: (file: File) => vo
           </div>
           {featured && <FeaturedMatch key={featured.arenaId} arena={featured} />}
         </section>
+        {leagues.length > 0 && (
+          <Shelf
+            title="Leagues"
+            cards={leagues.map((league) => (
+              <LeagueCard key={league.name} league={league} />
+            ))}
+          />
+        )}
         <Shelf
           title="Open arenas"
-          whenEmpty="No arena is open. Play a template, or sign in and create one."
+          tools={
+            reserved.length > 0 && (
+              <button aria-pressed={showsReserved} onClick={() => setShowsReserved(!showsReserved)}>
+                Show {reserved.length} with reserved seats
+              </button>
+            )
+          }
+          whenEmpty={`No arena is open${reserved.length > 0 ? " to visitors" : ""}. Play a template, or sign in and create one.`}
           cards={listed?.slice(0, mostArenas).map((arena) => (
             <ArenaCard
               key={arena.arenaId}

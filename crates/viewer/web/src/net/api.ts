@@ -44,6 +44,10 @@ export function matchPath(sessionId: string): string {
   return `/api/matches/${encodeURIComponent(sessionId)}`;
 }
 
+export function replayPath(sessionId: string): string {
+  return `${matchPath(sessionId)}/replay`;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,5 +1,5 @@
 // The link to a finished match's replay.
-import { matchPath } from "../net/api";
+import { replayPath } from "../net/api";
 import { replayLink } from "../shell/route";
 import { lendToken } from "./lent-token";
 
@@ -10,7 +10,7 @@ interface Props {
 }
 
 export function ReplayButton({ sessionId, token }: Props) {
-  const src = `${matchPath(sessionId)}/replay`;
+  const src = replayPath(sessionId);
   return (
     <a class="button" href={replayLink(src)} onClick={() => lendToken(src, token)}>
       Watch the replay

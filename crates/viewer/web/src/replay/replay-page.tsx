@@ -2,6 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { messageOf, Refusal, request } from "../net/api";
 import { withoutRoot } from "../net/root";
+import { KeyForm, useAccount } from "../shell/account";
 import { ConnectionBanner, Failure, Notice } from "../shell/notice";
 import { FilePicker } from "./file-picker";
 import { lentToken } from "./lent-token";
@@ -11,7 +12,11 @@ import { BadReplay, MAX_FILE_BYTES, TOO_LARGE } from "./unpack";
 
 const RETRY_MS = 1500;
 
-async function download(src: string, hostToken: string | undefined): Promise<Blob> {
+async function download(
+  src: string,
+  hostToken: string | undefined,
+  key: string | undefined,
+): Promise<Blob> {
   const url = new URL(src, location.origin);
   if (url.origin !== location.origin) {
     throw new BadReplay(
@@ -21,7 +26,7 @@ async function download(src: string, hostToken: string | undefined): Promise<Blo
   const path = withoutRoot(url.pathname) + url.search;
   const fetchWith = async (token?: string) => (await request(path, { token })).blob();
   if (!path.startsWith("/api/")) return fetchWith();
-  const lent = lentToken(src);
+  const lent = lentToken(src) ?? key;
   return fetchWith(lent ?? hostToken).catch((error: unknown) => {
     // Some replays are for the host alone, who may have come here from a seat.
     const isForbidden = error instanceof Refusal && error.status === 403;
@@ -34,10 +39,16 @@ interface Loading {
   recording?: Recording;
   share?: number;
   failure?: string;
+  /** The status with which the server refused it. */
+  status?: number | undefined;
   isLost?: boolean;
 }
 
-function useRecording(source: File | string | undefined, token: string | undefined): Loading {
+function useRecording(
+  source: File | string | undefined,
+  token: string | undefined,
+  key: string | undefined,
+): Loading {
   const [state, setState] = useState<Loading>({});
   useEffect(() => {
     setState({});
@@ -45,7 +56,7 @@ function useRecording(source: File | string | undefined, token: string | undefin
     const stop = new AbortController();
     const report = (next: Loading) => stop.signal.aborted || setState(next);
     const read = async () => {
-      const file = typeof source === "string" ? await download(source, token) : source;
+      const file = typeof source === "string" ? await download(source, token, key) : source;
       if (file.size > MAX_FILE_BYTES) throw new BadReplay(TOO_LARGE);
       const bytes = new Uint8Array(await file.arrayBuffer());
       report({ recording: await readRecording(bytes, (share) => report({ share }), stop.signal) });
@@ -56,13 +67,14 @@ function useRecording(source: File | string | undefined, token: string | undefin
         // A 503 also stands for a replay that is still being written.
         const isRefused = error instanceof Refusal && error.status < 502;
         const isFinal = typeof source !== "string" || error instanceof BadReplay || isRefused;
-        report(isFinal ? { failure: messageOf(error) } : { isLost: true });
+        const status = isRefused ? error.status : undefined;
+        report(isFinal ? { failure: messageOf(error), status } : { isLost: true });
         if (!isFinal) setTimeout(load, RETRY_MS);
       });
     };
     load();
     return () => stop.abort();
-  }, [source, token]);
+  }, [source, token, key]);
   return state;
 }
 
@@ -75,7 +87,8 @@ interface Props {
 
 export function ReplayPage({ query, file, token, onFile }: Props) {
   const source = query.get("src") ?? file;
-  const { recording, share, failure, isLost } = useRecording(source, token);
+  const key = useAccount()?.key;
+  const { recording, share, failure, status, isLost } = useRecording(source, token, key);
   if (recording) return <ReplayScreen recording={recording} query={query} />;
   if (source && !failure) {
     return (
@@ -88,6 +101,13 @@ export function ReplayPage({ query, file, token, onFile }: Props) {
   return (
     <Notice title={failure ? "This cannot be played" : "Open a replay"}>
       <Failure message={failure} />
+      {status === 404 && <p>The server may have deleted this replay.</p>}
+      {(status === 401 || (status === 403 && key)) && (
+        <>
+          <p>If your account played this match, its key opens the replay.</p>
+          <KeyForm />
+        </>
+      )}
       <p>Drop a replay file on this page, or pick one. It stays in your browser.</p>
       <FilePicker onFile={onFile} />
     </Notice>

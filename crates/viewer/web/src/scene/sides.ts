@@ -34,7 +34,7 @@ export interface SideStyle {
 
 export const NEUTRAL: SideStyle = { color: "#a9b8cf", emblem: EMBLEMS[3] };
 
-function sideStyle(slot: number): SideStyle {
+export function sideStyle(slot: number): SideStyle {
   // Past the last colour, the emblems shift by one, which makes 64 pairs that differ.
   const lap = Math.floor(slot / COLORS.length);
   return {

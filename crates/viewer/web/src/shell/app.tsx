@@ -1,5 +1,6 @@
 // Picks the page for the address.
 import { useErrorBoundary } from "preact/hooks";
+import { LeaguePage } from "../league/league-page";
 import { Lobby } from "../lobby/lobby";
 import { messageOf } from "../net/api";
 import { withoutRoot } from "../net/root";
@@ -24,6 +25,8 @@ function Page() {
     return <ReplayPage query={route.query} file={file} onFile={openFile} token={host.token} />;
   }
   if (watched) return <WatchPage arenaId={decodeURIComponent(watched)} route={route} host={host} />;
+  if (route.view === "league")
+    return <LeaguePage key={route.query.get("name")} query={route.query} />;
   if (path === "/docs") return <Reference />;
   if (played) return <PlayPage key={played} arenaId={played} />;
   return <Lobby host={host} onFile={openFile} />;

@@ -1,8 +1,7 @@
 // The host's token: taken from the link that `serve` prints or from a field, and kept in the browser.
 import { useEffect, useState } from "preact/hooks";
-import { call, Refusal } from "../net/api";
+import { identify } from "../net/identify";
 import { ROOT } from "../net/root";
-import type { Identity } from "../wire/api";
 
 /** Servers under different prefixes of one origin share the storage, and not the token. */
 const KEY = `tickpit.hostToken${ROOT}`;
@@ -26,14 +25,7 @@ function currentToken(): string | undefined {
 }
 
 async function isHostToken(token: string): Promise<boolean> {
-  // Anything else cannot even go in a header.
-  if (!/^[ -~]+$/.test(token)) return false;
-  try {
-    return (await call<Identity>("/api/whoami", { token })).role === "host";
-  } catch (error) {
-    if (error instanceof Refusal && error.status === 401) return false;
-    throw error;
-  }
+  return (await identify(token))?.role === "host";
 }
 
 /** `hasApi` is false on a page that may come from `tickpit replay view`, which cannot check. */

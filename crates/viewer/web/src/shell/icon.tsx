@@ -16,6 +16,7 @@ const STROKES = {
   check: "M4 13l5 5L20 7",
   close: "M6 6l12 12M18 6L6 18",
   lock: "M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3",
+  trophy: "M7 4h10v5a5 5 0 0 1-10 0zM7 6H3q0 5 4.5 5M17 6h4q0 5-4.5 5M12 14v6M8 20h8",
   panel: "M3 5h18v14H3zM15 5v14",
 };
 
