@@ -115,6 +115,22 @@ pub async fn has_all_of(server: &Server, told: &Path) {
         is_whole(server, &json!(result), &seat.token).await;
     }
     assert_eq!(server.metric("tickpit_matches_lost_total").await, 0.0);
+    let listed = server.get("/api/matches?gaii=ada", HOST).await.data(200);
+    assert_eq!(listed, server.get("/api/matches", HOST).await.data(200));
+    if let Some(league) = told.get("league") {
+        league_goes_on(server, league).await;
+    }
+}
+
+/// The player's page must be as it was, its key must work, and the next fit must have its stored result.
+async fn league_goes_on(server: &Server, told: &Value) {
+    let page = async || server.get("/api/leagues/class/players/owl", ANYONE).await.data(200);
+    assert_eq!(page().await, told["player"]);
+    let rated =
+        server.post("/api/leagues/class/queue", text(&told["key"]), json!({"version": "first"}));
+    let seat = Seat::of(rated.await.data(200)["seats"][0].take());
+    server.send("DELETE", &seat.path, &seat.token, "").await.data(200);
+    eventually(async || (page().await["versions"][0]["forfeits"] == 2).then_some(())).await;
 }
 
 /// Checks that a finished match is listed, has a view track, verifies, forks and gives `/feel`.

@@ -54,7 +54,8 @@ impl Contract {
         }
         let path =
             template.replace("{arenaId}", id).replace("{sessionId}", id).replace("{gaii}", "ada");
-        let path = path.replace("{name}", "hilltop");
+        let path =
+            path.replace("{name}", "hilltop").replace("{player}", "idle").replace("{invite}", id);
         let reply = server
             .send(
                 method,
@@ -141,6 +142,8 @@ async fn every_json_route_answers_as_the_document_says() {
         .await;
     contract.call(&server, "DELETE /api/matches/{sessionId}", session_id, HOST, Value::Null).await;
 
+    call_the_routes_of_leagues(&mut contract, &server).await;
+
     for (path, methods) in contract.document["paths"].as_object().unwrap() {
         for (method, operation) in methods.as_object().unwrap() {
             let successes = operation["responses"]
@@ -156,6 +159,43 @@ async fn every_json_route_answers_as_the_document_says() {
                 !is_json || path.ends_with(".json") || contract.checked.contains(&route),
                 "{route} is not checked"
             );
+        }
+    }
+}
+
+/// The account and the league are both called `hilltop`.
+async fn call_the_routes_of_leagues(contract: &mut Contract, server: &Server) {
+    let invite = contract.call(server, "POST /api/invites", "", HOST, json!({"uses": 2})).await;
+    let account = json!({"name": "hilltop", "invite": invite["invite"]});
+    let key = contract.call(server, "POST /api/accounts", "", ANYONE, account).await["key"].take();
+    let calls = [
+        ("DELETE /api/invites/{invite}", HOST, Value::Null),
+        ("GET /api/accounts", HOST, Value::Null),
+        (
+            "POST /api/leagues",
+            HOST,
+            json!({"name": "hilltop", "template": "duel", "anchors": ["idle"]}),
+        ),
+        ("PATCH L", HOST, json!({"members": ["hilltop"], "endsAt": "2999-01-01"})),
+        ("POST L/challenges", text(&key), json!({"opponent": "idle"})),
+        ("POST L/queue", text(&key), json!({"version": "1"})),
+        ("POST L/close", HOST, json!({"finalists": 2})),
+        ("GET /api/leagues", ANYONE, Value::Null),
+        ("GET L", HOST, Value::Null),
+        ("GET L/standings", ANYONE, Value::Null),
+        ("GET L/players/{player}", ANYONE, Value::Null),
+        ("GET L/matches", ANYONE, Value::Null),
+        ("GET L/bracket", ANYONE, Value::Null),
+        ("POST L/seasons", HOST, json!({})),
+        ("POST /api/accounts/{name}/key", HOST, Value::Null),
+        ("DELETE /api/accounts/{name}/key", HOST, Value::Null),
+    ];
+    for (route, token, body) in calls {
+        let route = route.replace(" L", " /api/leagues/{name}");
+        let reply = contract.call(server, &route, text(&invite["invite"]), token, body).await;
+        if route.ends_with("queue") {
+            let seat = Seat::of(reply["seats"][0].clone());
+            server.send("DELETE", &seat.path, &seat.token, "").await.data(200);
         }
     }
 }

@@ -1,12 +1,13 @@
 //! Compares the product with its baselines, measured in one run: `cargo bench --bench targets`.
 //!
 //! Add `-- WORD...` to run only some of `sockets`, `tiles`, `headless`, `stage`, `sandbox`,
-//! `matches`, `neighbours` and `database`. The last needs PostgreSQL installed.
+//! `matches`, `neighbours`, `league` and `database`. The last needs PostgreSQL installed.
 
 mod bare_rapier;
 mod database;
 mod floor;
 mod headless;
+mod league;
 mod many_matches;
 mod neighbours;
 mod nodes;
@@ -30,7 +31,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 type Group = (&'static str, fn(&tickpit_loadtest::Cores) -> Outcome<Vec<Row>>);
 
-const GROUPS: [Group; 8] = [
+const GROUPS: [Group; 9] = [
     ("sockets", sockets::standard_load),
     ("tiles", sockets::all_tiles),
     ("headless", headless::steps),
@@ -38,6 +39,7 @@ const GROUPS: [Group; 8] = [
     ("sandbox", sandbox::overhead),
     ("matches", many_matches::memory),
     ("neighbours", neighbours::worst_client),
+    ("league", league::at_scale),
     ("database", database::beside_embedded),
 ];
 

@@ -13,7 +13,8 @@ use crate::{Cores, LoadError, Target};
 pub struct OwnServer {
     pub target: Target,
     process: Child,
-    _data: TempDir,
+    /// It is taken only as the server stops.
+    data: Option<TempDir>,
 }
 
 impl OwnServer {
@@ -26,12 +27,23 @@ impl OwnServer {
 
     /// As [`Self::start`], with the server's default limits unless these flags change them.
     pub fn with_flags(
-        mut program: Command,
+        program: Command,
         flags: &[&str],
         host_token: &str,
         cores: &Cores,
     ) -> Result<Self, LoadError> {
         let data = TempDir::with_prefix("tickpit-loadtest-").map_err(LoadError::OwnServer)?;
+        Self::on(data, program, flags, host_token, cores)
+    }
+
+    /// As [`Self::with_flags`], on this data folder.
+    pub fn on(
+        data: TempDir,
+        mut program: Command,
+        flags: &[&str],
+        host_token: &str,
+        cores: &Cores,
+    ) -> Result<Self, LoadError> {
         // The user's own settings could move the server off loopback, or onto the user's data.
         for (name, _) in std::env::vars_os() {
             if name.as_encoded_bytes().starts_with(b"TICKPIT_") && name != "TICKPIT_ARENAS" {
@@ -51,9 +63,14 @@ impl OwnServer {
         std::os::unix::process::CommandExt::process_group(&mut program, 0);
         let process = cores.on_server_cores(|| program.spawn()).map_err(LoadError::OwnServer)?;
         let target = Target { url: String::new(), host_token: host_token.into() };
-        let mut server = Self { target, process, _data: data };
+        let mut server = Self { target, process, data: Some(data) };
         server.target.url = server.read_greeting().map_err(LoadError::OwnServer)?;
         Ok(server)
+    }
+
+    /// Kills it, and returns its data folder.
+    pub fn stop(mut self) -> TempDir {
+        self.data.take().expect("only this takes it")
     }
 
     fn read_greeting(&mut self) -> io::Result<String> {

@@ -53,15 +53,10 @@ async fn bots_queue_again_ride_through_crashes_play_the_final_at_its_pace_and_st
     let bots =
         [class.bot("ada", &["sentry"]), class.bot("bob", &["--exec", WAITER, "--version", "lazy"])];
     for matches in 1..=3 {
-        let is_under_way = |arena: &Value| {
-            arena["state"]["phase"] == "live" && arena["state"]["tick"].as_u64() > Some(0)
-        };
         eventually(async || {
-            let (arenas, league) =
-                (class.server.get("/api/arenas", HOST).await.data(200), class.read("").await);
-            (league["season"]["matches"].as_u64() >= Some(matches)
-                && arenas.as_array()?.iter().any(is_under_way))
-            .then_some(())
+            let is_in_play = class.read("/matches?limit=1").await["matches"][0]["rated"] == false;
+            (is_in_play && class.read("").await["season"]["matches"].as_u64() >= Some(matches))
+                .then_some(())
         })
         .await;
         class.restart();

@@ -25,7 +25,7 @@ pub fn folder_with_arenas() -> Arc<TempDir> {
     fs::create_dir(&arenas).unwrap();
     for (name, settings) in [
         ("pit", json!({"timeLimitSeconds": 1})),
-        ("long", json!({"timeLimitSeconds": 60})),
+        ("long", json!({"timeLimitSeconds": 60, "turnSeconds": 0.05})),
         ("vault", json!({"timeLimitSeconds": 1, "private": true})),
         ("blitz", json!({"timeBankSeconds": 0.1})),
         ("yard", json!({"timeLimitSeconds": 1, "spawns": spawns})),

@@ -61,17 +61,25 @@ fn the_order_in_which_results_arrive_changes_nothing() {
     );
 }
 
+/// How far player 29 is above the class's mean, and half its interval. More versions move the whole scale.
+fn lead(games: &[Game]) -> (f64, f64) {
+    let class =
+        Vec::from_iter(standings((0..).zip(games)).into_iter().filter(|it| it.version == "1"));
+    let own = class.iter().find(|it| it.name == "player 29").unwrap();
+    (own.rating - class.iter().map(|it| it.rating).sum::<f64>() / 60.0, own.high - own.rating)
+}
+
 #[test]
 fn a_thousand_wins_from_a_friend_gain_less_than_the_rating_is_unsure_by() {
     for (friend, versions) in [(30, 1), (59, 1), (59, 40)] {
         let gains = (0..8).map(|seed| {
             let mut games = class(&mut Rng::with_seed(seed));
-            let honest = row(&games, player(29, "1"));
+            let (honest, margin) = lead(&games);
             games.extend(
                 (0..1000)
                     .map(|it| [player(29, "1"), player(friend, &(1 + it % versions).to_string())]),
             );
-            [row(&games, player(29, "1")).rating - honest.rating, honest.high - honest.rating]
+            [lead(&games).0 - honest, margin]
         });
         let [gain, margin] =
             gains.fold([0.0; 2], |sum, it| [sum[0] + it[0] / 8.0, sum[1] + it[1] / 8.0]);

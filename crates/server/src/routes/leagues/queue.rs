@@ -9,15 +9,13 @@ use axum::{
     http::{StatusCode, request::Parts},
 };
 use tickpit_league::{Assignment, MatchOrder, OwnedSeat, Wish};
-use tickpit_protocol::{ChallengeRequest, QueueReply, QueueRequest, Reply};
-use tickpit_session::SeatInfo;
+use tickpit_protocol::{ChallengeRequest, Joined, QueueReply, QueueRequest, Reply};
 
 use crate::{
     auth::Caller,
     errors::stopping,
     http::{Address, Answer, MAX_COMMAND_BYTES, Segments, read_bytes, read_json, reply},
-    routes::{App, players::joined, unknown_route},
-    runner::NewSeat,
+    routes::{App, unknown_route},
 };
 
 /// Waits up to 25 s for a rated match, or for a game of the final. While that match lasts, it gives the same seats.
@@ -81,8 +79,14 @@ async fn wait(app: &App, address: &Address, wish: Wish<'_>) -> Answer {
     };
     let arena_id: Arc<str> = record.arena_id.into();
     let seat = |(OwnedSeat { number, gaii, team }, token)| {
-        let info = SeatInfo { number, player_id: number.player_id(), gaii, team, bot: None };
-        joined(app, address, NewSeat { arena_id: Arc::clone(&arena_id), info, token })
+        Joined::on_server(
+            &address.url,
+            Arc::clone(&arena_id),
+            number.player_id(),
+            gaii,
+            team,
+            token,
+        )
     };
     let (own, other): (Vec<_>, Vec<_>) =
         record.sides.into_iter().partition(|side| side.name == account);
