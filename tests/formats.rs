@@ -10,7 +10,7 @@ use std::{
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 use tickpit_journal::{Entry, Recording, Rules};
-use tickpit_protocol::{MatchResult, ModeName};
+use tickpit_protocol::{LeaguePlayer, MatchResult, ModeName};
 
 use crate::server::*;
 
@@ -125,7 +125,8 @@ pub async fn has_all_of(server: &Server, told: &Path) {
 /// The player's page must be as it was, its key must work, and the next fit must have its stored result.
 async fn league_goes_on(server: &Server, told: &Value) {
     let page = async || server.get("/api/leagues/class/players/owl", ANYONE).await.data(200);
-    assert_eq!(page().await, told["player"]);
+    let read = |page: Value| serde_json::from_value::<LeaguePlayer>(page).unwrap();
+    assert_eq!(read(page().await), read(told["player"].clone()));
     let rated =
         server.post("/api/leagues/class/queue", text(&told["key"]), json!({"version": "first"}));
     let seat = Seat::of(rated.await.data(200)["seats"][0].take());

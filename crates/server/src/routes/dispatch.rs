@@ -146,22 +146,25 @@ impl Call {
         self.app.addresses.client(self.app.gate.client_of(request)).count_requests(1)
     }
 
+    /// Looks a key up, which takes a query, and adds to the request what the handler may rely on.
+    async fn check_access(&self, mut caller: Caller, parts: &mut Parts) -> Result<(), Error> {
+        if let Caller::Unknown(hash) = caller
+            && self.policy.access != Access::Anyone
+            && self.token(parts).is_some_and(|token| is_key(&token))
+        {
+            let grant = Box::pin(account_of(&self.app, hash, &self.path.arena_id)).await?;
+            caller = grant.map_or(caller, Caller::Holder);
+        }
+        self.policy.access.check(&self.app, caller, &self.path, parts)
+    }
+
     async fn run_handler(self, mut parts: Parts, body: Body) -> Response {
-        let mut caller = self.caller(&parts);
+        let caller = self.caller(&parts);
         if let Err(error) = self.count_request(&caller, &parts) {
             tokio::time::sleep(FLOOD_PAUSE).await;
             return Refused::from(error).into_response();
         }
-        if let Caller::Unknown(hash) = caller
-            && self.policy.access != Access::Anyone
-            && self.token(&parts).is_some_and(|token| is_key(&token))
-        {
-            match Box::pin(account_of(&self.app, hash, &self.path.arena_id)).await {
-                Ok(grant) => caller = grant.map_or(caller, Caller::Holder),
-                Err(error) => return Refused::from(error).into_response(),
-            }
-        }
-        match self.policy.access.check(&self.app, caller, &self.path, &mut parts) {
+        match self.check_access(caller, &mut parts).await {
             Ok(()) => self.next.run(Request::from_parts(parts, body)).await,
             Err(error) => Refused::from(error).into_response(),
         }
@@ -187,7 +190,7 @@ impl Call {
         let needs_room = self.policy.served_by == ServedBy::NodeWithRoom;
         if needs_room {
             // Before a large body is read for a caller who may not send one.
-            self.policy.access.check(&self.app, self.caller(&parts), &self.path, &mut parts)?;
+            self.check_access(self.caller(&parts), &mut parts).await?;
         }
         let is_for_leader = self.policy.served_by == ServedBy::Leader && !cluster.is_leader();
         if self.policy.access == Access::Account {
