@@ -79,7 +79,7 @@ function Rules({ league }: { league: League }) {
         {anchors.length > 0 && <li>House bots play too: {anchors.join(", ")}.</li>}
         {finalists >= 2 && (
           <li>
-            The best {finalists} play a knockout final, in series of best of {league.bestOf}.
+            The best {finalists} play a knockout final. Each series is best of {league.bestOf}.
           </li>
         )}
       </ul>

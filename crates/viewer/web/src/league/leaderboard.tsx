@@ -1,4 +1,5 @@
 // A season's table, one page at a time.
+import { counted } from "../hud/wording";
 import { useResource } from "../net/use-resource";
 import { Form } from "../shell/form";
 import { Icon } from "../shell/icon";
@@ -38,7 +39,7 @@ export function Leaderboard({ shown, from }: { shown: Shown; from: number }) {
               <Icon name="lock" /> frozen
             </span>
           )}
-          {data.total.toLocaleString()} players · {matchCount(data.matches)}
+          {counted(data.total, "player")} · {matchCount(data.matches)}
         </p>
         <Form
           action="Go"

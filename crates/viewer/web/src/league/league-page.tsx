@@ -52,9 +52,11 @@ export function LeaguePage({ query }: { query: URLSearchParams }) {
   }
   const phase = season === latest.number ? latest.phase : "closed";
   const shown: Shown = { league, season, phase, place: { name: league.name, season: asked } };
+  // A new season starts each page afresh, but must not wipe out a key that is shown only once.
+  const pageKey = query.get("page") === "join" ? "join" : season;
   return (
     <>
-      <SeasonPage key={season} shown={shown} query={query} />
+      <SeasonPage key={pageKey} shown={shown} query={query} />
       <ConnectionBanner isLost={isLost} />
     </>
   );
@@ -70,6 +72,7 @@ function SeasonPage({ shown, query }: { shown: Shown; query: URLSearchParams }) 
   }, [page, player, from]);
   if (page === "screen") return <BigScreen shown={shown} bracket={bracket.data} />;
 
+  const champion = bracket.data?.season === shown.season ? bracket.data.champion : undefined;
   const content = () => {
     if (page === "join") return <JoinPage key={invite} league={shown.league} invite={invite} />;
     if (page === "bracket") return <BracketPage shown={shown} bracket={bracket} />;
@@ -80,7 +83,7 @@ function SeasonPage({ shown, query }: { shown: Shown; query: URLSearchParams }) 
     <>
       <TopBar />
       <main class="league">
-        <LeagueHeader {...{ shown, page, player }} champion={bracket.data?.champion} />
+        <LeagueHeader {...{ shown, page, player }} champion={champion} />
         {content()}
       </main>
     </>

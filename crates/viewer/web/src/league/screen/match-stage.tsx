@@ -30,17 +30,16 @@ interface Props {
 }
 
 export function MatchStage(props: Props) {
-  const { match, source, scene, result, chips, children } = props;
+  const { match, source, scene, result, isOver, chips, children } = props;
   const [camera] = useState(() => new Camera());
   // Nobody is at the keyboard, so a match that cannot be drawn gives way to the next.
   const [fault] = useErrorBoundary((caught) => console.error(caught)) as [unknown, unknown];
-  const isOver = props.isOver || Boolean(fault);
   const onDone = useRef(props.onDone);
   onDone.current = props.onDone;
   useEffect(() => {
-    const timer = isOver ? setTimeout(() => onDone.current(), VERDICT_MS) : undefined;
+    const timer = isOver || fault ? setTimeout(() => onDone.current(), VERDICT_MS) : undefined;
     return () => clearTimeout(timer);
-  }, [isOver]);
+  }, [isOver, fault]);
 
   const styleOf = (side: LeagueSide | undefined) => {
     const unit = scene?.units.find(({ gaii }) => sideOf(gaii) === side?.name);
@@ -65,7 +64,7 @@ export function MatchStage(props: Props) {
         {!fault && <Board source={source} camera={camera} use="preview" />}
         {!fault && scene && <ScoreStrip scene={scene} entrants={scene.units} />}
         {children}
-        {props.isOver && (
+        {isOver && (
           <div
             class="result card"
             role="status"
