@@ -55,14 +55,19 @@ const test = base.extend<{ gateway: Proxy; site: string }>({
 // Software GL pays for every pixel.
 test.use({ viewport: { width: 1000, height: 640 } });
 
-test("the lobby, the reference, a seat and its replay stay under the prefix", async ({
+test("the lobby, a league, the reference, a seat and its replay stay under the prefix", async ({
   page,
+  server,
   site,
 }) => {
+  await server.call("POST", "/api/leagues", { name: "cup", template: "duel" });
   await page.goto(`${site}/`);
   await expect(page.getByLabel("Command to join", { exact: true })).toHaveValue(
     new RegExp(` ${site}/api/arenas/`),
   );
+  await page.getByRole("link", { name: "How to join" }).click();
+  await expect(page.getByText(`tickpit bot hunter --url ${site} --league cup`)).toBeVisible();
+  await page.goBack();
   await page.getByRole("link", { name: "API reference" }).click();
   await expect(page.getByRole("heading", { name: "Schemas" })).toBeVisible();
   await expect(page.getByRole("link", { name: "llms.txt", exact: true })).toHaveAttribute(
