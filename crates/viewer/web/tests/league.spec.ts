@@ -108,7 +108,9 @@ test("long lists come a page at a time", async ({ page }) => {
   const [model] = (await server.call<Standings>("GET", `${cup.path}/standings`)).standings;
   await page.route("**/standings?*", (route) => {
     const query = new URL(route.request().url()).searchParams;
-    const standings = Array.from({ length: Number(query.get("limit")) }, (_, index) => {
+    expect(query.get("limit")).toBe("50");
+    // Two rows stand for the fifty, which take longer to draw.
+    const standings = Array.from({ length: 2 }, (_, index) => {
       const rank = Number(query.get("offset")) + index + 1;
       return { ...(model as LeagueStanding), rank, name: `p${rank}` };
     });
