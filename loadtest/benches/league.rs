@@ -131,7 +131,7 @@ async fn fill(folder: &Path) -> Outcome<()> {
         row.extend([&format!("bot {own}"), "1", first, &opponent, version, second].map(Into::into));
         row
     };
-    for numbers in Vec::from_iter(1..=RESULTS).chunks(100 * ROWS_PER_INSERT) {
+    for numbers in Vec::from_iter(1..=RESULTS).chunks(1000 * ROWS_PER_INSERT) {
         let inserts = numbers
             .chunks(ROWS_PER_INSERT)
             .map(|it| Statement::insert(COLUMNS, it.iter().map(|&number| result(number))));

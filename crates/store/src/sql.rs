@@ -60,8 +60,8 @@ impl Statement {
     }
 }
 
-/// How many rows to give [`Statement::insert`] at most, since a statement's parameters are limited.
-pub const ROWS_PER_INSERT: usize = 250;
+/// How many rows to give [`Statement::insert`] at most. SQLite takes time as the square of the parameters.
+pub const ROWS_PER_INSERT: usize = 25;
 
 /// The cells of a row that have yet to be read.
 pub struct Row(pub(crate) std::vec::IntoIter<Value>);

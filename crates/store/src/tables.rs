@@ -100,18 +100,19 @@ pub async fn find_match(
 pub async fn matches(database: &mut Connection, wanted: &MatchQuery) -> Result<MatchList> {
     let gaii = wanted.gaii.as_ref().map(|gaii| format!("gaii:{}", searchable(gaii)));
     let league = wanted.league.as_ref().map(|league| format!("league:{}", searchable(league)));
+    // For an EXISTS under an OR, PostgreSQL would hash all of the rows that could match.
     macro_rules! listing {
         ($source:literal, $ordered:literal) => {
             concat!(
                 "SELECT matches.* FROM ",
                 $source,
-                " AND (NOT is_private OR $2 OR arena_id = $3 OR EXISTS (
+                " AND (NOT is_private OR $2 OR arena_id = $3 OR 1 = (
                       SELECT 1 FROM tokens JOIN owned_seats USING (hash)
-                      WHERE tokens.arena_id = matches.arena_id AND account = $4
+                      WHERE tokens.arena_id = matches.arena_id AND account = $4 LIMIT 1
                   ))
-                  AND ($7 IS NULL OR EXISTS (SELECT 1 FROM match_labels AS other
+                  AND ($7 IS NULL OR 1 = (SELECT 1 FROM match_labels AS other
                       WHERE other.label = $7 AND other.position = matches.position))
-                  AND ($8 IS NULL OR EXISTS (SELECT 1 FROM match_labels AS other
+                  AND ($8 IS NULL OR 1 = (SELECT 1 FROM match_labels AS other
                       WHERE other.label = $8 AND other.position = matches.position))
                   ORDER BY ",
                 $ordered,

@@ -55,9 +55,12 @@ struct Place {
     is_paired: bool,
 }
 
+/// By account.
+type Places = BTreeMap<(String, Slot), Place>;
+
 #[derive(Default)]
 pub(crate) struct Room {
-    leagues: Mutex<BTreeMap<String, BTreeMap<(String, Slot), Place>>>,
+    leagues: Mutex<BTreeMap<String, Places>>,
     pub(super) has_arrival: Notify,
 }
 
@@ -90,7 +93,7 @@ impl Room {
             places.retain(|_, place| place.is_paired || !place.ending.is_closed());
             !places.is_empty()
         });
-        let free = |places: &BTreeMap<_, Place>| {
+        let free = |places: &Places| {
             places.values().filter(|it| !it.is_paired).map(|it| Arc::clone(&it.waiter)).collect()
         };
         leagues.iter().map(|(league, places)| (league.clone(), free(places))).collect()

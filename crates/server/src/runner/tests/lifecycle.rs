@@ -72,3 +72,19 @@ async fn two_requests_for_a_rematch_of_one_match_give_one_rematch() {
     }
     assert!(running.store.has(|change| matches!(change, Change::EndMatch(_))));
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_outage_stops_the_time_in_which_a_player_must_show_up() {
+    let settings = "clock = 'lockstep'\ntimeBankSeconds = 1\nrefereed = true\nlobbySeconds = 5\n\
+                    seats = [{gaii = 'ada'}, {gaii = 'bob'}]";
+    let running = run(settings, FaultyStore::default()).await;
+    for _ in 0..100 {
+        sleep(Duration::from_secs(3)).await;
+        running.context.outages.note();
+    }
+    let has_ended = || running.store.has(|change| matches!(change, Change::EndMatch(_)));
+    sleep(Duration::from_secs(61)).await;
+    assert!(!has_ended());
+    sleep(Duration::from_secs(2)).await;
+    assert!(has_ended());
+}

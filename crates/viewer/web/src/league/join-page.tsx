@@ -40,8 +40,8 @@ export function JoinPage({ league, invite }: { league: League; invite: string | 
             </div>
           ))}
           <p>
-            It plays one match after another until you stop it. Add <code>--version NAME</code> when
-            you change your bot: each version has its own rating. For an unrated try, add{" "}
+            It plays one match after another until you stop it. Each edit of your bot is a version
+            with its own rating, which <code>--version NAME</code> names. For an unrated try, add{" "}
             <code>--challenge hunter</code>.
           </p>
         </li>
