@@ -122,6 +122,8 @@ async fn nobody_plays_under_an_owned_name_without_its_key_not_even_the_host() {
         server.post(path, ANYONE, json!({"gaii": "adam"})).await.data(201);
     }
 
+    let impostor = room(json!({"seats": [{"gaii": "Ada", "bot": "idle"}]}));
+    server.post("/api/arenas", HOST, impostor).await.error(409, "name-taken");
     let reserved = room(json!({"seats": [{"gaii": "ada"}, {"gaii": "guest"}]}));
     let [ada, guest] = &seats_in(&server.post("/api/arenas", HOST, reserved).await.data(201))[..]
     else {

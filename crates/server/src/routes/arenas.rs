@@ -15,6 +15,7 @@ use tickpit_protocol::{
 };
 use tickpit_random::new_token;
 use tickpit_store::Holder;
+use tickpit_text::quote;
 use tokio::task::spawn_blocking;
 
 use super::{App, players::joined};
@@ -93,7 +94,12 @@ pub async fn create(
     let arena = spawn_blocking(build).await.map_err(fault_in_opening)??;
     let mut owners = BTreeMap::new();
     for seat in &arena.seats {
-        owners.extend(app.accounts.owner_of(&seat.gaii).await?.map(|it| (seat.gaii.clone(), it)));
+        let Some(owner) = app.accounts.owner_of(&seat.gaii).await? else { continue };
+        if seat.bot.is_some() {
+            let why = format!("{} is an account's name; give the bot another", quote(&seat.gaii));
+            return Err(ErrorCode::NameTaken.because(why).in_field("seats").into());
+        }
+        owners.insert(seat.gaii.clone(), owner);
     }
     let issue_tokens = move |runner: &mut Runner| {
         let seats = runner.reserved_seats().into_iter().map(|info| {
