@@ -182,7 +182,9 @@ def test_a_bot_that_fails_leaves_and_queues_again(open_league: Open, capsys) -> 
 
 def test_ctrl_c_leaves_the_seat_and_the_seasons_end_is_no_error(open_league: Open) -> None:
     league = open_league("season", finalists=0)
-    fay, gus = league.start("fay", HELD), league.start("gus", FRESH)
+    # A shell's background job starts with this signal ignored.
+    on_a_terminal = "\n    import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    fay, gus = league.start("fay", on_a_terminal + HELD), league.start("gus", FRESH)
     fay.await_stderr("held")
     fay.process.send_signal(signal.SIGINT)
     assert (fay.finish(), fay.stderr.splitlines()[1:]) == ([], ["held"])
