@@ -71,5 +71,5 @@ def test_the_guide_takes_a_class_from_nothing_to_a_frozen_table_over_https(site)
     assert [bot.wait(20) for bot in bots] == [0, 0]
 
     assert "Season 2 is open" in as_organiser(next_season)
-    assert "(rated)" in as_organiser(f"{students[0]['command']} --matches 1")
+    assert "against idle (challenge)" in as_organiser(students[0]["command"])
     assert all(student["key"] not in site.logs() for student in students)

@@ -49,7 +49,9 @@ impl From<tickpit_contest::Error> for Failure {
 impl From<ClientError> for Failure {
     fn from(error: ClientError) -> Self {
         match error {
-            ClientError::BadUrl(_) | ClientError::Refused(_) => Self::input(error),
+            ClientError::BadUrl(_) | ClientError::BadToken | ClientError::Refused(_) => {
+                Self::input(error)
+            }
             _ => Self::work(error),
         }
     }

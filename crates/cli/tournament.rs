@@ -4,10 +4,11 @@ use std::{
     io::{self, Write},
     num::{NonZeroU8, NonZeroU16, NonZeroUsize},
     path::PathBuf,
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
 };
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use parking_lot::Mutex;
 use tickpit_arena::Arena;
 use tickpit_contest::tournament::{
     COLUMNS, Format, Options, Progress, Results, Standing, Tournament, parse_entrants,
@@ -105,7 +106,7 @@ pub fn run(args: &Args) -> Outcome {
     // Until the first match that must be played. A later round's depend on how that goes.
     let stored_so_far = Mutex::new(Some(0));
     let tell_of_stored = |more: usize, to_play: usize, is_last: bool| {
-        let mut so_far = stored_so_far.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut so_far = stored_so_far.lock();
         so_far.iter_mut().for_each(|count| *count += more);
         if let Some(count @ 1..) = so_far.take_if(|_| to_play > 0 || is_last) {
             let (known, folder) = (count + to_play, args.out.display());

@@ -2,7 +2,7 @@
 
 use std::{
     ops::Range,
-    sync::{Arc, PoisonError, atomic::Ordering},
+    sync::{Arc, atomic::Ordering},
     time::Duration,
 };
 
@@ -119,14 +119,14 @@ impl SharedState {
             "joinCode": join_code,
         });
         let created = self.client.create_arena(&arena).await?;
-        self.arenas.lock().unwrap_or_else(PoisonError::into_inner).insert(created.arena_id.clone());
+        self.arenas.lock().insert(created.arena_id.clone());
         Ok((created.arena_id, join_code, created.seats.unwrap_or_default()))
     }
 
     pub async fn remove_arena(&self, arena_id: &str) -> Result<(), ClientError> {
         match self.client.delete_arena(arena_id).await {
             Err(error) if error.code() != Some(ErrorCode::NotFound) => return Err(error),
-            _ => self.arenas.lock().unwrap_or_else(PoisonError::into_inner).remove(arena_id),
+            _ => self.arenas.lock().remove(arena_id),
         };
         Ok(())
     }

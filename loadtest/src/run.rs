@@ -3,13 +3,14 @@
 use std::{
     collections::BTreeSet,
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc,
         atomic::{AtomicBool, AtomicU32, Ordering},
     },
     time::Duration,
 };
 
 use futures_util::{StreamExt, stream};
+use parking_lot::Mutex;
 use tickpit_client::Client;
 use tickpit_text::unknown;
 use tokio::{
@@ -204,7 +205,7 @@ async fn seats_in_an_arena(
 }
 
 async fn remove_arenas(shared: &SharedState, error_log: &mut ErrorLog) {
-    let open = || shared.arenas.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let open = || shared.arenas.lock().clone();
     let removing = stream::iter(open()).for_each_concurrent(REMOVALS_AT_ONCE, async |arena_id| {
         _ = shared.remove_arena(&arena_id).await;
     });

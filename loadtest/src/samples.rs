@@ -1,13 +1,10 @@
 //! What the players measure. Each arena has its own samples, so threads seldom contend for a lock.
 //! All samples are collected once per second.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use hdrhistogram::Histogram;
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::{Percentiles, audit::Violation};
 
@@ -74,7 +71,7 @@ pub(crate) struct Meter(Arc<Mutex<ArenaSamples>>);
 
 impl Meter {
     pub fn samples(&self) -> MutexGuard<'_, ArenaSamples> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

@@ -135,9 +135,14 @@ fn the_tests_of_a_server_on_its_own_pass_on_postgresql_too() {
         "streams::",
     ]);
     // These look into the data folder.
-    for name in
-        ["kept_privately", "matches_come_in_pages", "are_not_kept", "keep_days", "hosts_token"]
-    {
+    for name in [
+        "kept_privately",
+        "matches_come_in_pages",
+        "are_not_kept",
+        "keep_days",
+        "hosts_token",
+        "damaged_table",
+    ] {
         tests.args(["--skip", name]);
     }
     let (code, out, err) = outcome(tests.env(STORE_VARIABLE, &database.url).output().unwrap());

@@ -107,6 +107,45 @@ async fn a_program_has_a_copy_in_each_seat_of_its_team_and_a_new_version_wheneve
 }
 
 #[tokio::test]
+async fn what_a_program_writes_makes_no_new_version_and_its_environment_has_no_key() {
+    let class = Class::with(json!({})).await;
+    let folder = class.server.data().with_file_name("mine");
+    fs::create_dir(&folder).unwrap();
+    let play = async |command: &str, comment: &str| {
+        let script = format!("# {comment}\necho $$ >> $1\necho $$ $TICKPIT_KEY >&2\n{WAITER}");
+        fs::write(folder.join("bot.sh"), script).unwrap();
+        let flags = ["--exec", command, "--challenge", "idle", "--matches", "5"];
+        let err = class.bot("ada", &flags).outcome().await.2;
+        assert!(!err.contains("tpk_"), "{err}");
+        err
+    };
+    let logging = "cd mine && sh bot.sh own.log 2>> errors";
+    let [first, edited] = [play(logging, "one").await, play(logging, "two").await];
+    assert!(first.lines().count() == 1 && first != edited, "{first}{edited}");
+    let saving = play("sh mine/bot.sh weights", "one").await;
+    assert!(saving.contains("weights changes with every match"), "{saving}");
+}
+
+#[tokio::test]
+async fn a_proxys_error_page_is_waited_out() {
+    let statuses = Arc::new(std::sync::Mutex::new(vec![409, 530, 500, 429]));
+    let answer = move || {
+        let status = statuses.lock().unwrap().pop().unwrap();
+        let end = json!({"ok": false, "error": {"code": "wrong-phase", "message": "it is over"}});
+        let body = if status == 409 { end.to_string() } else { "<html>".into() };
+        async move { (axum::http::StatusCode::from_u16(status).unwrap(), body) }
+    };
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let link = format!("http://{}/#/league?name=class", listener.local_addr().unwrap());
+    let proxy = axum::Router::new().route(&format!("{LEAGUE}/queue"), axum::routing::post(answer));
+    tokio::spawn(async { axum::serve(listener, proxy).await });
+    let mut bot = tickpit();
+    bot.args(["bot", "idle", "--league", "class", "--key", "tpk_any", "--url", &link]);
+    let (code, _, err) = Running(Some(bot.stderr(Stdio::piped()).spawn().unwrap())).outcome().await;
+    assert_eq!((code, err.matches("trying until it works").count()), (0, 3), "{err}");
+}
+
+#[tokio::test]
 async fn a_program_that_crashes_leaves_its_seat_and_one_that_never_worked_or_a_wrong_key_stops_the_bot()
  {
     let mut class = Class::with(json!({})).await;
@@ -128,6 +167,9 @@ async fn a_program_that_crashes_leaves_its_seat_and_one_that_never_worked_or_a_w
     class.keys.insert("ada", "tpk_wrong".into());
     let (code, _, err) = class.bot("ada", &["idle"]).outcome().await;
     assert!(code == 2 && err.contains("an account's key") && !err.contains("tpk_"), "{err}");
+    class.keys.insert("ada", "“tpk_pasted”".into());
+    let (code, _, err) = class.bot("ada", &["idle"]).outcome().await;
+    assert!(code == 2 && err.contains("copy it again"), "{err}");
 }
 
 #[tokio::test]
@@ -144,7 +186,7 @@ async fn a_class_list_becomes_a_sheet_of_keys_that_is_never_overwritten_and_stan
     let (code, out, err) = class.as_host("keys class.csv --league class");
     assert!(
         code == 2
-            && out.contains("1 account")
+            && out.contains("1 account that the server has already: `Ada`")
             && out.contains("2 keys")
             && err.contains("class.csv:7: "),
         "{out}{err}"
@@ -155,7 +197,9 @@ async fn a_class_list_becomes_a_sheet_of_keys_that_is_never_overwritten_and_stan
         (&lines[0][..], &lines[1][..2]),
         (&["\u{feff}Name", "Email", "key", "command"][..], &["Zoë", "'=zoe@example.com"][..])
     );
-    assert!(lines[2][3].ends_with(&format!("--league class --key {}", lines[2][2])));
+    assert!(
+        lines[2][3].ends_with(&format!("--league class --challenge idle --key {}", lines[2][2]))
+    );
 
     fs::write(folder.join("late.csv"), "name\nEve\nLi Wei\n").unwrap();
     assert!(class.as_host("keys late.csv").2.contains("give --out a new file"));
@@ -179,6 +223,12 @@ async fn a_class_list_becomes_a_sheet_of_keys_that_is_never_overwritten_and_stan
     class.decide(&[li.data(200), eve.data(200)]).await;
     class.as_host("close class --finalists 0");
     assert!(class.as_host("standings class --out table.csv").1.contains("frozen: 2 players"));
+    assert_eq!(class.as_host("standings class --out table.csv").0, 0);
+    assert!(class.as_host("standings class --out keys.csv").2.contains("other than standings"));
+    assert_eq!(fs::read_to_string(folder.join("keys.csv")).unwrap(), sheet);
+    assert!(class.as_host("invite class").2.contains("Only members play"));
+    class.as_host("update class --no-members");
+    assert_eq!(class.as_host("invite class").2, "");
     let table = fs::read_to_string(folder.join("table.csv")).unwrap();
     assert!(
         table.starts_with("rank,name,version,rating,low,high,played,")

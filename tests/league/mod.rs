@@ -89,6 +89,14 @@ impl Class {
         self.decide(&self.pair([winner, loser]).await).await
     }
 
+    /// Loses one to a house bot.
+    pub async fn play_challenge(&self, name: &str) {
+        let (path, body) = (format!("{LEAGUE}/challenges"), json!({"opponent": "idle"}));
+        let own = self.server.post(&path, &self.keys[name], body).await.data(200);
+        self.server.act(&seats_in(&own)[0], withdraw()).await.data(202);
+        self.result_of(&own).await;
+    }
+
     pub async fn result_of(&self, assignment: &Value) -> Value {
         let path = format!("/api/matches/{}", text(&assignment["sessionId"]));
         let found = async || Some(self.server.get(&path, HOST).await).filter(|it| it.status == 200);

@@ -137,6 +137,20 @@ async fn a_bot_that_has_just_forfeited_or_has_had_its_matches_for_the_day_is_pas
 }
 
 #[tokio::test]
+async fn new_settings_hold_at_once_for_those_who_wait() {
+    let class = Class::with(json!({"matchesPerDay": 1})).await;
+    class.play("ada", "bob").await;
+    let changes = json!({"matchesPerDay": 2, "members": ["ada", "cy"], "anchors": ["idle"]});
+    let (ada, bob, _) =
+        tokio::join!(class.queue("ada", json!({})), class.queue("bob", json!({})), async {
+            class.play("cy", "dee").await;
+            class.server.send("PATCH", LEAGUE, HOST, changes).await.data(200)
+        });
+    assert_eq!(ada.data(200)["opponent"], "idle");
+    bob.error(403, "forbidden");
+}
+
+#[tokio::test]
 async fn a_challenge_is_unrated_and_a_match_that_the_host_aborts_is_nobodys() {
     let class = Class::with(json!({})).await;
     let path = format!("{LEAGUE}/challenges");
@@ -168,12 +182,13 @@ async fn a_challenge_is_unrated_and_a_match_that_the_host_aborts_is_nobodys() {
 #[tokio::test]
 async fn a_second_program_with_the_same_key_takes_the_place_of_the_first() {
     let class = Class::with(json!({})).await;
-    let [one, two] =
-        ["one", "two"].map(|version| Box::pin(class.queue("ada", json!({"version": version}))));
-    let (replaced, waiting) = futures_util::future::select(one, two).await.factor_first();
-    replaced.error(409, "replaced");
-    let (ada, bob) = tokio::join!(waiting, class.queue("bob", json!({})));
-    assert_eq!(ada.data(200)["arenaId"], bob.data(200)["arenaId"]);
+    for (field, [name, opponent]) in [("version", ["ada", "bob"]), ("instance", ["cy", "dee"])] {
+        let [one, two] = ["one", "two"].map(|it| Box::pin(class.queue(name, json!({field: it}))));
+        let (replaced, waiting) = futures_util::future::select(one, two).await.factor_first();
+        replaced.error(409, "replaced");
+        let (own, theirs) = tokio::join!(waiting, class.queue(opponent, json!({})));
+        assert_eq!(own.data(200)["arenaId"], theirs.data(200)["arenaId"]);
+    }
 }
 
 #[tokio::test]

@@ -1,5 +1,7 @@
 //! A league's settings, its dates, closing a season, and the final.
 
+use tickpit_store::{Embedded, Store, sql};
+
 use super::*;
 
 #[tokio::test]
@@ -57,8 +59,11 @@ async fn only_members_play_and_only_between_the_dates() {
             .data(200);
     });
     class.decide(&sides).await;
-    let soon = jiff::Timestamp::now() + std::time::Duration::from_secs(2);
-    class.server.send("PATCH", LEAGUE, HOST, json!({"endsAt": soon.to_string()})).await.data(200);
+    class
+        .server
+        .send("PATCH", LEAGUE, HOST, json!({"endsAt": in_ms(2000).to_string()}))
+        .await
+        .data(200);
     class.queue("ada", json!({})).await.error(409, "wrong-phase");
     eventually(async || (class.read("/standings").await["frozen"] == true).then_some(())).await;
     assert_eq!(class.table(1, &["name"]).await, ["ada", "bob"]);
@@ -121,4 +126,108 @@ async fn closing_freezes_the_table_and_the_best_play_a_delayed_knockout_that_out
         (class.read("/standings?season=1").await, &frozen["frozen"]),
         (frozen.clone(), &json!(true))
     );
+}
+
+/// A time that is this many milliseconds away.
+fn in_ms(milliseconds: u64) -> jiff::Timestamp {
+    jiff::Timestamp::now() + std::time::Duration::from_millis(milliseconds)
+}
+
+#[tokio::test]
+async fn a_season_that_ends_by_its_date_has_its_final_at_the_time_given_beforehand() {
+    let class = Class::with(json!({"endsAt": "2090-01-01", "finalAt": "2090-01-03"})).await;
+    class.play("ada", "bob").await;
+    let change = async |dates: Value| class.server.send("PATCH", LEAGUE, HOST, dates).await;
+    let refusal = change(json!({"endsAt": "2090-01-03"})).await.error(400, "invalid-request");
+    assert_eq!(refusal["field"], "finalAt");
+    change(json!({"endsAt": in_ms(2000).to_string()})).await.data(200);
+    eventually(async || (class.read("/standings").await["frozen"] == true).then_some(())).await;
+    assert_eq!(class.read("/bracket").await["startsAtMs"], 3_787_084_800_000_u64);
+}
+
+#[tokio::test]
+async fn a_final_that_is_moved_waits_for_its_bots_anew_and_so_does_each_game_after_one_played() {
+    let class = Class::with(json!({"finalWaitSeconds": 3, "finalDelaySeconds": 3})).await;
+    class.play("ada", "bob").await;
+    let (close, moved_to) = (format!("{LEAGUE}/close"), in_ms(3500));
+    class.server.post(&close, HOST, "").await.data(200);
+    // The server has missed the two by the time that this match is over.
+    class.play_challenge("cy").await;
+    eventually(async || class.read("/matches").await["matches"][0].get("endedAtMs").cloned()).await;
+    class.server.post(&close, HOST, json!({"finalAt": moved_to.to_string()})).await.data(200);
+
+    let games = async |count: usize| {
+        let found = async || class.read("/bracket").await["rounds"][0][0]["games"].take();
+        eventually(async || Some(found().await).filter(|it| it.get(count - 1).is_some())).await
+    };
+    let time = |game: &Value, field: &str| game[field].as_i64().unwrap();
+    assert!(time(&games(1).await[0], "startedAtMs") >= moved_to.as_millisecond() + 3000);
+    class.decide(&class.pair(["ada", "bob"]).await).await;
+    let games = games(2).await;
+    assert!(time(&games[1], "startedAtMs") >= time(&games[0], "endedAtMs") + 6000, "{games}");
+}
+
+#[tokio::test]
+async fn a_final_is_never_played_by_a_plan_that_the_host_has_replaced() {
+    let class = Class::with(json!({})).await;
+    // Its map takes a while to make, and the plan changes meanwhile.
+    let vast = json!({"maxPlayers": 2, "map": {"generate": {"width": 300}}}).to_string();
+    fs::write(class.server.data().with_file_name("arenas").join("vast.json"), vast).unwrap();
+    for number in 0..2 {
+        let (server, league) = (&class.server, format!("/api/leagues/cup{number}"));
+        let settings = json!({
+            "name": format!("cup{number}"), "template": "pit", "anchors": ["idle"], "finalWaitSeconds": 0,
+        });
+        server.post("/api/leagues", HOST, settings).await.data(201);
+        let (queue, close) = (format!("{league}/queue"), format!("{league}/close"));
+        for name in ["ada", "bob"] {
+            let own = server.post(&queue, &class.keys[name], "").await.data(200);
+            server.act(&seats_in(&own)[0], withdraw()).await.data(202);
+            class.result_of(&own).await;
+        }
+        server.send("PATCH", &league, HOST, json!({"template": "vast"})).await.data(200);
+        server.post(&close, HOST, "").await.data(200);
+        class.play_challenge("cy").await;
+        let is_moved =
+            server.post(&close, HOST, json!({"finalAt": "2090-01-01"})).await.status == 200;
+        // An opening that was under way has ended by the time that a later one has.
+        class.play("cy", "dee").await;
+        let bracket = server.get(&format!("{league}/bracket"), ANYONE).await.data(200);
+        assert_eq!(bracket["rounds"][0][0]["games"] == json!([]), is_moved, "{bracket}");
+    }
+}
+
+#[tokio::test]
+async fn a_key_that_is_revoked_between_two_games_is_not_given_the_second() {
+    let class = Class::with(json!({"finalDelaySeconds": 2, "finalWaitSeconds": 0})).await;
+    class.play("ada", "bob").await;
+    class.server.post(&format!("{LEAGUE}/close"), HOST, "").await.data(200);
+    class.decide(&class.pair(["ada", "bob"]).await).await;
+    let (ada, _) = tokio::join!(class.queue("ada", json!({})), async {
+        class.play_challenge("cy").await;
+        class.server.send("DELETE", "/api/accounts/ada/key", HOST, "").await.data(200)
+    });
+    ada.error(401, "unauthorized");
+}
+
+#[tokio::test]
+async fn a_league_with_a_damaged_table_holds_up_no_other() {
+    let mut class = Class::with(json!({})).await;
+    class.play("ada", "bob").await;
+    class.server.post(&format!("{LEAGUE}/close"), HOST, "").await.data(200);
+    class.server.kill();
+    let store = Embedded::open(&class.server.data()).await.unwrap();
+    store.execute(&[sql!("UPDATE season_tables SET standings = $1", vec![0_u8])]).await.unwrap();
+    store.close().await.unwrap();
+    drop(store);
+    class.server = class.server.successor("--arenas arenas");
+    assert!(class.server.logged("waits until this works").await.contains("class"));
+
+    let (server, later) = (&class.server, "/api/leagues/later");
+    let settings = json!({"name": "later", "template": "pit", "anchors": ["idle"]});
+    server.post("/api/leagues", HOST, settings).await.data(201);
+    let cy = server.post(&format!("{later}/queue"), &class.keys["cy"], "").await.data(200);
+    server.act(&seats_in(&cy)[0], withdraw()).await.data(202);
+    let table = async || server.get(&format!("{later}/standings"), ANYONE).await.data(200);
+    eventually(async || (table().await["matches"] == 1).then_some(())).await;
 }

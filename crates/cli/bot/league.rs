@@ -1,26 +1,25 @@
 //! `tickpit bot --league`: one match after another, through restarts and outages.
 
 use std::{
-    fs::File,
-    io::{self, Read, Write},
-    sync::{Arc, Mutex, PoisonError},
+    io::{self, Write},
+    sync::Arc,
     time::Duration,
 };
 
 use futures_util::future::join_all;
+use parking_lot::Mutex;
 use tickpit_client::{Client, ClientError, SeatSource};
 use tickpit_matchup::outcomes;
 use tickpit_protocol::{
-    CLOSE_TAKEN_OVER, EndReason, ErrorCode, Joined, MatchResult, QueueReply, Verdict,
+    CLOSE_TAKEN_OVER, EndReason, ErrorCode, Joined, MatchResult, QueueReply, QueueRequest, Verdict,
 };
 use tickpit_text::printable;
 use tokio::{
     task::spawn_blocking,
     time::{sleep, timeout},
 };
-use xxhash_rust::xxh3::Xxh3;
 
-use super::{Played, Player};
+use super::{Played, Player, version::Versions};
 use crate::{
     failure::{Failure, Outcome},
     signals::StopRequests,
@@ -30,9 +29,6 @@ use crate::{
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(3);
-
-/// Of a larger file, only this much and its size go into a version.
-const MAX_HASHED_BYTES: u64 = 64 << 20;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "In a league")]
@@ -59,12 +55,15 @@ pub struct LeagueBot {
     flags: Flags,
     player: Player,
     prints_json: bool,
+    /// It tells this run from another with the same key.
+    instance: String,
     /// The seats of the match in play.
     seats: Mutex<Vec<Joined>>,
 }
 
 pub fn play(client: Client, flags: Flags, player: Player, prints_json: bool) -> Outcome {
-    let bot = LeagueBot { client, flags, player, prints_json, seats: Mutex::default() };
+    let instance = tickpit_random::random_hex::<8>();
+    let bot = LeagueBot { client, flags, player, prints_json, instance, seats: Mutex::default() };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()
@@ -74,7 +73,7 @@ pub fn play(client: Client, flags: Flags, player: Player, prints_json: bool) -> 
         tokio::select! {
             outcome = bot.keep_playing() => outcome,
             () = stop_requests.next() => {
-                let seats = std::mem::take(&mut *bot.seats.lock().unwrap_or_else(PoisonError::into_inner));
+                let seats = std::mem::take(&mut *bot.seats.lock());
                 join_all(seats.iter().map(|seat| bot.leave(seat))).await;
                 Ok(())
             }
@@ -88,8 +87,9 @@ impl LeagueBot {
     async fn keep_playing(&self) -> Outcome {
         let wanted = self.flags.matches.or(self.flags.challenge.as_ref().map(|_| 1));
         let (mut finished, mut has_ever_worked, mut news) = (0, false, News::default());
+        let mut versions = Versions::default();
         while wanted.is_none_or(|wanted| finished < wanted) {
-            let Some(assignment) = self.next_match(&mut news).await? else { break };
+            let Some(assignment) = self.next_match(&mut news, &mut versions).await? else { break };
             let mut result = None;
             for Played { outcome, failure, has_answered } in
                 self.play_all(&assignment.seats).await?
@@ -122,14 +122,29 @@ impl LeagueBot {
     }
 
     /// Returns `None` once the season is over.
-    async fn next_match(&self, news: &mut News) -> Outcome<Option<QueueReply>> {
+    async fn next_match(
+        &self,
+        news: &mut News,
+        versions: &mut Versions,
+    ) -> Outcome<Option<QueueReply>> {
         let (league, mut pause) = (self.flags.league.as_deref().unwrap_or_default(), FIRST_PAUSE);
         loop {
-            let version = self.flags.version.clone().unwrap_or_else(|| version_of(&self.player));
+            let (version, is_blind) = match (&self.flags.version, &self.player) {
+                (Some(given), _) => (given.clone(), false),
+                (_, Player::HouseBot(kind)) => (kind.to_string(), false),
+                (_, Player::Program(command)) => {
+                    (versions.current(command), !versions.has_found_files())
+                }
+            };
             if news.version.replace(version.clone()).as_ref() != Some(&version) {
                 eprintln!("queueing in {} as version {}", printable(league), printable(&version));
+                if is_blind {
+                    eprintln!("--exec names no file, so give a new --version after each edit");
+                }
             }
-            match self.client.queue(league, version, self.flags.challenge.clone()).await {
+            let request =
+                QueueRequest { version: Some(version), instance: Some(self.instance.clone()) };
+            match self.client.queue(league, request, self.flags.challenge.clone()).await {
                 Ok(QueueReply { waiting: Some(reason), .. }) => {
                     news.tell(format!("waiting: {reason}"))
                 }
@@ -164,9 +179,9 @@ impl LeagueBot {
             }
             Ok(played)
         };
-        *self.seats.lock().unwrap_or_else(PoisonError::into_inner) = seats.into();
+        *self.seats.lock() = seats.into();
         let played = join_all(seats.iter().map(play)).await;
-        self.seats.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.seats.lock().clear();
         played.into_iter().collect()
     }
 
@@ -213,22 +228,4 @@ impl News {
             self.last = line;
         }
     }
-}
-
-/// A program starts anew for each match, so an edit takes effect at once, and its version must follow.
-fn version_of(player: &Player) -> String {
-    let command = match player {
-        Player::HouseBot(kind) => return kind.to_string(),
-        Player::Program(command) => command,
-    };
-    let mut hash = Xxh3::new();
-    hash.update(command.as_bytes());
-    for word in shlex::split(command).unwrap_or_default() {
-        let Some(found) = std::fs::metadata(&word).ok().filter(|it| it.is_file()) else { continue };
-        let mut contents = Vec::from(found.len().to_le_bytes());
-        _ = File::open(word)
-            .and_then(|file| file.take(MAX_HASHED_BYTES).read_to_end(&mut contents));
-        hash.update(&contents);
-    }
-    format!("{:08x}", hash.digest() as u32)
 }

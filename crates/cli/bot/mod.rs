@@ -2,6 +2,7 @@
 
 mod league;
 mod program;
+mod version;
 
 use std::{
     io::{self, Write},
@@ -122,7 +123,7 @@ impl Player {
         match self {
             Self::HouseBot(kind) => {
                 let brain = HouseBot::new(*kind, new_seed());
-                let outcome = play(&mut Bot { brain, command: None, is_unsent: false });
+                let outcome = play(&mut Bot { brain, unsent: None });
                 Played { outcome, failure: None, has_answered: true }
             }
             Self::Program(command) => match Relay::start(command).map(ProgramSeat::new) {
@@ -141,27 +142,19 @@ impl Player {
 
 struct Bot {
     brain: HouseBot,
-    /// Its latest command, and whether that has yet to be sent.
-    command: Option<Command>,
-    is_unsent: bool,
+    unsent: Option<Command>,
 }
 
 impl MatchHandler for Bot {
     fn on_message(&mut self, message: ServerMessage) {
         let ServerMessage::PlayerFrame { frame } = message else { return };
-        let (turn, is_awaited) = (frame.state.turn, frame.state.awaiting_you == Some(true));
+        let turn = frame.state.turn;
         if let Some(actions) = self.brain.play(*frame) {
-            (self.command, self.is_unsent) =
-                (Some(Command { turn, ..Command::new(actions) }), true);
+            self.unsent = Some(Command { turn, ..Command::new(actions) });
         }
-        // A turn that still waits has lost its command with a connection.
-        self.is_unsent |= is_awaited;
     }
 
     fn answer(&mut self) -> ControlFlow<(), Vec<ClientMessage>> {
-        let is_due = std::mem::take(&mut self.is_unsent);
-        ControlFlow::Continue(
-            self.command.iter().filter(|_| is_due).map(|it| it.clone().into()).collect(),
-        )
+        ControlFlow::Continue(Vec::from_iter(self.unsent.take().map(Into::into)))
     }
 }

@@ -24,8 +24,8 @@ pub struct ProgramSeat {
     unread: Option<Frame>,
     /// What it is being asked.
     question: Option<Question>,
-    /// Its latest command.
-    answered: Option<(Question, ClientMessage)>,
+    /// What it last sent a command for.
+    answered: Option<Question>,
 }
 
 #[derive(Clone, Copy)]
@@ -60,31 +60,23 @@ impl ProgramSeat {
         self.failure.map_or(Ok(()), Err)
     }
 
-    /// Shows the program the latest frame, if it is time to. Returns a command to send again.
-    fn show_frame(&mut self) -> Option<ClientMessage> {
-        let Frame { state, observation, .. } = self.unread.as_ref()?;
+    /// Shows the program the latest frame, if it is time to.
+    fn show_frame(&mut self) {
+        let Some(Frame { state, observation, .. }) = &self.unread else { return };
         let can_act = state.phase == Phase::Live && observation.me.alive;
-        let last = self.answered.as_ref();
-        match last.filter(|_| can_act) {
-            // The command was lost with a connection, or is still on its way. A second is refused.
-            Some((last, command)) if state.turn == Some(last.turn) => {
-                return (state.awaiting_you == Some(true)).then(|| command.clone());
-            }
-            Some((last, _))
-                if state.turn.is_none()
-                    && (last.tick..last.tick + TICKS_PER_TURN).contains(&state.tick) =>
-            {
-                return None;
-            }
-            _ => {}
+        let is_answered = |last: Question| match state.turn {
+            Some(turn) => turn == last.turn,
+            None => (last.tick..last.tick + TICKS_PER_TURN).contains(&state.tick),
+        };
+        if can_act && self.answered.is_some_and(is_answered) {
+            return;
         }
-        let turn = state.turn.unwrap_or(last.map_or(1, |(last, _)| last.turn + 1));
+        let turn = state.turn.unwrap_or(self.answered.map_or(1, |last| last.turn + 1));
         self.question =
             can_act.then_some(Question { tick: state.tick, turn, servers_turn: state.turn });
-        let mut frame = self.unread.take()?;
+        let Some(mut frame) = self.unread.take() else { return };
         (frame.state.turn, frame.state.awaiting_you) = (Some(turn), Some(can_act));
         self.relay.send(&ServerMessage::PlayerFrame { frame: Box::new(frame) });
-        None
     }
 
     fn note_ending(&mut self, result: &MatchResult) {
@@ -122,10 +114,10 @@ impl MatchHandler for ProgramSeat {
     }
 
     fn answer(&mut self) -> ControlFlow<(), Vec<ClientMessage>> {
-        let resent = if self.question.is_none() { self.show_frame() } else { None };
-        let Some(question) = self.question else {
-            return ControlFlow::Continue(Vec::from_iter(resent));
-        };
+        if self.question.is_none() {
+            self.show_frame();
+        }
+        let Some(question) = self.question else { return ControlFlow::Continue(Vec::new()) };
         let mut message = match self.relay.receive_within(READ_INTERVAL) {
             Ok(Some(message)) => message,
             Ok(None) => return ControlFlow::Continue(Vec::new()),
@@ -137,7 +129,7 @@ impl MatchHandler for ProgramSeat {
         self.question = None;
         if let ClientMessage::Command { turn, .. } = &mut message {
             *turn = question.servers_turn;
-            self.answered = Some((question, message.clone()));
+            self.answered = Some(question);
         }
         ControlFlow::Continue(vec![message])
     }

@@ -10,6 +10,7 @@ use std::{
 use tickpit_client::{Client, ClientError};
 use tickpit_contest::sheet::{self, Sheet, text_cell};
 use tickpit_league::tidied;
+use tickpit_protocol::League;
 use tickpit_text::{counted, quote};
 
 use crate::{
@@ -33,7 +34,7 @@ pub struct Flags {
     /// The sheet to write. It must be new, since a key is shown only once.
     #[arg(long, value_name = "FILE", default_value = "keys.csv")]
     out: PathBuf,
-    /// Adds a column with the command that plays in this league.
+    /// Adds a column with a command that checks the key in this league.
     #[arg(long, value_name = "NAME")]
     league: Option<String>,
     #[command(flatten)]
@@ -82,19 +83,22 @@ impl ClassList {
 pub async fn make(host: &Client, flags: &Flags) -> Outcome {
     let ClassList { sheet, names } = ClassList::read(&flags.list, &flags.column)?;
     let league = match &flags.league {
-        Some(name) => Some(host.league(name).await?.name),
+        Some(name) => Some(host.league(name).await?),
         None => None,
     };
     let existing = all_accounts(host).await?;
-    let mut new = Vec::from_iter(sheet.rows.iter().zip(&names));
-    new.retain(|(_, name)| !existing.contains(&name.to_lowercase()));
-    let (stdout, path, old) = (&mut io::stdout(), flags.out.display(), names.len() - new.len());
-    if old > 0 {
-        let fix = "`tickpit league new-key NAME` replaces a lost key";
+    let (old, new): (Vec<_>, Vec<_>) = sheet
+        .rows
+        .iter()
+        .zip(&names)
+        .partition(|(_, name)| existing.contains(&name.to_lowercase()));
+    let (stdout, path) = (&mut io::stdout(), flags.out.display());
+    if !old.is_empty() {
         writeln!(
             stdout,
-            "Passed over {} that the server has already; {fix}.",
-            counted(old, "account")
+            "Passed over {} that the server has already: {}.\nIf one is a different person, give them another name. `tickpit league new-key NAME` replaces a lost key.",
+            counted(old.len(), "account"),
+            Vec::from_iter(old.iter().map(|(_, name)| quote(name).to_string())).join(", ")
         )?;
     }
     if new.is_empty() {
@@ -117,8 +121,10 @@ pub async fn make(host: &Client, flags: &Flags) -> Outcome {
         match host.create_account(name).await {
             Ok(account) => {
                 let (url, key) = (host.url(), &account.key);
-                let command = |league| {
-                    format!("tickpit bot hunter --url {url} --league {league} --key {key}")
+                let command = |League { name, .. }: &League| {
+                    format!(
+                        "tickpit bot hunter --url {url} --league {name} --challenge idle --key {key}"
+                    )
                 };
                 add_row(row, key, league.as_ref().map(command)).map_err(cannot_write)?;
                 made += 1;
@@ -140,12 +146,21 @@ pub async fn make(host: &Client, flags: &Flags) -> Outcome {
             "Wrote {} to {path}. Send each person only their own row.",
             counted(made, "key")
         )?;
+        league.iter().for_each(warn_if_members_only);
     }
     if problems.is_empty() {
         return Ok(());
     }
     problems.push("mend that, and run this again with another --out for the rest".into());
     Err(Failure::input(problems.join("\n")))
+}
+
+pub fn warn_if_members_only(League { name, members_only, .. }: &League) {
+    if *members_only {
+        eprintln!(
+            "Only members play in {name}. Add the new accounts to its list, and run `tickpit league update {name} --members FILE`."
+        );
+    }
 }
 
 /// In lower case.
@@ -160,10 +175,7 @@ async fn all_accounts(host: &Client) -> Outcome<BTreeSet<String>> {
 }
 
 fn create_private(path: &Path) -> Outcome<fs::File> {
-    let mut options = fs::OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(path).map_err(|cause| {
+    tickpit_store::new_private_file(path).map_err(|cause| {
         Failure::input(format!("cannot make {} ({cause}); give --out a new file", path.display()))
     })
 }

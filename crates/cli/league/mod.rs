@@ -55,7 +55,7 @@ enum Command {
         /// The games in each series [default: the league's]
         #[arg(long, value_name = "N")]
         best_of: Option<u32>,
-        /// When the final begins, such as 2027-02-08T14:00+01:00 [default: now]
+        /// When the final begins, such as 2027-02-08T14:00+01:00 [default: the league's, or now]
         #[arg(long, value_name = "TIME")]
         final_at: Option<String>,
     },
@@ -84,12 +84,8 @@ async fn carry_out(Args { command, connection }: Args) -> Outcome {
             host()?.close_season(&league, &CloseRequest { finalists, best_of, final_at }).await?
         }
         Command::NextSeason { league, dates } => {
-            host()?
-                .open_season(
-                    &league,
-                    &SeasonRequest { starts_at: dates.starts, ends_at: dates.ends },
-                )
-                .await?
+            let settings::Dates { starts: starts_at, ends: ends_at, final_at } = dates;
+            host()?.open_season(&league, &SeasonRequest { starts_at, ends_at, final_at }).await?
         }
         Command::Keys(flags) => return keys::make(&host()?, &flags).await,
         Command::Standings(flags) => {
@@ -107,7 +103,9 @@ async fn carry_out(Args { command, connection }: Args) -> Outcome {
         }
         Command::Invite { league, uses, days } => {
             let (host, request) = (host()?, InviteRequest { uses: Some(uses), days });
-            let league = host.league(&league).await?.name;
+            let league = host.league(&league).await?;
+            keys::warn_if_members_only(&league);
+            let league = league.name;
             let (url, code) = (host.url(), host.invite(&request).await?.invite);
             return Ok(writeln!(out, "{url}/#/league?name={league}&page=join&invite={code}")?);
         }

@@ -15,6 +15,9 @@ pub struct Dates {
     /// When the season closes by itself. A date includes its whole day [default: when you close it]
     #[arg(long, value_name = "TIME")]
     pub ends: Option<String>,
+    /// When the final begins [default: when the season closes]
+    #[arg(long, value_name = "TIME")]
+    pub final_at: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -27,11 +30,17 @@ pub struct Flags {
     /// A house bot that is rated too, and is always there to play. Repeat it for more.
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     anchor: Option<Vec<BotKind>>,
+    /// Removes the anchors.
+    #[arg(long, conflicts_with = "anchor")]
+    no_anchors: bool,
     #[command(flatten)]
     dates: Dates,
     /// A class list. Only its accounts may play [default: every account]
     #[arg(long, value_name = "FILE")]
     members: Option<PathBuf>,
+    /// Removes that list, so that every account may play.
+    #[arg(long, conflicts_with = "members")]
+    no_members: bool,
     #[command(flatten)]
     column: NameColumn,
     /// For each account [default: 500]
@@ -58,7 +67,7 @@ pub struct Flags {
     /// How far behind the final its spectators are [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = number)]
     final_delay_seconds: Option<f64>,
-    /// How long a series waits for a finalist's bot to come [default: 600]
+    /// How long a series waits for each finalist's bot to come [default: 600]
     #[arg(long, value_name = "SECONDS", value_parser = number)]
     final_wait_seconds: Option<f64>,
 }
@@ -77,8 +86,9 @@ impl Flags {
             templates: self.template,
             starts_at: self.dates.starts,
             ends_at: self.dates.ends,
-            anchors: self.anchor,
-            members: list.map(|list| list.names),
+            final_at: self.dates.final_at,
+            anchors: self.anchor.or(self.no_anchors.then(Vec::new)),
+            members: list.map(|list| list.names).or(self.no_members.then(Vec::new)),
             matches_per_day: self.matches_per_day,
             matches_at_once: self.matches_at_once,
             time_bank_seconds: self.time_bank_seconds,

@@ -3,15 +3,16 @@
 use std::{
     fs,
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use tickpit_client::Client;
-use tickpit_contest::sheet::{self, text_cell};
+use tickpit_contest::sheet::{self, Sheet, text_cell};
 use tickpit_protocol::LeagueStanding;
 use tickpit_text::{counted, printable};
 
 use crate::{
+    catalog::read_bounded,
     failure::{Failure, Outcome},
     table::write_table,
 };
@@ -27,7 +28,7 @@ pub struct Flags {
     /// [default: the latest]
     #[arg(long, value_name = "N")]
     season: Option<u32>,
-    /// Writes them to this CSV file.
+    /// Writes them to this CSV file. It replaces earlier standings, and nothing else.
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Prints them as JSON.
@@ -50,6 +51,10 @@ pub async fn print(client: &Client, flags: &Flags) -> Outcome {
         writeln!(stdout, "{summary}\n")?;
         return Ok(write_table(stdout, &rows)?);
     };
+    if !may_replace(path) {
+        let why = "holds something other than standings; give --out another file";
+        return Err(Failure::input(format!("{} {why}", path.display())));
+    }
     let write = || {
         let mut out =
             sheet::writer(fs::File::create(path)?, rows.iter().flatten().all(|it| it.is_ascii()))?;
@@ -60,6 +65,14 @@ pub async fn print(client: &Client, flags: &Flags) -> Outcome {
         Failure::input(format!("cannot write {} ({cause}); check --out", path.display()))
     })?;
     Ok(writeln!(stdout, "{summary}, written to {}.", path.display())?)
+}
+
+/// A slip must not cost the only sheet of keys, or the class list.
+fn may_replace(path: &Path) -> bool {
+    let has_contents = path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+    !has_contents
+        || read_bounded(path, "standings")
+            .is_ok_and(|bytes| Sheet::parse(path, &bytes, &["rank", "name", "rating"]).is_ok())
 }
 
 fn cells(row: &LeagueStanding, as_text: fn(&str) -> String) -> Vec<String> {

@@ -64,8 +64,9 @@ pub fn load_or_create(data_folder: &Path) -> Outcome<String> {
     let path = path_in(data_folder);
     let token = match fs::read_to_string(&path) {
         Ok(text) if !text.trim().is_empty() => Ok(text.trim().to_owned()),
-        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
-        _ => create(&path),
+        Ok(_) => fs::remove_file(&path).and_then(|()| create(&path)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => create(&path),
+        Err(error) => Err(error),
     };
     token.map_err(|cause| {
         let path = path.display();
@@ -76,12 +77,7 @@ pub fn load_or_create(data_folder: &Path) -> Outcome<String> {
 }
 
 fn create(path: &Path) -> io::Result<String> {
-    let mut options = fs::OpenOptions::new();
-    options.write(true).create(true).truncate(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let token = tickpit_random::new_token();
-    let mut file = options.open(path)?;
+    let (token, mut file) = (tickpit_random::new_token(), tickpit_store::new_private_file(path)?);
     writeln!(file, "{token}")?;
     file.sync_all()?;
     path.parent().map_or(Ok(()), tickpit_store::sync_folder)?;

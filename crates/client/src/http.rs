@@ -79,7 +79,9 @@ impl Http {
             .uri(&url)
             .header(header::CONTENT_TYPE, "application/json");
         if let Some(token) = token {
-            request = request.header(header::AUTHORIZATION, format!("Bearer {token}"));
+            let bearer = header::HeaderValue::try_from(format!("Bearer {token}"));
+            request =
+                request.header(header::AUTHORIZATION, bearer.map_err(|_| ClientError::BadToken)?);
         }
         let request =
             request.body(Full::from(body)).map_err(|error| crate::unreachable(server, &error))?;

@@ -62,13 +62,15 @@ impl Client {
     pub fn queue(
         &self,
         league: &str,
-        version: String,
+        QueueRequest { version, instance }: QueueRequest,
         opponent: Option<String>,
     ) -> Call<'_, QueueReply> {
-        let (version, to) = (Some(version), |rest| self.to_league(Method::POST, league, rest));
+        let to = |rest| self.to_league(Method::POST, league, rest);
         self.data(match opponent {
-            Some(opponent) => to("/challenges").json(&ChallengeRequest { opponent, version }),
-            None => to("/queue").json(&QueueRequest { version }),
+            Some(opponent) => {
+                to("/challenges").json(&ChallengeRequest { opponent, version, instance })
+            }
+            None => to("/queue").json(&QueueRequest { version, instance }),
         })
     }
 

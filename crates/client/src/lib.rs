@@ -31,6 +31,8 @@ const REQUEST_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(40);
 pub enum ClientError {
     #[error("`{0}` is not a server's address; write one like http://127.0.0.1:7700")]
     BadUrl(String),
+    #[error("the key or token has characters that none has; copy it again")]
+    BadToken,
     #[error("cannot reach {url} ({cause}); check the address, and that `tickpit serve` is running")]
     Unreachable { url: String, cause: String },
     #[error(
@@ -76,6 +78,7 @@ impl ClientError {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::BadUrl(_) | Self::Unreachable { .. } | Self::Redirected(_) => "unreachable",
+            Self::BadToken => "bad-token",
             Self::Untrusted { .. } | Self::NoRoots(_) => "untrusted",
             Self::Refused(error) => error.code.name(),
             Self::Garbled(_) => "garbled",
@@ -98,8 +101,10 @@ pub struct Client {
 }
 
 impl Client {
-    /// A client of the server at an `http://` or `https://` address. With no scheme it is `http://`.
+    /// A client of the server at an `http://` or `https://` address. With no scheme it is `http://`. The
+    /// link of one of the viewer's pages will do.
     pub fn new(address: &str) -> Result<Self, ClientError> {
+        let address = address.split('#').next().unwrap_or_default();
         let scheme = if address.contains("://") { "" } else { "http://" };
         let base = Url::parse(&format!("{scheme}{}/", address.trim_end_matches('/'))).ok();
         let base = base
@@ -280,7 +285,7 @@ fn refusal(status: StatusCode, body: &[u8]) -> ClientError {
     match serde_json::from_slice::<Refusal>(body) {
         Ok(refusal) => ClientError::Refused(refusal.error),
         // A proxy answers with its own page while the server behind it is down.
-        Err(_) if (502..=504).contains(&status.as_u16()) => {
+        Err(_) if status.is_server_error() || matches!(status.as_u16(), 408 | 429) => {
             ClientError::Dropped(format!("a proxy on the way says {status}"))
         }
         Err(_) if status.is_redirection() => ClientError::Redirected(status),

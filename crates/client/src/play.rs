@@ -42,8 +42,8 @@ pub trait MatchHandler {
     }
 }
 
-/// Takes a seat and blocks until its match ends. Reconnects if the connection drops. There is no result
-/// if the handler stops first.
+/// Takes a seat and blocks until its match ends. If the connection drops, it reconnects, and sends a
+/// turn's command again if that was lost. There is no result if the handler stops first.
 pub fn play_match(
     client: &Client,
     source: &SeatSource,
@@ -60,17 +60,18 @@ pub fn play_match(
             SeatSource::Seat(seat) => seat.clone(),
         };
         on_seated(&seat);
-        let (mut reconnect, mut last_frame_id) = match source {
-            SeatSource::Seat(_) => (Reconnect::without_limit(), 0),
-            _ => (Reconnect::within(RECONNECT_LIMIT), 0),
+        let mut reconnect = match source {
+            SeatSource::Seat(_) => Reconnect::without_limit(),
+            _ => Reconnect::within(RECONNECT_LIMIT),
         };
+        let mut progress = Progress::default();
         loop {
             let played = play_on_one_stream(
                 &seat,
                 handler,
                 on_refused_command,
                 &mut reconnect,
-                &mut last_frame_id,
+                &mut progress,
             );
             match played.await {
                 Ok(result) => return Ok(result),
@@ -80,12 +81,20 @@ pub fn play_match(
     })
 }
 
+/// What one stream leaves to the next.
+#[derive(Default)]
+struct Progress {
+    last_frame_id: u64,
+    /// With its turn, on the lockstep clock.
+    last_command: Option<(u64, ClientMessage)>,
+}
+
 async fn play_on_one_stream(
     seat: &Joined,
     handler: &mut dyn MatchHandler,
     on_refused_command: &dyn Fn(&Error),
     reconnect: &mut Reconnect,
-    last_frame_id: &mut u64,
+    Progress { last_frame_id, last_command }: &mut Progress,
 ) -> Result<Option<MatchResult>, ClientError> {
     let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
     let mut stream = Stream::open(seat, options, *last_frame_id).await?;
@@ -98,11 +107,13 @@ async fn play_on_one_stream(
         } else {
             Some(stream.receive_unless_silent().await?)
         };
-        let mut room = MAX_MESSAGES_PER_ANSWER;
+        let (mut room, mut awaited_turn) = (MAX_MESSAGES_PER_ANSWER, None);
         while let Some(message) = next.take() {
             match &message {
                 ServerMessage::PlayerFrame { frame } => {
                     *last_frame_id = frame.state.frame_id.unwrap_or(*last_frame_id);
+                    awaited_turn =
+                        frame.state.turn.filter(|_| frame.state.awaiting_you == Some(true));
                 }
                 ServerMessage::MatchEnded { result } => {
                     let result = MatchResult::clone(result);
@@ -121,8 +132,15 @@ async fn play_on_one_stream(
                 next = stream.receive().now_or_never().transpose()?;
             }
         }
+        // If the command is only still on its way, the server refuses the second.
+        if let Some((_, lost)) = last_command.as_ref().filter(|it| Some(it.0) == awaited_turn) {
+            stream.send(lost).await?;
+        }
         let ControlFlow::Continue(messages) = handler.answer() else { return Ok(None) };
         for message in &messages {
+            if let ClientMessage::Command { turn: Some(turn), .. } = message {
+                *last_command = Some((*turn, message.clone()));
+            }
             stream.send(message).await?;
         }
     }

@@ -1,33 +1,54 @@
 //! A closed season's knockout. The bracket is not stored: it follows from the frozen table and the games.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex},
-};
+use std::{collections::BTreeMap, sync::Arc};
 
+use parking_lot::Mutex;
 use tickpit_matchup::{Knockout, Pairing, Series, knockout};
 use tickpit_protocol::{
     Bracket, BracketSeries, Error, ErrorCode, LeagueMatch, LeagueMatchKind, SeasonPhase,
 };
-use tickpit_store::{Row, now_ms, sql};
+use tickpit_store::{Row, sql};
 use tokio::time::Instant;
 
 use crate::{
     Call, Leagues, MatchOrder,
     history::{read_match, with_match_columns},
-    locked,
     order::{Side, Slot},
     seasons::SeasonState,
 };
 
-/// Since when each series, by its league, round and better seed, has waited for a bot. It is kept in
-/// memory, so the wait begins again after an outage.
+/// Since when each finalist's bot has been missed. It is kept in memory, so the wait begins again after an outage.
 #[derive(Default)]
-pub(crate) struct Absences(Mutex<BTreeMap<(String, u16, usize), Instant>>);
+pub(crate) struct Absences(Mutex<BTreeMap<Absentee, Instant>>);
+
+/// The wait also begins again whenever one of these changes.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Absentee {
+    league: String,
+    name: String,
+    final_at_ms: u64,
+    round: u16,
+    /// The games of its series that it has played to their end.
+    games_played: usize,
+}
 
 impl Absences {
+    /// Whether a game need wait no longer for this bot.
+    fn is_wait_over(&self, absentee: Absentee, is_present: bool, limit_seconds: f64) -> bool {
+        let mut since = self.0.lock();
+        if is_present {
+            since.remove(&absentee);
+            return true;
+        }
+        since.entry(absentee).or_insert_with(Instant::now).elapsed().as_secs_f64() >= limit_seconds
+    }
+
     pub fn excuse_all(&self) {
-        locked(&self.0).clear();
+        self.0.lock().clear();
+    }
+
+    pub fn excuse(&self, league: &str) {
+        self.0.lock().retain(|absentee, _| absentee.league != league);
     }
 }
 
@@ -61,6 +82,11 @@ impl Final {
         self.games.iter().filter(move |(place, game)| {
             place[0] == round && game.sides.iter().any(|side| side.name == self.finalists[seed])
         })
+    }
+
+    fn games_played(&self, round: u16, seed: usize) -> usize {
+        let sides = self.games_of(round, seed).flat_map(|(_, game)| &game.sides);
+        sides.filter(|side| side.name == self.finalists[seed] && side.forfeit.is_none()).count()
     }
 
     fn champion(&self) -> Option<&String> {
@@ -114,7 +140,7 @@ impl Leagues {
                 league: season.league,
                 season: season.number,
                 best_of: season.best_of.into(),
-                starts_at_ms: season.final_at_ms,
+                starts_at_ms: season.dates.final_at_ms,
             })
         })
     }
@@ -124,10 +150,11 @@ impl Leagues {
         season: &SeasonState,
         played: &Final,
     ) -> Result<(), Error> {
+        self.tables.stop_fitting(season);
         if !played.knockout.next_games.is_empty() {
             return Ok(());
         }
-        locked(&self.absences.0).retain(|(league, ..), _| *league != season.league);
+        self.absences.excuse(&season.league);
         // The host may have changed the number of finalists meanwhile.
         let update = sql!(
             "UPDATE seasons SET is_over = 1, champion = $4 WHERE league = $1 AND number = $2 AND finalists = $3",
@@ -139,14 +166,14 @@ impl Leagues {
         self.database.write(&[update]).await.map(drop)
     }
 
-    /// Begins each game that is due, once both bots wait for it or its series has waited long enough.
+    /// Begins each game that is due, once each of its bots is there or has been waited for long enough.
     pub(crate) async fn go_on_with_final(
         self: &Arc<Self>,
         season: &SeasonState,
     ) -> Result<(), Error> {
         let played = self.final_of(season).await?;
         self.end_if_decided(season, &played).await?;
-        if season.phase() != SeasonPhase::Final || now_ms() < season.final_at_ms {
+        if season.phase() != SeasonPhase::Final {
             return Ok(());
         }
         let query = sql!(
@@ -155,6 +182,7 @@ impl Leagues {
         );
         let playing: Vec<String> = self.database.all(query, Row::cell).await?;
         let table = self.table(season).await?;
+        let mut outcome = Ok(());
         for &pairing in &played.knockout.next_games {
             let names = pairing.sides.map(|seed| &played.finalists[seed]);
             // The bracket was read first, so a game that was in play then may have been counted since.
@@ -164,13 +192,18 @@ impl Leagues {
                 continue;
             }
             let waiters = names.map(|name| self.room.waiter(&season.league, name, Slot::Queue));
-            let series =
-                (season.league.clone(), pairing.round, pairing.sides[0].min(pairing.sides[1]));
-            let waited =
-                locked(&self.absences.0).entry(series).or_insert_with(Instant::now).elapsed();
-            if waiters.iter().any(Option::is_none)
-                && waited.as_secs_f64() < season.settings.final_wait_seconds
-            {
+            let is_wait_over = |side: usize| {
+                let absentee = Absentee {
+                    league: season.league.clone(),
+                    name: names[side].clone(),
+                    final_at_ms: season.dates.final_at_ms,
+                    round: pairing.round,
+                    games_played: played.games_played(pairing.round, pairing.sides[side]),
+                };
+                let limit = season.settings.final_wait_seconds;
+                self.absences.is_wait_over(absentee, waiters[side].is_some(), limit)
+            };
+            if [0, 1].map(is_wait_over).contains(&false) {
                 continue;
             }
             let sides = [0, 1].map(|side| Side::Account {
@@ -184,9 +217,9 @@ impl Leagues {
             let place = [pairing.round, pairing.game.unwrap_or(1)];
             let order =
                 MatchOrder { place, ..MatchOrder::new(season, LeagueMatchKind::Final, sides) };
-            // A full server is the queue's error to report, and must not hold up other leagues.
-            _ = self.open(&order).await;
+            self.room.mark_paired(&season.league, &order.sides);
+            outcome = outcome.and(self.open(&order).await);
         }
-        Ok(())
+        outcome
     }
 }

@@ -124,9 +124,8 @@ impl Leagues {
                 text.split_once('-')
                     .and_then(|(time, id)| Some(Cursor(time.parse().ok()?, id.into())))
             };
-            let cursor = cursor.map_or(Some(Cursor::FIRST), parse).ok_or_else(|| {
-                Error::invalid("cursor", "is not one of ours; send the last page's `nextCursor`")
-            })?;
+            let cursor =
+                cursor.map_or(Some(Cursor::FIRST), parse).ok_or_else(Error::invalid_cursor)?;
             let name = match player {
                 Some(name) => Some(self.database.player_named(name).await?),
                 None => None,

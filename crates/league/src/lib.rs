@@ -19,10 +19,7 @@ mod results;
 mod seasons;
 mod settings;
 
-use std::{
-    io,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{io, sync::Arc};
 
 pub use accounts::{
     Accounts, OwnedSeat, Registrar, is_key,
@@ -78,9 +75,4 @@ impl Leagues {
     pub fn run(self: Arc<Self>) -> BoxFuture<'static, ()> {
         Box::pin(async move { _ = join(self.keep_pairing(), self.keep_up()).await })
     }
-}
-
-/// Takes the lock even if a thread has panicked while holding it.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

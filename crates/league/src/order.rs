@@ -60,6 +60,8 @@ pub struct MatchOrder {
     pub(crate) template: String,
     /// Its round and its game in a final, or zeros.
     pub(crate) place: [u16; 2],
+    /// The season's finalists, games in a series, and time of the final, when the order was made.
+    pub(crate) plan: (u32, u16, u64),
     /// In the order of their seats.
     pub(crate) sides: [Side; 2],
 }
@@ -91,6 +93,7 @@ impl MatchOrder {
             settings,
             kind,
             place: [0; 2],
+            plan: (season.finalists, season.best_of, season.dates.final_at_ms),
             sides,
         }
     }
@@ -146,7 +149,8 @@ impl MatchOrder {
         })
     }
 
-    /// Storing the rows fails if either account has a match in its slot already.
+    /// Storing the rows fails if either account has a match in its slot already, or if the host has
+    /// changed the plan of the final that this is a game of.
     pub fn opening(
         &self,
         arena_id: &str,
@@ -178,6 +182,18 @@ impl MatchOrder {
             second.version()
         );
         let mut opening = Opening { tokens: Vec::new(), rows: vec![record] };
+        if self.kind == LeagueMatchKind::Final {
+            let check = sql!(
+                "UPDATE seasons SET results = results WHERE league = $1 AND number = $2
+                 AND finalists = $3 AND best_of = $4 AND final_at_ms = $5",
+                &self.league,
+                self.season,
+                self.plan.0,
+                self.plan.1,
+                self.plan.2
+            );
+            opening.rows.push(check.required());
+        }
         for side in &self.sides {
             let Side::Account { name, slot, .. } = side else { continue };
             let secret = new_token();

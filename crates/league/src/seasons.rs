@@ -34,7 +34,6 @@ pub(crate) struct SeasonState {
     pub closed_at_ms: Option<u64>,
     pub finalists: u32,
     pub best_of: u16,
-    pub final_at_ms: u64,
     pub is_over: bool,
     pub champion: Option<String>,
 }
@@ -43,14 +42,16 @@ pub(crate) struct SeasonState {
 pub(crate) struct Dates {
     pub starts_at_ms: Option<u64>,
     pub ends_at_ms: Option<u64>,
+    /// 0 stands for as soon as the season closes.
+    pub final_at_ms: u64,
 }
 
 macro_rules! seasons_where {
     ($condition:literal) => {
         concat!(
             "SELECT name, settings, (SELECT min(account) FROM league_members WHERE league = name),
-                 number, starts_at_ms, ends_at_ms, seasons.results, coalesce(fit.results, 0),
-                 closed_at_ms, finalists, best_of, final_at_ms, is_over, champion
+                 number, starts_at_ms, ends_at_ms, final_at_ms, seasons.results, coalesce(fit.results, 0),
+                 closed_at_ms, finalists, best_of, is_over, champion
              FROM leagues JOIN seasons ON seasons.league = name
              LEFT JOIN season_tables AS fit ON fit.league = name AND fit.season = number WHERE ",
             $condition
@@ -84,11 +85,11 @@ impl Database {
             .await
     }
 
-    /// Those with new results, an end that has come, or a final to play.
+    /// Those with new results, an end that has come, or a final that is due.
     pub(crate) async fn seasons_with_work(&self) -> Result<Vec<SeasonState>, Error> {
         let query = seasons_where!(
             "is_over = 0 AND (seasons.results > coalesce(fit.results, 0)
-                 OR closed_at_ms IS NOT NULL OR ends_at_ms <= $1)"
+                 OR CASE WHEN closed_at_ms IS NULL THEN ends_at_ms ELSE final_at_ms END <= $1)"
         );
         self.all(sql!(query, now_ms()), SeasonState::read).await
     }
@@ -101,13 +102,16 @@ impl SeasonState {
             settings: serde_json::from_str(&row.cell::<String>()?).map_err(unreadable)?,
             has_members: row.cell::<Option<String>>()?.is_some(),
             number: row.cell()?,
-            dates: Dates { starts_at_ms: row.cell()?, ends_at_ms: row.cell()? },
+            dates: Dates {
+                starts_at_ms: row.cell()?,
+                ends_at_ms: row.cell()?,
+                final_at_ms: row.cell()?,
+            },
             results: row.cell()?,
             fitted_results: row.cell()?,
             closed_at_ms: row.cell()?,
             finalists: row.cell()?,
             best_of: row.cell()?,
-            final_at_ms: row.cell()?,
             is_over: row.cell::<u32>()? == 1,
             champion: optional_text(row)?,
         })
@@ -133,16 +137,21 @@ impl SeasonState {
             starts_at_ms: self.dates.starts_at_ms,
             ends_at_ms: self.dates.ends_at_ms,
             closed_at_ms: self.closed_at_ms,
+            final_at_ms: Some(self.dates.final_at_ms).filter(|&it| it > 0),
             matches: self.results,
             champion: self.champion.clone(),
         }
     }
 
     /// Closes it. Until a game of its final has begun, this also replaces the plan for that.
-    pub fn closing(&self, request: &CloseRequest) -> Result<Statement, Error> {
+    fn closing(&self, request: &CloseRequest) -> Result<Statement, Error> {
         let (finalists, best_of, final_at_ms) = match self.closed_at_ms {
-            Some(_) => (self.finalists, self.best_of.into(), self.final_at_ms),
-            None => (self.settings.finalists, self.settings.best_of, now_ms()),
+            Some(_) => (self.finalists, self.best_of.into(), self.dates.final_at_ms),
+            None => (
+                self.settings.finalists,
+                self.settings.best_of,
+                self.dates.final_at_ms.max(now_ms()),
+            ),
         };
         let update = sql!(
             "UPDATE seasons SET closed_at_ms = coalesce(closed_at_ms, $3),
@@ -162,35 +171,45 @@ impl SeasonState {
 }
 
 impl Dates {
-    pub fn with(self, start: &Option<String>, end: &Option<String>) -> Result<Self, Error> {
-        let starts_at_ms = time("startsAt", start, self.starts_at_ms, 0)?;
-        let ends_at_ms = time("endsAt", end, self.ends_at_ms, DAY_MS)?;
+    pub fn with(self, request: &SeasonRequest) -> Result<Self, Error> {
+        let starts_at_ms = time("startsAt", &request.starts_at, self.starts_at_ms, 0)?;
+        let ends_at_ms = time("endsAt", &request.ends_at, self.ends_at_ms, DAY_MS)?;
+        let final_at_ms =
+            time("finalAt", &request.final_at, Some(self.final_at_ms), 0)?.unwrap_or(0);
         if ends_at_ms.is_some_and(|end| end <= now_ms().max(starts_at_ms.unwrap_or(0))) {
             let why = "that is in the past, or not after `startsAt`; give a later time";
             return Err(Error::invalid("endsAt", why));
         }
-        Ok(Self { starts_at_ms, ends_at_ms })
+        if let Some(end) = ends_at_ms.filter(|&end| (1..end).contains(&final_at_ms)) {
+            let why =
+                format!("the season ends at {}; give that time or a later one", in_words(end));
+            return Err(Error::invalid("finalAt", &why));
+        }
+        Ok(Self { starts_at_ms, ends_at_ms, final_at_ms })
     }
 
     pub fn new_season(self, league: &str, number: u32) -> Statement {
         sql!(
-            "INSERT INTO seasons (league, number, starts_at_ms, ends_at_ms) VALUES ($1, $2, $3, $4)",
+            "INSERT INTO seasons (league, number, starts_at_ms, ends_at_ms, final_at_ms)
+             VALUES ($1, $2, $3, $4, $5)",
             league,
             number,
             self.starts_at_ms,
-            self.ends_at_ms
+            self.ends_at_ms,
+            self.final_at_ms
         )
     }
 
     /// It is required, and fails for a closed season.
     pub fn change(self, season: &SeasonState) -> Statement {
         let update = sql!(
-            "UPDATE seasons SET starts_at_ms = $3, ends_at_ms = $4
+            "UPDATE seasons SET starts_at_ms = $3, ends_at_ms = $4, final_at_ms = $5
              WHERE league = $1 AND number = $2 AND closed_at_ms IS NULL",
             &season.league,
             season.number,
             self.starts_at_ms,
-            self.ends_at_ms
+            self.ends_at_ms,
+            self.final_at_ms
         );
         update.required()
     }
@@ -226,13 +245,32 @@ pub(crate) fn in_words(time_ms: u64) -> String {
 }
 
 impl Leagues {
+    /// First counts every match that has ended. With no request it is the season's end date that closes
+    /// it, unless the host has been quicker. Returns whether anything has changed.
+    pub(crate) async fn close(
+        &self,
+        season: &SeasonState,
+        request: Option<&CloseRequest>,
+    ) -> Result<bool, Error> {
+        let closing = season.closing(request.unwrap_or(&CloseRequest::default()))?;
+        while self.count_results().await? {}
+        // The lock comes first, so that the closing sees a game that was being opened meanwhile.
+        let lock = sql!(
+            "UPDATE seasons SET results = results WHERE league = $1 AND number = $2
+             AND ($3 = 1 OR closed_at_ms IS NULL AND ends_at_ms <= $4)",
+            &season.league,
+            season.number,
+            u32::from(request.is_some()),
+            now_ms()
+        );
+        self.database.write(&[lock.required(), closing]).await
+    }
+
     /// Freezes the table with the matches that have ended. Those in play finish unrated.
     pub fn close_season<'a>(&'a self, name: &'a str, request: CloseRequest) -> Call<'a, League> {
         Box::pin(async move {
             let season = self.database.season(name, None).await?;
-            let closing = season.closing(&request)?;
-            while self.count_results().await? {}
-            if !self.database.write(&[closing]).await? && request != CloseRequest::default() {
+            if !self.close(&season, Some(&request)).await? && request != CloseRequest::default() {
                 return Err(ErrorCode::WrongPhase.because(
                     "the season is closed and its final has begun, so that cannot change",
                 ));
@@ -256,7 +294,7 @@ impl Leagues {
     pub fn open_season<'a>(&'a self, name: &'a str, request: SeasonRequest) -> Call<'a, League> {
         Box::pin(async move {
             let last = self.database.season(name, None).await?;
-            let dates = Dates::default().with(&request.starts_at, &request.ends_at)?;
+            let dates = Dates::default().with(&request)?;
             let next = sql!(
                 "UPDATE leagues SET season = season + 1 WHERE name = $1 AND season = $2",
                 &last.league,

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use tickpit_arena::Catalog;
 use tickpit_matchup::TwoSides;
-use tickpit_protocol::{Error, ErrorCode, League, LeagueRequest, LeagueSettings};
+use tickpit_protocol::{Error, ErrorCode, League, LeagueRequest, LeagueSettings, SeasonRequest};
 use tickpit_session::{Identity, headless::Occupant};
-use tickpit_store::{ROWS_PER_INSERT, Row, Statement, sql};
+use tickpit_store::{ROWS_PER_INSERT, Row, Statement, now_ms, sql};
 use tickpit_text::quote;
 
 use crate::{
     Call, Leagues,
-    seasons::{Dates, SeasonState},
+    seasons::{DAY_MS, Dates, SeasonState},
 };
 
 const MAX_LEAGUES: u32 = 1000;
@@ -38,7 +38,7 @@ impl Leagues {
             let name = request.name.as_deref().unwrap_or_default();
             check_name(name)?;
             let settings = self.changed(defaults(), &request)?;
-            let dates = Dates::default().with(&request.starts_at, &request.ends_at)?;
+            let dates = Dates::default().with(&dates_in(&request))?;
             let count = self.database.first(sql!("SELECT count(*) FROM leagues"), Row::cell::<u32>);
             if count.await? >= Some(MAX_LEAGUES) {
                 return Err(ErrorCode::ServerFull
@@ -68,21 +68,26 @@ impl Leagues {
             if request.name.as_ref().is_some_and(|new| *new != state.league) {
                 return Err(Error::invalid("name", "a league keeps its name; leave this out"));
             }
-            let settings = to_json(&self.changed(state.settings.clone(), &request)?);
+            let settings = self.changed(state.settings.clone(), &request)?;
             let mut statements = vec![sql!(
                 "UPDATE leagues SET settings = $2 WHERE name = $1",
                 &state.league,
-                settings
+                to_json(&settings)
             )];
+            if settings.matches_per_day != state.settings.matches_per_day {
+                statements.push(repriced_matches(&state, settings.matches_per_day));
+            }
             statements.extend(self.members(&state.league, &request).await?);
-            if request.starts_at.is_some() || request.ends_at.is_some() {
-                statements
-                    .push(state.dates.with(&request.starts_at, &request.ends_at)?.change(&state));
+            let dates = dates_in(&request);
+            if dates != SeasonRequest::default() {
+                statements.push(state.dates.with(&dates)?.change(&state));
             }
             if !self.database.write(&statements).await? {
-                return Err(ErrorCode::WrongPhase
-                    .because("a closed season keeps its dates; give them to the next season"));
+                return Err(ErrorCode::WrongPhase.because(
+                    "a closed season keeps its dates; to move its final, close it again",
+                ));
             }
+            self.room.readmit(&state.league);
             self.show(name, true).await
         })
     }
@@ -177,6 +182,28 @@ impl Leagues {
             .chain(inserts)
             .collect())
     }
+}
+
+fn dates_in(LeagueRequest { starts_at, ends_at, final_at, .. }: &LeagueRequest) -> SeasonRequest {
+    SeasonRequest {
+        starts_at: starts_at.clone(),
+        ends_at: ends_at.clone(),
+        final_at: final_at.clone(),
+    }
+}
+
+/// The matches that an account has yet to earn back are earned at the new rate, and within a day.
+fn repriced_matches(old: &SeasonState, matches_per_day: u32) -> Statement {
+    sql!(
+        "UPDATE league_waits SET paid_at_ms = $2 + CASE WHEN (paid_at_ms - $2) * $3 / $4 < $5
+             THEN (paid_at_ms - $2) * $3 / $4 ELSE $5 END
+         WHERE league = $1 AND paid_at_ms > $2",
+        &old.league,
+        now_ms(),
+        old.settings.matches_per_day,
+        matches_per_day,
+        DAY_MS
+    )
 }
 
 fn to_json(settings: &LeagueSettings) -> String {

@@ -83,6 +83,10 @@ impl Error {
         ErrorCode::InvalidRequest.because(format!("{field}: {why}")).in_field(field)
     }
 
+    pub fn invalid_cursor() -> Self {
+        Self::invalid("cursor", "is not one of ours; send the last page's `nextCursor`")
+    }
+
     #[must_use]
     pub fn in_field(self, field: impl Into<String>) -> Self {
         Self { field: Some(field.into()), ..self }

@@ -29,6 +29,10 @@ pub struct LeagueRequest {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(max_length = 64)]
     pub ends_at: Option<String>,
+    /// When the final begins. Empty for as soon as the season has closed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(max_length = 64)]
+    pub final_at: Option<String>,
     /// House bots that are rated like anyone else, and are always there to play.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(max_items = 16)]
@@ -69,7 +73,7 @@ pub struct LeagueRequest {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(minimum = 1, maximum = 600)]
     pub final_delay_seconds: Option<f64>,
-    /// How long a series waits for a finalist's bot to come. 600 by default.
+    /// How long a series waits for each finalist's bot to come. 600 by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(minimum = 0, maximum = 604800)]
     pub final_wait_seconds: Option<f64>,
@@ -122,6 +126,9 @@ pub struct Season {
     pub ends_at_ms: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub closed_at_ms: Option<u64>,
+    /// When its final begins, if that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub final_at_ms: Option<u64>,
     /// How many rated matches it has had.
     pub matches: u64,
     /// The winner of its final.
@@ -150,6 +157,9 @@ pub struct SeasonRequest {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(max_length = 64)]
     pub ends_at: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(max_length = 64)]
+    pub final_at: Option<String>,
 }
 
 /// What it leaves out is as the league has it.
@@ -162,7 +172,7 @@ pub struct CloseRequest {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(minimum = 1, maximum = 15)]
     pub best_of: Option<u32>,
-    /// When the final begins: a time as in `LeagueRequest`. At once when absent.
+    /// When the final begins: a time as in `LeagueRequest`. Empty for at once.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(max_length = 64)]
     pub final_at: Option<String>,
@@ -174,6 +184,10 @@ pub struct QueueRequest {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(min_length = 1, max_length = 64)]
     pub version: Option<String>,
+    /// A random text that a program keeps while it runs. A request with another takes its place in the queue.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(max_length = 64)]
+    pub instance: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -184,6 +198,9 @@ pub struct ChallengeRequest {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(min_length = 1, max_length = 64)]
     pub version: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(max_length = 64)]
+    pub instance: Option<String>,
 }
 
 wire_enum! {

@@ -180,6 +180,32 @@ def test_a_bot_that_fails_leaves_and_queues_again(open_league: Open, capsys) -> 
     assert "the bot's own" in printed.err and "energyAmount" in printed.err
 
 
+def test_a_bot_that_never_returns_is_ended_and_the_next_match_is_played(
+    open_league: Open, monkeypatch: pytest.MonkeyPatch, capsys
+) -> None:
+    monkeypatch.setattr("tickpit._league._STUCK_CHECK_SECONDS", 0.1)
+    was_ended = threading.Event()
+
+    class Spinning(tickpit.Bot):
+        def act(self, view: tickpit.View) -> tickpit.Decision:
+            try:
+                while view.state.turn == 2:
+                    pass
+            except SystemExit:
+                was_ended.set()
+                raise
+
+    bots = iter([Spinning(), Idle()])
+    league = open_league("stuck", timeBankSeconds=0.5, timeIncrementSeconds=0.5)
+    flags = [*league.flags("eli"), "--challenge", "idle", "--matches", "2"]
+    tickpit.main(lambda: next(bots), [*flags, "--url", f"{league.server.url}/#/league?name=stuck"])
+    printed = capsys.readouterr()
+    lost, drew = printed.out.splitlines()
+    assert "its time bank ran out (turn 2)" in lost and drew == "drew against idle (challenge)"
+    assert "still running here" in printed.err and "in act" in printed.err
+    assert was_ended.wait(20)
+
+
 def test_ctrl_c_leaves_the_seat_and_the_seasons_end_is_no_error(open_league: Open) -> None:
     league = open_league("season", finalists=0)
     # A shell's background job starts with this signal ignored.

@@ -22,6 +22,13 @@ pub use linux::{Process, ThreadProbe, check_support, run_if_helper};
 pub use portable::{Process, ThreadProbe, check_support, run_if_helper};
 use serde::{Deserialize, Serialize};
 
+/// A program has no use for these, and might log its environment.
+const SECRET_VARIABLES: [&str; 3] = ["TICKPIT_KEY", "TICKPIT_HOST_TOKEN", "TICKPIT_SEAT_TOKEN"];
+
+fn without_secrets(command: &mut std::process::Command) -> &mut std::process::Command {
+    SECRET_VARIABLES.iter().fold(command, |command, name| command.env_remove(name))
+}
+
 /// How to start a program.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Launch {

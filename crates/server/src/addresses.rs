@@ -5,13 +5,14 @@
 use std::{
     net::IpAddr,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     time::Duration,
 };
 
 use dashmap::DashMap;
+use parking_lot::{Mutex, MutexGuard};
 use tickpit_protocol::{Error, ErrorCode};
 use tickpit_session::Allowance;
 use tokio::{
@@ -105,7 +106,7 @@ impl Addresses {
 
 impl Usage {
     fn spent(&self) -> MutexGuard<'_, Spent> {
-        self.spent.lock().unwrap_or_else(PoisonError::into_inner)
+        self.spent.lock()
     }
 
     fn now(&self) -> Duration {

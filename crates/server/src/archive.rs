@@ -3,13 +3,9 @@
 //! A replay is made soon after its match, and not when it is first asked for, since it is far smaller
 //! than the journal that it replaces.
 
-use std::{
-    collections::VecDeque,
-    io,
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{collections::VecDeque, io, sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use tickpit_journal::{JournalError, Recording, write_replay};
 use tickpit_protocol::UnreadableMatch;
 use tickpit_store::{Change, ReplayState, Store, StoreError, StoreResult, now_ms};
@@ -45,7 +41,7 @@ impl ReplayQueue {
     }
 
     pub fn hurry(&self, session_id: &Arc<str>) {
-        let mut wanted = self.wanted.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut wanted = self.wanted.lock();
         if wanted.len() < MAX_WANTED && !wanted.contains(session_id) {
             wanted.push_back(Arc::clone(session_id));
         }
@@ -53,7 +49,7 @@ impl ReplayQueue {
     }
 
     fn next_wanted(&self) -> Option<Arc<str>> {
-        self.wanted.lock().unwrap_or_else(PoisonError::into_inner).pop_front()
+        self.wanted.lock().pop_front()
     }
 }
 

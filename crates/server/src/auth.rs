@@ -30,6 +30,7 @@ pub(crate) enum Grant {
     /// A key. It is looked up for each request, so that revoking it takes effect on every node at once.
     Account {
         name: Arc<str>,
+        key: TokenHash,
         /// The arena that the request names, and its seats there, if it has any.
         seats: Option<(Arc<str>, Vec<OwnedSeat>)>,
     },
@@ -137,8 +138,11 @@ impl Caller {
         }
     }
 
-    pub fn require_account(&self) -> Result<&Arc<str>, Error> {
-        self.account().ok_or_else(|| self.refusal("an account's key, which the host gives out"))
+    pub fn require_account(&self) -> Result<(&str, TokenHash), Error> {
+        match self {
+            Self::Holder(Grant::Account { name, key, .. }) => Ok((name, *key)),
+            _ => Err(self.refusal("an account's key, which the host gives out")),
+        }
     }
 
     pub fn require_player(&self, arena: &str, name: &str) -> Result<PlayerNumber, Error> {

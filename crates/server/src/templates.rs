@@ -1,10 +1,8 @@
 //! The arenas that can be opened by name. The host's own may change while the server runs.
 
-use std::{
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use tickpit_arena::Catalog;
 use tokio::{sync::watch, task::spawn_blocking, time::sleep};
 
@@ -30,7 +28,7 @@ impl Templates {
     /// Takes in the files as they are now, for a host who has just saved one. It may block.
     pub fn refresh(&self) {
         let Some(reload) = &self.reload else { return };
-        let mut reload = reload.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reload = reload.lock();
         if let Some(catalog) = reload() {
             self.current.send_replace(Arc::new(catalog));
         }

@@ -1,11 +1,9 @@
 //! The stored matches that this server cannot read. Each is left exactly as it is, since another
 //! release may be able to: a later one wrote it, say, or this one has a fault.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{collections::BTreeMap, sync::Arc};
 
+use parking_lot::{Mutex, MutexGuard};
 use tickpit_protocol::{Error, ErrorCode, UnreadableMatch};
 
 use crate::metrics::Metrics;
@@ -21,7 +19,7 @@ impl Unreadable {
     }
 
     fn matches(&self) -> MutexGuard<'_, BTreeMap<Arc<str>, UnreadableMatch>> {
-        self.by_session.lock().unwrap_or_else(PoisonError::into_inner)
+        self.by_session.lock()
     }
 
     /// Counts and logs a match, once. It is not tried again while it is listed.

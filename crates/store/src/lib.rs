@@ -17,12 +17,14 @@ mod sql;
 
 use std::{
     io::{self, Read, Seek, Write},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
     time::Duration,
 };
 
 use async_trait::async_trait;
-pub use embedded::{Backup, BackupError, Embedded, OpenError, back_up, sync_folder};
+pub use embedded::{
+    Backup, BackupError, Embedded, OpenError, back_up, new_private_file, sync_folder,
+};
 pub use error::{StoreError, StoreResult, cannot_read, cannot_write};
 pub use memory::MemoryStore;
 pub use postgres::{
@@ -159,9 +161,4 @@ pub struct Health {
 pub struct Disk {
     pub free_bytes: u64,
     pub total_bytes: u64,
-}
-
-/// Takes the lock even if a thread has panicked while holding it.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,12 +3,13 @@
 use std::{
     collections::VecDeque,
     io::{self, Read},
-    sync::{Arc, Mutex},
+    sync::Arc,
 };
 
 use async_trait::async_trait;
+use parking_lot::Mutex;
 
-use crate::{ArenaStore, Change, Journal, StoreError, StoreResult, locked};
+use crate::{ArenaStore, Change, Journal, StoreError, StoreResult};
 
 /// The match in play, and the one before it for a reader that is about to open it.
 const KEPT_JOURNALS: usize = 2;
@@ -29,7 +30,7 @@ struct Reader {
 
 impl MemoryStore {
     fn find(&self, session_id: &str) -> Option<MemoryJournal> {
-        let journals = locked(&self.journals);
+        let journals = self.journals.lock();
         journals.iter().find(|(id, _)| id == session_id).map(|(_, journal)| journal.clone())
     }
 }
@@ -42,12 +43,12 @@ impl ArenaStore for MemoryStore {
 
     async fn open_journal(&self, session_id: &str, length: u64) -> StoreResult<Box<dyn Journal>> {
         let journal = self.find(session_id).unwrap_or_else(|| {
-            let (mut journals, journal) = (locked(&self.journals), MemoryJournal::default());
+            let (mut journals, journal) = (self.journals.lock(), MemoryJournal::default());
             journals.push_front((session_id.into(), journal.clone()));
             journals.truncate(KEPT_JOURNALS);
             journal
         });
-        locked(&journal.0).truncate(length as usize);
+        journal.0.lock().truncate(length as usize);
         Ok(Box::new(journal))
     }
 
@@ -63,14 +64,14 @@ impl ArenaStore for MemoryStore {
 
 impl Journal for MemoryJournal {
     fn append(&mut self, bytes: &[u8]) -> StoreResult {
-        locked(&self.0).extend_from_slice(bytes);
+        self.0.lock().extend_from_slice(bytes);
         Ok(())
     }
 }
 
 impl Read for Reader {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        let count = locked(&self.journal.0).get(self.offset..).unwrap_or_default().read(into)?;
+        let count = self.journal.0.lock().get(self.offset..).unwrap_or_default().read(into)?;
         self.offset += count;
         Ok(count)
     }

@@ -45,7 +45,8 @@ pub enum Change {
         token: TokenHash,
         account: Arc<str>,
     },
-    /// Rows that must come into being with a new arena. This change alone cannot be made twice.
+    /// Rows that must come into being with a new arena. A required one that changes nothing fails
+    /// the commit. This change alone cannot be made twice.
     Statements(Vec<Statement>),
     /// Ignored if the match already has a result.
     EndMatch(Box<StoredMatch>),

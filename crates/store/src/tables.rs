@@ -269,7 +269,10 @@ async fn make(database: &mut Connection, change: &Change) -> Result<Option<Strin
                 .bind(&token[..])
                 .bind(&**account)
         }
-        Change::Statements(rows) => return statements::execute(database, rows).await.map(|_| None),
+        Change::Statements(rows) => {
+            let is_written = statements::execute(database, rows).await?;
+            return is_written.then_some(None).ok_or(sqlx::Error::RowNotFound);
+        }
         Change::EndMatch(ended) => query(
             "INSERT INTO matches
              (session_id, arena_id, is_private, ended_at_ms, replay, result)

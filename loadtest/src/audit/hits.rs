@@ -1,12 +1,9 @@
 //! Each shot that strikes a unit is reported to it once. A shooter that sees its shot hit tells the
 //! target's audit so, by a way that the server has no part in.
 
-use std::{
-    collections::VecDeque,
-    ops::RangeInclusive,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{collections::VecDeque, ops::RangeInclusive, sync::Arc};
 
+use parking_lot::{Mutex, MutexGuard};
 use tickpit_protocol::{IncomingHit, NoticeKind};
 
 use super::{Finding, Violation};
@@ -33,7 +30,7 @@ impl DealtHits {
     }
 
     fn owed_to(&self, seat: usize) -> MutexGuard<'_, Vec<Dealt>> {
-        self.0[seat].1.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0[seat].1.lock()
     }
 }
 

@@ -4,11 +4,12 @@
 use std::{
     collections::{BTreeSet, VecDeque},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc,
         atomic::{AtomicU64, Ordering},
     },
 };
 
+use parking_lot::{Mutex, MutexGuard};
 use tickpit_protocol::{Action, ActionType, MAX_ACTIONS, NoticeKind};
 
 use super::{Finding, Violation};
@@ -57,7 +58,7 @@ impl SentSignals {
     }
 
     fn owed_to(&self, seat: usize) -> MutexGuard<'_, VecDeque<Sent>> {
-        self.owed[seat].lock().unwrap_or_else(PoisonError::into_inner)
+        self.owed[seat].lock()
     }
 }
 

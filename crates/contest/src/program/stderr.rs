@@ -2,9 +2,10 @@
 
 use std::{
     io::{self, Read, Write},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
 };
 
+use parking_lot::{Mutex, MutexGuard};
 use tickpit_text::printable;
 
 /// This much of the start is kept, and as much of the end, where a crash is reported.
@@ -35,7 +36,7 @@ impl StderrLog {
     }
 
     fn kept(&self) -> MutexGuard<'_, KeptOutput> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+        self.kept.lock()
     }
 
     /// Returns when the pipe closes.

@@ -5,9 +5,10 @@ use std::{
     fs::{self, File, TryLockError},
     io::{self, Read, Write},
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
 };
 
+use parking_lot::Mutex;
 use serde_json::json;
 use tickpit_arena::{Arena, Layout};
 use tickpit_journal::Recording;
@@ -109,7 +110,7 @@ impl Folder {
         replay.parent().map_or(Ok(()), fs::create_dir_all).map_err(unwritable(&replay))?;
         save_replay(&played.journal, &replay)?;
 
-        let mut results = self.results.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut results = self.results.lock();
         for (entrant, text) in pair
             .iter()
             .zip(played.sides.iter().map(|it| &it.stderr))

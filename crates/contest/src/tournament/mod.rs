@@ -16,7 +16,6 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     num::{NonZeroU8, NonZeroU16, NonZeroUsize},
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
 };
 
 use earlier::{Earlier, Terms};
@@ -26,6 +25,7 @@ pub use formats::Format;
 use formats::{Outcome, Pairing};
 use manifest::Manifest;
 pub use manifest::stored_arena;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use record::{Record, Side};
 pub use seeding::seed_by_standings;
@@ -192,7 +192,7 @@ impl Tournament {
             let played = self.arena.play(identity, pair.map(|it| (&*it.name, &it.player)))?;
             let record = self.record_of(pairing, &played);
             self.folder.save_match(&record, pair, &played)?;
-            records.lock().unwrap_or_else(PoisonError::into_inner).insert(pairing, record);
+            records.lock().insert(pairing, record);
             on_progress(Progress::Played);
             Ok(played.sides.map(|side| side.has_hung))
         })

@@ -5,9 +5,10 @@
 
 use std::{
     collections::{BTreeMap, VecDeque},
-    sync::{Condvar, Mutex, PoisonError},
     thread,
 };
+
+use parking_lot::{Condvar, Mutex};
 
 use super::Pairing;
 use crate::{Error, Result};
@@ -64,13 +65,12 @@ pub fn play_all(
         free_slots,
         failure: None,
     });
-    let (lock, slots_freed) =
-        (|| queue.lock().unwrap_or_else(PoisonError::into_inner), Condvar::new());
+    let (lock, slots_freed) = (|| queue.lock(), Condvar::new());
     let work = || {
         let mut queue = lock();
         while !queue.is_done() {
             let Some((pairing, slots)) = queue.take() else {
-                queue = slots_freed.wait(queue).unwrap_or_else(PoisonError::into_inner);
+                slots_freed.wait(&mut queue);
                 continue;
             };
             drop(queue);

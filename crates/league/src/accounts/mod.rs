@@ -122,8 +122,7 @@ impl Accounts {
 
     /// The name of the account that has this key.
     pub fn identify(&self, key: TokenHash) -> Call<'_, Option<String>> {
-        let query = sql!("SELECT name FROM accounts WHERE key_hash = $1", key);
-        Box::pin(self.database.first(query, Row::cell))
+        Box::pin(self.database.account_with(key))
     }
 
     /// The account whose name a player's would be taken for.
@@ -206,6 +205,10 @@ impl Accounts {
 }
 
 impl Database {
+    pub(crate) async fn account_with(&self, key: TokenHash) -> Result<Option<String>, Error> {
+        self.first(sql!("SELECT name FROM accounts WHERE key_hash = $1", key), Row::cell).await
+    }
+
     async fn account_like(&self, gaii: &str) -> Result<Option<String>, Error> {
         let [lower, upper, written] =
             names::spellings(gaii).map(|spelling| names::side_of(&spelling).to_owned());

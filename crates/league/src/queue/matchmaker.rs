@@ -26,8 +26,6 @@ const RATED_PLAY_FIRST: Duration = Duration::from_secs(1);
 /// More would only wait for the store, and keep other work from it.
 const MAX_OPENINGS: usize = 32;
 
-const UNRATED: Rating = Rating { elo: 1500.0, uncertainty: 700.0 };
-
 impl Leagues {
     pub(crate) async fn keep_pairing(self: &Arc<Self>) {
         let mut openings = JoinSet::new();
@@ -109,16 +107,14 @@ impl Leagues {
         _ = self.open(&order).await;
     }
 
-    /// Opens the arena, and ends the wait of its sides.
+    /// Opens the arena, and ends the wait of its sides, which must have been marked as paired.
     pub(crate) async fn open(&self, order: &MatchOrder) -> Result<(), Error> {
-        self.room.mark_paired(&order.league, &order.sides);
         let outcome = self.host.open(order).await.map_err(|error| match error.code.http_status() {
             500.. => error,
             _ => ErrorCode::Unavailable.because(error.message),
         });
         self.room.release(&order.league, &order.sides, &outcome);
-        self.has_work.notify_one();
-        outcome
+        outcome.inspect(|()| self.has_work.notify_one())
     }
 }
 
@@ -171,8 +167,8 @@ fn rated(
 ) -> Vec<MatchOrder> {
     // A new version is first paired near the one before it.
     let rating_of = |name: &str, version: &str| {
-        let elo = table.versions_of(name).next().map_or(UNRATED.elo, |it| it.rating);
-        table.rating_of(name, version).unwrap_or(Rating { elo, ..UNRATED })
+        let elo = table.versions_of(name).next().map_or(Rating::PRIOR.elo, |it| it.rating);
+        table.rating_of(name, version).unwrap_or(Rating { elo, ..Rating::PRIOR })
     };
     let waiting = Vec::from_iter(ready.iter().map(|it| Candidate {
         name: &it.name,

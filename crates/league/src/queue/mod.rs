@@ -9,7 +9,7 @@ use std::time::Duration;
 pub(crate) use room::Room;
 use room::Waiter;
 use tickpit_protocol::{BotKind, Error, ErrorCode, LeagueMatch, LeagueMatchKind, SeasonPhase};
-use tickpit_store::{Row, now_ms, sql};
+use tickpit_store::{Row, TokenHash, now_ms, sql};
 use tickpit_text::{check_printable, counted, quote};
 use tokio::time::{Instant, timeout_at};
 
@@ -38,9 +38,12 @@ const REMEMBERED_MATCHES: u32 = 24;
 pub struct Wish<'a> {
     pub league: &'a str,
     pub account: &'a str,
-    pub version: Option<&'a str>,
+    /// It may be replaced or revoked during the wait.
+    pub key: TokenHash,
+    pub version: Option<String>,
+    pub instance: Option<String>,
     /// For a challenge.
-    pub opponent: Option<&'a str>,
+    pub opponent: Option<String>,
 }
 
 pub enum Assignment {
@@ -61,10 +64,14 @@ enum Engagement {
     Finished,
 }
 
+fn key_is_gone() -> Error {
+    ErrorCode::Unauthorized.because("the key has been replaced or revoked; ask the host")
+}
+
 impl Leagues {
     pub fn wait_for_match<'a>(&'a self, wish: Wish<'a>) -> Call<'a, Assignment> {
         Box::pin(async move {
-            let version = wish.version.unwrap_or(DEFAULT_VERSION);
+            let version = wish.version.as_deref().unwrap_or(DEFAULT_VERSION);
             check_printable(version).map_err(|why| Error::invalid("version", &why))?;
             let opponent = self.opponent_of(&wish).await?;
             let slot = if opponent.is_some() { Slot::Challenge } else { Slot::Queue };
@@ -72,7 +79,9 @@ impl Leagues {
             while Instant::now() < deadline {
                 let (mut progress, season) =
                     (self.progress.subscribe(), self.database.season(wish.league, None).await?);
-                match self.engagement(&season.league, wish.account, slot).await? {
+                let engagement = self.engagement(&season.league, wish.account, slot).await?;
+                self.database.account_with(wish.key).await?.ok_or_else(key_is_gone)?;
+                match engagement {
                     Engagement::Playing(assignment) => return Ok(assignment),
                     Engagement::Finished => {
                         self.has_work.notify_one();
@@ -86,8 +95,16 @@ impl Leagues {
                     Engagement::Free => failure.map_or(Ok(()), Err)?,
                 }
                 let (waiter, reason) =
-                    self.admit(&season, wish.account, version, opponent.clone()).await?;
+                    self.admit(&season, &wish, version, opponent.clone()).await?;
                 let mut ending = self.room.enter(&season.league, waiter);
+                // A match that has opened since the last look has found nobody in the room to wake.
+                if !matches!(
+                    self.engagement(&season.league, wish.account, slot).await?,
+                    Engagement::Free
+                ) {
+                    failure = None;
+                    continue;
+                }
                 failure = match timeout_at(deadline, ending.wait_for(Option::is_some)).await {
                     Ok(ending) => ending.ok().and_then(|it| it.clone()?.err()),
                     Err(_) => return Ok(Assignment::Waiting(reason)),
@@ -102,13 +119,11 @@ impl Leagues {
 
     /// Ends the waits of an account whose key no longer works.
     pub fn dismiss(&self, account: &str) {
-        let error =
-            ErrorCode::Unauthorized.because("the key has been replaced or revoked; ask the host");
-        self.room.refuse(account, &error);
+        self.room.refuse(account, &key_is_gone());
     }
 
     async fn opponent_of(&self, wish: &Wish<'_>) -> Result<Option<String>, Error> {
-        let Some(name) = wish.opponent else { return Ok(None) };
+        let Some(name) = &wish.opponent else { return Ok(None) };
         let name = self.database.player_named(name).await.map_err(|it| it.in_field("opponent"))?;
         if name == wish.account {
             return Err(Error::invalid(
@@ -155,7 +170,7 @@ impl Leagues {
     async fn admit(
         &self,
         season: &SeasonState,
-        name: &str,
+        &Wish { account: name, ref instance, .. }: &Wish<'_>,
         version: &str,
         opponent: Option<String>,
     ) -> Result<(Waiter, String), Error> {
@@ -191,7 +206,7 @@ impl Leagues {
             (None, SeasonPhase::Final) => {
                 format!(
                     "the season is closed; its final is played from {}",
-                    in_words(season.final_at_ms)
+                    in_words(season.dates.final_at_ms)
                 )
             }
             (None, SeasonPhase::Upcoming) => {
@@ -218,6 +233,7 @@ impl Leagues {
         let waiter = Waiter {
             name: name.into(),
             version: version.into(),
+            instance: instance.clone(),
             opponent,
             since: Instant::now(),
             phase: season.phase(),

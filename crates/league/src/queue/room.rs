@@ -1,26 +1,23 @@
 //! The requests that wait for a match. One whose client hangs up is no longer paired.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex},
-};
+use std::{collections::BTreeMap, sync::Arc};
 
+use parking_lot::Mutex;
 use tickpit_protocol::{Error, ErrorCode, SeasonPhase};
 use tokio::{
     sync::{Notify, watch},
     time::Instant,
 };
 
-use crate::{
-    locked,
-    order::{Side, Slot},
-};
+use crate::order::{Side, Slot};
 
 /// An account that waits.
 #[derive(Debug)]
 pub(crate) struct Waiter {
     pub name: String,
     pub version: String,
+    /// It tells two runs of one version apart.
+    pub instance: Option<String>,
     /// Whom it challenges.
     pub opponent: Option<String>,
     pub since: Instant,
@@ -68,12 +65,12 @@ impl Room {
     /// The same wish shares a place with the earlier request. Another takes the place from it.
     pub(super) fn enter(&self, league: &str, waiter: Waiter) -> watch::Receiver<Ending> {
         self.has_arrival.notify_one();
-        let mut leagues = locked(&self.leagues);
+        let mut leagues = self.leagues.lock();
         let (places, key) =
             (leagues.entry(league.into()).or_default(), (waiter.name.clone(), waiter.slot()));
         if let Some(Place { waiter: earlier, ending, is_paired }) = places.get(&key) {
-            let is_same =
-                (&earlier.version, &earlier.opponent) == (&waiter.version, &waiter.opponent);
+            let is_same = (&earlier.version, &earlier.instance, &earlier.opponent)
+                == (&waiter.version, &waiter.instance, &waiter.opponent);
             if *is_paired || (is_same && !ending.is_closed()) {
                 return ending.subscribe();
             }
@@ -88,7 +85,7 @@ impl Room {
 
     /// Those who can be paired, by league.
     pub(super) fn waiting(&self) -> Vec<(String, Vec<Arc<Waiter>>)> {
-        let mut leagues = locked(&self.leagues);
+        let mut leagues = self.leagues.lock();
         leagues.retain(|_, places| {
             places.retain(|_, place| place.is_paired || !place.ending.is_closed());
             !places.is_empty()
@@ -100,13 +97,13 @@ impl Room {
     }
 
     pub fn waiter(&self, league: &str, name: &str, slot: Slot) -> Option<Arc<Waiter>> {
-        let leagues = locked(&self.leagues);
+        let leagues = self.leagues.lock();
         let place = leagues.get(league)?.get(&(name.into(), slot))?;
         (!place.is_paired && !place.ending.is_closed()).then(|| Arc::clone(&place.waiter))
     }
 
-    pub(super) fn mark_paired(&self, league: &str, sides: &[Side]) {
-        let mut leagues = locked(&self.leagues);
+    pub fn mark_paired(&self, league: &str, sides: &[Side]) {
+        let mut leagues = self.leagues.lock();
         for key in keys(sides) {
             let place = leagues.get_mut(league).and_then(|places| places.get_mut(&key));
             place.into_iter().for_each(|place| place.is_paired = true);
@@ -115,15 +112,24 @@ impl Room {
 
     /// Ends these sides' wait. They look for a match, and without one give the error or wait again.
     pub(super) fn release(&self, league: &str, sides: &[Side], outcome: &Result<(), Error>) {
-        let mut leagues = locked(&self.leagues);
+        let mut leagues = self.leagues.lock();
         for place in keys(sides).filter_map(|key| leagues.get_mut(league)?.remove(&key)) {
             place.ending.send_replace(Some(outcome.clone()));
         }
     }
 
+    /// Has all who wait in a league ask again, under its new settings.
+    pub fn readmit(&self, league: &str) {
+        let mut leagues = self.leagues.lock();
+        let Some(places) = leagues.get_mut(league) else { return };
+        for (_, place) in places.extract_if(.., |_, place| !place.is_paired) {
+            place.ending.send_replace(Some(Ok(())));
+        }
+    }
+
     /// Ends an account's waits in every league.
     pub(super) fn refuse(&self, name: &str, error: &Error) {
-        for places in locked(&self.leagues).values_mut() {
+        for places in self.leagues.lock().values_mut() {
             for slot in [Slot::Queue, Slot::Challenge] {
                 let place = places.remove(&(name.into(), slot));
                 place

@@ -3,13 +3,10 @@
 mod fit;
 mod table;
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use fit::{PlayedSide, Results};
+use parking_lot::Mutex;
 pub(crate) use table::Table;
 use tickpit_protocol::{Error, ErrorCode, Standings};
 use tickpit_store::{
@@ -17,7 +14,7 @@ use tickpit_store::{
 };
 use tokio::{runtime::Handle, sync::oneshot, task::spawn_blocking, time::Instant};
 
-use crate::{Call, Database, Leagues, database::unreadable, locked, seasons::SeasonState};
+use crate::{Call, Database, Leagues, database::unreadable, seasons::SeasonState};
 
 /// After a fit, the next waits this many times as long as it took. So fitting takes a quarter of a core at most.
 const REST_PER_FIT: u32 = 3;
@@ -49,12 +46,17 @@ struct Fitter {
 
 impl Tables {
     fn cached(&self, season: &SeasonState) -> Option<Arc<Table>> {
-        let table = locked(&self.cache).get(&key(season)).cloned().unwrap_or_default();
+        let table = self.cache.lock().get(&key(season)).cloned().unwrap_or_default();
         (table.results >= season.fitted_results).then_some(table)
     }
 
+    /// Frees the results of a season whose table is frozen.
+    pub fn stop_fitting(&self, season: &SeasonState) {
+        self.fitters.lock().remove(&key(season));
+    }
+
     fn keep(&self, season: &SeasonState, table: Table) -> Arc<Table> {
-        let (mut cache, table) = (locked(&self.cache), Arc::new(table));
+        let (mut cache, table) = (self.cache.lock(), Arc::new(table));
         if cache.len() >= MAX_CACHED_TABLES {
             cache.clear();
         }
@@ -120,7 +122,7 @@ impl Leagues {
             (season.closed_at_ms.is_some() && !fitter.has_failed)
                 || fitter.rests_until <= Some(Instant::now())
         };
-        let mut fitters = locked(&self.tables.fitters);
+        let mut fitters = self.tables.fitters.lock();
         let slot = fitters.entry(key(season)).or_insert_with(|| Some(Fitter::default()));
         let Some(Fitter { results, has_failed: had_failed, .. }) = slot.take_if(is_due) else {
             return;
@@ -142,7 +144,10 @@ impl Leagues {
                 Some(Instant::now() + (began.elapsed() * REST_PER_FIT).max(least_rest));
             let results =
                 outcome.ok().filter(|_| season.closed_at_ms.is_none()).unwrap_or_default();
-            locked(&leagues.tables.fitters)
+            leagues
+                .tables
+                .fitters
+                .lock()
                 .insert(key(&season), Some(Fitter { results, rests_until, has_failed }));
             leagues.progress.send_replace(());
         });

@@ -14,7 +14,8 @@ def read_flags(bot: object, argv: Sequence[str] | None) -> argparse.Namespace:
     """The flags, with their defaults. It exits with a message if they do not fit together."""
     parser = _parser(bot.__doc__)
     flags = parser.parse_args(argv)
-    flags.key = flags.key.strip()
+    # The link of one of the viewer's pages will do.
+    flags.url, flags.key = flags.url.partition("#")[0], flags.key.strip()
     if mistake := _seat_mistake(flags) if flags.league is None else _league_mistake(flags):
         parser.error(mistake)
     if flags.gaii is None:
@@ -27,7 +28,11 @@ def read_flags(bot: object, argv: Sequence[str] | None) -> argparse.Namespace:
 def _parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--stdio", action="store_true", help="play under `tickpit run --exec`")
-    parser.add_argument("--url", default=DEFAULT_URL, help="the server (default: %(default)s)")
+    parser.add_argument(
+        "--url",
+        default=os.environ.get("TICKPIT_URL") or DEFAULT_URL,
+        help="the server (default: %(default)s, or set TICKPIT_URL)",
+    )
     place = parser.add_mutually_exclusive_group()
     place.add_argument("--template", metavar="NAME", help="join that template's lobby")
     place.add_argument("--arena", metavar="ID", help="join that arena")

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 from ._console import say
 from ._league_queue import Assignment, LeagueQueue
@@ -12,6 +12,9 @@ from ._redial import pauses
 from ._verdict import verdict_line
 from .errors import RefusedError
 from .results import MatchResult
+
+# A bot that is stuck does not read its stream, so the server is asked this often for the result.
+_STUCK_CHECK_SECONDS = 5.0
 
 
 def play_league(queue: LeagueQueue, make_bot: MakeBot, matches: int | None) -> MatchResult | None:
@@ -62,7 +65,7 @@ class _League:
         try:
             for player in players:
                 player.start()
-            result = self._await_result(assignment, endings)
+            result = self._await_result(assignment, players, endings)
         except (KeyboardInterrupt, SystemExit):
             for player in players:
                 player.stop()
@@ -78,13 +81,24 @@ class _League:
         self._report(assignment, result)
 
     def _await_result(
-        self, assignment: Assignment, endings: SimpleQueue[Ending]
+        self, assignment: Assignment, players: list[SeatPlayer], endings: SimpleQueue[Ending]
     ) -> MatchResult | None:
         """Waits for every seat's thread, and starts again one that has lost its stream."""
         result: MatchResult | None = None
         playing, delays, told = len(assignment.seats), pauses(), ""
         while playing:
-            match endings.get():
+            try:
+                ending = endings.get(timeout=_STUCK_CHECK_SECONDS)
+            except Empty:
+                thinking = [player for player in players if player.is_thinking()]
+                if result and len(thinking) == playing:
+                    for player in thinking:
+                        player.abandon()
+                    break
+                if thinking:
+                    result = result or self._queue.result_of(assignment)
+                continue
+            match ending:
                 case BaseException() as error:
                     raise error
                 case MatchResult() as ended:

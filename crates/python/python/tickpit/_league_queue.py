@@ -1,5 +1,6 @@
 """An account's requests to a league. They outlast restarts and outages."""
 
+import secrets
 import time
 from contextlib import suppress
 from typing import Any
@@ -10,7 +11,7 @@ import httpx
 from ._console import Outage, say
 from ._http import Reply, bearer, data_of, options, unreachable
 from ._network import raise_if_untrusted
-from ._redial import pauses
+from ._redial import is_temporary, pauses
 from ._wire import Wire
 from .errors import RefusedError, TickpitError
 from .results import MatchResult
@@ -20,7 +21,6 @@ from .seats import Seat
 _QUEUE_TIMEOUT = httpx.Timeout(5, read=35)
 _TIMEOUT_SECONDS = 10
 _LAST_TRY_SECONDS = 3
-_TEMPORARY_STATUSES = (408, 429, 500, 502, 503, 504)
 
 
 class Assignment(Wire, frozen=True):
@@ -46,7 +46,7 @@ class LeagueQueue:
         self._url = url.rstrip("/")
         verb = "queue" if opponent is None else "challenges"
         self._route = f"{self._url}/api/leagues/{quote(league, safe='')}/{verb}"
-        wish = {"version": version, "opponent": opponent}
+        wish = {"version": version, "opponent": opponent, "instance": secrets.token_hex(8)}
         self._wish = {name: value for name, value in wish.items() if value is not None}
         self._http = httpx.Client(headers=bearer(key), **options(url))
         self._waiting: str | None = None
@@ -95,7 +95,7 @@ class LeagueQueue:
                 raise_if_untrusted(self._url, cause)
                 self.outage.note(f"cannot reach {self._url} ({cause})")
             else:
-                if response.status_code not in _TEMPORARY_STATUSES:
+                if not is_temporary(response.status_code):
                     self.outage.end()
                     return response
                 self.outage.note(self._complaint(response))

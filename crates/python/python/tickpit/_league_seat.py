@@ -1,6 +1,8 @@
 """One seat of a league's match: its bot, and the thread that plays it."""
 
+import ctypes
 import logging
+import sys
 import threading
 import traceback
 from collections.abc import Callable
@@ -9,7 +11,7 @@ from typing import TypeAlias
 
 from ._bot import Bot, command_for
 from ._client import Client
-from ._console import Outage
+from ._console import Outage, say
 from ._league_queue import LeagueQueue
 from ._makers import MakeBot
 from ._redial import CLOSE_TAKEN_OVER, CLOSE_UNREADABLE, ClosedError, Redial
@@ -77,6 +79,8 @@ class SeatPlayer:
         self._bot: Bot | None = None
         self._has_failed = False
         self._is_stopped = False
+        self._thinker: int | None = None
+        """Its thread's id, while that runs the bot's code."""
 
     def start(self) -> None:
         """Connects and plays, until it calls `on_end`. It may be started again after that."""
@@ -86,6 +90,21 @@ class SeatPlayer:
     def stop(self) -> None:
         """The thread ends at its next view, and keeps the seat."""
         self._is_stopped = True
+
+    def is_thinking(self) -> bool:
+        return self._thinker is not None
+
+    def abandon(self) -> None:
+        """Shows where the bot is stuck, and ends its thread when that next runs Python code."""
+        self.stop()
+        thread = self._thinker
+        if thread is not None and (frame := sys._current_frames().get(thread)):
+            say("the match is over, and the bot is still running here:")
+            traceback.print_stack(frame)
+            # An endless loop would otherwise slow every later match.
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                ctypes.c_ulong(thread), ctypes.py_object(SystemExit)
+            )
 
     def finish(self, result: MatchResult) -> None:
         """Gives the bot its result. The thread does this itself, unless it has lost its stream."""
@@ -120,6 +139,7 @@ class SeatPlayer:
         return client.result
 
     def _think(self, view: View) -> Command | None:
+        self._thinker = threading.get_ident()
         try:
             # Making a bot may be slow, so it waits until the seat has shown up.
             if self._bot is None:
@@ -127,8 +147,11 @@ class SeatPlayer:
             self._bot.observe(view)
             return command_for(self._bot.act(view), view) if view.can_act else None
         except Exception:
+            self._thinker = None
             self._forfeit()
             return None
+        finally:
+            self._thinker = None
 
     def _send(self, client: Client, command: Command) -> None:
         try:

@@ -46,6 +46,11 @@ class ClosedError(DisconnectedError):
         return _FINAL_CLOSES[self.close_code]
 
 
+def is_temporary(status: int) -> bool:
+    """Whether a request that the server or a proxy answered so may work later."""
+    return status in (408, 429) or status >= 500
+
+
 def pauses() -> Iterator[float]:
     """The seconds to wait between tries, which grow to a limit."""
     seconds = _FIRST_PAUSE_SECONDS
@@ -111,7 +116,7 @@ class Redial:
             case ConnectionClosed(rcvd=close) if close and close.code in _FINAL_CLOSES:
                 raise ClosedError(close.code) from None
             case InvalidStatus(response=response):
-                if response.status_code in (408, 429) or response.status_code >= 500:
+                if is_temporary(response.status_code):
                     return
                 try:
                     reply = msgspec.json.decode(response.body, type=_Reply)

@@ -68,7 +68,7 @@ pub fn check_support() -> Result<(), String> {
 fn helper(role: &str) -> Command {
     // Unlike the binary's path, this holds even if an upgrade replaces the file.
     let mut command = Command::new("/proc/self/exe");
-    command.arg0("tickpit").arg(role);
+    crate::without_secrets(&mut command).arg0("tickpit").arg(role);
     command
 }
 

@@ -29,7 +29,10 @@ impl Process {
         let (stderr, its_stderr) = captures_stderr.then(io::pipe).transpose()?.unzip();
         let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
         let mut shell = Command::new(program);
-        shell.args([flag, &launch.command]).stdin(its_stdin).stdout(its_stdout);
+        crate::without_secrets(&mut shell)
+            .args([flag, &launch.command])
+            .stdin(its_stdin)
+            .stdout(its_stdout);
         shell.stderr(its_stderr.map_or_else(Stdio::inherit, Stdio::from));
         if let Some(folder) = &launch.start_in {
             shell.current_dir(folder);

@@ -1,10 +1,8 @@
 //! When in each 50 ms an arena steps. Arenas take turns in groups, so that they do not all fire at once.
 
-use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
+use parking_lot::{Mutex, MutexGuard};
 use tickpit_session::STEP;
 use tokio::time::Instant;
 
@@ -34,7 +32,7 @@ impl StepSlots {
     }
 
     fn arenas(&self) -> MutexGuard<'_, [usize; OFFSETS_MS.len()]> {
-        self.arenas.lock().unwrap_or_else(PoisonError::into_inner)
+        self.arenas.lock()
     }
 
     pub fn join(self: &Arc<Self>) -> StepSlot {

@@ -1,11 +1,8 @@
 //! Which connection gives way when the server has no room for a new one.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use tokio::{sync::Notify, time::Instant};
 
 /// A new connection has this long to send its request, unless there is a crowd of them.
@@ -41,10 +38,6 @@ pub(super) struct Place {
     evicted: Arc<Notify>,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Evictions {
     pub fn add(self: &Arc<Self>) -> Place {
         let place =
@@ -55,7 +48,7 @@ impl Evictions {
 
     /// Tells one connection to close. Returns false if none has to.
     pub fn evict_one(&self) -> bool {
-        let [unproven, idle, waiting] = &mut locked(&self.0).by_standing;
+        let [unproven, idle, waiting] = &mut self.0.lock().by_standing;
         let has_had_its_time = unproven.len() > CROWD
             || unproven.first_key_value().is_some_and(|(_, (since, _))| since.elapsed() > GRACE);
         let crowd = [idle, waiting].into_iter().find(|queue| queue.len() > CROWD);
@@ -67,7 +60,7 @@ impl Evictions {
 impl Place {
     /// Returns the standing that it had.
     pub fn move_to(&self, standing: Option<Standing>) -> Option<Standing> {
-        let (mut at, mut queues) = (locked(&self.at), locked(&self.evictions.0));
+        let (mut at, mut queues) = (self.at.lock(), self.evictions.0.lock());
         queues.last_number += 1;
         let number = queues.last_number;
         if let Some(standing) = standing {

@@ -152,9 +152,7 @@ impl Query {
 
     /// Where the page that was asked for begins.
     pub fn cursor(&self) -> Result<Option<i64>, Error> {
-        self.whole_number("cursor").map_err(|_| {
-            Error::invalid("cursor", "is not one of ours; send the last page's `nextCursor`")
-        })
+        self.whole_number("cursor").map_err(|_| Error::invalid_cursor())
     }
 
     pub fn whole_number(&self, name: &str) -> Result<Option<i64>, Error> {

@@ -95,7 +95,7 @@ async fn account_of(app: &App, key: TokenHash, arena_id: &str) -> Result<Option<
         app.accounts.seats_in(arena_id, &name).await?
     };
     let seats = (!seats.is_empty()).then(|| (arena_id.into(), seats));
-    Ok(Some(Grant::Account { name: name.into(), seats }))
+    Ok(Some(Grant::Account { name: name.into(), key, seats }))
 }
 
 impl Call {

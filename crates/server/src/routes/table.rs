@@ -92,7 +92,7 @@ pub(super) fn routes() -> Vec<Route> {
         route!(leagues::create, Host, AnyNode),
         route!(leagues::list, Anyone, AnyNode),
         route!(leagues::show, ByToken, AnyNode),
-        route!(leagues::update, Host, AnyNode),
+        route!(leagues::update, Host, Leader),
         route!(leagues::close, Host, Leader),
         route!(leagues::open_season, Host, AnyNode),
         route!(leagues::queue::queue, Account, Leader),

@@ -29,7 +29,7 @@ impl Runner {
                 let arena = self.session().arena();
                 let shown_for =
                     REFEREED_IDLE + Duration::from_secs_f64(arena.spectator_delay_seconds);
-                let idle = if arena.refereed {
+                let idle = if arena.refereed && arena.keep {
                     shown_for.min(limits.idle_finished)
                 } else {
                     limits.idle_finished

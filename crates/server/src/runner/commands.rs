@@ -4,8 +4,9 @@
 //! socket. On a busy server, and wherever a write is a commit, a real-time match's commands are batched,
 //! and share all three with the next step. They run no later for that.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use tickpit_protocol::{Clock, Command, ErrorCode, Phase, ServerMessage};
 use tickpit_session::PlayerNumber;
 use tokio::sync::oneshot;
@@ -33,7 +34,7 @@ pub(super) struct CommandBatch(Mutex<Option<Vec<SocketCommand>>>);
 
 impl CommandBatch {
     fn commands(&self) -> MutexGuard<'_, Option<Vec<SocketCommand>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 
     /// Returns the command if the batch is closed.

@@ -1,10 +1,8 @@
 //! An arena's summary, and the copy of it that lists read, so that no list waits for a runner.
 
-use std::{
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use tickpit_geometry::round3;
 use tickpit_protocol::{ArenaSummary, Clock, Phase, PlayerSummary};
 
@@ -30,12 +28,12 @@ pub(super) struct SummaryKeeper {
 
 impl KeptSummary {
     pub fn get(&self, caller: &Caller) -> Option<ArenaSummary> {
-        let summary = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()?;
+        let summary = self.0.lock().clone()?;
         Some(shown_to(caller, summary))
     }
 
     fn set(&self, summary: ArenaSummary) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(summary);
+        *self.0.lock() = Some(summary);
     }
 }
 

@@ -9,12 +9,13 @@ use std::{
     collections::VecDeque,
     io::{self, IoSlice},
     pin::Pin,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
     task::{Context, Poll},
     time::Duration,
 };
 
 use bytes::{Buf, Bytes};
+use parking_lot::{Mutex, MutexGuard};
 use socket2::SockRef;
 use tokio::{io::AsyncWrite, net::tcp::OwnedWriteHalf, sync::Notify};
 use tokio_tungstenite::tungstenite::protocol::frame::{
@@ -64,7 +65,7 @@ impl SocketWriter {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock()
     }
 
     /// Whether all that came before has been written, and most of it read. If not, the socket is noted as owed a frame.

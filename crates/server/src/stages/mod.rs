@@ -4,13 +4,9 @@
 
 mod source;
 
-use std::{
-    cell::Cell,
-    rc::Rc,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{cell::Cell, rc::Rc, sync::Arc, time::Duration};
 
+use parking_lot::{Mutex, MutexGuard};
 pub(crate) use source::Source;
 use tickpit_feel::{Looks, Stage};
 use tickpit_journal::JournalError;
@@ -121,7 +117,7 @@ impl Stages {
 
     /// Without those that have failed, which the next request builds again.
     fn open(&self) -> MutexGuard<'_, Vec<OpenStage>> {
-        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut open = self.open.lock();
         open.retain(|stage| !stage.jobs.is_closed());
         open
     }

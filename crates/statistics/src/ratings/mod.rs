@@ -56,6 +56,9 @@ pub struct Rating {
 }
 
 impl Rating {
+    /// That of a player with no results.
+    pub const PRIOR: Self = Self { elo: MEAN_RATING, uncertainty: PRIOR_ELO };
+
     pub fn interval(self) -> Interval {
         Interval::around(self.elo, self.uncertainty)
     }

@@ -180,8 +180,8 @@ fn write_file(mut contents: impl Read, path: &Path) -> io::Result<()> {
     file.sync_all()
 }
 
-/// `--to` may be a folder that others can read, and the copy has join codes, seeds and the host's token.
-fn new_private_file(path: &Path) -> io::Result<File> {
+/// Makes a file that only its owner can read. Its folder may be open to others.
+pub fn new_private_file(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

@@ -7,16 +7,14 @@ use std::{
     fs::{self, File},
     io,
     path::{Path, PathBuf},
-    sync::{
-        Mutex,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::atomic::{AtomicBool, Ordering},
     time::{Duration, Instant},
 };
 
 use fs4::FileExt;
+use parking_lot::Mutex;
 
-use crate::{Disk, locked};
+use crate::Disk;
 
 const SPARE_FILE: &str = "spare";
 const SPARE_BYTES: u64 = 4 << 20;
@@ -43,7 +41,7 @@ impl DiskSpace {
 
     /// `None` if the system does not say. It also gives up or takes back the spare space.
     pub fn measure(&self) -> Option<Disk> {
-        let mut state = locked(&self.state);
+        let mut state = self.state.lock();
         if let Some((_, disk)) = state.measured.filter(|(at, _)| at.elapsed() < MEASURING_PERIOD) {
             return Some(disk);
         }

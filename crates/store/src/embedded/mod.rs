@@ -17,7 +17,7 @@ use std::{
 };
 
 use async_trait::async_trait;
-pub use backup::{Backup, BackupError, back_up};
+pub use backup::{Backup, BackupError, back_up, new_private_file};
 use database::{Database, copy_database};
 use folder::Folder;
 use futures_util::future::BoxFuture;

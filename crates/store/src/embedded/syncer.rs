@@ -8,7 +8,7 @@ use std::{
     io::{self, Seek, SeekFrom, Write},
     path::Path,
     sync::{
-        Arc, Mutex,
+        Arc,
         atomic::{AtomicBool, Ordering},
         mpsc::{self, RecvTimeoutError},
     },
@@ -16,9 +16,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
 use tokio::sync::oneshot;
-
-use crate::locked;
 
 /// Writes are promised to reach the disk within a second. This leaves a quarter of it for the sync.
 const PERIOD: Duration = Duration::from_millis(750);
@@ -76,12 +75,12 @@ struct Unsynced {
 
 impl WatchedFile {
     fn is_dirty(&self) -> bool {
-        let unsynced = locked(&self.unsynced);
+        let unsynced = self.unsynced.lock();
         !unsynced.bytes.is_empty() || !unsynced.has_been_synced
     }
 
     fn append(&self, bytes: &[u8]) -> io::Result<()> {
-        let (unsynced, mut file) = (&mut *locked(&self.unsynced), &self.file);
+        let (unsynced, mut file) = (&mut *self.unsynced.lock(), &self.file);
         if std::mem::replace(&mut unsynced.has_write_failed, true) {
             file.seek(SeekFrom::Start(unsynced.start + unsynced.bytes.len() as u64))?;
         }
@@ -93,7 +92,7 @@ impl WatchedFile {
 
     /// Returns how many bytes a sync that begins now will cover.
     fn prepare_sync(&self) -> io::Result<usize> {
-        let (unsynced, mut file) = (&mut *locked(&self.unsynced), &self.file);
+        let (unsynced, mut file) = (&mut *self.unsynced.lock(), &self.file);
         if unsynced.has_sync_failed {
             unsynced.has_write_failed = true;
             file.seek(SeekFrom::Start(unsynced.start))?;
@@ -104,7 +103,7 @@ impl WatchedFile {
     }
 
     fn note_sync(&self, count: usize) {
-        let mut unsynced = locked(&self.unsynced);
+        let mut unsynced = self.unsynced.lock();
         unsynced.start += count as u64;
         unsynced.bytes.drain(..count);
         unsynced.bytes.shrink_to(KEPT_BUFFER_BYTES);
@@ -113,7 +112,7 @@ impl WatchedFile {
 
     /// Returns whether all that may be lost can be written again.
     fn note_failure(&self) -> bool {
-        let mut unsynced = locked(&self.unsynced);
+        let mut unsynced = self.unsynced.lock();
         unsynced.has_sync_failed = true;
         unsynced.has_been_synced || unsynced.start == 0
     }
@@ -145,7 +144,7 @@ impl Syncer {
             has_write_failed: false,
         });
         let (file, mut state) =
-            (Arc::new(WatchedFile { file, unsynced }), locked(&self.shared.state));
+            (Arc::new(WatchedFile { file, unsynced }), self.shared.state.lock());
         state.files.push(Arc::clone(&file));
         state.has_new_file = true;
         file
@@ -155,7 +154,7 @@ impl Syncer {
     pub fn append(&self, file: &WatchedFile, bytes: &[u8]) -> io::Result<()> {
         if self.shared.is_failing.load(Ordering::Relaxed) {
             return Err(io::Error::other(
-                locked(&self.shared.state).error.clone().unwrap_or_default(),
+                self.shared.state.lock().error.clone().unwrap_or_default(),
             ));
         }
         file.append(bytes)
@@ -173,7 +172,7 @@ impl Syncer {
 
     /// An upper bound on the age of the oldest unsynced write, and the error if syncs are failing.
     pub fn status(&self) -> (Duration, Option<String>) {
-        let state = locked(&self.shared.state);
+        let state = self.shared.state.lock();
         let is_behind = state.files.iter().any(|file| file.is_dirty());
         (if is_behind { state.safe_until.elapsed() } else { Duration::ZERO }, state.error.clone())
     }
@@ -201,7 +200,7 @@ impl Shared {
 
     /// Syncs these files, or with `None` all that need it.
     fn run_round(&self, wanted: Option<Vec<Arc<WatchedFile>>>) -> Result<(), String> {
-        let (began, is_full, mut state) = (Instant::now(), wanted.is_none(), locked(&self.state));
+        let (began, is_full, mut state) = (Instant::now(), wanted.is_none(), self.state.lock());
         if state.is_beyond_repair {
             return Err(state.error.clone().unwrap_or_default());
         }
@@ -225,7 +224,7 @@ impl Shared {
             }
             (Err(cause), _) => {
                 // One call may have covered every file, and the error need not be of those that were asked for.
-                let all = locked(&self.state).files.clone();
+                let all = self.state.lock().files.clone();
                 (Err(cause), all.iter().filter(|file| !file.note_failure()).count() > 0)
             }
             (_, Err(cause)) => (Err(cause), true),
@@ -234,7 +233,7 @@ impl Shared {
             if is_beyond_repair { "; check the disk, and then restart the server" } else { "" };
         let outcome = outcome.map_err(|cause| format!("the disk fails to sync ({cause}){fix}"));
 
-        let mut state = locked(&self.state);
+        let mut state = self.state.lock();
         (state.error, state.is_beyond_repair) = (outcome.clone().err(), is_beyond_repair);
         let was_failing = self.is_failing.swap(outcome.is_err(), Ordering::Relaxed);
         match &outcome {

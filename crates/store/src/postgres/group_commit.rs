@@ -5,11 +5,12 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
 use async_trait::async_trait;
+use parking_lot::Mutex;
 use sqlx::query;
 use tokio::{
     sync::{mpsc, oneshot},
@@ -21,7 +22,7 @@ use super::{
     lease::Lease,
     pools::{Checkout, Pool, Pools, no_answer},
 };
-use crate::{Journal, StoreError, StoreResult, locked};
+use crate::{Journal, StoreError, StoreResult};
 
 /// A buffer that a header or a snapshot has grown is not kept.
 const KEPT_BUFFER_BYTES: usize = 4 << 10;
@@ -84,14 +85,14 @@ impl GroupCommit {
 
     /// How long the current commit has run, and why commits fail if they do.
     pub fn status(&self) -> (Duration, Option<StoreError>) {
-        let Status { writing_since, error } = &*locked(&self.status);
+        let Status { writing_since, error } = &*self.status.lock();
         (writing_since.map(|since| since.elapsed()).unwrap_or_default(), error.clone())
     }
 
     async fn save(&self, piece: Piece) -> StoreResult {
         let (done, outcome) = oneshot::channel();
         _ = self.requests.send((piece, done));
-        let error = locked(&self.status).error.clone();
+        let error = self.status.lock().error.clone();
         let outcome = match error {
             None => outcome.await,
             Some(error) => timeout(WAIT_WHILE_FAILING, outcome).await.map_err(|_| error)?,
@@ -111,7 +112,7 @@ async fn commit_groups(
         let first = match timeout(IDLE_TIME, inbox.recv()).await {
             Ok(first) => first,
             Err(_) => {
-                (connection, locked(&status).error) = (None, None);
+                (connection, status.lock().error) = (None, None);
                 inbox.recv().await
             }
         };
@@ -132,9 +133,9 @@ async fn commit_groups(
         if waiting.is_empty() {
             continue;
         }
-        locked(&status).writing_since = Some(Instant::now());
+        status.lock().writing_since = Some(Instant::now());
         let outcome = commit(&pools, &mut connection, epoch, Vec::from_iter(pieces.values())).await;
-        *locked(&status) = Status { writing_since: None, error: outcome.clone().err() };
+        *status.lock() = Status { writing_since: None, error: outcome.clone().err() };
         waiting.into_iter().for_each(|done| _ = done.send(outcome.clone()));
     }
 }

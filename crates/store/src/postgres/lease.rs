@@ -4,14 +4,12 @@
 //! once that row is deleted. The clocks decide only when to delete one.
 
 use std::{
-    sync::{
-        Mutex, MutexGuard,
-        atomic::{AtomicI64, Ordering},
-    },
+    sync::atomic::{AtomicI64, Ordering},
     time::{Duration, Instant},
 };
 
 use futures_util::future::BoxFuture;
+use parking_lot::{Mutex, MutexGuard};
 use sqlx::{
     Connection as _, PgConnection, Row, postgres::PgArguments, query, query::Query, query_scalar,
 };
@@ -21,7 +19,7 @@ use super::{
     pools::{Pool, RECONNECT_TIME},
     tables,
 };
-use crate::{StoreError, StoreResult, StoredArena, locked};
+use crate::{StoreError, StoreResult, StoredArena};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Node {
@@ -67,7 +65,7 @@ impl Lease {
     }
 
     fn terms(&self) -> MutexGuard<'_, LeaseTerms> {
-        locked(&self.terms)
+        self.terms.lock()
     }
 
     pub fn epoch(&self) -> i64 {

@@ -9,12 +9,13 @@
 
 use std::{
     sync::{
-        Arc, Mutex, MutexGuard,
+        Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::Duration,
 };
 
+use parking_lot::{Mutex, MutexGuard};
 use sqlx::{
     AssertSqlSafe, Executor, PgConnection, PgPool,
     pool::PoolConnection,
@@ -23,7 +24,7 @@ use sqlx::{
 };
 use tokio::time::timeout;
 
-use crate::{StoreError, StoreResult, locked};
+use crate::{StoreError, StoreResult};
 
 const TIMEOUT: Duration = Duration::from_secs(4);
 const BULK_TIMEOUT: Duration = Duration::from_secs(60);
@@ -155,7 +156,7 @@ impl Pools {
     }
 
     fn current(&self) -> MutexGuard<'_, [Generation; Pool::ALL.len()]> {
-        locked(&self.current)
+        self.current.lock()
     }
 
     /// Why the database is out of reach, if it is.

@@ -183,7 +183,7 @@ test("an empty league leads to joining, where an invite makes an account", async
   const target = `--url ${server.url} --league new`;
   await expect(page.locator(".copy-field code")).toHaveText([
     "export TICKPIT_KEY=YOUR_KEY",
-    `tickpit bot hunter ${target}`,
+    `tickpit bot hunter ${target} --challenge idle`,
     `tickpit bot --exec 'python3 bot.py --stdio' ${target}`,
     `python3 bot.py ${target}`,
   ]);

@@ -9,8 +9,10 @@ use tickpit_statistics::{Leg, Meeting, ratings};
 const LEAST_CAP: f64 = 4.0;
 /// The median is of at least this many opponents, with none for each that it has not met.
 const LEAST_OPPONENTS: usize = 5;
-/// A version is provisional until its matches count as this many.
-const SETTLED_WEIGHT: f64 = 10.0;
+/// A version is provisional until its matches count as this share of the median account's, within these
+/// bounds. Otherwise a bot could take new names until one of them had ten lucky matches.
+const SETTLED_SHARE: f64 = 0.05;
+const SETTLED_WEIGHT: [f64; 2] = [10.0, 200.0];
 
 #[derive(Default)]
 pub(super) struct Results {
@@ -80,13 +82,14 @@ impl Results {
                 Meeting::new([players[own], players[1 - own]], meetings.len() as u64, legs);
             meetings.push(Meeting { most_weight, ..meeting });
         }
+        let settled_weight = settled_weight(&rows);
         for (row, rating) in ratings(rows.len(), &meetings).into_iter().enumerate() {
             let (standing, interval) = (&mut rows[row], rating.interval());
             [standing.rating, standing.low, standing.high] =
                 [interval.estimate, interval.low, interval.high]
                     .map(|it| (10.0 * it).round() / 10.0);
             // Rounding depends on the order of the sum.
-            standing.provisional = total_weight[row] < SETTLED_WEIGHT - 1e-6;
+            standing.provisional = total_weight[row] < settled_weight - 1e-6;
         }
         ranked(rows.into_iter().zip(last_played).collect())
     }
@@ -112,6 +115,16 @@ impl Results {
         let share = |key: (usize, usize)| caps[key.0] / f64::from(counts[&key]);
         self.played.iter().map(|it| share(key(it, 0)).min(share(key(it, 1))).min(1.0)).collect()
     }
+}
+
+/// An account's rows are next to each other.
+fn settled_weight(rows: &[LeagueStanding]) -> f64 {
+    let accounts = rows.chunk_by(|a, b| a.name == b.name);
+    let mut played =
+        Vec::from_iter(accounts.map(|it| it.iter().map(|row| row.played).sum::<u32>()));
+    played.sort_unstable();
+    let median = played.get(played.len().saturating_sub(1) / 2).copied().unwrap_or(0);
+    (SETTLED_SHARE * f64::from(median)).clamp(SETTLED_WEIGHT[0], SETTLED_WEIGHT[1])
 }
 
 fn blank(name: &str, version: &str) -> LeagueStanding {

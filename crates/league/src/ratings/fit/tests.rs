@@ -13,13 +13,15 @@ fn player(number: usize, version: &str) -> (String, String) {
 
 /// About 50 matches each for 60 players, whose strengths are 10 Elo apart.
 fn class(rng: &mut Rng) -> Vec<Game> {
-    let game = |_| {
-        let (a, step) = (rng.usize(..60), rng.usize(1..60));
-        let b = (a + step) % 60;
-        let expected = 1.0 / (1.0 + 10f64.powf((b as f64 - a as f64) / 40.0));
-        if rng.f64() < expected { [a, b] } else { [b, a] }.map(|it| player(it, "1"))
-    };
-    (0..1500).map(game).collect()
+    (0..1500).map(|_| game_of(rng.usize(..60), "1", rng)).collect()
+}
+
+/// Against any other player of the class.
+fn game_of(own: usize, version: &str, rng: &mut Rng) -> Game {
+    let other = (own + rng.usize(1..60)) % 60;
+    let expected = 1.0 / (1.0 + 10f64.powf((other as f64 - own as f64) / 40.0));
+    let [own, other] = [player(own, version), player(other, "1")];
+    if rng.f64() < expected { [own, other] } else { [other, own] }
 }
 
 /// Takes each game with the time at which it began.
@@ -96,6 +98,22 @@ fn a_version_that_has_beaten_only_its_friends_ranks_below_all_who_have_met_the_f
     games.extend((0..1000).map(|it| [player(0, "fed"), player(58 + it % 2, "1")]));
     let fed = row(&games, player(0, "fed"));
     assert_eq!((fed.rank, fed.provisional, fed.wins), (60, true, 1000));
+}
+
+#[test]
+fn a_bot_that_takes_new_names_until_one_is_lucky_gains_little() {
+    let mut rng = Rng::with_seed(1);
+    let season = Vec::from_iter((0..60_000).map(|_| game_of(rng.usize(..60), "1", &mut rng)));
+    let best_gain = |matches: usize, rng: &mut Rng| {
+        let tries = (0..2000).map(|it| game_of(29, &format!("try {}", it / matches), rng));
+        let table = standings((0..).zip(season.iter().chain(&Vec::from_iter(tries))));
+        let own = || table.iter().filter(|it| it.name == "player 29" && !it.provisional);
+        let honest = own().find(|it| it.version == "1").unwrap().rating;
+        own().map(|it| it.rating - honest).fold(0.0, f64::max)
+    };
+    let gains = [10, 50, 125].map(|matches| best_gain(matches, &mut rng));
+    println!("{gains:.0?} Elo, with 10, 50 and 125 matches under each name");
+    assert!(gains[..2] == [0.0; 2] && gains[2] < 100.0);
 }
 
 #[test]

@@ -33,13 +33,10 @@ pub async fn queue(
     Segments(league): Segments<String>,
     body: Body,
 ) -> Answer {
-    let (account, QueueRequest { version }) = (caller.require_account()?, read_json(body).await?);
-    wait(
-        &app,
-        &address,
-        Wish { league: &league, account, version: version.as_deref(), opponent: None },
-    )
-    .await
+    let QueueRequest { version, instance } = read_json(body).await?;
+    let (account, key) = caller.require_account()?;
+    wait(&app, &address, Wish { league: &league, account, key, version, instance, opponent: None })
+        .await
 }
 
 /// As the queue, for an unrated match against one opponent. The account may be playing a rated match meanwhile.
@@ -57,11 +54,9 @@ pub async fn challenge(
     Segments(league): Segments<String>,
     body: Body,
 ) -> Answer {
-    let (account, ChallengeRequest { opponent, version }) =
-        (caller.require_account()?, read_json(body).await?);
-    let wish =
-        Wish { league: &league, account, version: version.as_deref(), opponent: Some(&opponent) };
-    wait(&app, &address, wish).await
+    let ChallengeRequest { opponent, version, instance } = read_json(body).await?;
+    let ((account, key), opponent) = (caller.require_account()?, Some(opponent));
+    wait(&app, &address, Wish { league: &league, account, key, version, instance, opponent }).await
 }
 
 async fn wait(app: &App, address: &Address, wish: Wish<'_>) -> Answer {

@@ -12,7 +12,7 @@ export function JoinPage({ league, invite }: { league: League; invite: string | 
   const [account, setAccount] = useState<AccountKey>();
   const target = `--url ${shellWord(urlOf(""))} --league ${shellWord(league.name)}`;
   const commands = [
-    ["A house bot, to check that it all works", `tickpit bot hunter ${target}`],
+    ["One unrated match, to check the key", `tickpit bot hunter ${target} --challenge idle`],
     ["Your program, in any language", `tickpit bot --exec 'python3 bot.py --stdio' ${target}`],
     ["Your bot, with the Python package", `python3 bot.py ${target}`],
   ] as const;
@@ -40,7 +40,7 @@ export function JoinPage({ league, invite }: { league: League; invite: string | 
             </div>
           ))}
           <p>
-            It plays one match after another until you stop it. Each edit of your bot is a version
+            Your bot plays one match after another until you stop it. Each edit of it is a version
             with its own rating, which <code>--version NAME</code> names. For an unrated try, add{" "}
             <code>--challenge hunter</code>.
           </p>

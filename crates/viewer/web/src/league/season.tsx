@@ -18,14 +18,16 @@ export const matchCount = (count: number) =>
   `${count.toLocaleString()} rated ${count === 1 ? "match" : "matches"}`;
 
 export function SeasonDates({ season }: { season: Season }) {
-  const { phase, startsAtMs, endsAtMs, closedAtMs } = season;
+  const { phase, startsAtMs, endsAtMs, closedAtMs, finalAtMs } = season;
   const dated = (verb: string, ms: number | undefined) => (ms ? `${verb} ${dateTime(ms)}` : "");
   const start = dated(phase === "upcoming" ? "Starts" : "Started", startsAtMs);
   const end = dated("Closed", closedAtMs) || dated("Ends", endsAtMs) || "No end date";
+  const final = phase === "closed" ? "" : dated("Final", finalAtMs);
   return (
     <span class="season-dates">
       {start && <span>{start}</span>}
       <span>{end}</span>
+      {final && <span>{final}</span>}
     </span>
   );
 }

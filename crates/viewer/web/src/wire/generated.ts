@@ -985,6 +985,7 @@ export interface components {
       movement: components["schemas"]["ActuatorFeedback"];
     };
     ChallengeRequest: {
+      instance?: string;
       /** @description A house bot, or an account whose bot is in the queue or challenges you back. */
       opponent: string;
       version?: string;
@@ -1009,7 +1010,7 @@ export interface components {
     CloseRequest: {
       /** Format: int32 */
       bestOf?: number;
-      /** @description When the final begins: a time as in `LeagueRequest`. At once when absent. */
+      /** @description When the final begins: a time as in `LeagueRequest`. Empty for at once. */
       finalAt?: string;
       /** Format: int32 */
       finalists?: number;
@@ -2015,6 +2016,8 @@ export interface components {
       bestOf?: number;
       /** @description When the season closes by itself. A date includes its whole day. Empty for none. */
       endsAt?: string;
+      /** @description When the final begins. Empty for as soon as the season has closed. */
+      finalAt?: string;
       /**
        * Format: double
        * @description How far behind the final its spectators are. 30 by default.
@@ -2022,7 +2025,7 @@ export interface components {
       finalDelaySeconds?: number;
       /**
        * Format: double
-       * @description How long a series waits for a finalist's bot to come. 600 by default.
+       * @description How long a series waits for each finalist's bot to come. 600 by default.
        */
       finalWaitSeconds?: number;
       /**
@@ -2947,6 +2950,8 @@ export interface components {
       waiting?: string;
     };
     QueueRequest: {
+      /** @description A random text that a program keeps while it runs. A request with another takes its place in the queue. */
+      instance?: string;
       /** @description Each version of a bot has its own rating. `default` when absent. */
       version?: string;
     };
@@ -3119,6 +3124,11 @@ export interface components {
       endsAtMs?: number;
       /**
        * Format: int64
+       * @description When its final begins, if that is known.
+       */
+      finalAtMs?: number;
+      /**
+       * Format: int64
        * @description How many rated matches it has had.
        */
       matches: number;
@@ -3138,6 +3148,7 @@ export interface components {
     SeasonPhase: "upcoming" | "open" | "final" | "closed";
     SeasonRequest: {
       endsAt?: string;
+      finalAt?: string;
       /** @description As in `LeagueRequest`. */
       startsAt?: string;
     };
