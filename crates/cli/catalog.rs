@@ -1,12 +1,13 @@
 //! Finding arenas: bundled in the binary, in a host's folder, or named on the command line.
 
 use std::{
+    ffi::OsStr,
     fs,
     io::Read,
     path::{Path, PathBuf},
 };
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use tickpit_arena::{Catalog, Format, Template};
 use tickpit_text::unknown;
 
@@ -17,9 +18,14 @@ static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/arenas");
 /// The server's limit of 2 MiB, with room for UTF-16.
 const MAX_FILE_BYTES: u64 = 4 * 1024 * 1024;
 
+/// Each is named after its arena.
+fn bundled_files() -> impl Iterator<Item = &'static File<'static>> {
+    BUNDLED.files().filter(|file| Format::of(file.path()).is_some())
+}
+
 pub fn bundled() -> Outcome<Catalog> {
     let mut catalog = Catalog::default();
-    for file in BUNDLED.files().filter(|file| Format::of(file.path()).is_some()) {
+    for file in bundled_files() {
         catalog.add(parse(file.path(), file.contents())?);
     }
     Ok(catalog)
@@ -49,11 +55,14 @@ pub fn find(name: &Path) -> Outcome<Template> {
     {
         return read_file(name);
     }
-    let (catalog, name) = (bundled()?, name.to_string_lossy());
-    catalog.get(&name).cloned().map_err(|_| {
-        let names: Vec<_> = catalog.arenas().map(|arena| arena.name.as_str()).collect();
-        Failure::input(unknown("file or bundled arena", &name, names.into_iter()))
-    })
+    let (files, name) = (Vec::from_iter(bundled_files()), name.to_string_lossy());
+    let names = files
+        .iter()
+        .map(|file| file.path().file_stem().and_then(OsStr::to_str).unwrap_or_default());
+    match names.clone().position(|known| known == name) {
+        Some(index) => parse(files[index].path(), files[index].contents()),
+        None => Err(Failure::input(unknown("file or bundled arena", &name, names))),
+    }
 }
 
 pub fn read_file(path: &Path) -> Outcome<Template> {

@@ -8,7 +8,7 @@ use tickpit_protocol::{
     Error, ErrorCode,
     input::{Key, Mistake, Shape, Strictness},
 };
-use tickpit_text::fold;
+use tickpit_text::{fold, fold_alike};
 use toml::de::{DeTable, DeValue};
 
 use crate::{Arena, ArenaFile, Spectators, check, locate, text};
@@ -158,7 +158,7 @@ fn follows_from(finding: &Mistake, cause: &Mistake) -> bool {
         cause.path.len() == 2 && is(cause.path.first(), "map") && finding.path.len() == 1;
     let depth = cause.path.len() - usize::from(place || is_of_the_map);
     let same = |(a, b): (&Key, &Key)| match (a, b) {
-        (Key::Name(a), Key::Name(b)) => fold(a) == fold(b),
+        (Key::Name(a), Key::Name(b)) => fold_alike(a, b),
         _ => a == b,
     };
     finding.path.len() >= depth && finding.path.iter().zip(&cause.path[..depth]).all(same)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 use tickpit_protocol::input::Key;
-use tickpit_text::fold;
+use tickpit_text::fold_alike;
 use toml::de::{DeTable, DeValue};
 
 use crate::Format;
@@ -46,7 +46,7 @@ impl SpanTree {
             return Some(line_at(text, self.offset) + self.row_lines.get(*row)?);
         }
         let loosely = |written: &Key| match (written, key) {
-            (Key::Name(written), Key::Name(name)) => fold(written) == fold(name),
+            (Key::Name(written), Key::Name(name)) => fold_alike(written, name),
             _ => false,
         };
         let exact = self.members.iter().find(|(written, _)| written == key);

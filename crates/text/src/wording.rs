@@ -5,7 +5,16 @@ const MAX_LISTED_NAMES: usize = 16;
 
 /// A name with its case and separators taken out, so that `max_players` equals `maxPlayers`.
 pub fn fold(name: &str) -> String {
-    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
+    folded(name).collect()
+}
+
+/// Whether two names [fold] to the same. It stops at the first difference.
+pub fn fold_alike(a: &str, b: &str) -> bool {
+    folded(a).eq(folded(b))
+}
+
+fn folded(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase)
 }
 
 /// The start of a text, safe to print on a terminal.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use serde_json::{Map, Value};
-use tickpit_text::{excerpt, fold, nearest, quote, unknown};
+use tickpit_text::{excerpt, fold_alike, nearest, quote, unknown};
 
 use super::{
     Key, Mistake, Shape,
@@ -25,7 +25,7 @@ pub enum Strictness {
 
 impl Strictness {
     fn accepts(self, written: &str, name: &str) -> bool {
-        written == name || (self == Self::Loose && fold(written) == fold(name))
+        written == name || (self == Self::Loose && fold_alike(written, name))
     }
 }
 
