@@ -26,7 +26,7 @@ struct Finished {
 }
 
 impl Leagues {
-    /// Counts some of the matches that have ended. Returns whether there were any.
+    /// Counts some of the matches that have ended. Returns whether more may be waiting.
     pub(crate) async fn count_results(&self) -> Result<bool, Error> {
         let query = with_match_columns!(
             "SELECT league, season, fingerprint, matches.ended_at_ms, result,",
@@ -36,14 +36,16 @@ impl Leagues {
                  ELSE delay_ms = 0 OR matches.ended_at_ms + delay_ms <= $1 END
              ORDER BY started_at_ms LIMIT $2"
         );
-        let finished = self.database.all(sql!(query, now_ms(), MATCHES_PER_COMMIT), Finished::read);
-        let statements = Vec::from_iter(finished.await?.iter().flat_map(Finished::statements));
-        if !statements.is_empty() {
-            // If another node has counted one of them meanwhile, nothing is written, and the rest come again.
-            self.database.write(&statements).await?;
-            self.progress.send_replace(());
+        let finished =
+            self.database.all(sql!(query, now_ms(), MATCHES_PER_COMMIT), Finished::read).await?;
+        let statements = Vec::from_iter(finished.iter().flat_map(Finished::statements));
+        if statements.is_empty() {
+            return Ok(false);
         }
-        Ok(!statements.is_empty())
+        // If another node has counted one of them meanwhile, nothing is written, and the rest come again.
+        let is_written = self.database.write(&statements).await?;
+        self.progress.send_replace(());
+        Ok(!is_written || finished.len() == MATCHES_PER_COMMIT as usize)
     }
 }
 

@@ -268,7 +268,7 @@ pub struct LeagueStanding {
     /// Forfeits included.
     pub losses: u32,
     pub forfeits: u32,
-    /// It has met too few opponents too few times, and ranks below all that have.
+    /// It has met too few opponents too few times. It ranks by `low`, or at first below all others.
     pub provisional: bool,
     /// It is a house bot.
     pub anchor: bool,

@@ -9,10 +9,12 @@ use tickpit_statistics::{Leg, Meeting, ratings};
 const LEAST_CAP: f64 = 4.0;
 /// The median is of at least this many opponents, with none for each that it has not met.
 const LEAST_OPPONENTS: usize = 5;
-/// A version is provisional until its matches count as this share of the median account's, within these
-/// bounds. Otherwise a bot could take new names until one of them had ten lucky matches.
+/// A version ranks below all others until its matches count as this many.
+const LEAST_WEIGHT: f64 = 10.0;
+/// It is provisional, and ranks by the low end of its interval, until they count as this share of the median
+/// account's matches. Otherwise a bot could take new names until one of them had ten lucky matches.
 const SETTLED_SHARE: f64 = 0.05;
-const SETTLED_WEIGHT: [f64; 2] = [10.0, 200.0];
+const MAX_SETTLED_WEIGHT: f64 = 200.0;
 
 #[derive(Default)]
 pub(super) struct Results {
@@ -83,15 +85,21 @@ impl Results {
             meetings.push(Meeting { most_weight, ..meeting });
         }
         let settled_weight = settled_weight(&rows);
+        // Rounding depends on the order of the sum.
+        let is_under = |row: usize, weight: f64| total_weight[row] < weight - 1e-6;
         for (row, rating) in ratings(rows.len(), &meetings).into_iter().enumerate() {
             let (standing, interval) = (&mut rows[row], rating.interval());
             [standing.rating, standing.low, standing.high] =
                 [interval.estimate, interval.low, interval.high]
                     .map(|it| (10.0 * it).round() / 10.0);
-            // Rounding depends on the order of the sum.
-            standing.provisional = total_weight[row] < settled_weight - 1e-6;
+            standing.provisional = is_under(row, settled_weight);
         }
-        ranked(rows.into_iter().zip(last_played).collect())
+        let entry = |(row, standing)| Entry {
+            standing,
+            last_played_ms: last_played[row],
+            is_new: is_under(row, LEAST_WEIGHT),
+        };
+        ranked(rows.into_iter().enumerate().map(entry).collect())
     }
 
     /// What each match counts for. So a friend who loses on purpose is one opponent among the others,
@@ -124,7 +132,7 @@ fn settled_weight(rows: &[LeagueStanding]) -> f64 {
         Vec::from_iter(accounts.map(|it| it.iter().map(|row| row.played).sum::<u32>()));
     played.sort_unstable();
     let median = played.get(played.len().saturating_sub(1) / 2).copied().unwrap_or(0);
-    (SETTLED_SHARE * f64::from(median)).clamp(SETTLED_WEIGHT[0], SETTLED_WEIGHT[1])
+    (SETTLED_SHARE * f64::from(median)).clamp(LEAST_WEIGHT, MAX_SETTLED_WEIGHT)
 }
 
 fn blank(name: &str, version: &str) -> LeagueStanding {
@@ -156,19 +164,32 @@ fn tally(standing: &mut LeagueStanding, verdict: Verdict, has_forfeited: bool) {
     }
 }
 
-/// Takes each row with the time at which its last match began.
-fn ranked(mut rows: Vec<(LeagueStanding, u64)>) -> Vec<LeagueStanding> {
-    rows.sort_by_key(|(_, last_played)| Reverse(*last_played));
+struct Entry {
+    standing: LeagueStanding,
+    /// When its last match began.
+    last_played_ms: u64,
+    is_new: bool,
+}
+
+impl Entry {
+    /// New versions are only compared with each other.
+    fn merit(&self) -> f64 {
+        let LeagueStanding { provisional, low, rating, .. } = self.standing;
+        if provisional && !self.is_new { low } else { rating }
+    }
+}
+
+fn ranked(mut entries: Vec<Entry>) -> Vec<LeagueStanding> {
+    entries.sort_by_key(|it| Reverse(it.last_played_ms));
     let mut seen = std::collections::HashSet::new();
     let (mut current, earlier): (Vec<_>, Vec<_>) =
-        rows.into_iter().map(|(row, _)| row).partition(|row| seen.insert(row.name.clone()));
+        entries.into_iter().partition(|it| seen.insert(it.standing.name.clone()));
     current.sort_by(|a, b| {
-        (a.provisional.cmp(&b.provisional).then(b.rating.total_cmp(&a.rating)))
-            .then_with(|| a.name.cmp(&b.name))
+        (a.is_new.cmp(&b.is_new).then(b.merit().total_cmp(&a.merit())))
+            .then_with(|| a.standing.name.cmp(&b.standing.name))
     });
-    current.iter_mut().zip(1..).for_each(|(row, rank)| row.rank = rank);
-    current.extend(earlier);
-    current
+    current.iter_mut().zip(1..).for_each(|(it, rank)| it.standing.rank = rank);
+    current.into_iter().chain(earlier).map(|it| it.standing).collect()
 }
 
 #[cfg(test)]

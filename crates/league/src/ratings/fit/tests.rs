@@ -100,20 +100,49 @@ fn a_version_that_has_beaten_only_its_friends_ranks_below_all_who_have_met_the_f
     assert_eq!((fed.rank, fed.provisional, fed.wins), (60, true, 1000));
 }
 
+/// About 2,000 matches each.
+fn long_season(rng: &mut Rng) -> Vec<Game> {
+    (0..60_000).map(|_| game_of(rng.usize(..60), "1", rng)).collect()
+}
+
 #[test]
 fn a_bot_that_takes_new_names_until_one_is_lucky_gains_little() {
     let mut rng = Rng::with_seed(1);
-    let season = Vec::from_iter((0..60_000).map(|_| game_of(rng.usize(..60), "1", &mut rng)));
-    let best_gain = |matches: usize, rng: &mut Rng| {
-        let tries = (0..2000).map(|it| game_of(29, &format!("try {}", it / matches), rng));
+    let season = long_season(&mut rng);
+    for matches in [10, 50, 125] {
+        let tries = (0..2000).map(|it| game_of(29, &format!("try {}", it / matches), &mut rng));
         let table = standings((0..).zip(season.iter().chain(&Vec::from_iter(tries))));
-        let own = || table.iter().filter(|it| it.name == "player 29" && !it.provisional);
+        let own = || table.iter().filter(|it| it.name == "player 29");
         let honest = own().find(|it| it.version == "1").unwrap().rating;
-        own().map(|it| it.rating - honest).fold(0.0, f64::max)
+        let best =
+            |merit: fn(&LeagueStanding) -> f64| own().map(merit).fold(0.0, f64::max) - honest;
+        let gain = best(|it| if it.provisional { it.low } else { it.rating });
+        println!(
+            "{matches} matches under each name: {gain:.0} Elo, and by rating {:.0}",
+            best(|it| it.rating)
+        );
+        assert!(gain < 100.0);
+    }
+}
+
+#[test]
+fn late_in_a_season_a_new_version_ranks_last_then_by_its_low_end_and_then_by_its_rating() {
+    let mut rng = Rng::with_seed(2);
+    let season = long_season(&mut rng);
+    let late = Vec::from_iter((0..150).map(|_| game_of(50, "2", &mut rng)));
+    let after = |matches: usize| {
+        let table = standings((0..).zip(season.iter().chain(&late[..matches])));
+        let own = table.iter().find(|it| it.version == "2").unwrap().clone();
+        let rank_at = |elo| {
+            1 + table[..60].iter().filter(|it| it.version == "1" && it.rating > elo).count() as u32
+        };
+        (own.provisional, own.rank, [rank_at(own.low), rank_at(own.rating)])
     };
-    let gains = [10, 50, 125].map(|matches| best_gain(matches, &mut rng));
-    println!("{gains:.0?} Elo, with 10, 50 and 125 matches under each name");
-    assert!(gains[..2] == [0.0; 2] && gains[2] < 100.0);
+    assert!(matches!(after(9), (true, 60, _)));
+    assert!(
+        matches!(after(40), (true, rank, [low, rating]) if rank == low && rank > rating && rank < 40)
+    );
+    assert!(matches!(after(150), (false, rank, [_, rating]) if rank == rating));
 }
 
 #[test]
