@@ -62,7 +62,7 @@ async fn bots_queue_again_ride_through_crashes_play_the_final_at_its_pace_and_st
         class.restart();
     }
     class.as_host("update class --template pit");
-    assert!(class.as_host("close class").1.contains("its final is on"));
+    assert!(class.as_host("close class").1.contains("its final is played from 20"));
     let [ada, bob] = bots;
     let ((ada_code, ada_out, ada_err), (bob_code, bob_out, _)) =
         (ada.outcome().await, bob.outcome().await);

@@ -8,6 +8,7 @@ mod standings;
 use std::io::{self, Write};
 
 use connection::Connection;
+use tickpit_league::time_in_words;
 use tickpit_protocol::{CloseRequest, InviteRequest, League, SeasonPhase, SeasonRequest};
 use tickpit_text::printable;
 
@@ -115,10 +116,11 @@ async fn carry_out(Args { command, connection }: Args) -> Outcome {
 
 fn describe(League { name, settings, season, .. }: &League, url: &str) -> Outcome {
     let (out, page) = (&mut io::stdout().lock(), format!("{url}/#/league?name={name}"));
+    let final_at = time_in_words(season.final_at_ms.unwrap_or_default());
     let state = match season.phase {
         SeasonPhase::Upcoming => "has yet to start",
         SeasonPhase::Open => "is open",
-        SeasonPhase::Final => "is closed, and its final is on",
+        SeasonPhase::Final => &format!("is closed, and its final is played from {final_at}"),
         SeasonPhase::Closed => "is over",
     };
     let templates = printable(&settings.templates.join(", "));

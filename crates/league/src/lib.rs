@@ -29,6 +29,7 @@ use database::Database;
 use futures_util::future::{BoxFuture, join};
 pub use order::{MatchOrder, Opening, SeatToken};
 pub use queue::{Assignment, Wish};
+pub use seasons::time_in_words;
 use tickpit_arena::Catalog;
 use tickpit_protocol::Error;
 use tickpit_store::Store;

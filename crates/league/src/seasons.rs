@@ -182,7 +182,7 @@ impl Dates {
         }
         if let Some(end) = ends_at_ms.filter(|&end| (1..end).contains(&final_at_ms)) {
             let why =
-                format!("the season ends at {}; give that time or a later one", in_words(end));
+                format!("the season ends at {}; give that time or a later one", time_in_words(end));
             return Err(Error::invalid("finalAt", &why));
         }
         Ok(Self { starts_at_ms, ends_at_ms, final_at_ms })
@@ -239,7 +239,7 @@ fn time(
 }
 
 /// A time for a message.
-pub(crate) fn in_words(time_ms: u64) -> String {
+pub fn time_in_words(time_ms: u64) -> String {
     let time = Timestamp::from_second((time_ms / 1000).cast_signed());
     time.map(|it| it.to_string()).unwrap_or_default()
 }

@@ -17,7 +17,7 @@ use crate::{
     Call, Leagues, OwnedSeat,
     history::{read_match, with_match_columns},
     order::{Slot, seat_token},
-    seasons::{DAY_MS, SeasonState, in_words},
+    seasons::{DAY_MS, SeasonState, time_in_words},
 };
 
 /// Under the time limits of our clients and of the usual proxies.
@@ -206,20 +206,23 @@ impl Leagues {
             (None, SeasonPhase::Final) => {
                 format!(
                     "the season is closed; its final is played from {}",
-                    in_words(season.dates.final_at_ms)
+                    time_in_words(season.dates.final_at_ms)
                 )
             }
             (None, SeasonPhase::Upcoming) => {
-                format!("the season starts at {}", in_words(season.dates.starts_at_ms.unwrap_or(0)))
+                format!(
+                    "the season starts at {}",
+                    time_in_words(season.dates.starts_at_ms.unwrap_or(0))
+                )
             }
             _ if rested_at_ms > now_ms().max(earned_at_ms) => format!(
                 "after {} in a row, the next match is at {}",
                 counted(forfeits as usize, "forfeit"),
-                in_words(rested_at_ms)
+                time_in_words(rested_at_ms)
             ),
             _ if earned_at_ms > now_ms() => format!(
                 "an account plays {per_day} matches a day here, so the next is at {}",
-                in_words(earned_at_ms)
+                time_in_words(earned_at_ms)
             ),
             (Some(opponent), _) if !is_practice => {
                 format!("{} is not in the queue", quote(opponent))

@@ -6,7 +6,7 @@ import type { Season, SeasonPhase } from "../wire/league";
 const PHASES: Record<SeasonPhase, { caption: string; look: string }> = {
   upcoming: { caption: "upcoming", look: "replay" },
   open: { caption: "open", look: "live" },
-  final: { caption: "final on", look: "paused" },
+  final: { caption: "final", look: "paused" },
   closed: { caption: "closed", look: "" },
 };
 
