@@ -121,9 +121,13 @@ async fn through_kills_each_match_is_rated_once_nobody_forfeits_and_the_table_ha
             || bots.iter().map(played).sum::<usize>() as f64 >= share * (count * matches) as f64;
         eventually(async || is_there().then_some(())).await;
     };
+    let mut matches_ended = [0.0; 3];
     // The first is the leader, and then the second is.
     for (share, victims) in [(0.2, &[0][..]), (0.35, &[1]), (0.5, &[0]), (0.7, &[0, 1, 2])] {
         reach(share).await;
+        for &victim in victims {
+            matches_ended[victim] += nodes[victim].metric("tickpit_matches_ended_total").await;
+        }
         victims.iter().for_each(|&victim| nodes[victim].kill());
         victims.iter().for_each(|&victim| nodes[victim] = node(ports[victim]));
     }
@@ -164,7 +168,5 @@ async fn through_kills_each_match_is_rated_once_nobody_forfeits_and_the_table_ha
     );
     // The draws are random, and a small field's correlation scatters more.
     assert!(table["total"] == count && correlation >= if count < 100 { 0.7 } else { 0.9 });
-    for node in &nodes {
-        assert!(node.metric("tickpit_matches_ended_total").await > 0.0, "each node runs matches");
-    }
+    assert!(!matches_ended.contains(&0.0), "each node runs matches: {matches_ended:?}");
 }

@@ -2121,7 +2121,7 @@ export interface components {
       name: string;
       /** Format: int32 */
       played: number;
-      /** @description It has met too few opponents too few times, and ranks below all that have. */
+      /** @description It has met too few opponents too few times. It ranks by `low`, or at first below all others. */
       provisional: boolean;
       /**
        * Format: int32
