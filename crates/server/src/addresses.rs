@@ -12,7 +12,7 @@ use std::{
 };
 
 use dashmap::DashMap;
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use tickpit_protocol::{Error, ErrorCode};
 use tickpit_session::Allowance;
 use tokio::{
@@ -95,7 +95,7 @@ impl Addresses {
         loop {
             sleep(SWEEP_PERIOD).await;
             self.all.retain(|_, usage| {
-                let (spent, now) = (usage.spent(), usage.now());
+                let (spent, now) = (usage.spent.lock(), usage.now());
                 let limits = [spent.stored_bytes, spent.requests, spent.turns];
                 Arc::strong_count(usage) > 1 || limits.iter().any(|it| !it.debt(now).is_zero())
             });
@@ -105,17 +105,13 @@ impl Addresses {
 }
 
 impl Usage {
-    fn spent(&self) -> MutexGuard<'_, Spent> {
-        self.spent.lock()
-    }
-
     fn now(&self) -> Duration {
         self.rates.time_zero.elapsed()
     }
 
     /// Returns how long it is until that turn.
     fn take_turn(&self) -> Duration {
-        let (turns, now) = (&mut self.spent().turns, self.now());
+        let (turns, now) = (&mut self.spent.lock().turns, self.now());
         let wait = turns.debt(now).saturating_sub(TURN_BURST);
         if wait < LONGEST_WAIT {
             turns.spend(1, TURNS_PER_REQUEST * self.rates.requests_per_second, now);
@@ -125,7 +121,7 @@ impl Usage {
 
     /// Refuses once this share of a day's bytes is spent.
     fn check_stored(&self, share: f64, what: &str) -> Result<(), Error> {
-        if self.spent().stored_bytes.debt(self.now()) < DAY.mul_f64(share) {
+        if self.spent.lock().stored_bytes.debt(self.now()) < DAY.mul_f64(share) {
             return Ok(());
         }
         Err(ErrorCode::RateLimited.because(format!(
@@ -177,7 +173,7 @@ impl Client {
     /// Counts this many requests, unless the address has run ahead of its rate.
     pub fn count_requests(&self, count: u64) -> Result<(), Error> {
         let Some(usage) = &self.0 else { return Ok(()) };
-        let (requests, rate) = (&mut usage.spent().requests, usage.rates.requests_per_second);
+        let (requests, rate) = (&mut usage.spent.lock().requests, usage.rates.requests_per_second);
         if requests.debt(usage.now()) > REQUEST_BURST {
             return Err(ErrorCode::RateLimited.because(format!(
                 "one address may send {rate} requests a second besides its seats' own; send fewer"
@@ -190,7 +186,7 @@ impl Client {
     pub fn count_stored(&self, bytes: u64) {
         if let Some(usage) = &self.0 {
             let per_second = usage.rates.stored_bytes_per_day / DAY.as_secs();
-            usage.spent().stored_bytes.spend(bytes, per_second, usage.now());
+            usage.spent.lock().stored_bytes.spend(bytes, per_second, usage.now());
         }
     }
 

@@ -3,7 +3,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use tickpit_protocol::{Error, ErrorCode, UnreadableMatch};
 
 use crate::metrics::Metrics;
@@ -18,13 +18,9 @@ impl Unreadable {
         Self { by_session: Mutex::default(), metrics }
     }
 
-    fn matches(&self) -> MutexGuard<'_, BTreeMap<Arc<str>, UnreadableMatch>> {
-        self.by_session.lock()
-    }
-
     /// Counts and logs a match, once. It is not tried again while it is listed.
     pub fn add(&self, found: UnreadableMatch) {
-        let mut matches = self.matches();
+        let mut matches = self.by_session.lock();
         if let Some(known) = matches.get_mut(&found.session_id) {
             known.is_open |= found.is_open;
             return;
@@ -40,23 +36,23 @@ impl Unreadable {
     }
 
     pub fn remove(&self, session_id: &str) {
-        self.matches().remove(session_id);
+        self.by_session.lock().remove(session_id);
     }
 
     pub fn get(&self, session_id: &str) -> Option<UnreadableMatch> {
-        self.matches().get(session_id).cloned()
+        self.by_session.lock().get(session_id).cloned()
     }
 
     pub fn all(&self) -> Vec<UnreadableMatch> {
-        self.matches().values().cloned().collect()
+        self.by_session.lock().values().cloned().collect()
     }
 
     pub fn session_ids(&self) -> Vec<String> {
-        self.matches().keys().map(|id| id.to_string()).collect()
+        self.by_session.lock().keys().map(|id| id.to_string()).collect()
     }
 
     pub fn has_arena(&self, arena_id: &str) -> bool {
-        self.matches().values().any(|found| found.is_open && *found.arena_id == *arena_id)
+        self.by_session.lock().values().any(|found| found.is_open && *found.arena_id == *arena_id)
     }
 }
 

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use tickpit_text::printable;
 
 /// This much of the start is kept, and as much of the end, where a crash is reported.
@@ -35,10 +35,6 @@ impl StderrLog {
         Self { is_passed_on: true, ..Self::default() }
     }
 
-    fn kept(&self) -> MutexGuard<'_, KeptOutput> {
-        self.kept.lock()
-    }
-
     /// Returns when the pipe closes.
     pub(super) fn follow(&self, mut pipe: impl Read) {
         let (mut chunk, mut room) =
@@ -65,7 +61,7 @@ impl StderrLog {
     }
 
     fn keep(&self, text: &[u8]) {
-        let KeptOutput { bytes, dropped } = &mut *self.kept();
+        let KeptOutput { bytes, dropped } = &mut *self.kept.lock();
         bytes.extend_from_slice(text);
         if bytes.len() > 2 * KEPT_BYTES {
             *dropped += bytes.drain(KEPT_BYTES..bytes.len() - KEPT_BYTES).len();
@@ -74,7 +70,7 @@ impl StderrLog {
 
     /// The line near the end that most looks like the cause of a crash.
     pub(super) fn last_error(&self) -> Option<String> {
-        let text = String::from_utf8_lossy(&self.kept().bytes).into_owned();
+        let text = String::from_utf8_lossy(&self.kept.lock().bytes).into_owned();
         let is_telling =
             |line: &&str| !line.is_empty() && !line.starts_with("Picked up JAVA_TOOL_OPTIONS");
         let mut last = text.lines().rev().map(str::trim).filter(is_telling).take(30);
@@ -89,7 +85,7 @@ impl StderrLog {
 
     /// Call it once the programs have been dropped.
     pub fn take(self) -> Vec<u8> {
-        let KeptOutput { mut bytes, dropped } = std::mem::take(&mut *self.kept());
+        let KeptOutput { mut bytes, dropped } = std::mem::take(&mut *self.kept.lock());
         if dropped > 0 {
             bytes.splice(
                 KEPT_BYTES..KEPT_BYTES,

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use tickpit_session::STEP;
 use tokio::time::Instant;
 
@@ -31,12 +31,8 @@ impl StepSlots {
         Arc::new(Self { began: Instant::now(), group_size, arenas: Mutex::default() })
     }
 
-    fn arenas(&self) -> MutexGuard<'_, [usize; OFFSETS_MS.len()]> {
-        self.arenas.lock()
-    }
-
     pub fn join(self: &Arc<Self>) -> StepSlot {
-        let mut arenas = self.arenas();
+        let mut arenas = self.arenas.lock();
         // All that have room tie, and the first of them wins.
         let fullness = |&group: &usize| arenas[group].max(self.group_size - 1);
         let group = (0..arenas.len()).min_by_key(fullness).unwrap_or(0);
@@ -56,7 +52,7 @@ impl StepSlot {
 
 impl Drop for StepSlot {
     fn drop(&mut self) {
-        self.slots.arenas()[self.group] -= 1;
+        self.slots.arenas.lock()[self.group] -= 1;
     }
 }
 

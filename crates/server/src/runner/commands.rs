@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use tickpit_protocol::{Clock, Command, ErrorCode, Phase, ServerMessage};
 use tickpit_session::PlayerNumber;
 use tokio::sync::oneshot;
@@ -33,13 +33,9 @@ pub(crate) struct SocketCommand {
 pub(super) struct CommandBatch(Mutex<Option<Vec<SocketCommand>>>);
 
 impl CommandBatch {
-    fn commands(&self) -> MutexGuard<'_, Option<Vec<SocketCommand>>> {
-        self.0.lock()
-    }
-
     /// Returns the command if the batch is closed.
     pub fn offer(&self, command: SocketCommand) -> Option<SocketCommand> {
-        let mut batch = self.commands();
+        let mut batch = self.0.lock();
         let Some(commands) = batch.as_mut() else { return Some(command) };
         commands.push(command);
         None
@@ -48,7 +44,7 @@ impl CommandBatch {
 
 impl Runner {
     pub(super) fn take_and_close_batch(&mut self) {
-        let commands = self.batch.commands().take();
+        let commands = self.batch.0.lock().take();
         commands.into_iter().flatten().for_each(|command| self.take_command(command));
     }
 
@@ -60,7 +56,7 @@ impl Runner {
             && self.state == RunnerState::Running;
         let is_busy = streams >= BUSY_STREAMS * self.context.threads;
         if (is_busy || self.record.writes.is_buffered()) && will_step {
-            self.batch.commands().get_or_insert_default();
+            self.batch.0.lock().get_or_insert_default();
         }
     }
 

@@ -64,13 +64,9 @@ impl SocketWriter {
         Arc::new(Self { socket, state: Mutex::default(), has_work: Notify::new() })
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock()
-    }
-
     /// Whether all that came before has been written, and most of it read. If not, the socket is noted as owed a frame.
     pub fn is_ready_for_a_frame(&self) -> bool {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         state.is_owed = !state.backlog.is_empty() || state.in_flight.is_full();
         !state.is_owed
     }
@@ -107,13 +103,13 @@ impl SocketWriter {
 
     /// Returns `None` for a pong that answers no frame's ping, and otherwise whether a frame is owed.
     pub fn note_pong(&self, payload: &[u8]) -> Option<bool> {
-        let (number, mut state) = (u64::from_be_bytes(payload.try_into().ok()?), self.state());
+        let (number, mut state) = (u64::from_be_bytes(payload.try_into().ok()?), self.state.lock());
         state.in_flight.note_pong(number).then(|| std::mem::take(&mut state.is_owed))
     }
 
     /// For how long frames have been held back because the client reads none.
     pub fn unread_for(&self) -> Duration {
-        self.state().in_flight.full_since.map_or(Duration::ZERO, |since| since.elapsed())
+        self.state.lock().in_flight.full_since.map_or(Duration::ZERO, |since| since.elapsed())
     }
 
     /// Keeps a text message until the next is sent, or until it is [released](Self::release).
@@ -124,7 +120,7 @@ impl SocketWriter {
     }
 
     pub fn release(&self) {
-        self.write(&mut self.state(), &[]);
+        self.write(&mut self.state.lock(), &[]);
     }
 
     /// Leaves a text message to the socket's task, so that a crowd costs the sender little.
@@ -138,14 +134,14 @@ impl SocketWriter {
 
     /// Has the socket closed once its backlog is written. The first cause stands.
     pub fn close(&self, closing: Closing) {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         self.write(&mut state, &[]);
         state.closing.get_or_insert(closing);
         self.has_work.notify_one();
     }
 
     fn open_state(&self) -> Option<MutexGuard<'_, State>> {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         if state.backlog.len() >= MAX_WAITING_PIECES {
             state
                 .closing
@@ -193,11 +189,11 @@ impl SocketWriter {
     }
 
     pub fn has_backlog(&self) -> bool {
-        !self.state().backlog.is_empty()
+        !self.state.lock().backlog.is_empty()
     }
 
     pub fn closing(&self) -> Option<Closing> {
-        self.state().closing
+        self.state.lock().closing
     }
 
     /// Writes the backlog. Returns true if the socket is owed a frame.
@@ -216,7 +212,7 @@ impl SocketWriter {
 
     /// Once the backlog is gone, returns whether a frame is owed.
     fn write_some(&self) -> io::Result<Option<bool>> {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         if state.backlog.is_empty() {
             return Ok(Some(std::mem::take(&mut state.is_owed)));
         }
@@ -256,7 +252,7 @@ impl AsyncWrite for Controls {
         _: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
-        self.0.write(&mut self.0.state(), &[IoSlice::new(bytes)]);
+        self.0.write(&mut self.0.state.lock(), &[IoSlice::new(bytes)]);
         Poll::Ready(Ok(bytes.len()))
     }
 

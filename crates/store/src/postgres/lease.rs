@@ -9,7 +9,7 @@ use std::{
 };
 
 use futures_util::future::BoxFuture;
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use sqlx::{
     Connection as _, PgConnection, Row, postgres::PgArguments, query, query::Query, query_scalar,
 };
@@ -64,10 +64,6 @@ impl Lease {
         Self { epoch, began, good_for_ms, terms: Mutex::new(terms) }
     }
 
-    fn terms(&self) -> MutexGuard<'_, LeaseTerms> {
-        self.terms.lock()
-    }
-
     pub fn epoch(&self) -> i64 {
         self.epoch.load(Ordering::Relaxed)
     }
@@ -82,7 +78,7 @@ impl Lease {
 
     fn extend(&self, asked_at: Instant) {
         let has_lapsed = self.check().is_err();
-        let mut terms = self.terms();
+        let mut terms = self.terms.lock();
         let good_for = asked_at - self.began + terms.length;
         self.good_for_ms.store(good_for.as_millis() as i64, Ordering::Relaxed);
         let after_an_outage = Instant::now() + terms.length.max(RECONNECT_TIME);
@@ -200,10 +196,10 @@ impl Postgres {
         );
             let entry = entry.bind(url.to_owned()).bind(seconds).bind(has_demo);
             let epoch = self.pools.run(Pool::Lease, async |it| entry.fetch_one(it).await).await?;
-            self.lease.terms().length = length;
+            self.lease.terms.lock().length = length;
             self.lease.epoch.store(epoch, Ordering::Relaxed);
             self.lease.extend(asked_at);
-            self.lease.terms().may_evict_from = Some(asked_at + length);
+            self.lease.terms.lock().may_evict_from = Some(asked_at + length);
             self.pools.note_outage(false);
             Ok(())
         })
@@ -227,7 +223,7 @@ impl Postgres {
             match &outcome {
                 Ok(Some(_)) => self.lease.extend(asked_at),
                 Ok(None) => self.lease.end(),
-                Err(_) => self.lease.terms().may_evict_from = None,
+                Err(_) => self.lease.terms.lock().may_evict_from = None,
             }
             outcome
         })
@@ -238,7 +234,7 @@ impl Postgres {
     pub fn evict_lapsed(&self) -> BoxFuture<'_, StoreResult<Vec<String>>> {
         Box::pin(async move {
             let may_evict =
-                self.lease.terms().may_evict_from.is_some_and(|from| Instant::now() >= from);
+                self.lease.terms.lock().may_evict_from.is_some_and(|from| Instant::now() >= from);
             if !may_evict || self.has_lease_lapsed() {
                 return Ok(Vec::new());
             }

@@ -15,7 +15,7 @@ use std::{
     time::Duration,
 };
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use sqlx::{
     AssertSqlSafe, Executor, PgConnection, PgPool,
     pool::PoolConnection,
@@ -155,10 +155,6 @@ impl Pools {
         Self { setup, current, is_down: Arc::default() }
     }
 
-    fn current(&self) -> MutexGuard<'_, [Generation; Pool::ALL.len()]> {
-        self.current.lock()
-    }
-
     /// Why the database is out of reach, if it is.
     pub fn outage(&self) -> Option<StoreError> {
         self.is_down.load(Relaxed).then(|| self.unreachable())
@@ -169,7 +165,7 @@ impl Pools {
     pub fn note_outage(&self, is_down: bool) {
         if !self.is_down.swap(is_down, Relaxed) && is_down {
             for kind in Pool::ALL {
-                let number = self.current()[kind as usize].number;
+                let number = self.current.lock()[kind as usize].number;
                 self.replace(kind, number);
             }
         }
@@ -184,7 +180,7 @@ impl Pools {
 
     /// Does nothing if the pool of that number has been replaced already.
     fn replace(&self, kind: Pool, number: i32) {
-        let current = &mut self.current()[kind as usize];
+        let current = &mut self.current.lock()[kind as usize];
         if current.number == number {
             let old = std::mem::replace(current, self.setup.generation(kind, number + 1)).pool;
             tokio::spawn(async move { timeout(CLOSE_TIMEOUT, old.close()).await });
@@ -194,7 +190,7 @@ impl Pools {
     fn generation(&self, kind: Pool) -> StoreResult<Generation> {
         match self.outage().filter(|_| !kind.is_vital()) {
             Some(cause) => Err(cause),
-            None => Ok(self.current()[kind as usize].clone()),
+            None => Ok(self.current.lock()[kind as usize].clone()),
         }
     }
 
@@ -229,7 +225,7 @@ impl Pools {
     }
 
     pub async fn close(&self) {
-        let pools = self.current().clone().map(|generation| generation.pool);
+        let pools = self.current.lock().clone().map(|generation| generation.pool);
         let closing = futures_util::future::join_all(pools.iter().map(PgPool::close));
         _ = timeout(CLOSE_TIMEOUT, closing).await;
     }
@@ -246,7 +242,7 @@ pub(super) struct Checkout {
 
 impl Checkout {
     pub fn is_current(&self) -> bool {
-        self.pools.current()[self.kind as usize].number == self.number
+        self.pools.current.lock()[self.kind as usize].number == self.number
     }
 
     pub async fn run<T>(
