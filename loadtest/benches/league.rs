@@ -13,7 +13,7 @@ use tickpit_store::{Embedded, ROWS_PER_INSERT, Statement, Store, sql};
 
 use crate::{
     Outcome,
-    sockets::product,
+    sockets::{product, require_standard_load},
     targets::{Bound, Row},
 };
 
@@ -63,6 +63,7 @@ pub fn at_scale(cores: &Cores) -> Outcome<Vec<Row>> {
         std::thread::sleep(Duration::from_millis(100));
     }
     let (fit_time, after) = (began.elapsed(), load()?);
+    [&during, &after].into_iter().try_for_each(require_standard_load)?;
     let slowest = |measure, path: &str| -> Outcome<Row> {
         let mut times = (0..REQUESTS)
             .map(|_| Ok(get(path)?.0.as_secs_f64() * 1e3))
