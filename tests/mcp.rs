@@ -43,11 +43,34 @@ impl Agent {
     }
 
     fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.begin(method, params);
+        loop {
+            let mut line = String::new();
+            self.output.read_line(&mut line).unwrap();
+            let mut answer: Value = serde_json::from_str(&line).unwrap();
+            // A client throws away the answer to a call that it has cancelled.
+            if answer["id"] == self.asked {
+                return answer["result"].take();
+            }
+        }
+    }
+
+    fn begin(&mut self, method: &str, params: Value) {
         self.asked += 1;
         self.send(json!({"jsonrpc": "2.0", "id": self.asked, "method": method, "params": params}));
-        let mut line = String::new();
-        self.output.read_line(&mut line).unwrap();
-        serde_json::from_str::<Value>(&line).unwrap()["result"].take()
+    }
+
+    fn cancel_last_call(&mut self) {
+        let params = json!({"requestId": self.asked});
+        self.send(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": params}));
+    }
+
+    /// The structured result of a call that goes well.
+    #[track_caller]
+    fn data(&mut self, tool: &str, arguments: Value) -> Value {
+        let mut result = self.ask("tools/call", json!({"name": tool, "arguments": arguments}));
+        assert_eq!(result["structuredContent"]["text"], result["content"][0]["text"]);
+        result["structuredContent"].take()
     }
 
     fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
@@ -95,13 +118,41 @@ async fn the_tools_have_whole_schemas_and_the_rules_come_from_the_server() {
     let mut agent = Agent::on(&server.url);
     let tools = agent.ask("tools/list", json!({}))["tools"].take();
     let names: Vec<_> = tools.as_array().unwrap().iter().map(|tool| text(&tool["name"])).collect();
-    assert_eq!(names, ["rules", "join", "observe", "act", "travel", "feel", "leave"]);
-    assert!(!tools.to_string().contains("$ref"));
-    let act = jsonschema::validator_for(&tools[3]["inputSchema"]).unwrap();
+    assert_eq!(names, ["rules", "templates", "join", "observe", "act", "travel", "feel", "leave"]);
+    assert!(["$ref", "oneOf", "null"].iter().all(|it| !tools.to_string().contains(it)));
+    let hinted = |hint: &str| {
+        let tools = tools.as_array().unwrap().iter();
+        Vec::from_iter(
+            tools.filter(|it| it["annotations"][hint] != false).map(|it| text(&it["name"])),
+        )
+    };
+    assert_eq!(hinted("readOnlyHint"), ["rules", "templates", "observe", "feel"]);
+    assert_eq!(hinted("destructiveHint"), ["leave"]);
+    assert!(hinted("openWorldHint").is_empty());
+    let act = jsonschema::validator_for(&tools[4]["inputSchema"]).unwrap();
     assert!(act.is_valid(&shoot()) && !act.is_valid(&json!({"actions": [{"type": "aim"}]})));
     assert!(!agent.says("rules", json!({}), &["## Actions", "## Stun"]).contains("## Tokens"));
     assert!(agent.says("rules", json!({"section": "stun"}), &[]).starts_with("## Stun\n"));
     agent.refuses("rules", json!({"section": "Stunn"}), "did you mean `Stun`?");
+    agent.says("rules", json!({"section": "Scenarios"}), &["when you win the last stage"]);
+    let listed =
+        agent.says("templates", json!({}), &["duel (last-standing, 2 seats): One against"]);
+    assert!(listed.find("first-walk (scenario, 1 seat)") < listed.find("\nlabyrinth"));
+    assert!(listed.find("\nlabyrinth") < listed.find("\ncool-running"));
+    let calls = [
+        (1, json!({})),
+        (2, json!({"gaii": "me", "template": "target-practice"})),
+        (4, json!({"actions": [{"type": "wait"}], "maxTurns": 100})),
+    ];
+    let mut last = Value::Null;
+    for (tool, arguments) in calls {
+        last = agent.data(names[tool], arguments);
+        jsonschema::validate(&tools[tool]["outputSchema"], &last).unwrap();
+    }
+    assert_eq!(
+        json!([last["ending"]["won"], last["stoppedBecause"]]),
+        json!([false, "the match is over"])
+    );
 }
 
 #[tokio::test]
@@ -172,17 +223,9 @@ async fn travel_goes_round_walls_gaps_and_hazards_and_as_near_as_it_knows() {
     let settings = json!({"mode": "sandbox", "maxPlayers": 1, "map": {"rows": rows}, "spawns": [{"x": 1, "y": 3}]});
     let (mut agent, game, _) = Agent::seated(&server, settings).await;
     agent.refuses("travel", json!({"x": 40, "y": 1}), "Give x from 0 to 10");
-    agent.says(
-        "travel",
-        json!({"x": 7, "y": 4}),
-        &["as near as you can plan, since you have not seen that tile"],
-    );
-    let mut turns = (0..8).map(|_| {
-        agent.call("travel", json!({"x": 7, "y": 4})).unwrap_or_else(|_| {
-            agent.call("travel", json!({"x": 6, "y": 1, "aimDegrees": 60})).unwrap()
-        })
-    });
-    assert!(turns.any(|view| view.contains("at (7.0, 4.0), still")));
+    agent.says("travel", json!({"x": 7, "y": 4}), &["the edge of what you have seen"]);
+    let further = json!({"x": 7, "y": 4, "maxTurns": 20});
+    agent.says("travel", further, &["turns: you have arrived.", "at (7.0, 4.0), still"]);
     let unit = server.get(&format!("{}/world", game.path), HOST).await.data(200)["world"]["units"]
         [0]
     .take();
@@ -213,9 +256,9 @@ async fn errors_say_what_to_do_next() {
     }
     agent.refuses("join", json!({}), "gaii: is missing");
     agent.refuses("join", json!({"gaii": "me", "template": "dual"}), "did you mean `duel`?");
-    agent.refuses("act", json!({"actions": [{"type": "mvoe"}]}), "did you mean `move`?");
-    agent.refuses("shoot", json!({}), "use one of rules, join");
+    agent.refuses("shoot", json!({}), "use one of rules, templates");
     let (mut agent, game, _) = Agent::seated(&server, json!({})).await;
+    agent.refuses("act", json!({"actions": [{"type": "mvoe"}]}), "did you mean `move`?");
     agent.refuses(
         "act",
         json!({"actions": [{"type": "move"}]}),
@@ -258,4 +301,156 @@ async fn a_view_of_a_large_and_crowded_map_stays_short() {
         &["more enemies, further off", "shown from"],
     );
     assert!(view.len() < 2600, "{view}");
+}
+
+#[tokio::test]
+async fn travel_finds_its_way_through_a_maze_and_looks_before_it_turns_back() {
+    let server = Server::start();
+    for (template, seed) in [("labyrinth", 1), ("labyrinth", 2), ("mind-the-gap", 1)] {
+        let arena =
+            json!({"template": template, "seed": seed, "clock": "lockstep", "turnSeconds": 1});
+        let (mut agent, game) = (Agent::on(&server.url), server.lobby(arena, &[]).await);
+        let mut view =
+            agent.data("join", json!({"gaii": "me", "arena": game.path.rsplit('/').next()}));
+        for _ in 0..8 {
+            if view["yourMove"] == true {
+                let goal = &view["things"][0];
+                view =
+                    agent.data("travel", json!({"x": goal["x"], "y": goal["y"], "maxTurns": 100}));
+            }
+        }
+        assert_eq!(view["ending"]["won"], true, "{}", text(&view["text"]));
+    }
+}
+
+#[tokio::test]
+async fn a_call_for_many_turns_stops_when_something_happens_and_says_why() {
+    let server = Server::start();
+    let stages = json!([
+        {"win": {"surviveSeconds": 6}},
+        {"win": {"surviveSeconds": 60}, "onStart": [{"spawnBot": {"kind": "sentry", "x": 1, "y": 1}}]},
+    ]);
+    let (mut agent, ..) = Agent::seated(&server, json!({"maxPlayers": 1, "stages": stages})).await;
+    let waiting = |turns: u32| json!({"actions": [{"type": "wait"}], "maxTurns": turns});
+    let view = agent.says("act", waiting(2), &["Stopped after 2 turns: that is `maxTurns`."]);
+    assert!(view.contains("Results: wait ok\n"), "{view}");
+    agent.says("act", waiting(50), &["Stopped after 1 turn: a stage has begun.", "Turn 4,"]);
+    agent.says("act", waiting(50), &[": you were hit.", "You were hit: "]);
+    agent.refuses("act", waiting(101), "maxTurns");
+}
+
+#[tokio::test]
+async fn every_template_waits_for_the_model_in_an_arena_of_its_own() {
+    let server = Server::start();
+    let mut agents = [Agent::on(&server.url), Agent::on(&server.url)];
+    let mut arenas = Vec::new();
+    for agent in &mut agents {
+        let request = json!({"gaii": "me", "template": "duel", "opponent": "idle"});
+        let view = agent.says("join", request, &["a turn of 1 s, and the match waits", "Turn 1,"]);
+        arenas.extend(view.split_whitespace().nth(6).map(str::to_owned));
+        agent.says("act", wait(), &["Turn 2, 1.0 of 120 s"]);
+    }
+    assert_ne!(arenas[0], arenas[1]);
+    let path = format!("/api/arenas/{}", arenas[0].trim_end_matches('.'));
+    let players = server.get(&path, HOST).await.data(200)["players"].to_string();
+    assert!(players.contains("idle-2"), "{players}");
+}
+
+/// An agent whose `join` of a scenario for two is waiting for the second player, and its arena's id.
+async fn waiting_in_a_lobby(server: &Server) -> (Agent, String) {
+    let mut agent = Agent::on(&server.url);
+    let arguments = json!({"gaii": "a", "template": "two-keys"});
+    agent.begin("tools/call", json!({"name": "join", "arguments": arguments}));
+    let id = eventually(async || {
+        server.get("/api/arenas", HOST).await.data(200)[0].get("arenaId").cloned()
+    })
+    .await;
+    (agent, text(&id).to_owned())
+}
+
+#[tokio::test]
+async fn a_cancelled_call_frees_the_next_and_loses_no_mail() {
+    let server = Server::start();
+    let ((mut first, id), mut second) = (waiting_in_a_lobby(&server).await, Agent::on(&server.url));
+    first.cancel_last_call();
+    first.says("rules", json!({"section": "Stun"}), &[]);
+    second.says("join", json!({"gaii": "b", "arena": id}), &["Your move"]);
+    first.says(
+        "observe",
+        json!({}),
+        &["must `join` with `arena` set to", "Events: Arena started."],
+    );
+
+    let signal = |message: Value| json!({"actions": [{"type": "signal", "message": message}]});
+    first.begin("tools/call", json!({"name": "act", "arguments": signal("go".into())}));
+    second.says("act", signal(4711.into()), &[r#"Signals: player-1: "go""#]);
+    first.cancel_last_call();
+    let mail = ["Results: signal ok", r#"Signals: player-2: "4711""#];
+    first.says("observe", json!({}), &mail);
+    // This cancellation is sure to cross its answer.
+    first.cancel_last_call();
+    first.says("observe", json!({}), &mail);
+    assert!(!first.says("observe", json!({}), &[]).contains("4711"));
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_seat_is_given_up_with_a_call_pending_when_the_client_closes_or_signals() {
+    use rustix::process::{Pid, Signal, kill_process};
+    for closes_stdin in [true, false] {
+        let server = Server::start();
+        let (mut agent, id) = waiting_in_a_lobby(&server).await;
+        let _stdin = agent.child.stdin.take().filter(|_| !closes_stdin);
+        if !closes_stdin {
+            kill_process(Pid::from_child(&agent.child), Signal::TERM).unwrap();
+        }
+        assert!(agent.child.wait().unwrap().success());
+        let said = std::io::read_to_string(&mut agent.output).unwrap();
+        assert!(!said.contains("has not started"), "the call was left to run out: {said}");
+        let arena = server.get(&format!("/api/arenas/{id}"), HOST).await.data(200);
+        assert_eq!(arena["players"], json!([]));
+    }
+}
+
+#[tokio::test]
+async fn numbers_lists_and_objects_may_come_as_text() {
+    let server = Server::start();
+    let (mut agent, ..) = Agent::seated(&server, json!({})).await;
+    let aim = r#"{"type": "aim", "headingDegrees": "90"}"#;
+    for actions in [json!(format!("[{aim}]")), json!([aim]), json!(aim)] {
+        agent.says("act", json!({"actions": actions, "maxTurns": "1"}), &["aim ok", "torso 90"]);
+    }
+    agent.says("travel", json!({"x": "4", "y": " 3.0", "aimDegrees": null}), &["at (4.0, 3.0)"]);
+    agent.refuses(
+        "travel",
+        json!({"x": "four", "y": 1}),
+        "x: \"four\" will not do; write a number",
+    );
+    agent.refuses("act", json!({"actions": "[{"}), "actions: ");
+}
+
+#[tokio::test]
+async fn a_briefing_names_only_what_the_view_or_the_tools_show() {
+    let server = Server::start();
+    let mut agent = Agent::on(&server.url);
+    let tools = agent.ask("tools/list", json!({})).to_string();
+    let templates = agent.data("templates", json!({}))["templates"].take();
+    let mut names = 0;
+    for template in templates.as_array().unwrap().iter().filter(|it| it["scenario"] == true) {
+        let file =
+            std::fs::read_to_string(format!("arenas/{}.toml", text(&template["name"]))).unwrap();
+        let stages = toml::from_str::<Value>(&file).unwrap()["stages"].take();
+        let briefings = stages.as_array().unwrap().iter().filter_map(|it| it["briefing"].as_str());
+        let words = briefings.flat_map(|it| it.split(|c: char| !c.is_alphanumeric()));
+        let is_code = |word: &&str| word.chars().skip(1).any(char::is_uppercase);
+        let unexplained = Vec::from_iter(words.filter(is_code).filter(|it| !tools.contains(it)));
+        if !unexplained.is_empty() {
+            let view = agent.says("join", json!({"gaii": "me", "template": template["name"]}), &[]);
+            let (stats, _) = view.split_once("\nTurn 1").unwrap();
+            assert!(unexplained.iter().all(|it| stats.contains(it)), "{unexplained:?} {view}");
+            names += unexplained.len();
+            agent.says("leave", json!({}), &[]);
+        }
+    }
+    assert!(names > 0);
 }

@@ -60,6 +60,40 @@ async fn the_watch_url_shows_the_seats_own_view_takes_no_mail_and_opens_nothing_
 }
 
 #[tokio::test]
+async fn play_opens_an_arena_of_ones_own_that_waits_for_its_players_and_their_turns() {
+    let server = Server::start();
+    let request = json!({"gaii": "me", "template": "wilds", "players": 2, "opponent": "idle", "lockstep": true, "turnSeconds": 0.5});
+    let me = play(&server, request).await;
+    let stranger = play(&server, json!({"gaii": "cy", "template": "wilds"})).await;
+    assert_ne!(me.joined["arenaId"], stranger.joined["arenaId"]);
+    let frame = server.frame(&me, "").await;
+    assert_eq!(
+        json!([frame["state"]["phase"], frame["arenaBaseline"]["turnSeconds"]]),
+        json!(["lobby", 0.5])
+    );
+    let path = format!("/api/arenas/{}", text(&me.joined["arenaId"]));
+    server.post(&format!("{path}/players"), ANYONE, json!({"gaii": "friend"})).await.data(201);
+    let arena = eventually(async || {
+        Some(server.get(&path, ANYONE).await.data(200)).filter(|it| it["state"]["phase"] == "live")
+    })
+    .await;
+    let names =
+        Vec::from_iter(arena["players"].as_array().unwrap().iter().map(|it| text(&it["gaii"])));
+    assert_eq!(names, ["me", "friend", "idle-3", "idle-4"]);
+    for (more, why) in [
+        (json!({"players": 3}), "seats at most 2"),
+        (json!({"turnSeconds": 1}), "send `lockstep: true` too"),
+        (json!({"lockstep": true, "turnSeconds": 0.33}), "try 0.35"),
+        (json!({"lockstep": true, "turnSeconds": 6}), "0.05 to 5"),
+    ] {
+        let mut request = json!({"gaii": "me"});
+        request.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        let reply = server.post("/api/play", ANYONE, request).await;
+        assert!(reply.status == 400 && reply.body.to_string().contains(why), "{}", reply.body);
+    }
+}
+
+#[tokio::test]
 async fn play_with_a_template_joins_its_open_lobby_or_opens_another() {
     let server = Server::start();
     let request = |gaii: &str| json!({"gaii": gaii, "template": "duel"});

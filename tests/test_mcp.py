@@ -25,7 +25,7 @@ async def play(url):
             return result.content[0].text
 
         await session.initialize()
-        assert len((await session.list_tools()).tools) == 7
+        assert len((await session.list_tools()).tools) == 8
         assert "## Actions" in await call("rules")
         assert "a turn of 2 s" in await call("join", gaii="model")
         views = [await call("observe"), await call("travel", x=8, y=4)]

@@ -2,7 +2,10 @@
 
 use tickpit_client::Client;
 
-use crate::failure::{Failure, Outcome};
+use crate::{
+    failure::{Failure, Outcome},
+    signals::StopRequests,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,5 +20,11 @@ pub struct Args {
 pub fn serve(args: &Args) -> Outcome {
     let client = Client::new(&args.url).map_err(Failure::input)?;
     let client = args.token.iter().fold(client, |client, token| client.with_token(token));
-    tickpit_mcp::serve(client).map_err(Failure::work)
+    let stop = async {
+        match StopRequests::listen() {
+            Ok(mut requests) => requests.next().await,
+            Err(_) => std::future::pending().await,
+        }
+    };
+    tickpit_mcp::serve(client, Box::pin(stop)).map_err(Failure::work)
 }

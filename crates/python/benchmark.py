@@ -12,6 +12,7 @@ from collections.abc import Callable
 from itertools import cycle
 from typing import Any
 
+import numpy as np
 import tickpit
 from magent2.environments import battle_v4
 from mpe2 import simple_tag_v4
@@ -56,7 +57,13 @@ def batched(arena: str, seats: int, *, acts: bool = True) -> Stepper:
     envs.reset(seed=0)
     envs.action_space.seed(0)
     draws = cycle([envs.action_space.sample() * acts for _ in range(DRAWS)])
-    return lambda: int(envs.step(next(draws))[4]["active"].sum())
+
+    def step() -> int:
+        # A unit that is down stays in its arena's episode, and must not count.
+        observations, *_, info = envs.step(next(draws))
+        return int(np.count_nonzero(observations["self"][:, 0] * info["active"]))
+
+    return step
 
 
 def rate(step: Stepper) -> float:

@@ -21,6 +21,9 @@ pub(crate) const MAX_OBJECTS: usize = 4096;
 pub(crate) const DEFAULT_TIME_LIMIT_SECONDS: f64 = 300.0;
 pub const DEFAULT_LOOK: &str = "default";
 
+const SLOW_TURN_SECONDS: f64 = 1.0;
+const SLOW_TURN_TIMEOUT_SECONDS: f64 = 600.0;
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Arena {
     pub name: String,
@@ -138,13 +141,43 @@ impl Arena {
         self.private.unwrap_or_else(|| self.is_invitation_only())
     }
 
+    /// The most units that a match can have at one time.
+    pub fn most_units(&self) -> usize {
+        let units = self.max_players + self.bots.iter().map(BotEntry::count).sum::<u32>();
+        units as usize + self.effects().filter(|it| matches!(it, Effect::SpawnBot(_))).count()
+    }
+
     /// The most units, and objects that the file places, that a match can have.
     pub fn most_bodies(&self) -> usize {
-        let effects = self.stages.iter().flat_map(|stage| &stage.on_start);
-        let brought =
-            effects.filter(|it| matches!(it, Effect::SpawnBot(_) | Effect::SpawnObject(_)));
-        let units = self.max_players + self.bots.iter().map(BotEntry::count).sum::<u32>();
-        units as usize + self.plan.objects.len() + brought.count()
+        let brought = self.effects().filter(|it| matches!(it, Effect::SpawnObject(_)));
+        self.most_units() + self.plan.objects.len() + brought.count()
+    }
+
+    fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.stages.iter().flat_map(|stage| &stage.on_start)
+    }
+
+    /// A scenario's tier, if its description begins as the bundled ones do: `Tier 2, ...`.
+    pub fn tier(&self) -> Option<u8> {
+        let (tier, _) = self.description.strip_prefix("Tier ")?.split_once(',')?;
+        tier.parse().ok().filter(|_| self.is_scenario())
+    }
+
+    /// The same arena for a player that thinks slowly, such as a language model: on the lockstep clock,
+    /// with long turns that wait for minutes. The error says what is wrong with `turn_seconds`.
+    pub fn for_slow_players(self, turn_seconds: Option<f64>) -> Result<Self, String> {
+        let own = (self.clock == Clock::Lockstep).then_some(self.turn_seconds);
+        let turn_seconds = turn_seconds.or(own).unwrap_or(SLOW_TURN_SECONDS);
+        crate::check::check_turn_seconds(turn_seconds)?;
+        Ok(Self {
+            clock: Clock::Lockstep,
+            turn_seconds,
+            turn_timeout_seconds: SLOW_TURN_TIMEOUT_SECONDS,
+            time_bank_seconds: None,
+            time_increment_seconds: 0.0,
+            paced: false,
+            ..self
+        })
     }
 
     pub fn is_scenario(&self) -> bool {

@@ -32,7 +32,7 @@ const REACTION_SECONDS: f64 = 0.25;
 
 type SeededRng = ChaCha8Rng;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct HouseBot {
     kind: BotKind,
     brain: AnyBrain,

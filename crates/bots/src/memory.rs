@@ -13,7 +13,7 @@ const MAX_DISTINCT_TILES: u16 = 255;
 const UNDERFOOT_METERS: f64 = 0.25;
 
 /// A corpse or an object, as it was last seen.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Sighting {
     pub id: Arc<str>,
     pub position: DVec2,
@@ -28,7 +28,7 @@ pub(crate) struct Sighting {
     pub energy: f64,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Memory {
     map: KnownMap,
     /// Rises with each frame that shows tiles.

@@ -77,7 +77,9 @@ pub fn play(args: Args) -> Outcome {
         (None, Some(arena_id)) => {
             SeatSource::Join { arena_id, request: JoinRequest { gaii, team, join_code } }
         }
-        (None, None) => SeatSource::Play(PlayRequest { gaii, template, team, opponent: None }),
+        (None, None) => {
+            SeatSource::Play(PlayRequest { gaii, template, team, ..PlayRequest::default() })
+        }
     };
     let on_seated = |seat: &Joined| {
         eprintln!("{} is {} in arena {}", printable(&seat.gaii), seat.player_id, seat.arena_id);

@@ -10,7 +10,7 @@ use std::{
 use clap::ArgMatches;
 use serde_json::{Value, json};
 use tickpit_arena::Arena;
-use tickpit_contest::run::{JunitFile, Run, Suite, Summary, percent, tier_of};
+use tickpit_contest::run::{JunitFile, Run, Suite, Summary, percent};
 use tickpit_statistics::Tally;
 
 use super::{
@@ -53,7 +53,7 @@ pub fn run(args: &Args, flags: &ArgMatches) -> Outcome {
 fn tasks(args: &Args) -> Outcome<Vec<Arc<Arena>>> {
     let (bundled, mut tasks) = (catalog::bundled()?, Vec::new());
     for &tier in &args.tiers {
-        let mut lessons = Vec::from_iter(bundled.arenas().filter(|it| tier_of(it) == Some(tier)));
+        let mut lessons = Vec::from_iter(bundled.arenas().filter(|it| it.tier() == Some(tier)));
         if lessons.is_empty() {
             return Err(Failure::input(format!(
                 "there is no tier {tier}; `tickpit arenas` lists them"

@@ -66,6 +66,7 @@ pub(crate) fn find_snapshot(bytes: &[u8], offset: u64) -> Option<usize> {
 }
 
 /// Turns entries into the bytes to append to a journal.
+#[derive(Clone)]
 pub struct Recorder {
     bytes: Vec<u8>,
     /// Where in `bytes` the open block begins.

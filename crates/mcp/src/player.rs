@@ -1,18 +1,17 @@
-//! What each tool does.
+//! The tools that need a server: finding a match, taking and leaving a seat, and `feel`.
 
 use std::time::Duration;
 
+use serde_json::{Value, json};
 use tickpit_client::{Client, ClientError, Reconnect};
-use tickpit_geometry::{DVec2, heading, round_degrees};
-use tickpit_protocol::{Action, ErrorCode, JoinRequest, Phase, Place, PlayRequest};
-use tickpit_text::{fold, unknown};
+use tickpit_protocol::{ErrorCode, JoinRequest, Joined, PlayRequest, TemplateSummary};
+use tickpit_text::unknown;
+use tickpit_tools::{Answer, Nothing, Output, Seat, read, seat_tools};
 
 use crate::{
-    Answer,
-    arguments::{Act, Feel, Join, Nothing, Rules, Travel},
-    route,
-    seat::Seat,
-    view,
+    arguments::{Feel, Join},
+    catalog::{self, Templates},
+    server_link::{ServerLink, advice},
 };
 
 const DEFAULT_TEMPLATE: &str = "llm-duel";
@@ -25,26 +24,11 @@ const FEEL_RETRY_LIMIT: Duration = Duration::from_secs(45);
 
 pub(crate) struct Player {
     client: Client,
-    seat: Option<Seat>,
+    seat: Option<(Joined, Seat)>,
 }
 
-/// A refusal, with what to do about it.
-fn advice(error: ClientError) -> String {
-    let next = match error.code() {
-        Some(ErrorCode::NotFound | ErrorCode::Unauthorized) => {
-            "The arena may have closed. Call `join` for a new match."
-        }
-        Some(ErrorCode::InvalidRequest) => "Nothing was sent. Fix the arguments and call again.",
-        Some(_) if !error.is_temporary() => "Do as that says, or call `join` with other arguments.",
-        _ => "Call again in a little while. If it goes on, tell your user.",
-    };
-    format!("{error}\n{next}")
-}
-
-fn show(seat: &mut Seat) -> String {
-    let text = view::of(&seat.frame, &seat.baseline, seat.result.as_ref());
-    seat.mark_read();
-    text
+fn not_seated(error: ClientError) -> String {
+    format!("{error}\nYou have no seat. Fix that, and call `join` again.")
 }
 
 impl Player {
@@ -52,24 +36,53 @@ impl Player {
         Self { client, seat: None }
     }
 
-    fn seat(&mut self) -> Result<&mut Seat, String> {
-        self.seat.as_mut().ok_or_else(|| NO_SEAT.into())
+    pub fn is_seat_tool(name: &str) -> bool {
+        seat_tools().iter().any(|tool| tool.name == name)
     }
 
-    pub async fn rules(&self, Rules { section }: Rules) -> Answer {
-        let manual = self.client.manual().await.map_err(advice)?;
-        let Some(wanted) = section else {
-            // The rest is the wire protocol, which these tools speak for the model.
-            return Ok(manual.split("\n# Protocol").next().unwrap_or_default().into());
+    /// Serves any tool but `join`. If the future is dropped, nothing is lost.
+    pub async fn call(&mut self, name: &str, arguments: Value) -> Answer {
+        match name {
+            "rules" => {
+                tickpit_tools::rules(&self.client.manual().await.map_err(advice)?, arguments)
+            }
+            "templates" => self.templates(read(arguments)?).await,
+            "feel" => self.feel(read(arguments)?).await,
+            "leave" => self.leave().await,
+            _ if Self::is_seat_tool(name) => {
+                self.seat.as_mut().ok_or(NO_SEAT)?.1.call(name, arguments).await
+            }
+            _ => Err(unknown("tool", name, catalog::tools().iter().map(|tool| &*tool.name))),
+        }
+    }
+
+    pub fn take_back_view(&mut self) {
+        self.seat.iter_mut().for_each(|(_, seat)| seat.take_back_view());
+    }
+
+    /// A request that tells the server that the seat is still wanted. The mail that it reads comes again.
+    pub fn heartbeat(&self) -> Option<impl Future<Output = ()> + use<>> {
+        let (joined, seat) = self.seat.as_ref().filter(|(_, seat)| !seat.has_ended())?;
+        let query = format!("tiles=none&lastFrameId={}", seat.frame().state.frame_id.unwrap_or(0));
+        let (client, joined) = (self.client.clone(), joined.clone());
+        Some(async move { _ = client.frame_text(&joined, &query).await })
+    }
+
+    async fn templates(&self, Nothing {}: Nothing) -> Answer {
+        let mut templates = self.client.templates().await.map_err(advice)?;
+        // A bundled scenario's description begins with its tier and its lesson.
+        templates.sort_by_key(|it| it.scenario.then(|| it.description.clone()));
+        let line = |it: &TemplateSummary| {
+            let kind = if it.scenario { "scenario".into() } else { it.mode.to_string() };
+            let seats = tickpit_text::counted(it.max_players as usize, "seat");
+            format!("{} ({kind}, {seats}): {}", it.name, it.description)
         };
-        let sections = manual.split("\n## ").skip(1).filter_map(|it| it.split_once('\n'));
-        let found = sections.clone().find(|(title, _)| fold(title) == fold(&wanted));
-        let missing = || unknown("section", &wanted, sections.map(|(title, _)| title));
-        found.map(|(title, text)| format!("## {title}\n{text}")).ok_or_else(missing)
+        let text = Vec::from_iter(templates.iter().map(line)).join("\n");
+        Ok(Output { text: text.clone(), data: Some(json!(Templates { text, templates })) })
     }
 
-    pub async fn join(&mut self, Join { gaii, template, arena, join_code, team }: Join) -> Answer {
-        if let Some(seat) = &mut self.seat
+    pub async fn take_seat(&mut self, asked: Join) -> Result<(), String> {
+        if let Some((_, seat)) = &mut self.seat
             && seat.refresh().await.is_ok()
             && !seat.has_ended()
         {
@@ -78,95 +91,76 @@ impl Player {
                     .into(),
             );
         }
-        let joined = match (arena, template) {
-            (Some(_), Some(_)) => return Err("Give `arena` or `template`, and not both.".into()),
-            (Some(arena), None) => {
-                self.client.join(&arena, &JoinRequest { gaii, team, join_code }).await
+        let (joined, players) = self.join(asked).await?;
+        let id = &joined.arena_id;
+        let watch = joined.watch_url.as_ref().map(|url| format!(" Your user can watch at {url}"));
+        let others = (players > 1).then(|| {
+            format!(
+                "\nThe match starts when it has {players} players. Tell your user: each of the others \
+                 must `join` with `arena` set to {id}."
+            )
+        });
+        let (watch, others) = (watch.unwrap_or_default(), others.unwrap_or_default());
+        let welcome = format!("You have a seat in arena {id}.{watch}{others}");
+        let link = Box::new(ServerLink::new(self.client.clone(), joined.clone()));
+        match Seat::take(link, welcome).await {
+            Ok(seat) => self.seat = Some((joined, seat)),
+            Err(why) => {
+                _ = self.client.leave(&joined).await;
+                return Err(why);
             }
-            (None, template) => {
-                let template = Some(template.unwrap_or_else(|| DEFAULT_TEMPLATE.into()));
-                self.client.play(&PlayRequest { gaii, template, team, opponent: None }).await
-            }
-        };
-        let joined = joined.map_err(|error| {
-            format!("{error}\nYou have no seat. Fix that, and call `join` again.")
-        })?;
-        let seat = self.seat.insert(Seat::take(self.client.clone(), joined).await.map_err(advice)?);
-        seat.wait_until(Seat::may_act).await.map_err(advice)?;
-        Ok(format!("{}\n{}", view::welcome(&seat.joined, &seat.baseline), show(seat)))
-    }
-
-    pub async fn observe(&mut self, Nothing {}: Nothing) -> Answer {
-        let seat = self.seat()?;
-        let turn = seat.frame.state.turn;
-        // After two missed turns a lockstep match no longer waits for this seat, and runs by itself.
-        let has_moved_on =
-            |seat: &Seat| seat.frame.state.turn != turn && seat.frame.observation.me.alive;
-        seat.wait_until(|seat| seat.may_act() || has_moved_on(seat)).await.map_err(advice)?;
-        Ok(show(seat))
-    }
-
-    pub async fn act(&mut self, Act { actions }: Act) -> Answer {
-        let seat = self.seat()?;
-        if seat.has_ended() || seat.frame.state.phase == Phase::Lobby {
-            seat.refresh().await.map_err(advice)?;
-            return Err(format!(
-                "Nothing was sent: the match was not being played.\n{}",
-                show(seat)
-            ));
         }
-        let command = match seat.send(actions).await {
-            Err(ClientError::Refused(error)) if error.code == ErrorCode::StaleTurn => {
-                seat.refresh().await.map_err(advice)?;
-                let opening =
-                    "Nothing was sent: that turn has passed, or has your command already.";
-                return Err(format!("{opening} Decide again from this view.\n{}", show(seat)));
+        Ok(())
+    }
+
+    /// Also returns how many players an arena of its own waits for.
+    async fn join(&self, asked: Join) -> Result<(Joined, u32), String> {
+        let Join { gaii, template, opponent, players, turn_seconds, arena, join_code, team } =
+            asked;
+        if let Some(arena) = arena {
+            if template.is_some()
+                || opponent.is_some()
+                || players.is_some()
+                || turn_seconds.is_some()
+            {
+                return Err("An `arena` is set up already. Leave out `template`, `opponent`, \
+                            `players` and `turnSeconds`, or leave out `arena`."
+                    .into());
             }
-            sent => sent.map_err(advice)?,
-        };
-        seat.wait_until(|seat| seat.has_results_of(command)).await.map_err(advice)?;
-        let note = match seat.has_results_of(command) {
-            true => "",
-            false => "Your command is accepted, and has yet to run. Do not send it again.\n",
-        };
-        Ok(format!("{note}{}", show(seat)))
-    }
-
-    pub async fn travel(
-        &mut self,
-        Travel { x, y, speed_meters_per_second, aim_degrees }: Travel,
-    ) -> Answer {
-        let seat = self.seat()?;
-        // Off the lockstep clock the unit has moved on since the last view.
-        if seat.frame.state.turn.is_none() {
-            seat.refresh().await.map_err(advice)?;
+            let request = JoinRequest { gaii, team, join_code };
+            return Ok((self.client.join(&arena, &request).await.map_err(not_seated)?, 1));
         }
-        let (observation, goal) = (&seat.frame.observation, DVec2::new(x, y));
-        let route = route::plan(observation, &seat.baseline, goal)?;
-        let toward = round_degrees(heading(goal - observation.me.position.xy()));
-        let actions = vec![
-            Action::Move {
-                heading_degrees: None,
-                waypoints: Some(route.waypoints.iter().copied().map(Place::rounded).collect()),
-                speed_meters_per_second,
-                duration_seconds: None,
-            },
-            Action::Aim { heading_degrees: aim_degrees.unwrap_or(toward) },
-        ];
-        Ok(format!("{}\n{}", route.summary, self.act(Act { actions }).await?))
+        let template = template.unwrap_or_else(|| DEFAULT_TEMPLATE.into());
+        let players = match players {
+            Some(players) => players,
+            // No house bot earns a scenario's pass, so it needs a player in every seat.
+            None => (self.client.templates().await.map_err(not_seated)?.iter())
+                .find(|it| it.name == template && it.scenario)
+                .map_or(1, |scenario| scenario.max_players),
+        };
+        let request = PlayRequest {
+            gaii,
+            template: Some(template),
+            team,
+            opponent,
+            players: Some(players),
+            lockstep: Some(true),
+            turn_seconds,
+        };
+        Ok((self.client.play(&request).await.map_err(not_seated)?, players))
     }
 
-    pub async fn feel(
-        &mut self,
+    async fn feel(
+        &self,
         Feel { section, fields, id, mut arena, r#match, frame, mut unit }: Feel,
     ) -> Answer {
         let mut finished = r#match;
-        if let (None, None, Some(seat)) = (&arena, &finished, &self.seat) {
+        if let (None, None, Some((joined, seat))) = (&arena, &finished, &self.seat) {
             match seat.has_ended() {
-                true => finished = Some(seat.frame.state.session_id.to_string()),
-                false => arena = Some(seat.joined.arena_id.to_string()),
+                true => finished = Some(seat.frame().state.session_id.to_string()),
+                false => arena = Some(joined.arena_id.to_string()),
             }
-            unit = unit.or_else(|| Some(seat.joined.player_id.to_string()));
+            unit = unit.or_else(|| Some(joined.player_id.to_string()));
         }
         let default_section = if fields.is_some() { "animators" } else { DEFAULT_SECTIONS };
         let query = [
@@ -181,7 +175,8 @@ impl Player {
         let query: Vec<_> =
             query.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
         let reply = Reconnect::within(FEEL_RETRY_LIMIT).retry(|| self.client.feel(&query)).await;
-        reply.map_err(|error| match error.code() {
+        let output = |text: String| Output { data: serde_json::from_str(&text).ok(), text };
+        reply.map(output).map_err(|error| match error.code() {
             Some(ErrorCode::Unauthorized | ErrorCode::Forbidden) => {
                 "`feel` sees through fog, and you may not spectate that match. Call it once the match is over, or \
                  with the `arena` of a public one, such as `demo`. For a private match, your user must \
@@ -193,14 +188,14 @@ impl Player {
     }
 
     pub async fn leave(&mut self) -> Answer {
-        let seat = self.seat.take().ok_or(NO_SEAT)?;
-        match self.client.leave(&seat.joined).await {
-            Err(error) if error.is_temporary() => {
-                self.seat = Some(seat);
-                Err(advice(error))
-            }
+        let (joined, _) = self.seat.as_ref().ok_or(NO_SEAT)?;
+        match self.client.leave(joined).await {
+            Err(error) if error.is_temporary() => Err(advice(error).into()),
             // Any other refusal means that the seat has gone already.
-            _ => Ok("You have left. Call `join` for a new match.".into()),
+            _ => {
+                self.seat = None;
+                Ok("You have left. Call `join` for a new match.".to_owned().into())
+            }
         }
     }
 }

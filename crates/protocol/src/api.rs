@@ -119,6 +119,7 @@ pub struct Identified {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct PlayRequest {
     /// The player's name: printable characters.
     #[schema(min_length = 1, max_length = 128)]
@@ -129,9 +130,21 @@ pub struct PlayRequest {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(min_length = 1, max_length = 64)]
     pub team: Option<String>,
-    /// The house bot to duel, when there is no `template`.
+    /// The house bot for the empty seats. With this or any field below, you get an arena of your own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opponent: Option<BotKind>,
+    /// The match starts when it has this many players. The others join by its `arenaId`. Default: 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 1, maximum = 512)]
+    pub players: Option<u32>,
+    /// With true, the match is on the lockstep clock, and each turn waits up to 10 minutes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lockstep: Option<bool>,
+    /// With `lockstep`, the length of a turn: a multiple of 0.05. Default: the template's if it is
+    /// lockstep, else 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 0.05, maximum = 5)]
+    pub turn_seconds: Option<f64>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -1,176 +1,201 @@
 //! Episodes of one arena, stepped together with the GIL released. Every environment is one of these.
 
-use std::{
-    collections::BTreeMap,
-    path::PathBuf,
-    sync::{Arc, Mutex, PoisonError},
-};
-
-use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray2};
+use numpy::{PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray2};
+use parking_lot::Mutex;
 use pyo3::{exceptions::PyRuntimeError, prelude::*};
-use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
-use tickpit_arena::Arena;
-use tickpit_protocol::{BotKind, STEP_SECONDS, TICKS_PER_STEP, seconds, ticks};
-use tickpit_session::{
-    PlayerNumber,
-    headless::{self, Occupant, SeatRequest},
-};
-use tickpit_text::quote;
 
 use crate::{
-    arenas, bad_value,
-    encoder::{self, Choice},
-    episode::{Episode, Setup},
+    arrays::{Rows, ViewRows, ViewSlices, Views, in_rows},
+    bad_value,
+    encoder::Choice,
+    episode::{Episode, StepResult},
+    global_state,
     picture::Picture,
-    reward::{Rewards, StepResult},
+    saved_state::State,
+    seeds::Draw,
+    setup::{Settings, Setup},
+    workers::Workers,
 };
 
-type Flags<'py> = Bound<'py, PyArray1<bool>>;
-type Observations<'py> = Bound<'py, PyArray2<f32>>;
+/// What the package's `Step` is made from. Each array has a row for each seat that the caller plays.
+type Step<'py> = (
+    Views<'py>,
+    // The reward, and then its terms.
+    Rows<'py, f64>,
+    // Who has terminated, was truncated, and took the step.
+    Rows<'py, bool>,
+    // For each slot, 0 or 1 more than the outcome's index.
+    Rows<'py, u8>,
+    Vec<Ending<'py>>,
+);
 
-/// Observations, rewards, and who has terminated, was truncated, and took the step.
-type Step<'py> = (Observations<'py>, Bound<'py, PyArray1<f64>>, Flags<'py>, Flags<'py>, Flags<'py>);
+/// A row whose episode has ended: whether it won, why, the seed, and its last observation if the next
+/// episode has taken that one's place.
+type Ending<'py> = (usize, bool, &'static str, u64, Option<Bound<'py, PyArray1<f32>>>);
 
-/// Read from the attributes of the package's `Settings`, which has checked the numbers.
-#[derive(FromPyObject)]
-pub struct Settings {
-    arena: PathBuf,
-    overrides_json: Option<String>,
-    bots: BTreeMap<String, String>,
-    /// If given, every other seat is a house bot's.
-    only_agent: Option<String>,
-    steps_per_action: Option<u64>,
-    rewards: Rewards,
-    record: bool,
+struct Slot {
+    episode: Episode,
+    /// The episode that the last step ended and replaced, with its last observations.
+    finished: Option<Box<(Episode, Vec<f32>)>>,
 }
 
 #[pyclass(module = "tickpit._native")]
 pub struct Batch {
     setup: Setup,
     /// A session is not `Sync`, and a Python class must be. It is never locked.
-    episodes: Mutex<Vec<Episode>>,
-    pool: Option<ThreadPool>,
-    #[pyo3(get)]
-    agents: Vec<String>,
-    /// The seed that the arena's file sets.
-    #[pyo3(get)]
-    arena_seed: Option<u64>,
-    #[pyo3(get)]
-    steps_per_action: u64,
+    slots: Mutex<Vec<Slot>>,
+    workers: Workers,
+    resets_in_same_step: bool,
 }
 
 #[pymethods]
 impl Batch {
     #[new]
-    fn new(settings: Settings, threads: usize) -> PyResult<Self> {
-        let arena = arenas::find(&settings.arena, settings.overrides_json.as_deref())?;
-        let bots = house_bots(&arena, &settings).map_err(bad_value)?;
-        let agents = (1..).zip(&bots).filter(|(_, bot)| bot.is_none());
-        let agents = agents.map(|(number, _)| seat_name(number)).collect();
-        let seat = |(index, bot): (usize, Option<BotKind>)| SeatRequest {
-            occupant: match bot {
-                Some(kind) => Occupant::Bot(kind),
-                None => Occupant::External { gaii: format!("agent-{}", index + 1) },
-            },
-            team: arena.seats.get(index).and_then(|seat| seat.team.clone()),
-        };
-        let seats = bots.into_iter().enumerate().map(seat).collect();
-        let steps_per_action =
-            settings.steps_per_action.unwrap_or(ticks(arena.turn_seconds) / TICKS_PER_STEP);
-        let arena_seed = arena.seed;
-        let arena = Arc::new(Arena {
-            turn_seconds: seconds(steps_per_action.saturating_mul(TICKS_PER_STEP))
-                .max(STEP_SECONDS),
-            ..headless::arena(&arena)
-        });
-        let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build());
-        let pool = pool.transpose().map_err(|cause| {
-            PyRuntimeError::new_err(format!("cannot start {threads} threads ({cause}); use fewer"))
-        })?;
-        let setup = Setup { arena, seats, rewards: settings.rewards, is_recorded: settings.record };
-        Ok(Self { setup, episodes: Mutex::default(), pool, agents, arena_seed, steps_per_action })
+    fn new(
+        settings: Settings,
+        arenas: usize,
+        threads: usize,
+        resets_in_same_step: bool,
+    ) -> PyResult<Self> {
+        let setup = Setup::new(settings, arenas).map_err(bad_value)?;
+        let workers = Workers::new(threads);
+        Ok(Self { setup, slots: Mutex::default(), workers, resets_in_same_step })
     }
 
-    /// Begins an episode for each seed.
-    fn reset<'py>(&mut self, py: Python<'py>, seeds: Vec<u64>) -> PyResult<Observations<'py>> {
-        let length = self.agents.len() * encoder::LENGTH;
-        let mut observations = vec![0.0; seeds.len() * length];
-        let begin = |(&seed, out): (&u64, &mut [f32])| {
-            let mut episode = Episode::begin(&self.setup, seed)?;
-            episode.observe(out);
-            Ok::<_, String>(episode)
-        };
-        let episodes: Result<Vec<_>, _> =
-            py.detach(|| seeds.iter().zip(observations.chunks_mut(length)).map(begin).collect());
-        self.episodes = Mutex::new(episodes.map_err(bad_value)?);
-        by_agent(py, observations)
+    /// The seats that the caller plays, its opponents' included.
+    #[getter]
+    fn seats(&self) -> Vec<&str> {
+        self.setup.caller_seats.iter().map(|seat| &*seat.name).collect()
     }
 
-    /// Takes a row of actions for each agent of each episode. An episode that is over is followed
-    /// by the next, and its agents take no step.
+    #[getter]
+    fn steps_per_action(&self) -> u64 {
+        self.setup.steps_per_action
+    }
+
+    #[getter]
+    fn state_parts(&self) -> Vec<(&'static str, usize, &'static [&'static str])> {
+        global_state::parts(&self.setup.arena).to_vec()
+    }
+
+    /// Begins an episode in each arena. With no seed they follow the last ones, or else the arena's own
+    /// seed, or else `random_seed`.
+    fn reset(&mut self, py: Python<'_>, seed: Option<u64>, random_seed: u64) -> PyResult<()> {
+        let (setup, slots) = (&self.setup, self.slots.get_mut());
+        let draws = match seed {
+            None if !slots.is_empty() => {
+                slots.iter().map(|slot| setup.seeds.after(slot.episode.draw)).collect()
+            }
+            seed => setup.seeds.first(seed.or(setup.arena_seed).unwrap_or(random_seed)),
+        };
+        let mut jobs: Vec<(Draw, _)> = draws.into_iter().map(|draw| (draw, None)).collect();
+        let begin = |(draw, out): &mut (Draw, Option<Episode>)| {
+            Episode::begin(setup, *draw).map(|episode| *out = Some(episode))
+        };
+        py.detach(|| self.workers.run(&mut jobs, begin)).map_err(bad_value)?;
+        *slots = slots_of(jobs.into_iter().filter_map(|(_, episode)| episode));
+        Ok(())
+    }
+
+    fn observe<'py>(&mut self, py: Python<'py>) -> PyResult<Views<'py>> {
+        let (layout, slots) = (&self.setup.layout, begun(&mut self.slots)?);
+        let mut views = ViewRows::new(layout, slots.len() * self.setup.caller_seats.len());
+        for (mut out, slot) in views.split(slots.len()).zip(slots) {
+            slot.episode.observe(layout, &mut out);
+        }
+        views.into_arrays(py)
+    }
+
+    /// For each row, whether its episode goes on, and whether its unit can act.
+    fn standing<'py>(&mut self, py: Python<'py>) -> PyResult<Rows<'py, bool>> {
+        let rows = Vec::from_iter(self.slots.get_mut().iter().flat_map(|it| it.episode.standing()));
+        PyArray1::from_slice(py, rows.as_flattened()).reshape([rows.len(), 2])
+    }
+
+    /// Takes a row of actions for each seat of each episode. Unless it resets in the same step, an episode
+    /// that is over is followed by the next, and its agents take no step.
     fn step<'py>(
         &mut self,
         py: Python<'py>,
-        actions: PyReadonlyArray2<'py, i64>,
+        actions: PyReadonlyArray2<'py, f64>,
     ) -> PyResult<Step<'py>> {
-        let (setup, width) = (&self.setup, self.agents.len());
-        let episodes = begun(&mut self.episodes)?;
-        let choices = choices(&actions, &self.agents, episodes.len()).map_err(bad_value)?;
-        let length = width * encoder::LENGTH;
-        let mut observations = vec![0.0; episodes.len() * length];
+        let (setup, width) = (&self.setup, self.setup.caller_seats.len());
+        let slots = begun(&mut self.slots)?;
+        let choices = choices(setup, actions.as_slice()?, slots.len()).map_err(bad_value)?;
+        let mut views = ViewRows::new(&setup.layout, choices.len());
         let mut results = vec![StepResult::default(); choices.len()];
-        let work = (episodes.iter_mut().zip(choices.chunks(width)))
-            .zip(results.chunks_mut(width).zip(observations.chunks_mut(length)));
-        let mut work: Vec<_> = work.collect();
-        let play = |((episode, choices), (results, out)): &mut Work<'_>| {
-            if episode.is_over() {
-                **episode = Episode::begin(setup, episode.next_seed())?;
-            } else {
+        let outputs = results.chunks_mut(width).zip(views.split(slots.len()));
+        let mut jobs: Vec<Job<'_>> =
+            slots.iter_mut().zip(choices.chunks(width)).zip(outputs).collect();
+        let resets_in_same_step = self.resets_in_same_step;
+        let play = |((slot, choices), (results, out)): &mut Job<'_>| {
+            let (was_over, episode) = (slot.episode.is_over(), &mut slot.episode);
+            slot.finished = None;
+            if !was_over {
                 episode.step(setup, choices, results)?;
+                episode.observe(&setup.layout, out);
             }
-            episode.observe(out);
-            Ok::<_, String>(())
+            if was_over || resets_in_same_step && episode.is_over() {
+                let next = Episode::begin(setup, setup.seeds.after(episode.draw))?;
+                let ended = std::mem::replace(episode, next);
+                slot.finished = (!was_over).then(|| Box::new((ended, out.observations.to_vec())));
+                out.observations.fill(0.0);
+                episode.observe(&setup.layout, out);
+            }
+            Ok(())
         };
-        let pool = &self.pool;
-        let played = py.detach(|| match pool {
-            Some(pool) => pool.install(|| work.par_iter_mut().try_for_each(play)),
-            None => work.iter_mut().try_for_each(play),
+        py.detach(|| self.workers.run(&mut jobs, play)).map_err(PyRuntimeError::new_err)?;
+        let length = setup.layout.observation_length();
+        let endings = results.iter().enumerate().filter_map(|(row, result)| {
+            let (ending, finished) = (result.ending?, slots[row / width].finished.as_deref());
+            let last = finished
+                .map(|(_, rows)| PyArray1::from_slice(py, &rows[row % width * length..][..length]));
+            Some((row, ending.fate.has_won, ending.reason, ending.seed, last))
         });
-        played.map_err(PyRuntimeError::new_err)?;
-        let flags =
-            |flag: fn(&StepResult) -> bool| PyArray1::from_iter(py, results.iter().map(flag));
+        let (rewards, flags, outcomes) = numbers(&results);
+        let rows = results.len();
         Ok((
-            by_agent(py, observations)?,
-            PyArray1::from_iter(py, results.iter().map(|result| result.reward)),
-            flags(|result| result.is_terminated),
-            flags(|result| result.is_truncated),
-            flags(|result| result.is_active),
+            views.into_arrays(py)?,
+            in_rows(py, rewards, rows)?,
+            in_rows(py, flags, rows)?,
+            in_rows(py, outcomes, rows)?,
+            endings.collect(),
         ))
     }
 
-    /// For each episode, the seed of the one that follows it. Empty before the first reset.
-    fn next_seeds(&mut self) -> Vec<u64> {
-        let episodes = self.episodes.get_mut().unwrap_or_else(PoisonError::into_inner);
-        episodes.iter().map(Episode::next_seed).collect()
+    fn get_state(&mut self) -> State {
+        State::of(&self.setup, self.slots.get_mut().iter().map(|slot| &slot.episode))
+    }
+
+    fn set_state(&mut self, py: Python<'_>, state: &State) -> PyResult<()> {
+        let episodes = py.detach(|| state.episodes(&self.setup)).map_err(bad_value)?;
+        *self.slots.get_mut() = slots_of(episodes.into_iter());
+        Ok(())
+    }
+
+    /// A row for each arena.
+    fn global_state<'py>(&mut self, py: Python<'py>) -> PyResult<Rows<'py, f32>> {
+        let (slots, length) = (begun(&mut self.slots)?, global_state::length(&self.setup.arena));
+        let mut rows = vec![0.0; slots.len() * length];
+        for (slot, row) in slots.iter().zip(rows.chunks_mut(length)) {
+            let session = &slot.episode.played.session;
+            let world = session.spectate(&mut Some(session.map_version()));
+            global_state::write(session.arena(), &world, row);
+        }
+        in_rows(py, rows, slots.len())
     }
 
     fn result_json(&mut self, index: usize) -> PyResult<Option<String>> {
-        let result = self.episode(index)?.session().result();
-        result.map(serde_json::to_string).transpose().map_err(bad_value)
+        self.slot(index)?.latest_played().played.result_json()
     }
 
     fn replay(&mut self, py: Python<'_>, index: usize) -> PyResult<Vec<u8>> {
-        if !self.setup.is_recorded {
-            let message = "this episode was not recorded; make the environment with record=True";
-            return Err(PyRuntimeError::new_err(message));
-        }
-        let episode = self.episode(index)?;
-        py.detach(move || Episode::replay(&*{ episode }))
-            .map_err(|error| PyRuntimeError::new_err(format!("the episode's journal {error}")))
+        let slot = self.slot(index)?;
+        py.detach(move || Slot::latest_played(&*{ slot }).played.replay())
     }
 
     fn render<'py>(&mut self, py: Python<'py>, index: usize) -> PyResult<Bound<'py, PyArray3<u8>>> {
-        let picture = Picture::of(&self.episode(index)?.session().spectate(&mut None));
+        let picture = Picture::of(&self.slot(index)?.episode.played.session.spectate(&mut None));
         PyArray1::from_vec(py, picture.pixels.into_flattened()).reshape([
             picture.height,
             picture.width,
@@ -179,81 +204,60 @@ impl Batch {
     }
 }
 
-/// An episode, its agents' choices, and where their results and observations go.
-type Work<'a> = ((&'a mut Episode, &'a [Choice]), (&'a mut [StepResult], &'a mut [f32]));
+/// An arena, its seats' choices, and where their results and observations go.
+type Job<'a> = ((&'a mut Slot, &'a [Choice]), (&'a mut [StepResult], ViewSlices<'a>));
 
 impl Batch {
-    fn episode(&mut self, index: usize) -> PyResult<&mut Episode> {
-        let episodes = begun(&mut self.episodes)?;
-        let last = episodes.len() - 1;
-        (episodes.get_mut(index))
+    fn slot(&mut self, index: usize) -> PyResult<&mut Slot> {
+        let slots = begun(&mut self.slots)?;
+        let last = slots.len() - 1;
+        (slots.get_mut(index))
             .ok_or_else(|| bad_value(format!("there is no arena {index}; give 0 to {last}")))
     }
 }
 
-fn begun(episodes: &mut Mutex<Vec<Episode>>) -> PyResult<&mut [Episode]> {
-    match &mut episodes.get_mut().unwrap_or_else(PoisonError::into_inner)[..] {
+impl Slot {
+    /// The episode that the last step was in.
+    fn latest_played(&self) -> &Episode {
+        self.finished.as_deref().map_or(&self.episode, |(episode, _)| episode)
+    }
+}
+
+fn slots_of(episodes: impl Iterator<Item = Episode>) -> Vec<Slot> {
+    episodes.map(|episode| Slot { episode, finished: None }).collect()
+}
+
+fn begun(slots: &mut Mutex<Vec<Slot>>) -> PyResult<&mut [Slot]> {
+    match &mut slots.get_mut()[..] {
         [] => Err(PyRuntimeError::new_err("no episode has begun; call reset() first")),
-        episodes => Ok(episodes),
+        slots => Ok(slots),
     }
 }
 
-fn by_agent(py: Python<'_>, observations: Vec<f32>) -> PyResult<Observations<'_>> {
-    let rows = observations.len() / encoder::LENGTH;
-    PyArray1::from_vec(py, observations).reshape([rows, encoder::LENGTH])
-}
-
-fn choices(
-    actions: &PyReadonlyArray2<'_, i64>,
-    agents: &[String],
-    episodes: usize,
-) -> Result<Vec<Choice>, String> {
-    let (actions, rows) = (actions.as_array(), episodes * agents.len());
-    if actions.dim() != (rows, 4) {
-        return Err(format!("the actions have shape {:?}; give ({rows}, 4)", actions.dim()));
+fn choices(setup: &Setup, actions: &[f64], arenas: usize) -> Result<Vec<Choice>, String> {
+    let (seats, length) = (&setup.caller_seats, setup.layout.action_length());
+    if actions.len() != arenas * seats.len() * length {
+        return Err(format!("give {} actions of {length} numbers", arenas * seats.len()));
     }
-    let read = |row: usize| {
-        Choice::new(std::array::from_fn(|column| actions[[row, column]])).map_err(|why| {
-            let place = if episodes > 1 { format!(" in row {row}") } else { String::new() };
-            format!("the action of {}{place}: {why}", agents[row % agents.len()])
+    let read = |(row, numbers): (usize, &[f64])| {
+        setup.layout.choice(numbers).map_err(|why| {
+            let place =
+                if arenas > 1 { format!(" in arena {}", row / seats.len()) } else { String::new() };
+            format!("the action of {}{place}: {why}", seats[row % seats.len()].name)
         })
     };
-    (0..rows).map(read).collect()
+    actions.chunks_exact(length).enumerate().map(read).collect()
 }
 
-fn seat_name(number: u32) -> String {
-    PlayerNumber(number).player_id().to_string()
-}
-
-/// For each seat, its house bot unless it is an agent's.
-fn house_bots(arena: &Arena, settings: &Settings) -> Result<Vec<Option<BotKind>>, String> {
-    let names: Vec<_> = (1..=arena.max_players).map(seat_name).collect();
-    let Some(last) = names.last() else {
-        return Err(format!("`{}` has no seats; raise its `maxPlayers`", arena.name));
-    };
-    let mut named = settings.bots.keys().chain(&settings.only_agent);
-    if let Some(name) = named.find(|name| !names.contains(name)) {
-        let (arena, name) = (&arena.name, quote(name));
-        return Err(format!("`{arena}` has no seat {name}; its seats are player-1 to {last}"));
+/// The rewards, the flags and the outcomes of a [`Step`].
+fn numbers(results: &[StepResult]) -> (Vec<f64>, Vec<bool>, Vec<u8>) {
+    let (mut rewards, mut flags, mut outcomes) = (Vec::new(), Vec::new(), Vec::new());
+    for result in results {
+        rewards.push(result.terms.iter().sum());
+        rewards.extend(result.terms);
+        let is_cut_short = result.ending.map(|ending| ending.fate.is_cut_short);
+        flags.extend([is_cut_short == Some(false), is_cut_short == Some(true), result.is_active]);
+        outcomes.extend(result.outcomes.map(|it| it.map_or(0, |outcome| outcome as u8 + 1)));
     }
-    let filler = arena.filler();
-    let bot = |name: &String| match (settings.bots.get(name), &settings.only_agent) {
-        (Some(_), Some(agent)) if agent == name => {
-            Err(format!("{name} is the agent's seat; take it out of `bots`"))
-        }
-        (Some(kind), _) => kind.parse().map(Some).map_err(|why| format!("bots: {name}: {why}")),
-        (None, agent) => Ok(agent.as_ref().filter(|agent| *agent != name).map(|_| filler)),
-    };
-    let mut bots = names.iter().map(bot).collect::<Result<Vec<_>, _>>()?;
-    if arena.is_scenario() && settings.only_agent.is_some() {
-        // The session fills the seats after the last one named, and sees that no bot earns the pass.
-        let is_named = |name: &String| {
-            settings.bots.contains_key(name) || settings.only_agent.as_ref() == Some(name)
-        };
-        bots.truncate(names.iter().rposition(is_named).map_or(0, |last| last + 1));
-    }
-    if bots.iter().all(Option::is_some) {
-        return Err("every seat has a house bot; leave one out of `bots` for an agent".into());
-    }
-    Ok(bots)
+    (rewards, flags, outcomes)
 }

@@ -1,73 +1,89 @@
 //! One headless match on the lockstep clock, with a policy in some seats and house bots in the rest.
 
-use std::sync::Arc;
-
-use tickpit_arena::Arena;
-use tickpit_journal::{JournalError, Recording, write_replay};
-use tickpit_protocol::{Command, Phase};
-use tickpit_session::{
-    Identity, PlayerNumber, Session,
-    headless::{self, NOW, SeatRequest, StartError},
-};
-use xxhash_rust::xxh3::xxh3_64;
+use serde::{Deserialize, Serialize};
+use tickpit_protocol::{Command, Outcome};
+use tickpit_session::{PlayerNumber, Session, headless::NOW};
 
 use crate::{
-    encoder::{self, Choice, Perception},
-    reward::{Progress, Rewards, StepResult},
+    arrays::ViewSlices,
+    encoder::{Choice, Layout, OUTCOME_SLOTS, Perception},
+    local_match::LocalMatch,
+    reward::{Fate, Progress, Terms},
+    seeds::Draw,
+    setup::Setup,
 };
 
-/// What all the episodes of an environment have in common.
-pub struct Setup {
-    pub arena: Arc<Arena>,
-    /// A seat with no house bot is an agent's.
-    pub seats: Vec<SeatRequest>,
-    pub rewards: Rewards,
-    pub is_recorded: bool,
-}
-
+#[derive(Clone)]
 struct Agent {
     number: PlayerNumber,
     perception: Perception,
     progress: Progress,
+    fate: Option<Fate>,
+    /// It has been told that its episode is over.
     is_done: bool,
 }
 
+impl Agent {
+    fn is_down_for_good(&self) -> bool {
+        let me = &self.perception.frame().observation.me;
+        !me.alive && me.respawn_seconds_remaining.is_none()
+    }
+}
+
+/// What one step was to one agent.
+#[derive(Clone, Copy, Default)]
+pub struct StepResult {
+    /// False for an agent that did not take the step.
+    pub is_active: bool,
+    pub terms: Terms,
+    pub outcomes: [Option<Outcome>; OUTCOME_SLOTS.len()],
+    /// Present in its last step.
+    pub ending: Option<Ending>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Ending {
+    pub fate: Fate,
+    pub reason: &'static str,
+    pub seed: u64,
+}
+
+/// All that is needed to play an episode again, up to where it stands.
+#[derive(Serialize, Deserialize)]
+pub struct History {
+    draw: Draw,
+    choices: Vec<Choice>,
+    state_hash: String,
+}
+
+#[derive(Clone)]
 pub struct Episode {
-    session: Session,
+    pub draw: Draw,
+    pub played: LocalMatch,
     agents: Vec<Agent>,
-    journal: Vec<u8>,
+    /// Step by step, one for each agent.
+    choices: Vec<Choice>,
+    is_over: bool,
 }
 
 impl Episode {
-    pub fn begin(setup: &Setup, seed: u64) -> Result<Self, String> {
-        let identity = Identity::new(format!("episode-{seed}"), seed);
-        let (arena, requests) = (Arc::clone(&setup.arena), setup.seats.clone());
-        let (session, seats) = headless::start(arena, identity, setup.is_recorded, requests)
-            .map_err(|(StartError::Join(error) | StartError::Start(error))| error.message)?;
-        let mut episode = Self { session, agents: Vec::new(), journal: Vec::new() };
-        episode.skip_pause();
-        for number in seats.iter().filter(|seat| seat.bot.is_none()).map(|seat| seat.number) {
-            episode.session.stop_answering(number).map_err(|error| error.message)?;
-            let frame = episode.session.take_frame(number).map_err(|error| error.message)?;
-            let progress = Progress::of(&frame.observation);
+    pub fn begin(setup: &Setup, draw: Draw) -> Result<Self, String> {
+        let (mut played, numbers) = setup.start(draw.seed)?;
+        let agent = |number| {
+            let session = &mut played.session;
+            session.answer_tersely(number).map_err(|error| error.message)?;
+            let frame = session.take_frame(number).map_err(|error| error.message)?;
             let perception = Perception::new(frame)?;
-            episode.agents.push(Agent { number, perception, progress, is_done: false });
-        }
-        Ok(episode)
-    }
-
-    pub fn session(&self) -> &Session {
-        &self.session
-    }
-
-    /// Hashed, so that environments seeded 0, 1, 2 and so on do not play each other's episodes. It
-    /// fits in a JSON number.
-    pub fn next_seed(&self) -> u64 {
-        xxh3_64(&self.session.seed().to_le_bytes()) >> 11
+            let tally = session.tally(number).map_err(|error| error.message)?;
+            let progress = Progress::of(&perception, tally, None);
+            Ok(Agent { number, perception, progress, fate: None, is_done: false })
+        };
+        let agents = numbers.into_iter().map(agent).collect::<Result<_, String>>()?;
+        Ok(Self { draw, played, agents, choices: Vec::new(), is_over: false })
     }
 
     pub fn is_over(&self) -> bool {
-        self.agents.iter().all(|agent| agent.is_done)
+        self.is_over
     }
 
     /// Plays one turn. Both slices have an item for each agent, done or not.
@@ -75,56 +91,102 @@ impl Episode {
         &mut self,
         setup: &Setup,
         choices: &[Choice],
-        step_results: &mut [StepResult],
+        results: &mut [StepResult],
     ) -> Result<(), String> {
-        for (agent, &choice) in self.agents.iter().zip(choices) {
-            if self.session.is_awaiting(agent.number) {
-                let command =
-                    Command::new(agent.perception.command(choice, setup.arena.turn_seconds));
-                self.session.submit(agent.number, command, NOW).map_err(|error| error.message)?;
+        self.choices.extend_from_slice(choices);
+        for (agent, &choice) in self.agents.iter_mut().zip(choices) {
+            if self.played.session.is_awaiting(agent.number) {
+                let actions = agent.perception.command(choice, setup.arena.turn_seconds);
+                let submitted =
+                    self.played.session.submit(agent.number, Command::new(actions), NOW);
+                submitted.map_err(|error| error.message)?;
             }
         }
-        self.session.play_turn();
-        self.skip_pause();
-        for (agent, step_result) in
-            self.agents.iter_mut().zip(step_results).filter(|it| !it.0.is_done)
-        {
-            let taken =
-                agent.perception.take(|last| self.session.take_frame_into(agent.number, last));
-            taken.map_err(|error| error.message)?;
-            let (frame, result) = (agent.perception.frame(), self.session.result());
-            *step_result = setup.rewards.judge(&mut agent.progress, &frame.observation, result);
-            agent.is_done = step_result.is_terminated || step_result.is_truncated;
+        self.played.play_turn();
+        for ((agent, result), &choice) in self.agents.iter_mut().zip(&mut *results).zip(choices) {
+            if !agent.is_done {
+                agent.follow(setup, &mut self.played.session, &mut result.terms)?;
+                (result.is_active, result.outcomes) = (true, agent.perception.outcomes(choice));
+            }
+        }
+        // Nobody here has a choice left, so the house bots settle the match at once.
+        while !self.is_settled(setup) && self.agents.iter().all(Agent::is_down_for_good) {
+            self.played.play_turn();
+            for (agent, result) in self.agents.iter_mut().zip(&mut *results) {
+                if !agent.is_done {
+                    agent.follow(setup, &mut self.played.session, &mut result.terms)?;
+                }
+            }
+        }
+        self.is_over = self.is_settled(setup);
+        let reason = self.played.session.result().map_or("down", |result| result.reason.name());
+        for (agent, result) in self.agents.iter_mut().zip(results) {
+            if let Some(fate) = agent.fate.filter(|_| self.is_over || !setup.keeps_agents)
+                && !std::mem::replace(&mut agent.is_done, true)
+            {
+                result.ending = Some(Ending { fate, reason, seed: self.draw.seed });
+            }
         }
         Ok(())
     }
 
-    /// No tick passes in a scenario's pause and no action counts, so agents do not play it.
-    fn skip_pause(&mut self) {
-        while self.session.phase() == Phase::Paused {
-            self.session.play_turn();
-        }
-        self.session.take_journal(|bytes| self.journal.extend_from_slice(bytes));
+    fn is_settled(&self, setup: &Setup) -> bool {
+        let mut agents = self.agents.iter().zip(&setup.caller_seats);
+        agents.all(|(agent, seat)| seat.is_opponent || agent.fate.is_some())
     }
 
-    /// Writes each agent's observation into zeroes. One that is done keeps its last frame.
-    pub fn observe(&mut self, out: &mut [f32]) {
-        for (agent, row) in self.agents.iter_mut().zip(out.chunks_exact_mut(encoder::LENGTH)) {
-            agent.perception.observe(row);
+    /// Writes each agent's observation into zeroes, and its mask. One that is done keeps its last frame.
+    pub fn observe(&mut self, layout: &Layout, out: &mut ViewSlices<'_>) {
+        let (length, flags) = (layout.observation_length(), layout.mask_length());
+        for (row, Agent { perception, .. }) in self.agents.iter_mut().enumerate() {
+            perception.observe(layout, &mut out.observations[row * length..][..length]);
+            perception.write_mask(layout, &mut out.masks[row * flags..][..flags]);
         }
     }
 
-    /// A replay needs an end, so a match that has none gets one in a copy, and itself can go on.
-    pub fn replay(&self) -> Result<Vec<u8>, JournalError> {
-        let mut journal = self.journal.clone();
-        if self.session.result().is_none() {
-            let mut copy =
-                Session::recover(|| Ok(std::io::Cursor::new(&self.journal[..])), None)?.session;
-            copy.abort_because("the episode was saved before its match ended".into());
-            copy.take_journal(|bytes| journal.extend_from_slice(bytes));
+    /// For each agent, whether its episode goes on, and whether its unit is up.
+    pub fn standing(&self) -> impl Iterator<Item = [bool; 2]> {
+        let is_up = |agent: &Agent| agent.perception.frame().observation.me.alive;
+        self.agents.iter().map(move |agent| [!agent.is_done, is_up(agent) && !self.is_over])
+    }
+
+    pub fn history(&self) -> History {
+        let state_hash = self.played.session.state_hash();
+        History { draw: self.draw, choices: self.choices.clone(), state_hash }
+    }
+
+    pub fn from_history(setup: &Setup, history: &History) -> Result<Self, String> {
+        let mut episode = Self::begin(setup, history.draw)?;
+        for choices in history.choices.chunks_exact(episode.agents.len()) {
+            episode.step(setup, choices, &mut vec![StepResult::default(); choices.len()])?;
         }
-        let mut replay = Vec::new();
-        write_replay(Recording::open_journal(&journal[..])?, &mut replay)?;
-        Ok(replay)
+        if episode.played.session.state_hash() != history.state_hash {
+            return Err("this version of tickpit plays the saved episode differently; load it \
+                        with the version that saved it"
+                .into());
+        }
+        Ok(episode)
+    }
+}
+
+impl Agent {
+    /// Takes the frame after a turn, and adds what that turn was worth.
+    fn follow(
+        &mut self,
+        setup: &Setup,
+        session: &mut Session,
+        sum: &mut Terms,
+    ) -> Result<(), String> {
+        let taken = self.perception.take(|last| session.take_frame_into(self.number, last));
+        let tally = taken.and_then(|()| session.tally(self.number)).map_err(|it| it.message)?;
+        let progress = Progress::of(&self.perception, tally, session.result());
+        let fate = match self.fate {
+            None => Fate::of(&self.perception.frame().player_id, tally, session.result()),
+            Some(_) => None,
+        };
+        let terms = setup.rewards.terms(&self.progress, &progress, fate);
+        sum.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+        (self.progress, self.fate) = (progress, self.fate.or(fate));
+        Ok(())
     }
 }

@@ -3,26 +3,43 @@
 //! An episode drives a `Session`, and a policy sees only what the encoder makes of a player's frames.
 
 mod arenas;
+mod arrays;
 mod batch;
 mod encoder;
 mod episode;
+mod global_state;
+mod local_match;
+mod model_game;
 mod picture;
 mod reward;
+mod saved_state;
+mod seeds;
 mod served;
+mod setup;
+mod workers;
 
 use pyo3::{exceptions::PyValueError, prelude::*};
+use tickpit_protocol::Outcome;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<arenas::ArenaSource>()?;
     module.add_class::<batch::Batch>()?;
+    module.add_class::<model_game::Game>()?;
+    module.add_class::<saved_state::State>()?;
     module.add_class::<served::Encoder>()?;
     module.add_class::<served::KnownMap>()?;
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("OBSERVATION_PARTS", encoder::parts())?;
     module.add("ACTION_SIZES", encoder::ACTION_SIZES.to_vec())?;
+    module.add("CONTINUOUS_NAMES", encoder::CONTINUOUS_NAMES.to_vec())?;
+    module.add("MAX_SYMBOLS", encoder::MAX_SYMBOLS)?;
+    module.add("OUTCOME_SLOTS", encoder::OUTCOME_SLOTS.to_vec())?;
+    module.add("OUTCOMES", Vec::from_iter(Outcome::ALL.iter().map(|outcome| outcome.name())))?;
+    module.add("REWARD_TERMS", reward::TERMS.to_vec())?;
     module.add("DEEDS", encoder::DEEDS.map(|(name, _)| name).to_vec())
 }
 

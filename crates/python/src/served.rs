@@ -1,26 +1,28 @@
 //! The encoder and the known map, for a player whose frames come from a server.
 
-use numpy::PyArray1;
 use pyo3::{exceptions::PyRuntimeError, prelude::*};
 use tickpit_geometry::{DVec2, IVec2, tile_at};
 use tickpit_player::{KnownTile, Owner, PathOptions, find_path, turning_points};
 use tickpit_protocol::{Frame, Ground};
 
 use crate::{
+    arrays::{ViewRows, Views},
     bad_value,
-    encoder::{self, Choice, Perception},
+    encoder::{self, Encoding, Layout, Perception},
 };
 
 /// Encodes the frames of one match.
 #[pyclass(module = "tickpit._native")]
-#[derive(Default)]
-pub struct Encoder(Option<Perception>);
+pub struct Encoder {
+    layout: Layout,
+    perception: Option<Perception>,
+}
 
 #[pymethods]
 impl Encoder {
     #[new]
-    fn new() -> Self {
-        Self::default()
+    fn new(encoding: Encoding) -> PyResult<Self> {
+        Ok(Self { layout: Layout::new(encoding).map_err(bad_value)?, perception: None })
     }
 
     fn take(&mut self, frame_json: &[u8]) -> PyResult<()> {
@@ -29,30 +31,39 @@ impl Encoder {
                 "cannot read the frame ({cause}); use the server's version of tickpit"
             ))
         })?;
-        match &mut self.0 {
+        match &mut self.perception {
             Some(perception) => perception.take(|last| *last = frame),
-            None => self.0 = Some(Perception::new(frame).map_err(bad_value)?),
+            None => self.perception = Some(Perception::new(frame).map_err(bad_value)?),
         }
         Ok(())
     }
 
-    fn observe<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f32>>> {
-        let mut observation = vec![0.0; encoder::LENGTH];
-        self.perception()?.observe(&mut observation);
-        Ok(PyArray1::from_vec(py, observation))
+    /// The observation and the action mask, as one row each.
+    fn observe<'py>(&mut self, py: Python<'py>) -> PyResult<Views<'py>> {
+        let perception = begun(&mut self.perception)?;
+        let mut views = ViewRows::new(&self.layout, 1);
+        perception.observe(&self.layout, &mut views.observations);
+        perception.write_mask(&self.layout, &mut views.masks);
+        views.into_arrays(py)
     }
 
-    fn actions_json(&mut self, action: [i64; 4], seconds: f64) -> PyResult<String> {
-        let choice = Choice::new(action).map_err(|why| bad_value(format!("the action: {why}")))?;
-        serde_json::to_string(&self.perception()?.command(choice, seconds)).map_err(bad_value)
+    fn actions_json(&mut self, action: Vec<f64>, seconds: f64) -> PyResult<String> {
+        if action.len() != self.layout.action_length() {
+            return Err(bad_value(format!(
+                "an action has {} numbers",
+                self.layout.action_length()
+            )));
+        }
+        let choice =
+            self.layout.choice(&action).map_err(|why| bad_value(format!("the action: {why}")))?;
+        let actions = begun(&mut self.perception)?.command(choice, seconds);
+        serde_json::to_string(&actions).map_err(bad_value)
     }
 }
 
-impl Encoder {
-    fn perception(&mut self) -> PyResult<&mut Perception> {
-        let missing = || PyRuntimeError::new_err("no frame has come; call observe() before act()");
-        self.0.as_mut().ok_or_else(missing)
-    }
+fn begun(perception: &mut Option<Perception>) -> PyResult<&mut Perception> {
+    let missing = || PyRuntimeError::new_err("no frame has come; call observe() before act()");
+    perception.as_mut().ok_or_else(missing)
 }
 
 #[pyclass(module = "tickpit._native")]

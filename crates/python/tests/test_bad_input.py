@@ -25,6 +25,21 @@ STAND = [0, 0, 0, 0]
         ("duel", {"render_mode": "human"}, "give 'rgb_array'"),
         ("duel", {"rewards": {"win": 1}}, "give a tickpit.Rewards"),
         ("duel", {"steps": 1}, "the options are"),
+        ("duel", {"bots": {"player-2": 7}}, "or a function from an observation"),
+        ("duel", {"bots": {"player-1": print, "player-2": "idle"}}, "leave one out"),
+        ("duel", {"bots": {"player-3": print}}, "player-1 to player-2"),
+        ("duel", {"observation": "pixels"}, "give 'dict' or 'flat'"),
+        ("duel", {"parts": ["self", "ray"]}, "no part 'ray'; give 'all', or a list from self,"),
+        ("duel", {"parts": ["self", "self"]}, "twice"),
+        ("duel", {"parts": {"self", "rays"}}, "or a list"),
+        ("duel", {"signals": 9}, "from 0 to 8"),
+        ("duel", {"keep_agents": "false"}, "True or False"),
+        ("duel", {"seeds": 5}, r"such as range\(1000\)"),
+        ("duel", {"seeds": []}, "seeds has none"),
+        ("duel", {"seeds": range(10**18)}, "1 to 1,000,000 seeds"),
+        ("duel", {"seeds": [1, -1]}, "a seed in seeds is -1"),
+        ({"map": {"rows": ["###", "#.#", "###"]}, "mod": "race"}, {}, "^arena: mod: .*`mode`"),
+        ({"map": {1, 2}}, {}, "arena holds {1, 2}"),
     ],
 )
 def test_a_bad_option_is_named(arena: str, options: dict[str, Any], message: str) -> None:
@@ -63,6 +78,29 @@ def test_calls_out_of_order_say_what_to_do(tmp_path: Path) -> None:
         envs.save_replay(tmp_path / "unrecorded.replay", 0)
     with pytest.raises(ValueError, match="from 0 to 1"):
         envs.result(2)
+
+
+@pytest.mark.parametrize("make", [tickpit.gym_env, tickpit.parallel_env, tickpit.vector_env])
+def test_reset_refuses_options_and_keeps_its_episode(make: Any) -> None:
+    env = make("duel", 1) if make is tickpit.vector_env else make("duel")
+    env.reset(seed=1, options={})
+    before = env.state()
+    with pytest.raises(ValueError, match="takes no options, and got 'sed'"):
+        env.reset(options={"sed": 2})
+    assert (env.state() == before).all()
+
+
+def test_options_that_cannot_work_together_say_so() -> None:
+    with pytest.raises(ValueError, match="must end together"):
+        tickpit.vector_env("duel", 1, keep_agents=False)
+    with pytest.raises(ValueError, match="give 'next-step' or 'same-step'"):
+        tickpit.vector_env("duel", 1, autoreset_mode="disabled")
+    env = tickpit.gym_env("duel", continuous_actions=True)
+    env.reset(seed=1)
+    with pytest.raises(ValueError, match="continuous actions have no masks"):
+        env.action_masks()
+    with pytest.raises(ValueError, match="number 2 is NaN"):
+        env.step([0, 0, float("nan")] + [0] * 14)
 
 
 def test_a_batch_too_large_for_memory_is_refused() -> None:

@@ -1,19 +1,23 @@
-"""The code in docs/python.md and docs/training.md, run as it is written."""
+"""The code in docs/python.md, docs/training.md and docs/learners.md, run as it is written."""
 
 import os
 import re
 import subprocess
 import sys
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 from hosting import BINARY, ROOT, Server
-from tickpit.envs import COLUMNS, DEEDS, action_space, observation_space
+from tickpit.envs import ALL_COLUMNS, DEEDS, Options, Rewards, action_space, observation_space
 
-PYTHON, TRAINING = ((ROOT / "docs" / page).read_text() for page in ("python.md", "training.md"))
+PAGES = [(ROOT / f"docs/{page}.md").read_text() for page in ("python", "training", "learners")]
+TRAINING = PAGES[1]
 PATHFINDER = (ROOT / "examples/pathfinder.py").read_text()
-BLOCKS = re.findall(r"```python\n(.*?)```", PYTHON + TRAINING, re.DOTALL)
-COMMANDS = re.findall(r"^(?:python|tickpit) .*examples/.*$", PYTHON + TRAINING, re.MULTILINE)
+BLOCKS = re.findall(r"```python\n(.*?)```", "".join(PAGES), re.DOTALL)
+# The PPO examples take minutes. `learners/` runs them for a few steps.
+COMMAND = r"^(?:python|tickpit) (?!.*\.zip).*examples/.*$"
+COMMANDS = re.findall(COMMAND, "".join(PAGES), re.MULTILINE)
 
 # For each example, words that only it has, and what it must print.
 OUTPUTS = {
@@ -21,6 +25,9 @@ OUTPUTS = {
     "AsyncBot": r"^scenario-passed$",
     "save_replay": r"\A\Z",
     "vector_env": r"^\(32, 11, 11, 9\) -?\d",
+    "get_state": r"^best heading: \d+$",
+    "VecMonitor": r"^768 steps$",
+    "supersuit": r"^\(8, \d+\)$",
     "PolicyBot": r"^scenario-passed$",
     "pathfinder.py --url": r"^Result: scenario-passed",
     "pathfinder.py --stdio": r"passed",
@@ -54,12 +61,18 @@ def test_the_bot_shown_is_the_example() -> None:
     assert PATHFINDER in BLOCKS
 
 
-@pytest.mark.parametrize("part", COLUMNS)
+@pytest.mark.parametrize("part", ALL_COLUMNS)
 def test_each_part_of_an_observation_is_as_documented(part: str) -> None:
-    shape = ", ".join(map(str, observation_space()[part].shape))
-    assert f"| `{part}` | {shape} | `{'` `'.join(COLUMNS[part])}` |" in TRAINING
+    shape = ", ".join(map(str, observation_space(parts="all")[part].shape))
+    assert f"| `{part}` | {shape} | `{'` `'.join(ALL_COLUMNS[part])}` |" in TRAINING
 
 
 def test_the_action_is_as_documented() -> None:
     assert f"MultiDiscrete({action_space().nvec.tolist()})" in TRAINING
     assert f"`{'` `'.join(DEEDS)}` |" in TRAINING
+
+
+def test_each_option_and_reward_is_documented() -> None:
+    assert all(f"`{option}`" in TRAINING for option in Options.__annotations__)
+    for term, weight in asdict(Rewards()).items():
+        assert f"| `{term}` | {weight:g} |" in TRAINING

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import tickpit
 from gymnasium.utils.env_checker import data_equivalence
-from tickpit.envs import COLUMNS, DEEDS, Arrays
+from tickpit.envs import ALL_COLUMNS, DEEDS, Arrays
 
 STAND = [0, 0, 0, 0]
 WEST = 9
@@ -22,7 +22,7 @@ def arena_file(folder: Path, rows: list[str], **keys: Any) -> Path:
 
 def named(observation: Arrays, part: str, *place: int) -> dict[str, float]:
     """The columns of one row that are not zero."""
-    row = zip(COLUMNS[part], observation[part][place].tolist(), strict=True)
+    row = zip(ALL_COLUMNS[part], observation[part][place].tolist(), strict=True)
     return {name: round(value, 3) for name, value in row if value}
 
 
@@ -58,7 +58,7 @@ def test_the_nearest_eight_come_in_order_with_the_way_that_each_faces(tmp_path: 
     rows = ["#" * 14, "#" + "." * 12 + "#", "#" * 14]
     file = arena_file(tmp_path, rows, spawns=spawns, maxPlayers=12)
     players = tickpit.parallel_env(file).reset(seed=1)[0]["player-1"]["players"]
-    seen = dict(zip(COLUMNS["players"], players.T, strict=True))
+    seen = dict(zip(ALL_COLUMNS["players"], players.T, strict=True))
     away = np.arange(1, 9)
     radians = np.radians([facing[1 + meters] for meters in away])
     assert seen["distance"] == pytest.approx(away / (away + 10), abs=1e-7)
@@ -79,7 +79,7 @@ def test_the_rules_part_has_the_ring_the_stage_and_the_class(tmp_path: Path) -> 
             {"win": {"surviveSeconds": 99}, "lose": {"energyBelow": 40}, "timeLimitSeconds": 90}
         ],
     )
-    assert named(tickpit.gym_env(file).reset(seed=1)[0], "rules") == {
+    assert named(tickpit.gym_env(file, parts="all").reset(seed=1)[0], "rules") == {
         **{"ring": 1, "ring_x": 1, "ring_distance": 0.5, "ring_radius": 0.429, "ring_depth": -0.2},
         **{"ring_starts_in": 0.5, "ring_ends_in": 0.75, "stage_time_left": 0.9},
         **{"energy_floor": 0.4, "top_speed": 0.5, "sight": 0.2, "drones": 0.167},
@@ -98,7 +98,7 @@ def test_a_flag_shows_its_side_its_state_and_its_beacon_to_its_own_team(tmp_path
         zones=[{"kind": "base", "team": team, "x": x, "y": 1} for team, x in places.items()],
         objects=[{"kind": "flag", "team": "blue", "x": 8, "y": 1}],
     )
-    env = tickpit.parallel_env(file)
+    env = tickpit.parallel_env(file, parts="all")
     red = env.reset(seed=1)[0]["player-1"]
     assert named(red, "objects", 0).items() >= {"tow_target": 1, "side": -1}.items()
     seen = env.step({"player-1": [0, 0, 0, DEEDS.index("tow")], "player-2": STAND})[0]
@@ -109,7 +109,7 @@ def test_a_flag_shows_its_side_its_state_and_its_beacon_to_its_own_team(tmp_path
 
 def test_a_teammates_energy_is_a_share_of_its_own_class_maximum() -> None:
     seen = tickpit.parallel_env("heist").reset(seed=1)[0]
-    energy = COLUMNS["players"].index("energy")
+    energy = ALL_COLUMNS["players"].index("energy")
     assert all(list(each["players"][:2, energy]) == [1, 1] for each in seen.values())
 
 

@@ -10,6 +10,8 @@ from gymnasium.utils.env_checker import data_equivalence
 from hosting import Server
 from tickpit.envs import DEEDS, Arrays, action_space
 
+EVERYTHING = {"parts": "all", "signals": 2}
+
 
 def recording_policy(seen: list[Arrays]) -> Callable[[Arrays], Any]:
     """Random, but for most of the time it saves its energy, so that the match lasts."""
@@ -17,9 +19,9 @@ def recording_policy(seen: list[Arrays]) -> Callable[[Arrays], Any]:
 
     def policy(observation: Arrays) -> Any:
         seen.append(observation)
-        action = random.integers(action_space().nvec)
+        action = random.integers(action_space(**EVERYTHING).nvec)
         if random.random() < 0.7:
-            action[2:] = 17, DEEDS.index("nothing")
+            action[2:4] = 17, DEEDS.index("nothing")
         return action
 
     return policy
@@ -32,14 +34,14 @@ def recording_policy(seen: list[Arrays]) -> Callable[[Arrays], Any]:
 def test_a_served_match_gives_the_same_arrays(server: Server, arena: str, steps: int) -> None:
     rules = {"seed": 3, "timeLimitSeconds": 30, "turnSeconds": steps / 20}
     trained, served = [], []
-    env, policy = tickpit.gym_env(arena, overrides=rules), recording_policy(trained)
+    env, policy = tickpit.gym_env(arena, overrides=rules, **EVERYTHING), recording_policy(trained)
     (observation, _), is_over = env.reset(), False
     while not is_over:
         # A served unit that waits to respawn is asked for nothing.
-        action = policy(observation) if observation["self"][0] else [0, 0, 0, 0]
+        action = policy(observation) if observation["self"][0] else [0, 0, 0, 0, 0]
         observation, _, is_over, *_ = env.step(action)
 
-    bot = tickpit.PolicyBot(recording_policy(served))
+    bot = tickpit.PolicyBot(recording_policy(served), **EVERYTHING)
     with tickpit.Client(server.seat(arena, **rules)) as client:
         for view in client:
             bot.observe(view)
@@ -55,14 +57,15 @@ def test_a_served_match_gives_the_same_arrays(server: Server, arena: str, steps:
 
 def test_off_the_lockstep_clock_it_acts_at_the_pace_of_training(server: Server) -> None:
     trained, served = [], []
-    env, policy = tickpit.gym_env("first-walk", steps_per_action=3), recording_policy(trained)
+    env = tickpit.gym_env("first-walk", steps_per_action=3, **EVERYTHING)
+    policy = recording_policy(trained)
     observation, _ = env.reset(seed=1)
     for _ in range(10):
         observation, *_ = env.step(policy(observation))
 
     seat = server.seat("first-walk", clock="manual", seed=1)
     server.steer(seat, "start")
-    bot = tickpit.PolicyBot(recording_policy(served), steps_per_action=3)
+    bot = tickpit.PolicyBot(recording_policy(served), steps_per_action=3, **EVERYTHING)
     with tickpit.Client(seat) as client:
         for _ in range(30):
             bot.observe(view := client.receive())

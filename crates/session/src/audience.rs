@@ -13,7 +13,7 @@ use crate::{PlayerNumber, Session, mailbox::Mailbox};
 /// A long run of steps leaves only its latest events and commands.
 const MAX_KEPT: usize = 256;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Audience {
     /// None while there is no spectator.
     events: Option<VecDeque<TimedEvent>>,
@@ -21,7 +21,7 @@ pub(crate) struct Audience {
 }
 
 /// Someone who sees what one seat does, with a mailbox of their own.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Onlooker {
     /// The unit that it follows. `None` between a rematch and the onlooker's next frame.
     unit: Option<UnitId>,

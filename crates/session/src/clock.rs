@@ -17,7 +17,7 @@ const MAX_BACKLOG: Duration = Duration::from_millis(250);
 /// After this many timeouts in a row, a player is not awaited until it sends again.
 const MAX_MISSED_TURNS: u32 = 2;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Schedule {
     #[serde(skip)]
     pub lobby_ends: Option<Duration>,

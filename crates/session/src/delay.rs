@@ -10,6 +10,7 @@ use tickpit_protocol::{Error, ErrorCode, Spectators, TICKS_PER_STEP, ticks};
 
 use crate::Session;
 
+#[derive(Clone)]
 pub(crate) struct Delayed {
     session: Session,
     waiting: VecDeque<Entry>,

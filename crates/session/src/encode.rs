@@ -13,7 +13,7 @@ use crate::{Channel, FrameRequest, PlayerNumber, Session, mailbox::Mailbox};
 const FRAME_BYTES: usize = 3072;
 
 /// A unit's known tiles as JSON, each followed by a comma.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct KeptTiles {
     json: Vec<u8>,
     cursor: TileCursor,

@@ -14,7 +14,7 @@ const IDS_PER_RANGE: u64 = 256;
 /// Ids stay exact in JavaScript for an arena's first 131,072 matches.
 const IDS_PER_MATCH: u64 = 1 << 36;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct FrameIds {
     /// The ranges that were opened for this seat alone.
     own_ranges: u64,

@@ -27,7 +27,7 @@ pub struct FrameRequest {
 }
 
 /// What a seat's clients have been sent.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Delivery {
     stream_tiles: TileCursor,
     stream_baseline: Option<Arc<str>>,
@@ -116,10 +116,10 @@ impl Session {
         self.next_frame(unit, &FrameRequest { channel: Channel::Stream, options })
     }
 
-    /// Leaves the results of the seat's commands, and their event lines, out of this match's frames.
-    /// A driver that reads neither then does not pay for wording them.
-    pub fn stop_answering(&mut self, player: PlayerNumber) -> Result<(), Error> {
-        self.unanswered.insert(self.unit_of(player)?);
+    /// Leaves the event lines and notices about the seat's commands out of this match's frames, and
+    /// keeps their results. A driver that reads no text then does not pay for wording it.
+    pub fn answer_tersely(&mut self, player: PlayerNumber) -> Result<(), Error> {
+        self.terse_seats.insert(self.unit_of(player)?);
         Ok(())
     }
 

@@ -18,7 +18,7 @@ const FRAMES_PER_MILESTONE: usize = 16;
 /// The log holds this many times as many items as one list of a mailbox.
 const MAILBOXES: usize = 16;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct MailLog {
     items: VecDeque<(u64, Mail)>,
     losses: Vec<Loss>,
@@ -28,7 +28,7 @@ pub(crate) struct MailLog {
 }
 
 /// What has been dropped of one list.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Loss {
     list: MailList,
     last_stamp: u64,

@@ -37,7 +37,7 @@ pub struct SeatInfo {
 }
 
 /// Seats and the world's units are in the same order, so a seat's index is its unit.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Seat {
     pub info: SeatInfo,
     pub role: Role,
@@ -57,7 +57,7 @@ pub(crate) struct Seat {
 }
 
 /// The part of a seat that a rematch resets.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct MatchSeat {
     pub bot: Option<Box<HouseBot>>,
     pub queue: VecDeque<Execute>,

@@ -8,7 +8,7 @@ use tickpit_journal::{Entry, Recorder, Role};
 use tickpit_protocol::{
     ArenaPatch, Error, ErrorCode, MatchEvent, MatchResult, Notice, Phase, State, WorldView, seconds,
 };
-use tickpit_sim::{Mail, Rules, SCENARIO_ID, UnitId, World};
+use tickpit_sim::{Mail, Rules, SCENARIO_ID, Tally, UnitId, World};
 
 use crate::{
     PlayerNumber, SeatInfo, audience::Audience, clock::Schedule, delay::Delayed, mailbox,
@@ -39,6 +39,7 @@ impl Identity {
     }
 }
 
+#[derive(Clone)]
 pub struct Session {
     /// What a rematch starts from. The world has its own, which a scenario may change.
     pub(crate) arena: Arc<Arena>,
@@ -52,8 +53,8 @@ pub struct Session {
     pub(crate) schedule: Schedule,
     /// See [`Session::align_steps`].
     pub(crate) aligns_steps: bool,
-    /// See [`Session::stop_answering`].
-    pub(crate) unanswered: BTreeSet<UnitId>,
+    /// See [`Session::answer_tersely`].
+    pub(crate) terse_seats: BTreeSet<UnitId>,
     pub(crate) baseline_revision: Arc<str>,
     /// How many different baselines there have been.
     pub(crate) baselines: u64,
@@ -105,7 +106,7 @@ impl Session {
             is_paused: false,
             schedule: Schedule::default(),
             aligns_steps: false,
-            unanswered: BTreeSet::new(),
+            terse_seats: BTreeSet::new(),
             baseline_revision: Arc::default(),
             baselines: 0,
             edition: 0,
@@ -228,6 +229,11 @@ impl Session {
         self.result.as_ref()
     }
 
+    /// How a player is doing, through the fog. It is for rewards, and must not reach the player.
+    pub fn tally(&self, player: PlayerNumber) -> Result<Tally, Error> {
+        Ok(self.world.tally(self.unit_of(player)?))
+    }
+
     pub fn generation(&self) -> u32 {
         self.generation
     }
@@ -331,7 +337,7 @@ impl Session {
         self.result = None;
         self.schedule = Schedule::default();
         self.id_ranges = 0;
-        self.unanswered.clear();
+        self.terse_seats.clear();
         self.audience.reset();
         self.edition += 1;
         // Stages name their bots' corpses by id, so those bots must get the same ids again.
@@ -356,8 +362,8 @@ impl Session {
     pub(crate) fn deliver_news(&mut self) {
         let ids = self.id_ranges();
         let (capacity, seats) = (mailbox::capacity(self.seats.len()), &mut self.seats);
-        let is_answered = |unit| !self.unanswered.contains(&unit);
-        self.world.news_with_reports_for(is_answered, |unit, mail| {
+        let is_terse = |unit| self.terse_seats.contains(&unit);
+        self.world.news_terse_for(is_terse, |unit, mail| {
             self.audience.copy_to_onlookers(unit, &mail, capacity);
             seats[unit].put_mail(mail, capacity, self.logs_mail.then_some(ids));
         });

@@ -26,7 +26,7 @@ pub enum Allowance {
     Nothing(Error),
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct StoredBytes {
     all: u64,
     drawings: u64,

@@ -27,8 +27,9 @@ mod usage;
 mod view;
 mod world;
 
+pub use actions::{KICK_COOLDOWN_SECONDS, SIPHON_COOLDOWN_SECONDS};
 pub use entrants::Entrant;
-pub use modes::Verdict;
+pub use modes::{Tally, Verdict};
 pub use rules::Rules;
 pub use scenario::SCENARIO_ID;
 pub use step::Execute;

@@ -10,7 +10,7 @@ use tickpit_protocol::{
 
 use crate::{Flash, UnitId, modes::SideId, prop::PropId};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Log {
     pub reports: Vec<CommandReport>,
     pub events: Vec<LogEvent>,
@@ -26,6 +26,7 @@ impl Log {
 }
 
 /// How one command went.
+#[derive(Clone)]
 pub(crate) struct CommandReport {
     pub unit: UnitId,
     pub command_id: CommandId,
@@ -48,6 +49,7 @@ pub(crate) enum CommandFate {
     },
 }
 
+#[derive(Clone)]
 pub(crate) enum LogEvent {
     Started,
     Ended(EndReason),

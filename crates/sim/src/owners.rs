@@ -5,7 +5,7 @@ use tickpit_arena::Map;
 
 use crate::{UnitId, digest::Digest};
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Owners {
     /// For each tile, the unit that took it plus one; 0 for none. Empty until a tile is taken.
     takers: Vec<u16>,

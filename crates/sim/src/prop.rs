@@ -22,7 +22,7 @@ const ROLLING_FRICTION: f64 = 1.0;
 
 pub(crate) type PropId = usize;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Prop {
     pub id: Arc<str>,
     pub kind: ObjectKind,

@@ -18,7 +18,7 @@ use crate::{
 /// A unit's place in the order of joining, counted from 0.
 pub type UnitId = usize;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Unit {
     pub id: Arc<str>,
     pub gaii: Arc<str>,

@@ -38,6 +38,7 @@ pub(crate) enum RandomUse {
     FlagStand = 3,
 }
 
+#[derive(Clone)]
 pub struct World {
     pub(crate) rules: Rules,
     pub(crate) arena: Arc<Arena>,

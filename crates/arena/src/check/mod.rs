@@ -109,10 +109,7 @@ impl Check<'_> {
         if let Some(name) = &file.name {
             self.name(["name".into()], name);
         }
-        let steps = file.turn_seconds.map(|seconds| seconds / STEP_SECONDS);
-        if let Some(steps) = steps.filter(|steps| (steps - steps.round()).abs() > 1e-6) {
-            let nearest = steps.round() * STEP_SECONDS;
-            let message = format!("a turn is a multiple of {STEP_SECONDS} s; try {nearest:.2}");
+        if let Some(Err(message)) = file.turn_seconds.map(check_turn_seconds) {
             self.report(["turnSeconds".into()], message);
         }
         if file.time_increment_seconds.is_some() && file.time_bank_seconds.is_none() {
@@ -285,4 +282,13 @@ pub fn check_look_name(name: &str) -> Result<(), String> {
         "{} cannot name a look; use letters, digits, `-` and `_`, and no path",
         tickpit_text::quote(name)
     ))
+}
+
+pub(crate) fn check_turn_seconds(seconds: f64) -> Result<(), String> {
+    let steps = seconds / STEP_SECONDS;
+    if (steps - steps.round()).abs() > 1e-6 {
+        let nearest = steps.round() * STEP_SECONDS;
+        return Err(format!("a turn is a multiple of {STEP_SECONDS} s; try {nearest:.2}"));
+    }
+    Ok(())
 }

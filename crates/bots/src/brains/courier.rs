@@ -22,7 +22,7 @@ const LOOT_CALL: &str = "loot";
 /// A body that the bot has found no path to is ignored for this long.
 const IGNORE_SECONDS: f64 = 15.0;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Courier {
     fighter: Fighter,
     hauler: Hauler,

@@ -14,7 +14,7 @@ use crate::{
 /// An enemy this near to the zone's edge, or to the unit, is driven off.
 const GUARD_METERS: f64 = 3.0;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Holder {
     fighter: Fighter,
     patrol: Patrol,

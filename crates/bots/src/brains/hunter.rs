@@ -20,7 +20,7 @@ const REST_UNTIL: f64 = 0.7;
 const LEAD_LIFETIME_SECONDS: f64 = 8.0;
 const REPORT_INTERVAL_SECONDS: f64 = 2.0;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Hunter {
     fighter: Fighter,
     patrol: Patrol,

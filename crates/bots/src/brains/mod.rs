@@ -23,7 +23,7 @@ pub(crate) trait Brain {
 }
 
 /// A brain of any kind, in a form that can be saved.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum AnyBrain {
     Idle,
     Wanderer(Box<wanderer::Wanderer>),

@@ -25,7 +25,7 @@ const GUARD_METERS: f64 = 4.0;
 
 const MAX_SEARCHED_TILES: u32 = 3000;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Painter {
     fighter: Fighter,
     patrol: Patrol,

@@ -13,7 +13,7 @@ use crate::{
     skills::{Navigator, Patrol, Rest},
 };
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Racer {
     patrol: Patrol,
     rest: Rest,

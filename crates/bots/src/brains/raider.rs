@@ -22,7 +22,7 @@ const CHASE_METERS: f64 = 18.0;
 const GAP_BERTH_METERS: f64 = 1.0;
 const GAP_LOOKOUT_TILES: i32 = 6;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Raider {
     fighter: Fighter,
     flags: FlagWatch,

@@ -27,7 +27,7 @@ const SCAN_SECONDS: f64 = 0.25;
 const REST_BELOW: f64 = 0.1;
 const REST_UNTIL: f64 = 0.3;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Rover {
     /// The bot's destination, and when it was chosen.
     goal: Option<(DVec2, f64)>,

@@ -9,7 +9,7 @@ use crate::{SeededRng, orders::Orders, sense::Sense, skills::Fighter};
 /// Slow enough that a unit can slip past behind it.
 const SWEEP_DEGREES_PER_SECOND: f64 = 60.0;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Sentry {
     fighter: Fighter,
 }

@@ -18,7 +18,7 @@ const KICK_ARMED_SECONDS: f64 = 0.25;
 const KICK_COOLDOWN_SECONDS: f64 = 0.75;
 const BALL_RADIUS_METERS: f64 = 0.3;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Striker {
     fighter: Fighter,
     patrol: Patrol,

@@ -15,7 +15,7 @@ const PATIENCE_SECONDS: f64 = 8.0;
 const REST_BELOW: f64 = 0.1;
 const REST_UNTIL: f64 = 0.5;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Wanderer {
     /// The bot's destination, and when it was chosen.
     goal: Option<(DVec2, f64)>,

@@ -28,7 +28,7 @@ struct FightingStyle {
     until_seconds: f64,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Fighter {
     gunner: Gunner,
     temper: Option<FightingStyle>,

@@ -11,10 +11,10 @@ use tickpit_protocol::{FlagState, FlagStatus, Zone, ZoneKind, seconds};
 
 use crate::sense::Sense;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct FlagWatch(BTreeMap<Arc<str>, Trail>);
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Trail {
     state: Option<FlagState>,
     /// What the other sides had scored, which rises when this flag is captured.

@@ -14,7 +14,7 @@ const LEAST_SHOT: f64 = 2.0;
 const KEPT_ENERGY: f64 = 3.0;
 
 /// Aims at a target and remembers how it moves.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Gunner {
     /// The last target, its velocity then, and when that was.
     track: Option<(Arc<str>, DVec2, f64)>,

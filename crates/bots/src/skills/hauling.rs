@@ -15,7 +15,7 @@ const SNAG_SECONDS: f64 = 0.75;
 const CAREFUL_SPEED: f64 = 1.5;
 const CAREFUL_SECONDS: f64 = 3.0;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Hauler {
     /// Where the unit last made progress with its load, and when.
     headway: Option<(DVec2, f64)>,

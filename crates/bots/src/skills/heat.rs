@@ -11,7 +11,7 @@ const HEAT_SHARE: f64 = 0.85;
 /// From here on it crawls.
 const BRAKE_SHARE: f64 = 0.93;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct HeatGauge {
     level: f64,
     /// The time, the position and the velocity at the last reading.

@@ -31,7 +31,7 @@ const PATIENCE_SECONDS: f64 = 15.0;
 const SCAN_INTERVAL_SECONDS: f64 = 2.5;
 const DRONE_INTERVAL_SECONDS: f64 = 20.0;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Patrol {
     /// By the `key` of each sector.
     last_seen_seconds: BTreeMap<i64, f64>,

@@ -10,7 +10,7 @@ use crate::{orders::Orders, sense::Sense};
 const WELL_DETOUR_METERS: f64 = 12.0;
 const WELL_VISIT_SECONDS: f64 = 8.0;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Rest {
     is_resting: bool,
 }

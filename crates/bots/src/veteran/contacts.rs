@@ -38,7 +38,7 @@ pub(super) struct Sample {
     pub was_fired_at: bool,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Contact {
     pub id: Arc<str>,
     /// The rest is as it was at this time.
@@ -67,7 +67,7 @@ impl Contact {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Contacts(BTreeMap<Arc<str>, Contact>);
 
 impl Contacts {

@@ -20,7 +20,7 @@ const MARGIN_METERS: f32 = 6.0;
 const DROP_METERS: f32 = 10.0;
 
 /// What a search depends on.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Key {
     goal: IVec2,
     map_revision: u64,
@@ -38,7 +38,7 @@ struct Cell {
 
 const UNREACHED: Cell = Cell { meters: f32::MAX, cost: 0.0, is_settled: false };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Field {
     key: Option<Key>,
     width: i32,

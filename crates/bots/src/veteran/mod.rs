@@ -50,7 +50,7 @@ pub enum Mechanic {
 
 const WELL_DETOUR_METERS: f64 = 6.0;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Veteran {
     contacts: Contacts,
     pilot: Pilot,

@@ -63,7 +63,7 @@ impl Goal {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Pilot {
     heat: HeatGauge,
     /// The heat that the last move was expected to make.

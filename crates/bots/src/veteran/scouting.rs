@@ -19,7 +19,7 @@ const DRONE_SIGHT_METERS: f64 = 6.0;
 /// A scan is worth it only if turning about takes longer than this.
 const SLOW_TURN_SECONDS: f64 = 0.75;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Scout {
     next_glance_seconds: f64,
     /// Which of its drones is steered next. A command steers one.

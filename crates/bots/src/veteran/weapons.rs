@@ -34,7 +34,7 @@ const SIPHON_COOLDOWN_SECONDS: f64 = 1.0;
 /// This much energy is never spent, so that the motor keeps working.
 const KEPT_ENERGY: f64 = 4.0;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Weapons {
     siphon_ready_seconds: f64,
     shot_ready_seconds: f64,

@@ -11,7 +11,7 @@ pub use junit::JunitFile;
 pub use plan::{Options, Plan};
 pub(crate) use play::play;
 use rayon::prelude::*;
-pub use suite::{Suite, tier_of};
+pub use suite::Suite;
 pub use summary::{Summary, percent};
 use tickpit_protocol::MatchResult;
 

@@ -8,12 +8,6 @@ use crate::{Error, Result, files::with_suffix};
 
 const MAX_TASKS: usize = 1000;
 
-/// A scenario's tier, if its description begins as the bundled ones do: `Tier 2, ...`.
-pub fn tier_of(arena: &Arena) -> Option<u8> {
-    let (tier, _) = arena.description.strip_prefix("Tier ")?.split_once(',')?;
-    tier.parse().ok().filter(|_| arena.is_scenario())
-}
-
 pub struct Suite {
     pub tasks: Vec<Plan>,
     least_score: f64,

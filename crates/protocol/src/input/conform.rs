@@ -19,13 +19,17 @@ pub enum Strictness {
     Exact,
     /// Case, `_`, `-` and spaces do not count: for files that people type.
     Loose,
+    /// As `Loose`, and quotes do not count either, nor the brackets of a list of one: for the tool calls
+    /// of language models, whose clients often send a number or a list as text.
+    Coercing,
     /// For what some release has stored: unknown keys are ignored, and text may be of any length.
     Stored,
 }
 
 impl Strictness {
     fn accepts(self, written: &str, name: &str) -> bool {
-        written == name || (self == Self::Loose && fold_alike(written, name))
+        written == name
+            || (matches!(self, Self::Loose | Self::Coercing) && fold_alike(written, name))
     }
 }
 
@@ -42,6 +46,22 @@ impl Shape {
     /// next, and never narrow.
     pub fn check_stored(&self, value: &Value) -> Result<(), Mistake> {
         self.conform(&mut value.clone(), Strictness::Stored).into_iter().next().map_or(Ok(()), Err)
+    }
+}
+
+fn coerce(shape: &Shape, value: &mut Value) {
+    match (shape.resolved(), &*value) {
+        (Shape::Text { .. }, Value::Number(number)) => *value = number.to_string().into(),
+        (Shape::Text { .. } | Shape::Choice(_) | Shape::Either(_), _) => {}
+        (_, Value::String(text)) => {
+            if let Ok(unquoted) = serde_json::from_str(text) {
+                *value = unquoted;
+            }
+        }
+        _ => {}
+    }
+    if matches!(shape.resolved(), Shape::List { .. }) && value.is_object() {
+        *value = Value::Array(vec![value.take()]);
     }
 }
 
@@ -75,6 +95,9 @@ impl Walk {
 
     /// Whether the value is usable afterwards.
     fn check(&mut self, shape: &Shape, value: &mut Value) -> bool {
+        if self.strictness == Strictness::Coercing {
+            coerce(shape, value);
+        }
         let misfit = |value: &Value| {
             format!("{} will not do; write {}", excerpt(&value.to_string()), shape.describe())
         };

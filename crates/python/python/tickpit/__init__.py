@@ -42,7 +42,7 @@ from .view import View
 __version__ = _native.VERSION
 
 if TYPE_CHECKING:
-    from .envs import PolicyBot, Rewards, gym_env, parallel_env, vector_env
+    from .envs import Opponent, PolicyBot, Rewards, gym_env, parallel_env, sb3_env, vector_env
 else:
     # NumPy and Gymnasium are slow to load, and `--exec` starts a new bot for every match.
     def __getattr__(name: str) -> object:
@@ -73,6 +73,7 @@ __all__ = [
     "MatchResult",
     "Move",
     "Notice",
+    "Opponent",
     "Point",
     "PolicyBot",
     "Position",
@@ -96,6 +97,7 @@ __all__ = [
     "main",
     "parallel_env",
     "play_stdio",
+    "sb3_env",
     "seat_with",
     "vector_env",
 ]

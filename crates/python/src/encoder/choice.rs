@@ -1,23 +1,19 @@
-//! A policy's action, four whole numbers, and the command that it stands for.
+//! A policy's action, in whole numbers or in fractions, read into one form.
 
-use std::sync::Arc;
+use serde::{Deserialize, Serialize};
+use tickpit_geometry::{DVec2, heading, round_degrees};
 
-use tickpit_geometry::direction;
-use tickpit_protocol::{Action, ObjectKind, Observation, Place, Position, VisiblePlayer};
+use super::Layout;
 
-use super::Perception;
+pub(super) const HEADINGS: usize = 16;
+pub(super) const AIM_AT_ENEMY: usize = HEADINGS + 1;
 
-const HEADINGS: usize = 16;
-const AIM_AT_ENEMY: usize = HEADINGS + 1;
+/// A continuous aim that is shorter than this leaves the torso as it is.
+const MIN_AIM_LENGTH: f64 = 0.1;
 
-/// What a shield or a siphon is worth.
-const ENERGY_AMOUNT: f64 = 10.0;
-const MIN_SHOT_ENERGY: f64 = 2.0;
-const SCAN_RANGE_METERS: f64 = 10.0;
-const DRONE_RANGE_METERS: f64 = 10.0;
-
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Deed {
+    #[default]
     Nothing,
     LightShot,
     HeavyShot,
@@ -47,117 +43,102 @@ pub const DEEDS: [(&str, Deed); 12] = [
     ("drone", Deed::Drone),
 ];
 
-const NAMES: [&str; 4] = ["move", "speed", "aim", "deed"];
+const NAMES: [&str; 5] = ["move", "speed", "aim", "deed", "signal"];
 pub const ACTION_SIZES: [usize; 4] = [HEADINGS + 1, 2, AIM_AT_ENEMY + 1, DEEDS.len()];
 
-/// An action whose numbers are all in range.
-#[derive(Clone, Copy, Default)]
-pub struct Choice([usize; 4]);
+/// The numbers of a continuous action that come before the deeds' scores.
+pub const CONTINUOUS_NAMES: [&str; 5] = ["move_x", "move_y", "aim_x", "aim_y", "amount"];
 
-impl Choice {
-    pub fn new(numbers: [i64; 4]) -> Result<Self, String> {
-        let mut choice = Self::default();
-        for (index, number) in numbers.into_iter().enumerate() {
-            let (name, size) = (NAMES[index], ACTION_SIZES[index]);
-            choice.0[index] = (usize::try_from(number).ok().filter(|&number| number < size))
-                .ok_or_else(|| format!("`{name}` is {number}; give 0 to {}", size - 1))?;
-        }
-        Ok(choice)
-    }
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(super) enum Aim {
+    #[default]
+    Unchanged,
+    Degrees(f32),
+    AtEnemy,
 }
 
-fn compass(number: usize) -> Option<f64> {
-    (1..=HEADINGS).contains(&number).then(|| (number - 1) as f64 * 360.0 / HEADINGS as f64)
+/// An action whose numbers are all in range. The default stands still. An episode keeps each one, so
+/// it is small.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Choice {
+    /// The heading, and the share of top speed.
+    pub(super) drive: Option<(f32, f32)>,
+    pub(super) aim: Aim,
+    pub(super) deed: Deed,
+    /// From 0 to 1, the share of the most that the deed can be. Without it the deed has its usual size.
+    pub(super) amount: Option<f32>,
+    /// 0 for no signal.
+    pub(super) symbol: u8,
 }
 
-impl Perception {
-    /// The command for a choice that is to stand for this long.
-    pub fn command(&self, choice: Choice, seconds: f64) -> Vec<Action> {
-        let Choice([heading, speed, aim, deed]) = choice;
-        let (seen, deed) = (&self.frame.observation, DEEDS[deed].1);
-        let mut actions = Vec::with_capacity(3);
-        // Any move would end the recovery, which stops the unit by itself.
-        if deed != Deed::Recover {
-            let (heading_degrees, share) = (compass(heading), [1.0, 0.5][speed]);
-            let top = self.baseline.agent_stats.max_speed_meters_per_second;
-            actions.push(Action::Move {
-                heading_degrees,
-                waypoints: None,
-                speed_meters_per_second: Some(heading_degrees.map_or(0.0, |_| share * top)),
-                duration_seconds: (seconds > 1.0).then_some(seconds),
-            });
-        }
-        let aim = match aim {
-            AIM_AT_ENEMY => (enemies(seen))
-                .min_by(|a, b| a.distance_meters.total_cmp(&b.distance_meters))
-                .map(|enemy| enemy.bearing_degrees),
-            number => compass(number),
-        };
-        actions.extend(aim.map(|heading_degrees| Action::Aim { heading_degrees }));
-        actions.extend(self.carry_out(deed, aim.unwrap_or(seen.me.torso_facing_degrees)));
-        actions
+fn compass(number: usize) -> Option<f32> {
+    (1..=HEADINGS).contains(&number).then(|| (number - 1) as f32 * 360.0 / HEADINGS as f32)
+}
+
+impl Layout {
+    /// How many values each number of a discrete action has.
+    pub(super) fn action_sizes(&self) -> impl Iterator<Item = usize> {
+        ACTION_SIZES.into_iter().chain((self.symbols > 0).then_some(self.symbols + 1))
     }
 
-    /// None for a deed that needs a target, when none is in sight.
-    fn carry_out(&self, deed: Deed, heading_degrees: f64) -> Option<Action> {
-        let seen = &self.frame.observation;
-        let shot = |share: f64| Action::Project {
-            energy_amount: MIN_SHOT_ENERGY
-                .max(share * self.baseline.agent_stats.project_max_energy),
-        };
-        let (objects, corpses) = (seen.visible_objects.iter(), seen.visible_corpses.iter());
-        Some(match deed {
-            Deed::Nothing => return None,
-            Deed::LightShot => shot(0.25),
-            Deed::HeavyShot => shot(1.0),
-            Deed::Defend => Action::Defend { energy_amount: ENERGY_AMOUNT, duration_seconds: None },
-            Deed::Siphon => {
-                let units = enemies(seen).map(|it| (&it.player.id, it.player.position));
-                let cells = objects.filter(|it| it.kind == ObjectKind::EnergyCell);
-                let target_id = nearest(seen, units.chain(cells.map(|it| (&it.id, it.position))))?;
-                Action::Siphon { target_id, energy_amount: ENERGY_AMOUNT }
+    pub fn action_length(&self) -> usize {
+        match self.is_continuous {
+            true => CONTINUOUS_NAMES.len() + self.action_sizes().skip(3).sum::<usize>(),
+            false => self.action_sizes().count(),
+        }
+    }
+
+    /// Reads [`Layout::action_length`] numbers. Those of a discrete action are whole.
+    pub fn choice(&self, numbers: &[f64]) -> Result<Choice, String> {
+        if self.is_continuous { continuous(numbers) } else { self.discrete(numbers) }
+    }
+
+    fn discrete(&self, numbers: &[f64]) -> Result<Choice, String> {
+        let mut whole = [0; NAMES.len()];
+        for (index, (&number, size)) in numbers.iter().zip(self.action_sizes()).enumerate() {
+            if !(0.0..size as f64).contains(&number) {
+                return Err(format!("`{}` is {number}; give 0 to {}", NAMES[index], size - 1));
             }
-            Deed::Recover => Action::Recover,
-            Deed::Scan => Action::Scan {
-                arc_degrees: None,
-                range_meters: Some(SCAN_RANGE_METERS),
-                duration_seconds: None,
-                heading_degrees: None,
+            whole[index] = number as usize;
+        }
+        let [heading, speed, aim, deed, symbol] = whole;
+        Ok(Choice {
+            drive: compass(heading).map(|degrees| (degrees, [1.0, 0.5][speed])),
+            aim: match aim {
+                AIM_AT_ENEMY => Aim::AtEnemy,
+                number => compass(number).map_or(Aim::Unchanged, Aim::Degrees),
             },
-            Deed::Tow => {
-                let loads = objects.filter(|it| it.towable).map(|it| (&it.id, it.position));
-                let bodies = loads.chain(corpses.map(|it| (&it.id, it.position)));
-                Action::Tow { target_id: nearest(seen, bodies)? }
-            }
-            Deed::Hack => {
-                let theirs = corpses.filter(|it| is_foreign(seen, &it.team));
-                Action::Hack { target_id: nearest(seen, theirs.map(|it| (&it.id, it.position)))? }
-            }
-            Deed::Release => Action::Release { what: None },
-            Deed::Kick => Action::Kick { heading_degrees, power: None },
-            Deed::Drone => {
-                let way = DRONE_RANGE_METERS * direction(heading_degrees);
-                Action::Drone {
-                    target: Place::rounded(seen.me.position.xy() + way),
-                    drone_id: None,
-                }
-            }
+            deed: DEEDS[deed].1,
+            amount: None,
+            symbol: symbol as u8,
         })
     }
 }
 
-fn is_foreign(seen: &Observation, team: &Option<Arc<str>>) -> bool {
-    team.is_none() || *team != seen.me.team
-}
-
-fn enemies(seen: &Observation) -> impl Iterator<Item = &VisiblePlayer> {
-    seen.visible_players.iter().filter(|visible| is_foreign(seen, &visible.player.team))
-}
-
-fn nearest<'a>(
-    seen: &Observation,
-    bodies: impl Iterator<Item = (&'a Arc<str>, Position)>,
-) -> Option<Arc<str>> {
-    let away = |position: Position| position.xy().distance_squared(seen.me.position.xy());
-    bodies.min_by(|a, b| away(a.1).total_cmp(&away(b.1))).map(|(id, _)| Arc::clone(id))
+/// A number outside -1 to 1 is clipped, as learners expect.
+fn continuous(numbers: &[f64]) -> Result<Choice, String> {
+    if let Some(index) = numbers.iter().position(|number| !number.is_finite()) {
+        return Err(format!("number {index} is {}; give -1 to 1", numbers[index]));
+    }
+    let clipped = |index: usize| numbers[index].clamp(-1.0, 1.0);
+    let [way, aim] = [0, 2].map(|index| DVec2::new(clipped(index), clipped(index + 1)));
+    let degrees = |way: DVec2| round_degrees(heading(way)) as f32;
+    let highest = |scores: std::ops::Range<usize>| {
+        let first = scores.start;
+        scores
+            .reduce(|best, next| if clipped(next) > clipped(best) { next } else { best })
+            .map_or(0, |index| index - first)
+    };
+    let signals = CONTINUOUS_NAMES.len() + DEEDS.len();
+    Ok(Choice {
+        drive: (way != DVec2::ZERO).then(|| (degrees(way), way.length().min(1.0) as f32)),
+        aim: if aim.length() < MIN_AIM_LENGTH {
+            Aim::Unchanged
+        } else {
+            Aim::Degrees(degrees(aim))
+        },
+        deed: DEEDS[highest(CONTINUOUS_NAMES.len()..signals)].1,
+        amount: Some((clipped(4) as f32 + 1.0) / 2.0),
+        symbol: highest(signals..numbers.len()) as u8,
+    })
 }

@@ -5,57 +5,33 @@
 //! policies: never move or rescale a column.
 
 mod choice;
+mod command;
 mod compass;
+mod contact;
+mod cooldowns;
+mod goal;
+mod layout;
 mod own_unit;
+mod rays;
 mod rules;
+mod signals;
 mod surroundings;
 mod tiles;
 
-pub use choice::{ACTION_SIZES, Choice, DEEDS};
-pub use own_unit::own_score;
+use std::sync::Arc;
+
+pub use choice::{ACTION_SIZES, CONTINUOUS_NAMES, Choice, DEEDS};
+pub use command::OUTCOME_SLOTS;
+pub use compass::way_of;
+pub use goal::Goal;
+pub use layout::{Encoding, Layout, parts};
+use layout::{Part, ROWS};
+pub use own_unit::{MAX_STUN, on_map, own_score};
+pub use signals::MAX_SYMBOLS;
 pub use surroundings::first_objective;
 use tickpit_geometry::{DVec2, IVec2};
 use tickpit_player::KnownMap;
-use tickpit_protocol::{AgentStats, Baseline, Frame, IncomingHit, Observation};
-
-/// The rows of each list of things.
-const ROWS: usize = 8;
-
-/// The name, the length of each axis but the last, and the columns of each part, in order.
-const PARTS: [(&str, &[usize], &[&str]); 7] = [
-    ("self", &[], &own_unit::COLUMNS),
-    ("players", &[ROWS], &surroundings::PLAYER_COLUMNS),
-    ("objects", &[ROWS], &surroundings::OBJECT_COLUMNS),
-    ("shots", &[ROWS], &surroundings::SHOT_COLUMNS),
-    ("zones", &[ROWS], &surroundings::ZONE_COLUMNS),
-    ("tiles", &[tiles::SIDE, tiles::SIDE], &tiles::COLUMNS),
-    ("rules", &[], &rules::COLUMNS),
-];
-
-const fn part_length(part: usize) -> usize {
-    let (_, axes, columns) = PARTS[part];
-    let (mut length, mut axis) = (columns.len(), 0);
-    while axis < axes.len() {
-        length *= axes[axis];
-        axis += 1;
-    }
-    length
-}
-
-/// The numbers in one observation: all its parts, end to end.
-pub const LENGTH: usize = {
-    let (mut length, mut part) = (0, 0);
-    while part < PARTS.len() {
-        length += part_length(part);
-        part += 1;
-    }
-    length
-};
-
-pub fn parts() -> Vec<(&'static str, Vec<usize>, Vec<&'static str>)> {
-    let shape = |axes: &[usize], columns: &[&str]| [axes, &[columns.len()]].concat();
-    PARTS.map(|(name, axes, columns)| (name, shape(axes, columns), columns.to_vec())).to_vec()
-}
+use tickpit_protocol::{AgentStats, Baseline, Frame, IncomingHit, Observation, VisiblePlayer};
 
 /// A map with nothing seen. The size comes from outside, so it is checked.
 pub fn empty_map(width: u32, height: u32) -> Result<KnownMap, String> {
@@ -66,14 +42,21 @@ pub fn empty_map(width: u32, height: u32) -> Result<KnownMap, String> {
 }
 
 /// What one player's frames of one match add up to.
+#[derive(Clone)]
 pub struct Perception {
     frame: Frame,
     baseline: Box<Baseline>,
     map: KnownMap,
     window: Option<tiles::Window>,
-    /// The hits since the last observation, which may be several frames ago.
+    /// The hits since the last action, which may be several frames ago.
     hits: Vec<IncomingHit>,
     beacons: rules::Beacons,
+    cooldowns: cooldowns::Cooldowns,
+    signals: signals::Signals,
+    goal: Option<Goal>,
+    contact: Option<contact::Contact>,
+    /// A scenario's stage, and the seconds that it had left when it was first seen.
+    stage: (u32, f64),
 }
 
 impl Perception {
@@ -88,6 +71,11 @@ impl Perception {
             window: None,
             hits: Vec::new(),
             beacons: rules::Beacons::default(),
+            cooldowns: cooldowns::Cooldowns::default(),
+            signals: signals::Signals::default(),
+            goal: None,
+            contact: None,
+            stage: (0, 0.0),
         };
         perception.remember();
         Ok(perception)
@@ -97,16 +85,22 @@ impl Perception {
         &self.frame
     }
 
+    pub fn goal(&self) -> Option<&Goal> {
+        self.goal.as_ref()
+    }
+
     /// Takes in the match's next frame, which `write` puts in the place of the last.
     pub fn take<T>(&mut self, write: impl FnOnce(&mut Frame) -> T) -> T {
-        // A served unit that is down is asked for no action, and must not come back with old hits.
+        // A unit that is down is asked for no action, and must not come back with old news.
         if !self.frame.observation.me.alive {
-            self.hits.clear();
+            self.mark_old();
         }
+        let earlier_tick = self.frame.state.tick;
         let written = write(&mut self.frame);
         if let Some(baseline) = self.frame.arena_baseline.take() {
             self.baseline = baseline;
         }
+        self.cooldowns.note(&self.frame.observation, &self.baseline.agent_stats, earlier_tick);
         self.remember();
         written
     }
@@ -118,22 +112,45 @@ impl Perception {
             self.window = None;
         }
         self.beacons.listen(seen);
+        self.signals.listen(seen);
+        self.goal = goal::follow(self.goal.take(), seen);
+        self.contact = contact::Contact::in_sight(seen, self.frame.state.tick).or(self.contact);
         self.hits.extend_from_slice(&seen.incoming_hits);
+        if let Some(stage) = &seen.arena.mode_params.scenario
+            && stage.stage != self.stage.0
+        {
+            self.stage = (stage.stage, stage.seconds_remaining);
+        }
     }
 
-    /// Writes the observation into `LENGTH` zeroes.
-    pub fn observe(&mut self, mut out: &mut [f32]) {
-        let scene = Scene { seen: &self.frame.observation, stats: &self.baseline.agent_stats };
-        let [me, players, objects, shots, zones, tiles, rules] =
-            std::array::from_fn(|part| out.split_off_mut(..part_length(part)).unwrap_or_default());
-        put(me, own_unit::row(&scene, self.map.size(), &self.hits));
-        surroundings::write_players(&scene, &self.baseline, players);
-        surroundings::write_objects(&scene, objects);
-        surroundings::write_shots(&scene, shots);
-        surroundings::write_zones(&scene, zones);
-        tiles::write(&self.map, &mut self.window, scene.seen.me.position, tiles);
-        put(rules, rules::row(&scene, &self.beacons));
+    fn mark_old(&mut self) {
         self.hits.clear();
+        self.signals.mark_old();
+    }
+
+    /// Writes the observation into [`Layout::observation_length`] zeroes.
+    pub fn observe(&mut self, layout: &Layout, mut rest: &mut [f32]) {
+        let scene = Scene { seen: &self.frame.observation, stats: &self.baseline.agent_stats };
+        let (position, tick) = (scene.seen.me.position, self.frame.state.tick);
+        for &(part, length) in &layout.parts {
+            let out = rest.split_off_mut(..length).unwrap_or_default();
+            match part {
+                Part::OwnUnit => {
+                    put(out, own_unit::row(&scene, self.map.size(), &self.hits, self.stage.1));
+                }
+                Part::Players => surroundings::write_players(&scene, &self.baseline, out),
+                Part::Objects => surroundings::write_objects(&scene, out),
+                Part::Shots => surroundings::write_shots(&scene, out),
+                Part::Zones => surroundings::write_zones(&scene, out),
+                Part::Tiles => tiles::write(&self.map, &mut self.window, position, out),
+                Part::Rules => put(out, rules::row(&scene, &self.beacons)),
+                Part::Cooldowns => put(out, self.cooldowns.row(tick)),
+                Part::Goal => self.goal.iter().for_each(|it| put(out, goal::row(&scene, it))),
+                Part::Signals => self.signals.write(&scene, out),
+                Part::Rays => rays::write(&self.map, position, out),
+                Part::Contact => self.contact.iter().for_each(|it| put(out, it.row(&scene, tick))),
+            }
+        }
     }
 }
 
@@ -147,9 +164,27 @@ impl Scene<'_> {
         self.seen.me.position.xy()
     }
 
+    /// A 1, then the direction and the distance to a point.
+    fn toward(&self, at: DVec2) -> [f64; 4] {
+        let way = at - self.here();
+        [1.0, way.normalize_or_zero().x, way.normalize_or_zero().y, squash(way.length())]
+    }
+
     fn pace(&self, velocity: DVec2) -> DVec2 {
         velocity / self.stats.max_speed_meters_per_second.max(0.1)
     }
+}
+
+fn is_foreign(seen: &Observation, team: &Option<Arc<str>>) -> bool {
+    team.is_none() || *team != seen.me.team
+}
+
+fn enemies(seen: &Observation) -> impl Iterator<Item = &VisiblePlayer> {
+    seen.visible_players.iter().filter(|visible| is_foreign(seen, &visible.player.team))
+}
+
+fn nearest_enemy(seen: &Observation) -> Option<&VisiblePlayer> {
+    enemies(seen).min_by(|a, b| a.distance_meters.total_cmp(&b.distance_meters))
 }
 
 /// 1 for the player's own side, -1 for another, and 0 for nobody.
@@ -166,16 +201,16 @@ fn is_same(one: &str, other: &str) -> bool {
 }
 
 /// Brings a number of any size between -1 and 1, with 10 at a half.
-fn squash(value: f64) -> f64 {
+pub fn squash(value: f64) -> f64 {
     value / (value.abs() + 10.0)
 }
 
-fn flag(is_set: bool) -> f64 {
+pub fn flag(is_set: bool) -> f64 {
     u8::from(is_set).into()
 }
 
 #[inline]
-fn put<const N: usize>(out: &mut [f32], row: [f64; N]) {
+pub fn put<const N: usize>(out: &mut [f32], row: [f64; N]) {
     for (slot, value) in out[..N].iter_mut().zip(&row) {
         *slot = value.clamp(-1.0, 1.0) as f32;
     }

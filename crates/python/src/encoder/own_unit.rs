@@ -5,7 +5,7 @@ use tickpit_protocol::{IncomingHit, Observation};
 
 use super::{Scene, compass::way_of, flag, is_same, squash};
 
-const MAX_STUN: f64 = 6.0;
+pub const MAX_STUN: f64 = 6.0;
 
 pub const COLUMNS: [&str; 29] = [
     "alive",
@@ -39,15 +39,29 @@ pub const COLUMNS: [&str; 29] = [
     "lead",
 ];
 
-pub fn row(scene: &Scene<'_>, map_size: IVec2, hits: &[IncomingHit]) -> [f64; COLUMNS.len()] {
+/// From -1 to 1 across the map.
+pub fn on_map(at: DVec2, map_size: IVec2) -> DVec2 {
+    2.0 * at / (map_size - 1).max(IVec2::ONE).as_dvec2() - 1.0
+}
+
+pub fn row(
+    scene: &Scene<'_>,
+    map_size: IVec2,
+    hits: &[IncomingHit],
+    stage_seconds: f64,
+) -> [f64; COLUMNS.len()] {
     let Scene { seen, stats } = *scene;
     let (me, params, here) = (&seen.me, &seen.arena.mode_params, scene.here());
-    let on_map = 2.0 * here / (map_size - 1).max(IVec2::ONE).as_dvec2() - 1.0;
+    let on_map = on_map(here, map_size);
     let on_tile = 2.0 * (here - tile_at(here).as_dvec2());
     let (velocity, torso) = (scene.pace(me.velocity.xy()), way_of(me.torso_facing_degrees));
     let hit_from = hits.last().map_or(DVec2::ZERO, |hit| way_of(hit.from_bearing_degrees));
     let stages_passed = (params.scenario.as_ref())
         .map_or(0.0, |it| (f64::from(it.stage) - 1.0) / f64::from(it.stage_count.max(1)));
+    let (seconds_left, seconds) = match &params.scenario {
+        Some(stage) => (stage.seconds_remaining, stage_seconds),
+        None => (params.time_remaining_seconds, params.time_limit_seconds),
+    };
     [
         flag(me.alive),
         on_map.x,
@@ -74,7 +88,7 @@ pub fn row(scene: &Scene<'_>, map_size: IVec2, hits: &[IncomingHit]) -> [f64; CO
         hits.iter().fold(0.0, |sum, hit| sum + hit.damage) / stats.max_energy,
         hit_from.x,
         hit_from.y,
-        params.time_remaining_seconds / params.time_limit_seconds.max(0.001),
+        seconds_left / seconds.max(0.001),
         stages_passed,
         squash(own_score(seen)),
         lead(seen),

@@ -36,7 +36,7 @@ pub const COLUMNS: [&str; 27] = [
 ];
 
 /// Where the latest beacon of the player's own flag came from, and that of another's.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Beacons {
     places: [Option<DVec2>; 2],
     /// All the captures so far. A flag moves when it is captured.
@@ -72,10 +72,7 @@ impl Beacons {
 pub fn row(scene: &Scene<'_>, beacons: &Beacons) -> [f64; COLUMNS.len()] {
     let Scene { seen, stats } = *scene;
     let (params, mut row) = (&seen.arena.mode_params, [0.0; COLUMNS.len()]);
-    let toward = |at: DVec2| {
-        let way = at - scene.here();
-        [1.0, way.normalize_or_zero().x, way.normalize_or_zero().y, squash(way.length())]
-    };
+    let toward = |at: DVec2| scene.toward(at);
     if let Some(ring) = params.ring {
         let depth = ring.depth_after(0.0, scene.here());
         let sizes = [

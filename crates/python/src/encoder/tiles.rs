@@ -17,6 +17,7 @@ pub const COLUMNS: [&str; 9] =
 type Cell = [f32; COLUMNS.len()];
 
 /// The tiles around a unit, kept until it enters another tile or learns one.
+#[derive(Clone)]
 pub struct Window {
     centre: IVec2,
     /// Row by row, each tile's index in the map's palette.

@@ -31,7 +31,8 @@ const DUEL: &str = "duel";
 
 const LOBBY_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Takes a seat: in a duel against a house bot that starts at once, or in a template's open lobby.
+/// Takes a seat: in a template's open lobby, or in an arena of your own. With only a name, that is a duel
+/// against a house bot, and starts at once.
 #[utoipa::path(
     post, path = "/api/play",
     request_body = PlayRequest,
@@ -45,13 +46,15 @@ pub async fn play(
     body: Body,
 ) -> Answer {
     let request = WholeRequest { body: read_bytes(body, MAX_COMMAND_BYTES).await?, parts, address };
-    let PlayRequest { gaii, template, team, opponent } = PlayRequest::from_text(&request.body)?;
-    if template.is_some() && opponent.is_some() {
-        let why = "only the duel that starts at once has one; remove it or `template`";
-        return Err(Error::invalid("opponent", why).into());
-    }
-    let mut arena = public_form(&app, template.as_deref().unwrap_or(DUEL))?;
-    arena.fill_with_bots = opponent.or(arena.fill_with_bots);
+    let asked = PlayRequest::from_text(&request.body)?;
+    let arena = public_form(&app, asked.template.as_deref().unwrap_or(DUEL))?;
+    let has_own_arena = asked.template.is_none()
+        || asked.opponent.is_some()
+        || asked.players.is_some()
+        || asked.lockstep == Some(true)
+        || asked.turn_seconds.is_some();
+    let arena = if has_own_arena { own_form(arena, &asked)? } else { arena };
+    let PlayRequest { gaii, team, template, .. } = asked;
     let seeker = SeatSeeker {
         owner: owner_of_seat(&app, &caller, &gaii).await?,
         app,
@@ -59,7 +62,7 @@ pub async fn play(
         client,
         join: JoinRequest { gaii, team, join_code: None },
         arena,
-        template,
+        template: template.filter(|_| !has_own_arena),
     };
     match (seeker.request.parts.extensions.get::<Relayed>(), &seeker.template) {
         (Some(Relayed { lobby }), _) => seeker.sit_here(lobby.as_ref()).await,
@@ -89,6 +92,28 @@ fn public_form(app: &App, name: &str) -> Result<Arena, Error> {
     })
 }
 
+/// An arena that is not offered to other players, and starts as soon as it has its own.
+fn own_form(arena: Arena, asked: &PlayRequest) -> Result<Arena, Error> {
+    let players = asked.players.unwrap_or(1);
+    if players > arena.max_players {
+        let (name, most) = (quote(&arena.name), arena.max_players);
+        return Err(Error::invalid("players", &format!("{name} seats at most {most}")));
+    }
+    let arena = match (asked.lockstep == Some(true), asked.turn_seconds) {
+        (true, turn) => {
+            arena.for_slow_players(turn).map_err(|why| Error::invalid("turnSeconds", &why))?
+        }
+        (false, Some(_)) => return Err(Error::invalid("turnSeconds", "send `lockstep: true` too")),
+        (false, None) => arena,
+    };
+    Ok(Arena {
+        fill_with_bots: asked.opponent.or(arena.fill_with_bots),
+        min_players: players,
+        lobby_seconds: 0.0,
+        ..arena
+    })
+}
+
 struct SeatSeeker {
     app: Arc<App>,
     request: WholeRequest,
@@ -97,7 +122,7 @@ struct SeatSeeker {
     owner: Option<Arc<str>>,
     /// What to open, if no lobby has a seat.
     arena: Arena,
-    /// Not set for the duel, which has no lobby and starts at once.
+    /// The template whose lobby to look for. Not set for an arena of one's own.
     template: Option<String>,
 }
 
@@ -130,8 +155,8 @@ impl SeatSeeker {
     }
 
     async fn sit_here(&self, lobby: Option<&Lobby>) -> Answer {
-        let (join, client, owner, starts_at_once) =
-            (self.join.clone(), self.client.clone(), self.owner.clone(), self.template.is_none());
+        let (join, client, owner) = (self.join.clone(), self.client.clone(), self.owner.clone());
+        let starts_at_once = self.template.is_none() && self.arena.min_players == 1;
         let take_seat = move |runner: &mut Runner| {
             let seat = runner.join(&join, client, owner)?;
             if starts_at_once {

@@ -287,11 +287,11 @@ proptest! {
 }
 
 #[test]
-fn a_seat_that_is_not_answered_loses_only_its_results_and_their_events() {
-    let trade_shots = |is_answered: bool| {
+fn a_seat_that_is_answered_tersely_loses_only_the_lines_about_its_commands() {
+    let trade_shots = |is_worded: bool| {
         let mut table = manual();
-        if !is_answered {
-            table.session.stop_answering(ADA).unwrap();
+        if !is_worded {
+            table.session.answer_tersely(ADA).unwrap();
         }
         for player in [ADA, BOB] {
             table.act(player, json!({"type": "project", "energyAmount": 5}));
@@ -302,19 +302,19 @@ fn a_seat_that_is_not_answered_loses_only_its_results_and_their_events() {
     let mut expected = trade_shots(true);
     let ada = &mut expected[0];
     assert_eq!(ada["incomingHits"][0]["damage"], 10.0);
-    assert_eq!(ada["actionResults"].as_array_mut().unwrap().drain(..).count(), 1);
+    assert_eq!(ada["actionResults"].as_array().unwrap().len(), 1);
     let line = ada["events"].as_array_mut().unwrap().remove(0);
     assert!(line.as_str().unwrap().starts_with("Execute"), "{line}");
     assert_eq!(trade_shots(false), expected);
 }
 
 #[test]
-fn a_seat_is_answered_again_in_a_rematch() {
+fn a_seat_is_answered_in_full_again_in_a_rematch() {
     let mut table = manual();
-    table.session.stop_answering(ADA).unwrap();
+    table.session.answer_tersely(ADA).unwrap();
     table.session.reset(identity(2), table.now);
     table.session.start(table.now).unwrap();
     table.act(ADA, json!({"type": "wait"}));
     table.session.step(1);
-    assert_eq!(column(&table.poll(ADA), "actionResults", "type"), ["wait"]);
+    assert!(table.poll(ADA)["observation"]["events"].to_string().contains("Execute"));
 }

@@ -8,7 +8,7 @@ use super::attempt::{Attempt, Refusal};
 const FULL_POWER_COST: f64 = 2.0;
 const FULL_POWER_METERS_PER_SECOND: f64 = 12.0;
 const ARMED_SECONDS: f64 = 0.25;
-const COOLDOWN_SECONDS: f64 = 0.75;
+pub const KICK_COOLDOWN_SECONDS: f64 = 0.75;
 
 impl Attempt<'_> {
     pub(super) fn kick(&mut self, heading_degrees: f64, power: Option<f64>) -> Result<(), Refusal> {
@@ -18,7 +18,7 @@ impl Attempt<'_> {
         self.pay(FULL_POWER_COST * power)?;
         let now = self.world.tick;
         let foot = &mut self.unit().foot;
-        foot.ready_tick = now + ticks(COOLDOWN_SECONDS);
+        foot.ready_tick = now + ticks(KICK_COOLDOWN_SECONDS);
         foot.armed = Some((
             direction(heading_degrees) * FULL_POWER_METERS_PER_SECOND * power,
             now + ticks(ARMED_SECONDS),

@@ -12,7 +12,7 @@ use crate::{
 };
 
 const MAX_AMOUNT: f64 = 10.0;
-const COOLDOWN_SECONDS: f64 = 1.0;
+pub const SIPHON_COOLDOWN_SECONDS: f64 = 1.0;
 
 impl Attempt<'_> {
     pub(super) fn siphon(&mut self, target_id: &str, asked: f64) -> Result<(), Refusal> {
@@ -45,7 +45,7 @@ impl Attempt<'_> {
             }
             BodyId::Prop(cell) => self.claims.cell_draws.push((cell, attacker, amount)),
         }
-        let ready_tick = self.world.tick + ticks(COOLDOWN_SECONDS);
+        let ready_tick = self.world.tick + ticks(SIPHON_COOLDOWN_SECONDS);
         let weapon = &mut self.unit().weapon;
         weapon.siphon_ready_tick = ready_tick;
         weapon.last_amounts.1 = amount;

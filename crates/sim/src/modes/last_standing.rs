@@ -36,6 +36,10 @@ impl Mode for LastStanding {
         members.iter().any(|unit| unit.is_in_the_game())
     }
 
+    fn has_lost_early(&self, is_side_out: bool) -> bool {
+        is_side_out
+    }
+
     fn score(&self, unit: &Unit) -> f64 {
         unit.record.eliminations.into()
     }

@@ -8,6 +8,7 @@ mod race;
 mod salvage;
 mod sandbox;
 mod scoreboard;
+mod tally;
 mod territory;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub(crate) use scoreboard::Tables;
 pub use scoreboard::Verdict;
 use serde::{Deserialize, Serialize};
+pub use tally::Tally;
 use tickpit_protocol::{EndReason, ModeName, ModeParams, Zone};
 
 use crate::{World, body::Body, unit::Unit};
@@ -67,6 +69,11 @@ pub(crate) trait Mode: Sync {
         side.has_reached(self.target(world).filter(|_| !side.has_rivals(world)))
     }
 
+    /// Whether a unit that is down for good has lost before the end. Points can win for a side that is out.
+    fn has_lost_early(&self, _is_side_out: bool) -> bool {
+        false
+    }
+
     /// A player's entry on the scoreboard.
     fn score(&self, unit: &Unit) -> f64 {
         unit.record.points
@@ -112,7 +119,7 @@ pub(crate) fn named(name: ModeName) -> &'static dyn Mode {
 pub(crate) type SideId = usize;
 
 /// A team, or a player who has none.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Side {
     /// The team's name, else the player's id.
     pub name: Arc<str>,

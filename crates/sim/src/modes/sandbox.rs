@@ -12,6 +12,10 @@ impl Mode for Sandbox {
         None
     }
 
+    fn has_lost_early(&self, _: bool) -> bool {
+        true
+    }
+
     fn score(&self, unit: &Unit) -> f64 {
         unit.record.eliminations.into()
     }

@@ -45,6 +45,35 @@ pub(crate) struct Physics {
     has_work: bool,
 }
 
+/// Rapier's pipelines are scratch space, which a snapshot leaves out too.
+impl Clone for Physics {
+    fn clone(&self) -> Self {
+        let from = &self.world;
+        let world = PhysicsWorld {
+            gravity: from.gravity,
+            integration_parameters: from.integration_parameters,
+            physics_pipeline: PhysicsPipeline::new(),
+            collision_pipeline: CollisionPipeline::new(),
+            islands: from.islands.clone(),
+            broad_phase: from.broad_phase.clone(),
+            narrow_phase: from.narrow_phase.clone(),
+            bodies: from.bodies.clone(),
+            colliders: from.colliders.clone(),
+            impulse_joints: from.impulse_joints.clone(),
+            multibody_joints: from.multibody_joints.clone(),
+            soft_bodies: from.soft_bodies.clone(),
+            ccd_solver: CCDSolver::new(),
+        };
+        Self {
+            world,
+            floors: self.floors.clone(),
+            outlines: self.outlines.clone(),
+            slots: self.slots.clone(),
+            ..*self
+        }
+    }
+}
+
 impl Physics {
     pub fn new(map: &Map) -> Self {
         let mut world = PhysicsWorld { gravity: Vector::ZERO, ..PhysicsWorld::default() };

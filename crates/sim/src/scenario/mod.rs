@@ -18,7 +18,7 @@ use tickpit_protocol::{
 use crate::{World, digest::Digest, log::LogEvent, unit::Unit};
 
 /// How far a scenario has come.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Progress {
     stages: Arc<[Stage]>,
     /// One for each stage that is over. The next is being played.
@@ -37,7 +37,7 @@ pub(crate) struct Progress {
 }
 
 /// The current stage as frames show it.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Shown {
     view: StageView,
     win: Arc<Condition>,

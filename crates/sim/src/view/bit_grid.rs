@@ -6,7 +6,7 @@ use tickpit_geometry::IVec2;
 /// How many bits one load of eight bytes gives, wherever in a byte they begin.
 const LOAD_BITS: u32 = 56;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct BitGrid {
     size: IVec2,
     /// The lines that run along x, then those that run along y, and room for a load at the end.

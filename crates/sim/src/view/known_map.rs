@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{UnitId, World, digest::Digest, owners::Owners};
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(from = "Packed")]
 pub(super) struct KnownMap {
     /// For each tile, its kind plus one; 0 for a tile never seen.
@@ -26,7 +26,7 @@ pub(super) struct KnownMap {
 }
 
 /// A unit's memory in a snapshot: only the tiles that it knows.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Packed {
     discovered: Vec<u32>,
     /// `kinds` and `owners` are parallel to `discovered`.

@@ -34,17 +34,20 @@ pub enum Mail {
 impl World {
     /// Hands over what the latest change has to tell each player. Call it once after each change.
     pub fn news(&self, tell: impl FnMut(UnitId, Mail)) {
-        self.news_with_reports_for(|_| true, tell);
+        self.news_terse_for(|_| false, tell);
     }
 
-    /// As [`World::news`], but only some units are told how their commands went.
-    pub fn news_with_reports_for(
+    /// As [`World::news`], but some units get only the results of their commands, and no words on them.
+    pub fn news_terse_for(
         &self,
-        is_answered: impl Fn(UnitId) -> bool,
+        is_terse: impl Fn(UnitId) -> bool,
         mut tell: impl FnMut(UnitId, Mail),
     ) {
-        for report in self.log.reports.iter().filter(|report| is_answered(report.unit)) {
-            tell_report(report, &mut tell);
+        for report in &self.log.reports {
+            tell(report.unit, Mail::Results(report.results.clone()));
+            if !is_terse(report.unit) {
+                word_report(report, &mut tell);
+            }
         }
         for event in &self.log.events {
             self.tell_event(event, &mut tell);
@@ -164,9 +167,8 @@ impl World {
     }
 }
 
-fn tell_report(report: &CommandReport, tell: &mut impl FnMut(UnitId, Mail)) {
-    let CommandReport { unit, command_id, ref results, fate } = *report;
-    tell(unit, Mail::Results(results.clone()));
+fn word_report(report: &CommandReport, tell: &mut impl FnMut(UnitId, Mail)) {
+    let CommandReport { unit, command_id, fate, .. } = *report;
     match fate {
         CommandFate::TurnedAway => {}
         CommandFate::Discarded { remaining } => {

@@ -33,6 +33,13 @@ pub(crate) struct TickOverview {
     flights: Vec<OnceCell<(Position, Point)>>,
 }
 
+/// A copy works all of it out again.
+impl Clone for Overview {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 impl Overview {
     pub fn expire(&mut self) {
         self.0.get_mut().is_current = false;

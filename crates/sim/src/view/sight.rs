@@ -81,7 +81,7 @@ impl Eye {
 
 /// A unit's sight as the latest step left it. Actions are checked against it too, so a unit can
 /// act on just what its frame showed.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Sight {
     /// A new eye is added before the old one is dropped, so there is room for two.
     eyes: SmallVec<[Eye; 2]>,

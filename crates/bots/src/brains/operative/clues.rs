@@ -12,7 +12,7 @@ use crate::sense::Sense;
 
 const MAX_MESSAGES: usize = 8;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Clues {
     /// The words of each message that no stage has used up, the latest message first.
     messages: VecDeque<Vec<Arc<str>>>,

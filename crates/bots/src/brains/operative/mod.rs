@@ -26,7 +26,7 @@ const GUARD_METERS: f64 = 7.0;
 /// A torso slower than this, in degrees per second, is too slow for looking round.
 const STIFF_TORSO: f64 = 45.0;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Operative {
     fighter: Fighter,
     #[serde(default)]

@@ -16,7 +16,7 @@ const GOAL_SIDE_METERS: f64 = 1.1;
 const ARMED_SECONDS: f64 = 0.25;
 const COOLDOWN_SECONDS: f64 = 0.75;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Football {
     kick_ready_seconds: f64,
     /// Where the ball was last seen to be heading.

@@ -58,7 +58,7 @@ impl Task {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Planner {
     pub flags: FlagWatch,
     patrol: Patrol,

@@ -10,7 +10,7 @@ use crate::{Mechanic, memory::Sighting, skills::Navigator};
 /// After this long with no progress, the load is taken to be caught on a corner.
 const SNAG_SECONDS: f64 = 0.9;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Towing {
     /// Where the unit last made progress with its load, and when.
     headway: Option<(DVec2, f64)>,

@@ -1,17 +1,19 @@
 """What an environment can be told, and the checks on it."""
 
-import json
 import math
-import operator
-import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass
-from typing import Any, TypeAlias, TypedDict
+from itertools import islice
+from typing import Any
 
-ArenaName: TypeAlias = str | os.PathLike[str]
+from numpy.typing import ArrayLike
 
-# The longest that a `move` lasts: 30 s.
-MAX_STEPS_PER_ACTION = 600
+from .._arenas import ArenaLike, find_arena
+from ._checks import MAX_SEED, checked_steps, in_range, is_set, known_options
+from ._encoding import Encoding, EncodingOptions
+from ._opponents import Opponent
+
+_MAX_POOLED_SEEDS = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +23,7 @@ class Rewards:
     win: float = 1.0
     """Its side has won, or has passed the scenario."""
     loss: float = -1.0
-    """Otherwise: it is down for good, another side has won, or the scenario has failed."""
+    """Otherwise: its side is out, another side has won, or the scenario has failed."""
     stage: float = 1.0
     """For each stage of a scenario that is passed."""
     score: float = 0.0
@@ -30,6 +32,16 @@ class Rewards:
     """For each unit that its reserve has gained. A loss counts against it."""
     approach: float = 0.0
     """For each metre nearer, in a straight line, to the objective in the first row of `zones`."""
+    down: float = 0.0
+    """Each time that its own unit goes down. Give a negative weight."""
+    damage_dealt: float = 0.0
+    """For each unit that enemies' reserves lose to it, seen or not."""
+    damage_taken: float = 0.0
+    """For each unit that its reserve loses to shots and siphons. Give a negative weight."""
+    approach_object: float = 0.0
+    """For each metre nearer, in a straight line, to the object in `goal`."""
+    carry: float = 0.0
+    """For each metre that the object in `goal` comes nearer to its zone."""
 
     def __post_init__(self) -> None:
         for name, weight in asdict(self).items():
@@ -37,12 +49,15 @@ class Rewards:
                 raise ValueError(f"the reward `{name}` is {weight}; give a finite number")
 
 
-class Options(TypedDict, total=False):
+class Options(EncodingOptions, total=False):
     """The keywords that every environment takes."""
 
-    bots: Mapping[str, str]
+    bots: Mapping[str, str | Opponent | Callable[[Any], ArrayLike]]
     steps_per_action: int | None
     rewards: Rewards
+    keep_agents: bool
+    rotate_seats: bool
+    seeds: Iterable[int] | None
     overrides: Mapping[str, Any]
     record: bool
     render_mode: str | None
@@ -51,33 +66,53 @@ class Options(TypedDict, total=False):
 class Settings:
     """Checked options, as the native module reads them."""
 
-    def __init__(self, arena: ArenaName, options: Options, only_agent: str | None = None) -> None:
-        if unknown := sorted(options.keys() - Options.__optional_keys__):
-            known = ", ".join(Options.__annotations__)
-            raise TypeError(f"there is no option `{unknown[0]}`; the options are {known}")
-        self.arena = os.fspath(arena)
+    def __init__(self, arena: ArenaLike, options: Options, only_agent: str | None = None) -> None:
+        known_options(options, Options)
         self.only_agent = only_agent
-        bots = options.get("bots", {})
-        if not isinstance(bots, Mapping):
-            raise TypeError(f"bots is {bots!r}; name seats, as in {{'player-2': 'hunter'}}")
-        self.bots = {str(seat): str(kind) for seat, kind in bots.items()}
+        self.encoding = Encoding(options)
+        self.house_bots: dict[str, str] = {}
+        self.opponents: dict[str, Opponent] = {}
+        self._seat_bots(options.get("bots", {}))
+        self.opponent_seats = sorted(self.opponents)
         self.steps_per_action = checked_steps(options.get("steps_per_action"))
         self.rewards = options.get("rewards", Rewards())
         if not isinstance(self.rewards, Rewards):
             raise TypeError(f"rewards is {self.rewards!r}; give a tickpit.Rewards")
-        overrides = options.get("overrides")
-        self.overrides_json = json.dumps(dict(overrides)) if overrides else None
-        self.record = bool(options.get("record"))
+        self.keep_agents = is_set(options, "keep_agents")
+        self.rotate_seats = is_set(options, "rotate_seats")
+        self.seeds = _checked_pool(options.get("seeds"))
+        self.record = is_set(options, "record")
         self.render_mode = options.get("render_mode")
         if self.render_mode not in (None, "rgb_array"):
             raise ValueError(f"render_mode is {self.render_mode!r}; give 'rgb_array' or None")
+        self.arena = find_arena(arena, options.get("overrides"))
+
+    def _seat_bots(self, bots: object) -> None:
+        if not isinstance(bots, Mapping):
+            raise TypeError(f"bots is {bots!r}; name seats, as in {{'player-2': 'hunter'}}")
+        for seat, bot in bots.items():
+            if isinstance(bot, Opponent):
+                if bot.masked:
+                    self.encoding.require_masks()
+                self.opponents[str(seat)] = bot
+            elif callable(bot):
+                self.opponents[str(seat)] = Opponent(bot)
+            elif isinstance(bot, str):
+                self.house_bots[str(seat)] = bot
+            else:
+                raise TypeError(
+                    f"bots: {seat} is a {type(bot).__name__}; give a house bot's name, or a "
+                    "function from an observation to an action"
+                )
 
 
-def checked_steps(steps: int | None) -> int | None:
-    return None if steps is None else in_range("steps_per_action", steps, 1, MAX_STEPS_PER_ACTION)
-
-
-def in_range(name: str, value: int, least: int, most: int) -> int:
-    if not hasattr(value, "__index__") or not least <= value <= most:
-        raise ValueError(f"{name} is {value!r}; give a whole number from {least} to {most}")
-    return operator.index(value)
+def _checked_pool(seeds: Iterable[int] | None) -> list[int]:
+    if seeds is None:
+        return []
+    fix = f"give 1 to {_MAX_POOLED_SEEDS:,} seeds, such as range(1000)"
+    if not isinstance(seeds, Iterable):
+        raise TypeError(f"seeds is {seeds!r}; {fix}")
+    pool = list(islice(seeds, _MAX_POOLED_SEEDS + 1))
+    if not 1 <= len(pool) <= _MAX_POOLED_SEEDS:
+        raise ValueError(f"seeds has {'too many' if pool else 'none'}; {fix}")
+    return [in_range("a seed in seeds", seed, 0, MAX_SEED) for seed in pool]

@@ -1,18 +1,55 @@
-//! The rules that an arena has turned on, in words: classes, the ring and flags.
+//! An arena's own rules in words: its clock, its stats, the ring and flags.
 
-use serde_json::json;
-use tickpit_protocol::{Baseline, FlagStatus, Observation, Point, ZoneKind};
+use serde_json::{Value, json};
+use tickpit_protocol::{
+    AgentStats, Baseline, Clock, FlagStatus, Frame, Observation, Point, TowParams, ZoneKind,
+};
 
 use crate::view::place;
 
 const MOST_FLAGS: usize = 4;
 const MOST_STANDS: usize = 8;
 
-/// Empty in an arena whose units are all alike.
-pub(crate) fn classes(baseline: &Baseline) -> String {
+pub(crate) fn pace(baseline: &Baseline) -> String {
+    match (baseline.clock, baseline.turn_seconds) {
+        (Clock::Lockstep, Some(seconds)) => {
+            format!("Each command takes a turn of {seconds} s, and the match waits for you.")
+        }
+        (Clock::Realtime, _) => "This match runs in real time, and does not wait for you.".into(),
+        _ => "The host steps this match by hand.".into(),
+    }
+}
+
+/// The main stats, and then each that is not the rules' default or that the briefing names.
+pub(crate) fn stats(baseline: &Baseline, frame: &Frame) -> String {
+    let stats = &baseline.agent_stats;
+    let briefing = frame.observation.arena.mode_params.scenario.as_ref().map(|it| &*it.briefing);
+    let words = || briefing.unwrap_or_default().split(|it: char| !it.is_alphanumeric());
+    let notable = |own: Value, usual: Value| {
+        let own = own.as_object().cloned().unwrap_or_default().into_iter();
+        own.filter(move |(name, value)| usual[name] != *value || words().any(|word| word == name))
+    };
+    let own = notable(json!(stats), json!(AgentStats::default()))
+        .chain(notable(json!(baseline.tow_params), json!(TowParams::default())));
+    let own = Vec::from_iter(
+        own.map(|(name, value)| format!("{name} {}", value.as_f64().unwrap_or_default())),
+    );
+    let own = match &own[..] {
+        [] => " Your other stats are the rules' defaults.".into(),
+        own => format!(" Your stats are the rules' defaults, and: {}.", own.join(", ")),
+    };
     let tables = [("team", &baseline.team_stats), ("class", &baseline.classes)];
     let given = tables.into_iter().filter(|(_, table)| !table.is_empty());
-    given.map(|(kind, table)| format!(" Stats that differ by {kind}: {}.", json!(table))).collect()
+    let others =
+        given.map(|(kind, table)| format!(" Stats that differ by {kind}: {}.", json!(table)));
+    format!(
+        "Top speed is {} m/s. A shot costs 2 to {} energy, deals {} times that, and flies at {} m/s.{own}{}",
+        stats.max_speed_meters_per_second,
+        stats.project_max_energy,
+        stats.project_damage_factor,
+        stats.projectile_speed_meters_per_second,
+        String::from_iter(others),
+    )
 }
 
 pub(crate) fn ring(seen: &Observation) -> Option<String> {

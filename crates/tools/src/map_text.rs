@@ -3,29 +3,24 @@
 use std::{collections::BTreeMap, fmt::Write};
 
 use tickpit_geometry::{IVec2, rectangle, tile_at};
-use tickpit_protocol::{Baseline, Observation, Position, Terrain, UNKNOWN_GLYPH};
+use tickpit_player::KnownMap;
+use tickpit_protocol::{Position, Terrain, UNKNOWN_GLYPH};
 
 /// At most this many tiles around the unit are drawn.
 const WINDOW: IVec2 = IVec2::new(29, 19);
 
 /// `marks` are drawn over the tiles, each over those before it.
-pub(crate) fn draw(
-    observation: &Observation,
-    baseline: &Baseline,
-    marks: &[(Position, char)],
-) -> String {
-    let size = IVec2::new(baseline.map_width as i32, baseline.map_height as i32);
+pub(crate) fn draw(map: &KnownMap, centre: Position, marks: &[(Position, char)]) -> String {
+    let size = map.size();
     let window = WINDOW.min(size);
-    let first =
-        (tile_at(observation.me.position.xy()) - window / 2).clamp(IVec2::ZERO, size - window);
+    let first = (tile_at(centre.xy()) - window / 2).clamp(IVec2::ZERO, size - window);
     let last = first + window - 1;
 
     let (mut glyphs, mut key) = (BTreeMap::new(), BTreeMap::new());
-    for tile in &observation.visible_tiles {
-        let (at, glyph) = (IVec2::new(tile.x, tile.y), tile.ground().glyph());
-        if at.cmpge(first).all() && at.cmple(last).all() {
-            glyphs.insert(at.to_array(), glyph);
-            key.insert(tile.terrain, glyph);
+    for at in rectangle(first, last) {
+        if let Some(tile) = map.tile(at) {
+            glyphs.insert(at.to_array(), tile.ground.glyph());
+            key.insert(tile.ground.terrain, tile.ground.glyph());
         }
     }
     glyphs.extend(marks.iter().map(|&(at, mark)| (tile_at(at.xy()).to_array(), mark)));
