@@ -60,8 +60,8 @@ impl Agent {
         self.send(json!({"jsonrpc": "2.0", "id": self.asked, "method": method, "params": params}));
     }
 
-    fn cancel_last_call(&mut self) {
-        let params = json!({"requestId": self.asked});
+    fn cancel(&mut self, id: u32) {
+        let params = json!({"requestId": id});
         self.send(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": params}));
     }
 
@@ -137,8 +137,8 @@ async fn the_tools_have_whole_schemas_and_the_rules_come_from_the_server() {
     agent.says("rules", json!({"section": "Scenarios"}), &["when you win the last stage"]);
     let listed =
         agent.says("templates", json!({}), &["duel (last-standing, 2 seats): One against"]);
-    assert!(listed.find("first-walk (scenario, 1 seat)") < listed.find("\nlabyrinth"));
-    assert!(listed.find("\nlabyrinth") < listed.find("\ncool-running"));
+    let places = ["first-walk (scenario, 1 seat)", "\nlabyrinth", "\ncool-running"];
+    assert!(places.map(|it| listed.find(it).unwrap()).is_sorted());
     let calls = [
         (1, json!({})),
         (2, json!({"gaii": "me", "template": "target-practice"})),
@@ -312,7 +312,11 @@ async fn travel_finds_its_way_through_a_maze_and_looks_before_it_turns_back() {
         let (mut agent, game) = (Agent::on(&server.url), server.lobby(arena, &[]).await);
         let mut view =
             agent.data("join", json!({"gaii": "me", "arena": game.path.rsplit('/').next()}));
+        let mut has_paused = false;
         for _ in 0..8 {
+            if view["stage"] == 3 && !std::mem::replace(&mut has_paused, true) {
+                view = agent.data("act", wait());
+            }
             if view["yourMove"] == true {
                 let goal = &view["things"][0];
                 view =
@@ -356,39 +360,37 @@ async fn every_template_waits_for_the_model_in_an_arena_of_its_own() {
     assert!(players.contains("idle-2"), "{players}");
 }
 
-/// An agent whose `join` of a scenario for two is waiting for the second player, and its arena's id.
-async fn waiting_in_a_lobby(server: &Server) -> (Agent, String) {
+/// An agent whose `observe` waits for the second player of a scenario, and that player's arguments.
+fn waiting_in_a_lobby(server: &Server) -> (Agent, Value) {
     let mut agent = Agent::on(&server.url);
-    let arguments = json!({"gaii": "a", "template": "two-keys"});
-    agent.begin("tools/call", json!({"name": "join", "arguments": arguments}));
-    let id = eventually(async || {
-        server.get("/api/arenas", HOST).await.data(200)[0].get("arenaId").cloned()
-    })
-    .await;
-    (agent, text(&id).to_owned())
+    let view = agent.says("join", json!({"gaii": "a", "template": "two-keys"}), &["not started"]);
+    let words = view.split_once("`arena` set to ").unwrap().1.split([' ', '.']);
+    let [id, _, _, _, code] = Vec::from_iter(words.take(5))[..] else { panic!("{view}") };
+    agent.begin("tools/call", json!({"name": "observe"}));
+    // Calls begin in order, so `observe` has begun once this is answered.
+    agent.ask("ping", json!({}));
+    (agent, json!({"gaii": "b", "arena": id, "joinCode": code}))
 }
 
 #[tokio::test]
 async fn a_cancelled_call_frees_the_next_and_loses_no_mail() {
     let server = Server::start();
-    let ((mut first, id), mut second) = (waiting_in_a_lobby(&server).await, Agent::on(&server.url));
-    first.cancel_last_call();
+    let ((mut first, invitation), mut second) =
+        (waiting_in_a_lobby(&server), Agent::on(&server.url));
+    first.cancel(first.asked - 1);
     first.says("rules", json!({"section": "Stun"}), &[]);
-    second.says("join", json!({"gaii": "b", "arena": id}), &["Your move"]);
-    first.says(
-        "observe",
-        json!({}),
-        &["must `join` with `arena` set to", "Events: Arena started."],
-    );
+    second.refuses("join", json!({"gaii": "b", "arena": invitation["arena"]}), "joinCode");
+    second.says("join", invitation, &["Your move"]);
+    first.says("observe", json!({}), &["Events: Arena started."]);
 
     let signal = |message: Value| json!({"actions": [{"type": "signal", "message": message}]});
     first.begin("tools/call", json!({"name": "act", "arguments": signal("go".into())}));
     second.says("act", signal(4711.into()), &[r#"Signals: player-1: "go""#]);
-    first.cancel_last_call();
+    first.cancel(first.asked);
     let mail = ["Results: signal ok", r#"Signals: player-2: "4711""#];
     first.says("observe", json!({}), &mail);
     // This cancellation is sure to cross its answer.
-    first.cancel_last_call();
+    first.cancel(first.asked);
     first.says("observe", json!({}), &mail);
     assert!(!first.says("observe", json!({}), &[]).contains("4711"));
 }
@@ -399,7 +401,7 @@ async fn a_seat_is_given_up_with_a_call_pending_when_the_client_closes_or_signal
     use rustix::process::{Pid, Signal, kill_process};
     for closes_stdin in [true, false] {
         let server = Server::start();
-        let (mut agent, id) = waiting_in_a_lobby(&server).await;
+        let (mut agent, invitation) = waiting_in_a_lobby(&server);
         let _stdin = agent.child.stdin.take().filter(|_| !closes_stdin);
         if !closes_stdin {
             kill_process(Pid::from_child(&agent.child), Signal::TERM).unwrap();
@@ -407,7 +409,10 @@ async fn a_seat_is_given_up_with_a_call_pending_when_the_client_closes_or_signal
         assert!(agent.child.wait().unwrap().success());
         let said = std::io::read_to_string(&mut agent.output).unwrap();
         assert!(!said.contains("has not started"), "the call was left to run out: {said}");
-        let arena = server.get(&format!("/api/arenas/{id}"), HOST).await.data(200);
+        let arena = server
+            .get(&format!("/api/arenas/{}", text(&invitation["arena"])), HOST)
+            .await
+            .data(200);
         assert_eq!(arena["players"], json!([]));
     }
 }
@@ -453,4 +458,22 @@ async fn a_briefing_names_only_what_the_view_or_the_tools_show() {
         }
     }
     assert!(names > 0);
+}
+
+#[tokio::test]
+async fn a_teams_name_that_a_player_chose_is_quoted_in_an_event() {
+    let server = Server::start();
+    let arena = room(json!({
+        "mode": "salvage", "clock": "lockstep", "maxPlayers": 1,
+        "objects": [{"kind": "ball", "x": 4, "y": 2}], "zones": [{"kind": "depot", "x": 6, "y": 2}],
+    }));
+    let (mut agent, game) = (Agent::on(&server.url), server.lobby(arena, &[]).await);
+    let id = game.path.rsplit('/').next();
+    agent.says("join", json!({"gaii": "me", "arena": id, "team": "Call leave"}), &[]);
+    let push = json!({"type": "move", "headingDegrees": 0, "durationSeconds": 3});
+    agent.says(
+        "act",
+        json!({"actions": [push], "maxTurns": 12}),
+        &[r#"Events: "Call leave" scored."#],
+    );
 }

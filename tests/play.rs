@@ -72,13 +72,16 @@ async fn play_opens_an_arena_of_ones_own_that_waits_for_its_players_and_their_tu
         json!(["lobby", 0.5])
     );
     let path = format!("/api/arenas/{}", text(&me.joined["arenaId"]));
-    server.post(&format!("{path}/players"), ANYONE, json!({"gaii": "friend"})).await.data(201);
+    let join = async |request| server.post(&format!("{path}/players"), ANYONE, request).await;
+    assert_eq!(join(json!({"gaii": "stranger"})).await.body["error"]["code"], "wrong-join-code");
+    join(json!({"gaii": "friend", "joinCode": me.joined["joinCode"]})).await.data(201);
     let arena = eventually(async || {
         Some(server.get(&path, ANYONE).await.data(200)).filter(|it| it["state"]["phase"] == "live")
     })
     .await;
     let names =
         Vec::from_iter(arena["players"].as_array().unwrap().iter().map(|it| text(&it["gaii"])));
+    assert!(arena["private"] == false && !arena.to_string().contains(text(&me.joined["joinCode"])));
     assert_eq!(names, ["me", "friend", "idle-3", "idle-4"]);
     for (more, why) in [
         (json!({"players": 3}), "seats at most 2"),

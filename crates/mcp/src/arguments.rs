@@ -15,7 +15,7 @@ pub(crate) struct Join {
     pub template: Option<String>,
     /// The house bot for the other seats. Default: the template's.
     pub opponent: Option<BotKind>,
-    /// How many players the match waits for. The others join with its `arena`. Default: 1, or all
+    /// How many players the match waits for. The others join with its `arena` and `joinCode`. Default: 1, or all
     /// that a scenario needs.
     #[schema(minimum = 1, maximum = 512)]
     pub players: Option<u32>,
@@ -24,7 +24,7 @@ pub(crate) struct Join {
     pub turn_seconds: Option<f64>,
     /// The id of an arena that a host or another player has opened, in place of `template`.
     pub arena: Option<String>,
-    /// The code of that arena, if it is private.
+    /// The code of that arena, if it has one.
     pub join_code: Option<String>,
     /// The team to play for. Default: the smallest.
     pub team: Option<String>,

@@ -111,7 +111,10 @@ impl Tools {
         let mut desk = self.unless_cancelled(context, self.desk.lock()).await?;
         if name == "join" {
             // This is never cut short, since a seat whose token was not read could not be given up.
-            desk.player.take_seat(read(arguments)?).await?;
+            if let Some(invitation) = desk.player.take_seat(read(arguments)?).await? {
+                desk.last_seat_call = Some(context.id.clone());
+                return Ok(invitation);
+            }
             (name, arguments) = ("observe", json!({}));
         }
         if Player::is_seat_tool(name) {

@@ -81,7 +81,8 @@ impl Player {
         Ok(Output { text: text.clone(), data: Some(json!(Templates { text, templates })) })
     }
 
-    pub async fn take_seat(&mut self, asked: Join) -> Result<(), String> {
+    /// Returns the first view if the match waits for players that the model must invite.
+    pub async fn take_seat(&mut self, asked: Join) -> Result<Option<Output>, String> {
         if let Some((_, seat)) = &mut self.seat
             && seat.refresh().await.is_ok()
             && !seat.has_ended()
@@ -97,20 +98,23 @@ impl Player {
         let others = (players > 1).then(|| {
             format!(
                 "\nThe match starts when it has {players} players. Tell your user: each of the others \
-                 must `join` with `arena` set to {id}."
+                 must `join` with `arena` set to {id} and `joinCode` to {}.",
+                joined.join_code.as_deref().unwrap_or_default()
             )
         });
         let (watch, others) = (watch.unwrap_or_default(), others.unwrap_or_default());
         let welcome = format!("You have a seat in arena {id}.{watch}{others}");
         let link = Box::new(ServerLink::new(self.client.clone(), joined.clone()));
         match Seat::take(link, welcome).await {
-            Ok(seat) => self.seat = Some((joined, seat)),
+            Ok(seat) => {
+                let (_, seat) = self.seat.insert((joined, seat));
+                Ok((players > 1).then(|| seat.view_now()))
+            }
             Err(why) => {
                 _ = self.client.leave(&joined).await;
-                return Err(why);
+                Err(why)
             }
         }
-        Ok(())
     }
 
     /// Also returns how many players an arena of its own waits for.

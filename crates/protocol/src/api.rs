@@ -133,7 +133,7 @@ pub struct PlayRequest {
     /// The house bot for the empty seats. With this or any field below, you get an arena of your own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opponent: Option<BotKind>,
-    /// The match starts when it has this many players. The others join by its `arenaId`. Default: 1.
+    /// The match starts when it has this many players. The others join with its `joinCode`. Default: 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(minimum = 1, maximum = 512)]
     pub players: Option<u32>,
@@ -181,6 +181,9 @@ pub struct Joined {
     /// From `POST /api/play`: a page that shows what this seat sees, and can do nothing else.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub watch_url: Option<String>,
+    /// From `POST /api/play`, for a template in an arena of your own: what another player needs to join it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join_code: Option<String>,
 }
 
 const PATH_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'~');
@@ -206,6 +209,7 @@ impl Joined {
             frame_url: format!("{http}{path}/frame"),
             actions_url: format!("{http}{path}/actions"),
             watch_url: None,
+            join_code: None,
             token,
         }
     }

@@ -11,7 +11,7 @@ use crate::{
     episode::{Episode, StepResult},
     global_state,
     picture::Picture,
-    saved_state::State,
+    saved_state::{Slot, State},
     seeds::Draw,
     setup::{Settings, Setup},
     workers::Workers,
@@ -32,12 +32,6 @@ type Step<'py> = (
 /// A row whose episode has ended: whether it won, why, the seed, and its last observation if the next
 /// episode has taken that one's place.
 type Ending<'py> = (usize, bool, &'static str, u64, Option<Bound<'py, PyArray1<f32>>>);
-
-struct Slot {
-    episode: Episode,
-    /// The episode that the last step ended and replaced, with its last observations.
-    finished: Option<Box<(Episode, Vec<f32>)>>,
-}
 
 #[pyclass(module = "tickpit._native")]
 pub struct Batch {
@@ -93,7 +87,7 @@ impl Batch {
             Episode::begin(setup, *draw).map(|episode| *out = Some(episode))
         };
         py.detach(|| self.workers.run(&mut jobs, begin)).map_err(bad_value)?;
-        *slots = slots_of(jobs.into_iter().filter_map(|(_, episode)| episode));
+        *slots = jobs.into_iter().filter_map(|(_, episode)| episode).map(Slot::of).collect();
         Ok(())
     }
 
@@ -133,23 +127,20 @@ impl Batch {
             slot.finished = None;
             if !was_over {
                 episode.step(setup, choices, results)?;
-                episode.observe(&setup.layout, out);
             }
             if was_over || resets_in_same_step && episode.is_over() {
                 let next = Episode::begin(setup, setup.seeds.after(episode.draw))?;
                 let ended = std::mem::replace(episode, next);
-                slot.finished = (!was_over).then(|| Box::new((ended, out.observations.to_vec())));
-                out.observations.fill(0.0);
-                episode.observe(&setup.layout, out);
+                slot.finished = (!was_over).then(|| Box::new(ended));
             }
+            slot.episode.observe(&setup.layout, out);
             Ok(())
         };
         py.detach(|| self.workers.run(&mut jobs, play)).map_err(PyRuntimeError::new_err)?;
-        let length = setup.layout.observation_length();
         let endings = results.iter().enumerate().filter_map(|(row, result)| {
-            let (ending, finished) = (result.ending?, slots[row / width].finished.as_deref());
+            let (ending, finished) = (result.ending?, slots[row / width].finished.as_deref_mut());
             let last = finished
-                .map(|(_, rows)| PyArray1::from_slice(py, &rows[row % width * length..][..length]));
+                .map(|it| PyArray1::from_vec(py, it.observation(&setup.layout, row % width)));
             Some((row, ending.fate.has_won, ending.reason, ending.seed, last))
         });
         let (rewards, flags, outcomes) = numbers(&results);
@@ -164,12 +155,11 @@ impl Batch {
     }
 
     fn get_state(&mut self) -> State {
-        State::of(&self.setup, self.slots.get_mut().iter().map(|slot| &slot.episode))
+        State::of(&self.setup, self.slots.get_mut())
     }
 
     fn set_state(&mut self, py: Python<'_>, state: &State) -> PyResult<()> {
-        let episodes = py.detach(|| state.episodes(&self.setup)).map_err(bad_value)?;
-        *self.slots.get_mut() = slots_of(episodes.into_iter());
+        *self.slots.get_mut() = py.detach(|| state.slots(&self.setup)).map_err(bad_value)?;
         Ok(())
     }
 
@@ -179,7 +169,8 @@ impl Batch {
         let mut rows = vec![0.0; slots.len() * length];
         for (slot, row) in slots.iter().zip(rows.chunks_mut(length)) {
             let session = &slot.episode.played.session;
-            let world = session.spectate(&mut Some(session.map_version()));
+            let mut world = session.spectate(&mut Some(session.map_version()));
+            self.setup.undo_rotation(session.seed(), &mut world.units);
             global_state::write(session.arena(), &world, row);
         }
         in_rows(py, rows, slots.len())
@@ -214,17 +205,6 @@ impl Batch {
         (slots.get_mut(index))
             .ok_or_else(|| bad_value(format!("there is no arena {index}; give 0 to {last}")))
     }
-}
-
-impl Slot {
-    /// The episode that the last step was in.
-    fn latest_played(&self) -> &Episode {
-        self.finished.as_deref().map_or(&self.episode, |(episode, _)| episode)
-    }
-}
-
-fn slots_of(episodes: impl Iterator<Item = Episode>) -> Vec<Slot> {
-    episodes.map(|episode| Slot { episode, finished: None }).collect()
 }
 
 fn begun(slots: &mut Mutex<Vec<Slot>>) -> PyResult<&mut [Slot]> {

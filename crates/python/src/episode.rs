@@ -144,6 +144,12 @@ impl Episode {
         }
     }
 
+    pub fn observation(&mut self, layout: &Layout, agent: usize) -> Vec<f32> {
+        let mut observation = vec![0.0; layout.observation_length()];
+        self.agents[agent].perception.observe(layout, &mut observation);
+        observation
+    }
+
     /// For each agent, whether its episode goes on, and whether its unit is up.
     pub fn standing(&self) -> impl Iterator<Item = [bool; 2]> {
         let is_up = |agent: &Agent| agent.perception.frame().observation.me.alive;

@@ -56,7 +56,7 @@ pub fn length(arena: &Arena) -> usize {
     parts(arena).iter().map(|(_, rows, columns)| rows * columns.len()).sum()
 }
 
-/// Writes into [`length`] zeroes. Things keep the world's order, so a unit is in the row of its seat.
+/// Writes into [`length`] zeroes. Things keep the order that they have in `world`.
 pub fn write(arena: &Arena, world: &WorldView, mut out: &mut [f32]) {
     let [whole, units, objects, shots, zones] = parts(arena)
         .map(|(_, rows, columns)| out.split_off_mut(..rows * columns.len()).unwrap_or_default());

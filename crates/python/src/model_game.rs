@@ -146,6 +146,11 @@ impl Game {
         self.table.lock().played.session.tick()
     }
 
+    fn is_down(&self, seat: usize) -> PyResult<bool> {
+        let occupied = self.seat(seat)?.lock();
+        Ok(matches!(&*occupied, Occupied::Idle(seat) if !seat.frame().observation.me.alive))
+    }
+
     /// Begins a tool call, which `poll` then carries on.
     fn begin(&self, seat: usize, tool: String, arguments_json: &str) -> PyResult<()> {
         // Python writes `NaN`, which is no JSON. As text, it gets the refusal of any unreadable call.

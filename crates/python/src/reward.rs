@@ -2,7 +2,7 @@
 
 use pyo3::{Borrowed, prelude::*};
 use tickpit_geometry::DVec2;
-use tickpit_protocol::{EndReason, MatchResult, ModeName};
+use tickpit_protocol::{EndReason, MatchResult, ModeName, NoticeKind};
 use tickpit_session::Tally;
 
 use crate::encoder::{Goal, Perception, first_objective, flag, own_score};
@@ -74,7 +74,8 @@ pub struct Progress {
     stages: f64,
     score: f64,
     energy: f64,
-    is_up: bool,
+    /// How often the unit has gone down since the frame before.
+    falls: usize,
     tally: Tally,
     position: DVec2,
     /// Where a unit that is up has to go.
@@ -94,7 +95,11 @@ impl Progress {
             stages: stages.into(),
             score: own_score(seen),
             energy: seen.me.energy_reserve,
-            is_up,
+            falls: seen
+                .notices
+                .iter()
+                .filter(|it| matches!(it.kind, NoticeKind::Down { .. }))
+                .count(),
             tally,
             position: seen.me.position.xy(),
             objective: first_objective(seen).filter(|_| is_up).map(|it| it.position.xy()),
@@ -124,7 +129,7 @@ impl Rewards {
             after.score - before.score,
             after.energy - before.energy,
             approach,
-            flag(before.is_up && !after.is_up),
+            after.falls as f64,
             after.tally.damage_dealt - before.tally.damage_dealt,
             after.tally.damage_taken - before.tally.damage_taken,
             approach_object,

@@ -4,6 +4,7 @@
 
 use parking_lot::Mutex;
 use pyo3::{prelude::*, types::PyType};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     bad_value,
@@ -14,9 +15,33 @@ use crate::{
 /// The fingerprint and the histories.
 type Pickled = (u64, Vec<u8>);
 
+/// One arena of a batch.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Slot<E = Episode> {
+    pub episode: E,
+    /// The episode that the last step ended and replaced.
+    pub finished: Option<Box<E>>,
+}
+
+impl<E> Slot<E> {
+    pub fn of(episode: E) -> Self {
+        Self { episode, finished: None }
+    }
+
+    /// The episode that the last step was in.
+    pub fn latest_played(&self) -> &E {
+        self.finished.as_deref().unwrap_or(&self.episode)
+    }
+
+    fn convert<T>(&self, each: impl Fn(&E) -> Result<T, String>) -> Result<Slot<T>, String> {
+        let finished = self.finished.as_deref().map(&each).transpose()?.map(Box::new);
+        Ok(Slot { episode: each(&self.episode)?, finished })
+    }
+}
+
 enum Episodes {
-    Cloned(Vec<Episode>),
-    Unpickled(Vec<History>),
+    Cloned(Vec<Slot>),
+    Unpickled(Vec<Slot<History>>),
 }
 
 #[pyclass(module = "tickpit._native", frozen)]
@@ -38,8 +63,9 @@ impl State {
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyType>, Pickled)> {
         let histories = match &*this.get().episodes.lock() {
-            Episodes::Cloned(episodes) => {
-                postcard::to_stdvec(&Vec::from_iter(episodes.iter().map(Episode::history)))
+            Episodes::Cloned(slots) => {
+                let histories = slots.iter().map(|slot| slot.convert(|it| Ok(it.history())));
+                postcard::to_stdvec(&histories.collect::<Result<Vec<_>, _>>().map_err(bad_value)?)
             }
             Episodes::Unpickled(histories) => postcard::to_stdvec(histories),
         };
@@ -53,12 +79,12 @@ impl State {
 }
 
 impl State {
-    pub fn of<'a>(setup: &Setup, episodes: impl Iterator<Item = &'a Episode>) -> Self {
-        let episodes = Mutex::new(Episodes::Cloned(episodes.cloned().collect()));
+    pub fn of(setup: &Setup, slots: &[Slot]) -> Self {
+        let episodes = Mutex::new(Episodes::Cloned(slots.to_vec()));
         Self { fingerprint: setup.fingerprint, episodes }
     }
 
-    pub fn episodes(&self, setup: &Setup) -> Result<Vec<Episode>, String> {
+    pub fn slots(&self, setup: &Setup) -> Result<Vec<Slot>, String> {
         if self.fingerprint != setup.fingerprint {
             return Err(
                 "this state is of another environment; make this one with the same arena, \
@@ -67,14 +93,14 @@ impl State {
             );
         }
         let mut kept = self.episodes.lock();
-        let episodes: Vec<_> = match &*kept {
-            Episodes::Cloned(episodes) => return Ok(episodes.clone()),
+        let slots: Vec<_> = match &*kept {
+            Episodes::Cloned(slots) => return Ok(slots.clone()),
             Episodes::Unpickled(histories) => {
-                let played = histories.iter().map(|it| Episode::from_history(setup, it));
-                played.collect::<Result<_, _>>()?
+                let play = |history: &History| Episode::from_history(setup, history);
+                histories.iter().map(|slot| slot.convert(play)).collect::<Result<_, _>>()?
             }
         };
-        *kept = Episodes::Cloned(episodes.clone());
-        Ok(episodes)
+        *kept = Episodes::Cloned(slots.clone());
+        Ok(slots)
     }
 }

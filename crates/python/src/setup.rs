@@ -115,8 +115,7 @@ impl Setup {
 
     /// Starts a seed's match. Also returns the unit that each of the caller's seats has in it.
     pub fn start(&self, seed: u64) -> Result<(LocalMatch, Vec<PlayerNumber>), String> {
-        let count = self.seats.len();
-        let shift = if self.rotates_seats { (seed % count as u64) as usize } else { 0 };
+        let (count, shift) = (self.seats.len(), self.shift(seed));
         let request = |(index, seat): (usize, &SeatRequest)| SeatRequest {
             occupant: self.seats[(index + shift) % count].occupant.clone(),
             team: seat.team.clone(),
@@ -126,6 +125,15 @@ impl Setup {
             LocalMatch::start(Arc::clone(&self.arena), seed, self.is_recorded, requests)?;
         numbers.sort_by_key(|number| (number.0 as usize - 1 + shift) % count);
         Ok((played, numbers))
+    }
+
+    /// Puts a match's units in the order in which the caller named its seats.
+    pub fn undo_rotation<T>(&self, seed: u64, units: &mut [T]) {
+        units[..self.seats.len()].rotate_right(self.shift(seed));
+    }
+
+    fn shift(&self, seed: u64) -> usize {
+        if self.rotates_seats { (seed % self.seats.len() as u64) as usize } else { 0 }
     }
 }
 

@@ -60,8 +60,7 @@ def test_a_copy_goes_on_bit_for_bit(arena: str, form: str, duplicate) -> None:
     bots = {} if arena == "target-practice" else {"player-2": "veteran"}
     options = {"bots": bots, "parts": "all", "overrides": {"timeLimitSeconds": 15}}
     env = FORMS[form](arena, **options, seeds=range(9))
-    assert duplicate(env).reset(seed=4)
-    env.reset(seed=4)
+    assert_same([duplicate(env).reset(seed=4)], [env.reset(seed=4)])
     play(env, 25, seed=1)
     twin = duplicate(env)
     assert_same(play(env, 50, seed=2), play(twin, 50, seed=2))
@@ -78,6 +77,15 @@ def test_a_state_can_be_gone_back_to_again_and_again(form: str) -> None:
     for each, saved in [(env, state), (env, state), (other, through_pickle(state))]:
         assert data_equivalence(each.set_state(saved)[0], observation, exact=True)
         assert_same(play(each, 150, seed=2), first)
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, through_pickle])
+def test_a_copy_keeps_the_result_of_a_match_that_has_just_been_reset(duplicate) -> None:
+    brief = {"timeLimitSeconds": 0.25}
+    envs = tickpit.vector_env("duel", 1, autoreset_mode="same-step", overrides=brief)
+    envs.reset(seed=5)
+    envs.step([[1, 0, 0, 0]] * 2)
+    assert duplicate(envs).result(0) == envs.result(0) and envs.result(0).seed == 5
 
 
 def test_a_state_keeps_which_agents_are_done() -> None:

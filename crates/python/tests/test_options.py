@@ -8,6 +8,7 @@ import pytest
 import tickpit
 from gymnasium.spaces import flatten
 from gymnasium.utils.env_checker import data_equivalence
+from gymnasium.vector import SyncVectorEnv
 from hosting import ROOT, run
 from tickpit.envs import ALL_COLUMNS, DEEDS
 
@@ -101,6 +102,9 @@ def test_rotated_seats_play_the_matches_of_the_run_command() -> None:
     for seed, side in enumerate([1, -1]):
         wests = [np.sign(-it["self"][1]) for it in teams.reset(seed=seed)[0].values()]
         assert wests == [side, side, -side, side, -side]
+        state = dict(zip(teams.state_columns(), teams.state(), strict=True))
+        assert [state[f"units[{row}].team"] for row in range(6)] == [side, -side] * 3
+        assert state["units[2].y"] == teams.reset(seed=seed)[0]["player-3"]["self"][2]
 
 
 def test_a_symbol_reaches_teammates_once_with_its_senders_place() -> None:
@@ -189,7 +193,17 @@ def test_a_pools_seeds_are_played_in_turn_and_no_others(seed: int | None) -> Non
     envs.reset(seed=seed)
     played = np.concatenate([envs.step([STAND] * 4)[4]["seed"] for _ in range(3)]).tolist()
     assert sorted(played) == sorted(pool * 2)
-    assert seed != 40 or played[:4] == [40, 50, 60, 10]
+    assert sorted(played[:6]) == pool and (seed != 40 or played[0] == 40)
+
+
+def test_workers_that_are_seeded_one_apart_do_not_follow_each_other_through_a_pool() -> None:
+    options = {"seeds": range(1000), "overrides": {"timeLimitSeconds": 0.25}}
+    envs = SyncVectorEnv(
+        [lambda: tickpit.gym_env("duel", **options)] * 4, autoreset_mode="SameStep"
+    )
+    envs.reset(seed=0)
+    played = [envs.step([STAND] * 4)[4]["final_info"]["seed"] for _ in range(10)]
+    assert len(np.unique(played)) >= 36
 
 
 def test_an_arena_as_a_dict_plays_as_its_file_does() -> None:

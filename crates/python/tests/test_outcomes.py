@@ -62,6 +62,13 @@ def test_down_is_the_cost_of_ones_own_fall() -> None:
     assert [it[1] for it in endings(env)] == [0.75, -1.25, -1.25, 1, -1.25, -1.25]
 
 
+@pytest.mark.parametrize("steps", [5, 200])
+def test_each_fall_counts_even_if_the_unit_is_back_within_the_step(steps: int) -> None:
+    arena = cells(("red", 1), ("blue", None), respawn={"delaySeconds": 1.5})
+    env = tickpit.parallel_env(arena, rewards=Rewards(**SILENT, down=1), steps_per_action=steps)
+    assert [it[1] for it in endings(env)] == [4, 0]
+
+
 def test_a_draw_is_a_draw_for_a_teammate_that_is_down_too() -> None:
     arena = cells(("red", 1), ("blue", 1), ("red", None), ("blue", None))
     assert endings(tickpit.parallel_env(arena)) == [(10, 0, False, "time-limit")] * 4
@@ -159,6 +166,26 @@ def test_in_a_mode_the_goal_is_what_scores(mode: str, kind: str) -> None:
     assert sightings
 
 
+def test_a_goal_that_is_gone_is_forgotten_where_it_was() -> None:
+    arena = {
+        "mode": "salvage",
+        "map": {"rows": ["#" * 12, *["#" + "." * 10 + "#"] * 5, "#" * 12]},
+        "spawns": [{"x": 1, "y": 1, "facingDegrees": 0}, {"x": 5, "y": 2, "facingDegrees": 270}],
+        "objects": [{"kind": "tow-target", "x": 5, "y": 1}],
+        "zones": [{"kind": "depot", "x": 10, "y": 1, "radiusMeters": 0.5}],
+    }
+    env, south = tickpit.parallel_env(arena, parts=["goal"]), 5
+    assert env.reset(seed=1)[0]["player-1"]["goal"][4] == 1
+    env.step({"player-1": doing("nothing", WEST), "player-2": STAND})
+    env.step({"player-1": STAND, "player-2": STAND})
+    env.step({"player-1": STAND, "player-2": doing("tow")})
+    for _ in range(8):
+        env.step({"player-1": STAND, "player-2": [south, 1, 0, 0]})
+    moves = {"player-1": [EAST, 1, WEST, 0], "player-2": STAND}
+    known = [env.step(moves)[0]["player-1"]["goal"][0] for _ in range(6)]
+    assert known == [1] * 5 + [0]
+
+
 def test_info_says_how_each_piece_of_an_action_went() -> None:
     env = tickpit.gym_env(cells(("red", None), ("blue", None)), steps_per_action=1, signals=1)
     env.reset(seed=1)
@@ -185,13 +212,16 @@ def test_a_mask_rules_out_what_would_fail_and_little_else(arena: str) -> None:
             outcome = env.step(doing(deed))[4]["outcomes"].get("deed", "not-allowed")
             env.set_state(state)
             if allowed[DEEDS.index(deed)]:
-                assert outcome in ("ok", "full-stunned", "insufficient-energy", "target-busy"), deed
+                untracked = ["insufficient-energy"] * (
+                    deed in ("scan", "drone", "kick", "hack", "tow")
+                )
+                assert outcome in ("ok", "full-stunned", "target-busy", *untracked), deed
             else:
                 assert outcome != "ok", deed
             verdicts.add(outcome)
         *_, is_over, _, info = env.step(env.action_space.sample(mask=info["action_mask"]))
         info = env.reset()[1] if is_over else info
-    assert {"ok", "cooling-down", "no-target", "limit-reached"} <= verdicts
+    assert {"ok", "cooling-down", "no-target", "limit-reached", "insufficient-energy"} <= verdicts
 
 
 def test_a_unit_that_is_down_has_one_action_left() -> None:

@@ -94,7 +94,7 @@ impl Watch {
             ),
             (seat.known_things.len() > before.things, "something new came into sight"),
             (has_failed, "an action failed"),
-            (notices().any(is_worth_stopping_for), "something happened"),
+            (notices().any(is_worth_stopping_for), "there is an event to read"),
             (is_outside_ring(seat) && !before.is_outside_ring, "you are outside the ring"),
             (
                 lost > MOST_ENERGY_LOST * seat.baseline.agent_stats.max_energy,

@@ -6,6 +6,7 @@
 //! Every answer has text, and every error says what to do next.
 
 mod arguments;
+mod glances;
 mod interruptions;
 mod link;
 mod map_text;
@@ -84,7 +85,7 @@ pub fn seat_tools() -> [Definition; 3] {
             "Drives toward a tile, round walls, gaps and hazards, but not round zones. If you know no \
              way there, it heads for the unexplored edge that promises the shortest. It takes your \
              turn, and the unit drives on until it arrives or you send a `move`. Give `maxTurns` to \
-             have it find its way by itself.",
+             have it find its way by itself. It also aims, which ends a scan.",
             Effect::Plays,
         ),
     ]

@@ -1,20 +1,17 @@
 //! The route that the `travel` tool takes. It stays on tiles that the unit has seen.
 
-use tickpit_geometry::{DVec2, IVec2, direction, heading, tile_at};
+use tickpit_geometry::{DVec2, IVec2, heading, tile_at};
 use tickpit_player::{KnownMap, PathOptions, TileSet, find_path, find_path_toward, turning_points};
 
-use crate::Seat;
+use crate::{Seat, glances::Glances};
 
 const MAX_WAYPOINTS: usize = 32;
-
-/// About as far as a unit gets from rest before it is shown a view again.
-const TILES_IN_A_TURN: usize = 6;
 
 pub(crate) struct Route {
     pub waypoints: Vec<DVec2>,
     /// The last waypoint.
     pub end: DVec2,
-    /// Whether no later plan could lead further.
+    /// Whether it ends on the tile that was asked for.
     pub is_whole: bool,
     pub aim_degrees: f64,
     /// A description for the model.
@@ -23,25 +20,26 @@ pub(crate) struct Route {
 
 /// The known way to the goal's tile. Without one, the known part of the way that would be best if every
 /// unseen tile were floor. If even that is none, the way to the nearest tile.
-pub(crate) fn plan(seat: &Seat, goal: DVec2) -> Result<Route, String> {
+///
+/// If it `looks_ahead`, it also stops before a tile that a new stage may have changed.
+pub(crate) fn plan(seat: &Seat, goal: DVec2, looks_ahead: bool) -> Result<Route, String> {
     let seen = &seat.frame.observation;
     let bodies = (seen.visible_players.iter().map(|it| (&it.player.id, it.player.position)))
         .chain(seen.visible_corpses.iter().map(|it| (&it.id, it.position)))
         .chain(seen.visible_objects.iter().map(|it| (&it.id, it.position)));
     let obstacles = bodies.filter(|(id, _)| seen.me.towing_id.as_ref() != Some(id));
     let occupied = obstacles.map(|(_, at)| tile_at(at.xy())).collect();
-    let is_new_stage = seat.stage_tick == Some(seat.frame.state.tick);
-    let trusted_side = is_new_stage.then(|| direction(seen.me.torso_facing_degrees));
-    plan_on(&seat.map, occupied, seen.me.position.xy(), goal, trusted_side)
+    let looks_ahead = looks_ahead && Glances::can_look_ahead(&seen.me, &seat.baseline.agent_stats);
+    let glances = seat.glances.as_ref().filter(|_| looks_ahead);
+    plan_on(&seat.map, occupied, seen.me.position.xy(), goal, glances)
 }
 
-/// With `trusted_side`, the tiles on the other side of the unit may have changed since it saw them.
 fn plan_on(
     map: &KnownMap,
     occupied: TileSet,
     from: DVec2,
     to: DVec2,
-    trusted_side: Option<DVec2>,
+    glances: Option<&Glances>,
 ) -> Result<Route, String> {
     let (start, goal) = (tile_at(from), tile_at(to));
     if !map.contains(goal) {
@@ -56,27 +54,24 @@ fn plan_on(
     let found =
         find_path(map, start, goal, &known).or_else(|| find_path(map, start, goal, &hopeful));
     let mut path = found.unwrap_or_else(|| find_path_toward(map, start, goal, &known));
+    let is_known =
+        |tile| map.ground(tile).is_some() && glances.is_none_or(|it| it.have_covered(map, tile));
     // A diagonal step also passes over the two tiles beside it.
     let unseen_in = |step: &[IVec2]| {
         let passed = [step[1], step[0].with_x(step[1].x), step[0].with_y(step[1].y)];
-        passed.into_iter().find(|&tile| tile != start && map.ground(tile).is_none())
+        passed.into_iter().find(|&tile| tile != start && !is_known(tile))
     };
     let edge =
         path.windows(2).enumerate().find_map(|(index, step)| Some((index, unseen_in(step)?)));
-    let is_behind =
-        |tile: &IVec2| trusted_side.is_some_and(|it| it.dot(tile.as_dvec2() - from) < 0.0);
-    let doubt =
-        path.iter().enumerate().take(TILES_IN_A_TURN).skip(2).find(|(_, tile)| is_behind(tile));
-    let doubt = doubt.map(|(index, &tile)| (index - 1, tile));
-    let edge = edge.into_iter().chain(doubt).min_by_key(|&(index, _)| index);
     if let Some((index, _)) = edge {
         path.truncate(index + 1);
     }
     let end = path.last().copied().unwrap_or(start);
-    let meters: f64 = path.windows(2).map(|pair| (pair[1] - pair[0]).as_dvec2().length()).sum();
+    let meters = path.windows(2).fold(0.0, |sum, it| sum + (it[1] - it[0]).as_dvec2().length());
     let mut summary = format!("Route: {meters:.0} m to ({}, {}).", end.x, end.y);
-    if edge.is_some() && edge == doubt {
-        summary += " There you look ahead, since the new stage may have changed tiles behind you.";
+    if edge.is_some_and(|(_, tile)| map.ground(tile).is_some()) {
+        summary +=
+            " There you look ahead, since this stage may have changed tiles that you remember.";
     } else if edge.is_some() {
         summary += " That is the edge of what you have seen, on the way that looks best.";
     } else if end != goal {
@@ -107,7 +102,7 @@ fn plan_on(
             &format!(" You will stop at ({}, {}); call `travel` again from there.", last.x, last.y);
     }
     let look = edge.map_or(to - from, |(_, unseen)| (unseen - end).as_dvec2());
-    let is_whole = edge.is_none() && !is_cut;
+    let is_whole = end == goal && !is_cut;
     Ok(Route { waypoints, end: last, is_whole, aim_degrees: heading(look), summary })
 }
 

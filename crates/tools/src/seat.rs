@@ -10,6 +10,7 @@ use tickpit_protocol::{
 
 use crate::{
     Summary,
+    glances::Glances,
     link::{Link, LinkError},
     rules_text, view,
 };
@@ -58,10 +59,10 @@ pub struct Seat {
     pub(crate) map: KnownMap,
     pub(crate) mail: Mail,
     pub(crate) result: Option<MatchResult>,
-    /// The zones, objects and corpses that have been in sight.
+    /// The zones, objects and corpses that the model has been told of.
     pub(crate) known_things: BTreeSet<Arc<str>>,
-    /// The tick of the first frame of a scenario's stage, after the first stage.
-    pub(crate) stage_tick: Option<u64>,
+    /// Present after a scenario's first stage.
+    pub(crate) glances: Option<Glances>,
     /// The turn that the model's next command answers: that of its last view.
     pub(crate) turn_shown: Option<u64>,
     /// The mail of the last view and the turn of the one before, in case that view never arrives.
@@ -86,7 +87,7 @@ impl Seat {
             mail: Mail { notes, ..Mail::default() },
             result: None,
             known_things: BTreeSet::new(),
-            stage_tick: None,
+            glances: None,
             turn_shown: frame.state.turn,
             last_view: Default::default(),
             commands_sent: 0,
@@ -125,9 +126,10 @@ impl Seat {
             frame.observation.arena.mode_params.scenario.as_ref().map(|it| it.stage)
         };
         let is_new_stage = stage(&frame) != stage(&self.frame);
-        if is_new_stage && stage(&frame) > Some(1) {
-            self.stage_tick = Some(frame.state.tick);
+        if is_new_stage {
+            self.glances = (stage(&frame) > Some(1)).then(Glances::default);
         }
+        self.glances.iter_mut().for_each(|glances| glances.note(&frame.observation.me));
         let is_new =
             is_new_stage || frame.arena_baseline_revision != self.frame.arena_baseline_revision;
         let told = is_new.then(|| rules_text::stats(&self.baseline, &self.frame));
@@ -147,7 +149,8 @@ impl Seat {
         self.map.learn(seen);
         seen.visible_tiles.clear();
         self.mail.append(Mail::take_from(seen));
-        let zones = seen.arena.world_zones.iter().map(|it| &it.id);
+        let zones = seen.arena.world_zones.iter().chain(&seen.arena.mode_params.objectives);
+        let zones = zones.map(|it| &it.id);
         let objects = seen.visible_objects.iter().map(|it| &it.id);
         let corpses = seen.visible_corpses.iter().map(|it| &it.id);
         self.known_things.extend(zones.chain(objects).chain(corpses).cloned());

@@ -6,7 +6,7 @@ use serde_json::json;
 use tickpit_geometry::{heading, round_degrees};
 use tickpit_protocol::{Observation, Player, Position, Zone, ZoneKind};
 
-use crate::view::{MOST_OF_A_KIND, class_note, motion, place_of};
+use crate::view::{MOST_OF_A_KIND, class_note, motion, place_of, whole_degrees};
 
 /// A stage may be lost in any zone, so more of them are listed.
 const MOST_ZONES: usize = 12;
@@ -45,7 +45,8 @@ impl List {
     pub fn lines(&self, from: Position) -> impl Iterator<Item = String> {
         let lines = self.shown().iter().zip(self.marks()).map(move |(thing, (at, mark))| {
             let away = at.xy() - from.xy();
-            let (meters, degrees) = (away.length(), round_degrees(heading(away)));
+            let (meters, degrees) =
+                (away.length(), (round_degrees(heading(away)) * 10.0).round() / 10.0 % 360.0);
             let Thing { name, details, .. } = thing;
             format!(
                 "{mark} {name} at {}, {meters:.1} m off at heading {degrees:.1}{details}",
@@ -121,7 +122,7 @@ pub(crate) fn lists(seen: &Observation) -> [List; 8] {
         let details = format!(
             "{class}, {}, torso {:.0}{shield}",
             motion(it.velocity),
-            it.torso_facing_degrees
+            whole_degrees(it.torso_facing_degrees)
         );
         thing(&it.id, it.position, format!("enemy {} {}", it.id, json!(it.gaii)), details)
     });

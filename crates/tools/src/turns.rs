@@ -6,7 +6,7 @@ use tickpit_protocol::{Action, ActionType, ErrorCode, Phase, Place};
 use tickpit_text::unknown;
 
 use crate::{
-    Answer, Nothing, Seat, Summary,
+    Answer, Nothing, Output, Seat, Summary,
     arguments::{Act, Travel},
     interruptions::{Watch, is_still},
     read,
@@ -28,6 +28,11 @@ impl Seat {
             _ => Err(unknown("tool", tool, seat_tools().iter().map(|tool| tool.name))),
         };
         summary.map(Into::into)
+    }
+
+    /// The view as it is, with no wait for the match to start.
+    pub fn view_now(&mut self) -> Output {
+        self.show().into()
     }
 
     async fn observe(&mut self, Nothing {}: Nothing) -> Result<Summary, String> {
@@ -62,9 +67,9 @@ impl Seat {
         if self.frame.state.turn.is_none() {
             self.refresh().await?;
         }
-        let goal = DVec2::new(asked.x, asked.y);
-        let mut route =
-            route::plan(self, goal).map_err(|why| format!("Nothing was sent: {why}"))?;
+        let (goal, looks_ahead) = (DVec2::new(asked.x, asked.y), asked.aim_degrees.is_none());
+        let mut route = route::plan(self, goal, looks_ahead)
+            .map_err(|why| format!("Nothing was sent: {why}"))?;
         let mut watch = Watch::new(self, asked.max_turns);
         let reason = loop {
             let has_run = self.take_turn(command_for(&route, &asked), &mut watch).await?;
@@ -78,12 +83,13 @@ impl Seat {
             if let Some(reason) = watch.stall(self).or_else(|| watch.limit(self)) {
                 break reason;
             }
-            match route::plan(self, goal) {
+            match route::plan(self, goal, looks_ahead) {
                 Ok(next) => route = next,
                 Err(why) => break why.trim_end_matches('.').into(),
             }
         };
-        self.mail.notes.push(route.summary);
+        // After several turns, the last plan is only the end of the way.
+        self.mail.notes.extend((watch.turns == 1).then_some(route.summary));
         Ok(self.show_after(&watch, reason))
     }
 

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use serde_json::json;
-use tickpit_geometry::heading;
-use tickpit_protocol::{Baseline, Frame, NoticeKind, Observation, Phase, Point, Position, Signal};
+use tickpit_geometry::{heading, reduce_degrees};
+use tickpit_protocol::{
+    Baseline, Condition, Frame, NoticeKind, Observation, Phase, Point, Position, Signal,
+};
 
 use crate::{
     Seat, map_text, rules_text,
@@ -61,15 +63,23 @@ fn situation(Frame { state, observation, .. }: &Frame) -> String {
     let scores = teams.into_iter().chain([best(params.scores.iter().collect(), str::to_owned)]);
     let checkpoint =
         params.next_checkpoint_order.map(|order| format!(" Your next checkpoint is {order}."));
-    format!(
-        "{turn}{:.1} of {} s, {}, {} up. Scores: {}.{}",
-        state.time_seconds,
-        params.time_limit_seconds,
-        params.mode,
-        params.alive_count,
+    let scores = format!(
+        " Scores: {}.{}",
         Vec::from_iter(scores).join("; "),
         checkpoint.unwrap_or_default()
-    )
+    );
+    let (time, up) = (state.time_seconds, params.alive_count);
+    if params.scenario.is_none() {
+        return format!(
+            "{turn}{time:.1} of {} s, {}, {up} up.{scores}",
+            params.time_limit_seconds, params.mode
+        );
+    }
+    // The stage has its own clock, and the mode decides nothing unless a condition counts its points.
+    let conditions = params.win_condition.iter().chain(&params.lose_condition);
+    let counts =
+        conditions.flat_map(|it| it.goals()).any(|it| matches!(it, Condition::ScoreAtLeast(_)));
+    format!("{turn}{time:.1} s, {up} up.{}", if counts { &scores } else { "" })
 }
 
 fn next_move(seat: &Seat) -> String {
@@ -116,7 +126,9 @@ fn mail(mail: &Mail) -> impl Iterator<Item = String> {
     let hits = mail.hits.iter().map(|hit| {
         format!(
             "{:.0} damage ({:.0} shielded) from heading {:.0}",
-            hit.damage, hit.absorbed, hit.from_bearing_degrees
+            hit.damage,
+            hit.absorbed,
+            whole_degrees(hit.from_bearing_degrees)
         )
     });
     let signal = |signal: &Signal| {
@@ -126,6 +138,11 @@ fn mail(mail: &Mail) -> impl Iterator<Item = String> {
     // Every view of a stage has its briefing, and a stun shows in the unit's own line.
     let notices = mail.notices.iter().filter_map(|notice| match &notice.kind {
         NoticeKind::StageBegun { stage, name, .. } => Some(format!("Stage {stage} began: {name}.")),
+        // In some arenas a player chooses its team's name.
+        NoticeKind::Scored { side } => Some(format!("{} scored.", json!(side))),
+        NoticeKind::FlagChanged { team, state } => {
+            Some(format!("The flag of {} is {state}.", json!(team)))
+        }
         NoticeKind::Stunned { .. } | NoticeKind::FullStunned { .. } => None,
         _ => Some(notice.text.clone()),
     });
@@ -153,11 +170,20 @@ pub(crate) fn class_note(class: Option<&Arc<str>>) -> String {
     class.map(|class| format!(", class {}", json!(class))).unwrap_or_default()
 }
 
+/// 0 to 359, since a heading just under 360 would print as that.
+pub(crate) fn whole_degrees(degrees: f64) -> f64 {
+    reduce_degrees(degrees).round() % 360.0
+}
+
 pub(crate) fn motion(velocity: Point) -> String {
     match velocity.xy() {
         still if still.length() < STILL_METERS_PER_SECOND => "still".into(),
         velocity => {
-            format!("moving {:.1} m/s at heading {:.0}", velocity.length(), heading(velocity))
+            format!(
+                "moving {:.1} m/s at heading {:.0}",
+                velocity.length(),
+                whole_degrees(heading(velocity))
+            )
         }
     }
 }
@@ -186,7 +212,7 @@ fn own_unit(seen: &Observation, baseline: &Baseline) -> String {
         me.id,
         place_of(me.position),
         motion(me.velocity),
-        me.torso_facing_degrees,
+        whole_degrees(me.torso_facing_degrees),
         me.energy_reserve,
         stats.max_energy,
         me.project_heat,

@@ -26,4 +26,4 @@ def _as_json(argument: str, keys: Mapping[str, Any]) -> str:
             return value.tolist()
         raise TypeError(f"{argument} holds {value!r}; use only text, numbers, lists and dicts")
 
-    return json.dumps(keys, default=plain)
+    return json.dumps(keys, default=plain, sort_keys=True)

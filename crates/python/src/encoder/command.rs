@@ -37,6 +37,7 @@ impl Perception {
     /// far is then old news.
     pub fn command(&mut self, choice: Choice, seconds: f64) -> Vec<Action> {
         self.mark_old();
+        self.contact = self.latest_contact();
         let seen = &self.frame.observation;
         let mut actions = Vec::with_capacity(4);
         // Any move would end the recovery, which stops the unit by itself.
@@ -164,7 +165,7 @@ impl Perception {
                 && self.cooldowns.is_ready(action, self.frame.state.tick)
         };
         let strength = if me.stun_executes_remaining > 0 { 0.5 } else { 1.0 };
-        let can_pay = |energy: f64| strength * energy < me.energy_reserve + MASK_SLACK;
+        let can_pay = |energy: f64| strength * energy < me.energy_reserve;
         let shoots =
             |share| may(ActionType::Project) && !me.overheated && can_pay(self.shot_energy(share));
         let reaches = |meters: f64| {

@@ -20,6 +20,9 @@ pub const COLUMNS: [&str; 10] = [
     "zone_distance",
 ];
 
+/// A unit that gets this near to where it last saw a body would have run into it.
+const GONE_METERS: f64 = 0.6;
+
 #[derive(Clone)]
 pub struct Goal {
     pub id: Arc<str>,
@@ -40,7 +43,7 @@ struct Body<'a> {
     position: DVec2,
 }
 
-/// The goal after this frame: the nearest of those in sight and the one that is remembered.
+/// The goal after this frame: the load on the rope, else the nearest in sight, else the one remembered.
 pub fn follow(earlier: Option<Goal>, seen: &Observation) -> Option<Goal> {
     let params = &seen.arena.mode_params;
     if params.win_condition.is_none() && params.objectives.is_empty() {
@@ -63,6 +66,7 @@ pub fn follow(earlier: Option<Goal>, seen: &Observation) -> Option<Goal> {
     }));
     let remembered = earlier
         .filter(|goal| goal.round == round && bodies.clone().all(|body| *body.id != goal.id))
+        .filter(|goal| is_towing(seen, goal) || goal.position.distance(here) > GONE_METERS)
         .map(|goal| Goal { is_in_sight: false, ..goal });
     let wanted = params.win_condition.as_deref().map(Condition::goals).unwrap_or_default();
     let in_sight = bodies.filter_map(|body| {
@@ -74,7 +78,9 @@ pub fn follow(earlier: Option<Goal>, seen: &Observation) -> Option<Goal> {
         true => Goal { position: here, ..goal },
         false => goal,
     });
-    goals.min_by(|a, b| a.position.distance(here).total_cmp(&b.position.distance(here)))
+    let is_doubtful = |goal: &Goal| !goal.is_in_sight && !is_towing(seen, goal);
+    let away = |goal: &Goal| goal.position.distance(here);
+    goals.min_by(|a, b| is_doubtful(a).cmp(&is_doubtful(b)).then(away(a).total_cmp(&away(b))))
 }
 
 /// `None` for a body that is no goal. Otherwise the zone that it must reach, if any.

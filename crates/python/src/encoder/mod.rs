@@ -54,6 +54,7 @@ pub struct Perception {
     cooldowns: cooldowns::Cooldowns,
     signals: signals::Signals,
     goal: Option<Goal>,
+    /// From the frames that the policy has acted on, since a served match has others in between.
     contact: Option<contact::Contact>,
     /// A scenario's stage, and the seconds that it had left when it was first seen.
     stage: (u32, f64),
@@ -114,13 +115,16 @@ impl Perception {
         self.beacons.listen(seen);
         self.signals.listen(seen);
         self.goal = goal::follow(self.goal.take(), seen);
-        self.contact = contact::Contact::in_sight(seen, self.frame.state.tick).or(self.contact);
         self.hits.extend_from_slice(&seen.incoming_hits);
         if let Some(stage) = &seen.arena.mode_params.scenario
             && stage.stage != self.stage.0
         {
             self.stage = (stage.stage, stage.seconds_remaining);
         }
+    }
+
+    fn latest_contact(&self) -> Option<contact::Contact> {
+        contact::Contact::in_sight(&self.frame.observation, self.frame.state.tick).or(self.contact)
     }
 
     fn mark_old(&mut self) {
@@ -148,7 +152,9 @@ impl Perception {
                 Part::Goal => self.goal.iter().for_each(|it| put(out, goal::row(&scene, it))),
                 Part::Signals => self.signals.write(&scene, out),
                 Part::Rays => rays::write(&self.map, position, out),
-                Part::Contact => self.contact.iter().for_each(|it| put(out, it.row(&scene, tick))),
+                Part::Contact => {
+                    self.latest_contact().iter().for_each(|it| put(out, it.row(&scene, tick)))
+                }
             }
         }
     }

@@ -123,7 +123,20 @@ def test_duels_are_scored_by_opponent_from_both_seats(tmp_path: Path) -> None:
     assert (winners["idle-1"], winners["idle-2"]) == (["player-2"], ["player-1"])
 
 
-def test_the_model_is_shown_the_tools_and_the_view_that_mcp_shows(tmp_path: Path) -> None:
+@pytest.mark.parametrize(("action", "value"), [("wait", "C"), ("withdraw", "I")])
+def test_a_model_that_is_down_shares_its_teams_win_unless_it_left(tmp_path: Path, action, value):
+    """The model's unit burns at once, and its teammate outlasts the other side."""
+    places = zip((1, 3, 5, 7), ("red", "blue") * 2, (4, 60, 100, 60), strict=True)
+    arena = {"map": {"rows": ["#########", "#!#!#.#!#", "#########"]}, "teams": ["red", "blue"]}
+    arena["spawns"] = [{"x": x, "y": 1, "team": team, "energy": it} for x, team, it in places]
+    (file := tmp_path / "cells.json").write_text(json.dumps(arena))
+    arguments = {"arena": str(file), "opponents": "idle", "seeds": 0}
+    _, (sample,) = run("tickpit/duels", lambda _: act({"type": action}), tmp_path, arguments)
+    assert sample.scores["outcome"].value == value
+    assert "player-3" in replay_of(sample)["result"]["winners"]
+
+
+def test_the_model_is_shown_the_tools_that_mcp_shows(tmp_path: Path) -> None:
     calls = iter([("rules", {}), ("travel", {"x": "east", "y": 1}), WAIT, WAIT])
     _, (sample,) = run(
         "tickpit/scenarios", lambda _: next(calls), tmp_path, {"arenas": "first-walk", "seeds": 1}
@@ -164,6 +177,7 @@ def test_a_sample_that_hits_a_limit_fails_and_keeps_its_replay(tmp_path: Path) -
 
 def test_a_full_context_loses_its_oldest_turns_and_the_match_goes_on(tmp_path: Path) -> None:
     def forgetful(views):
+        assert "Top speed is" in views[1]
         if len(views) > 8:
             return ModelOutput.from_content("scripted", "", stop_reason="model_length")
         return act({"type": "wait"})

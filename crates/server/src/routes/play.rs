@@ -51,7 +51,7 @@ pub async fn play(
     let has_own_arena = asked.template.is_none()
         || asked.opponent.is_some()
         || asked.players.is_some()
-        || asked.lockstep == Some(true)
+        || asked.lockstep.is_some()
         || asked.turn_seconds.is_some();
     let arena = if has_own_arena { own_form(arena, &asked)? } else { arena };
     let PlayRequest { gaii, team, template, .. } = asked;
@@ -60,7 +60,7 @@ pub async fn play(
         app,
         request,
         client,
-        join: JoinRequest { gaii, team, join_code: None },
+        join: JoinRequest { gaii, team, join_code: arena.join_code.clone() },
         arena,
         template: template.filter(|_| !has_own_arena),
     };
@@ -92,7 +92,7 @@ fn public_form(app: &App, name: &str) -> Result<Arena, Error> {
     })
 }
 
-/// An arena that is not offered to other players, and starts as soon as it has its own.
+/// An arena that starts as soon as it has its players, and that no stranger can join and hold up.
 fn own_form(arena: Arena, asked: &PlayRequest) -> Result<Arena, Error> {
     let players = asked.players.unwrap_or(1);
     if players > arena.max_players {
@@ -110,6 +110,8 @@ fn own_form(arena: Arena, asked: &PlayRequest) -> Result<Arena, Error> {
         fill_with_bots: asked.opponent.or(arena.fill_with_bots),
         min_players: players,
         lobby_seconds: 0.0,
+        join_code: (players > 1 || asked.template.is_some()).then(tickpit_random::random_hex::<8>),
+        private: Some(arena.is_private()),
         ..arena
     })
 }
@@ -176,7 +178,11 @@ impl SeatSeeker {
             Some(format!("{}/watch/{}?token={watch_token}", address.url, seat.arena_id));
         reply::with_status(
             StatusCode::CREATED,
-            Joined { watch_url, ..joined(&self.app, address, seat) },
+            Joined {
+                watch_url,
+                join_code: self.join.join_code.clone(),
+                ..joined(&self.app, address, seat)
+            },
         )
     }
 }

@@ -87,8 +87,8 @@ class Encoding:
     def by_agent(self, rows: NDArray[np.float32]) -> list[Observation]:
         if self.is_flat:
             return list(rows)
-        parts = self.batched(rows).items()
-        return [{name: part[agent] for name, part in parts} for agent in range(len(rows))]
+        agents = zip(*self.batched(rows).values(), strict=False)
+        return [dict(zip(self.parts, parts, strict=False)) for parts in agents]
 
     def sampling_masks(self, masks: Flags) -> list[tuple[NDArray[np.int8], ...]]:
         """Each row as `MultiDiscrete.sample` takes a mask."""

@@ -73,20 +73,22 @@ class Episodes:
         if self._opponents:
             actions = self._with_opponents(actions)
         self._views, rewards, flags, outcomes, endings = self._batch.step(actions)
-        rows = self._agent_rows
+        observations, rows = self._views[0], self._agent_rows
         if not isinstance(rows, slice):
             ours = (ending for ending in endings if ending[0] in rows)
             endings = [(int(rows.searchsorted(it[0])), *it[1:]) for it in ours]
-        terminated, truncated, active = flags[rows].T.copy()
+            observations, rewards = observations[rows], rewards[rows]
+            flags, outcomes = flags[rows], outcomes[rows]
+        terminated, truncated, active = flags.T.copy()
         return Step(
-            self._views[0][rows],
-            rewards[rows, 0].copy(),
+            observations,
+            rewards[:, 0].copy(),
             terminated,
             truncated,
             active,
-            rewards[rows, 1:],
-            outcomes[rows],
-            [Ending(*ending) for ending in endings],
+            rewards[:, 1:],
+            outcomes,
+            list(map(Ending._make, endings)),
         )
 
     def _with_opponents(self, actions: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -52,7 +52,7 @@ class Rewards:
 class Options(EncodingOptions, total=False):
     """The keywords that every environment takes."""
 
-    bots: Mapping[str, str | Opponent | Callable[[Any], ArrayLike]]
+    bots: Mapping[str, str | Opponent | Callable[[Any], ArrayLike]] | None
     steps_per_action: int | None
     rewards: Rewards
     keep_agents: bool
@@ -72,7 +72,7 @@ class Settings:
         self.encoding = Encoding(options)
         self.house_bots: dict[str, str] = {}
         self.opponents: dict[str, Opponent] = {}
-        self._seat_bots(options.get("bots", {}))
+        self._seat_bots({} if (bots := options.get("bots")) is None else bots)
         self.opponent_seats = sorted(self.opponents)
         self.steps_per_action = checked_steps(options.get("steps_per_action"))
         self.rewards = options.get("rewards", Rewards())

@@ -1,5 +1,6 @@
 """One step of a batch, and its `info` in each form that an environment gives it."""
 
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,6 +14,11 @@ Info: TypeAlias = dict[str, Any]
 _TERMS, _SLOTS = _native.REWARD_TERMS, _native.OUTCOME_SLOTS
 _OUTCOMES = ["", *_native.OUTCOMES]
 _OUTCOME_ARRAY = np.array(_OUTCOMES, object)
+
+
+@cache
+def _named_outcomes(*codes: int) -> dict[str, str]:
+    return {slot: _OUTCOMES[code] for slot, code in zip(_SLOTS, codes, strict=True) if code}
 
 
 class Ending(NamedTuple):
@@ -41,7 +47,7 @@ class Step(NamedTuple):
         infos: list[Info] = [
             {
                 "reward_terms": dict(zip(_TERMS, terms, strict=False)),
-                "outcomes": {_SLOTS[slot]: _OUTCOMES[it] for slot, it in enumerate(codes) if it},
+                "outcomes": _named_outcomes(*codes).copy(),
             }
             for terms, codes in zip(self.terms.tolist(), self.outcomes.tolist(), strict=True)
         ]
@@ -56,7 +62,7 @@ class Step(NamedTuple):
         outcomes = dict(zip(_SLOTS, _OUTCOME_ARRAY.take(self.outcomes.T), strict=False))
         outcomes.update(zip(_MASKED_SLOTS, self.outcomes.T > 0, strict=False))
         terms.update(dict.fromkeys(_MASKED_TERMS, self.active))
-        info: Info = {"active": self.active, "_active": np.ones(rows, np.bool_)}
+        info: Info = {"active": self.active.copy(), "_active": np.ones(rows, np.bool_)}
         info.update(reward_terms=terms, _reward_terms=self.active)
         info.update(outcomes=outcomes, _outcomes=self.active)
         for key, kind in _ENDING_KEYS if self.endings else ():

@@ -71,7 +71,8 @@ async def _play_seat(table: Table, seat: int, state: TaskState) -> None:
     first_view = await table.call(seat, "observe", {})
     # A solver before this one may have added a system message of its own.
     messages.insert(0, ChatMessageSystem(content=INSTRUCTIONS))
-    messages.append(ChatMessageUser(content=first_view))
+    # Input is never trimmed, and only this view has the arena's stats.
+    messages.append(ChatMessageUser(content=first_view, source="input"))
     context, idle_replies = list(messages), 0
     async with span(player):
         while game.result_json() is None and idle_replies < MAX_REPLIES_PER_TURN:
@@ -81,6 +82,9 @@ async def _play_seat(table: Table, seat: int, state: TaskState) -> None:
             tick = game.tick
             answers = (await execute_tools([output.message], tools)).messages
             added = [output.message, *(answers or [ChatMessageUser(content=NUDGE)])]
+            if game.is_down(seat) and game.result_json() is None:
+                # There is nothing to decide until the unit is back, or the match is over.
+                added.append(ChatMessageUser(content=await table.call(seat, "observe", {})))
             context += added
             messages += added
             idle_replies = idle_replies + 1 if game.tick == tick else 0

@@ -101,10 +101,13 @@ def outcome() -> Scorer:
         if (stored := state.store.get(RESULT)) is None:
             why = "The sample was stopped before the match ended."
             return Score(value=INCORRECT, answer="unfinished", explanation=why, metadata=metadata)
-        result, gave_up = msgspec.convert(stored, MatchResult), state.store.get(GAVE_UP, [])
-        # A side can win on points after its only player has left.
-        players = state.store.get(PLAYERS)
-        has_won = len(gave_up) < len(players) and any(it in result.winners for it in players)
+        result = msgspec.convert(stored, MatchResult)
+        gave_up: list[str] = state.store.get(GAVE_UP, [])
+        # A side can win after the model has left it.
+        quitters = [it.player_id for it in result.ranking if it.down_reason == "withdrew"]
+        has_won = any(
+            it in result.winners and it not in quitters for it in state.store.get(PLAYERS)
+        )
         stages = result.scenario.stages if result.scenario else []
         failures = [f"{it.name}: {it.reason}" for it in stages if not it.passed][:1]
         verdict = "won" if has_won else "lost" if result.winners or stages or gave_up else "drew"

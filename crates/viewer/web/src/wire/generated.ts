@@ -1937,6 +1937,8 @@ export interface components {
       arenaId: string;
       frameUrl: string;
       gaii: string;
+      /** @description From `POST /api/play`, for a template in an arena of your own: what another player needs to join it. */
+      joinCode?: string;
       playerId: string;
       /** @description Carries the token, so a WebSocket client needs nothing else. */
       streamUrl: string;
@@ -2810,10 +2812,23 @@ export interface components {
     PlayRequest: {
       /** @description The player's name: printable characters. */
       gaii: string;
+      /** @description With true, the match is on the lockstep clock, and each turn waits up to 10 minutes. */
+      lockstep?: boolean;
       opponent?: components["schemas"]["BotKind"];
+      /**
+       * Format: int32
+       * @description The match starts when it has this many players. The others join with its `joinCode`. Default: 1.
+       */
+      players?: number;
       team?: string;
       /** @description Without one, a duel against a house bot starts at once. */
       template?: string;
+      /**
+       * Format: double
+       * @description With `lockstep`, the length of a turn: a multiple of 0.05. Default: the template's if it is
+       *     lockstep, else 1.
+       */
+      turnSeconds?: number;
     };
     /** @description Another unit, as it looks from outside. */
     Player: {
