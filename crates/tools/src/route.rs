@@ -74,6 +74,8 @@ fn plan_on(
             " There you look ahead, since this stage may have changed tiles that you remember.";
     } else if edge.is_some() {
         summary += " That is the edge of what you have seen, on the way that looks best.";
+    } else if start == goal {
+        summary += " You were on that tile already; give the x and y of where you want to be.";
     } else if end != goal {
         let why_not = match map.terrain(goal) {
             Some(terrain) if !terrain.has_floor() => format!("that tile is {terrain}"),
