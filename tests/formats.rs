@@ -9,7 +9,7 @@ use std::{
 
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
-use tickpit_journal::{Entry, Recording, Rules};
+use tickpit_journal::{Entry, Playback, Recording, Rules, write_replay};
 use tickpit_protocol::{LeaguePlayer, MatchResult, ModeName};
 
 use crate::server::*;
@@ -169,4 +169,40 @@ fn replay_info_says_where_energy_went_also_in_a_replay_that_does_not_store_it() 
         "{out}"
     );
     assert!(verified(&fs::read(path).unwrap())["ranking"][0]["energy"].is_null());
+}
+
+#[test]
+fn in_every_mode_a_new_view_track_adds_up_to_what_a_spectator_sees() {
+    for path in paths_in(format!("{FIXTURES}/rules-{}", Rules::LATEST.version)) {
+        let mut replay = Vec::new();
+        write_replay(Recording::open(fs::File::open(&path).unwrap()).unwrap(), &mut replay)
+            .unwrap();
+        let mut recording = Recording::open(std::io::Cursor::new(replay)).unwrap();
+        let (mut playback, mut state) = (Playback::new(&recording).unwrap(), Map::new());
+        while let Some(entry) = recording.next_entry().unwrap() {
+            playback.apply(&entry).unwrap();
+            let Entry::View(view) = entry else { continue };
+            view.update(&mut state);
+            // A wrong patch stays wrong, so not every step need be compared.
+            if view.tick % 21 != 0 {
+                continue;
+            }
+            let any_state = json!({"phase": "live", "generation": 0, "sessionId": "", "tick": 0, "timeSeconds": 0});
+            let world =
+                json!(playback.world().spectate(serde_json::from_value(any_state).unwrap()));
+            assert_eq!(
+                (&state["modeParams"], &state["map"]),
+                (&world["modeParams"], &json!(playback.world().map().view()))
+            );
+            for list in ["units", "corpses", "projectiles", "drones", "objects", "zones"] {
+                let by_id: Value = world[list]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .map(|it| (text(&it["id"]), it.clone()))
+                    .collect();
+                assert_eq!(state[list], by_id, "{list} at tick {} of {path:?}", view.tick);
+            }
+        }
+    }
 }

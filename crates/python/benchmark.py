@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Callable
 from itertools import cycle
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,12 +23,18 @@ ROUNDS = 9
 ROUND_SECONDS = 0.7
 DRAWS = 997
 
+FIXED_DUEL = str(Path(__file__).with_name("benchmark-duel.toml"))
+# Those of examples/ppo.py.
+EXAMPLE_PARTS = ["self", "players", "shots", "rules", "cooldowns", "rays", "contact"]
+
 # Each row: ours, its peer, and how many times the peer's rate it should make.
 ROWS = [
     ("parallel_env, loadtest", "simple_tag", 10),
-    ("vector_env, loadtest", "battle", 2),
-    ("vector_env, duel", "battle", 2),
-    ("vector_env, duel, standing still", "battle", None),
+    ("vector_env, loadtest", "battle", None),
+    ("vector_env, loadtest, the example's parts", "battle", 3),
+    ("vector_env, fixed duel", "battle", None),
+    ("vector_env, fixed duel, the example's parts", "battle", 5),
+    ("vector_env, fixed duel, standing still", "battle", None),
 ]
 
 # Takes one step, and says how many agents took it.
@@ -52,8 +59,16 @@ def parallel(env: Any, agents: int) -> Stepper:
     return step
 
 
-def batched(arena: str, seats: int, *, acts: bool = True) -> Stepper:
-    envs = tickpit.vector_env(arena, BATCH_AGENTS // seats, steps_per_action=1)
+def batched(
+    arena: str, seats: int, *, acts: bool = True, parts: list[str] | None = None
+) -> Stepper:
+    envs = tickpit.vector_env(
+        arena,
+        BATCH_AGENTS // seats,
+        steps_per_action=1,
+        parts=parts,
+        observation="flat" if parts else "dict",
+    )
     envs.reset(seed=0)
     envs.action_space.seed(0)
     draws = cycle([envs.action_space.sample() * acts for _ in range(DRAWS)])
@@ -61,7 +76,8 @@ def batched(arena: str, seats: int, *, acts: bool = True) -> Stepper:
     def step() -> int:
         # A unit that is down stays in its arena's episode, and must not count.
         observations, *_, info = envs.step(next(draws))
-        return int(np.count_nonzero(observations["self"][:, 0] * info["active"]))
+        is_up = (observations if parts else observations["self"])[:, 0]
+        return int(np.count_nonzero(is_up * info["active"]))
 
     return step
 
@@ -80,8 +96,10 @@ def main() -> None:
         "parallel_env, loadtest": parallel(tickpit.parallel_env("loadtest", steps_per_action=1), 8),
         "simple_tag": parallel(simple_tag_v4.parallel_env(num_good=2, num_adversaries=6), 8),
         "vector_env, loadtest": batched("loadtest", 8),
-        "vector_env, duel": batched("duel", 2),
-        "vector_env, duel, standing still": batched("duel", 2, acts=False),
+        "vector_env, loadtest, the example's parts": batched("loadtest", 8, parts=EXAMPLE_PARTS),
+        "vector_env, fixed duel": batched(FIXED_DUEL, 2),
+        "vector_env, fixed duel, the example's parts": batched(FIXED_DUEL, 2, parts=EXAMPLE_PARTS),
+        "vector_env, fixed duel, standing still": batched(FIXED_DUEL, 2, acts=False),
         "battle": parallel(battle_v4.parallel_env(map_size=16), 12),
     }
     rounds = [{name: rate(step) for name, step in steppers.items()} for _ in range(ROUNDS)]

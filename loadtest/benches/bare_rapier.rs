@@ -18,7 +18,7 @@ impl<'a> BareRapier<'a> {
     pub fn new(scene: &'a Scene) -> Self {
         let mut world = scene.world();
         let places_in = |world: &tickpit_sim::World| {
-            let at = |unit| world.observe(unit, FrameOptions::default()).me.position;
+            let at = |unit| world.select(unit, FrameOptions::default()).me.position;
             (0..world.unit_count())
                 .map(at)
                 .map(|at| Vector::new(at.x as f32, at.y as f32))

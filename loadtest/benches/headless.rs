@@ -64,7 +64,7 @@ fn time(scene: &Scene) -> Duration {
         world.step(inputs);
         world.news(|unit, notice| _ = black_box((unit, notice)));
         for (unit, cursor) in cursors.iter_mut().enumerate() {
-            black_box(world.observe(unit, FrameOptions::default()));
+            black_box(&world.select(unit, FrameOptions::default()));
             black_box(world.tiles_since(unit, std::mem::replace(cursor, world.tile_cursor(unit))));
         }
     }

@@ -204,6 +204,7 @@ impl Arena {
             teams: self.teams.clone(),
             map_width: self.plan.size().x as u32,
             map_height: self.plan.size().y as u32,
+            time_limit_seconds: self.time_limit_seconds,
         }
     }
 }

@@ -89,7 +89,7 @@ impl Memory {
     }
 
     pub fn learn(&mut self, observation: &Observation) {
-        self.map.learn(observation);
+        self.map.learn(&observation.me, &observation.visible_tiles);
         self.map_revision += u64::from(!observation.visible_tiles.is_empty());
         for tile in &observation.visible_tiles {
             let at = IVec2::new(tile.x, tile.y);

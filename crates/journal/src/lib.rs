@@ -15,6 +15,7 @@ mod playback;
 mod recording;
 mod replay;
 mod view;
+mod view_track;
 
 pub use blocks::Recorder;
 pub use drawings::{copy_without_drawings, seats_with_drawings};

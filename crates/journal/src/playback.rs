@@ -12,7 +12,9 @@ use tickpit_sim::{Execute, UnitId, World};
 
 use crate::{
     Entry, Join, JournalError, MAX_JOINS, Recording, View, limits,
-    view::{ViewTrack, first_mismatch, first_state_mismatch},
+    recording::parse,
+    view::{first_mismatch, first_state_mismatch},
+    view_track::ViewTrack,
 };
 
 pub struct Playback {
@@ -214,7 +216,7 @@ pub fn verify(mut recording: Recording<'_>) -> Result<Verified, JournalError> {
             (Entry::View(view), Some(views)) => {
                 views.check(&view, playback.world()).map_err(|what| playback.differs(what))?;
             }
-            (_, Some(views)) if has_changed => views.follow(playback.world()),
+            (_, Some(views)) if has_changed => views.follow(playback.world())?,
             _ => {}
         }
     }
@@ -232,7 +234,8 @@ pub fn verify(mut recording: Recording<'_>) -> Result<Verified, JournalError> {
 /// Checks a recorded view track against the track that the simulation produces.
 #[derive(Default)]
 struct ViewCheck {
-    truth: ViewTrack,
+    track: ViewTrack,
+    true_state: Map<String, serde_json::Value>,
     /// The simulated view of the latest change, kept until a recorded view is checked against it.
     expected: Option<View>,
     recorded_state: Map<String, serde_json::Value>,
@@ -242,9 +245,13 @@ struct ViewCheck {
 }
 
 impl ViewCheck {
-    fn follow(&mut self, world: &World) {
-        self.has_diverged |= self.expected.is_some();
-        self.expected = self.truth.follow(world);
+    fn follow(&mut self, world: &World) -> Result<(), JournalError> {
+        self.has_diverged |= self.expected.take().is_some();
+        if let Some(Entry::View(view)) = self.track.follow(world).map(parse).transpose()? {
+            view.update(&mut self.true_state);
+            self.expected = Some(view);
+        }
+        Ok(())
     }
 
     fn check(&mut self, view: &View, world: &World) -> Result<(), String> {
@@ -255,7 +262,7 @@ impl ViewCheck {
             return Ok(());
         }
         require(view.tick == world.tick(), || "the view track has another `tick`".into())?;
-        if let Some(part) = first_state_mismatch(&self.recorded_state, &self.truth.state) {
+        if let Some(part) = first_state_mismatch(&self.recorded_state, &self.true_state) {
             return Err(format!("the view track has another `{part}`"));
         }
         let events = expected.map_or_else(Vec::new, |view| view.events);

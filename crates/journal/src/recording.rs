@@ -134,11 +134,30 @@ impl<'a> Recording<'a> {
     /// Returns `None` at the end. A journal's torn tail counts as its end.
     pub fn next_entry(&mut self) -> Result<Option<Entry>, JournalError> {
         match self.source.next()? {
-            Some(Item::Line(line)) if self.refuses_unknown_keys => parse_fully(&line).map(Some),
-            Some(Item::Line(line)) => parse(&line).map(Some),
+            Some(Item::Line(line)) => self.parse_entry(&line).map(Some),
             Some(Item::Snapshot(bytes)) => Ok(Some(Entry::Snapshot(bytes))),
             None => Ok(None),
         }
+    }
+
+    /// The next entry that a replay has, and its line.
+    pub(crate) fn next_for_replay(&mut self) -> Result<Option<(Entry, Vec<u8>)>, JournalError> {
+        while let Some(item) = self.source.next()? {
+            // These are half of a server's journal, and the step that runs a command has it again.
+            if let Item::Line(line) = item
+                && !line.starts_with(br#"{"queue":"#)
+            {
+                let entry = self.parse_entry(&line)?;
+                if !entry.is_for_recovery() && !matches!(entry, Entry::View(_)) {
+                    return Ok(Some((entry, line)));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn parse_entry(&self, line: &[u8]) -> Result<Entry, JournalError> {
+        if self.refuses_unknown_keys { parse_fully(line) } else { parse(line) }
     }
 
     /// Moves to just after a journal's last snapshot, and returns that snapshot. If there is no
@@ -209,7 +228,10 @@ fn parse_fully(line: &[u8]) -> Result<Entry, JournalError> {
     Ok(entry)
 }
 
-fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, JournalError> {
-    serde_json::from_slice(line)
-        .map_err(|cause| JournalError::unreadable(format!("a line cannot be read ({cause})")))
+pub(crate) fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, JournalError> {
+    let refusal =
+        |cause: String| JournalError::unreadable(format!("a line cannot be read ({cause})"));
+    // One check of the whole line is quicker than one of each string in it.
+    let text = str::from_utf8(line).map_err(|cause| refusal(cause.to_string()))?;
+    serde_json::from_str(text).map_err(|cause| refusal(cause.to_string()))
 }

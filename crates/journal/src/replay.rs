@@ -11,14 +11,15 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::{
     Entry, JournalError, Playback, Recording,
     entry::{FirstLine, write_line},
-    view::ViewTrack,
+    view_track::ViewTrack,
 };
 
 pub(crate) const MAGIC: &[u8; 16] = b"\x50\x2a\x4d\x18\x08\0\0\0TICKPITR";
 const LAST_FRAME_MAGIC: [u8; 4] = *b"\x5f\x2a\x4d\x18";
 const CHECKSUM_BYTES: u64 = 8;
 
-const COMPRESSION_LEVEL: i32 = 3;
+/// On a view track, level 3 takes longer and gives no smaller a file.
+const COMPRESSION_LEVEL: i32 = 1;
 const MAX_WINDOW_LOG: u32 = 23;
 
 /// A replay may unpack to at most `FREE_BYTES` plus `MAX_RATIO` times its own size. A replay that
@@ -35,15 +36,12 @@ pub fn write_replay(mut journal: Recording<'_>, out: impl Write) -> Result<(), J
     let mut writer = ReplayWriter::new(out)?;
     let mut track = ViewTrack::default();
     writer.add(&FirstLine { header: &journal.header })?;
-    while let Some(entry) = journal.next_entry()? {
-        if entry.is_for_recovery() || matches!(entry, Entry::View(_)) {
-            continue;
-        }
-        writer.add(&entry)?;
+    while let Some((entry, line)) = journal.next_for_replay()? {
+        writer.copy(&line)?;
         if playback.apply(&entry)?
             && let Some(view) = track.follow(playback.world())
         {
-            writer.add(&Entry::View(view))?;
+            writer.copy(view)?;
         }
         if matches!(entry, Entry::End(_)) {
             return Ok(writer.finish()?);
@@ -99,7 +97,7 @@ impl<W: Write> ReplayWriter<W> {
         self.encoder.write_all(&self.line)
     }
 
-    /// Adds a line of another replay, as it is.
+    /// Adds a line as it is, with its end.
     pub fn copy(&mut self, line: &[u8]) -> io::Result<()> {
         self.unpacked_bytes += line.len() as u64;
         self.encoder.write_all(line)

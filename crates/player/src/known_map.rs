@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tickpit_geometry::{DVec2, IVec2, Sparse, first_blocked};
-use tickpit_protocol::{Baseline, Ground, Observation, Terrain};
+use tickpit_protocol::{Baseline, Ground, SelfView, Terrain, Tile};
 
 const WALL: Ground = Ground { terrain: Terrain::Wall, elevation_meters: 0.0 };
 
@@ -85,9 +85,9 @@ impl KnownMap {
     }
 
     /// Records the tiles that a frame shows.
-    pub fn learn(&mut self, observation: &Observation) {
-        let side = observation.me.team.as_ref().unwrap_or(&observation.me.id);
-        for tile in &observation.visible_tiles {
+    pub fn learn(&mut self, me: &SelfView, tiles: &[Tile]) {
+        let side = me.team.as_ref().unwrap_or(&me.id);
+        for tile in tiles {
             let owner = match &tile.owner_id {
                 None => Owner::Nobody,
                 Some(owner) if owner == side => Owner::Ours,

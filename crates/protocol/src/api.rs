@@ -293,6 +293,7 @@ pub struct TemplateSummary {
     pub teams: Vec<Arc<str>>,
     pub map_width: u32,
     pub map_height: u32,
+    pub time_limit_seconds: f64,
 }
 
 /// A template, with its map.

@@ -73,6 +73,8 @@ macro_rules! wire_enum {
             }
         }
 
+        impl $crate::encode::Patch for $name {}
+
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(self.name())

@@ -10,6 +10,9 @@ use crate::{
     input::{self, Input},
 };
 
+/// What a stream may ask for as `framesPerSecond`: from one in the longest lockstep turn, to one in each step.
+pub const FRAMES_PER_SECOND: std::ops::RangeInclusive<f64> = 0.2..=20.0;
+
 /// The close code that a socket gets when a newer one takes over its seat.
 pub const CLOSE_TAKEN_OVER: u16 = 4001;
 

@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::encode::Encode;
+use crate::encode::{Encode, Patch, patch_by_serde};
 
 /// A number for each player or team. All of a match's frames share one table, and its JSON, until a number
 /// changes: else a frame's cost would grow with the count of players.
@@ -43,7 +43,7 @@ impl<V> Deref for Table<V> {
 
 impl<V: PartialEq> PartialEq for Table<V> {
     fn eq(&self, other: &Self) -> bool {
-        **self == **other
+        Arc::ptr_eq(&self.0, &other.0) || **self == **other
     }
 }
 
@@ -66,5 +66,11 @@ impl<V: Serialize> Encode for Table<V> {
             crate::encode::by_serde(self, &mut json);
             json
         }));
+    }
+}
+
+impl<V: Serialize + PartialEq> Patch for Table<V> {
+    fn patch(&self, old: &Self, out: &mut Vec<u8>) {
+        patch_by_serde(self, old, out);
     }
 }

@@ -7,10 +7,11 @@ use pyo3::{exceptions::PyRuntimeError, prelude::*};
 use crate::{
     arrays::{Rows, ViewRows, ViewSlices, Views, in_rows},
     bad_value,
-    encoder::Choice,
+    encoder::{Choice, OUTCOME_SLOTS},
     episode::{Episode, StepResult},
     global_state,
     picture::Picture,
+    reward::TERMS,
     saved_state::{Slot, State},
     seeds::Draw,
     setup::{Settings, Setup},
@@ -95,7 +96,7 @@ impl Batch {
         let (layout, slots) = (&self.setup.layout, begun(&mut self.slots)?);
         let mut views = ViewRows::new(layout, slots.len() * self.setup.caller_seats.len());
         for (mut out, slot) in views.split(slots.len()).zip(slots) {
-            slot.episode.observe(layout, &mut out);
+            slot.episode.observe(&mut out);
         }
         views.into_arrays(py)
     }
@@ -133,14 +134,13 @@ impl Batch {
                 let ended = std::mem::replace(episode, next);
                 slot.finished = (!was_over).then(|| Box::new(ended));
             }
-            slot.episode.observe(&setup.layout, out);
+            slot.episode.observe(out);
             Ok(())
         };
         py.detach(|| self.workers.run(&mut jobs, play)).map_err(PyRuntimeError::new_err)?;
         let endings = results.iter().enumerate().filter_map(|(row, result)| {
-            let (ending, finished) = (result.ending?, slots[row / width].finished.as_deref_mut());
-            let last = finished
-                .map(|it| PyArray1::from_vec(py, it.observation(&setup.layout, row % width)));
+            let (ending, finished) = (result.ending?, slots[row / width].finished.as_deref());
+            let last = finished.map(|it| PyArray1::from_slice(py, it.observation(row % width)));
             Some((row, ending.fate.has_won, ending.reason, ending.seed, last))
         });
         let (rewards, flags, outcomes) = numbers(&results);
@@ -231,7 +231,9 @@ fn choices(setup: &Setup, actions: &[f64], arenas: usize) -> Result<Vec<Choice>,
 
 /// The rewards, the flags and the outcomes of a [`Step`].
 fn numbers(results: &[StepResult]) -> (Vec<f64>, Vec<bool>, Vec<u8>) {
-    let (mut rewards, mut flags, mut outcomes) = (Vec::new(), Vec::new(), Vec::new());
+    let mut rewards = Vec::with_capacity(results.len() * (1 + TERMS.len()));
+    let mut flags = Vec::with_capacity(results.len() * 3);
+    let mut outcomes = Vec::with_capacity(results.len() * OUTCOME_SLOTS.len());
     for result in results {
         rewards.push(result.terms.iter().sum());
         rewards.extend(result.terms);

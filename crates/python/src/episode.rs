@@ -2,33 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{Command, Outcome};
-use tickpit_session::{PlayerNumber, Session, headless::NOW};
+use tickpit_session::headless::NOW;
 
 use crate::{
+    agent::Agent,
     arrays::ViewSlices,
-    encoder::{Choice, Layout, OUTCOME_SLOTS, Perception},
+    encoder::{Choice, OUTCOME_SLOTS},
     local_match::LocalMatch,
-    reward::{Fate, Progress, Terms},
+    reward::{Fate, Terms},
     seeds::Draw,
     setup::Setup,
 };
-
-#[derive(Clone)]
-struct Agent {
-    number: PlayerNumber,
-    perception: Perception,
-    progress: Progress,
-    fate: Option<Fate>,
-    /// It has been told that its episode is over.
-    is_done: bool,
-}
-
-impl Agent {
-    fn is_down_for_good(&self) -> bool {
-        let me = &self.perception.frame().observation.me;
-        !me.alive && me.respawn_seconds_remaining.is_none()
-    }
-}
 
 /// What one step was to one agent.
 #[derive(Clone, Copy, Default)]
@@ -69,15 +53,7 @@ pub struct Episode {
 impl Episode {
     pub fn begin(setup: &Setup, draw: Draw) -> Result<Self, String> {
         let (mut played, numbers) = setup.start(draw.seed)?;
-        let agent = |number| {
-            let session = &mut played.session;
-            session.answer_tersely(number).map_err(|error| error.message)?;
-            let frame = session.take_frame(number).map_err(|error| error.message)?;
-            let perception = Perception::new(frame)?;
-            let tally = session.tally(number).map_err(|error| error.message)?;
-            let progress = Progress::of(&perception, tally, None);
-            Ok(Agent { number, perception, progress, fate: None, is_done: false })
-        };
+        let agent = |number| Agent::begin(&setup.layout, &mut played.session, number);
         let agents = numbers.into_iter().map(agent).collect::<Result<_, String>>()?;
         Ok(Self { draw, played, agents, choices: Vec::new(), is_over: false })
     }
@@ -105,16 +81,22 @@ impl Episode {
         self.played.play_turn();
         for ((agent, result), &choice) in self.agents.iter_mut().zip(&mut *results).zip(choices) {
             if !agent.is_done {
-                agent.follow(setup, &mut self.played.session, &mut result.terms)?;
-                (result.is_active, result.outcomes) = (true, agent.perception.outcomes(choice));
+                result.is_active = true;
+                result.outcomes =
+                    agent.follow(setup, &mut self.played.session, choice, &mut result.terms)?;
             }
         }
         // Nobody here has a choice left, so the house bots settle the match at once.
-        while !self.is_settled(setup) && self.agents.iter().all(Agent::is_down_for_good) {
+        while !self.is_settled(setup) && self.agents.iter().all(|agent| agent.is_down_for_good) {
             self.played.play_turn();
             for (agent, result) in self.agents.iter_mut().zip(&mut *results) {
                 if !agent.is_done {
-                    agent.follow(setup, &mut self.played.session, &mut result.terms)?;
+                    agent.follow(
+                        setup,
+                        &mut self.played.session,
+                        Choice::default(),
+                        &mut result.terms,
+                    )?;
                 }
             }
         }
@@ -135,25 +117,22 @@ impl Episode {
         agents.all(|(agent, seat)| seat.is_opponent || agent.fate.is_some())
     }
 
-    /// Writes each agent's observation into zeroes, and its mask. One that is done keeps its last frame.
-    pub fn observe(&mut self, layout: &Layout, out: &mut ViewSlices<'_>) {
-        let (length, flags) = (layout.observation_length(), layout.mask_length());
-        for (row, Agent { perception, .. }) in self.agents.iter_mut().enumerate() {
-            perception.observe(layout, &mut out.observations[row * length..][..length]);
-            perception.write_mask(layout, &mut out.masks[row * flags..][..flags]);
+    /// Writes each agent's observation and mask. One that is done keeps its last.
+    pub fn observe(&self, out: &mut ViewSlices<'_>) {
+        for (row, Agent { observation, mask, .. }) in self.agents.iter().enumerate() {
+            out.observations[row * observation.len()..][..observation.len()]
+                .copy_from_slice(observation);
+            out.masks[row * mask.len()..][..mask.len()].copy_from_slice(mask);
         }
     }
 
-    pub fn observation(&mut self, layout: &Layout, agent: usize) -> Vec<f32> {
-        let mut observation = vec![0.0; layout.observation_length()];
-        self.agents[agent].perception.observe(layout, &mut observation);
-        observation
+    pub fn observation(&self, agent: usize) -> &[f32] {
+        &self.agents[agent].observation
     }
 
     /// For each agent, whether its episode goes on, and whether its unit is up.
     pub fn standing(&self) -> impl Iterator<Item = [bool; 2]> {
-        let is_up = |agent: &Agent| agent.perception.frame().observation.me.alive;
-        self.agents.iter().map(move |agent| [!agent.is_done, is_up(agent) && !self.is_over])
+        self.agents.iter().map(|agent| [!agent.is_done, agent.perception.is_up() && !self.is_over])
     }
 
     pub fn history(&self) -> History {
@@ -172,27 +151,5 @@ impl Episode {
                 .into());
         }
         Ok(episode)
-    }
-}
-
-impl Agent {
-    /// Takes the frame after a turn, and adds what that turn was worth.
-    fn follow(
-        &mut self,
-        setup: &Setup,
-        session: &mut Session,
-        sum: &mut Terms,
-    ) -> Result<(), String> {
-        let taken = self.perception.take(|last| session.take_frame_into(self.number, last));
-        let tally = taken.and_then(|()| session.tally(self.number)).map_err(|it| it.message)?;
-        let progress = Progress::of(&self.perception, tally, session.result());
-        let fate = match self.fate {
-            None => Fate::of(&self.perception.frame().player_id, tally, session.result()),
-            Some(_) => None,
-        };
-        let terms = setup.rewards.terms(&self.progress, &progress, fate);
-        sum.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
-        (self.progress, self.fate) = (progress, self.fate.or(fate));
-        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! An episode drives a `Session`, and a policy sees only what the encoder makes of a player's frames.
 
+mod agent;
 mod arenas;
 mod arrays;
 mod batch;

@@ -2,10 +2,10 @@
 
 use pyo3::{Borrowed, prelude::*};
 use tickpit_geometry::DVec2;
-use tickpit_protocol::{EndReason, MatchResult, ModeName, NoticeKind};
+use tickpit_protocol::{EndReason, MatchResult, ModeName, NoticeKind, Selection};
 use tickpit_session::Tally;
 
-use crate::encoder::{Goal, Perception, first_objective, flag, own_score};
+use crate::encoder::{Goal, first_objective, flag, own_score};
 
 /// The attributes of `tickpit.Rewards`.
 pub const TERMS: [&str; 11] = [
@@ -84,12 +84,8 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn of(perception: &Perception, tally: Tally, result: Option<&MatchResult>) -> Self {
-        let seen = &perception.frame().observation;
-        let stages = match result.and_then(|result| result.scenario.as_ref()) {
-            Some(ended) => ended.stages.iter().filter(|stage| stage.passed).count() as u32,
-            None => seen.arena.mode_params.scenario.as_ref().map_or(0, |it| it.stage - 1),
-        };
+    pub fn of(seen: &Selection<'_>, goal: Option<&Goal>, tally: Tally) -> Self {
+        let stages = seen.arena.mode_params.scenario.as_ref().map_or(0, |it| it.stage - 1);
         let is_up = seen.me.alive;
         Self {
             stages: stages.into(),
@@ -103,7 +99,14 @@ impl Progress {
             tally,
             position: seen.me.position.xy(),
             objective: first_objective(seen).filter(|_| is_up).map(|it| it.position.xy()),
-            goal: perception.goal().filter(|_| is_up).cloned(),
+            goal: goal.filter(|_| is_up).cloned(),
+        }
+    }
+
+    /// A scenario's last frame does not say whether its last stage was passed.
+    pub fn note_result(&mut self, result: Option<&MatchResult>) {
+        if let Some(ended) = result.and_then(|result| result.scenario.as_ref()) {
+            self.stages = ended.stages.iter().filter(|stage| stage.passed).count() as f64;
         }
     }
 }

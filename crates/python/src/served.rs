@@ -15,7 +15,8 @@ use crate::{
 #[pyclass(module = "tickpit._native")]
 pub struct Encoder {
     layout: Layout,
-    perception: Option<Perception>,
+    /// With the frame that it took last.
+    perception: Option<(Perception, Frame)>,
 }
 
 #[pymethods]
@@ -32,18 +33,23 @@ impl Encoder {
             ))
         })?;
         match &mut self.perception {
-            Some(perception) => perception.take(|last| *last = frame),
-            None => self.perception = Some(Perception::new(frame).map_err(bad_value)?),
+            Some((perception, last)) => {
+                frame.lend(|frame| perception.take(frame));
+                *last = frame;
+            }
+            None => {
+                self.perception = Some((frame.lend(Perception::new).map_err(bad_value)?, frame))
+            }
         }
         Ok(())
     }
 
     /// The observation and the action mask, as one row each.
     fn observe<'py>(&mut self, py: Python<'py>) -> PyResult<Views<'py>> {
-        let perception = begun(&mut self.perception)?;
-        let mut views = ViewRows::new(&self.layout, 1);
-        perception.observe(&self.layout, &mut views.observations);
-        perception.write_mask(&self.layout, &mut views.masks);
+        let (perception, frame) = begun(&mut self.perception)?;
+        let (seen, mut views) = (frame.observation.selection(), ViewRows::new(&self.layout, 1));
+        perception.observe(&seen, &self.layout, &mut views.observations);
+        perception.write_mask(&seen, &self.layout, &mut views.masks);
         views.into_arrays(py)
     }
 
@@ -56,12 +62,12 @@ impl Encoder {
         }
         let choice =
             self.layout.choice(&action).map_err(|why| bad_value(format!("the action: {why}")))?;
-        let actions = begun(&mut self.perception)?.command(choice, seconds);
+        let actions = begun(&mut self.perception)?.0.command(choice, seconds);
         serde_json::to_string(&actions).map_err(bad_value)
     }
 }
 
-fn begun(perception: &mut Option<Perception>) -> PyResult<&mut Perception> {
+fn begun<T>(perception: &mut Option<T>) -> PyResult<&mut T> {
     let missing = || PyRuntimeError::new_err("no frame has come; call observe() before act()");
     perception.as_mut().ok_or_else(missing)
 }

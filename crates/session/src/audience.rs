@@ -8,7 +8,7 @@ use std::{
 use tickpit_protocol::{Error, Frame, FrameOptions, RanCommand, TilesMode, TimedEvent};
 use tickpit_sim::{Execute, Mail, TileCursor, UnitId, World};
 
-use crate::{PlayerNumber, Session, mailbox::Mailbox};
+use crate::{PlayerNumber, Session, frames::NewParts, mailbox::Mailbox};
 
 /// A long run of steps leaves only its latest events and commands.
 const MAX_KEPT: usize = 256;
@@ -92,15 +92,19 @@ impl Session {
         let unit = self.unit_of(player)?;
         let options =
             FrameOptions { tiles: TilesMode::Delta, action_debug: true, contact_feedback: true };
-        let (mut frame, baseline) = (self.bare_frame(unit, options), self.baseline_of(unit));
+        let revision = Arc::clone(self.baseline_revision_of(unit));
         let onlooker = self.audience.onlookers.entry(onlooker).or_default();
         onlooker.unit = Some(unit);
         let seen = std::mem::replace(&mut onlooker.tiles, self.world.tile_cursor(unit));
-        frame.observation.visible_tiles = self.world.tiles_since(unit, seen);
-        std::mem::take(&mut onlooker.mailbox).empty_into(&mut frame.observation);
-        let held = onlooker.baseline.replace(Arc::clone(&frame.arena_baseline_revision));
-        frame.arena_baseline = (held != onlooker.baseline).then(|| Box::new(baseline));
-        Ok((frame, std::mem::take(&mut onlooker.commands).into()))
+        let has_baseline = onlooker.baseline.replace(revision) == onlooker.baseline;
+        let commands = std::mem::take(&mut onlooker.commands).into();
+        let parts = NewParts {
+            frame_id: None,
+            mail: std::mem::take(&mut onlooker.mailbox).into_lists(),
+            tiles: self.world.tiles_since(unit, seen),
+            baseline: (!has_baseline).then(|| Box::new(self.baseline_of(unit))),
+        };
+        Ok((self.lend_frame(unit, options, &parts, |frame| frame.to_frame()), commands))
     }
 
     /// If that onlooker asks again, it gets all that a first frame has.

@@ -7,7 +7,7 @@ use tickpit_protocol::{
 };
 use tickpit_sim::{TileCursor, UnitId, World};
 
-use crate::{Channel, FrameRequest, PlayerNumber, Session, mailbox::Mailbox};
+use crate::{Channel, FrameRequest, PlayerNumber, Session};
 
 /// Room for a usual frame without its tiles.
 const FRAME_BYTES: usize = 3072;
@@ -57,15 +57,19 @@ impl Session {
         out: &mut Vec<u8>,
     ) -> Result<[&[u8]; 2], Error> {
         let unit = self.unit_of(player)?;
-        let frame = self.next_frame(unit, request);
+        let parts = self.take_new_parts(unit, request);
         out.reserve(FRAME_BYTES);
-        frame.encode(out);
-        debug_assert!(serde_json::to_vec(&frame).is_ok_and(|text| out.ends_with(&text)));
+        self.lend_frame(unit, request.options, &parts, |frame| {
+            frame.encode(out);
+            debug_assert!(
+                serde_json::to_vec(&frame.to_frame()).is_ok_and(|text| out.ends_with(&text))
+            );
+        });
         debug_assert!(out.ends_with(FRAME_END));
         out.truncate(out.len() - FRAME_END.len());
         let delivery = &mut self.seats[unit].play.delivery;
         if request.channel == Channel::Stream {
-            delivery.stream_mail = Mailbox::from_observation(frame.observation);
+            delivery.stream_mail = parts.mail;
         }
         let tiles = match request.options.tiles {
             TilesMode::All => delivery.kept_tiles.update(&self.world, unit),

@@ -6,10 +6,17 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tickpit_geometry::round3;
-use tickpit_protocol::{Error, Frame, FrameOptions, Observation, State, TilesMode};
+use tickpit_protocol::{
+    Baseline, Error, Frame, FrameOptions, SelectedFrame, State, Tile, TilesMode,
+};
 use tickpit_sim::{TileCursor, UnitId};
 
-use crate::{PlayerNumber, Session, encode::KeptTiles, mailbox::Mailbox, seat::Seat};
+use crate::{
+    PlayerNumber, Session,
+    encode::KeptTiles,
+    mailbox::{MailLists, Mailbox},
+    seat::Seat,
+};
 
 /// The way by which a frame goes to its player.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,7 +40,7 @@ pub(crate) struct Delivery {
     stream_baseline: Option<Arc<str>>,
     /// The lists of the stream's latest frame, for polls to repeat.
     #[serde(skip)]
-    pub stream_mail: Mailbox,
+    pub stream_mail: MailLists,
     /// The id of the stream's latest frame.
     stream_frame_id: Option<u64>,
     /// The frame that the stream's client read last before it connected, until it has another.
@@ -43,6 +50,15 @@ pub(crate) struct Delivery {
     poll_frame_id: u64,
     #[serde(skip)]
     pub kept_tiles: KeptTiles,
+}
+
+/// The parts of a frame that depend on what its reader has had before.
+#[derive(Default)]
+pub(crate) struct NewParts {
+    pub frame_id: Option<u64>,
+    pub baseline: Option<Box<Baseline>>,
+    pub mail: MailLists,
+    pub tiles: Vec<Tile>,
 }
 
 impl Delivery {
@@ -83,7 +99,7 @@ impl Session {
     pub fn close_stream(&mut self, player: PlayerNumber) {
         if let Ok(unit) = self.unit_of(player) {
             self.seats[unit].has_stream = false;
-            self.seats[unit].play.delivery.stream_mail = Mailbox::default();
+            self.seats[unit].play.delivery.stream_mail = MailLists::default();
         }
     }
 
@@ -92,28 +108,32 @@ impl Session {
     pub fn peek(&self, player: PlayerNumber) -> Result<Frame, Error> {
         let unit = self.unit_of(player)?;
         let options = FrameOptions { tiles: TilesMode::Ascii, ..FrameOptions::default() };
-        Ok(self.bare_frame(unit, options))
+        Ok(self.lend_frame(unit, options, &NewParts::default(), |frame| frame.to_frame()))
     }
 
-    /// The seat's next frame as its stream would carry it with `tiles=delta`, for a driver in the
-    /// same process, which has no use for JSON.
-    pub fn take_frame(&mut self, player: PlayerNumber) -> Result<Frame, Error> {
-        Ok(self.frame_in_process(self.unit_of(player)?))
-    }
-
-    /// As [`Session::take_frame`], over an earlier frame. A frame is large, and this moves it less.
-    pub fn take_frame_into(
+    /// Lends the seat's next frame, as its stream would carry it with `tiles=delta`, to a driver in the
+    /// same process.
+    pub fn read_frame<T>(
         &mut self,
         player: PlayerNumber,
-        frame: &mut Frame,
-    ) -> Result<(), Error> {
-        *frame = self.frame_in_process(self.unit_of(player)?);
-        Ok(())
+        read: impl FnOnce(&SelectedFrame<'_, '_>) -> T,
+    ) -> Result<T, Error> {
+        Ok(self.read_frame_of(self.unit_of(player)?, read))
     }
 
-    fn frame_in_process(&mut self, unit: UnitId) -> Frame {
+    /// As [`Session::read_frame`], for a driver that keeps the frame.
+    pub fn take_frame(&mut self, player: PlayerNumber) -> Result<Frame, Error> {
+        self.read_frame(player, |frame| frame.to_frame())
+    }
+
+    fn read_frame_of<T>(
+        &mut self,
+        unit: UnitId,
+        read: impl FnOnce(&SelectedFrame<'_, '_>) -> T,
+    ) -> T {
         let options = FrameOptions { tiles: TilesMode::Delta, ..FrameOptions::default() };
-        self.next_frame(unit, &FrameRequest { channel: Channel::Stream, options })
+        let parts = self.take_new_parts(unit, &FrameRequest { channel: Channel::Stream, options });
+        self.lend_frame(unit, options, &parts, read)
     }
 
     /// Leaves the event lines and notices about the seat's commands out of this match's frames, and
@@ -124,17 +144,17 @@ impl Session {
     }
 
     pub(crate) fn frame_for_bot(&mut self, unit: UnitId) -> Frame {
-        let mut frame = self.frame_in_process(unit);
+        let mut frame = self.read_frame_of(unit, |frame| frame.to_frame());
         // A host's pause holds the clock and not the bots: they play the steps that it runs by
         // hand.
         frame.state.phase = tickpit_protocol::Phase::Live;
         frame
     }
 
-    /// The seat's next frame. With `tiles=all` the tiles are left to the encoder, which keeps them.
-    pub(crate) fn next_frame(&mut self, unit: UnitId, request: &FrameRequest) -> Frame {
-        let mut frame = self.bare_frame(unit, request.options);
-        let (seat, revision) = (&mut self.seats[unit], &frame.arena_baseline_revision);
+    /// Notes that the seat gets its next frame. With `tiles=all` the tiles are left to the encoder, which keeps them.
+    pub(crate) fn take_new_parts(&mut self, unit: UnitId, request: &FrameRequest) -> NewParts {
+        let seat = &mut self.seats[unit];
+        let revision = seat.own_baseline_revision.as_ref().unwrap_or(&self.baseline_revision);
         let delivery = &mut seat.play.delivery;
         let (has_baseline, cursor) = match &request.channel {
             Channel::Stream => {
@@ -152,26 +172,21 @@ impl Session {
                 (baseline_revision.as_deref() == Some(&**revision), &mut delivery.poll_tiles)
             }
         };
+        let mut parts = NewParts::default();
         if request.options.tiles == TilesMode::Delta {
-            frame.observation.visible_tiles = self.world.tiles_since(unit, *cursor);
+            parts.tiles = self.world.tiles_since(unit, *cursor);
         }
         if matches!(request.options.tiles, TilesMode::Delta | TilesMode::All) {
             *cursor = self.world.tile_cursor(unit);
         }
-        frame.state.frame_id =
-            Some(self.fill_with_mail(unit, &request.channel, &mut frame.observation));
-        frame.arena_baseline = (!has_baseline).then(|| Box::new(self.baseline_of(unit)));
-        frame
+        parts.frame_id = Some(self.take_mail(unit, &request.channel, &mut parts.mail));
+        parts.baseline = (!has_baseline).then(|| Box::new(self.baseline_of(unit)));
+        parts
     }
 
     /// Returns the frame's id.
     #[inline]
-    fn fill_with_mail(
-        &mut self,
-        unit: UnitId,
-        channel: &Channel,
-        observation: &mut Observation,
-    ) -> u64 {
+    fn take_mail(&mut self, unit: UnitId, channel: &Channel, lists: &mut MailLists) -> u64 {
         let ranges = self.id_ranges();
         let Seat { has_stream, mail_log, play, .. } = &mut self.seats[unit];
         let (id, delivery) = (play.ids.next(ranges), &mut play.delivery);
@@ -203,31 +218,42 @@ impl Session {
                 (!play.mailbox.is_empty()).then(|| std::mem::take(&mut play.mailbox))
             }
             None => {
-                delivery.stream_mail.clone().empty_into(observation);
+                lists.clone_from(&delivery.stream_mail);
                 return delivery.stream_frame_id.unwrap_or(play.ids.last);
             }
         };
-        mail.into_iter().for_each(|mail| mail.empty_into(observation));
+        if let Some(mail) = mail {
+            *lists = mail.into_lists();
+        }
         play.ids.last = id;
         mail_log.note_frame(id);
         id
     }
 
     #[inline]
-    pub(crate) fn bare_frame(&self, unit: UnitId, options: FrameOptions) -> Frame {
-        let mut observation = self.world.observe(unit, options);
-        observation.map = (options.tiles == TilesMode::Ascii).then(|| self.world.known_rows(unit));
-        Frame {
-            gaii: Arc::clone(&observation.me.gaii),
-            player_id: Arc::clone(&observation.me.id),
-            arena_baseline: None,
-            arena_baseline_revision: Arc::clone(self.baseline_revision_of(unit)),
-            state: State {
+    pub(crate) fn lend_frame<T>(
+        &self,
+        unit: UnitId,
+        options: FrameOptions,
+        parts: &NewParts,
+        read: impl FnOnce(&SelectedFrame<'_, '_>) -> T,
+    ) -> T {
+        let rows = (options.tiles == TilesMode::Ascii).then(|| self.world.known_rows(unit));
+        let mut seen = self.world.select(unit, options);
+        parts.mail.lend_to(&mut seen);
+        (seen.map, seen.visible_tiles) = (rows.as_deref(), &parts.tiles);
+        read(&SelectedFrame {
+            gaii: &seen.me.gaii,
+            player_id: &seen.me.id,
+            arena_baseline: parts.baseline.as_deref(),
+            arena_baseline_revision: self.baseline_revision_of(unit),
+            state: &State {
                 awaiting_you: self.is_waiting_for(unit),
                 time_bank_seconds: self.bank_of(unit).map(|left| round3(left.as_secs_f64())),
+                frame_id: parts.frame_id,
                 ..self.state()
             },
-            observation,
-        }
+            observation: &seen,
+        })
     }
 }

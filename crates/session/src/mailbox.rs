@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 use tickpit_protocol::{
-    ActionResult, IncomingHit, MailList, Notice, NoticeKind, Observation, Signal,
+    ActionResult, IncomingHit, MailList, Notice, NoticeKind, Selection, Signal,
 };
 use tickpit_sim::Mail;
 
@@ -49,12 +49,6 @@ fn mail_lost(list: MailList, count: u64) -> Notice {
     NoticeKind::MailLost { list, count }.saying(format!(
         "Mailbox full: the {count} oldest {items} were dropped. Read frames more often."
     ))
-}
-
-impl<T> From<Vec<T>> for BoundedList<T> {
-    fn from(items: Vec<T>) -> Self {
-        Self { items: items.into(), dropped: 0 }
-    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -132,34 +126,50 @@ impl Mailbox {
             && intercepted_signals.items.is_empty()
     }
 
-    pub fn empty_into(self, observation: &mut Observation) {
+    pub fn into_lists(self) -> MailLists {
         let mut losses = Vec::new();
-        observation.action_results = self.results;
-        observation.earlier_action_results =
-            self.earlier_results.into_list(MailList::EarlierActionResults, &mut losses);
-        observation.incoming_hits = self.hits.into_list(MailList::IncomingHits, &mut losses);
-        observation.team_signals = self.team_signals.into_list(MailList::TeamSignals, &mut losses);
-        let intercepted =
-            self.intercepted_signals.into_list(MailList::InterceptedSignals, &mut losses);
-        if !intercepted.is_empty() {
-            observation.intercepted_signals = Some(intercepted);
-        }
-        observation.events = self.events.into_list(MailList::Events, &mut losses);
-        observation.events.extend(losses.iter().map(|loss| loss.text.clone()));
-        observation.notices = self.notices.items.into();
-        observation.notices.append(&mut losses);
+        let mut lists = MailLists {
+            results: self.results,
+            earlier_results: self
+                .earlier_results
+                .into_list(MailList::EarlierActionResults, &mut losses),
+            hits: self.hits.into_list(MailList::IncomingHits, &mut losses),
+            team_signals: self.team_signals.into_list(MailList::TeamSignals, &mut losses),
+            intercepted_signals: self
+                .intercepted_signals
+                .into_list(MailList::InterceptedSignals, &mut losses),
+            events: self.events.into_list(MailList::Events, &mut losses),
+            notices: self.notices.items.into(),
+        };
+        lists.events.extend(losses.iter().map(|loss| loss.text.clone()));
+        lists.notices.append(&mut losses);
+        lists
     }
+}
 
-    /// Takes the lists back out of a frame that has been encoded.
-    pub fn from_observation(observation: Observation) -> Self {
-        Self {
-            results: observation.action_results,
-            earlier_results: observation.earlier_action_results.into(),
-            events: observation.events.into(),
-            notices: observation.notices.into(),
-            hits: observation.incoming_hits.into(),
-            team_signals: observation.team_signals.into(),
-            intercepted_signals: observation.intercepted_signals.unwrap_or_default().into(),
+/// The mail of one frame.
+#[derive(Clone, Default)]
+pub(crate) struct MailLists {
+    results: Vec<ActionResult>,
+    earlier_results: Vec<ActionResult>,
+    events: Vec<String>,
+    notices: Vec<Notice>,
+    hits: Vec<IncomingHit>,
+    team_signals: Vec<Signal>,
+    intercepted_signals: Vec<Signal>,
+}
+
+impl MailLists {
+    #[inline]
+    pub fn lend_to<'a>(&'a self, seen: &mut Selection<'a>) {
+        seen.action_results = &self.results;
+        seen.earlier_action_results = &self.earlier_results;
+        seen.events = &self.events;
+        seen.notices = &self.notices;
+        seen.incoming_hits = &self.hits;
+        seen.team_signals = &self.team_signals;
+        if !self.intercepted_signals.is_empty() {
+            seen.intercepted_signals = Some(&self.intercepted_signals);
         }
     }
 }

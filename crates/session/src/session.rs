@@ -174,6 +174,10 @@ impl Session {
         }
     }
 
+    pub fn is_in_scenario_pause(&self) -> bool {
+        self.world.is_in_briefing()
+    }
+
     pub fn state(&self) -> State {
         State {
             phase: self.phase(),

@@ -146,7 +146,7 @@ impl Seat {
             self.known_things.clear();
         }
         let seen = &mut frame.observation;
-        self.map.learn(seen);
+        self.map.learn(&seen.me, &seen.visible_tiles);
         seen.visible_tiles.clear();
         self.mail.append(Mail::take_from(seen));
         let zones = seen.arena.world_zones.iter().chain(&seen.arena.mode_params.objectives);

@@ -1,14 +1,19 @@
-//! Frames as JSON, several times faster than by serde and the same to the byte.
+//! Frames and the spectator's view as JSON, several times faster than by serde and the same to the byte.
 //!
 //! Serde looks at every key for characters to escape, and searches for the shortest digits of every
 //! number. Here a key is copied whole, and a frame's numbers are known to have three decimals.
 
-mod frame;
+mod objects;
+mod patch;
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
-pub use frame::FRAME_END;
+pub use objects::FRAME_END;
+pub use patch::Patch;
+pub(crate) use patch::patch_by_serde;
 use serde::Serialize;
+
+use crate::Few;
 
 pub trait Encode {
     fn encode(&self, out: &mut Vec<u8>);
@@ -32,24 +37,40 @@ impl Encode for f64 {
     }
 }
 
-/// A number under 1,000 with three decimals is put together in one word, with no branch that
+/// A number with three decimals is put together in one word, after its thousands if it has any. No other branch
 /// depends on its digits.
 fn write_number(number: f64, out: &mut Vec<u8>) {
     let size = number.abs();
     let thousandths = (size * 1000.0 + 0.5) as u32;
-    if thousandths >= 1_000_000 || f64::from(thousandths) / 1000.0 != size {
+    if thousandths == u32::MAX || f64::from(thousandths) / 1000.0 != size {
         return by_serde(&number, out);
     }
-    let (whole, part) = (thousandths / 1000, thousandths % 1000);
-    let digits = |of: u32| u64::from((of / 100) | (of / 10 % 10) << 8 | (of % 10) << 16);
+    let (mut whole, part) = (thousandths / 1000, thousandths % 1000);
+    let mut leading = usize::from(whole < 100) + usize::from(whole < 10);
+    let mut sign = usize::from(number.is_sign_negative());
+    if whole >= 1000 {
+        out.extend_from_slice(&b"-"[..sign]);
+        (whole / 1000).encode(out);
+        (whole, leading, sign) = (whole % 1000, 0, 0);
+    }
+    let digits = |of: u32| u64::from(DIGITS[of as usize]);
     let padded = u64::from_le_bytes(*b"000.000\0") | digits(whole) | digits(part) << 32;
-    let leading = usize::from(whole < 100) + usize::from(whole < 10);
-    let trailing = usize::from(part % 10 == 0) + usize::from(part % 100 == 0);
-    let (bare, sign) = (padded >> (8 * leading), usize::from(number.is_sign_negative()));
+    let trailing = (digits(part) as u32 | 1).leading_zeros() as usize / 8 - 1;
+    let bare = padded >> (8 * leading);
     let end = out.len() + sign + 7 - leading - trailing;
     out.extend_from_slice(&(bare << (8 * sign) | (u64::from(b'-') * sign as u64)).to_le_bytes());
     out.truncate(end);
 }
+
+/// The three digits of each number under 1,000, with the first in the lowest byte.
+static DIGITS: [u32; 1000] = {
+    let (mut table, mut number) = ([0; 1000], 0);
+    while number < 1000 {
+        table[number as usize] = (number / 100) | (number / 10 % 10) << 8 | (number % 10) << 16;
+        number += 1;
+    }
+    table
+};
 
 impl Encode for u64 {
     #[inline]
@@ -122,7 +143,34 @@ impl<T: Encode> Encode for Option<T> {
     }
 }
 
+impl<T: Encode + ?Sized> Encode for &T {
+    #[inline]
+    fn encode(&self, out: &mut Vec<u8>) {
+        T::encode(self, out);
+    }
+}
+
+impl<T: Encode + Clone> Encode for Cow<'_, T> {
+    fn encode(&self, out: &mut Vec<u8>) {
+        T::encode(self, out);
+    }
+}
+
 impl<T: Encode> Encode for Vec<T> {
+    #[inline]
+    fn encode(&self, out: &mut Vec<u8>) {
+        self[..].encode(out);
+    }
+}
+
+impl<T: Encode> Encode for Few<T> {
+    #[inline]
+    fn encode(&self, out: &mut Vec<u8>) {
+        self[..].encode(out);
+    }
+}
+
+impl<T: Encode> Encode for [T] {
     #[inline]
     fn encode(&self, out: &mut Vec<u8>) {
         out.push(b'[');

@@ -88,7 +88,7 @@ pub struct ActuatorFeedback {
 }
 
 /// The state of each of a unit's actuators.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Capabilities {
     /// Speeds, in metres a second.
     pub movement: ActuatorFeedback,

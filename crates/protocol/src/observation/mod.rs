@@ -4,6 +4,7 @@ mod entities;
 mod feedback;
 mod notice;
 mod rules;
+mod selection;
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ pub use entities::*;
 pub use feedback::*;
 pub use notice::*;
 pub use rules::*;
+pub use selection::*;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 

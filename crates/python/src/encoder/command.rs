@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use tickpit_geometry::{direction, round3};
-use tickpit_protocol::{Action, ActionType, ObjectKind, Observation, Outcome, Place, Position};
+use tickpit_geometry::{DVec2, direction, round3};
+use tickpit_protocol::{
+    Action, ActionType, ObjectKind, Outcome, Place, Position, SelectedFrame, Selection,
+};
 
 use super::{
     Layout, Perception,
@@ -25,6 +27,49 @@ const MASK_SLACK: f64 = 0.01;
 /// The pieces of a choice that have an outcome.
 pub const OUTCOME_SLOTS: [&str; 4] = ["move", "aim", "deed", "signal"];
 
+/// What a command needs of the latest frame, which is only lent.
+#[derive(Clone)]
+pub(super) struct Situation {
+    pub tick: u64,
+    pub is_up: bool,
+    position: Position,
+    torso_degrees: f64,
+    /// The position and the bearing of the nearest enemy in sight.
+    pub enemy: Option<(DVec2, f64)>,
+    /// The nearest body in sight that can be siphoned, towed and hacked.
+    targets: [Option<Target>; 3],
+}
+
+type Target = (Arc<str>, Position);
+
+impl Situation {
+    pub fn of(frame: &SelectedFrame<'_, '_>) -> Self {
+        let seen = frame.observation;
+        let (objects, corpses) = (seen.visible_objects.iter(), seen.visible_corpses.iter());
+        let units = enemies(seen).map(|it| (&it.player.id, it.player.position));
+        let cells = objects.clone().filter(|it| it.kind == ObjectKind::EnergyCell);
+        let loads = objects.filter(|it| it.towable).map(|it| (&it.id, it.position));
+        let theirs = corpses.clone().filter(|it| is_foreign(seen, &it.team));
+        Self {
+            tick: frame.state.tick,
+            is_up: seen.me.alive,
+            position: seen.me.position,
+            torso_degrees: seen.me.torso_facing_degrees,
+            enemy: nearest_enemy(seen).map(|it| (it.player.position.xy(), it.bearing_degrees)),
+            targets: [
+                nearest(seen, units.chain(cells.map(|it| (&it.id, it.position)))),
+                nearest(seen, loads.chain(corpses.map(|it| (&it.id, it.position)))),
+                nearest(seen, theirs.map(|it| (&it.id, it.position))),
+            ],
+        }
+    }
+
+    fn target(&self, deed: Deed) -> Option<&Target> {
+        let index = [Deed::Siphon, Deed::Tow, Deed::Hack].iter().position(|&each| each == deed)?;
+        self.targets[index].as_ref()
+    }
+}
+
 impl Layout {
     /// The flags of a mask: one for each value of each number of a discrete action.
     pub fn mask_length(&self) -> usize {
@@ -38,7 +83,7 @@ impl Perception {
     pub fn command(&mut self, choice: Choice, seconds: f64) -> Vec<Action> {
         self.mark_old();
         self.contact = self.latest_contact();
-        let seen = &self.frame.observation;
+        let latest = &self.latest;
         let mut actions = Vec::with_capacity(4);
         // Any move would end the recovery, which stops the unit by itself.
         if choice.deed != Deed::Recover {
@@ -55,13 +100,13 @@ impl Perception {
         let aim = match choice.aim {
             Aim::Unchanged => None,
             Aim::Degrees(degrees) => Some(degrees.into()),
-            Aim::AtEnemy => nearest_enemy(seen).map(|enemy| enemy.bearing_degrees),
+            Aim::AtEnemy => latest.enemy.map(|(_, bearing)| bearing),
         };
         actions.extend(aim.map(|heading_degrees| Action::Aim { heading_degrees }));
-        actions.extend(self.carry_out(choice, aim.unwrap_or(seen.me.torso_facing_degrees)));
+        actions.extend(self.carry_out(choice, aim.unwrap_or(latest.torso_degrees)));
         actions.extend((choice.symbol > 0).then(|| Action::Signal {
             message: signals::message_of(choice.symbol.into()),
-            position: Some(Place::rounded(seen.me.position.xy())),
+            position: Some(Place::rounded(latest.position.xy())),
         }));
         actions
     }
@@ -72,13 +117,12 @@ impl Perception {
         Choice { deed, amount, .. }: Choice,
         heading_degrees: f64,
     ) -> Option<Action> {
-        let seen = &self.frame.observation;
         let amount = amount.map(f64::from);
         let sized = |[usual, most]: [f64; 2]| amount.map_or(usual, |share| round3(share * most));
         let shot = |share| Action::Project {
             energy_amount: self.shot_energy(share * amount.unwrap_or(1.0)),
         };
-        let target = || Some(Arc::clone(self.target(deed)?.0));
+        let target = || Some(Arc::clone(&self.latest.target(deed)?.0));
         Some(match deed {
             Deed::Nothing => return None,
             Deed::LightShot => shot(0.25),
@@ -103,7 +147,7 @@ impl Perception {
             Deed::Drone => {
                 let way = sized(DRONE_RANGE_METERS) * direction(heading_degrees);
                 Action::Drone {
-                    target: Place::rounded(seen.me.position.xy() + way),
+                    target: Place::rounded(self.latest.position.xy() + way),
                     drone_id: None,
                 }
             }
@@ -114,31 +158,8 @@ impl Perception {
         MIN_SHOT_ENERGY.max(share * self.baseline.agent_stats.project_max_energy)
     }
 
-    /// The nearest body in sight that fits the deed.
-    fn target(&self, deed: Deed) -> Option<(&Arc<str>, Position)> {
-        let seen = &self.frame.observation;
-        let (objects, corpses) = (seen.visible_objects.iter(), seen.visible_corpses.iter());
-        match deed {
-            Deed::Siphon => {
-                let units = enemies(seen).map(|it| (&it.player.id, it.player.position));
-                let cells = objects.filter(|it| it.kind == ObjectKind::EnergyCell);
-                nearest(seen, units.chain(cells.map(|it| (&it.id, it.position))))
-            }
-            Deed::Tow => {
-                let loads = objects.filter(|it| it.towable).map(|it| (&it.id, it.position));
-                nearest(seen, loads.chain(corpses.map(|it| (&it.id, it.position))))
-            }
-            Deed::Hack => {
-                let theirs = corpses.filter(|it| is_foreign(seen, &it.team));
-                nearest(seen, theirs.map(|it| (&it.id, it.position)))
-            }
-            _ => None,
-        }
-    }
-
     /// Writes [`Layout::mask_length`] flags. It rules out only what the frames show will fail or do nothing.
-    pub fn write_mask(&self, layout: &Layout, out: &mut [bool]) {
-        let seen = &self.frame.observation;
+    pub fn write_mask(&self, seen: &Selection<'_>, layout: &Layout, out: &mut [bool]) {
         if layout.is_continuous {
             return;
         }
@@ -152,17 +173,20 @@ impl Perception {
         if seen.me.alive {
             let (aims, deeds) =
                 out[ACTION_SIZES[0] + ACTION_SIZES[1]..].split_at_mut(ACTION_SIZES[2]);
-            aims[AIM_AT_ENEMY] = enemies(seen).next().is_some();
-            deeds.iter_mut().zip(DEEDS).for_each(|(flag, (_, deed))| *flag = self.may_work(deed));
+            aims[AIM_AT_ENEMY] = self.latest.enemy.is_some();
+            deeds
+                .iter_mut()
+                .zip(DEEDS)
+                .for_each(|(flag, (_, deed))| *flag = self.may_work(seen, deed));
         }
     }
 
-    fn may_work(&self, deed: Deed) -> bool {
-        let (seen, stats) = (&self.frame.observation, &self.baseline.agent_stats);
-        let me = &seen.me;
+    #[inline]
+    fn may_work(&self, seen: &Selection<'_>, deed: Deed) -> bool {
+        let (me, stats) = (&*seen.me, &self.baseline.agent_stats);
         let may = |action| {
             seen.arena.allowed_actions.contains(&action)
-                && self.cooldowns.is_ready(action, self.frame.state.tick)
+                && self.cooldowns.is_ready(action, self.latest.tick)
         };
         let strength = if me.stun_executes_remaining > 0 { 0.5 } else { 1.0 };
         let can_pay = |energy: f64| strength * energy < me.energy_reserve;
@@ -170,7 +194,7 @@ impl Perception {
             |share| may(ActionType::Project) && !me.overheated && can_pay(self.shot_energy(share));
         let reaches = |meters: f64| {
             let point = |at: Position| at.xy().extend(at.z);
-            (self.target(deed)).is_some_and(|(_, at)| {
+            (self.latest.target(deed)).is_some_and(|&(_, at)| {
                 point(at).distance(point(me.position)) <= meters + MASK_SLACK
             })
         };
@@ -189,42 +213,42 @@ impl Perception {
             Deed::Release => me.towing_id.is_some() || me.hacking_corpse_id.is_some(),
             Deed::Kick => may(ActionType::Kick),
             Deed::Drone => {
-                let own = seen.visible_drones.iter().filter(|drone| drone.owner_id == me.id);
+                let own = seen.visible_drones.iter().filter(|drone| *drone.owner_id == me.id);
                 own.count() < stats.max_drones as usize
             }
         }
     }
+}
 
-    /// For each of [`OUTCOME_SLOTS`], how it went, from the frame that followed the choice.
-    pub fn outcomes(&self, choice: Choice) -> [Option<Outcome>; OUTCOME_SLOTS.len()] {
-        let results = &self.frame.observation.action_results;
-        let is_asked = [
-            choice.deed != Deed::Recover,
-            choice.aim != Aim::Unchanged,
-            choice.deed != Deed::Nothing,
-            choice.symbol > 0,
-        ];
-        // What was asked for and has no result was lost to a stun, or had no target to be sent with.
-        let is_stunned = results.first().is_some_and(|it| it.outcome == Outcome::FullStunned);
-        let unanswered = if is_stunned { Outcome::FullStunned } else { Outcome::NoTarget };
-        let mut outcomes = is_asked.map(|it| (it && !results.is_empty()).then_some(unanswered));
-        for result in results {
-            let slot = match result.action_type {
-                ActionType::Move => 0,
-                ActionType::Aim => 1,
-                ActionType::Signal => 3,
-                _ => 2,
-            };
-            outcomes[slot] = Some(result.outcome);
-        }
-        outcomes
+/// For each of [`OUTCOME_SLOTS`], how it went, from the frame that followed the choice.
+pub fn outcomes(seen: &Selection<'_>, choice: Choice) -> [Option<Outcome>; OUTCOME_SLOTS.len()] {
+    let results = seen.action_results;
+    let is_asked = [
+        choice.deed != Deed::Recover,
+        choice.aim != Aim::Unchanged,
+        choice.deed != Deed::Nothing,
+        choice.symbol > 0,
+    ];
+    // What was asked for and has no result was lost to a stun, or had no target to be sent with.
+    let is_stunned = results.first().is_some_and(|it| it.outcome == Outcome::FullStunned);
+    let unanswered = if is_stunned { Outcome::FullStunned } else { Outcome::NoTarget };
+    let mut outcomes = is_asked.map(|it| (it && !results.is_empty()).then_some(unanswered));
+    for result in results {
+        let slot = match result.action_type {
+            ActionType::Move => 0,
+            ActionType::Aim => 1,
+            ActionType::Signal => 3,
+            _ => 2,
+        };
+        outcomes[slot] = Some(result.outcome);
     }
+    outcomes
 }
 
 fn nearest<'a>(
-    seen: &Observation,
+    seen: &Selection<'_>,
     bodies: impl Iterator<Item = (&'a Arc<str>, Position)>,
-) -> Option<(&'a Arc<str>, Position)> {
+) -> Option<Target> {
     let away = |position: Position| position.xy().distance_squared(seen.me.position.xy());
-    bodies.min_by(|a, b| away(a.1).total_cmp(&away(b.1)))
+    bodies.min_by(|a, b| away(a.1).total_cmp(&away(b.1))).map(|(id, at)| (Arc::clone(id), at))
 }

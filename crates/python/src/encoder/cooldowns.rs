@@ -1,7 +1,7 @@
 //! The `cooldowns` part of an observation. No frame has them, so they are counted from the results of
 //! the unit's own commands.
 
-use tickpit_protocol::{ActionType, AgentStats, Observation, ticks};
+use tickpit_protocol::{ActionType, AgentStats, Selection, ticks};
 use tickpit_session::{KICK_COOLDOWN_SECONDS, SIPHON_COOLDOWN_SECONDS};
 
 pub const COLUMNS: [&str; 3] = ["project", "siphon", "kick"];
@@ -13,10 +13,10 @@ pub struct Cooldowns([(u64, u64); 3]);
 
 impl Cooldowns {
     /// A command runs at the tick of the frame before the one that has its results.
-    pub fn note(&mut self, seen: &Observation, stats: &AgentStats, earlier_tick: u64) {
+    pub fn note(&mut self, seen: &Selection<'_>, stats: &AgentStats, earlier_tick: u64) {
         let seconds =
             [stats.project_cooldown_seconds, SIPHON_COOLDOWN_SECONDS, KICK_COOLDOWN_SECONDS];
-        for result in seen.earlier_action_results.iter().chain(&seen.action_results) {
+        for result in seen.earlier_action_results.iter().chain(seen.action_results) {
             if let Some(index) = index_of(result.action_type).filter(|_| result.success) {
                 let length = ticks(seconds[index]);
                 self.0[index] = (earlier_tick + length, length);

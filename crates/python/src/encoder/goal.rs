@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tickpit_geometry::DVec2;
-use tickpit_protocol::{Condition, HackTarget, ObjectKind, Observation, Zone, ZoneKind};
+use tickpit_protocol::{Condition, HackTarget, ObjectKind, Selection, Zone, ZoneKind};
 
 use super::{Scene, flag, is_foreign, squash};
 
@@ -44,7 +44,7 @@ struct Body<'a> {
 }
 
 /// The goal after this frame: the load on the rope, else the nearest in sight, else the one remembered.
-pub fn follow(earlier: Option<Goal>, seen: &Observation) -> Option<Goal> {
+pub fn follow(earlier: Option<Goal>, seen: &Selection<'_>) -> Option<Goal> {
     let params = &seen.arena.mode_params;
     if params.win_condition.is_none() && params.objectives.is_empty() {
         return None;
@@ -87,9 +87,10 @@ pub fn follow(earlier: Option<Goal>, seen: &Observation) -> Option<Goal> {
 fn task_of<'a>(
     body: &Body<'_>,
     wanted: &[&Condition],
-    seen: &'a Observation,
+    seen: &Selection<'a>,
 ) -> Option<Option<&'a Zone>> {
-    let zones = seen.arena.mode_params.objectives.iter().chain(&seen.arena.world_zones);
+    let zones =
+        seen.arena.mode_params.objectives.iter().chain(seen.arena.world_zones.iter().copied());
     let is_hackable = body.kind == ObjectKind::Corpse && is_foreign(seen, body.team);
     for condition in wanted {
         match condition {
@@ -120,11 +121,11 @@ fn task_of<'a>(
     zones.filter(scores_in).min_by(|a, b| away(a).total_cmp(&away(b))).map(Some)
 }
 
-fn is_towing(seen: &Observation, goal: &Goal) -> bool {
+fn is_towing(seen: &Selection<'_>, goal: &Goal) -> bool {
     seen.me.towing_id.as_ref() == Some(&goal.id)
 }
 
-pub(super) fn row(scene: &Scene<'_>, goal: &Goal) -> [f64; COLUMNS.len()] {
+pub(super) fn row(scene: &Scene<'_, '_>, goal: &Goal) -> [f64; COLUMNS.len()] {
     let mut row = [0.0; COLUMNS.len()];
     row[..4].copy_from_slice(&scene.toward(goal.position));
     row[4..6].copy_from_slice(&[goal.is_in_sight, is_towing(scene.seen, goal)].map(flag));

@@ -21,7 +21,7 @@ mod tiles;
 use std::sync::Arc;
 
 pub use choice::{ACTION_SIZES, CONTINUOUS_NAMES, Choice, DEEDS};
-pub use command::OUTCOME_SLOTS;
+pub use command::{OUTCOME_SLOTS, outcomes};
 pub use compass::way_of;
 pub use goal::Goal;
 pub use layout::{Encoding, Layout, parts};
@@ -31,7 +31,9 @@ pub use signals::MAX_SYMBOLS;
 pub use surroundings::first_objective;
 use tickpit_geometry::{DVec2, IVec2};
 use tickpit_player::KnownMap;
-use tickpit_protocol::{AgentStats, Baseline, Frame, IncomingHit, Observation, VisiblePlayer};
+use tickpit_protocol::{
+    AgentStats, Baseline, IncomingHit, SelectedFrame, SelectedPlayer, Selection,
+};
 
 /// A map with nothing seen. The size comes from outside, so it is checked.
 pub fn empty_map(width: u32, height: u32) -> Result<KnownMap, String> {
@@ -44,7 +46,7 @@ pub fn empty_map(width: u32, height: u32) -> Result<KnownMap, String> {
 /// What one player's frames of one match add up to.
 #[derive(Clone)]
 pub struct Perception {
-    frame: Frame,
+    latest: command::Situation,
     baseline: Box<Baseline>,
     map: KnownMap,
     window: Option<tiles::Window>,
@@ -61,14 +63,13 @@ pub struct Perception {
 }
 
 impl Perception {
-    pub fn new(mut frame: Frame) -> Result<Self, String> {
-        let baseline = (frame.arena_baseline.take())
+    pub fn new(frame: &SelectedFrame<'_, '_>) -> Result<Self, String> {
+        let baseline = (frame.arena_baseline)
             .ok_or("the first frame has no `arenaBaseline`; begin with a stream's first frame")?;
-        let map = empty_map(baseline.map_width, baseline.map_height)?;
         let mut perception = Self {
-            frame,
-            baseline,
-            map,
+            latest: command::Situation::of(frame),
+            baseline: Box::new(baseline.clone()),
+            map: empty_map(baseline.map_width, baseline.map_height)?,
             window: None,
             hits: Vec::new(),
             beacons: rules::Beacons::default(),
@@ -78,44 +79,41 @@ impl Perception {
             contact: None,
             stage: (0, 0.0),
         };
-        perception.remember();
+        perception.remember(frame.observation);
         Ok(perception)
     }
 
-    pub fn frame(&self) -> &Frame {
-        &self.frame
+    pub fn is_up(&self) -> bool {
+        self.latest.is_up
     }
 
     pub fn goal(&self) -> Option<&Goal> {
         self.goal.as_ref()
     }
 
-    /// Takes in the match's next frame, which `write` puts in the place of the last.
-    pub fn take<T>(&mut self, write: impl FnOnce(&mut Frame) -> T) -> T {
+    /// Takes in the match's next frame.
+    pub fn take(&mut self, frame: &SelectedFrame<'_, '_>) {
         // A unit that is down is asked for no action, and must not come back with old news.
-        if !self.frame.observation.me.alive {
+        if !self.latest.is_up {
             self.mark_old();
         }
-        let earlier_tick = self.frame.state.tick;
-        let written = write(&mut self.frame);
-        if let Some(baseline) = self.frame.arena_baseline.take() {
-            self.baseline = baseline;
+        if let Some(baseline) = frame.arena_baseline {
+            (*self.baseline).clone_from(baseline);
         }
-        self.cooldowns.note(&self.frame.observation, &self.baseline.agent_stats, earlier_tick);
-        self.remember();
-        written
+        self.cooldowns.note(frame.observation, &self.baseline.agent_stats, self.latest.tick);
+        self.latest = command::Situation::of(frame);
+        self.remember(frame.observation);
     }
 
-    fn remember(&mut self) {
-        let seen = &self.frame.observation;
+    fn remember(&mut self, seen: &Selection<'_>) {
         if !seen.visible_tiles.is_empty() {
-            self.map.learn(seen);
+            self.map.learn(&seen.me, seen.visible_tiles);
             self.window = None;
         }
         self.beacons.listen(seen);
         self.signals.listen(seen);
         self.goal = goal::follow(self.goal.take(), seen);
-        self.hits.extend_from_slice(&seen.incoming_hits);
+        self.hits.extend_from_slice(seen.incoming_hits);
         if let Some(stage) = &seen.arena.mode_params.scenario
             && stage.stage != self.stage.0
         {
@@ -124,7 +122,8 @@ impl Perception {
     }
 
     fn latest_contact(&self) -> Option<contact::Contact> {
-        contact::Contact::in_sight(&self.frame.observation, self.frame.state.tick).or(self.contact)
+        let tick = self.latest.tick;
+        self.latest.enemy.map(|(position, _)| contact::Contact { position, tick }).or(self.contact)
     }
 
     fn mark_old(&mut self) {
@@ -132,10 +131,10 @@ impl Perception {
         self.signals.mark_old();
     }
 
-    /// Writes the observation into [`Layout::observation_length`] zeroes.
-    pub fn observe(&mut self, layout: &Layout, mut rest: &mut [f32]) {
-        let scene = Scene { seen: &self.frame.observation, stats: &self.baseline.agent_stats };
-        let (position, tick) = (scene.seen.me.position, self.frame.state.tick);
+    /// Writes the observation of the frame that it took last into [`Layout::observation_length`] zeroes.
+    pub fn observe(&mut self, seen: &Selection<'_>, layout: &Layout, mut rest: &mut [f32]) {
+        let scene = Scene { seen, stats: &self.baseline.agent_stats };
+        let (position, tick) = (seen.me.position, self.latest.tick);
         for &(part, length) in &layout.parts {
             let out = rest.split_off_mut(..length).unwrap_or_default();
             match part {
@@ -160,12 +159,12 @@ impl Perception {
     }
 }
 
-struct Scene<'a> {
-    seen: &'a Observation,
+struct Scene<'a, 'parts> {
+    seen: &'a Selection<'parts>,
     stats: &'a AgentStats,
 }
 
-impl Scene<'_> {
+impl Scene<'_, '_> {
     fn here(&self) -> DVec2 {
         self.seen.me.position.xy()
     }
@@ -181,20 +180,20 @@ impl Scene<'_> {
     }
 }
 
-fn is_foreign(seen: &Observation, team: &Option<Arc<str>>) -> bool {
+fn is_foreign(seen: &Selection<'_>, team: &Option<Arc<str>>) -> bool {
     team.is_none() || *team != seen.me.team
 }
 
-fn enemies(seen: &Observation) -> impl Iterator<Item = &VisiblePlayer> {
+fn enemies<'a, 'b>(seen: &'a Selection<'b>) -> impl Iterator<Item = &'a SelectedPlayer<'b>> {
     seen.visible_players.iter().filter(|visible| is_foreign(seen, &visible.player.team))
 }
 
-fn nearest_enemy(seen: &Observation) -> Option<&VisiblePlayer> {
+fn nearest_enemy<'a, 'b>(seen: &'a Selection<'b>) -> Option<&'a SelectedPlayer<'b>> {
     enemies(seen).min_by(|a, b| a.distance_meters.total_cmp(&b.distance_meters))
 }
 
 /// 1 for the player's own side, -1 for another, and 0 for nobody.
-fn allegiance(seen: &Observation, side: Option<&str>) -> f64 {
+fn allegiance(seen: &Selection<'_>, side: Option<&str>) -> f64 {
     let ours = seen.me.team.as_deref().unwrap_or(&seen.me.id);
     side.map_or(0.0, |side| if side == ours { 1.0 } else { -1.0 })
 }

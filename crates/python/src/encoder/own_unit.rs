@@ -1,7 +1,7 @@
 //! The `self` part of an observation: the unit, and where the match stands.
 
 use tickpit_geometry::{DVec2, IVec2, tile_at};
-use tickpit_protocol::{IncomingHit, Observation};
+use tickpit_protocol::{IncomingHit, Selection};
 
 use super::{Scene, compass::way_of, flag, is_same, squash};
 
@@ -45,7 +45,7 @@ pub fn on_map(at: DVec2, map_size: IVec2) -> DVec2 {
 }
 
 pub fn row(
-    scene: &Scene<'_>,
+    scene: &Scene<'_, '_>,
     map_size: IVec2,
     hits: &[IncomingHit],
     stage_seconds: f64,
@@ -95,12 +95,12 @@ pub fn row(
     ]
 }
 
-pub fn own_score(seen: &Observation) -> f64 {
+pub fn own_score(seen: &Selection<'_>) -> f64 {
     seen.arena.mode_params.scores.get(&seen.me.id).copied().unwrap_or(0.0)
 }
 
 /// How its side stands against the best other.
-fn lead(seen: &Observation) -> f64 {
+fn lead(seen: &Selection<'_>) -> f64 {
     let side = seen.me.team.as_ref().unwrap_or(&seen.me.id);
     let (mut ours, mut best) = (0.0_f64, 0.0_f64);
     for (name, &score) in seen.arena.mode_params.side_scores.iter() {

@@ -1,7 +1,7 @@
 //! The `rules` part of an observation: the ring, the stage's limits, respawning, flags and the unit's class.
 
 use tickpit_geometry::DVec2;
-use tickpit_protocol::{Condition, FlagState, FlagStatus, Observation};
+use tickpit_protocol::{Condition, FlagState, FlagStatus, Selection};
 
 use super::{Scene, flag, squash};
 
@@ -44,14 +44,14 @@ pub struct Beacons {
 }
 
 /// The player's own flag, and another team's.
-fn flags(seen: &Observation) -> [Option<&FlagStatus>; 2] {
+fn flags<'a>(seen: &Selection<'a>) -> [Option<&'a FlagStatus>; 2] {
     let flags = &seen.arena.mode_params.flags;
     [true, false]
         .map(|is_ours| flags.iter().find(|it| (Some(&it.team) == seen.me.team.as_ref()) == is_ours))
 }
 
 impl Beacons {
-    pub fn listen(&mut self, seen: &Observation) {
+    pub fn listen(&mut self, seen: &Selection<'_>) {
         if seen.arena.mode_params.flags.is_empty() {
             return;
         }
@@ -60,7 +60,8 @@ impl Beacons {
             self.places = [None; 2];
         }
         for (place, status) in self.places.iter_mut().zip(flags(seen)) {
-            let signals = seen.team_signals.iter().chain(seen.intercepted_signals.iter().flatten());
+            let signals =
+                seen.team_signals.iter().chain(seen.intercepted_signals.unwrap_or_default());
             let mut calls =
                 signals.filter(|signal| status.is_some_and(|it| it.id == signal.from_id));
             *place =
@@ -69,7 +70,7 @@ impl Beacons {
     }
 }
 
-pub fn row(scene: &Scene<'_>, beacons: &Beacons) -> [f64; COLUMNS.len()] {
+pub fn row(scene: &Scene<'_, '_>, beacons: &Beacons) -> [f64; COLUMNS.len()] {
     let Scene { seen, stats } = *scene;
     let (params, mut row) = (&seen.arena.mode_params, [0.0; COLUMNS.len()]);
     let toward = |at: DVec2| scene.toward(at);

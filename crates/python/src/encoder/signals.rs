@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tickpit_geometry::DVec2;
-use tickpit_protocol::Observation;
+use tickpit_protocol::Selection;
 
 use super::{Scene, flag, put};
 
@@ -27,9 +27,9 @@ struct Latest {
 pub struct Signals([Latest; MAX_SYMBOLS + 1]);
 
 impl Signals {
-    pub fn listen(&mut self, seen: &Observation) {
-        let overheard = seen.intercepted_signals.as_deref().unwrap_or_default();
-        for (channel, signals) in [&seen.team_signals[..], overheard].into_iter().enumerate() {
+    pub fn listen(&mut self, seen: &Selection<'_>) {
+        let overheard = seen.intercepted_signals.unwrap_or_default();
+        for (channel, signals) in [seen.team_signals, overheard].into_iter().enumerate() {
             for signal in signals {
                 let symbol = signal.message.parse().ok().filter(|&symbol| symbol <= MAX_SYMBOLS);
                 let latest = &mut self.0[symbol.unwrap_or(0)];
@@ -43,7 +43,7 @@ impl Signals {
         self.0.iter_mut().for_each(|latest| latest.is_heard = [false; 2]);
     }
 
-    pub(super) fn write(&self, scene: &Scene<'_>, out: &mut [f32]) {
+    pub(super) fn write(&self, scene: &Scene<'_, '_>, out: &mut [f32]) {
         for (row, latest) in out.chunks_exact_mut(COLUMNS.len()).zip(&self.0) {
             put(row, latest.is_heard.map(flag));
             put(&mut row[2..], latest.place.map_or([0.0; 4], |at| scene.toward(at)));

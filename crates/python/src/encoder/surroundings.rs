@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use tickpit_geometry::DVec2;
 use tickpit_protocol::{
-    Baseline, ObjectKind, Observation, Position, Teammate, VisiblePlayer, Zone, ZoneKind,
+    Baseline, ObjectKind, Position, SelectedPlayer, Selection, Teammate, Zone, ZoneKind,
 };
 
 use super::{ROWS, Scene, allegiance, compass::way_of, flag, is_same, put, squash};
@@ -57,7 +57,7 @@ pub const ZONE_COLUMNS: [&str; SHARED + 11] = columns![
 /// Fills the rows with the nearest things, and of two as near the earlier first. `columns` gives
 /// those after the shared ones, for a thing's index among the places.
 fn write_nearest<const N: usize>(
-    scene: &Scene<'_>,
+    scene: &Scene<'_, '_>,
     places: impl Iterator<Item = Position>,
     columns: impl Fn(usize) -> (Position, [f64; N]),
     out: &mut [f32],
@@ -77,7 +77,7 @@ fn write_nearest<const N: usize>(
 
 /// Each thing is its place, and its columns after the shared ones.
 fn write_rows<const N: usize>(
-    scene: &Scene<'_>,
+    scene: &Scene<'_, '_>,
     things: impl Iterator<Item = (Position, [f64; N])>,
     out: &mut [f32],
 ) {
@@ -90,7 +90,7 @@ fn write_rows<const N: usize>(
     }
 }
 
-pub fn write_players(scene: &Scene<'_>, baseline: &Baseline, out: &mut [f32]) {
+pub fn write_players(scene: &Scene<'_, '_>, baseline: &Baseline, out: &mut [f32]) {
     let seen = scene.seen;
     let charge = |mate: &Teammate| {
         mate.energy_reserve
@@ -98,15 +98,16 @@ pub fn write_players(scene: &Scene<'_>, baseline: &Baseline, out: &mut [f32]) {
     };
     let (in_sight, mates) = (&seen.visible_players, &seen.teammates);
     let is_in_sight = |id| in_sight.iter().any(|visible| is_same(&visible.player.id, id));
-    let unseen: SmallVec<[_; ROWS]> = mates.iter().filter(|mate| !is_in_sight(&mate.id)).collect();
+    let unseen: SmallVec<[_; ROWS]> =
+        mates.iter().copied().filter(|mate| !is_in_sight(&mate.id)).collect();
     let columns = |index: usize| {
-        let Some(VisiblePlayer { player, .. }) = in_sight.get(index) else {
+        let Some(SelectedPlayer { player, .. }) = in_sight.get(index) else {
             let mate = unseen[index - in_sight.len()];
             let torso = way_of(mate.torso_facing_degrees);
             let energy = charge(mate);
             return (mate.position, [1.0, 0.0, 0.0, 0.0, torso.x, torso.y, 0.0, 0.0, energy]);
         };
-        let mate = mates.iter().find(|mate| is_same(&mate.id, &player.id));
+        let mate = mates.iter().copied().find(|mate| is_same(&mate.id, &player.id));
         let (pace, torso) = (scene.pace(player.velocity.xy()), way_of(player.torso_facing_degrees));
         let (shielded, towing) = (flag(player.shielded), flag(player.towing_id.is_some()));
         let energy = mate.map_or(0.0, charge);
@@ -120,7 +121,7 @@ pub fn write_players(scene: &Scene<'_>, baseline: &Baseline, out: &mut [f32]) {
     write_nearest(scene, places.chain(unseen.iter().map(|it| it.position)), columns, out);
 }
 
-pub fn write_objects(scene: &Scene<'_>, out: &mut [f32]) {
+pub fn write_objects(scene: &Scene<'_, '_>, out: &mut [f32]) {
     let seen = scene.seen;
     let (objects, corpses) = (&seen.visible_objects, &seen.visible_corpses);
     let row = |pace: DVec2, kind: ObjectKind, side: f64, is_towed: bool, energy: f64| {
@@ -156,7 +157,7 @@ pub fn write_objects(scene: &Scene<'_>, out: &mut [f32]) {
     write_nearest(scene, places, columns, out);
 }
 
-pub fn write_shots(scene: &Scene<'_>, out: &mut [f32]) {
+pub fn write_shots(scene: &Scene<'_, '_>, out: &mut [f32]) {
     let Scene { seen, stats } = *scene;
     let (shots, drones) = (&seen.visible_projectiles, &seen.visible_drones);
     let row = |velocity: DVec2, is_own, is_drone| {
@@ -164,39 +165,40 @@ pub fn write_shots(scene: &Scene<'_>, out: &mut [f32]) {
         [pace.x, pace.y, flag(is_own), flag(is_drone)]
     };
     let columns = |index: usize| match shots.get(index) {
-        Some(it) => (it.position, row(it.velocity.xy(), it.own, false)),
+        Some(it) => (*it.position, row(it.velocity.xy(), it.own, false)),
         None => {
             let it = &drones[index - shots.len()];
-            (it.position, row(it.velocity.xy(), is_same(&it.owner_id, &seen.me.id), true))
+            (*it.position, row(it.velocity.xy(), is_same(it.owner_id, &seen.me.id), true))
         }
     };
-    let places = shots.iter().map(|it| it.position).chain(drones.iter().map(|it| it.position));
+    let places = shots.iter().map(|it| *it.position).chain(drones.iter().map(|it| *it.position));
     write_nearest(scene, places, columns, out);
 }
 
-fn is_next(seen: &Observation, zone: &Zone) -> bool {
+fn is_next(seen: &Selection<'_>, zone: &Zone) -> bool {
     zone.order.is_some() && zone.order == seen.arena.mode_params.next_checkpoint_order
 }
 
 /// A race's next checkpoint first, then bases, which many stands would push out, and then the nearest first.
-fn urgency(seen: &Observation, a: &Zone, b: &Zone) -> std::cmp::Ordering {
+fn urgency(seen: &Selection<'_>, a: &Zone, b: &Zone) -> std::cmp::Ordering {
     let away = |zone: &Zone| zone.position.xy().distance_squared(seen.me.position.xy());
     let rank = |zone: &Zone| (is_next(seen, zone), zone.kind == ZoneKind::Base);
     rank(b).cmp(&rank(a)).then(away(a).total_cmp(&away(b)))
 }
 
 /// The zone in the first row, if it is an objective.
-pub fn first_objective(seen: &Observation) -> Option<&Zone> {
+pub fn first_objective<'a>(seen: &Selection<'a>) -> Option<&'a Zone> {
     seen.arena.mode_params.objectives.iter().min_by(|a, b| urgency(seen, a, b))
 }
 
-pub fn write_zones(scene: &Scene<'_>, out: &mut [f32]) {
+pub fn write_zones(scene: &Scene<'_, '_>, out: &mut [f32]) {
     let seen = scene.seen;
     let (objectives, in_sight) = (&seen.arena.mode_params.objectives, &seen.arena.world_zones);
     // Only a zone in sight says who holds it.
     let wanted = (objectives.iter())
-        .map(|zone| (in_sight.iter().find(|it| it.id == zone.id).unwrap_or(zone), true));
-    let others = in_sight.iter().filter(|zone| objectives.iter().all(|it| it.id != zone.id));
+        .map(|zone| (in_sight.iter().copied().find(|it| it.id == zone.id).unwrap_or(zone), true));
+    let others =
+        in_sight.iter().copied().filter(|zone| objectives.iter().all(|it| it.id != zone.id));
     let mut zones: Vec<_> = wanted.chain(others.map(|zone| (zone, false))).collect();
     zones.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| urgency(seen, a.0, b.0)));
     let rows = zones.into_iter().map(|(zone, is_objective)| {

@@ -27,16 +27,17 @@ fn words(text: &str) -> Vec<&str> {
 }
 
 #[test]
-fn a_frame_taken_over_another_is_the_one_that_would_have_been_taken() {
-    let (mut taking, mut renewing) = (teammates(), teammates());
-    let mut frame = renewing.session.take_frame(BOB).unwrap();
-    assert!(taking.session.take_frame(BOB).unwrap().arena_baseline.is_some());
+fn a_frame_from_the_wire_lends_all_that_the_world_lent() {
+    let mut table = teammates();
     for step in 0..6 {
-        for table in [&mut taking, &mut renewing] {
-            if step % 2 == 0 { signal(table, step) } else { table.session.step(1) }
+        if step % 2 == 0 {
+            signal(&mut table, step)
+        } else {
+            table.session.step(1)
         }
-        renewing.session.take_frame_into(BOB, &mut frame).unwrap();
-        assert_eq!(frame, taking.session.take_frame(BOB).unwrap());
+        let frame = table.session.take_frame(BOB).unwrap();
+        assert_eq!(frame.lend(|lent| lent.to_frame()), frame);
+        assert_eq!(frame.arena_baseline.is_some(), step == 0);
         assert_eq!(frame.observation.team_signals.len(), usize::from(step % 2 == 0));
     }
 }

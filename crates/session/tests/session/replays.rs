@@ -63,7 +63,7 @@ fn the_view_track_shows_what_a_spectator_saw_at_every_step() {
                 (&state["map"], &state["modeParams"]),
                 (&world["map"], &world["modeParams"])
             );
-            for list in ["units", "projectiles", "corpses"] {
+            for list in ["units", "projectiles", "corpses", "drones", "objects", "zones"] {
                 let things = world[list].as_array().unwrap().iter();
                 let by_id: Value =
                     things.map(|it| (it["id"].as_str().unwrap(), it.clone())).collect();

@@ -69,7 +69,7 @@ impl Mode for Capture {
         TeamEntry { score: side.points, ..TeamEntry::default() }
     }
 
-    fn describe(&self, world: &World, _: Option<&Unit>, params: &mut ModeParams) {
+    fn describe(&self, world: &World, params: &mut ModeParams) {
         params.target_score = world.arena.mode_settings.target_score;
         params.beacon_seconds = world.arena.mode_settings.beacon_seconds;
         let flags = world.props.iter().filter(|prop| prop.kind == ObjectKind::Flag);

@@ -4,7 +4,7 @@
 use tickpit_protocol::{ModeParams, TICK_SECONDS, ZoneKind};
 
 use super::{Mode, Side, TeamEntry, is_in};
-use crate::{World, unit::Unit};
+use crate::World;
 
 const TARGET_SECONDS: f64 = 30.0;
 
@@ -38,7 +38,7 @@ impl Mode for Control {
         TeamEntry { progress: side.progress(world, TARGET_SECONDS), ..TeamEntry::default() }
     }
 
-    fn describe(&self, world: &World, _: Option<&Unit>, params: &mut ModeParams) {
+    fn describe(&self, world: &World, params: &mut ModeParams) {
         params.target_seconds = self.target(world);
     }
 }

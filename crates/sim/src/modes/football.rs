@@ -4,7 +4,7 @@
 use tickpit_protocol::{Incapacitation, ModeParams, ObjectKind, ticks};
 
 use super::{Mode, RespawnRule, Side, TeamEntry, is_in};
-use crate::{World, log::LogEvent, prop::PropId, unit::Unit};
+use crate::{World, log::LogEvent, prop::PropId};
 
 const RESPAWN_DELAY_SECONDS: f64 = 5.0;
 
@@ -44,7 +44,7 @@ impl Mode for Football {
         TeamEntry { score: side.points, ..TeamEntry::default() }
     }
 
-    fn describe(&self, world: &World, _: Option<&Unit>, params: &mut ModeParams) {
+    fn describe(&self, world: &World, params: &mut ModeParams) {
         let (rule, delay) = incapacitation(world);
         params.target_score = world.arena.mode_settings.target_score;
         params.incapacitation = Some(rule);

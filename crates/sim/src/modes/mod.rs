@@ -87,7 +87,12 @@ pub(crate) trait Mode: Sync {
     fn team_entry(&self, world: &World, side: &Side) -> TeamEntry;
 
     /// Adds the mode's own settings, and what it tells this unit alone.
-    fn describe(&self, _world: &World, _unit: Option<&Unit>, _params: &mut ModeParams) {}
+    fn describe(&self, _world: &World, _params: &mut ModeParams) {}
+
+    /// The `order` of the checkpoint that this unit is to pass next. Only that unit is told.
+    fn next_checkpoint_order(&self, _world: &World, _unit: &Unit) -> Option<u32> {
+        None
+    }
 
     /// The mode's own rule, for an arena with no `respawn`.
     fn respawn_rule(&self, _world: &World) -> Option<RespawnRule> {

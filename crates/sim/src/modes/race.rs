@@ -1,7 +1,5 @@
 //! `race`: through the checkpoints in order. A team is as far along as its leader.
 
-use tickpit_protocol::ModeParams;
-
 use super::{Mode, RankKey, Side, TeamEntry, is_in};
 use crate::{World, log::LogEvent, unit::Unit};
 
@@ -54,7 +52,7 @@ impl Mode for Race {
         TeamEntry { progress: side.progress(world, 1.0), ..TeamEntry::default() }
     }
 
-    fn describe(&self, world: &World, unit: Option<&Unit>, params: &mut ModeParams) {
-        params.next_checkpoint_order = unit.and_then(|unit| next_order(&course(world), unit));
+    fn next_checkpoint_order(&self, world: &World, unit: &Unit) -> Option<u32> {
+        next_order(&course(world), unit)
     }
 }

@@ -4,7 +4,7 @@
 use tickpit_protocol::{ModeParams, Tether, TetherEndReason, Zone};
 
 use super::{Mode, Side, SideId, TeamEntry, is_in};
-use crate::{World, log::LogEvent, prop::Prop, unit::Unit};
+use crate::{World, log::LogEvent, prop::Prop};
 
 pub(super) struct Salvage;
 
@@ -41,7 +41,7 @@ impl Mode for Salvage {
         TeamEntry { score: side.points, progress, tiles: 0 }
     }
 
-    fn describe(&self, world: &World, _: Option<&Unit>, params: &mut ModeParams) {
+    fn describe(&self, world: &World, params: &mut ModeParams) {
         params.target_score = world.arena.mode_settings.target_score;
     }
 }

@@ -51,14 +51,6 @@ impl<V: Copy + PartialEq> Column<V> {
 }
 
 impl World {
-    /// The scoreboard, with what the mode tells this unit alone.
-    #[inline]
-    pub(crate) fn scoreboard(&self, unit: Option<&Unit>) -> ModeParams {
-        let mut params = self.tick_overview().scoreboard.clone();
-        self.mode.describe(self, unit, &mut params);
-        params
-    }
-
     pub(crate) fn public_scoreboard(&self, tables: &mut Tables) -> ModeParams {
         let scores = self.players().map(|unit| (&unit.id, round3(self.mode.score(unit))));
         let mut teams = SmallVec::<[(_, TeamEntry); 4]>::new();
@@ -89,6 +81,7 @@ impl World {
             ..ModeParams::default()
         };
         self.describe_stage(&mut params);
+        self.mode.describe(self, &mut params);
         params
     }
 

@@ -3,30 +3,37 @@
 use std::sync::Arc;
 
 use tickpit_geometry::{round_degrees, round3};
-use tickpit_protocol::{ArenaObject, Corpse, ObjectKind, Point, Position, TowParams};
+use tickpit_protocol::{
+    ArenaObject, Corpse, ObjectKind, Player, Point, Position, Teammate, TowParams,
+};
 
 use crate::{World, mechanics::Drone, prop::Prop, unit::Unit};
 
-/// The numbers of a unit that more frames than its own may carry.
-pub(super) struct Pose {
-    pub position: Position,
-    pub velocity: Point,
-    pub movement_facing_degrees: f64,
-    pub torso_facing_degrees: f64,
-    pub radius_meters: f64,
-    /// Shown only to the unit's own side.
-    pub energy_reserve: f64,
-}
+impl Unit {
+    pub(super) fn as_player(&self, towing_id: Option<Arc<str>>) -> Player {
+        Player {
+            id: self.id.clone(),
+            gaii: self.gaii.clone(),
+            team: self.team.clone(),
+            class: self.class().cloned(),
+            position: self.body.reported_position(),
+            velocity: Point::rounded(self.body.velocity),
+            movement_facing_degrees: round_degrees(self.motor.facing_degrees),
+            torso_facing_degrees: round_degrees(self.torso.facing_degrees),
+            body_radius_meters: round3(self.body.radius_meters),
+            shielded: self.shield.is_up(),
+            towing_id,
+        }
+    }
 
-impl Pose {
-    pub fn of(unit: &Unit) -> Self {
-        Self {
-            position: unit.body.reported_position(),
-            velocity: Point::rounded(unit.body.velocity),
-            movement_facing_degrees: round_degrees(unit.motor.facing_degrees),
-            torso_facing_degrees: round_degrees(unit.torso.facing_degrees),
-            radius_meters: round3(unit.body.radius_meters),
-            energy_reserve: round3(unit.energy.reserve()),
+    pub(super) fn as_teammate(&self) -> Teammate {
+        Teammate {
+            id: self.id.clone(),
+            gaii: self.gaii.clone(),
+            class: self.class().cloned(),
+            position: self.body.reported_position(),
+            torso_facing_degrees: round_degrees(self.torso.facing_degrees),
+            energy_reserve: round3(self.energy.reserve()),
         }
     }
 }

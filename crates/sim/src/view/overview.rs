@@ -1,10 +1,14 @@
-//! What all of one moment's frames need, worked out for the first of them.
+//! What all of one moment's frames need, worked out for the first of them. They borrow it from here.
 
-use std::cell::{OnceCell, Ref, RefCell};
+use std::{
+    cell::{Cell, OnceCell},
+    sync::Arc,
+};
 
-use tickpit_protocol::{ActionType, ModeParams, Point, Position};
+use tickpit_protocol::{
+    ActionType, ArenaObject, Corpse, ModeParams, Player, Point, Position, Teammate,
+};
 
-use super::entities::Pose;
 use crate::{
     UnitId, World,
     modes::{SideId, Tables},
@@ -12,11 +16,14 @@ use crate::{
 };
 
 #[derive(Default)]
-pub(crate) struct Overview(RefCell<TickOverview>);
+pub(crate) struct Overview {
+    current: OnceCell<Box<TickOverview>>,
+    /// That of an earlier moment, whose memory the next one reuses.
+    spare: Cell<Option<Box<TickOverview>>>,
+}
 
 #[derive(Default)]
-pub(crate) struct TickOverview {
-    is_current: bool,
+pub(super) struct TickOverview {
     /// These have only what is up, or in play.
     pub units: SpatialIndex,
     pub props: SpatialIndex,
@@ -28,9 +35,42 @@ pub(crate) struct TickOverview {
     tables: Tables,
     /// What a unit that is up may do. A unit that is down may do nothing.
     pub allowed_actions: Vec<ActionType>,
-    /// Each unit's and each drone's numbers as frames give them, once a frame has.
-    poses: Vec<OnceCell<Pose>>,
-    flights: Vec<OnceCell<(Position, Point)>>,
+    // How each thing looks, by its place in the world's list, once a frame has shown it.
+    pub players: Vec<Roped<Player>>,
+    pub teammates: Vec<OnceCell<Teammate>>,
+    pub corpses: Vec<Roped<Corpse>>,
+    pub objects: Vec<Roped<ArenaObject>>,
+    pub drone_flights: Vec<OnceCell<(Position, Point)>>,
+    pub shot_flights: Vec<OnceCell<(Position, Point)>>,
+    /// For each unit whose scoreboard has something for it alone.
+    pub own_scoreboards: Vec<OnceCell<Box<ModeParams>>>,
+}
+
+/// A body that may be on a rope. It looks one way to those who can tell what is on the other end, and another to
+/// the rest.
+pub(super) struct Roped<T> {
+    alone: OnceCell<T>,
+    with_other_end: OnceCell<Box<T>>,
+}
+
+impl<T> Default for Roped<T> {
+    fn default() -> Self {
+        Self { alone: OnceCell::new(), with_other_end: OnceCell::new() }
+    }
+}
+
+impl<T> Roped<T> {
+    #[inline]
+    pub fn get(
+        &self,
+        other_end: Option<Arc<str>>,
+        describe: impl FnOnce(Option<Arc<str>>) -> T,
+    ) -> &T {
+        match other_end {
+            None => self.alone.get_or_init(|| describe(None)),
+            Some(_) => self.with_other_end.get_or_init(|| Box::new(describe(other_end))),
+        }
+    }
 }
 
 /// A copy works all of it out again.
@@ -41,53 +81,54 @@ impl Clone for Overview {
 }
 
 impl Overview {
+    #[inline]
     pub fn expire(&mut self) {
-        self.0.get_mut().is_current = false;
+        if let Some(old) = self.current.take() {
+            self.spare.set(Some(old));
+        }
     }
 }
 
 impl TickOverview {
-    #[inline]
-    pub(super) fn pose(&self, world: &World, unit: UnitId) -> &Pose {
-        self.poses[unit].get_or_init(|| Pose::of(&world.units[unit]))
-    }
-
-    #[inline]
-    pub(super) fn flight(&self, world: &World, drone: usize) -> (Position, Point) {
-        *self.flights[drone].get_or_init(|| world.flight_of(&world.drones[drone]))
-    }
-
     pub fn members_of(&self, side: SideId) -> impl Iterator<Item = UnitId> + '_ {
         let from = &self.roster[self.roster.partition_point(|member| member.0 < side)..];
         from.iter().take_while(move |member| member.0 == side).map(|member| member.1)
     }
 }
 
+fn blank<T: Default>(list: &mut Vec<T>, length: usize) {
+    list.clear();
+    list.resize_with(length, T::default);
+}
+
 impl World {
     /// Never for the rules: in the middle of a change it may be of the moment before.
-    pub(crate) fn tick_overview(&self) -> Ref<'_, TickOverview> {
-        if !self.overview.0.borrow().is_current {
-            let tick_overview = &mut *self.overview.0.borrow_mut();
-            let up = || self.units.iter().zip(0..).filter(|(unit, _)| unit.is_up());
-            let in_play = self.props.iter().zip(0..).filter(|(prop, _)| prop.body.is_in_play());
-            tick_overview.units.fill(up().map(|(unit, id)| (unit.body.position, id)));
-            tick_overview.props.fill(in_play.map(|(prop, id)| (prop.body.position, id)));
-            self.index_shots(&mut tick_overview.shots);
-            tick_overview.roster.clear();
-            tick_overview.roster.extend(up().map(|(unit, id)| (unit.side, id)));
-            tick_overview.roster.sort_unstable();
-            tick_overview.scoreboard = self.public_scoreboard(&mut tick_overview.tables);
-            tick_overview.allowed_actions.clear();
-            let actions = ActionType::ALL.iter().copied();
-            tick_overview
-                .allowed_actions
-                .extend(actions.filter(|&it| self.ban(true, it).is_none()));
-            tick_overview.poses.clear();
-            tick_overview.poses.resize_with(self.units.len(), OnceCell::new);
-            tick_overview.flights.clear();
-            tick_overview.flights.resize_with(self.drones.len(), OnceCell::new);
-            tick_overview.is_current = true;
-        }
-        self.overview.0.borrow()
+    #[inline]
+    pub(super) fn tick_overview(&self) -> &TickOverview {
+        self.overview.current.get_or_init(|| self.survey())
+    }
+
+    fn survey(&self) -> Box<TickOverview> {
+        let mut overview = self.overview.spare.take().unwrap_or_default();
+        let up = || self.units.iter().zip(0..).filter(|(unit, _)| unit.is_up());
+        let in_play = self.props.iter().zip(0..).filter(|(prop, _)| prop.body.is_in_play());
+        overview.units.fill(up().map(|(unit, id)| (unit.body.position, id)));
+        overview.props.fill(in_play.map(|(prop, id)| (prop.body.position, id)));
+        self.index_shots(&mut overview.shots);
+        overview.roster.clear();
+        overview.roster.extend(up().map(|(unit, id)| (unit.side, id)));
+        overview.roster.sort_unstable();
+        overview.scoreboard = self.public_scoreboard(&mut overview.tables);
+        overview.allowed_actions.clear();
+        let actions = ActionType::ALL.iter().copied();
+        overview.allowed_actions.extend(actions.filter(|&it| self.ban(true, it).is_none()));
+        blank(&mut overview.players, self.units.len());
+        blank(&mut overview.teammates, self.units.len());
+        blank(&mut overview.own_scoreboards, self.units.len());
+        blank(&mut overview.corpses, self.props.len());
+        blank(&mut overview.objects, self.props.len());
+        blank(&mut overview.drone_flights, self.drones.len());
+        blank(&mut overview.shot_flights, self.shots.len());
+        overview
     }
 }

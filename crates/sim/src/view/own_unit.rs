@@ -1,15 +1,14 @@
 //! What a unit knows of itself. That is not everything: motor and aim heat stay hidden.
 
-use tickpit_geometry::round3;
+use tickpit_geometry::{round_degrees, round3};
 use tickpit_protocol::{
-    ActuatorFeedback, ActuatorStatus, Capabilities, FrameOptions, SelfView, seconds,
+    ActuatorFeedback, ActuatorStatus, Capabilities, FrameOptions, Point, SelfView, seconds,
 };
 
-use super::entities::Pose;
 use crate::{World, unit::Unit};
 
 impl World {
-    pub(super) fn own_view(&self, unit: &Unit, pose: &Pose, options: FrameOptions) -> SelfView {
+    pub(super) fn own_view(&self, unit: &Unit, options: FrameOptions) -> SelfView {
         let cone = self.cone(unit);
         let while_up = |value: f64| if unit.is_up() { round3(value) } else { 0.0 };
         SelfView {
@@ -18,18 +17,18 @@ impl World {
             team: unit.team.clone(),
             class: unit.class().cloned(),
             alive: unit.is_up(),
-            position: pose.position,
-            velocity: pose.velocity,
+            position: unit.body.reported_position(),
+            velocity: Point::rounded(unit.body.velocity),
             grounded: unit.body.is_grounded(),
-            movement_facing_degrees: pose.movement_facing_degrees,
-            torso_facing_degrees: pose.torso_facing_degrees,
+            movement_facing_degrees: round_degrees(unit.motor.facing_degrees),
+            torso_facing_degrees: round_degrees(unit.torso.facing_degrees),
             vision_arc_degrees: while_up(cone.arc_degrees),
             vision_range_meters: while_up(cone.range_meters),
             resolved_max_sight_range_meters: round3(self.resolved_sight_range(unit)),
             scan_seconds_remaining: round3(seconds(
                 unit.scan.map_or(0, |scan| scan.until_tick - self.tick),
             )),
-            energy_reserve: pose.energy_reserve,
+            energy_reserve: round3(unit.energy.reserve()),
             shield_energy: round3(unit.shield.energy),
             project_heat: round3(unit.weapon.heat),
             overheated: unit.weapon.overheated,

@@ -7,10 +7,7 @@ use tickpit_protocol::{
     Drone, EnergyLedger, FrameOptions, Point, Position, ProjectileView, State, UnitView, WorldView,
 };
 
-use super::{
-    aliases::{drone_name, shot_name},
-    entities::Pose,
-};
+use super::aliases::{drone_name, shot_name};
 use crate::{World, prop::Prop, unit::Unit};
 
 impl World {
@@ -44,7 +41,7 @@ impl World {
             spectated_player_id: None,
             map: None,
             agent_stats: None,
-            mode_params: self.scoreboard(None),
+            mode_params: self.tick_overview().scoreboard.clone(),
             units: self
                 .units
                 .iter()
@@ -79,7 +76,7 @@ impl World {
         let [initial, gained, actions, running, damage, drained] =
             [initial, gained, actions, running, damage, drained].map(round3);
         UnitView {
-            me: self.own_view(unit, &Pose::of(unit), all_detail),
+            me: self.own_view(unit, all_detail),
             motor_heat: round3(unit.motor.heat.level),
             aim_heat: round3(unit.torso.heat.level),
             vision_heading_degrees: round_degrees(self.cone(unit).heading_degrees),

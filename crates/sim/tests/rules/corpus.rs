@@ -105,7 +105,8 @@ fn even_the_sample_has_every_mode_and_walls_ropes_ledges_and_piles() {
                 let is_roped = spectate(world).units.iter().any(|unit| unit.me.towing_id.is_some());
                 met.extend(is_roped.then(|| "rope".into()));
                 for unit in 0..world.unit_count() {
-                    let points = world.observe(unit, Default::default()).contacts.points;
+                    let points =
+                        world.select(unit, Default::default()).to_observation().contacts.points;
                     met.extend((points.len() >= 3).then(|| "pile".into()));
                     met.extend(points.iter().map(|point| format!("touched {}", point.kind)));
                 }

@@ -76,7 +76,7 @@ pub fn play(rules: Rules, kind: &str, seed: u64, mut watch: impl FnMut(&World)) 
         let mut inputs = Vec::new();
         for unit in 0..world.unit_count() {
             if world.is_playing(unit) && rng.chance(if step == 0 { 100 } else { 12 }) {
-                let seen = world.observe(unit, Default::default());
+                let seen = world.select(unit, Default::default()).to_observation();
                 let actions = command(&mut rng, &seen, meeting_place);
                 inputs.push(Execute { unit, command_id: CommandId(step), actions, debug: None });
             }

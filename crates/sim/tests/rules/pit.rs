@@ -153,7 +153,7 @@ impl Pit {
     pub fn glance(&self, unit: UnitId) -> Observation {
         let options =
             FrameOptions { action_debug: true, contact_feedback: true, ..Default::default() };
-        self.world.observe(unit, options)
+        self.world.select(unit, options).to_observation()
     }
 
     pub fn me(&self, unit: UnitId) -> SelfView {
