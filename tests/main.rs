@@ -42,6 +42,7 @@ mod scenarios;
 mod secrets;
 mod server;
 mod stores;
+mod stream_options;
 mod streams;
 mod suites;
 mod tournament;

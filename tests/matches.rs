@@ -131,3 +131,35 @@ async fn nothing_is_deleted_unless_the_host_sets_keep_days() {
     tidy.logged("deleted matches").await;
     assert_eq!((listed(&tidy, "", HOST).await.len(), files_in(&tidy, "replays")), (0, 0));
 }
+
+/// The large match's journal is a pipe that nobody writes to, so its replay is never done.
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_small_replay_does_not_wait_for_a_large_one_and_the_backlog_shows_that_one() {
+    if std::env::var_os(STORE_VARIABLE).is_some() {
+        return;
+    }
+    let server = Server::with_flags("--threads 1");
+    let (large, ..) = server.duel(json!({"timeLimitSeconds": 3000})).await;
+    for _ in 0..5 {
+        server.step(&large, 10_000).await;
+    }
+    let journal =
+        std::fs::read_dir(server.data().join("journals")).unwrap().next().unwrap().unwrap().path();
+    std::fs::remove_file(&journal).unwrap();
+    rustix::fs::mkfifoat(rustix::fs::CWD, &journal, rustix::fs::Mode::RWXU).unwrap();
+    server.send("DELETE", &large.path, HOST, "").await.data(200);
+
+    let (small, ..) = server.duel(json!({})).await;
+    let result = server.send("DELETE", &small.path, HOST, "").await.data(200)["result"].take();
+    assert_eq!(verified(&server.replay(&result["sessionId"], HOST).await), result);
+    eventually(async || (server.metric("tickpit_replay_backlog").await == 1.0).then_some(())).await;
+    assert!(server.metric("tickpit_replay_backlog_seconds").await > 0.0);
+    assert!(server.metric("tickpit_replay_cpu_seconds_total").await > 0.0);
+
+    drop(std::fs::File::create(&journal).unwrap());
+    eventually(async || {
+        (server.metric("tickpit_replay_backlog_seconds").await == 0.0).then_some(())
+    })
+    .await;
+}

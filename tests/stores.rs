@@ -180,6 +180,14 @@ async fn a_replay_is_whole_or_absent_and_goes_with_its_match(store: Shared) {
     store.commit(&endings).await.unwrap();
     assert_eq!(store.next_without_replay(&[]).await.unwrap(), Some("a-1".into()));
     assert_eq!(store.next_without_replay(&["a-1".into()]).await.unwrap(), Some("a-2".into()));
+    let backlog = async |skipped: &[String]| {
+        let backlog = store.replay_backlog(skipped).await.unwrap();
+        (backlog.matches, backlog.oldest_end_ms)
+    };
+    let end_of = |number| Some(ended("a", number, false).ended_at_ms);
+    assert_eq!(backlog(&[]).await, (2, end_of(1)));
+    assert_eq!(backlog(&["a-1".into()]).await, (1, end_of(2)));
+    assert_eq!(backlog(&["a-1".into(), "a-2".into()]).await, (0, None));
     let replay: Vec<_> = (0..1_500_000_u32).map(|number| (number % 251) as u8).collect();
     let writer = store.clone();
     let writing = blocking(move || {

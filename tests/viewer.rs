@@ -322,3 +322,45 @@ async fn replay_view_serves_a_results_folder_whose_links_open_the_viewer_and_not
     assert_eq!(replies[1].1.as_ref().unwrap(), &format!("/#/replay?src={source}"));
     assert_eq!(verified(&replies[2].2)["name"], "duel");
 }
+
+#[tokio::test]
+async fn files_come_compressed_to_those_who_ask_with_tags_that_outlast_a_restart() {
+    let (folder, script) = (built_app(), "console.log('again');\n".repeat(500));
+    fs::write(folder.path().join("app/assets/main.js"), &script).unwrap();
+    let mut server = Server::on(folder.into(), "--viewer app");
+    let get = async |server: &Server, path: &str, coding: &str, held: &str| {
+        let request = server.request("GET", path, ANYONE).header("accept-encoding", coding);
+        let reply = request.header("if-none-match", held).send().await.unwrap();
+        let header =
+            |name| reply.headers().get(name).map_or("", |it| it.to_str().unwrap()).to_owned();
+        assert!(
+            reply
+                .headers()
+                .get_all("vary")
+                .iter()
+                .any(|it| it.to_str().unwrap().contains("accept-encoding"))
+        );
+        (
+            reply.status().as_u16(),
+            header("content-encoding"),
+            header("etag"),
+            reply.bytes().await.unwrap(),
+        )
+    };
+    let mut tags = Vec::new();
+    for path in ["/assets/main.js", "/api/looks/default/mech.glb"] {
+        let (_, no_coding, plain_tag, plain) =
+            get(&server, path, "gzip;q=0, identity", "\"old\"").await;
+        let (status, coding, tag, gzip) = get(&server, path, "br, gzip", &plain_tag).await;
+        assert_eq!((status, &*no_coding, &*coding), (200, "", "gzip"), "{path}");
+        let mut unpacked = Vec::new();
+        std::io::copy(&mut flate2::read::GzDecoder::new(&gzip[..]), &mut unpacked).unwrap();
+        assert!(unpacked == plain && 2 * gzip.len() < plain.len(), "{path}");
+        tags.push((path, tag));
+    }
+    server.kill();
+    let server = server.successor("--viewer app");
+    for (path, tag) in tags {
+        assert_eq!(get(&server, path, "gzip", &format!("\"old\", W/{tag}")).await.0, 304, "{path}");
+    }
+}

@@ -16,7 +16,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 pub use play::{MatchHandler, SeatSource, play_match};
 pub use reconnect::Reconnect;
 use serde::de::DeserializeOwned;
-pub use stream::{Buffers, Stream};
+pub use stream::{Connection, Stream, StreamOptions};
 use tickpit_protocol::{
     ArenaSummary, Command, CommandId, Created, ErrorCode, Frame, FrameReply, Identified,
     JoinRequest, Joined, PlayRequest, Queued, Refusal, Reply, ServerMessage, TemplateSummary,
@@ -126,8 +126,7 @@ impl Client {
 
     /// Whether the server is on this machine.
     pub fn is_local(&self) -> bool {
-        let host = self.base.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+        is_local(&self.base)
     }
 
     pub fn templates(&self) -> Call<'_, Vec<TemplateSummary>> {
@@ -160,6 +159,20 @@ impl Client {
     /// Takes an arena, or `template` and the keys to override.
     pub fn create_arena(&self, arena: &serde_json::Value) -> Call<'_, Created> {
         self.data(self.request(Method::POST, "api/arenas").json(arena))
+    }
+
+    /// The open arenas that have this name, up to 1,000.
+    pub fn arenas_named(&self, name: &str) -> Call<'_, Vec<ArenaSummary>> {
+        let name = utf8_percent_encode(name, NON_ALPHANUMERIC);
+        self.data(self.request(Method::GET, &format!("api/arenas?limit=1000&name={name}")))
+    }
+
+    /// The spectator's stream of an arena.
+    pub fn spectate<'a>(&self, arena_id: &str, options: &'a StreamOptions) -> Call<'a, Stream> {
+        let [arena_id, token] = [arena_id, self.token.as_deref().unwrap_or_default()]
+            .map(|text| utf8_percent_encode(text, NON_ALPHANUMERIC));
+        let url = format!("{}/api/arenas/{arena_id}/spectate?token={token}", self.url());
+        Box::pin(Stream::handshake(url.replacen("http", "ws", 1), options))
     }
 
     pub fn start_arena(&self, arena_id: &str) -> Call<'_, ArenaSummary> {
@@ -263,6 +276,15 @@ impl Client {
             if status.is_success() { Ok(body.into()) } else { Err(refusal(status, &body)) }
         })
     }
+}
+
+fn host_of(url: &Url) -> &str {
+    url.host_str().unwrap_or_default().trim_matches(['[', ']'])
+}
+
+fn is_local(url: &Url) -> bool {
+    let host = host_of(url);
+    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
 /// Parses the text of [`Stream::receive_text`].

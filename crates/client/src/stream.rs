@@ -1,90 +1,117 @@
-//! A player's WebSocket.
+//! A WebSocket, of a player or a spectator.
 
-use std::{io, time::Duration};
+use std::{io, sync::Arc, time::Duration};
 
-use futures_util::{SinkExt, StreamExt, future::BoxFuture};
+use futures_util::{SinkExt, StreamExt};
+use hyper::header::{HeaderValue, SEC_WEBSOCKET_EXTENSIONS};
+use rustls::pki_types::ServerName;
 use tickpit_protocol::{CLOSE_RESTARTING, ClientMessage, FrameOptions, Joined, ServerMessage};
+use tickpit_websocket::{DeflateAsBinary, EXTENSION, Inflater};
 use tokio::{
-    net::{TcpSocket, TcpStream},
+    io::{AsyncRead, AsyncWrite},
+    net::TcpStream,
     time::timeout,
 };
+use tokio_rustls::TlsConnector;
 use tokio_tungstenite::{
-    Connector, MaybeTlsStream, WebSocketStream, client_async_tls_with_config,
-    tungstenite::{self, Message, Utf8Bytes, protocol::WebSocketConfig},
+    WebSocketStream, client_async_with_config,
+    tungstenite::{self, Message, Utf8Bytes, client::IntoClientRequest, protocol::WebSocketConfig},
 };
-
 use url::Url;
 
-use crate::{ClientError, tls};
+use crate::{Call, ClientError, host_of, is_local, tls};
 
 /// A server pings every 15 s.
 const LONGEST_SILENCE: Duration = Duration::from_secs(35);
+const MAX_MESSAGE_BYTES: usize = 64 << 20;
 
-#[derive(Debug, Clone, Copy)]
-pub struct Buffers {
+pub trait Connection: AsyncRead + AsyncWrite + Unpin + Send {}
+
+impl<T: AsyncRead + AsyncWrite + Unpin + Send> Connection for T {}
+
+#[derive(Clone)]
+pub struct StreamOptions {
+    /// By default a stream is compact unless its server is on this machine, where bytes cost less than time.
+    pub is_compact: Option<bool>,
+    /// For a player's stream.
+    pub frames_per_second: Option<f64>,
     /// The most that one read takes. Each read costs this much, however little has come.
     pub read_bytes: usize,
-    /// The size of the socket's receive buffer, in place of the system's default.
-    pub socket_bytes: Option<u32>,
+    /// Puts something between the stream and its socket.
+    pub wrap: Arc<dyn Fn(TcpStream) -> Box<dyn Connection> + Send + Sync>,
 }
 
-impl Default for Buffers {
+impl Default for StreamOptions {
     fn default() -> Self {
-        Self { read_bytes: 4 * 1024, socket_bytes: None }
+        let wrap = Arc::new(|socket| Box::new(socket) as _);
+        Self { is_compact: None, frames_per_second: None, read_bytes: 4 * 1024, wrap }
     }
 }
 
-pub struct Stream(WebSocketStream<MaybeTlsStream<TcpStream>>);
+pub struct Stream {
+    socket: WebSocketStream<DeflateAsBinary<Box<dyn Connection>>>,
+    /// If the server has agreed to compress.
+    inflater: Option<Inflater>,
+}
 
 impl Stream {
     /// Its first frame has all mail after `last_frame_id`, which is 0 for a seat that has read none.
     pub async fn open(
         seat: &Joined,
-        options: FrameOptions,
+        frames: FrameOptions,
         last_frame_id: u64,
     ) -> Result<Self, ClientError> {
-        Self::open_with(seat, options, last_frame_id, Buffers::default()).await
+        Self::open_with(seat, frames, last_frame_id, &StreamOptions::default()).await
     }
 
-    /// Boxed, so that the handshake is compiled here and not in every caller's crate.
-    pub fn open_with(
+    pub fn open_with<'a>(
         seat: &Joined,
-        options: FrameOptions,
+        FrameOptions { tiles, action_debug, contact_feedback }: FrameOptions,
         last_frame_id: u64,
-        buffers: Buffers,
-    ) -> BoxFuture<'_, Result<Self, ClientError>> {
-        Box::pin(Self::handshake(seat, options, last_frame_id, buffers))
-    }
-
-    async fn handshake(
-        seat: &Joined,
-        options: FrameOptions,
-        last_frame_id: u64,
-        buffers: Buffers,
-    ) -> Result<Self, ClientError> {
-        let FrameOptions { tiles, action_debug, contact_feedback } = options;
+        options: &'a StreamOptions,
+    ) -> Call<'a, Self> {
+        let rate = options.frames_per_second.map(|rate| format!("&framesPerSecond={rate}"));
         let url = format!(
             "{}&tiles={tiles}&actionDebug={action_debug}&contactFeedback={contact_feedback}\
-             &lastFrameId={last_frame_id}",
-            seat.stream_url
+             &lastFrameId={last_frame_id}{}",
+            seat.stream_url,
+            rate.unwrap_or_default()
         );
-        // The URL's query holds the token.
-        let shown = seat.stream_url.split('?').next().unwrap_or_default();
+        Box::pin(Self::handshake(url, options))
+    }
+
+    /// The URL has a query, which holds the token.
+    pub(crate) async fn handshake(
+        url: String,
+        options: &StreamOptions,
+    ) -> Result<Self, ClientError> {
+        let shown = url.split('?').next().unwrap_or_default();
+        let bad_url = || ClientError::BadUrl(shown.into());
         let address = Url::parse(shown).ok().filter(|url| ["ws", "wss"].contains(&url.scheme()));
-        let address = address.ok_or_else(|| ClientError::BadUrl(shown.into()))?;
-        let socket = connect(&address, buffers.socket_bytes).await;
-        let socket = socket.map_err(|error| crate::unreachable(shown, &error))?;
-        let config =
-            WebSocketConfig::default().read_buffer_size(buffers.read_bytes).max_frame_size(None);
-        let connector = if address.scheme() == "wss" {
-            Connector::Rustls(tls::config()?)
-        } else {
-            Connector::Plain
+        let address = address.ok_or_else(bad_url)?;
+        let is_compact = options.is_compact.unwrap_or(!is_local(&address));
+        let request =
+            format!("{url}{}", if is_compact { "&compact=1" } else { "" }).into_client_request();
+        let mut request = request.map_err(|_| bad_url())?;
+        let offer = (SEC_WEBSOCKET_EXTENSIONS, HeaderValue::from_static(EXTENSION));
+        request.headers_mut().extend(is_compact.then_some(offer));
+        let tls = (address.scheme() == "wss").then(tls::config).transpose()?;
+        let config = WebSocketConfig::default()
+            .read_buffer_size(options.read_bytes)
+            .max_frame_size(None)
+            .max_message_size(Some(MAX_MESSAGE_BYTES));
+        let opening = async {
+            let connection = connect(&address, tls.map(TlsConnector::from), options).await?;
+            let connection = DeflateAsBinary::before_handshake(connection, is_compact);
+            client_async_with_config(request, connection, Some(config)).await
         };
-        let opening = client_async_tls_with_config(url, socket, Some(config), Some(connector));
         let opening = timeout(crate::REQUEST_TIMEOUT, opening);
         match opening.await.map_err(|error| crate::unreachable(shown, &error))? {
-            Ok((socket, _)) => Ok(Self(socket)),
+            Ok((socket, reply)) => {
+                let inflater =
+                    reply.headers().contains_key(SEC_WEBSOCKET_EXTENSIONS).then(Inflater::default);
+                Ok(Self { socket, inflater })
+            }
             Err(tungstenite::Error::Http(response)) => Err(crate::refusal(
                 response.status(),
                 response.body().as_deref().unwrap_or_default(),
@@ -93,9 +120,14 @@ impl Stream {
         }
     }
 
+    /// The bytes that have come since the last call, as they were on the wire but for TLS.
+    pub fn take_bytes_read(&mut self) -> u64 {
+        self.socket.get_mut().take_bytes_read()
+    }
+
     pub async fn send(&mut self, message: &ClientMessage) -> Result<(), ClientError> {
         let text = serde_json::to_string(message).map_err(ClientError::Garbled)?;
-        self.0
+        self.socket
             .send(Message::text(text))
             .await
             .map_err(|error| ClientError::Dropped(error.to_string()))
@@ -118,12 +150,22 @@ impl Stream {
     async fn next_text(&mut self, patience: Option<Duration>) -> Result<Utf8Bytes, ClientError> {
         let reason = loop {
             let next = match patience {
-                Some(patience) => timeout(patience, self.0.next()).await,
-                None => Ok(self.0.next().await),
+                Some(patience) => timeout(patience, self.socket.next()).await,
+                None => Ok(self.socket.next().await),
             };
             let Ok(next) = next else { break "the server has gone silent".into() };
             match next {
                 Some(Ok(Message::Text(text))) => return Ok(text),
+                Some(Ok(Message::Binary(payload))) => {
+                    let text = self
+                        .inflater
+                        .as_mut()
+                        .and_then(|it| it.inflate(&payload, MAX_MESSAGE_BYTES).ok());
+                    match text.and_then(|text| text.try_into().ok()) {
+                        Some(text) => return Ok(text),
+                        None => break "a message was neither text nor compressed text".into(),
+                    }
+                }
                 Some(Ok(Message::Close(Some(close)))) if close.code == CLOSE_RESTARTING.into() => {
                     break close.reason.to_string();
                 }
@@ -139,20 +181,16 @@ impl Stream {
     }
 }
 
-/// Connects to the first of the host's addresses that answers.
-async fn connect(url: &Url, socket_bytes: Option<u32>) -> io::Result<TcpStream> {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    let mut failure = io::Error::other("the host has no address");
-    for address in
-        tokio::net::lookup_host((host, url.port_or_known_default().unwrap_or(80))).await?
-    {
-        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-        socket.set_nodelay(true)?;
-        socket_bytes.map_or(Ok(()), |bytes| socket.set_recv_buffer_size(bytes))?;
-        match socket.connect(address).await {
-            Ok(stream) => return Ok(stream),
-            Err(error) => failure = error,
-        }
-    }
-    Err(failure)
+async fn connect(
+    url: &Url,
+    tls: Option<TlsConnector>,
+    options: &StreamOptions,
+) -> io::Result<Box<dyn Connection>> {
+    let host = host_of(url);
+    let socket = TcpStream::connect((host, url.port_or_known_default().unwrap_or(80))).await?;
+    socket.set_nodelay(true)?;
+    let connection = (options.wrap)(socket);
+    let Some(tls) = tls else { return Ok(connection) };
+    let name = ServerName::try_from(host.to_owned()).map_err(io::Error::other)?;
+    Ok(Box::new(tls.connect(name, connection).await?))
 }

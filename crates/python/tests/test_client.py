@@ -232,3 +232,33 @@ def test_an_async_bot_plays(server: Server) -> None:
             return await client.play(Thinker())
 
     assert asyncio.run(play()).scenario.passed
+
+
+def test_a_stream_is_compact_beyond_loopback(
+    server: Server, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    agreed = []
+
+    def noting(url: str, **options: object):
+        socket = connect(url, **{**options, "proxy": None})
+        agreed.append(socket.response.headers.get("Sec-WebSocket-Extensions"))
+        return socket
+
+    monkeypatch.setattr("tickpit._client.connect", noting)
+    with tickpit.Client(server.seat("first-walk")) as client:
+        client.receive()
+    monkeypatch.setattr("tickpit._redial.is_loopback", lambda _: False)
+    with tickpit.Client(server.seat("first-walk")) as client:
+        for _ in range(5):
+            next_turn(client)
+            assert client.send(tickpit.Signal("the same again"))
+    assert agreed == [None, "permessage-deflate; client_no_context_takeover"]
+
+
+def test_a_client_can_ask_for_fewer_frames(server: Server) -> None:
+    seat = server.seat("first-walk", clock="realtime")
+    with tickpit.Client(seat, frames_per_second=4) as client:
+        ticks = [until(client, lambda view: view.state.tick).state.tick for _ in range(4)]
+    assert len({tick // 15 for tick in ticks}) == 4
+    with pytest.raises(tickpit.RefusedError, match="framesPerSecond"):
+        tickpit.Client(seat, frames_per_second=60).receive()

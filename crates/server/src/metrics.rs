@@ -36,6 +36,7 @@ pub(crate) struct Metrics {
     queue_refusals: Counter,
     refusals: Family<[(&'static str, &'static str); 1], Counter>,
     pub journal_bytes: Counter,
+    pub replay_cpu_seconds: Counter<f64, AtomicU64>,
     pub matches_ended: Counter,
     pub matches_lost: Counter,
     pub panics: Counter,
@@ -98,7 +99,7 @@ impl Metrics {
                 "Game time lost to overload, over all arenas",
             ),
             frames: add(all, "frames", "Frames built for players"),
-            frame_bytes: add(all, "frame_bytes", "Bytes of those frames"),
+            frame_bytes: add(all, "frame_bytes", "Bytes of those frames, before any compression"),
             commands: add(all, "commands", "Commands accepted"),
             refused_commands: add(
                 all,
@@ -112,6 +113,7 @@ impl Metrics {
                 "Requests, messages and connections refused, by error code",
             ),
             journal_bytes: add(all, "journal_bytes", "Bytes written to journals"),
+            replay_cpu_seconds: add(all, "replay_cpu_seconds", "CPU time spent on making replays"),
             matches_ended: add(all, "matches_ended", "Matches that came to an end of any kind"),
             matches_lost: add(
                 all,

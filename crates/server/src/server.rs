@@ -8,7 +8,7 @@ use tokio::{net::TcpListener, runtime, task::JoinSet, time::timeout};
 
 use crate::{
     addresses::Addresses,
-    archive::{self, ReplayQueue},
+    archive::{self, ReplayQueue, ReplayWorkers},
     arenas::{Demo, Registry},
     auth::{Grant, Tokens, hash_of},
     cluster::{Cluster, LocalServer},
@@ -51,11 +51,9 @@ impl Server {
             let mut tasks = JoinSet::new();
             let node_listener = config.membership.as_mut().and_then(|it| it.listener.take());
             let app = Arc::new(assemble(&listener, config, &mut tasks).await?);
-            tasks.spawn(archive::make_replays(
-                Arc::clone(&app.store),
-                Arc::clone(&app.replays),
-                Arc::clone(&app.unreadable),
-            ));
+            let App { store, replays, unreadable, metrics, .. } = &*app;
+            ReplayWorkers::new(store.clone(), replays.clone(), unreadable.clone(), metrics.clone())
+                .start(runtime::Handle::current().metrics().num_workers(), &mut tasks);
             if let Some(keep) = app.limits.keep {
                 tasks.spawn(archive::delete_old_matches(Arc::clone(&app.store), keep));
             }

@@ -70,6 +70,9 @@ pub trait Store: ArenaStore {
     /// Returns the match that has waited longest for this server to make its replay, apart from `skipped`.
     async fn next_without_replay(&self, skipped: &[String]) -> StoreResult<Option<Arc<str>>>;
 
+    /// Counts the matches that [`Self::next_without_replay`] could return.
+    async fn replay_backlog(&self, skipped: &[String]) -> StoreResult<ReplayBacklog>;
+
     /// Leaves the making of a match's replay to other servers.
     async fn release_replay(&self, _session_id: &str) -> StoreResult {
         Ok(())
@@ -144,6 +147,18 @@ pub struct LobbyLock {
     /// The id of the lobby's arena, if one is open.
     pub lobby: Option<Arc<str>>,
     _guard: Box<dyn Send>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct ReplayBacklog {
+    pub matches: u64,
+    pub oldest_end_ms: Option<u64>,
+}
+
+impl From<(i64, Option<i64>)> for ReplayBacklog {
+    fn from((matches, oldest_end_ms): (i64, Option<i64>)) -> Self {
+        Self { matches: matches as u64, oldest_end_ms: oldest_end_ms.map(|ms| ms as u64) }
+    }
 }
 
 #[derive(Debug, Clone, Default)]

@@ -19,8 +19,14 @@ from .view import View
 class AsyncClient:
     """As `Client`. Use it from one task at a time."""
 
-    def __init__(self, seat: Seat | str, *, reconnect_seconds: float = 60) -> None:
-        self._redial = Redial(seat, reconnect_seconds)
+    def __init__(
+        self,
+        seat: Seat | str,
+        *,
+        reconnect_seconds: float = 60,
+        frames_per_second: float | None = None,
+    ) -> None:
+        self._redial = Redial(seat, reconnect_seconds, frames_per_second)
         self._exchange = Exchange()
         self._socket: ClientConnection | None = None
         self._is_closed = False

@@ -21,11 +21,18 @@ class Client:
     """Plays a seat, given as itself or as its `stream_url`. Use it from one thread.
 
     It connects when first used, and again whenever the connection drops, for up to
-    `reconnect_seconds` at a stretch.
+    `reconnect_seconds` at a stretch. In a real-time match, `frames_per_second` (0.2 to 20) gives
+    fewer views, each with all that has happened since the last.
     """
 
-    def __init__(self, seat: Seat | str, *, reconnect_seconds: float = 60) -> None:
-        self._redial = Redial(seat, reconnect_seconds)
+    def __init__(
+        self,
+        seat: Seat | str,
+        *,
+        reconnect_seconds: float = 60,
+        frames_per_second: float | None = None,
+    ) -> None:
+        self._redial = Redial(seat, reconnect_seconds, frames_per_second)
         self._exchange = Exchange()
         self._socket: ClientConnection | None = None
         self._closer = ExitStack()

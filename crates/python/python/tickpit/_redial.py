@@ -61,16 +61,24 @@ def pauses() -> Iterator[float]:
 
 
 class Redial:
-    def __init__(self, seat: Seat | str, patience_seconds: float) -> None:
+    def __init__(
+        self, seat: Seat | str, patience_seconds: float, frames_per_second: float | None = None
+    ) -> None:
         self._parts = urlsplit(seat if isinstance(seat, str) else seat.stream_url)
         self._query = {**dict(parse_qsl(self._parts.query)), "tiles": "delta"}
         # The query holds the token.
         self._shown = self._parts._replace(query="").geturl()
+        if frames_per_second is not None:
+            self._query["framesPerSecond"] = str(frames_per_second)
+        # On one machine, bytes cost less than the time to compress them.
+        is_local = is_loopback(self._shown)
+        if not is_local:
+            self._query.setdefault("compact", "1")
         self.options: dict[str, Any] = {
             "max_size": None,
             "max_queue": None,
-            "compression": None,
-            "proxy": None if is_loopback(self._shown) else True,
+            "compression": "deflate" if "compact" in self._query else None,
+            "proxy": None if is_local else True,
         }
         """The keywords for `connect`."""
         self._patience_seconds = patience_seconds

@@ -20,7 +20,10 @@ use tokio::{
     sync::{Semaphore, oneshot},
 };
 
-use crate::{background, runner::RunnerContext};
+use crate::{
+    background::{self, thread_time},
+    runner::RunnerContext,
+};
 
 /// A runner is slow once it has worked this long without a break.
 const SLOW: Duration = STEP.checked_div(2).unwrap();
@@ -111,17 +114,4 @@ impl IsolatedTask {
         _ = hand_over.send(Box::pin(self.until(should_move)));
         returned.await.ok().flatten()
     }
-}
-
-/// The time that this thread has had a core for, so that a busy machine makes no arena seem slow.
-#[cfg(unix)]
-fn thread_time() -> Duration {
-    use rustix::time::{ClockId, clock_gettime};
-    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
-}
-
-#[cfg(not(unix))]
-fn thread_time() -> Duration {
-    static BEGAN: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
-    BEGAN.elapsed()
 }

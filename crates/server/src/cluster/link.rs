@@ -42,8 +42,13 @@ const IDLE_TIME: Duration = Duration::from_secs(10);
 
 /// All that a route reads. The rest are of the client's own connection.
 const PASSED_ON: [HeaderName; 3] = [header::AUTHORIZATION, header::CONTENT_TYPE, header::ACCEPT];
-const OF_A_HANDSHAKE: [HeaderName; 4] =
-    [header::CONNECTION, header::UPGRADE, header::SEC_WEBSOCKET_KEY, header::SEC_WEBSOCKET_VERSION];
+const OF_A_HANDSHAKE: [HeaderName; 5] = [
+    header::CONNECTION,
+    header::UPGRADE,
+    header::SEC_WEBSOCKET_KEY,
+    header::SEC_WEBSOCKET_EXTENSIONS,
+    header::SEC_WEBSOCKET_VERSION,
+];
 
 /// On a request that a node has sent here to be answered, and not passed on.
 #[derive(Clone)]

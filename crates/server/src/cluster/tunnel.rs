@@ -1,23 +1,18 @@
 //! A client's WebSocket, passed on to its arena's owner byte for byte.
 
-use std::{
-    io::{self, Cursor},
-    time::Duration,
-};
+use std::{io, time::Duration};
 
 use axum::http::Extensions;
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use prometheus_client::metrics::gauge::Gauge;
 use tickpit_protocol::CLOSE_RESTARTING;
+use tickpit_websocket::FramePosition;
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader, copy_buf, split},
     time::timeout,
 };
-use tokio_tungstenite::tungstenite::protocol::{
-    CloseFrame,
-    frame::{Frame, FrameHeader},
-};
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, frame::Frame};
 
 /// A frame usually fits in the first, and a command in the second.
 const DOWNWARD_BYTES: usize = 8 << 10;
@@ -88,61 +83,4 @@ fn restarting() -> Vec<u8> {
     let mut bytes = Vec::new();
     _ = close.format(&mut bytes);
     bytes
-}
-
-/// How far a stream of WebSocket frames has got. A close can be put only between two.
-#[derive(Default)]
-struct FramePosition {
-    header: Vec<u8>,
-    payload_left: u64,
-}
-
-impl FramePosition {
-    fn pass(&mut self, mut bytes: &[u8]) {
-        while let Some((&first, rest)) = bytes.split_first() {
-            if self.payload_left > 0 {
-                let count = self.payload_left.min(bytes.len() as u64);
-                (self.payload_left, bytes) = (self.payload_left - count, &bytes[count as usize..]);
-                continue;
-            }
-            self.header.push(first);
-            bytes = rest;
-            match FrameHeader::parse(&mut Cursor::new(&self.header)) {
-                Ok(None) => continue,
-                Ok(Some((_, length))) => self.payload_left = length,
-                Err(_) => self.payload_left = u64::MAX,
-            }
-            self.header.clear();
-        }
-    }
-
-    fn is_between_frames(&self) -> bool {
-        self.header.is_empty() && self.payload_left == 0
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_ends_of_frames_are_found_however_the_bytes_come() {
-        let (mut bytes, mut ends) = (Vec::new(), Vec::new());
-        for length in [0, 1, 125, 126, 70_000, 3] {
-            Frame::pong(vec![0x81; length]).format(&mut bytes).unwrap();
-            ends.push(bytes.len());
-        }
-        for size in [1, 2, 7, 4096] {
-            let (mut position, mut passed) = (FramePosition::default(), 0);
-            for chunk in bytes.chunks(size) {
-                position.pass(chunk);
-                passed += chunk.len();
-                assert_eq!(
-                    position.is_between_frames(),
-                    ends.contains(&passed),
-                    "{size}: {passed}"
-                );
-            }
-        }
-    }
 }

@@ -18,6 +18,9 @@ use super::Refused;
 pub(crate) const MAX_COMMAND_BYTES: usize = 16 * 1024;
 pub(crate) const MAX_ARENA_BYTES: usize = 2 * 1024 * 1024;
 
+/// The flag that every stream takes, to have its messages compressed.
+pub(crate) const COMPACT: &str = "compact";
+
 pub(crate) async fn read_bytes(body: Body, limit: usize) -> Result<Bytes, Error> {
     if body.size_hint().lower() > limit as u64 {
         return Err(too_large(limit));
@@ -121,7 +124,7 @@ impl Query {
         })
     }
 
-    fn flag(&self, name: &str) -> Result<bool, Error> {
+    pub fn flag(&self, name: &str) -> Result<bool, Error> {
         match self.get(name).map(str::to_ascii_lowercase).as_deref() {
             None | Some("0" | "false") => Ok(false),
             Some("" | "1" | "true") => Ok(true),
@@ -148,6 +151,23 @@ impl Query {
             }
             number => Ok(number),
         }
+    }
+
+    pub fn decimal_within(
+        &self,
+        name: &str,
+        range: RangeInclusive<f64>,
+    ) -> Result<Option<f64>, Error> {
+        let parse = |text: &str| {
+            text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+                let (least, most) = (range.start(), range.end());
+                Error::invalid(
+                    name,
+                    &format!("{} will not do; write {least} to {most}", quote(text)),
+                )
+            })
+        };
+        self.get(name).map(parse).transpose()
     }
 
     /// Where the page that was asked for begins.

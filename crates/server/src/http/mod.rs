@@ -8,6 +8,7 @@ mod public_url;
 pub(crate) mod reply;
 mod request_body;
 mod results_folder;
+mod static_files;
 mod viewer;
 
 pub(crate) use connections::{Connections, Peer};
@@ -18,5 +19,6 @@ pub(crate) use gate::{Address, Gate};
 pub use public_url::PublicUrl;
 pub(crate) use reply::{Answer, Refused};
 pub use results_folder::RESULTS_PATH;
+pub(crate) use static_files::file_reply;
+pub(crate) use viewer::wants_a_page;
 pub use viewer::{Shown, WebApp, show};
-pub(crate) use viewer::{media_type, wants_a_page};

@@ -1,11 +1,11 @@
 //! Serving the web app's files. A server does, and so does `tickpit replay view`.
 
-use std::{borrow::Cow, io, path::PathBuf, sync::Arc};
+use std::{io, path::PathBuf, sync::Arc};
 
 use axum::{
     Router,
     extract::State,
-    http::{Method, Uri, header},
+    http::{HeaderMap, Method, Uri, header},
     response::{IntoResponse, Response},
     routing::get,
 };
@@ -18,7 +18,7 @@ use tickpit_text::quote;
 use tokio::net::TcpListener;
 use tower_service::Service;
 
-use super::{Refused, gate, results_folder};
+use super::{Refused, file_reply, gate, results_folder};
 
 const PAGE: &str = "index.html";
 
@@ -36,17 +36,17 @@ pub enum WebApp {
 }
 
 impl WebApp {
-    fn read(&self, path: &str) -> Option<Cow<'static, [u8]>> {
+    fn read(&self, path: &str) -> Option<Bytes> {
         let is_plain =
             |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains(['\\', ':']);
         match self {
-            Self::Embedded(find) => find(path).map(Cow::Borrowed),
+            Self::Embedded(find) => find(path).map(Bytes::from_static),
             Self::Folder(_) if !path.split('/').all(is_plain) => None,
-            Self::Folder(folder) => std::fs::read(folder.join(path)).ok().map(Cow::Owned),
+            Self::Folder(folder) => std::fs::read(folder.join(path)).ok().map(Bytes::from),
         }
     }
 
-    fn file(&self, path: &str, prefix: &str) -> Response {
+    async fn file(&self, request: &HeaderMap, path: &str, prefix: &str) -> Response {
         let Some(mut contents) = self.read(path) else {
             let message = format!("the viewer has no file {}; reload the page", quote(path));
             return Refused::from(ErrorCode::NotFound.because(message)).into_response();
@@ -61,37 +61,36 @@ impl WebApp {
         }
         // Every name but the page's has a hash of its contents in it.
         let caching = if path == PAGE { "no-cache" } else { "public, max-age=31536000, immutable" };
-        let headers = [
-            (header::CONTENT_TYPE, media_type(path)),
-            (header::CACHE_CONTROL, caching),
-            (header::CONTENT_SECURITY_POLICY, POLICY),
-            (header::REFERRER_POLICY, "no-referrer"),
-        ];
-        (headers, contents).into_response()
+        let headers =
+            [(header::CONTENT_SECURITY_POLICY, POLICY), (header::REFERRER_POLICY, "no-referrer")];
+        (headers, file_reply(request, path, contents, caching).await).into_response()
     }
 
     /// `prefix` is the path under which clients reach the server.
-    pub(crate) fn page(&self, prefix: &str) -> Response {
-        self.file(PAGE, prefix)
+    pub(crate) async fn page(&self, request: &HeaderMap, prefix: &str) -> Response {
+        self.file(request, PAGE, prefix).await
     }
 
     pub(crate) fn routes<S>(self, prefix: &str) -> Router<S> {
         let prefix: Arc<str> = prefix.into();
         Router::new()
-            .route("/docs", get(async move |State(app): State<Self>| app.page(&prefix)))
+            .route(
+                "/docs",
+                get(async move |State(app): State<Self>, request: HeaderMap| {
+                    app.page(&request, &prefix).await
+                }),
+            )
             .route(
                 "/assets/{*path}",
-                get(async |State(app): State<Self>, uri: Uri| app.file(&uri.path()[1..], "")),
+                get(async |State(app): State<Self>, uri: Uri, request: HeaderMap| {
+                    app.file(&request, &uri.path()[1..], "").await
+                }),
             )
             .with_state(self)
     }
 }
 
-pub(crate) fn media_type(path: &str) -> &'static str {
-    mime_guess::from_path(path).first_raw().unwrap_or("application/octet-stream")
-}
-
-pub(crate) fn wants_a_page(method: &Method, headers: &axum::http::HeaderMap) -> bool {
+pub(crate) fn wants_a_page(method: &Method, headers: &HeaderMap) -> bool {
     let accepted = headers.get(header::ACCEPT).and_then(|value| value.to_str().ok());
     method == Method::GET && accepted.is_some_and(|it| it.contains("text/html"))
 }
@@ -116,7 +115,7 @@ pub fn show(listener: TcpListener, app: WebApp, shown: Shown) -> BoxFuture<'stat
         };
         let router: Router = app
             .routes("")
-            .route("/", get(async move || page.page("")))
+            .route("/", get(async move |request: HeaderMap| page.page(&request, "").await))
             .merge(shown)
             .layer(axum::middleware::from_fn(gate::local_names_only));
         loop {

@@ -76,7 +76,7 @@ pub(super) async fn dispatch(
 ) -> Response {
     let mut response =
         if policy.is_a_viewer_page && wants_a_page(request.method(), request.headers()) {
-            app.web_app.page(app.gate.prefix())
+            app.web_app.page(&request.into_parts().0.headers, app.gate.prefix()).await
         } else {
             Call { app, policy, path, next }.answer(request).await.into_response()
         };

@@ -10,7 +10,8 @@ use axum::{
     response::IntoResponse,
 };
 use tickpit_protocol::{
-    ArenaSummary, Command, Error, FrameReply, JoinRequest, Joined, Queued, Reply, TilesMode,
+    ArenaSummary, Command, Error, FRAMES_PER_SECOND, FrameReply, JoinRequest, Joined, Queued,
+    Reply, TilesMode,
 };
 use tickpit_session::{Channel, FrameRequest};
 
@@ -23,7 +24,7 @@ use super::{
 use crate::{
     addresses::Client,
     auth::Caller,
-    http::{Address, Answer, Peer, PublicUrl, Query, Segments, read_json, reply},
+    http::{Address, Answer, COMPACT, Peer, PublicUrl, Query, Segments, read_json, reply},
     runner::{NewSeat, Polled, Runner, StreamKind},
     socket::Handshake,
 };
@@ -31,6 +32,8 @@ use crate::{
 const LONGEST_POLL: Duration = Duration::from_secs(30);
 
 const LAST_FRAME_ID: &str = "lastFrameId";
+const FRAME_RATE: &str = "framesPerSecond";
+
 /// Tells a new player its token, and where to play.
 pub(super) fn joined(app: &App, address: &Address, seat: NewSeat) -> Joined {
     let NewSeat { arena_id, info, token } = seat;
@@ -153,6 +156,8 @@ pub async fn frame(
         ("tiles" = Option<TilesMode>, Query, description = "Which tiles to send; `all` by default"),
         ("actionDebug" = Option<bool>, Query, description = "Adds `self.lastActionDebug`"),
         ("contactFeedback" = Option<bool>, Query, description = "Adds `self.lastContactFeedback`"),
+        ("compact" = Option<bool>, Query, description = "Compresses messages with permessage-deflate, if the client offers that"),
+        ("framesPerSecond" = Option<f64>, Query, minimum = 0.2, maximum = 20, description = "In real time, fewer frames, each with all mail since the last"),
     ),
     responses((status = SWITCHING_PROTOCOLS, description = "A WebSocket")),
 )]
@@ -165,9 +170,11 @@ pub async fn stream(
 ) -> Answer {
     let kind = StreamKind::Player {
         player,
-        options: query.frame_options(&[LAST_FRAME_ID])?,
+        options: query.frame_options(&[LAST_FRAME_ID, COMPACT, FRAME_RATE])?,
+        frames_per_second: query.decimal_within(FRAME_RATE, FRAMES_PER_SECOND)?,
         last_frame_id: last_frame_id(&query)?,
     };
-    Ok(handshake
-        .accept(move |socket, writer| stream::serve(socket, writer, app, arena, kind, peer))?)
+    Ok(handshake.accept(query.flag(COMPACT)?, move |socket, writer| {
+        stream::serve(socket, writer, app, arena, kind, peer)
+    })?)
 }

@@ -118,11 +118,20 @@ pub async fn metrics(State(app): State<Arc<App>>) -> Response {
         app.cluster.as_ref().map_or((0, 0), |it| (it.node_count(), it.unowned_arenas()));
     let lag_seconds = health.journal_lag.as_secs_f64();
     let free_bytes = health.disk.map_or(f64::NAN, |disk| disk.free_bytes as f64);
+    let (backlog, backlog_seconds) = app.replays.backlog();
+    let threads = tokio::runtime::Handle::current().metrics().num_workers();
     let text = app.metrics.exposition(&[
         ("free_disk_bytes", "Free space on the data folder's disk; NaN on a node", free_bytes),
         ("connections", "Open connections", app.connections.count() as f64),
         ("max_connections", "The limit on connections", app.limits.connections as f64),
         ("load", "The share of the threads' time that real-time matches take", app.load.share()),
+        ("threads", "The threads that play matches: one for each core", threads as f64),
+        (
+            "replay_backlog",
+            "Finished matches that wait for this server to make their replay",
+            backlog as f64,
+        ),
+        ("replay_backlog_seconds", "How long the oldest of those has waited", backlog_seconds),
         ("max_arenas", "The limit on arenas", app.limits.arenas as f64),
         ("stages", "Stages that are kept for /feel", app.stages.count() as f64),
         ("cluster_nodes", "Nodes that have a lease", nodes as f64),

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     addresses::{Client, Held},
     auth::Caller,
-    http::{Answer, Peer, Query, Segments, read_json, reply},
+    http::{Answer, COMPACT, Peer, Query, Segments, read_json, reply},
     runner::{ArenaHandle, Sight, StreamKind},
     socket::Handshake,
 };
@@ -47,19 +47,23 @@ pub async fn world(
 /// A WebSocket of the world: it sends the `world` and `match-ended` kinds of `ServerMessage`.
 #[utoipa::path(
     get, path = "/api/arenas/{arenaId}/spectate",
+    params(
+        ("compact" = Option<bool>, Query, description = "Compresses messages with permessage-deflate, if the client offers that"),
+    ),
     responses((status = SWITCHING_PROTOCOLS, description = "A WebSocket")),
 )]
 pub async fn stream(
     State(app): State<Arc<App>>,
     Extension(caller): Extension<Caller>,
     Segments(id): Segments<String>,
+    query: Query,
     (client, Extension(peer)): (Client, Extension<Peer>),
     handshake: Handshake,
 ) -> Answer {
     let arena = app.arenas.get(&id)?;
     let kind = StreamKind::Spectator(sight_of(&arena, &caller));
     let claim = client.claim_within(Held::Spectators, app.limits.spectators_per_address)?;
-    Ok(handshake.accept(move |socket, writer| {
+    Ok(handshake.accept(query.flag(COMPACT)?, move |socket, writer| {
         stream::serve(socket, writer, app, arena, kind, (peer, claim))
     })?)
 }
@@ -68,7 +72,10 @@ pub async fn stream(
 /// `ServerMessage`, and takes nothing from the player.
 #[utoipa::path(
     get, path = "/api/arenas/{arenaId}/onlook",
-    params(("unit" = Option<String>, Query, description = "A player's id or gaii. The token of a `watchUrl`, or a key, needs none.")),
+    params(
+        ("unit" = Option<String>, Query, description = "A player's id or gaii. The token of a `watchUrl`, or a key, needs none."),
+        ("compact" = Option<bool>, Query, description = "Compresses messages with permessage-deflate, if the client offers that"),
+    ),
     responses((status = SWITCHING_PROTOCOLS, description = "A WebSocket")),
 )]
 pub async fn onlook(
@@ -80,7 +87,7 @@ pub async fn onlook(
     handshake: Handshake,
 ) -> Answer {
     let arena = app.arenas.get(&id)?;
-    query.allow_only(["unit"].into_iter())?;
+    query.allow_only(["unit", COMPACT].into_iter())?;
     let (own, admission) = (caller.watched_seats(&arena.id), may_spectate(&arena, &caller));
     if own.is_empty() {
         admission.clone()?;
@@ -97,7 +104,7 @@ pub async fn onlook(
         runner.check_room_for_onlooker(player).map(|()| StreamKind::Onlooker(player, sight))
     });
     let kind = choosing.await?;
-    Ok(handshake.accept(move |socket, writer| {
+    Ok(handshake.accept(query.flag(COMPACT)?, move |socket, writer| {
         stream::serve(socket, writer, app, arena, kind, (peer, claim))
     })?)
 }

@@ -1,12 +1,13 @@
 //! One WebSocket, of a player or a spectator: the only place that waits on that client.
 
-use std::{sync::Arc, time::Duration};
+use std::{cell::RefCell, sync::Arc, time::Duration};
 
 use futures_util::{SinkExt, StreamExt};
 use tickpit_protocol::{
     CLOSE_GONE, CLOSE_RESTARTING, ClientMessage, Command, Error, ErrorCode, RequestId,
     ServerMessage,
 };
+use tickpit_websocket::{InflateError, Inflater};
 use tokio::{
     sync::oneshot::{self, error::TryRecvError},
     time::{Instant, Interval, interval_at, sleep, timeout},
@@ -186,23 +187,14 @@ impl Stream<'_> {
         let admission = self.admit(weight);
         let is_flood = admission.is_err();
         let refused = match message {
-            Message::Text(text) if text.len() > MAX_COMMAND_BYTES => {
+            Message::Text(_) | Message::Binary(_) if message.len() > MAX_COMMAND_BYTES => {
                 Some(refusal(too_large(MAX_COMMAND_BYTES), None))
             }
-            Message::Text(text) => match (admission, ClientMessage::read(text.as_bytes())) {
-                (Ok(()), Ok(message)) => self.carry_out(message).await,
-                (Ok(()), Err(refusal)) => Some(refusal),
-                (
-                    Err(error),
-                    Ok(ClientMessage::Command { request_id, .. })
-                    | Err(ServerMessage::Error { request_id, .. }),
-                ) => Some(refusal(error, request_id)),
-                (Err(error), _) => Some(refusal(error, None)),
+            Message::Text(text) => self.take_text(text.as_bytes(), admission).await,
+            Message::Binary(payload) => match self.inflate(&payload) {
+                Ok(text) => Box::pin(self.take_text(&text, admission)).await,
+                Err(error) => Some(refusal(error, None)),
             },
-            Message::Binary(_) => Some(refusal(
-                ErrorCode::InvalidRequest.because("this is a binary message; send JSON as text"),
-                None,
-            )),
             // The library has the pong ready.
             Message::Ping(_) => self.socket.flush().await.map(|()| None).or(Err(None))?,
             Message::Close(_) => return Err(Some(NO_REASON)),
@@ -218,7 +210,43 @@ impl Stream<'_> {
         Ok(())
     }
 
+    /// On a compact stream, a compressed message comes as a binary one.
+    fn inflate(&self, payload: &[u8]) -> Result<Vec<u8>, Error> {
+        thread_local! {
+            static INFLATER: RefCell<Inflater> = RefCell::default();
+        }
+        let inflate = |inflater: &mut Inflater| {
+            inflater.reset();
+            inflater.inflate(payload, MAX_COMMAND_BYTES)
+        };
+        match self.writer.is_compact().then(|| INFLATER.with_borrow_mut(inflate)) {
+            Some(Ok(text)) => Ok(text),
+            Some(Err(InflateError::TooLong)) => Err(too_large(MAX_COMMAND_BYTES)),
+            Some(Err(InflateError::Invalid)) => Err(ErrorCode::InvalidRequest.because(
+                "this is a binary message, or is wrongly compressed; send JSON as text, with no context takeover",
+            )),
+            None => Err(ErrorCode::InvalidRequest.because("this is a binary message; send JSON as text")),
+        }
+    }
+
     /// Returns a refusal, unless the runner will answer.
+    async fn take_text(
+        &mut self,
+        text: &[u8],
+        admission: Result<(), Error>,
+    ) -> Option<ServerMessage> {
+        match (admission, ClientMessage::read(text)) {
+            (Ok(()), Ok(message)) => self.carry_out(message).await,
+            (Ok(()), Err(refusal)) => Some(refusal),
+            (
+                Err(error),
+                Ok(ClientMessage::Command { request_id, .. })
+                | Err(ServerMessage::Error { request_id, .. }),
+            ) => Some(refusal(error, request_id)),
+            (Err(error), _) => Some(refusal(error, None)),
+        }
+    }
+
     async fn carry_out(&mut self, message: ClientMessage) -> Option<ServerMessage> {
         let id = self.id;
         let ClientMessage::Command { actions, request_id, turn, debug } = message else {

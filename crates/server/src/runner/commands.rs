@@ -48,14 +48,16 @@ impl Runner {
         commands.into_iter().flatten().for_each(|command| self.take_command(command));
     }
 
+    pub(super) fn is_busy(&self) -> bool {
+        self.context.metrics.streams.get() as usize >= BUSY_STREAMS * self.context.threads
+    }
+
     pub(super) fn open_batch_if_useful(&mut self) {
-        let streams = self.context.metrics.streams.get() as usize;
         let will_step = self.session().arena().clock == Clock::Realtime
             && self.session().phase() == Phase::Live
             && self.write_failure.is_none()
             && self.state == RunnerState::Running;
-        let is_busy = streams >= BUSY_STREAMS * self.context.threads;
-        if (is_busy || self.record.writes.is_buffered()) && will_step {
+        if (self.is_busy() || self.record.writes.is_buffered()) && will_step {
             self.batch.0.lock().get_or_insert_default();
         }
     }

@@ -68,13 +68,28 @@ impl Runner {
                     timer.as_mut().reset(deadline);
                 }
                 tokio::select! {
-                    () = &mut timer, if deadline.is_some() => self.work(Self::keep_time),
+                    () = &mut timer, if deadline.is_some() => match self.is_busy() {
+                        true => self.step_with_the_group().await,
+                        false => self.work(Self::keep_time),
+                    },
                     Some(job) = inbox.jobs.recv() => self.take(job),
                     Some(job) = inbox.urgent_jobs.recv() => self.work(job),
                     else => return,
                 }
             }
         }
+    }
+
+    /// Lets the other arenas that are due take their steps before this one sends its frames. The simulation's code
+    /// and the network's then each stay in the CPU's cache for a whole group.
+    async fn step_with_the_group(&mut self) {
+        self.guarded(|runner| {
+            runner.take_and_close_batch();
+            runner.keep_time();
+            runner.open_batch_if_useful();
+        });
+        yield_now().await;
+        self.work(|_| {});
     }
 
     /// Where every change waits for a commit, does the work that is ready first, to share that commit.

@@ -7,6 +7,7 @@ mod billing;
 mod closing;
 mod commands;
 mod driver;
+mod frame_rate;
 mod handle;
 mod host;
 mod opening;

@@ -13,6 +13,7 @@ use tickpit_session::{Channel, FrameRequest, PlayerNumber, Session};
 use tokio::sync::oneshot;
 
 use super::{
+    frame_rate::FrameRate,
     recorded_session::Stored,
     traffic::{BYTES_BURST, Traffic},
 };
@@ -42,6 +43,7 @@ pub(crate) enum StreamKind {
         player: PlayerNumber,
         options: FrameOptions,
         last_frame_id: Option<u64>,
+        frames_per_second: Option<f64>,
     },
     Spectator(Sight),
     /// Sees what one seat sees, and leaves that seat's mailbox alone.
@@ -69,6 +71,7 @@ struct Subscriber {
     kind: StreamKind,
     writer: Arc<SocketWriter>,
     edition_sent: Option<u64>,
+    rate: Option<FrameRate>,
     /// The generation whose result this stream has been sent.
     result_sent: Option<u32>,
     /// For a spectator, the version of the map that it has.
@@ -174,7 +177,11 @@ impl Subscribers {
         }
         self.last_id += 1;
         let (edition_sent, result_sent, map_seen, bytes) = Default::default();
-        let stream = Subscriber { kind, writer, edition_sent, result_sent, map_seen, bytes };
+        let rate = match kind {
+            StreamKind::Player { frames_per_second, .. } => frames_per_second.map(FrameRate::new),
+            _ => None,
+        };
+        let stream = Subscriber { kind, writer, edition_sent, rate, result_sent, map_seen, bytes };
         self.open.insert(self.last_id, stream);
         Ok(self.last_id)
     }
@@ -285,7 +292,8 @@ impl Subscribers {
         let Some(stream) = self.open.get_mut(&id) else { return };
         let Ok(shown) = stream.sight().of(stored) else { return };
         let (edition, generation) = (shown.edition(), shown.generation());
-        if stream.edition_sent == Some(edition) {
+        let is_skipped = |sent| stream.rate.as_ref().is_some_and(|rate| rate.skips(shown, sent));
+        if stream.edition_sent.is_some_and(|sent| sent == edition || is_skipped(sent)) {
             return;
         }
         let is_last = shown.result().is_some() && stream.result_sent != Some(generation);
@@ -305,16 +313,21 @@ impl Subscribers {
             return;
         }
         stream.edition_sent = Some(edition);
+        stream.rate.iter_mut().for_each(|rate| rate.note_frame(stored));
         let per_second = self.traffic.bytes_per_second();
         let mut send_to_watcher = |text: Bytes| {
             stream.bytes.spend(text.len() as u64, per_second, now);
             stream.writer.send_later(text);
         };
         let sent = match stream.kind {
-            StreamKind::Player { player, options, .. } => {
-                send_player_frame(stored, &stream.writer, player, options)
-                    .map(|bytes| self.traffic.count_frame(player, bytes, now))
-            }
+            StreamKind::Player { player, options, .. } => send_player_frame(
+                stored,
+                &stream.writer,
+                player,
+                options,
+                stream.rate.as_ref().map_or(1, FrameRate::steps_per_frame),
+            )
+            .map(|bytes| self.traffic.count_frame(player, bytes, now)),
             StreamKind::Onlooker(player, sight) => {
                 stored.onlooker_frame(id, player, sight).map(|(frame, commands)| {
                     let message = ServerMessage::Onlook { frame: Box::new(frame), commands };
@@ -342,6 +355,7 @@ fn send_player_frame(
     writer: &SocketWriter,
     player: PlayerNumber,
     options: FrameOptions,
+    steps_per_frame: u64,
 ) -> Result<usize, Error> {
     let request = FrameRequest { channel: Channel::Stream, options };
     let is_real_time = stored.arena().clock == Clock::Realtime;
@@ -352,7 +366,7 @@ fn send_player_frame(
         let [tiles, end] = stored.begin_frame(player, &request, start)?;
         let parts = [&start[..], tiles, end, b"}"];
         if is_real_time {
-            writer.send_real_time_frame(&parts)
+            writer.send_real_time_frame(&parts, steps_per_frame)
         } else {
             writer.send(&parts)
         }

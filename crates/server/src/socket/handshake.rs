@@ -5,13 +5,14 @@ use std::{convert::Infallible, io::ErrorKind, mem::MaybeUninit, sync::Arc};
 use axum::{
     body::Body,
     extract::FromRequestParts,
-    http::{Request, request::Parts},
+    http::{HeaderValue, Request, header::SEC_WEBSOCKET_EXTENSIONS, request::Parts},
     response::Response,
 };
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use socket2::SockRef;
 use tickpit_protocol::{Error, ErrorCode};
+use tickpit_websocket::{Agreement, DeflateAsBinary};
 use tokio::{
     io::{Join, join},
     net::{TcpStream, tcp::OwnedReadHalf},
@@ -32,10 +33,14 @@ const READ_BUFFER_BYTES: usize = 1024;
 /// A longer message closes its socket. One between this and the command limit only gets an error.
 const MAX_MESSAGE_BYTES: usize = 1024 * 1024;
 
-pub(crate) type WebSocket = WebSocketStream<Join<OwnedReadHalf, Controls>>;
+pub(crate) type WebSocket = WebSocketStream<Join<DeflateAsBinary<OwnedReadHalf>, Controls>>;
 
-/// Its refusal is held back, so that a wrong token is reported first.
-pub(crate) struct Handshake(Result<(OnUpgrade, Response), String>);
+pub(crate) struct Handshake {
+    /// Its refusal is held back, so that a wrong token is reported first.
+    opening: Result<(OnUpgrade, Response), String>,
+    /// How the client can take compressed messages, if it can.
+    compression: Option<Agreement>,
+}
 
 impl<S: Sync> FromRequestParts<S> for Handshake {
     type Rejection = Infallible;
@@ -45,25 +50,33 @@ impl<S: Sync> FromRequestParts<S> for Handshake {
         (*request.method_mut(), *request.version_mut()) = (parts.method.clone(), parts.version);
         request.headers_mut().clone_from(&parts.headers);
         let response = create_response_with_body(&request, Body::empty);
-        Ok(Self(response.map_err(|cause| cause.to_string()).and_then(|response| {
+        let mut offers = request.headers().get_all(SEC_WEBSOCKET_EXTENSIONS).iter();
+        let compression = offers.find_map(|offers| Agreement::with(offers.to_str().ok()?));
+        let opening = response.map_err(|cause| cause.to_string()).and_then(|response| {
             Ok((parts.extensions.remove().ok_or("this connection cannot be upgraded")?, response))
-        })))
+        });
+        Ok(Self { opening, compression })
     }
 }
 
 impl Handshake {
-    /// Returns the reply to send, and serves the socket once that is out.
+    /// Returns the reply to send, and serves the socket once that is out. Most clients offer compression unasked,
+    /// and it costs the server time, so it also takes `wants_compact`.
     pub fn accept<F: Future<Output = ()> + Send>(
         self,
+        wants_compact: bool,
         serve: impl FnOnce(WebSocket, Arc<SocketWriter>) -> F + Send + 'static,
     ) -> Result<Response, Error> {
-        let (upgrade, response) = self.0.map_err(|cause| {
+        let (upgrade, mut response) = self.opening.map_err(|cause| {
             ErrorCode::InvalidRequest.because(format!(
                 "this route is a WebSocket ({cause}); open it with a WebSocket client"
             ))
         })?;
+        let compression = self.compression.filter(|_| wants_compact);
+        let agreed = compression.and_then(|it| HeaderValue::try_from(it.reply()).ok());
+        response.headers_mut().extend(agreed.map(|agreed| (SEC_WEBSOCKET_EXTENSIONS, agreed)));
         tokio::spawn(async move {
-            if let Some((socket, writer)) = open(upgrade).await {
+            if let Some((socket, writer)) = open(upgrade, compression).await {
                 serve(socket, writer).await;
             }
         });
@@ -71,7 +84,10 @@ impl Handshake {
     }
 }
 
-async fn open(upgrade: OnUpgrade) -> Option<(WebSocket, Arc<SocketWriter>)> {
+async fn open(
+    upgrade: OnUpgrade,
+    compression: Option<Agreement>,
+) -> Option<(WebSocket, Arc<SocketWriter>)> {
     let parts = upgrade.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
     let connection = parts.io.into_inner();
     // A client that tired of waiting for this server may have connected again since. Serving the
@@ -80,13 +96,15 @@ async fn open(upgrade: OnUpgrade) -> Option<(WebSocket, Arc<SocketWriter>)> {
         return None;
     }
     let (reading, writing) = connection.into_split();
-    let writer = SocketWriter::new(writing);
+    let writer = SocketWriter::new(writing, compression.map(Agreement::deflater));
     let config = WebSocketConfig::default()
         .read_buffer_size(READ_BUFFER_BYTES)
         .write_buffer_size(0)
         .max_frame_size(Some(MAX_MESSAGE_BYTES))
         .max_message_size(Some(MAX_MESSAGE_BYTES));
-    let (both, early) = (join(reading, Controls(Arc::clone(&writer))), parts.read_buf.to_vec());
+    let mut early = parts.read_buf.to_vec();
+    let reading = DeflateAsBinary::after_handshake(reading, compression.is_some(), &mut early);
+    let both = join(reading, Controls(Arc::clone(&writer)));
     Some((
         WebSocketStream::from_partially_read(both, early, Role::Server, Some(config)).await,
         writer,

@@ -8,14 +8,16 @@ use std::time::Duration;
 use tickpit_session::STEP;
 use tokio::time::Instant;
 
-const FRAMES_PER_PING: u64 = 6;
+// A frame counts as the steps that it stands for: one, unless the stream has asked for fewer frames.
+const STEPS_PER_PING: u64 = 6;
 /// Besides those that fit in a round trip.
-const MAX_UNREAD_FRAMES: u64 = 2 * FRAMES_PER_PING;
+const MAX_UNREAD_STEPS: u64 = 2 * STEPS_PER_PING;
 const LONGEST_ROUND_TRIP: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(super) struct InFlight {
     sent: u64,
+    next_ping: u64,
     /// The latest answer, and the quickest so far. A client that never answers has no bound.
     answered: Option<(u64, Duration)>,
     /// The ping that is being timed.
@@ -26,13 +28,13 @@ pub(super) struct InFlight {
 
 impl InFlight {
     /// Counts a frame. Returns the number for the ping that is to follow it, if one is.
-    pub fn note_frame(&mut self) -> Option<u64> {
-        self.sent += 1;
+    pub fn note_frame(&mut self, steps: u64) -> Option<u64> {
+        self.sent += steps;
         if self.is_full() {
             self.full_since.get_or_insert_with(Instant::now);
         }
-        let is_pinged = self.sent % FRAMES_PER_PING == 1;
-        is_pinged.then(|| {
+        (self.sent >= self.next_ping).then(|| {
+            self.next_ping = self.sent + STEPS_PER_PING;
             self.timed.get_or_insert_with(|| (self.sent, Instant::now()));
             self.sent
         })
@@ -54,7 +56,7 @@ impl InFlight {
 
     pub fn is_full(&self) -> bool {
         self.answered.is_some_and(|(read, round_trip)| {
-            self.sent - read >= MAX_UNREAD_FRAMES + round_trip.div_duration_f32(STEP) as u64
+            self.sent - read >= MAX_UNREAD_STEPS + round_trip.div_duration_f32(STEP) as u64
         })
     }
 }

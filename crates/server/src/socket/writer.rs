@@ -17,6 +17,7 @@ use std::{
 use bytes::{Buf, Bytes};
 use parking_lot::{Mutex, MutexGuard};
 use socket2::SockRef;
+use tickpit_websocket::Deflater;
 use tokio::{io::AsyncWrite, net::tcp::OwnedWriteHalf, sync::Notify};
 use tokio_tungstenite::tungstenite::protocol::frame::{
     FrameHeader,
@@ -36,6 +37,7 @@ const MAX_JOINED_BYTES: usize = 8 * 1024;
 
 thread_local! {
     static JOINED: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+    static COMPRESSED: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
 /// A close code and its reason.
@@ -52,6 +54,10 @@ struct State {
     backlog: VecDeque<Bytes>,
     /// Small messages that wait to share a write with the next.
     held: Vec<u8>,
+    /// On a compact stream. Messages must pass through it in the order in which they are written.
+    deflater: Option<Deflater>,
+    /// A message that the socket's task has yet to compress. It follows the backlog.
+    uncompressed: Option<Bytes>,
     in_flight: InFlight,
     /// A frame was held back, for the backlog or for those that are unread.
     is_owed: bool,
@@ -59,15 +65,54 @@ struct State {
     closing: Option<Closing>,
 }
 
+impl State {
+    fn has_backlog(&self) -> bool {
+        !self.backlog.is_empty() || self.uncompressed.is_some()
+    }
+
+    /// Call it before anything else is compressed or written.
+    fn compress_what_waits(&mut self) {
+        if let Some(text) = self.uncompressed.take() {
+            self.encode(&[&text], |state, header, payload| {
+                state.backlog.push_back([header, payload[0]].concat().into());
+            });
+        }
+    }
+
+    /// Hands over a text message's header, and its payload in parts.
+    #[inline]
+    fn encode(&mut self, parts: &[&[u8]], take: impl FnOnce(&mut Self, &[u8], &[&[u8]])) {
+        let header = &mut [0; MAX_HEADER_BYTES];
+        let Some(deflater) = &mut self.deflater else {
+            return take(
+                self,
+                text_header(parts.iter().map(|part| part.len()).sum(), false, header),
+                parts,
+            );
+        };
+        let mut payload = COMPRESSED.take();
+        deflater.compress(parts, &mut payload);
+        take(self, text_header(payload.len(), true, header), &[&payload]);
+        payload.clear();
+        payload.shrink_to(MAX_JOINED_BYTES);
+        COMPRESSED.set(payload);
+    }
+}
+
 impl SocketWriter {
-    pub fn new(socket: OwnedWriteHalf) -> Arc<Self> {
-        Arc::new(Self { socket, state: Mutex::default(), has_work: Notify::new() })
+    pub fn new(socket: OwnedWriteHalf, deflater: Option<Deflater>) -> Arc<Self> {
+        let state = Mutex::new(State { deflater, ..State::default() });
+        Arc::new(Self { socket, state, has_work: Notify::new() })
+    }
+
+    pub fn is_compact(&self) -> bool {
+        self.state.lock().deflater.is_some()
     }
 
     /// Whether all that came before has been written, and most of it read. If not, the socket is noted as owed a frame.
     pub fn is_ready_for_a_frame(&self) -> bool {
         let mut state = self.state.lock();
-        state.is_owed = !state.backlog.is_empty() || state.in_flight.is_full();
+        state.is_owed = state.has_backlog() || state.in_flight.is_full();
         !state.is_owed
     }
 
@@ -79,24 +124,25 @@ impl SocketWriter {
     }
 
     /// As [`Self::send`], for a frame that goes stale. Only a few of those are left unread at a time.
-    pub fn send_real_time_frame(&self, parts: &[&[u8]]) {
+    pub fn send_real_time_frame(&self, parts: &[&[u8]], steps: u64) {
         let Some(mut state) = self.open_state() else { return };
-        let ping = state.in_flight.note_frame().map(ping);
+        let ping = state.in_flight.note_frame(steps).map(ping);
         self.write_message(&mut state, parts, ping.as_ref().map_or(&[], |ping| ping));
     }
 
     fn write_message(&self, state: &mut State, parts: &[&[u8]], after: &[u8]) {
-        let mut header = [0; MAX_HEADER_BYTES];
-        let mut slices = [IoSlice::new(after); 2 + MAX_PARTS];
-        slices[0] =
-            IoSlice::new(text_header(parts.iter().map(|part| part.len()).sum(), &mut header));
-        slices[1..].iter_mut().zip(parts).for_each(|(slice, part)| *slice = IoSlice::new(part));
-        self.write(state, &slices[..parts.len() + 2]);
+        state.compress_what_waits();
+        state.encode(parts, |state, header, parts| {
+            let mut slices = [IoSlice::new(after); 2 + MAX_PARTS];
+            slices[0] = IoSlice::new(header);
+            slices[1..].iter_mut().zip(parts).for_each(|(slice, part)| *slice = IoSlice::new(part));
+            self.write(state, &slices[..parts.len() + 2]);
+        });
     }
 
     /// Sends a ping that asks for nothing, so that a proxy does not take the socket for idle.
     pub fn keep_alive(&self) {
-        if let Some(mut state) = self.open_state().filter(|state| state.backlog.is_empty()) {
+        if let Some(mut state) = self.open_state().filter(|state| !state.has_backlog()) {
             self.write(&mut state, &[IoSlice::new(&ping(0))]);
         }
     }
@@ -115,8 +161,11 @@ impl SocketWriter {
     /// Keeps a text message until the next is sent, or until it is [released](Self::release).
     pub fn hold(&self, text: &[u8]) {
         let Some(mut state) = self.open_state() else { return };
-        state.held.extend_from_slice(text_header(text.len(), &mut [0; MAX_HEADER_BYTES]));
-        state.held.extend_from_slice(text);
+        state.compress_what_waits();
+        state.encode(&[text], |state, header, payload| {
+            state.held.extend_from_slice(header);
+            state.held.extend_from_slice(payload[0]);
+        });
     }
 
     pub fn release(&self) {
@@ -126,9 +175,14 @@ impl SocketWriter {
     /// Leaves a text message to the socket's task, so that a crowd costs the sender little.
     pub fn send_later(&self, text: Bytes) {
         let Some(mut state) = self.open_state() else { return };
-        let header = Bytes::copy_from_slice(text_header(text.len(), &mut [0; MAX_HEADER_BYTES]));
         self.write(&mut state, &[]);
-        state.backlog.extend([header, text]);
+        if state.deflater.is_some() {
+            state.uncompressed = Some(text);
+        } else {
+            let header =
+                Bytes::copy_from_slice(text_header(text.len(), false, &mut [0; MAX_HEADER_BYTES]));
+            state.backlog.extend([header, text]);
+        }
         self.has_work.notify_one();
     }
 
@@ -151,7 +205,9 @@ impl SocketWriter {
     }
 
     /// Writes what is held, and then these.
-    fn write(&self, State { backlog, held, .. }: &mut State, more: &[IoSlice<'_>]) {
+    fn write(&self, state: &mut State, more: &[IoSlice<'_>]) {
+        state.compress_what_waits();
+        let State { backlog, held, .. } = state;
         let mut all = [IoSlice::new(&[]); 3 + MAX_PARTS];
         let mut count = 0;
         for &slice in [IoSlice::new(held)].iter().chain(more).filter(|slice| !slice.is_empty()) {
@@ -189,7 +245,7 @@ impl SocketWriter {
     }
 
     pub fn has_backlog(&self) -> bool {
-        !self.state.lock().backlog.is_empty()
+        self.state.lock().has_backlog()
     }
 
     pub fn closing(&self) -> Option<Closing> {
@@ -213,6 +269,7 @@ impl SocketWriter {
     /// Once the backlog is gone, returns whether a frame is owed.
     fn write_some(&self) -> io::Result<Option<bool>> {
         let mut state = self.state.lock();
+        state.compress_what_waits();
         if state.backlog.is_empty() {
             return Ok(Some(std::mem::take(&mut state.is_owed)));
         }
@@ -236,8 +293,12 @@ fn ping(number: u64) -> [u8; 10] {
     bytes
 }
 
-fn text_header(length: usize, buffer: &mut [u8; MAX_HEADER_BYTES]) -> &[u8] {
-    let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
+fn text_header(length: usize, is_compressed: bool, buffer: &mut [u8; MAX_HEADER_BYTES]) -> &[u8] {
+    let header = FrameHeader {
+        opcode: OpCode::Data(Data::Text),
+        rsv1: is_compressed,
+        ..FrameHeader::default()
+    };
     header.format(length as u64, &mut &mut buffer[..]).expect("an unmasked header fits");
     &buffer[..header.len(length as u64)]
 }

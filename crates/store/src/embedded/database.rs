@@ -13,6 +13,13 @@ use sqlx::{
 use super::{OpenError, statements, tables};
 use crate::{Change, Statement, migration::migrator};
 
+/// The matches that wait for a replay, apart from those in `$1`.
+macro_rules! without_replay {
+    () => {
+        " FROM matches WHERE replay = 'pending' AND session_id NOT IN (SELECT value FROM json_each($1)) "
+    };
+}
+
 const MIGRATIONS: [(&str, &str); 4] = [
     ("arenas and matches", include_str!("../../migrations/0001_arenas_and_matches.sql")),
     ("newer rules", include_str!("../../migrations/0002_newer_rules.sql")),
@@ -92,12 +99,19 @@ impl Database {
     }
 
     pub async fn next_without_replay(&self, skipped: &[String]) -> Result<Option<Arc<str>>> {
-        let next = query_scalar(
-            "SELECT session_id FROM matches WHERE replay = 'pending'
-             AND session_id NOT IN (SELECT value FROM json_each($1)) ORDER BY position LIMIT 1",
-        );
+        let next = query_scalar(concat!(
+            "SELECT session_id",
+            without_replay!(),
+            "ORDER BY position LIMIT 1"
+        ));
         let next = next.bind(serde_json::json!(skipped).to_string());
         Ok(next.fetch_optional(&self.readers).await?.map(String::into))
+    }
+
+    pub async fn replay_backlog(&self, skipped: &[String]) -> Result<(i64, Option<i64>)> {
+        let backlog =
+            sqlx::query_as(concat!("SELECT count(*), min(ended_at_ms)", without_replay!()));
+        backlog.bind(serde_json::json!(skipped).to_string()).fetch_one(&self.readers).await
     }
 
     pub async fn delete_match(&self, session_id: &str) -> Result<bool> {

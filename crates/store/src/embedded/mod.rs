@@ -29,8 +29,9 @@ use tempfile::TempDir;
 use tokio::sync::Semaphore;
 
 use crate::{
-    ArenaStore, Change, Health, Holder, Journal, LobbyLock, MatchList, MatchQuery, ReadSeek, Row,
-    Statement, Store, StoreError, StoreResult, StoredArena, StoredMatch, StoredToken, TokenHash,
+    ArenaStore, Change, Health, Holder, Journal, LobbyLock, MatchList, MatchQuery, ReadSeek,
+    ReplayBacklog, Row, Statement, Store, StoreError, StoreResult, StoredArena, StoredMatch,
+    StoredToken, TokenHash,
 };
 
 /// When the disk stalls, each job that waits for it would get a thread, and a thread costs 4 MiB.
@@ -190,6 +191,10 @@ impl Store for Embedded {
 
     async fn next_without_replay(&self, skipped: &[String]) -> StoreResult<Option<Arc<str>>> {
         self.database.next_without_replay(skipped).await.map_err(database_error)
+    }
+
+    async fn replay_backlog(&self, skipped: &[String]) -> StoreResult<ReplayBacklog> {
+        self.database.replay_backlog(skipped).await.map(Into::into).map_err(database_error)
     }
 
     async fn abandon(&self, session_id: &str) -> StoreResult<bool> {

@@ -39,9 +39,21 @@ use sqlx::{
 use tokio::runtime::Handle;
 
 use crate::{
-    ArenaStore, Change, Health, Holder, Journal, LobbyLock, MatchList, MatchQuery, ReadSeek, Row,
-    Statement, Store, StoreResult, StoredArena, StoredMatch, TokenHash, migration::migrator,
+    ArenaStore, Change, Health, Holder, Journal, LobbyLock, MatchList, MatchQuery, ReadSeek,
+    ReplayBacklog, Row, Statement, Store, StoreResult, StoredArena, StoredMatch, TokenHash,
+    migration::migrator,
 };
+
+/// The matches whose replay the node of epoch `$1` is to make, apart from those in `$2`.
+macro_rules! without_replay {
+    () => {
+        " FROM matches WHERE replay = 'pending'
+          AND (epoch = $1 OR NOT EXISTS (SELECT FROM nodes WHERE epoch = matches.epoch))
+          AND session_id != ALL($2)
+          AND (rules_version <= current_setting('tickpit.rules_version')::bigint
+              OR rules_version > (SELECT max(rules_version) FROM nodes)) "
+    };
+}
 
 const MIGRATIONS: [(&str, &str); 4] = [
     ("cluster", include_str!("../../migrations/postgres/0001_cluster.sql")),
@@ -189,19 +201,23 @@ impl Store for Postgres {
     /// The node that played a match makes its replay. If that node has gone, the first node to ask does.
     /// A match of later rules is left to a node that has them, while there is one.
     async fn next_without_replay(&self, skipped: &[String]) -> StoreResult<Option<Arc<str>>> {
-        let next = query_scalar(
-            "UPDATE matches SET epoch = $1 WHERE position = (
-                 SELECT position FROM matches WHERE replay = 'pending'
-                 AND (epoch = $1 OR NOT EXISTS (SELECT FROM nodes WHERE epoch = matches.epoch))
-                 AND session_id != ALL($2)
-                 AND (rules_version <= current_setting('tickpit.rules_version')::bigint
-                     OR rules_version > (SELECT max(rules_version) FROM nodes))
-                 ORDER BY position LIMIT 1 FOR UPDATE SKIP LOCKED
-             ) AND EXISTS (SELECT FROM nodes WHERE epoch = $1) RETURNING session_id",
-        );
+        let next = query_scalar(concat!(
+            "UPDATE matches SET epoch = $1 WHERE position = (SELECT position",
+            without_replay!(),
+            "ORDER BY position LIMIT 1 FOR UPDATE SKIP LOCKED)
+             AND EXISTS (SELECT FROM nodes WHERE epoch = $1) RETURNING session_id",
+        ));
         let next = next.bind(self.epoch()).bind(skipped);
         let next = self.pools.run(Pool::Write, async |it| next.fetch_optional(it).await).await?;
         Ok(next.map(String::into))
+    }
+
+    async fn replay_backlog(&self, skipped: &[String]) -> StoreResult<ReplayBacklog> {
+        let backlog =
+            sqlx::query_as(concat!("SELECT count(*), min(ended_at_ms)", without_replay!()));
+        let backlog = backlog.bind(self.epoch()).bind(skipped);
+        let counting = self.pools.run(Pool::Read, async |it| backlog.fetch_one(it).await);
+        counting.await.map(|row: (i64, Option<i64>)| row.into())
     }
 
     async fn release_replay(&self, session_id: &str) -> StoreResult {

@@ -202,3 +202,21 @@ test("a seat that reconnects gets the results that its last socket lost", async 
   await expect(region(page, "Commands")).toContainText(/defend.*ok/);
   expect(queries.map((query) => Number(query.get("lastFrameId")) > 0)).toEqual([false, true]);
 });
+
+test("under a name that is not this machine's own, the stream is compact", async ({
+  page,
+  server,
+}) => {
+  const streams: string[] = [];
+  page.on("websocket", (socket) => streams.push(socket.url()));
+  const heard = overhear(page);
+  const arenaId = await server.createArena({ ...YARD, fillWithBots: "idle", lobbySeconds: 0 });
+  await page.goto(`${server.url.replace("127.0.0.1", "far.localhost")}/#/play?arena=${arenaId}`);
+  await page.getByLabel("Your name").fill("ada");
+  await page.keyboard.press("Enter");
+  await button(page, "Wait").click();
+  const metrics = async () => (await fetch(`${server.url}/metrics`)).text();
+  await expect.poll(metrics).toMatch(/^tickpit_commands_total [1-9]/m);
+  expect(streams.at(-1)).toContain("compact=1");
+  expect(heard.errors).toEqual([]);
+});

@@ -3,16 +3,12 @@
 mod choice;
 pub(crate) mod stream;
 
-use std::{
-    sync::{Arc, LazyLock},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use axum::{
     Extension,
     extract::State,
-    http::{HeaderMap, HeaderName, StatusCode, header},
-    response::IntoResponse,
+    http::{HeaderMap, HeaderName, StatusCode},
 };
 use bytes::Bytes;
 use choice::CHOOSERS;
@@ -21,14 +17,13 @@ use tickpit_feel::{
     ANIMATOR_FIELDS, ENTITY_FIELDS, EntityView, FeelView, Look, Page, Query as Selection, Stage,
 };
 use tickpit_protocol::ErrorCode;
-use tickpit_random::new_seed;
 use tickpit_text::quote;
 use tokio::{task::spawn_blocking, time::timeout};
 
 use super::App;
 use crate::{
     auth::Caller,
-    http::{Answer, Query, Segments, media_type, reply},
+    http::{Answer, Query, Segments, file_reply, reply},
     json::to_json,
     stages::catching_up,
 };
@@ -142,8 +137,6 @@ pub async fn asset(
     Segments((name, path)): Segments<(String, String)>,
     request: HeaderMap,
 ) -> Answer {
-    // Looks are read once, when the server starts.
-    static EDITION: LazyLock<String> = LazyLock::new(|| format!("\"{}\"", new_seed()));
     let fault =
         |_| ErrorCode::Internal.because("a fault in the server kept the look from being made");
     let look = spawn_blocking(move || app.stages.looks.get(&name)).await.map_err(fault)??;
@@ -151,15 +144,8 @@ pub async fn asset(
         let message = format!("the look has no file {}; its look.toml names them", quote(&path));
         return Err(ErrorCode::NotFound.because(message).into());
     }
-    let headers = [
-        (header::CONTENT_TYPE, media_type(&path)),
-        (header::CACHE_CONTROL, "no-cache"),
-        (header::ETAG, &EDITION),
-    ];
-    if request.get(header::IF_NONE_MATCH).is_some_and(|held| held == &*EDITION) {
-        return Ok((StatusCode::NOT_MODIFIED, headers).into_response());
-    }
-    Ok((headers, Bytes::from_owner(Asset(look, path))).into_response())
+    let contents = Bytes::from_owner(Asset(look, path.clone()));
+    Ok(file_reply(&request, &path, contents, "no-cache").await)
 }
 
 /// Lends a reply its look's bytes, so that a slow reader holds no copy.

@@ -17,7 +17,7 @@ use super::choice;
 use crate::{
     addresses::{Client, Held},
     auth::Caller,
-    http::{Answer, Peer, Query, Segments},
+    http::{Answer, COMPACT, Peer, Query, Segments},
     json::to_json,
     rate_limit::RateLimit,
     routes::{
@@ -43,6 +43,7 @@ const READ_PAUSE: Duration = Duration::from_millis(10);
     params(
         ("unit" = Option<String>, Query, description = "A player's id or gaii. Default: the arena's pick, else its first living unit."),
         ("look" = Option<String>, Query, description = "A look to use in place of the arena's own"),
+        ("compact" = Option<bool>, Query, description = "Compresses messages with permessage-deflate, if the client offers that"),
     ),
     responses((status = SWITCHING_PROTOCOLS, description = "A WebSocket")),
 )]
@@ -56,12 +57,12 @@ pub async fn stage(
 ) -> Answer {
     let arena = app.arenas.get(&id)?;
     choice::refuse_players(&caller)?;
-    query.allow_only(["unit", "look"].into_iter())?;
+    query.allow_only(["unit", "look", COMPACT].into_iter())?;
     let key = choice::of_arena(&arena, &caller, query.get("unit"), choice::look_in(&app, &query)?)
         .await?
         .key;
     let claim = client.claim_within(Held::Spectators, app.limits.spectators_per_address)?;
-    Ok(handshake.accept(async move |mut socket, writer| {
+    Ok(handshake.accept(query.flag(COMPACT)?, async move |mut socket, writer| {
         app.metrics.streams.inc();
         let ending = tokio::select! {
             Err(ending) = send_steps(&app, arena, key, &caller, &writer) => ending,

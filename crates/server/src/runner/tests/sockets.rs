@@ -31,10 +31,12 @@ async fn streaming() -> (Running, Stream) {
         player: running.join("solo").await,
         options: FrameOptions::default(),
         last_frame_id: None,
+        frames_per_second: None,
     };
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let client = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
-    let writer = SocketWriter::new(TcpStream::into_split(listener.accept().await.unwrap().0).1);
+    let writer =
+        SocketWriter::new(TcpStream::into_split(listener.accept().await.unwrap().0).1, None);
     let shared = Arc::clone(&writer);
     let id = running.arena.call(move |runner| runner.connect(kind, shared)).await.unwrap();
     (running, Stream { id, writer, client: WebSocket::from_raw_socket(client, Role::Client, None) })

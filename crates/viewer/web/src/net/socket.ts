@@ -4,6 +4,7 @@ import { urlOf } from "./root";
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 3000;
 const SILENCE_MS = 3000;
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** Close codes after which another try would be useless, or would fight a newer socket. */
 const FINAL_CLOSES: Record<number, FinalClose | undefined> = { 4001: "taken-over", 4004: "gone" };
@@ -34,6 +35,8 @@ export function openSocket<Message>(
 ): Socket {
   const url = new URL(urlOf(path));
   url.protocol = url.protocol.replace("http", "ws");
+  // On one machine, bytes cost less than the time to compress them.
+  if (!LOOPBACK.test(url.hostname)) url.searchParams.set("compact", "1");
   for (const [name, value] of Object.entries(query)) {
     if (value !== undefined) url.searchParams.set(name, value);
   }
