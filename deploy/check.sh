@@ -92,6 +92,8 @@ image= image
 replica=2 replica
 databaseUrl= set databaseUrl or existingSecret
 existingSecret=mine with existingSecret
+loadTest.run=first need the host
+loadTest.run=Not_Plain,hostToken=secret loadTest.run
 ingress.enabled=true,ingress.host=example.com set trustedProxies
 ingress.enabled=true,ingress.host=*.example.com,trustedProxies={10.0.0.1} in allowHosts
 CASES
@@ -148,6 +150,29 @@ the_ingress_routes_all_but_the_metrics_and_logs_no_queries() {
         grep -vx /metrics | all_are_in "$work/routed paths"
 }
 
+the_charts_generators_share_a_run_that_merges() {
+    local url index arguments
+    helm template "$chart" "${least[@]}" | lacks 'kind: Job'
+    rendered network-policy --values helm/example-values.yaml | grep -F 'name: tickpit-loadtest'
+    export TICKPIT_HOST_TOKEN=the-load-tests-token
+    coproc "$binary" serve --port 0 --data "$work/loaded" --no-demo --stop-with-stdin
+    read -r _ _ url <&"${COPROC[0]}"
+    rendered load-test --values helm/example-values.yaml --set "loadTest.url=$url" >"$work/job"
+    grep -x '  completionMode: Indexed' "$work/job"
+    lacks 'name: tickpit$' < <(grep app.kubernetes.io/name "$work/job")
+    local generators=()
+    for index in 0 1; do
+        # shellcheck disable=SC2016 # Kubernetes expands it.
+        mapfile -t arguments < <(sed -n 's/^ *args: //; T; s/$(INDEX)/'"$index"'/p' "$work/job" | jq -r '.[]')
+        # A pod's log has both streams. Whether so busy a machine passes the test is not asked.
+        "$binary" "${arguments[@]}" >"$work/pod-$index" 2>&1 &
+        generators+=($!)
+    done
+    wait "${generators[@]}" || true
+    cat "$work"/pod-? | "$binary" loadtest merge - --json >"$work/merged" || true
+    jq -en 'input | .playersDriven == 16 and .violations == 0' "$work/merged"
+}
+
 haproxy_accepts_its_config() {
     export TICKPIT_BIND=127.0.0.1:8443
     export TICKPIT_NODE_1=127.0.0.1:7701 TICKPIT_NODE_2=127.0.0.1:7702 TICKPIT_NODE_3=127.0.0.1:7703
@@ -199,6 +224,7 @@ for check in the_metrics_are_well_formed the_alerts_pass_their_tests the_dashboa
     every_query_names_metrics_that_exist every_setting_is_one_of_the_servers the_chart_renders \
     the_chart_refuses_bad_values the_chart_keeps_the_cluster_port_to_its_pods \
     the_chart_checks_hosts_and_its_probes_pass the_ingress_routes_all_but_the_metrics_and_logs_no_queries \
+    the_charts_generators_share_a_run_that_merges \
     haproxy_accepts_its_config compose_accepts_its_files compose_checks_hosts_unless_told_otherwise \
     systemd_accepts_the_unit; do
     # Not in an `if`, where a check would run on past a command that fails.

@@ -179,6 +179,7 @@ async fn an_honest_server_has_no_violation_under_churn_and_slow_readers_and_keep
                 "{report}"
             );
             assert_eq!((count(&report, "players"), count(&report, "steadyPlayers")), (8, 2));
+            assert!(report["slowReadersFrameAgeMs"]["max"].is_number(), "{report}");
             for key in ["signalsChecked", "reconnections"] {
                 assert!(count(&report, key) > 0, "{key} in {report}");
             }
@@ -251,6 +252,17 @@ fn what_keeps_a_test_from_running_is_named_with_its_mend() {
     fails("--players 8", 2, "give --host-token");
     fails(&format!("--host-token {HOST} --arena lodtest"), 2, "did you mean `loadtest`?");
     fails(&format!("--host-token {HOST} --report ."), 2, "give --report another path");
+    fails(&format!("--host-token {HOST} --arena duel:0"), 2, "a weight from 1 to 1000");
+    fails(
+        &format!("--host-token {HOST} --players 8 --generators 2 --generator-index 0 --run a"),
+        2,
+        "fewer --generators",
+    );
+    fails("--generators 2 --generator-index 2 --run a", 2, "give --generator-index 0 to 1");
+    fails("--league-accounts 4", 2, "add --keep");
+    fails("--transport http --compact", 2, "use --transport ws");
+    fails("--clock lockstep --delay 200", 2, "lower --command-rate");
+    fails("--baseline none.json", 2, "cannot use none.json");
     fails("--churn 2", 2, "from 0 to 1");
     server.kill();
     fails(&format!("--host-token {HOST}"), 1, "cannot reach");
@@ -285,4 +297,134 @@ async fn an_interrupted_test_removes_its_arenas_and_reports() {
     let report: Value = serde_json::from_slice(&tester.wait_with_output().unwrap().stdout).unwrap();
     assert_eq!(report["interrupted"], true);
     assert_eq!(server.get("/api/arenas", HOST).await.data(200), json!([]));
+}
+
+/// Runs two generators and merges their reports. It checks the percentiles against the pool of their samples.
+pub async fn shared_run(urls: [&str; 2], flags: &str) -> Value {
+    let generators = [0, 1].map(|index| {
+        let part =
+            format!("--generators 2 --generator-index {index} --run shared --url {}", urls[index]);
+        let line =
+            format!("loadtest --ramp 0.5 --duration 8 --json --host-token {HOST} {part} {flags}");
+        tokio::task::spawn_blocking(move || run_with(&[], &line).1)
+    });
+    let parts = futures_util::future::try_join_all(generators).await.unwrap();
+    let (_, stdout, stderr) = run_with(
+        &[("a.json", &parts[0]), ("b.json", &parts[1])],
+        "loadtest merge a.json b.json --json",
+    );
+    let merged: Value = serde_json::from_str(&stdout).unwrap_or_else(|_| panic!("{stderr}"));
+    let parts =
+        Vec::from_iter(parts.iter().map(|part| serde_json::from_str::<Value>(part).unwrap()));
+    for key in ["framesReceived", "resultsChecked", "playersDriven", "arenas"] {
+        assert!(parts.iter().all(|part| count(part, key) > 0), "{key}");
+        assert_eq!(
+            count(&merged, key),
+            parts.iter().map(|part| count(part, key)).sum::<u64>(),
+            "{key}"
+        );
+    }
+    for (key, histogram) in [("frameGapMs", "frameGaps"), ("commandLatencyMs", "latencies")] {
+        let buckets = parts
+            .iter()
+            .flat_map(|part| part["samples"]["afterRamp"][histogram].as_array().unwrap());
+        let mut pooled = Vec::from_iter(
+            buckets.flat_map(|it| vec![it[0].as_u64().unwrap(); it[1].as_u64().unwrap() as usize]),
+        );
+        pooled.sort_unstable();
+        for (name, quantile) in [("p50", 0.5), ("p99", 0.99), ("max", 1.0)] {
+            let exact =
+                pooled[(quantile * pooled.len() as f64).ceil() as usize - 1] as f64 / 1000.0;
+            assert!(
+                (merged[key][name].as_f64().unwrap() - exact).abs() < 0.051,
+                "{key} {name}: {exact} in {merged}"
+            );
+        }
+    }
+    assert_eq!(count(&merged, "violations"), 0, "{merged}");
+    merged
+}
+
+#[tokio::test]
+async fn generators_share_a_mix_of_templates_by_its_weights() {
+    let server = Server::start();
+    let merged =
+        shared_run([&server.url; 2], "--players 12 --arena loadtest:2,duel --keep --spectators 3")
+            .await;
+    assert_eq!((count(&merged, "playersDriven"), count(&merged, "arenas")), (12, 3));
+    assert!(count(&merged["spectating"], "messagesReceived") > 0, "{merged}");
+    assert!(merged["server"]["replayMicrosecondsPerFrame"].as_f64() > Some(0.0), "{merged}");
+    let kept = server.get("/api/matches", HOST).await.data(200)["matches"].take();
+    let names = kept.as_array().unwrap().iter().map(|it| text(&it["result"]["name"]));
+    assert_eq!(names.clone().filter(|&name| name == "loadtest").count(), 1);
+    assert!(names.filter(|&name| name == "duel").count() >= 2);
+    assert_eq!(server.get("/api/matches", ANYONE).await.data(200)["matches"], json!([]));
+    assert_eq!(server.get("/api/arenas", HOST).await.data(200), json!([]));
+}
+
+#[tokio::test]
+async fn lockstep_a_league_and_a_slow_network_lose_nothing() {
+    let server = Server::start();
+    let target = format!("--url {} --host-token {HOST}", server.url);
+    let (lockstep, league, delayed) = tokio::join!(
+        loadtest(format!("{target} --clock lockstep --command-rate 15 --spectators 1")),
+        loadtest(format!("{target} --league-accounts 2 --keep")),
+        loadtest(format!(
+            "{target} --delay 60 --jitter 20 --compact --frames-per-second 12 --churn 0.25"
+        )),
+    );
+    for (_, report) in [&lockstep, &league, &delayed] {
+        assert_eq!((count(report, "errors"), count(report, "violations")), (0, 0), "{report}");
+    }
+    let [lockstep, league, delayed] = [lockstep.1, league.1, delayed.1];
+    assert!(
+        count(&lockstep, "framesReceived").abs_diff(count(&lockstep, "commandsSent")) <= 16,
+        "{lockstep}"
+    );
+    assert!(
+        count(&league["league"], "seatings") >= 2 && count(&league["league"], "framesReceived") > 0,
+        "{league}"
+    );
+    assert_eq!(server.get("/api/leagues", ANYONE).await.data(200)[0]["season"]["phase"], "closed");
+    assert!(delayed["commandLatencyMs"]["p50"].as_f64() >= Some(120.0), "{delayed}");
+    assert!(delayed["framesPerSecondPerPlayer"].as_f64() < Some(14.0), "{delayed}");
+    assert!(
+        delayed["socketBytesPerFrame"].as_f64().unwrap()
+            < delayed["bytesPerFrame"].as_f64().unwrap() / 4.0
+    );
+}
+
+#[tokio::test]
+async fn its_own_server_keeps_matches_and_a_regression_fails_it_and_its_junit_report() {
+    let (_, mut earlier) = loadtest(String::new()).await;
+    assert!(
+        earlier["keep"] == true
+            && earlier["server"]["replayMicrosecondsPerFrame"].as_f64() > Some(0.0),
+        "{earlier}"
+    );
+    earlier["bytesPerFrame"] = 100.into();
+    let folder = TempDir::new().unwrap();
+    // As PowerShell saves it.
+    let utf16 = format!("\u{feff}{earlier:#}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect::<Vec<_>>();
+    std::fs::write(folder.path().join("earlier.json"), utf16).unwrap();
+    let run = |flags: &str| {
+        let flags = format!("{SMALL} --duration 5 --baseline earlier.json {flags}");
+        outcome(tickpit().current_dir(&folder).args(flags.split(' ')).output().unwrap())
+    };
+    let (code, stdout, _) = run("--junit out.xml");
+    assert!(code == 1 && stdout.contains("the bytes per frame rose from 100.0 to"), "{stdout}");
+    let xml = std::fs::read_to_string(folder.path().join("out.xml")).unwrap();
+    assert!(
+        xml.contains(r#"<failure message="the bytes per frame rose"#)
+            && xml.contains(r#"name="protocol""#),
+        "{xml}"
+    );
+    let (code, _, stderr) = run("--compact");
+    assert!(
+        code == 2 && stderr.contains("its `compact` is false, and this run's is true"),
+        "{stderr}"
+    );
 }

@@ -24,6 +24,11 @@ serviceMonitor:
 prometheusRule:
   enabled: true
 
+loadTest:
+  run: first
+  generators: 2
+  args: [--players=16, --ramp=0, --duration=2]
+
 extraEnv:
   - { name: TICKPIT_ARENAS, value: /arenas }
   - { name: TICKPIT_KEEP_DAYS, value: "30" }

@@ -121,3 +121,15 @@ tests:
         exp_samples:
           - { labels: '{alertname="TickpitLoadHigh", instance="busy"}', value: 1 }
           - { labels: '{alertname="TickpitDiskLow", instance="low"}', value: 1 }
+
+  - name: replays that fall behind fire, and a burst that is worked off does not
+    interval: 1m
+    input_series:
+      - { series: 'up{job="tickpit", instance="a"}', values: 1x20 }
+      - { series: 'tickpit_replay_backlog_seconds{job="tickpit", instance="behind"}', values: 0+20x20 }
+      - { series: 'tickpit_replay_backlog_seconds{job="tickpit", instance="burst"}', values: 0x14 0+60x5 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - { labels: '{alertname="TickpitReplaysBehind", instance="behind"}', value: 1 }

@@ -92,6 +92,7 @@ fn lobby(address: &str) -> Router<Arc<Frames>> {
     let template = json!({
         "name": "loadtest", "description": "", "mode": "sandbox", "scenario": false,
         "clock": "realtime", "maxPlayers": 8, "teams": [], "mapWidth": 64, "mapHeight": 64,
+        "timeLimitSeconds": 120,
     });
     let summary = json!({
         "arenaId": "floor", "name": "", "mode": "sandbox", "clock": "realtime", "maxPlayers": 8,

@@ -20,12 +20,18 @@ pub fn product() -> Command {
     Command::new(env!("CARGO_BIN_EXE_tickpit"))
 }
 
+fn thousand_players() -> Plan {
+    Plan { players: 1000, ramp: RAMP, duration: DURATION, keep: true, ..Plan::default() }
+}
+
 pub fn standard_load(cores: &Cores) -> Outcome<Vec<Row>> {
-    let plan = Plan { players: 1000, ramp: RAMP, duration: DURATION, ..Plan::default() };
+    let plan = thousand_players();
     // The floor runs before and after, in case the machine's speed drifts.
     let before = floor_cost(cores, &plan, FLOOR_FRAME_BYTES)?;
     let (many, cost) = product_cost(cores, &plan)?;
     let floor = before.midpoint(floor_cost(cores, &plan, FLOOR_FRAME_BYTES)?);
+    let replays = many.server.as_ref().and_then(|server| server.replay_microseconds_per_frame);
+    let replays = replays.ok_or("the replays were not all made")?;
     let (_, few_cost) = product_cost(cores, &Plan { players: 100, ..plan })?;
     let memory = many.server.as_ref().and_then(|server| server.memory_bytes_per_player);
     let timing = |measure, times: tickpit_loadtest::Percentiles, most| Row {
@@ -37,9 +43,16 @@ pub fn standard_load(cores: &Cores) -> Outcome<Vec<Row>> {
     };
     Ok(vec![
         Row {
-            measure: "CPU per frame with 1,000 players",
+            measure: "CPU per frame with 1,000 players, replays included",
             measured: beside_floor(cost, many.bytes_per_frame, floor),
             figure: cost / floor,
+            unit: " x",
+            required: Bound::AtMost(2.1),
+        },
+        Row {
+            measure: "The same without replays",
+            measured: format!("replays take {replays:.1} µs"),
+            figure: (cost - replays) / floor,
             unit: " x",
             required: Bound::AtMost(2.5),
         },
@@ -65,6 +78,31 @@ pub fn standard_load(cores: &Cores) -> Outcome<Vec<Row>> {
             figure: cost / few_cost,
             unit: " x",
             required: Bound::AtMost(1.25),
+        },
+    ])
+}
+
+/// With fewer players, since inflating a thousand streams would take more than the players' core.
+pub fn compact(cores: &Cores) -> Outcome<Vec<Row>> {
+    let plan = Plan { players: 800, duration: DURATION / 2, ..thousand_players() };
+    let (plain, before) = product_cost(cores, &plan)?;
+    let (compact, cost) = product_cost(cores, &Plan { compact: true, ..plan.clone() })?;
+    let plain_cost = before.midpoint(product_cost(cores, &plan)?.1);
+    let (bytes, plain_bytes) = (compact.socket_bytes_per_frame, plain.socket_bytes_per_frame);
+    Ok(vec![
+        Row {
+            measure: "Socket bytes with `compact=1`",
+            measured: format!("{bytes} for each frame; without it, {plain_bytes}"),
+            figure: 100.0 * bytes / plain_bytes,
+            unit: "%",
+            required: Bound::AtMost(12.5),
+        },
+        Row {
+            measure: "CPU per frame with `compact=1`",
+            measured: format!("{cost:.1} µs; without it, {plain_cost:.1} µs"),
+            figure: cost / plain_cost,
+            unit: " x",
+            required: Bound::AtMost(1.7),
         },
     ])
 }
@@ -99,7 +137,8 @@ pub fn require_standard_load(report: &Report) -> Outcome<()> {
 fn floor_cost(cores: &Cores, plan: &Plan, frame_bytes: f64) -> Outcome<f64> {
     let mut program = Command::new(std::env::current_exe()?);
     program.env(floor::FRAME_BYTES, frame_bytes.to_string());
-    let (report, cost) = load(program, cores, &Plan { duration: DURATION / 3, ..plan.clone() })?;
+    let (report, cost) =
+        load(program, cores, &Plan { duration: DURATION / 3, keep: false, ..plan.clone() })?;
     let commands_due = f64::from(plan.players) * plan.commands_per_second * report.duration_seconds;
     if report.errors > 0 || (report.commands_sent as f64) < 0.95 * commands_due {
         return Err(format!("the floor did not get the same load: {:?}", report.rows()).into());

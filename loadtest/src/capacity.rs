@@ -72,12 +72,12 @@ pub(crate) async fn search(
                 }
             }
         }
-        match next_trial(best.as_ref().map_or(0, |best| best.players), too_many) {
+        match next_trial(best.as_ref().map_or(0, |best| best.plan.players), too_many) {
             Some(next) => players = next,
             None => break failure.filter(|_| best.is_none()),
         }
     };
-    let players = best.as_ref().map_or(0, |best| best.players);
+    let players = best.as_ref().map_or(0, |best| best.plan.players);
     let report = last_failure.or(best).expect("the first trial gave a report or an error");
     Ok(Report { capacity: Some(Capacity { players, limited_by, trials }), ..report })
 }
@@ -91,7 +91,7 @@ fn next_trial(passed: u32, failed: Option<u32>) -> Option<u32> {
 impl Trial {
     fn of(report: &Report) -> Self {
         Self {
-            players: report.players,
+            players: report.plan.players,
             passed: report.passed,
             failures: report.failures.clone(),
             frame_gap_p99_ms: report.frame_gap_ms.p99,

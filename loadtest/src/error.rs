@@ -13,7 +13,9 @@ pub enum LoadError {
     )]
     WrongToken,
     #[error("{0}")]
-    Arena(String),
+    Plan(String),
+    #[error("{0}")]
+    Meeting(String),
     #[error(
         "{players} players need {needed} open files, and the limit is {limit}; raise it with \
          `ulimit -n {needed}`, or use fewer --players"

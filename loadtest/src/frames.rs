@@ -18,6 +18,8 @@ pub(crate) struct Mail {
     pub is_live: bool,
     pub has_ended: bool,
     pub tick: u64,
+    /// On the lockstep clock, the next turn and whether it waits for this player.
+    pub turn: Option<(u64, bool)>,
     pub is_alive: bool,
     /// The earlier commands' results, and the latest one's.
     pub results: [Vec<ResultPart>; 2],
@@ -41,6 +43,8 @@ struct State {
     phase: Phase,
     tick: u64,
     frame_id: u64,
+    turn: Option<u64>,
+    awaiting_you: Option<bool>,
 }
 
 /// In the order of [`FINDERS`], whose patterns end at the start of the value.
@@ -121,7 +125,7 @@ impl FrameReader {
         if tail[1..].iter().any(|&byte| byte != b'}') {
             return None;
         }
-        let State { phase, tick, frame_id } = Key::State.value(head)?;
+        let State { phase, tick, frame_id, turn, awaiting_you } = Key::State.value(head)?;
         let me = Key::Me.seek(head)?;
         let rest = &me[FINDERS[Key::Results as usize].find(me)?..];
         let earlier = Key::Earlier.seek(rest).map_or(Some(Vec::new()), |_| Key::Earlier.list(rest));
@@ -129,6 +133,7 @@ impl FrameReader {
             is_live: phase == Phase::Live,
             has_ended: phase == Phase::Ended,
             tick,
+            turn: turn.zip(awaiting_you),
             is_alive: Key::Alive.seek(me)?.starts_with(b":true"),
             results: [earlier?, Key::Results.list(rest)?],
             notices: Key::Notices.list(rest)?,

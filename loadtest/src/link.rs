@@ -4,22 +4,16 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use futures_util::future::BoxFuture;
-use tickpit_client::{
-    Buffers, Client, ClientError, Stream, compact_text, parse_frame_reply, parse_message,
-};
+use tickpit_client::{Client, ClientError, Stream, compact_text, parse_frame_reply, parse_message};
 use tickpit_protocol::{
     Command, CommandId, ErrorCode, FrameOptions, Joined, RequestId, ServerMessage, TilesMode,
 };
 
 use crate::{
     Plan, Transport,
+    delay::Delay,
     frames::{FrameReader, Mail},
-    plan::ConnectionStyle,
 };
-
-/// Small enough that the server soon feels a slow reader.
-const SLOW_READERS_SOCKET_BYTES: u32 = 8 * 1024;
-const LARGE_FRAMES_READ_BYTES: usize = 128 * 1024;
 
 pub(crate) enum Incoming {
     /// With its length in bytes.
@@ -48,6 +42,8 @@ pub(crate) struct Requests {
     seat: Arc<Joined>,
     query: String,
     tiles: TilesMode,
+    delay: Delay,
+    bytes_read: u64,
     poll: Option<Call<Vec<u8>>>,
     post: Option<(Option<u64>, Call<CommandId>)>,
     unsent: VecDeque<Command>,
@@ -58,20 +54,14 @@ impl Link {
         client: &Client,
         seat: &Arc<Joined>,
         plan: &Plan,
-        style: ConnectionStyle,
         last_frame_id: u64,
     ) -> Result<Self, ClientError> {
         let tiles = plan.tiles;
         Ok(match plan.transport {
             Transport::Ws => {
-                let socket_bytes = style.reads_slowly.then_some(SLOW_READERS_SOCKET_BYTES);
-                let mut buffers = Buffers { socket_bytes, ..Buffers::default() };
-                if tiles == TilesMode::All && !style.reads_slowly {
-                    buffers.read_bytes = LARGE_FRAMES_READ_BYTES;
-                }
                 let options = FrameOptions { tiles, ..FrameOptions::default() };
                 Self::Socket(Box::new(
-                    Stream::open_with(seat, options, last_frame_id, buffers).await?,
+                    Stream::open_with(seat, options, last_frame_id, &plan.stream_options()).await?,
                 ))
             }
             Transport::Http => Self::Requests(Box::new(Requests {
@@ -79,11 +69,21 @@ impl Link {
                 seat: Arc::clone(seat),
                 query: format!("tiles={tiles}&lastFrameId={last_frame_id}"),
                 tiles,
+                delay: plan.delay(),
+                bytes_read: 0,
                 poll: None,
                 post: None,
                 unsent: VecDeque::new(),
             })),
         })
+    }
+
+    /// The bytes that have come since the last call. Over HTTP those are only the bodies with frames.
+    pub fn take_bytes_read(&mut self) -> u64 {
+        match self {
+            Self::Socket(stream) => stream.take_bytes_read(),
+            Self::Requests(requests) => std::mem::take(&mut requests.bytes_read),
+        }
     }
 
     pub async fn send(&mut self, command: Command) -> Result<(), ClientError> {
@@ -119,7 +119,9 @@ impl Link {
             }
             body = poll => {
                 requests.poll = None;
-                let incoming = Incoming::read(&body?, reader, |text| {
+                let body = body?;
+                requests.bytes_read += body.len() as u64;
+                let incoming = Incoming::read(&body, reader, |text| {
                     Ok(ServerMessage::PlayerFrame { frame: Box::new(parse_frame_reply(text)?) })
                 })?;
                 if let Incoming::Frame(Mail { tick, .. }, _) = &incoming {
@@ -140,14 +142,19 @@ impl Requests {
         if self.poll.is_none() {
             let (client, seat, query) =
                 (self.client.clone(), self.seat.clone(), self.query.clone());
-            self.poll = Some(Box::pin(async move { client.frame_text(&seat, &query).await }));
+            self.poll = Some(Box::pin(
+                self.delay.around(async move { client.frame_text(&seat, &query).await }),
+            ));
         }
         if self.post.is_none()
             && let Some(command) = self.unsent.pop_front()
         {
             let (client, seat) = (self.client.clone(), self.seat.clone());
             let request = number_of(command.request_id.as_ref());
-            self.post = Some((request, Box::pin(async move { client.act(&seat, &command).await })));
+            self.post = Some((
+                request,
+                Box::pin(self.delay.around(async move { client.act(&seat, &command).await })),
+            ));
         }
     }
 }

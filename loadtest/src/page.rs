@@ -17,7 +17,7 @@ const MAX_POINTS: usize = 1200;
 
 type Line = (&'static str, fn(&Second) -> Option<f64>);
 
-const PLOTS: [(&str, &[Line]); 6] = [
+const PLOTS: [(&str, &[Line]); 7] = [
     (
         "Gap between frames, ms",
         &[
@@ -40,6 +40,7 @@ const PLOTS: [(&str, &[Line]); 6] = [
         &[("server", |it| it.server_cores), ("generator", |it| Some(it.generator_cores))],
     ),
     ("Memory, MiB", &[("server", |it| Some(it.server_memory_bytes? / 1048576.0))]),
+    ("Longest wait for a replay, s", &[("server", |it| it.replay_backlog_seconds)]),
     (
         "Errors and violations so far",
         &[("errors", |it| Some(it.errors as f64)), ("violations", |it| Some(it.violations as f64))],

@@ -10,13 +10,15 @@ use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::{
     audit::{Audit, Finding},
-    frames::FrameReader,
+    frames::{FrameReader, Mail},
     link::{Incoming, Link},
     plan::ConnectionStyle,
-    run::SharedState,
     samples::{Meter, Resumptions},
+    shared::SharedState,
 };
 
+/// Longer than any test.
+const NEVER: Duration = Duration::from_secs(1 << 20);
 const SIGNAL_PERIOD: Duration = Duration::from_secs(2);
 const SLOW_READING_PERIOD: Duration = Duration::from_millis(250);
 
@@ -36,6 +38,10 @@ pub(crate) struct Player {
     frame_came: Option<Instant>,
     command_due: Instant,
     signal_due: Instant,
+    /// On the lockstep clock, the latest turn that it has answered or is about to, or else 0.
+    turn: Option<u64>,
+    /// When the match's tick 0 was, going by the freshest frame on this link.
+    tick_zero: Option<Instant>,
 }
 
 /// Why a link was left.
@@ -65,6 +71,8 @@ impl Player {
             frame_came: None,
             command_due: Instant::now(),
             signal_due: Instant::now() + SIGNAL_PERIOD.mul_f64(fastrand::f64()),
+            turn: None,
+            tick_zero: None,
         }
     }
 
@@ -86,7 +94,7 @@ impl Player {
                     }
                 }
             }
-            self.frame_came = None;
+            (self.frame_came, self.tick_zero) = (None, None);
             self.meter.samples().counts.reconnections += 1;
         }
         false
@@ -94,15 +102,16 @@ impl Player {
 
     async fn play_on_a_link(&mut self) -> Result<Infallible, LeaveReason> {
         let SharedState { client, plan, .. } = &*self.shared;
-        let mut link =
-            Link::open(client, &self.seat, plan, self.style, self.reader.last_frame_id).await?;
+        let mut link = Link::open(client, &self.seat, plan, self.reader.last_frame_id).await?;
         for command in self.audit.unacked() {
             link.send(command).await?;
         }
-        let period = Duration::from_secs_f64(1.0 / plan.commands_per_second);
+        let period = plan.command_period();
         let stay = Duration::from_millis(fastrand::u64(STAY_MILLISECONDS));
         let leaves_at = self.style.churns.then(|| Instant::now() + stay);
-        self.command_due = Instant::now() + period.mul_f64(fastrand::f64());
+        if self.turn.is_none() {
+            self.command_due = Instant::now() + period.mul_f64(fastrand::f64());
+        }
         // One timer serves commands, leaving and slow reading: it is set for whichever is first.
         let (mut timer, mut reads_at) = (pin!(sleep_until(self.command_due)), None);
         loop {
@@ -122,15 +131,17 @@ impl Player {
                         self.command(&mut link, period).await?;
                     }
                 }
+                () = self.shared.until_over(), if self.turn.is_some() => {}
                 incoming = link.next(&mut self.reader), if reads_at.is_none() => {
                     let incoming = incoming?;
                     if self.style.reads_slowly && matches!(incoming, Incoming::Frame(..)) {
                         reads_at = (!self.shared.is_over()).then(|| Instant::now() + SLOW_READING_PERIOD);
                     }
-                    self.take(incoming)?;
+                    self.take(incoming, link.take_bytes_read())?;
                 }
             }
-            if self.shared.is_over() && self.audit.is_settled() {
+            // The others have stopped answering, so a lockstep turn would never run.
+            if self.shared.is_over() && (self.audit.is_settled() || self.turn.is_some()) {
                 return Err(LeaveReason::TestEnded);
             }
         }
@@ -138,8 +149,8 @@ impl Player {
 
     async fn command(&mut self, link: &mut Link, period: Duration) -> Result<(), ClientError> {
         let due = self.command_due;
-        self.command_due += period;
-        if self.frame_came.is_none() || self.shared.is_over() {
+        self.command_due += if self.turn.is_some() { NEVER } else { period };
+        if (self.frame_came.is_none() && self.turn.is_none()) || self.shared.is_over() {
             return Ok(());
         }
         let actions = self.reader.frame().and_then(|mut frame| {
@@ -155,14 +166,40 @@ impl Player {
         {
             let mut samples = self.meter.samples();
             samples.counts.commands += 1;
-            samples.send_delays.extend(self.style.is_steady().then(|| due.elapsed()));
+            samples.send_delays.extend(self.style.is_timed.then(|| due.elapsed()));
         }
         link.send(command).await
     }
 
-    fn take(&mut self, incoming: Incoming) -> Result<(), LeaveReason> {
+    /// In lockstep a command is due once for each turn that waits for one.
+    fn follow_turns(&mut self, mail: &Mail) {
+        let Some((turn, is_awaited)) = mail.turn else { return };
+        if self.turn.is_none() {
+            (self.turn, self.command_due) = (Some(0), Instant::now() + NEVER);
+        }
+        if is_awaited && self.turn.replace(turn) != Some(turn) {
+            self.command_due = self.shared.next_turn_of(&self.seat.arena_id);
+        }
+    }
+
+    /// How long ago a real-time frame was made, less the time that the freshest one took to come.
+    fn age_of(&mut self, mail: &Mail) -> Option<Duration> {
+        let implied = Instant::now().checked_sub(Duration::from_secs_f64(seconds(mail.tick)));
+        let implied = implied.filter(|_| mail.is_live && mail.turn.is_none());
+        self.tick_zero = implied.map(|implied| self.tick_zero.unwrap_or(implied).min(implied));
+        Some(implied? - self.tick_zero?)
+    }
+
+    fn take(&mut self, incoming: Incoming, socket_bytes: u64) -> Result<(), LeaveReason> {
+        let mut age = None;
+        if let Incoming::Frame(mail, _) = &incoming {
+            self.follow_turns(mail);
+            age = self.style.reads_slowly.then(|| self.age_of(mail)).flatten();
+        }
         let mut samples = self.meter.samples();
-        let is_steady = self.style.is_steady();
+        samples.frame_ages.extend(age);
+        samples.counts.socket_bytes += socket_bytes;
+        let ConnectionStyle { is_timed: is_steady, is_in_league, .. } = self.style;
         let has_ended = matches!(&incoming, Incoming::Frame(mail, _) if mail.has_ended);
         match incoming {
             Incoming::Frame(mail, bytes) => {
@@ -170,6 +207,7 @@ impl Player {
                 samples.counts.frames += 1;
                 samples.counts.frame_bytes += bytes as u64;
                 samples.counts.frames_alive += u64::from(mail.is_alive);
+                samples.counts.league_frames += u64::from(is_in_league);
                 samples.counts.steady_frames += u64::from(is_steady);
                 let earlier = std::mem::replace(&mut self.frame_came, is_live.then_some(now));
                 let earlier = earlier.filter(|_| is_live && is_steady);
@@ -192,6 +230,7 @@ impl Player {
                 Finding::Answered { due, at } => {
                     samples.counts.results += 1;
                     samples.latencies.extend(is_steady.then(|| at - due));
+                    samples.league_latencies.extend(is_in_league.then(|| at - due));
                 }
                 Finding::SignalArrived => samples.counts.signals += 1,
                 Finding::HitArrived => samples.counts.hits += 1,

@@ -1,14 +1,13 @@
 //! A group of players that stay together: it opens an arena, plays its match, and opens the next.
 
 use std::{
-    ops::Range,
     sync::{Arc, atomic::Ordering},
     time::Duration,
 };
 
-use serde_json::json;
+use futures_util::future::join;
 use tickpit_client::ClientError;
-use tickpit_protocol::{ErrorCode, JoinRequest, Joined};
+use tickpit_protocol::{JoinRequest, Joined};
 use tokio::{
     task::JoinSet,
     time::{sleep, timeout},
@@ -16,9 +15,12 @@ use tokio::{
 
 use crate::{
     audit::{Audit, DealtHits, SentSignals},
+    groups::Group,
+    plan::ConnectionStyle,
     player::Player,
-    run::SharedState,
     samples::Meter,
+    shared::SharedState,
+    spectator::Spectator,
 };
 
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
@@ -28,8 +30,7 @@ const LINGER: Duration = Duration::from_secs(10);
 
 pub(crate) struct PlayerGroup {
     pub shared: Arc<SharedState>,
-    /// The indexes of the group's players among all of the test's players.
-    pub players: Range<u32>,
+    pub group: Group,
     pub meter: Meter,
 }
 
@@ -37,7 +38,7 @@ impl PlayerGroup {
     pub async fn play(self) {
         let (mut endings, mut is_first) = (JoinSet::new(), true);
         while !self.shared.is_over() {
-            let (arena_id, seats) = match self.open().await {
+            let (arena_id, seats) = match self.open(is_first).await {
                 Ok(opened) => opened,
                 Err(error) => {
                     self.meter.samples().error_log.note_error(error.kind(), &error);
@@ -47,7 +48,15 @@ impl PlayerGroup {
             };
             let was_waiting = std::mem::take(&mut is_first);
             self.shared.groups_waiting.fetch_sub(was_waiting.into(), Ordering::Relaxed);
-            let mut players = self.seat(seats);
+            let mut players = play_seats(&self.shared, seats, &self.group.styles, &self.meter);
+            let mut spectators = JoinSet::new();
+            for _ in 0..self.group.spectators {
+                let (shared, meter) = (Arc::clone(&self.shared), self.meter.clone());
+                let is_timed = self.group.keeps_pace;
+                spectators.spawn(
+                    Spectator { shared, arena_id: Arc::clone(&arena_id), meter, is_timed }.watch(),
+                );
+            }
             // The next match opens at the first news of the end, so that the load does not dip.
             while let Some(outcome) = players.join_next().await {
                 if outcome.is_ok_and(|has_match_ended| has_match_ended) {
@@ -57,7 +66,7 @@ impl PlayerGroup {
             }
             let shared = Arc::clone(&self.shared);
             endings.spawn(async move {
-                _ = timeout(LINGER, players.join_all()).await;
+                _ = timeout(LINGER, join(players.join_all(), spectators.join_all())).await;
                 _ = shared.remove_arena(&arena_id).await;
             });
             while endings.try_join_next().is_some() {}
@@ -65,30 +74,15 @@ impl PlayerGroup {
         endings.join_all().await;
     }
 
-    fn seat(&self, seats: Vec<Joined>) -> JoinSet<bool> {
-        let sent_signals = SentSignals::new(seats.iter().map(|seat| seat.team.clone()).collect());
-        let dealt_hits = DealtHits::new(seats.iter().map(|seat| Arc::clone(&seat.player_id)));
-        let playing = seats.into_iter().zip(self.players.clone()).enumerate();
-        playing
-            .map(|(place, (seat, player))| {
-                let (shared, audit) = (
-                    Arc::clone(&self.shared),
-                    Audit::new(sent_signals.audit_for(place), dealt_hits.audit_for(place)),
-                );
-                let style = shared.plan.style_of(player);
-                Player::new(shared, seat, style, self.meter.clone(), audit).play()
-            })
-            .collect()
-    }
-
     /// Creates an arena, seats the players and starts the match.
-    async fn open(&self) -> Result<(Arc<str>, Vec<Joined>), ClientError> {
-        let (arena_id, join_code, reserved) = self.shared.create_arena().await?;
+    async fn open(&self, is_first: bool) -> Result<(Arc<str>, Vec<Joined>), ClientError> {
+        let (arena_id, join_code, reserved) =
+            self.shared.create_arena(self.shared.plan.arena_of(&self.group, is_first)).await?;
         let SharedState { client, .. } = &*self.shared;
         let seating = async {
             let mut seats = reserved;
-            seats.truncate(self.players.len());
-            for player in self.players.clone().skip(seats.len()) {
+            seats.truncate(self.group.players.len());
+            for player in self.group.players.clone().skip(seats.len()) {
                 let (gaii, join_code) = (format!("load-{}", player + 1), Some(join_code.clone()));
                 seats.push(
                     client.join(&arena_id, &JoinRequest { gaii, team: None, join_code }).await?,
@@ -106,28 +100,18 @@ impl PlayerGroup {
     }
 }
 
-impl SharedState {
-    /// Creates an arena. Returns its id, its join code, which keeps strangers out, and any reserved
-    /// seats.
-    pub async fn create_arena(&self) -> Result<(Arc<str>, String, Vec<Joined>), ClientError> {
-        let join_code = format!("{:016x}", fastrand::u64(..));
-        let arena = json!({
-            "template": self.plan.arena,
-            "clock": "realtime",
-            "keep": false,
-            "lobbySeconds": 600,
-            "joinCode": join_code,
-        });
-        let created = self.client.create_arena(&arena).await?;
-        self.arenas.lock().insert(created.arena_id.clone());
-        Ok((created.arena_id, join_code, created.seats.unwrap_or_default()))
-    }
-
-    pub async fn remove_arena(&self, arena_id: &str) -> Result<(), ClientError> {
-        match self.client.delete_arena(arena_id).await {
-            Err(error) if error.code() != Some(ErrorCode::NotFound) => return Err(error),
-            _ => self.arenas.lock().remove(arena_id),
-        };
-        Ok(())
-    }
+/// Starts a player in each of these seats of one match. Each ends in whether it saw the match end.
+pub(crate) fn play_seats(
+    shared: &Arc<SharedState>,
+    seats: Vec<Joined>,
+    styles: &[ConnectionStyle],
+    meter: &Meter,
+) -> JoinSet<bool> {
+    let sent_signals = SentSignals::new(seats.iter().map(|seat| seat.team.clone()).collect());
+    let dealt_hits = DealtHits::new(seats.iter().map(|seat| Arc::clone(&seat.player_id)));
+    let play = |(place, (seat, &style))| {
+        let audit = Audit::new(sent_signals.audit_for(place), dealt_hits.audit_for(place));
+        Player::new(Arc::clone(shared), seat, style, meter.clone(), audit).play()
+    };
+    seats.into_iter().zip(styles).enumerate().map(play).collect()
 }

@@ -1,59 +1,39 @@
 //! What a test found, and whether that is a pass. The field names are the output of `--json`, so
 //! add fields but never rename them.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tickpit_geometry::round3;
-use tickpit_protocol::{BotKind, STEP_SECONDS, TilesMode};
 
 use crate::{
-    Capacity, Plan, Resumptions, ServerReading, Transport,
+    Capacity, Plan, Resumptions, Second,
     audit::Violation,
-    samples::{ErrorLog, Total},
+    checks::Check,
+    measured::{Measured, ServerSample},
+    samples::ErrorLog,
 };
 
-/// Past either of these limits, the figures say more about the players' machine than about the
-/// server.
-const BUSY_GENERATOR_SHARE: f64 = 0.9;
-const LATE_GENERATOR_MS: f64 = 25.0;
+/// A backlog grows if at its lowest in the last third of a test it is this much above its lowest in the first.
+const BACKLOG_GROWTH_SECONDS: f64 = 3.0;
 
-#[derive(Debug, Clone, Copy, Serialize)]
+/// All that a report is worked out from. It can be read back from that of one generator among several.
+#[derive(Default, Deserialize)]
+pub(crate) struct Findings {
+    #[serde(rename = "samples")]
+    pub measured: Measured,
+    #[serde(flatten)]
+    pub error_log: ErrorLog,
+    pub timeline: Vec<Second>,
+    #[serde(rename = "interrupted")]
+    pub is_interrupted: bool,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Percentiles {
     pub p50: f64,
     pub p99: f64,
     pub max: f64,
-}
-
-/// About one second of a test.
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Second {
-    /// When this second ended, from the start of the ramp.
-    pub at_seconds: f64,
-    pub is_ramp: bool,
-    pub frames_per_second: f64,
-    pub frame_gap_ms: Percentiles,
-    pub command_latency_ms: Percentiles,
-    pub generator_cores: f64,
-    pub server_cores: Option<f64>,
-    pub server_memory_bytes: Option<f64>,
-    /// These two are totals so far.
-    pub errors: u64,
-    pub violations: u64,
-}
-
-/// What was measured after the ramp.
-#[derive(Default)]
-pub(crate) struct Measured {
-    pub total: Total,
-    pub length: Duration,
-    pub own_cpu_time: Duration,
-    pub first_reading: Option<ServerReading>,
-    pub last_reading: Option<ServerReading>,
-    pub is_interrupted: bool,
-    /// Unlike the other fields, the timeline includes the ramp.
-    pub timeline: Vec<Second>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -62,26 +42,29 @@ pub struct Report {
     pub passed: bool,
     /// Why it did not pass.
     pub failures: Vec<String>,
+    #[serde(skip)]
+    pub(crate) checks: Vec<Check>,
     pub interrupted: bool,
-    pub players: u32,
+    #[serde(flatten)]
+    pub plan: Plan,
+    /// Fewer than the plan's, for one generator among several.
+    pub players_driven: u32,
     /// The players that neither churn nor read slowly. Delivery, gaps and latency are measured only
     /// for them.
     pub steady_players: u32,
     pub arenas: u32,
-    pub arena: String,
-    pub bot: BotKind,
-    pub transport: Transport,
-    pub tiles: TilesMode,
-    pub command_rate: f64,
     pub duration_seconds: f64,
-    pub max_p99_ms: f64,
     pub frames_received: u64,
     pub frames_per_second_per_player: f64,
     pub delivered_fraction: Option<f64>,
     pub bytes_per_frame: f64,
+    /// With acks and pings, after any compression.
+    pub socket_bytes_per_frame: f64,
     pub alive_fraction: f64,
     pub frame_gap_ms: Percentiles,
     pub command_latency_ms: Percentiles,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slow_readers_frame_age_ms: Option<Percentiles>,
     pub commands_sent: u64,
     pub results_checked: u64,
     pub signals_checked: u64,
@@ -90,17 +73,53 @@ pub struct Report {
     pub matches_ended: u64,
     pub resumptions: Resumptions,
     pub errors: u64,
-    pub errors_by_kind: BTreeMap<&'static str, u64>,
+    pub errors_by_kind: BTreeMap<String, u64>,
     pub violations: u64,
     pub violations_by_kind: BTreeMap<Violation, u64>,
     pub examples: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spectating: Option<Spectating>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub league: Option<LeaguePlay>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replay_backlog: Option<ReplayBacklog>,
     pub generator: GeneratorUse,
-    /// Absent if the server's `/metrics` could not be read, or are of one node among several.
+    /// Absent if the server's `/metrics` could not be read or are of one node among several, and for one generator
+    /// among several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub server: Option<ServerUse>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub capacity: Option<Capacity>,
     pub timeline: Vec<Second>,
+    /// What a merge needs of one generator among several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) samples: Option<Measured>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Spectating {
+    pub messages_received: u64,
+    pub socket_bytes_per_message: f64,
+    pub gap_ms: Percentiles,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LeaguePlay {
+    /// How often an account was given a match, and how long it had waited, over the whole run.
+    pub seatings: u64,
+    pub queue_wait_ms: Percentiles,
+    pub frames_received: u64,
+    pub command_latency_ms: Percentiles,
+}
+
+/// How long the oldest match with no replay had waited for one.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ReplayBacklog {
+    pub max_seconds: f64,
+    pub is_growing: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -115,8 +134,13 @@ pub struct GeneratorUse {
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ServerUse {
+    /// What the load needs for good. A match's replay is made after it, so a short test would miss that cost if
+    /// this were only what was used meanwhile.
     pub cores: f64,
+    pub threads: Option<f64>,
     pub cpu_microseconds_per_frame: f64,
+    /// The part of that which makes replays.
+    pub replay_microseconds_per_frame: Option<f64>,
     pub memory_bytes: Option<f64>,
     /// The growth in the server's memory since before the test, per player.
     pub memory_bytes_per_player: Option<f64>,
@@ -130,54 +154,37 @@ fn share(part: f64, whole: f64) -> f64 {
 
 impl Report {
     pub(crate) fn new(
-        plan: &Plan,
-        arenas: u32,
-        idle: Option<ServerReading>,
-        measured: Measured,
-        error_log: ErrorLog,
+        plan: Plan,
+        Findings { measured, error_log, timeline, is_interrupted }: Findings,
     ) -> Self {
-        let (counts, seconds) = (&measured.total.counts, measured.length.as_secs_f64());
-        let (frames, players) = (counts.frames as f64, f64::from(plan.players));
-        let steady_players = plan.steady_players();
-        let steady_frames_due = f64::from(steady_players) * seconds / STEP_SECONDS;
-        let server = measured.first_reading.zip(measured.last_reading).and_then(|(first, last)| {
-            let cores = last.cores_since(&first)?;
-            let growth = last.memory_bytes.zip(idle.and_then(|idle| idle.memory_bytes));
-            Some(ServerUse {
-                cores: round3(cores),
-                cpu_microseconds_per_frame: share(cores * seconds * 1e6, frames),
-                memory_bytes: last.memory_bytes,
-                memory_bytes_per_player: growth.map(|(now, idle)| ((now - idle) / players).round()),
-                slowed_seconds: round3(last.slowed_seconds - first.slowed_seconds),
-            })
-        });
-        let cores = share(measured.own_cpu_time.as_secs_f64(), seconds);
-        let threads = tokio::runtime::Handle::current().metrics().num_workers();
-        let send_delay_ms = measured.total.send_delays.percentiles();
-        let is_bottleneck =
-            cores > BUSY_GENERATOR_SHARE * threads as f64 || send_delay_ms.p99 > LATE_GENERATOR_MS;
+        let (total, counts, seconds) =
+            (&measured.after_ramp, &measured.after_ramp.counts, measured.seconds);
+        let (frames, steady_players) = (counts.frames as f64, measured.steady_players);
+        let steady_frames_due = f64::from(steady_players) * seconds / plan.frame_seconds();
+        let per_frame = |count: u64| share(count as f64, frames);
         let mut report = Self {
-            passed: false,
+            passed: true,
             failures: Vec::new(),
-            interrupted: measured.is_interrupted,
-            players: plan.players,
+            checks: Vec::new(),
+            interrupted: is_interrupted,
+            players_driven: measured.players,
             steady_players,
-            arenas,
-            arena: plan.arena.clone(),
-            bot: plan.bot,
-            transport: plan.transport,
-            tiles: plan.tiles,
-            command_rate: plan.commands_per_second,
+            arenas: measured.arenas,
             duration_seconds: round3(seconds),
-            max_p99_ms: plan.max_p99_ms,
             frames_received: counts.frames,
-            frames_per_second_per_player: share(frames, players * seconds),
+            frames_per_second_per_player: share(
+                frames - counts.league_frames as f64,
+                f64::from(measured.players) * seconds,
+            ),
             delivered_fraction: (steady_players > 0)
                 .then(|| share(counts.steady_frames as f64, steady_frames_due).min(1.0)),
-            bytes_per_frame: share(counts.frame_bytes as f64, frames).round(),
-            alive_fraction: share(counts.frames_alive as f64, frames),
-            frame_gap_ms: measured.total.frame_gaps.percentiles(),
-            command_latency_ms: measured.total.latencies.percentiles(),
+            bytes_per_frame: per_frame(counts.frame_bytes).round(),
+            socket_bytes_per_frame: per_frame(counts.socket_bytes).round(),
+            alive_fraction: per_frame(counts.frames_alive),
+            frame_gap_ms: total.frame_gaps.percentiles(),
+            command_latency_ms: total.latencies.percentiles(),
+            slow_readers_frame_age_ms: (!total.frame_ages.is_empty())
+                .then(|| total.frame_ages.percentiles()),
             commands_sent: counts.commands,
             results_checked: counts.results,
             signals_checked: counts.signals,
@@ -190,161 +197,78 @@ impl Report {
             violations: error_log.violations.values().sum(),
             violations_by_kind: error_log.violations,
             examples: error_log.examples,
-            generator: GeneratorUse { cores, threads, send_delay_ms, is_bottleneck },
-            server,
+            spectating: (plan.part.as_ref().map_or(0, |part| part.index) < plan.spectators).then(
+                || Spectating {
+                    messages_received: counts.spectator_messages,
+                    socket_bytes_per_message: share(
+                        counts.spectator_socket_bytes as f64,
+                        counts.spectator_messages as f64,
+                    )
+                    .round(),
+                    gap_ms: total.spectator_gaps.percentiles(),
+                },
+            ),
+            league: (plan.league_accounts > 0).then(|| LeaguePlay {
+                seatings: measured.whole_run.counts.league_seatings,
+                queue_wait_ms: measured.whole_run.queue_waits.percentiles(),
+                frames_received: counts.league_frames,
+                command_latency_ms: total.league_latencies.percentiles(),
+            }),
+            replay_backlog: ReplayBacklog::of(&timeline),
+            generator: GeneratorUse {
+                cores: round3(measured.generator_cores),
+                threads: measured.generator_threads,
+                send_delay_ms: total.send_delays.percentiles(),
+                is_bottleneck: measured.is_bottleneck,
+            },
+            server: measured
+                .server
+                .filter(|_| plan.part.is_none())
+                .map(|it| ServerUse::of(it, &measured)),
             capacity: None,
-            timeline: measured.timeline,
+            timeline,
+            samples: plan.part.is_some().then_some(measured),
+            plan,
         };
-        report.failures = report.judge(plan);
-        report.passed = report.failures.is_empty();
+        report.judge();
         report
     }
+}
 
-    fn judge(&self, plan: &Plan) -> Vec<String> {
-        let mut failures = Vec::new();
-        if self.violations > 0 {
-            failures.push(format!("the server broke the protocol {} times", self.violations));
-        }
-        if self.frames_received == 0 {
-            failures.push("no frame came after the ramp".into());
-        } else if let Some(part) = self.delivered_fraction.filter(|&it| it < plan.min_delivered) {
-            let (part, least) = (100.0 * part, 100.0 * plan.min_delivered);
-            failures.push(format!("{part:.1}% of the frames came, and {least}% should"));
-        }
-        if self.results_checked == 0 && self.commands_sent > u64::from(self.players) {
-            failures.push("no command got a result".into());
-        }
-        for (what, times) in
-            [("frame gap", self.frame_gap_ms), ("latency", self.command_latency_ms)]
-        {
-            if times.p99 > plan.max_p99_ms {
-                failures.push(format!(
-                    "the p99 {what} is {} ms, over {} ms",
-                    times.p99, plan.max_p99_ms
-                ));
-            }
-        }
-        failures
-    }
-
-    /// The outcome, in one line.
-    pub fn verdict(&self) -> String {
-        let players = self.players;
-        match &self.capacity {
-            _ if !self.passed => {
-                format!("FAILED with {players} players: {}", self.failures.join("; "))
-            }
-            Some(capacity) => capacity.verdict(),
-            None if self.interrupted => {
-                format!("PASSED until it was interrupted, with {players} players")
-            }
-            None => format!(
-                "PASSED: the server kept up with {players} players, and broke no rule of the protocol"
-            ),
-        }
-    }
-
-    /// What a reader must know before trusting the figures.
-    pub fn warning(&self) -> Option<String> {
-        let GeneratorUse { cores, threads, send_delay_ms, is_bottleneck } = &self.generator;
-        is_bottleneck.then(|| {
-            format!(
-                "The generator was the bottleneck, so the server may be faster than this shows: it \
-                 used {cores:.2} of {threads} cores, and its p99 command left {} ms late. Use fewer \
-                 players, or run it on a machine of its own with --url.",
-                send_delay_ms.p99
-            )
-        })
-    }
-
-    /// The figures as people read them: a name and a text for each.
-    pub fn rows(&self) -> Vec<(&'static str, String)> {
-        let times = |times: &Percentiles| match self.steady_players {
-            0 => "not timed: every player churns or reads slowly".into(),
-            _ => format!("p50 {} ms, p99 {} ms, max {} ms", times.p50, times.p99, times.max),
-        };
-        let transport = if self.transport == Transport::Ws { "WebSocket" } else { "HTTP" };
-        let delivered = self.delivered_fraction.map(|it| format!(", {:.2}% delivered", 100.0 * it));
-        let mut rows = vec![
-            (
-                "Load",
-                format!(
-                    "{} players in {} arenas of `{}`, for {:.0} s",
-                    self.players, self.arenas, self.arena, self.duration_seconds
-                ),
-            ),
-            (
-                "Each player",
-                format!(
-                    "`{}` over {transport}, tiles={}, {} commands a second; {:.0}% alive",
-                    self.bot,
-                    self.tiles,
-                    self.command_rate,
-                    100.0 * self.alive_fraction
-                ),
-            ),
-            (
-                "Frames",
-                format!(
-                    "{:.2} a second for each player, {} bytes each{}",
-                    self.frames_per_second_per_player,
-                    self.bytes_per_frame,
-                    delivered.unwrap_or_default()
-                ),
-            ),
-            ("Frame gap", times(&self.frame_gap_ms)),
-            ("Command latency", times(&self.command_latency_ms)),
-            (
-                "Checked",
-                format!(
-                    "{} frames, {} results, {} signals and {} hits, through {} reconnections and {} ends of matches",
-                    self.frames_received,
-                    self.results_checked,
-                    self.signals_checked,
-                    self.hits_checked,
-                    self.reconnections,
-                    self.matches_ended
-                ),
-            ),
-            ("Errors", by_kind(self.errors, &self.errors_by_kind)),
-            ("Violations", by_kind(self.violations, &self.violations_by_kind)),
-        ];
-        if let Resumptions { count: count @ 1.., max_rewind_seconds, max_silence_seconds } =
-            self.resumptions
-        {
-            let worst = format!(
-                "{max_silence_seconds:.1} s of silence and {max_rewind_seconds:.2} s of rewind"
-            );
-            rows.push(("Resumed", format!("{count} seats, after at most {worst}")));
-        }
-        rows.extend(self.server.as_ref().map(|server| ("Server", server.describe())));
-        let GeneratorUse { cores, threads, .. } = self.generator;
-        rows.push(("Generator", format!("{cores:.2} of {threads} cores")));
-        rows
+impl ReplayBacklog {
+    fn of(timeline: &[Second]) -> Option<Self> {
+        let after_ramp = timeline.iter().filter(|second| !second.is_ramp);
+        let waits: Vec<_> = after_ramp.filter_map(|second| second.replay_backlog_seconds).collect();
+        let (max_seconds, third) =
+            (waits.iter().copied().reduce(f64::max)?, waits.len().div_ceil(3));
+        let lowest = |waits: &[f64]| waits.iter().copied().fold(f64::MAX, f64::min);
+        let growth = lowest(&waits[waits.len() - third..]) - lowest(&waits[..third]);
+        Some(Self { max_seconds, is_growing: growth > BACKLOG_GROWTH_SECONDS })
     }
 }
 
 impl ServerUse {
-    fn describe(&self) -> String {
-        let mut text =
-            format!("{:.2} cores, {:.1} µs a frame", self.cores, self.cpu_microseconds_per_frame);
-        if let Some((all, each)) = self.memory_bytes.zip(self.memory_bytes_per_player) {
-            text += &format!("; {:.0} MiB", all / 1048576.0);
-            // A server that has had a larger load before does not grow.
-            if each >= 1024.0 {
-                text += &format!(", {:.0} KiB more for each player", each / 1024.0);
-            }
+    fn of(sample: ServerSample, measured: &Measured) -> Self {
+        let frames_per_second = share(measured.after_ramp.counts.frames as f64, measured.seconds);
+        let replay_microseconds_per_frame = (sample.replay_cpu_seconds)
+            .map(|seconds| share(seconds * 1e6, measured.whole_run.counts.frames as f64));
+        let cores = replay_microseconds_per_frame.map_or(sample.cores, |each| {
+            sample.cores - sample.replay_cores + each * frames_per_second / 1e6
+        });
+        let growth =
+            sample.memory_bytes.zip(sample.idle_memory_bytes).map(|(now, idle)| now - idle);
+        Self {
+            cores: round3(cores),
+            threads: sample.threads,
+            cpu_microseconds_per_frame: share(cores * 1e6, frames_per_second),
+            replay_microseconds_per_frame,
+            memory_bytes: sample.memory_bytes,
+            memory_bytes_per_player: growth
+                .map(|bytes| (bytes / f64::from(measured.players)).round()),
+            slowed_seconds: round3(sample.slowed_seconds),
         }
-        if self.slowed_seconds > 0.0 {
-            text += &format!("; its matches lost {:.1} s in all", self.slowed_seconds);
-        }
-        text
     }
 }
 
-fn by_kind(total: u64, kinds: &BTreeMap<impl Serialize, u64>) -> String {
-    let name = |kind| serde_json::json!(kind).as_str().unwrap_or_default().to_owned();
-    let kinds: Vec<_> =
-        kinds.iter().map(|(kind, count)| format!("{count} {}", name(kind))).collect();
-    if total == 0 { "none".into() } else { kinds.join(", ") }
-}
+#[cfg(test)]
+mod tests;

@@ -1,30 +1,30 @@
 //! One test from end to end: the checks before it, the ramp, the measuring, and the clearing up.
 
 use std::{
-    collections::BTreeSet,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, AtomicU32, Ordering},
-    },
-    time::Duration,
+    sync::{Arc, atomic::Ordering},
+    time::{Duration, UNIX_EPOCH},
 };
 
 use futures_util::{StreamExt, stream};
-use parking_lot::Mutex;
 use tickpit_client::Client;
-use tickpit_text::unknown;
 use tokio::{
+    runtime::Handle,
     sync::watch,
     task::JoinSet,
     time::{Instant, sleep, sleep_until, timeout},
 };
 
 use crate::{
-    LoadError, Plan, Report, Second, ServerReading, Target,
+    LoadError, Plan, Report, Second, ServerReading, Target, Transport,
+    groups::{Group, find_template},
+    league::League,
+    measured::{Measured, ServerSample},
+    meeting::meet,
     player_group::PlayerGroup,
     probe::own_cpu_time,
-    report::Measured,
+    report::Findings,
     samples::{ErrorLog, Meter, Total},
+    shared::SharedState,
 };
 
 const SEATING: Duration = Duration::from_secs(10);
@@ -35,31 +35,14 @@ const SETTLING: Duration = Duration::from_secs(5);
 const CLEARING_UP: Duration = Duration::from_secs(20);
 const REMOVALS_AT_ONCE: usize = 16;
 
-/// What all of a test's players share.
-pub(crate) struct SharedState {
-    pub client: Client,
-    pub plan: Plan,
-    /// The arenas that have yet to be removed.
-    pub arenas: Mutex<BTreeSet<Arc<str>>>,
-    /// The groups of players that have yet to start their first match.
-    pub groups_waiting: AtomicU32,
-    is_over: AtomicBool,
-}
+/// The last replays get this long, and as long again as the test took.
+const DRAINING: Duration = Duration::from_secs(60);
+const DRAIN_POLL: Duration = Duration::from_millis(100);
 
-impl SharedState {
-    pub fn is_over(&self) -> bool {
-        self.is_over.load(Ordering::Relaxed)
-    }
-
-    /// Waits for the last arenas of the ramp to open, and for their players to connect.
-    async fn all_seated(&self) {
-        let patience_ends = Instant::now() + SEATING;
-        while self.groups_waiting.load(Ordering::Relaxed) > 0 && Instant::now() < patience_ends {
-            sleep(CONNECTING).await;
-        }
-        sleep(CONNECTING).await;
-    }
-}
+/// Past either of these limits, the figures say more about the players' machine than about the
+/// server.
+const BUSY_GENERATOR_SHARE: f64 = 0.9;
+const LATE_GENERATOR_MS: f64 = 25.0;
 
 /// A test's progress, which is reported once per second.
 pub struct Progress<'a> {
@@ -78,70 +61,129 @@ pub(crate) struct Tester<'a> {
 
 impl Tester<'_> {
     pub async fn run(&self, plan: &Plan) -> Result<Report, LoadError> {
-        let shared = Arc::new(SharedState {
-            client: Client::new(&self.target.url)?.with_token(&self.target.host_token),
-            plan: plan.clone(),
-            arenas: Mutex::default(),
-            groups_waiting: AtomicU32::new(0),
-            is_over: AtomicBool::new(false),
-        });
-        let seats = seats_in_an_arena(&shared).await?;
-        let groups = plan.players.div_ceil(seats);
-        self.check_open_files(plan, groups)?;
-        // A trial arena makes a wrong token or arena name fail at once, and not as a run full of
-        // errors.
-        let (trial, ..) = shared.create_arena().await?;
-        shared.remove_arena(&trial).await?;
+        plan.check()?;
+        let client = Client::new(&self.target.url)?.with_token(&self.target.host_token);
+        let shared = Arc::new(SharedState::new(client, plan.clone()));
+        let (groups, mut findings) = (self.prepare(&shared).await?, Findings::default());
+        let league = League::create(&shared).await?.map(Arc::new);
+        if let Err(error) = self.wait_for_the_others(&shared).await {
+            clear_up(&shared, league.as_deref(), &mut findings.error_log).await;
+            return Err(error);
+        }
         let idle = ServerReading::take(&shared.client).await;
 
-        shared.groups_waiting.store(groups, Ordering::Relaxed);
-        let (began, mut playing) = (Instant::now(), JoinSet::new());
-        let meters: Vec<_> = (0..groups).map(|_| Meter::default()).collect();
-        for (index, meter) in (0..groups).zip(meters.clone()) {
-            let players = index * seats..plan.players.min((index + 1) * seats);
-            let group = PlayerGroup { shared: Arc::clone(&shared), players, meter };
-            let opens = began + plan.ramp.mul_f64(f64::from(index) / f64::from(groups));
-            playing.spawn(async move {
-                sleep_until(opens).await;
-                group.play().await;
-            });
-        }
-        let mut error_log = ErrorLog::default();
-        let measured = self.measure(&shared, &meters, began, &mut error_log).await;
+        let styles = || groups.iter().flat_map(|group| &group.styles);
+        findings.measured = Measured {
+            players: styles().count() as u32,
+            steady_players: styles().filter(|style| style.is_timed).count() as u32,
+            arenas: groups.len() as u32,
+            ..Measured::default()
+        };
+        let began = Instant::now();
+        let (mut playing, meters) = start_playing(&shared, groups, league.as_ref(), began);
+        let readings = self.measure(&shared, &meters, began, &mut findings).await;
 
-        shared.is_over.store(true, Ordering::Relaxed);
+        shared.end();
         _ = timeout(SETTLING, async { while playing.join_next().await.is_some() {} }).await;
         playing.shutdown().await;
-        Total::of(&meters, &mut error_log);
-        remove_arenas(&shared, &mut error_log).await;
-        Ok(Report::new(plan, groups, idle, measured, error_log))
+        findings.measured.whole_run.add(&Total::of(&meters, &mut findings.error_log));
+        clear_up(&shared, league.as_deref(), &mut findings.error_log).await;
+        let drained = tokio::select! {
+            biased;
+            () = self.until_interrupted() => None,
+            reading = wait_for_replays(&shared), if plan.keep => reading,
+            () = async {}, if !plan.keep => None,
+        };
+        findings.measured.server =
+            readings.and_then(|ends| ServerSample::between(idle, ends, drained));
+        Ok(Report::new(plan.clone(), findings))
     }
 
+    async fn until_interrupted(&self) {
+        if self.interruption.clone().wait_for(|&is_asked| is_asked).await.is_err() {
+            std::future::pending().await
+        }
+    }
+
+    /// Makes a wrong token or arena fail at once, and not as a run full of errors.
+    async fn prepare(&self, shared: &SharedState) -> Result<Vec<Group>, LoadError> {
+        let (plan, templates) = (&shared.plan, shared.client.templates().await?);
+        let groups = plan.groups(&templates)?;
+        let league_seats = match plan.league_accounts {
+            0 => 0,
+            accounts => {
+                accounts.div_ceil(plan.generators())
+                    * (find_template(&templates, &plan.league_arena)?.max_players / 2 + 1)
+            }
+        };
+        self.check_open_files(plan, &groups, league_seats)?;
+        let mut trials: Vec<_> = groups.iter().collect();
+        trials.sort_by_key(|group| &group.template);
+        trials.dedup_by_key(|group| &group.template);
+        for group in trials {
+            let mut arena = plan.arena_of(group, true);
+            arena["keep"] = false.into();
+            let (trial, ..) = shared.create_arena(arena).await?;
+            shared.remove_arena(&trial).await?;
+        }
+        Ok(groups)
+    }
+
+    fn check_open_files(
+        &self,
+        plan: &Plan,
+        groups: &[Group],
+        league_seats: u32,
+    ) -> Result<(), LoadError> {
+        let per_player = if plan.transport == Transport::Http { 2 } else { 1 };
+        // Each arena also needs a connection to create it, and a server keeps a quarter of its files for arenas.
+        let of_group = |group: &Group| {
+            per_player * group.players.len() as u64 + u64::from(group.spectators) + 1
+        };
+        let needed =
+            (groups.iter().map(of_group).sum::<u64>() + per_player * u64::from(league_seats)) * 4
+                / 3
+                + 128;
+        match self.open_files.filter(|&limit| limit < needed) {
+            Some(limit) => Err(LoadError::TooFewFiles { players: plan.players, needed, limit }),
+            None => Ok(()),
+        }
+    }
+
+    async fn wait_for_the_others(&self, shared: &SharedState) -> Result<(), LoadError> {
+        let Some(part) = &shared.plan.part else { return Ok(()) };
+        tokio::select! {
+            met = meet(shared, part) => met,
+            () = self.until_interrupted() => Err(LoadError::Meeting("it was stopped before the other generators came".into())),
+        }
+    }
+
+    /// Returns the server's readings from each end of the time after the ramp.
     async fn measure(
         &self,
         shared: &SharedState,
         meters: &[Meter],
         began: Instant,
-        error_log: &mut ErrorLog,
-    ) -> Measured {
-        let (plan, mut interruption) = (&shared.plan, self.interruption.clone());
-        let mut measured = Measured::default();
+        Findings { measured, error_log, timeline, is_interrupted }: &mut Findings,
+    ) -> Option<[ServerReading; 2]> {
+        let plan = &shared.plan;
         let (mut elapsed, mut emptied, mut own_cpu) = (Duration::ZERO, began, own_cpu_time());
         let mut earlier_reading = ServerReading::take(&shared.client).await;
         let (mut is_ramp, mut phase_began) = (true, began);
-        while (is_ramp || elapsed < plan.duration) && !measured.is_interrupted {
+        let (mut first_reading, mut last_reading, mut own_seconds) = (None, None, 0.0);
+        while (is_ramp || elapsed < plan.duration) && !*is_interrupted {
             let phase = if is_ramp { plan.ramp } else { plan.duration };
             elapsed = phase.min(elapsed + Duration::from_secs(1));
             let ends_ramp = is_ramp && elapsed == phase;
             let waiting = async {
                 sleep_until(phase_began + elapsed).await;
                 if ends_ramp {
-                    shared.all_seated().await;
+                    until_all_are_seated(shared).await;
                 }
             };
             tokio::select! {
                 () = waiting => {}
-                Ok(_) = interruption.wait_for(|&is_asked| is_asked) => measured.is_interrupted = true,
+                () = self.until_interrupted() => *is_interrupted = true,
             }
             let (total, now) = (Total::of(meters, error_log), Instant::now());
             let length = now - std::mem::replace(&mut emptied, now);
@@ -158,53 +200,88 @@ impl Tester<'_> {
                 server_cores: reading
                     .zip(earlier_reading)
                     .and_then(|(now, then)| now.cores_since(&then)),
-                server_memory_bytes: reading.and_then(|reading| reading.memory_bytes),
+                server_memory_bytes: reading
+                    .filter(|it| !it.is_one_of_several)
+                    .and_then(|it| it.memory_bytes),
+                replay_backlog_seconds: reading
+                    .filter(|_| plan.keep)
+                    .and_then(|it| it.replay_backlog_seconds),
                 errors: error_log.errors.values().sum(),
                 violations: error_log.violations.values().sum(),
             };
             (self.progress)(Progress { plan, latest: &second });
+            measured.whole_run.add(&total);
             if !is_ramp {
-                measured.total.add(&total);
-                measured.length += length;
-                measured.own_cpu_time += own_time;
-                measured.first_reading = measured.first_reading.or(earlier_reading);
-                measured.last_reading = reading.or(measured.last_reading);
+                measured.after_ramp.add(&total);
+                measured.seconds += length.as_secs_f64();
+                own_seconds += own_time.as_secs_f64();
+                (first_reading, last_reading) =
+                    (first_reading.or(earlier_reading), reading.or(last_reading));
             }
-            measured.timeline.push(second);
+            timeline.push(second);
             earlier_reading = reading.or(earlier_reading);
             if ends_ramp {
                 (is_ramp, phase_began, elapsed) = (false, now, Duration::ZERO);
+                measured.began_at_seconds = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
             }
         }
-        measured
-    }
-
-    fn check_open_files(&self, plan: &Plan, arenas: u32) -> Result<(), LoadError> {
-        // A server keeps a quarter of its files for arenas. Each arena of the test also needs a
-        // connection to create it.
-        let needed = (plan.connections() + u64::from(arenas)) * 4 / 3 + 128;
-        match self.open_files.filter(|&limit| limit < needed) {
-            Some(limit) => Err(LoadError::TooFewFiles { players: plan.players, needed, limit }),
-            None => Ok(()),
-        }
+        measured.generator_cores = own_seconds / measured.seconds.max(f64::EPSILON);
+        measured.generator_threads = Handle::current().metrics().num_workers();
+        measured.is_bottleneck = measured.generator_cores
+            > BUSY_GENERATOR_SHARE * measured.generator_threads as f64
+            || measured.after_ramp.send_delays.percentiles().p99 > LATE_GENERATOR_MS;
+        Some([first_reading?, last_reading?])
     }
 }
 
-async fn seats_in_an_arena(
-    SharedState { client, plan, .. }: &SharedState,
-) -> Result<u32, LoadError> {
-    let templates = client.templates().await?;
-    let Some(template) = templates.iter().find(|template| template.name == plan.arena) else {
-        let names = templates.iter().map(|template| template.name.as_str());
-        return Err(LoadError::Arena(unknown("arena", &plan.arena, names)));
-    };
-    let seatless = || format!("`{}` has no seats for players; choose another --arena", plan.arena);
-    Some(template.max_players)
-        .filter(|&seats| seats > 0)
-        .ok_or_else(|| LoadError::Arena(seatless()))
+/// Starts each group and each account at its moment of the ramp.
+fn start_playing(
+    shared: &Arc<SharedState>,
+    groups: Vec<Group>,
+    league: Option<&Arc<League>>,
+    began: Instant,
+) -> (JoinSet<()>, Vec<Meter>) {
+    let (mut playing, mut meters) = (JoinSet::new(), Vec::new());
+    let in_ramp = |share: f64| sleep_until(began + shared.plan.ramp.mul_f64(share));
+    shared.groups_waiting.store(groups.len() as u32, Ordering::Relaxed);
+    for group in groups {
+        let (opening, meter) = (in_ramp(group.opens_at), Meter::default());
+        meters.push(meter.clone());
+        let group = PlayerGroup { shared: Arc::clone(shared), group, meter };
+        playing.spawn(async move {
+            opening.await;
+            group.play().await;
+        });
+    }
+    let Some(league) = league else { return (playing, meters) };
+    for account in 0..league.accounts.len() {
+        let (opening, meter) =
+            (in_ramp(account as f64 / league.accounts.len() as f64), Meter::default());
+        meters.push(meter.clone());
+        let play = Arc::clone(league).play(account, Arc::clone(shared), meter);
+        playing.spawn(async move {
+            opening.await;
+            play.await;
+        });
+    }
+    (playing, meters)
 }
 
-async fn remove_arenas(shared: &SharedState, error_log: &mut ErrorLog) {
+/// Waits for the last arenas of the ramp to open, and for their players to connect.
+async fn until_all_are_seated(shared: &SharedState) {
+    let patience_ends = Instant::now() + SEATING;
+    while shared.groups_waiting.load(Ordering::Relaxed) > 0 && Instant::now() < patience_ends {
+        sleep(CONNECTING).await;
+    }
+    sleep(CONNECTING + 4 * shared.plan.delay().longest()).await;
+}
+
+async fn clear_up(shared: &SharedState, league: Option<&League>, error_log: &mut ErrorLog) {
+    if let Some(league) = league
+        && let Err(error) = league.close(&shared.client).await
+    {
+        error_log.note_error(error.kind(), format_args!("the league could not be closed: {error}"));
+    }
     let open = || shared.arenas.lock().clone();
     let removing = stream::iter(open()).for_each_concurrent(REMOVALS_AT_ONCE, async |arena_id| {
         _ = shared.remove_arena(&arena_id).await;
@@ -214,4 +291,18 @@ async fn remove_arenas(shared: &SharedState, error_log: &mut ErrorLog) {
         let what = format!("arena {arena_id} could not be removed; it closes when its match ends");
         error_log.note_error("arena-left-open", what);
     }
+}
+
+/// Returns a reading from when every match of the test has its replay, so that their cost can be told.
+async fn wait_for_replays(shared: &SharedState) -> Option<ServerReading> {
+    let removed_at = Instant::now();
+    while removed_at.elapsed() < DRAINING + shared.plan.duration {
+        sleep(DRAIN_POLL).await;
+        let (since, reading) = (removed_at.elapsed(), ServerReading::take(&shared.client).await?);
+        // Whatever still waits has ended later, and is someone else's.
+        if reading.is_one_of_several || reading.replay_backlog_seconds? < since.as_secs_f64() {
+            return Some(reading);
+        }
+    }
+    None
 }

@@ -5,28 +5,90 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use hdrhistogram::Histogram;
 use parking_lot::{Mutex, MutexGuard};
+use serde::{Deserialize, Serialize};
 
 use crate::{Percentiles, audit::Violation};
 
 const MAX_EXAMPLES: usize = 10;
 
-#[derive(Default)]
-pub(crate) struct Counts {
-    pub frames: u64,
-    pub frame_bytes: u64,
-    pub frames_alive: u64,
-    pub steady_frames: u64,
-    pub commands: u64,
-    pub results: u64,
-    pub signals: u64,
-    pub hits: u64,
-    pub reconnections: u64,
-    pub matches_ended: u64,
-    pub resumptions: Resumptions,
+/// Declares the counts once, so that none is left out of a sum.
+macro_rules! counts {
+    ($($name:ident),+) => {
+        #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        pub(crate) struct Counts {
+            $(pub $name: u64,)+
+            pub resumptions: Resumptions,
+        }
+
+        impl Counts {
+            pub fn add(&mut self, more: &Self) {
+                $(self.$name = self.$name.saturating_add(more.$name);)+
+                self.resumptions.add(more.resumptions);
+            }
+        }
+    };
+}
+
+counts! {
+    frames, frame_bytes, socket_bytes, frames_alive, steady_frames, commands, results, signals, hits,
+    reconnections, matches_ended, spectator_messages, spectator_socket_bytes, league_frames, league_seatings
+}
+
+/// Declares each kind of time that is measured: as a list for one arena, and as a histogram for all.
+macro_rules! timings {
+    ($($(#[$doc:meta])* $name:ident),+) => {
+        /// What one arena's players have measured since the last collection.
+        #[derive(Default)]
+        pub(crate) struct ArenaSamples {
+            pub counts: Counts,
+            pub error_log: ErrorLog,
+            $($(#[$doc])* pub $name: Vec<Duration>,)+
+        }
+
+        /// The samples of all arenas, added up over some period.
+        #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        pub(crate) struct Total {
+            pub counts: Counts,
+            $(pub $name: Timings,)+
+        }
+
+        impl Total {
+            /// Empties the meters into a new total, and adds their errors and violations to `error_log`.
+            pub fn of(meters: &[Meter], error_log: &mut ErrorLog) -> Self {
+                let mut total = Self::default();
+                for meter in meters {
+                    let samples = std::mem::take(&mut *meter.samples());
+                    total.counts.add(&samples.counts);
+                    $(total.$name.record(&samples.$name);)+
+                    error_log.add(samples.error_log);
+                }
+                total
+            }
+
+            pub fn add(&mut self, more: &Self) {
+                self.counts.add(&more.counts);
+                $(self.$name.add(&more.$name);)+
+            }
+        }
+    };
+}
+
+timings! {
+    frame_gaps,
+    latencies,
+    /// How long after it was due each command was sent.
+    send_delays,
+    /// How old a slow reader's frames were when it read them.
+    frame_ages,
+    spectator_gaps,
+    queue_waits,
+    league_latencies
 }
 
 /// The times that a player's match came back after a restart or a takeover.
-#[derive(Debug, Clone, Copy, Default, serde::Serialize)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Resumptions {
     pub count: u64,
@@ -46,23 +108,14 @@ impl Resumptions {
 }
 
 /// The errors and violations of a whole test, including the ramp and the clearing up.
-#[derive(Default)]
+#[derive(Default, Deserialize)]
 pub(crate) struct ErrorLog {
-    pub errors: BTreeMap<&'static str, u64>,
+    #[serde(rename = "errorsByKind")]
+    pub errors: BTreeMap<String, u64>,
+    #[serde(rename = "violationsByKind")]
     pub violations: BTreeMap<Violation, u64>,
     /// The first of each kind of error, and the first few violations.
     pub examples: Vec<String>,
-}
-
-/// What one arena's players have measured since the last collection.
-#[derive(Default)]
-pub(crate) struct ArenaSamples {
-    pub counts: Counts,
-    pub error_log: ErrorLog,
-    pub frame_gaps: Vec<Duration>,
-    pub latencies: Vec<Duration>,
-    /// How long after it was due each command was sent.
-    pub send_delays: Vec<Duration>,
 }
 
 /// A shared handle to one arena's samples.
@@ -75,28 +128,12 @@ impl Meter {
     }
 }
 
-impl Counts {
-    pub fn add(&mut self, more: &Self) {
-        self.frames += more.frames;
-        self.frame_bytes += more.frame_bytes;
-        self.frames_alive += more.frames_alive;
-        self.steady_frames += more.steady_frames;
-        self.commands += more.commands;
-        self.results += more.results;
-        self.signals += more.signals;
-        self.hits += more.hits;
-        self.reconnections += more.reconnections;
-        self.matches_ended += more.matches_ended;
-        self.resumptions.add(more.resumptions);
-    }
-}
-
 impl ErrorLog {
     pub fn note_error(&mut self, kind: &'static str, what: impl std::fmt::Display) {
         if !self.errors.contains_key(kind) {
             self.examples.push(what.to_string());
         }
-        *self.errors.entry(kind).or_default() += 1;
+        *self.errors.entry(kind.into()).or_default() += 1;
     }
 
     pub fn note_violation(&mut self, violation: Violation, what: String) {
@@ -119,7 +156,9 @@ impl ErrorLog {
     }
 }
 
-/// A histogram of durations, to three significant figures.
+/// A histogram of durations, to three significant figures. It is saved as pairs of microseconds and a count.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(from = "Vec<(u64, u32)>", into = "Vec<(u64, u64)>")]
 pub(crate) struct Timings(Histogram<u64>);
 
 impl Default for Timings {
@@ -137,40 +176,28 @@ impl Timings {
         _ = self.0.add(&more.0);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn percentiles(&self) -> Percentiles {
         let at = |quantile| (self.0.value_at_quantile(quantile) as f64 / 100.0).round() / 10.0;
         Percentiles { p50: at(0.5), p99: at(0.99), max: at(1.0) }
     }
 }
 
-/// The samples of all arenas, added up over some period.
-#[derive(Default)]
-pub(crate) struct Total {
-    pub counts: Counts,
-    pub frame_gaps: Timings,
-    pub latencies: Timings,
-    pub send_delays: Timings,
+impl From<Vec<(u64, u32)>> for Timings {
+    fn from(buckets: Vec<(u64, u32)>) -> Self {
+        let mut timings = Self::default();
+        buckets
+            .into_iter()
+            .for_each(|(micros, count)| _ = timings.0.record_n(micros, count.into()));
+        timings
+    }
 }
 
-impl Total {
-    /// Empties the meters into a new total, and adds their errors and violations to `error_log`.
-    pub fn of(meters: &[Meter], error_log: &mut ErrorLog) -> Self {
-        let mut total = Self::default();
-        for meter in meters {
-            let samples = std::mem::take(&mut *meter.samples());
-            total.counts.add(&samples.counts);
-            total.frame_gaps.record(&samples.frame_gaps);
-            total.latencies.record(&samples.latencies);
-            total.send_delays.record(&samples.send_delays);
-            error_log.add(samples.error_log);
-        }
-        total
-    }
-
-    pub fn add(&mut self, more: &Self) {
-        self.counts.add(&more.counts);
-        self.frame_gaps.add(&more.frame_gaps);
-        self.latencies.add(&more.latencies);
-        self.send_delays.add(&more.send_delays);
+impl From<Timings> for Vec<(u64, u64)> {
+    fn from(timings: Timings) -> Self {
+        timings.0.iter_recorded().map(|it| (it.value_iterated_to(), it.count_at_value())).collect()
     }
 }

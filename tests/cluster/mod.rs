@@ -4,6 +4,7 @@ mod connections;
 mod faults;
 mod league;
 pub mod leases;
+mod load;
 mod moving_in;
 mod relay;
 mod routing;

@@ -80,6 +80,24 @@ prometheusRule:
   enabled: false
   labels: {}
 
+# Runs `tickpit loadtest` on several pods, as an indexed Job. It needs Kubernetes 1.29, and the host's token in the Secret.
+loadTest:
+  # A name that no earlier run has had. With none, there is no Job.
+  run: ""
+  generators: 2
+  # With none, the Service.
+  url: ""
+  # The load of the whole run.
+  args: [--players=1000, --ramp=10, --duration=60]
+  resources:
+    requests:
+      cpu: 1
+      memory: 256Mi
+  # Use these to keep the generators off the nodes' machines.
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
 # Every flag of `tickpit serve` has a variable. For your own arenas:
 #   extraEnv: [{name: TICKPIT_ARENAS, value: /arenas}]
 #   extraVolumes: [{name: arenas, configMap: {name: my-arenas}}]

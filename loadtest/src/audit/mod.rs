@@ -12,7 +12,7 @@ use std::time::Duration;
 pub(crate) use hits::DealtHits;
 use hits::HitAudit;
 use results::Results;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 pub(crate) use signals::SentSignals;
 use signals::SignalAudit;
 use tickpit_protocol::{Action, Command, CommandId, NoticeKind};
@@ -20,7 +20,7 @@ use tokio::time::Instant;
 
 use crate::frames::Mail;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Violation {
     TickWentBack,

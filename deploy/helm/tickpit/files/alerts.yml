@@ -74,6 +74,14 @@ groups:
         annotations:
           summary: "Matches take over 70% of the time of {{ $labels.instance }}. Add cores or nodes."
 
+      - alert: TickpitReplaysBehind
+        # Many matches that end at once make a backlog too, but one that is gone within minutes.
+        expr: tickpit_replay_backlog_seconds{job="tickpit"} > 120
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "Matches on {{ $labels.instance }} wait over 2 minutes for their replays, and journals pile up. Add cores or nodes."
+
       - alert: TickpitDiskLow
         # By default, new arenas are refused under 1 GiB. A node of a cluster reports NaN.
         expr: tickpit_free_disk_bytes{job="tickpit"} < 2 * 2^30

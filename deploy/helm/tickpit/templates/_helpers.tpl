@@ -12,6 +12,12 @@ app.kubernetes.io/name: tickpit
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end -}}
 
+{{/* They must not match the nodes' selector, or the Service would send players to them. */}}
+{{- define "tickpit.generatorSelector" -}}
+app.kubernetes.io/name: tickpit-loadtest
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end -}}
+
 {{/* It ends in the labels, so a template can add its own. */}}
 {{- define "tickpit.metadata" -}}
 metadata:

@@ -19,5 +19,10 @@ spec:
       {{- with .Values.networkPolicy.from }}
       from:
         {{- toYaml . | nindent 8 }}
+        {{- if $.Values.loadTest.run }}
+        - podSelector:
+            matchLabels:
+              {{- include "tickpit.generatorSelector" $ | nindent 14 }}
+        {{- end }}
       {{- end }}
 {{- end }}

@@ -1,0 +1,114 @@
+//! What a test must show to pass.
+
+use tickpit_protocol::{Clock, STEP_SECONDS};
+
+use crate::{Percentiles, Report};
+
+/// A server leaves about 17 frames unread, and a slow reader takes four a second.
+const MAX_FRAME_AGE_MS: f64 = 6000.0;
+/// It also leaves those of a round trip, each of which takes that reader five steps to read.
+const AGE_PER_ROUND_TRIP: f64 = 6.0;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Check {
+    pub name: String,
+    pub failure: Option<String>,
+}
+
+impl Report {
+    /// Notes a check that has been made, and why it failed if it did.
+    pub(crate) fn check(&mut self, name: &str, failure: Option<String>) {
+        self.passed &= failure.is_none();
+        self.failures.extend(failure.clone());
+        self.checks.push(Check { name: name.into(), failure });
+    }
+
+    pub(crate) fn judge(&mut self) {
+        let count = self.violations;
+        self.check(
+            "protocol",
+            (count > 0).then(|| format!("the server broke the protocol {count} times")),
+        );
+        self.check("delivery", self.delivery_failure());
+        let has_no_results =
+            self.results_checked == 0 && self.commands_sent > self.players_driven.into();
+        self.check("results", has_no_results.then(|| "no command got a result".into()));
+        self.judge_times();
+        if let Some(league) = &self.league {
+            self.check(
+                "league",
+                (league.frames_received == 0).then(|| "the league gave no match".into()),
+            );
+        }
+        if self.replay_backlog.is_some() {
+            self.check("replay backlog", self.backlog_failure());
+        }
+    }
+
+    fn delivery_failure(&self) -> Option<String> {
+        if self.frames_received == 0 {
+            return Some("no frame came after the ramp".into());
+        }
+        if self.spectating.as_ref().is_some_and(|it| it.messages_received == 0) {
+            return Some("no spectator was sent anything after the ramp".into());
+        }
+        let part = self.delivered_fraction.filter(|&it| it < self.plan.min_delivered)?;
+        Some(format!(
+            "{:.1}% of the frames came, and {}% should",
+            100.0 * part,
+            100.0 * self.plan.min_delivered
+        ))
+    }
+
+    /// Each limit is raised by what the load itself adds.
+    fn judge_times(&mut self) {
+        let plan = self.plan.clone();
+        let round_trip_ms = 2.0 * (plan.delay_ms + plan.jitter_ms);
+        let rarer_frames_ms = 1000.0 * (plan.frame_seconds() - STEP_SECONDS).max(0.0);
+        let (turn_ms, wait_for_frame_ms) = if plan.clock == Clock::Lockstep {
+            (rarer_frames_ms, 0.0)
+        } else {
+            (0.0, rarer_frames_ms)
+        };
+        let gap_ms = plan.max_p99_ms + 2.0 * plan.jitter_ms + turn_ms;
+        self.check_p99("frame gap", self.frame_gap_ms, gap_ms + wait_for_frame_ms);
+        self.check_p99(
+            "latency",
+            self.command_latency_ms,
+            plan.max_p99_ms + round_trip_ms + wait_for_frame_ms,
+        );
+        if let Some(spectating) = &self.spectating {
+            self.check_p99("gap for spectators", spectating.gap_ms, gap_ms);
+        }
+        if let Some(ages) = self.slow_readers_frame_age_ms {
+            self.check_p99(
+                "age of slow readers' frames",
+                ages,
+                MAX_FRAME_AGE_MS + AGE_PER_ROUND_TRIP * round_trip_ms,
+            );
+        }
+    }
+
+    fn check_p99(&mut self, what: &str, Percentiles { p99, .. }: Percentiles, most_ms: f64) {
+        let most_ms = (most_ms * 10.0).round() / 10.0;
+        self.check(
+            what,
+            (p99 > most_ms).then(|| format!("the p99 {what} is {p99} ms, over {most_ms} ms")),
+        );
+    }
+
+    fn backlog_failure(&self) -> Option<String> {
+        if let Some(backlog) = self.replay_backlog.as_ref().filter(|it| it.is_growing) {
+            return Some(format!(
+                "the backlog of replays grew, to a wait of {:.0} s",
+                backlog.max_seconds
+            ));
+        }
+        let server = self.server.as_ref()?;
+        let threads = server.threads.filter(|&threads| server.cores > threads)?;
+        Some(format!(
+            "play and replays need {:.2} cores and the server has {threads}, so the backlog of replays would grow",
+            server.cores
+        ))
+    }
+}
