@@ -396,13 +396,13 @@ async fn lockstep_a_league_and_a_slow_network_lose_nothing() {
 
 #[tokio::test]
 async fn its_own_server_keeps_matches_and_a_regression_fails_it_and_its_junit_report() {
-    let (_, mut earlier) = loadtest(String::new()).await;
+    let (_, mut earlier) = loadtest("--arena loadtest".into()).await;
     assert!(
         earlier["keep"] == true
             && earlier["server"]["replayMicrosecondsPerFrame"].as_f64() > Some(0.0),
         "{earlier}"
     );
-    earlier["bytesPerFrame"] = 100.into();
+    (earlier["bytesPerFrame"], earlier["durationSeconds"]) = (100.into(), 5.into());
     let folder = TempDir::new().unwrap();
     // As PowerShell saves it.
     let utf16 = format!("\u{feff}{earlier:#}")

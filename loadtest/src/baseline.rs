@@ -18,6 +18,9 @@ const FIGURES: [(&str, &str, f64); 7] = [
 /// The share of the frames that delivery may fall by.
 const DELIVERY_NOISE: f64 = 0.01;
 
+/// The start of a match costs the most, so tests of very different lengths cannot be compared.
+const MAX_DURATION_RATIO: f64 = 1.5;
+
 pub struct Baseline {
     earlier: SavedReport,
     /// The share by which a figure may rise.
@@ -27,13 +30,20 @@ pub struct Baseline {
 impl Baseline {
     pub fn new(mut reports: Vec<SavedReport>, tolerance: f64) -> Result<Self, String> {
         match reports.pop() {
+            Some(earlier) if earlier.json["interrupted"] == true => Err("its test was interrupted; save the report of a whole one".into()),
             Some(earlier) if reports.is_empty() && earlier.plan.part.is_none() => Ok(Self { earlier, tolerance }),
             _ => Err("it is not one whole run's report; give that of one run, or of `loadtest merge --json`".into()),
         }
     }
 
     /// Figures of another load would say nothing of the server.
-    pub fn require_load_of(&self, plan: &Plan) -> Result<(), String> {
+    pub fn require_load_of(&self, plan: &Plan, seconds: f64) -> Result<(), String> {
+        let then = self.earlier.json["durationSeconds"].as_f64().unwrap_or(seconds);
+        if then.max(seconds) > MAX_DURATION_RATIO * then.min(seconds) {
+            return Err(format!(
+                "its test lasted {then:.0} s, and this one {seconds:.0} s; give the same --duration"
+            ));
+        }
         plan.difference(&self.earlier.plan).map_or(Ok(()), |(key, now, then)| {
             Err(format!("its `{key}` is {then}, and this run's is {now}; run the same load, or save a new baseline"))
         })

@@ -53,6 +53,10 @@ pub(crate) async fn search(
             Err(LoadError::TooFewFiles { .. }) if best.is_some() => {
                 (too_many, limited_by) = (Some(players), Limit::OpenFiles);
             }
+            Err(LoadError::Interrupted) if best.is_some() => {
+                limited_by = Limit::Interruption;
+                break None;
+            }
             Err(error) => return Err(error),
             Ok(report) if report.interrupted && report.violations == 0 => {
                 limited_by = Limit::Interruption;

@@ -1,6 +1,6 @@
 //! What a test must show to pass.
 
-use tickpit_protocol::{Clock, STEP_SECONDS};
+use tickpit_protocol::STEP_SECONDS;
 
 use crate::{Percentiles, Report};
 
@@ -49,27 +49,29 @@ impl Report {
         if self.frames_received == 0 {
             return Some("no frame came after the ramp".into());
         }
-        if self.spectating.as_ref().is_some_and(|it| it.messages_received == 0) {
-            return Some("no spectator was sent anything after the ramp".into());
-        }
-        let part = self.delivered_fraction.filter(|&it| it < self.plan.min_delivered)?;
-        Some(format!(
-            "{:.1}% of the frames came, and {}% should",
-            100.0 * part,
-            100.0 * self.plan.min_delivered
-        ))
+        let of_spectators = self.spectating.as_ref().and_then(|it| it.delivered_fraction);
+        let least = self.plan.min_delivered;
+        [("frames", self.delivered_fraction), ("spectators' messages", of_spectators)]
+            .into_iter()
+            .find_map(|(what, part)| {
+                let part = part.filter(|&part| part < least)?;
+                Some(format!(
+                    "{:.1}% of the {what} came, and {}% should",
+                    100.0 * part,
+                    100.0 * least
+                ))
+            })
     }
 
     /// Each limit is raised by what the load itself adds.
     fn judge_times(&mut self) {
         let plan = self.plan.clone();
         let round_trip_ms = 2.0 * (plan.delay_ms + plan.jitter_ms);
-        let rarer_frames_ms = 1000.0 * (plan.frame_seconds() - STEP_SECONDS).max(0.0);
-        let (turn_ms, wait_for_frame_ms) = if plan.clock == Clock::Lockstep {
-            (rarer_frames_ms, 0.0)
-        } else {
-            (0.0, rarer_frames_ms)
-        };
+        let turn_ms = 1000.0 * (plan.turn_seconds() - STEP_SECONDS).max(0.0);
+        // Frames fall on steps, so some gaps are longer than their mean.
+        let steps_skipped =
+            ((plan.frame_seconds() - plan.turn_seconds()) / STEP_SECONDS - 1e-9).ceil();
+        let wait_for_frame_ms = 1000.0 * STEP_SECONDS * steps_skipped;
         let gap_ms = plan.max_p99_ms + 2.0 * plan.jitter_ms + turn_ms;
         self.check_p99("frame gap", self.frame_gap_ms, gap_ms + wait_for_frame_ms);
         self.check_p99(
@@ -103,6 +105,9 @@ impl Report {
                 "the backlog of replays grew, to a wait of {:.0} s",
                 backlog.max_seconds
             ));
+        }
+        if self.replay_backlog.as_ref().is_some_and(|it| !it.has_drained) {
+            return Some("long after the test, the server had not made all of its replays".into());
         }
         let server = self.server.as_ref()?;
         let threads = server.threads.filter(|&threads| server.cores > threads)?;

@@ -16,6 +16,8 @@ pub enum LoadError {
     Plan(String),
     #[error("{0}")]
     Meeting(String),
+    #[error("it was stopped before the test began")]
+    Interrupted,
     #[error(
         "{players} players need {needed} open files, and the limit is {limit}; raise it with \
          `ulimit -n {needed}`, or use fewer --players"

@@ -19,7 +19,7 @@ pub(crate) struct League {
 }
 
 impl League {
-    /// Makes a league and this generator's accounts, if the plan has any.
+    /// Makes a league with no accounts yet, if the plan has one.
     pub async fn create(
         SharedState { client, plan, .. }: &SharedState,
     ) -> Result<Option<Self>, ClientError> {
@@ -36,12 +36,19 @@ impl League {
             ..LeagueRequest::default()
         };
         client.create_league(&request).await?;
-        let mut accounts = Vec::new();
+        Ok(Some(Self { name, accounts: Vec::new() }))
+    }
+
+    /// Makes this generator's share of the accounts.
+    pub async fn add_accounts(
+        &mut self,
+        SharedState { client, plan, .. }: &SharedState,
+    ) -> Result<(), ClientError> {
         for index in (0..plan.league_accounts).filter(|&index| plan.has_share(index)) {
-            let account = client.create_account(&format!("{name}-{}", index + 1)).await?;
-            accounts.push(client.clone().with_token(&account.key));
+            let account = client.create_account(&format!("{}-{}", self.name, index + 1)).await?;
+            self.accounts.push(client.clone().with_token(&account.key));
         }
-        Ok(Some(Self { name, accounts }))
+        Ok(())
     }
 
     pub async fn close(&self, host: &Client) -> Result<(), ClientError> {

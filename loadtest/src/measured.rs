@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Percentiles, ServerReading, samples::Total};
+use crate::{
+    Percentiles, ServerReading,
+    samples::{Counts, Timings, Total},
+};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -10,16 +13,30 @@ pub(crate) struct Measured {
     pub players: u32,
     pub steady_players: u32,
     pub arenas: u32,
+    pub spectators: u32,
+    /// Those of arenas that wait for no unsteady player.
+    pub timed_spectators: u32,
     /// When the ramp ended, by the generator's clock, and how long it measured from then.
     pub began_at_seconds: f64,
     pub seconds: f64,
     pub after_ramp: Total,
-    /// With the ramp and the clearing up.
-    pub whole_run: Total,
+    /// These two include the ramp and the clearing up.
+    pub whole_run: Counts,
+    pub queue_waits: Timings,
+    /// Whether the server had still not made the test's replays long after its end.
+    pub has_left_replays: bool,
     pub generator_cores: f64,
     pub generator_threads: usize,
     pub is_bottleneck: bool,
     pub server: Option<ServerSample>,
+}
+
+impl Measured {
+    /// Takes in what was measured at any time of the run.
+    pub fn count(&mut self, total: &Total) {
+        self.whole_run.add(&total.counts);
+        self.queue_waits.add(&total.queue_waits);
+    }
 }
 
 /// What the server used for all that it was doing, which may be more than this generator's load.

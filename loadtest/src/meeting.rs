@@ -5,11 +5,12 @@
 use std::time::Duration;
 
 use serde_json::json;
+use tickpit_client::Reconnect;
 use tokio::time::{Instant, sleep};
 
 use crate::{LoadError, Part, shared::SharedState};
 
-const PATIENCE: Duration = Duration::from_secs(600);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(600);
 const POLL_PERIOD: Duration = Duration::from_millis(200);
 
 pub(crate) async fn meet(
@@ -22,7 +23,9 @@ pub(crate) async fn meet(
         .create_arena(json!({"name": name, "clock": "manual", "keep": false, "map": map}))
         .await?;
     loop {
-        let count = shared.client.arenas_named(&name).await?.len() as u32;
+        let count =
+            Reconnect::within(PATIENCE).retry(|| shared.client.arenas_named(&name)).await?.len()
+                as u32;
         let refusal = match count {
             _ if count == *generators => return Ok(()),
             _ if count > *generators => {

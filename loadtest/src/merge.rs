@@ -82,6 +82,10 @@ impl Measured {
         self.arenas = self.arenas.saturating_add(more.arenas);
         self.after_ramp.add(&more.after_ramp);
         self.whole_run.add(&more.whole_run);
+        self.queue_waits.add(&more.queue_waits);
+        self.has_left_replays |= more.has_left_replays;
+        self.spectators = self.spectators.saturating_add(more.spectators);
+        self.timed_spectators = self.timed_spectators.saturating_add(more.timed_spectators);
         self.generator_cores += more.generator_cores;
         self.generator_threads = self.generator_threads.saturating_add(more.generator_threads);
         self.is_bottleneck |= more.is_bottleneck;

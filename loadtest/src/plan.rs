@@ -177,13 +177,22 @@ impl Plan {
         Duration::from_secs_f64(1.0 / self.commands_per_second)
     }
 
-    /// The seconds between a steady player's frames, on a server that keeps up.
-    pub(crate) fn frame_seconds(&self) -> f64 {
-        match (self.clock, self.transport) {
-            (Clock::Lockstep, _) => self.command_period().as_secs_f64(),
-            (_, Transport::Http) => STEP_SECONDS + 2.0 * self.delay().longest().as_secs_f64(),
-            (_, Transport::Ws) => self.frames_per_second.map_or(STEP_SECONDS, f64::recip),
+    /// The seconds between a spectator's messages, on a server that keeps up.
+    pub(crate) fn turn_seconds(&self) -> f64 {
+        if self.clock == Clock::Lockstep {
+            self.command_period().as_secs_f64()
+        } else {
+            STEP_SECONDS
         }
+    }
+
+    /// The mean seconds between a steady player's frames, on a server that keeps up.
+    pub(crate) fn frame_seconds(&self) -> f64 {
+        let least = match self.transport {
+            Transport::Http => (2.0 * self.delay_ms + self.jitter_ms) / 1000.0,
+            Transport::Ws => self.frames_per_second.map_or(0.0, f64::recip),
+        };
+        self.turn_seconds().max(least)
     }
 
     pub(crate) fn delay(&self) -> Delay {

@@ -100,6 +100,7 @@ pub struct Report {
 #[serde(rename_all = "camelCase")]
 pub struct Spectating {
     pub messages_received: u64,
+    pub delivered_fraction: Option<f64>,
     pub socket_bytes_per_message: f64,
     pub gap_ms: Percentiles,
 }
@@ -120,6 +121,8 @@ pub struct LeaguePlay {
 pub struct ReplayBacklog {
     pub max_seconds: f64,
     pub is_growing: bool,
+    /// False if the test gave up waiting for its last replays.
+    pub has_drained: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -160,7 +163,10 @@ impl Report {
         let (total, counts, seconds) =
             (&measured.after_ramp, &measured.after_ramp.counts, measured.seconds);
         let (frames, steady_players) = (counts.frames as f64, measured.steady_players);
-        let steady_frames_due = f64::from(steady_players) * seconds / plan.frame_seconds();
+        let delivered = |count: u64, readers: u32, seconds_apart: f64| {
+            let due = f64::from(readers) * (seconds / seconds_apart).floor();
+            (due > 0.0).then(|| share(count as f64, due).min(1.0))
+        };
         let per_frame = |count: u64| share(count as f64, frames);
         let mut report = Self {
             passed: true,
@@ -176,14 +182,17 @@ impl Report {
                 frames - counts.league_frames as f64,
                 f64::from(measured.players) * seconds,
             ),
-            delivered_fraction: (steady_players > 0)
-                .then(|| share(counts.steady_frames as f64, steady_frames_due).min(1.0)),
+            delivered_fraction: delivered(
+                counts.steady_frames,
+                steady_players,
+                plan.frame_seconds(),
+            ),
             bytes_per_frame: per_frame(counts.frame_bytes).round(),
             socket_bytes_per_frame: per_frame(counts.socket_bytes).round(),
             alive_fraction: per_frame(counts.frames_alive),
             frame_gap_ms: total.frame_gaps.percentiles(),
             command_latency_ms: total.latencies.percentiles(),
-            slow_readers_frame_age_ms: (!total.frame_ages.is_empty())
+            slow_readers_frame_age_ms: (total.frame_ages.count() > 0)
                 .then(|| total.frame_ages.percentiles()),
             commands_sent: counts.commands,
             results_checked: counts.results,
@@ -197,24 +206,27 @@ impl Report {
             violations: error_log.violations.values().sum(),
             violations_by_kind: error_log.violations,
             examples: error_log.examples,
-            spectating: (plan.part.as_ref().map_or(0, |part| part.index) < plan.spectators).then(
-                || Spectating {
-                    messages_received: counts.spectator_messages,
-                    socket_bytes_per_message: share(
-                        counts.spectator_socket_bytes as f64,
-                        counts.spectator_messages as f64,
-                    )
-                    .round(),
-                    gap_ms: total.spectator_gaps.percentiles(),
-                },
-            ),
+            spectating: (measured.spectators > 0).then(|| Spectating {
+                messages_received: counts.spectator_messages,
+                delivered_fraction: delivered(
+                    total.spectator_gaps.count(),
+                    measured.timed_spectators,
+                    plan.turn_seconds(),
+                ),
+                socket_bytes_per_message: share(
+                    counts.spectator_socket_bytes as f64,
+                    counts.spectator_messages as f64,
+                )
+                .round(),
+                gap_ms: total.spectator_gaps.percentiles(),
+            }),
             league: (plan.league_accounts > 0).then(|| LeaguePlay {
-                seatings: measured.whole_run.counts.league_seatings,
-                queue_wait_ms: measured.whole_run.queue_waits.percentiles(),
+                seatings: measured.whole_run.league_seatings,
+                queue_wait_ms: measured.queue_waits.percentiles(),
                 frames_received: counts.league_frames,
                 command_latency_ms: total.league_latencies.percentiles(),
             }),
-            replay_backlog: ReplayBacklog::of(&timeline),
+            replay_backlog: ReplayBacklog::of(&timeline, !measured.has_left_replays),
             generator: GeneratorUse {
                 cores: round3(measured.generator_cores),
                 threads: measured.generator_threads,
@@ -236,14 +248,14 @@ impl Report {
 }
 
 impl ReplayBacklog {
-    fn of(timeline: &[Second]) -> Option<Self> {
+    fn of(timeline: &[Second], has_drained: bool) -> Option<Self> {
         let after_ramp = timeline.iter().filter(|second| !second.is_ramp);
         let waits: Vec<_> = after_ramp.filter_map(|second| second.replay_backlog_seconds).collect();
         let (max_seconds, third) =
             (waits.iter().copied().reduce(f64::max)?, waits.len().div_ceil(3));
         let lowest = |waits: &[f64]| waits.iter().copied().fold(f64::MAX, f64::min);
         let growth = lowest(&waits[waits.len() - third..]) - lowest(&waits[..third]);
-        Some(Self { max_seconds, is_growing: growth > BACKLOG_GROWTH_SECONDS })
+        Some(Self { max_seconds, has_drained, is_growing: growth > BACKLOG_GROWTH_SECONDS })
     }
 }
 
@@ -251,7 +263,7 @@ impl ServerUse {
     fn of(sample: ServerSample, measured: &Measured) -> Self {
         let frames_per_second = share(measured.after_ramp.counts.frames as f64, measured.seconds);
         let replay_microseconds_per_frame = (sample.replay_cpu_seconds)
-            .map(|seconds| share(seconds * 1e6, measured.whole_run.counts.frames as f64));
+            .map(|seconds| share(seconds * 1e6, measured.whole_run.frames as f64));
         let cores = replay_microseconds_per_frame.map_or(sample.cores, |each| {
             sample.cores - sample.replay_cores + each * frames_per_second / 1e6
         });

@@ -22,6 +22,11 @@ impl Report {
             None if self.interrupted => {
                 format!("PASSED until it was interrupted, with {players} players")
             }
+            None if self.steady_players == 0 => {
+                format!(
+                    "PASSED: the server broke no rule of the protocol for {players} players, but none was steady enough to time"
+                )
+            }
             None => format!(
                 "PASSED: the server kept up with {players} players, and broke no rule of the protocol"
             ),
@@ -31,14 +36,20 @@ impl Report {
     /// What a reader must know before trusting the figures.
     pub fn warning(&self) -> Option<String> {
         let GeneratorUse { cores, threads, send_delay_ms, is_bottleneck } = &self.generator;
-        is_bottleneck.then(|| {
+        let is_blind = self.plan.keep && self.replay_backlog.is_none() && !self.interrupted;
+        let blind = "The server's /metrics could not be read, so its backlog of replays was not checked. Give a --url that has them.";
+        let bottleneck = is_bottleneck.then(|| {
             format!(
                 "The generator was the bottleneck, so the server may be faster than this shows: it \
                  used {cores:.2} of {threads} cores, and its p99 command left {} ms late. Use fewer \
                  players, or run it on a machine of its own with --url.",
                 send_delay_ms.p99
             )
-        })
+        });
+        bottleneck
+            .into_iter()
+            .chain(is_blind.then(|| blind.into()))
+            .reduce(|one, other| format!("{one} {other}"))
     }
 
     /// The figures as people read them: a name and a text for each.

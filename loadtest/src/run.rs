@@ -6,7 +6,7 @@ use std::{
 };
 
 use futures_util::{StreamExt, stream};
-use tickpit_client::Client;
+use tickpit_client::{Client, Reconnect};
 use tokio::{
     runtime::Handle,
     sync::watch,
@@ -19,7 +19,7 @@ use crate::{
     groups::{Group, find_template},
     league::League,
     measured::{Measured, ServerSample},
-    meeting::meet,
+    meeting::{PATIENCE, meet},
     player_group::PlayerGroup,
     probe::own_cpu_time,
     report::Findings,
@@ -37,6 +37,7 @@ const REMOVALS_AT_ONCE: usize = 16;
 
 /// The last replays get this long, and as long again as the test took.
 const DRAINING: Duration = Duration::from_secs(60);
+const CLUSTER_READINGS: usize = 10;
 const DRAIN_POLL: Duration = Duration::from_millis(100);
 
 /// Past either of these limits, the figures say more about the players' machine than about the
@@ -64,12 +65,16 @@ impl Tester<'_> {
         plan.check()?;
         let client = Client::new(&self.target.url)?.with_token(&self.target.host_token);
         let shared = Arc::new(SharedState::new(client, plan.clone()));
-        let (groups, mut findings) = (self.prepare(&shared).await?, Findings::default());
-        let league = League::create(&shared).await?.map(Arc::new);
-        if let Err(error) = self.wait_for_the_others(&shared).await {
+        let (mut league, mut findings) = (None, Findings::default());
+        let prepared = tokio::select! {
+            prepared = self.prepare(&shared, &mut league) => prepared,
+            () = self.until_interrupted() => Err(LoadError::Interrupted),
+        };
+        let league = league.map(Arc::new);
+        if prepared.is_err() {
             clear_up(&shared, league.as_deref(), &mut findings.error_log).await;
-            return Err(error);
         }
+        let groups = prepared?;
         let idle = ServerReading::take(&shared.client).await;
 
         let styles = || groups.iter().flat_map(|group| &group.styles);
@@ -77,6 +82,12 @@ impl Tester<'_> {
             players: styles().count() as u32,
             steady_players: styles().filter(|style| style.is_timed).count() as u32,
             arenas: groups.len() as u32,
+            spectators: groups.iter().map(|group| group.spectators).sum(),
+            timed_spectators: groups
+                .iter()
+                .filter(|it| it.keeps_pace)
+                .map(|it| it.spectators)
+                .sum(),
             ..Measured::default()
         };
         let began = Instant::now();
@@ -86,14 +97,18 @@ impl Tester<'_> {
         shared.end();
         _ = timeout(SETTLING, async { while playing.join_next().await.is_some() {} }).await;
         playing.shutdown().await;
-        findings.measured.whole_run.add(&Total::of(&meters, &mut findings.error_log));
+        findings.measured.count(&Total::of(&meters, &mut findings.error_log));
         clear_up(&shared, league.as_deref(), &mut findings.error_log).await;
-        let drained = tokio::select! {
-            biased;
-            () = self.until_interrupted() => None,
-            reading = wait_for_replays(&shared), if plan.keep => reading,
-            () = async {}, if !plan.keep => None,
-        };
+        let mut drained = None;
+        if plan.keep && idle.is_some() {
+            tokio::select! {
+                biased;
+                () = self.until_interrupted() => {}
+                reading = wait_for_replays(&shared) => {
+                    (drained, findings.measured.has_left_replays) = (reading, reading.is_none());
+                }
+            }
+        }
         findings.measured.server =
             readings.and_then(|ends| ServerSample::between(idle, ends, drained));
         Ok(Report::new(plan.clone(), findings))
@@ -105,9 +120,18 @@ impl Tester<'_> {
         }
     }
 
-    /// Makes a wrong token or arena fail at once, and not as a run full of errors.
-    async fn prepare(&self, shared: &SharedState) -> Result<Vec<Group>, LoadError> {
-        let (plan, templates) = (&shared.plan, shared.client.templates().await?);
+    /// Does all that comes before the ramp. A wrong token or arena fails here, and not as a run full of errors.
+    async fn prepare(
+        &self,
+        shared: &SharedState,
+        league: &mut Option<League>,
+    ) -> Result<Vec<Group>, LoadError> {
+        let plan = &shared.plan;
+        let templates = match plan.part {
+            // A generator may be started together with its server.
+            Some(_) => Reconnect::within(PATIENCE).retry(|| shared.client.templates()).await?,
+            None => shared.client.templates().await?,
+        };
         let groups = plan.groups(&templates)?;
         let league_seats = match plan.league_accounts {
             0 => 0,
@@ -125,6 +149,13 @@ impl Tester<'_> {
             arena["keep"] = false.into();
             let (trial, ..) = shared.create_arena(arena).await?;
             shared.remove_arena(&trial).await?;
+        }
+        *league = League::create(shared).await?;
+        if let Some(league) = league {
+            league.add_accounts(shared).await?;
+        }
+        if let Some(part) = &plan.part {
+            meet(shared, part).await?;
         }
         Ok(groups)
     }
@@ -150,14 +181,6 @@ impl Tester<'_> {
         }
     }
 
-    async fn wait_for_the_others(&self, shared: &SharedState) -> Result<(), LoadError> {
-        let Some(part) = &shared.plan.part else { return Ok(()) };
-        tokio::select! {
-            met = meet(shared, part) => met,
-            () = self.until_interrupted() => Err(LoadError::Meeting("it was stopped before the other generators came".into())),
-        }
-    }
-
     /// Returns the server's readings from each end of the time after the ramp.
     async fn measure(
         &self,
@@ -171,6 +194,7 @@ impl Tester<'_> {
         let mut earlier_reading = ServerReading::take(&shared.client).await;
         let (mut is_ramp, mut phase_began) = (true, began);
         let (mut first_reading, mut last_reading, mut own_seconds) = (None, None, 0.0);
+        let mut backlogs = Vec::new();
         while (is_ramp || elapsed < plan.duration) && !*is_interrupted {
             let phase = if is_ramp { plan.ramp } else { plan.duration };
             elapsed = phase.min(elapsed + Duration::from_secs(1));
@@ -190,6 +214,14 @@ impl Tester<'_> {
             let own_time =
                 own_cpu_time().saturating_sub(std::mem::replace(&mut own_cpu, own_cpu_time()));
             let reading = ServerReading::take(&shared.client).await;
+            let backlog = reading.filter(|_| plan.keep).and_then(|it| it.replay_backlog_seconds);
+            // Each reading of a cluster is of any one node, so the worst of the last few stands for all.
+            backlogs.truncate(if reading.is_some_and(|it| it.is_one_of_several) {
+                CLUSTER_READINGS - 1
+            } else {
+                0
+            });
+            backlogs.insert(0, backlog);
             let second = Second {
                 at_seconds: ((now - began).as_secs_f64() * 10.0).round() / 10.0,
                 is_ramp,
@@ -203,14 +235,12 @@ impl Tester<'_> {
                 server_memory_bytes: reading
                     .filter(|it| !it.is_one_of_several)
                     .and_then(|it| it.memory_bytes),
-                replay_backlog_seconds: reading
-                    .filter(|_| plan.keep)
-                    .and_then(|it| it.replay_backlog_seconds),
+                replay_backlog_seconds: backlogs.iter().flatten().copied().reduce(f64::max),
                 errors: error_log.errors.values().sum(),
                 violations: error_log.violations.values().sum(),
             };
             (self.progress)(Progress { plan, latest: &second });
-            measured.whole_run.add(&total);
+            measured.count(&total);
             if !is_ramp {
                 measured.after_ramp.add(&total);
                 measured.seconds += length.as_secs_f64();
@@ -298,9 +328,10 @@ async fn wait_for_replays(shared: &SharedState) -> Option<ServerReading> {
     let removed_at = Instant::now();
     while removed_at.elapsed() < DRAINING + shared.plan.duration {
         sleep(DRAIN_POLL).await;
-        let (since, reading) = (removed_at.elapsed(), ServerReading::take(&shared.client).await?);
+        let since = removed_at.elapsed();
+        let Some(reading) = ServerReading::take(&shared.client).await else { continue };
         // Whatever still waits has ended later, and is someone else's.
-        if reading.is_one_of_several || reading.replay_backlog_seconds? < since.as_secs_f64() {
+        if reading.is_one_of_several || reading.replay_backlog_seconds < Some(since.as_secs_f64()) {
             return Some(reading);
         }
     }

@@ -176,8 +176,8 @@ impl Timings {
         _ = self.0.add(&more.0);
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    pub fn count(&self) -> u64 {
+        self.0.len()
     }
 
     pub fn percentiles(&self) -> Percentiles {

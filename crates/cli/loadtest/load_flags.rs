@@ -74,7 +74,7 @@ pub struct LoadFlags {
     #[arg(long, value_name = "NAME", default_value_t = Plan::default().league_arena)]
     league_arena: String,
     /// Runs trials with more and more players, to find the most that pass.
-    #[arg(long, conflicts_with = "baseline")]
+    #[arg(long, conflicts_with_all = ["baseline", "tolerance"])]
     pub find_capacity: bool,
     /// Fails if the p99 frame gap or command latency is over this [default: 250, or 70 with --find-capacity]
     #[arg(long, value_name = "MS", value_parser = milliseconds)]

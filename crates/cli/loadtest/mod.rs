@@ -62,12 +62,12 @@ pub fn run(args: &Args) -> Outcome {
             reports.extend(read_reports(file)?);
         }
         let report = merge(reports).map_err(Failure::input)?;
-        output.require_load_of(&report.plan)?;
+        output.require_load_of(&report.plan, report.duration_seconds)?;
         return output.finish(report);
     }
     let (plan, output) = (args.load.plan(args.url.is_none()), args.output.prepare()?);
     plan.check().map_err(failure)?;
-    output.require_load_of(&plan)?;
+    output.require_load_of(&plan, plan.duration.as_secs_f64())?;
     output.finish(measure(args, &plan).map_err(failure)?)
 }
 
@@ -120,9 +120,10 @@ fn failure(error: LoadError) -> Failure {
         {
             Failure::input(error)
         }
-        LoadError::Client(_) | LoadError::OwnServer(_) | LoadError::Meeting(_) => {
-            Failure::work(error)
-        }
+        LoadError::Client(_)
+        | LoadError::OwnServer(_)
+        | LoadError::Meeting(_)
+        | LoadError::Interrupted => Failure::work(error),
     }
 }
 

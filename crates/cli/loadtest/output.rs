@@ -73,18 +73,31 @@ impl OutputFlags {
 }
 
 impl Output<'_> {
-    pub fn require_load_of(&self, plan: &Plan) -> Outcome {
+    pub fn require_load_of(&self, plan: &Plan, seconds: f64) -> Outcome {
         let Some((path, baseline)) = &self.baseline else { return Ok(()) };
-        baseline.require_load_of(plan).map_err(|why| unusable(path, &why))
+        baseline.require_load_of(plan, seconds).map_err(|why| unusable(path, &why))
     }
 
     pub fn finish(self, mut report: Report) -> Outcome {
         self.baseline.iter().for_each(|(_, baseline)| baseline.judge(&mut report));
+        // A container's log can put a line of stderr in the middle of a long line of stdout.
+        let is_quiet = self.flags.json && report.plan.part.is_some();
+        if self.flags.json && !is_quiet {
+            report
+                .warning()
+                .into_iter()
+                .chain([report.verdict()])
+                .for_each(|line| eprintln!("{line}"));
+        }
         let printed = print(&report, self.flags.json);
         for (flag, path, write) in self.flags.files() {
             fs::write(path, write(&report)).map_err(|cause| unwritable(flag, path, &cause))?;
         }
-        if report.passed { Ok(printed?) } else { Err(Failure::work("the load test failed")) }
+        if report.passed {
+            Ok(printed?)
+        } else {
+            Err(Failure::work(if is_quiet { "" } else { "the load test failed" }))
+        }
     }
 }
 
@@ -119,8 +132,6 @@ fn unwritable(flag: &str, path: &Path, cause: &io::Error) -> Failure {
 fn print(report: &Report, is_json: bool) -> io::Result<()> {
     let out = &mut io::stdout().lock();
     if is_json {
-        report.warning().into_iter().for_each(|warning| eprintln!("{warning}"));
-        eprintln!("{}", report.verdict());
         return writeln!(out, "{}", serde_json::to_string(report)?);
     }
     let rows: Vec<_> =

@@ -103,7 +103,23 @@ fn sorted_view(world: &World) -> WorldView {
 
 /// With no earlier view, it writes everything.
 fn write_changes(new: &WorldView, old: Option<&WorldView>, out: &mut Vec<u8>) {
-    write_change("modeParams", &new.mode_params, old.map(|old| &old.mode_params), out);
+    // A new field does not compile until it is written here, or is left out here.
+    let WorldView {
+        mode_params,
+        owned_tiles,
+        units: _,
+        corpses: _,
+        projectiles: _,
+        drones: _,
+        objects: _,
+        zones: _,
+        state: _,
+        spectated_player_id: _,
+        map: _,
+        agent_stats: _,
+        events: _,
+    } = new;
+    write_change("modeParams", mode_params, old.map(|old| &old.mode_params), out);
     macro_rules! write_list {
         ($list:ident, $($id:ident).+) => {
             write_object(stringify!($list), old.is_none(), out, |out| {
@@ -113,7 +129,7 @@ fn write_changes(new: &WorldView, old: Option<&WorldView>, out: &mut Vec<u8>) {
     }
     for_each_list!(write_list);
     write_object("ownedTiles", false, out, |out| {
-        write_taken_tiles(&new.owned_tiles, old.map(|old| &old.owned_tiles), out)
+        write_taken_tiles(owned_tiles, old.map(|old| &old.owned_tiles), out)
     });
 }
 

@@ -82,7 +82,8 @@ prometheusRule:
 
 # Runs `tickpit loadtest` on several pods, as an indexed Job. It needs Kubernetes 1.29, and the host's token in the Secret.
 loadTest:
-  # A name that no earlier run has had. With none, there is no Job.
+  # A name that no earlier run has had. With none, there is no Job. Clear it after the run, since a Job
+  # cannot be changed, and would make an upgrade of the image fail.
   run: ""
   generators: 2
   # With none, the Service.

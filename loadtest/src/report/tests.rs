@@ -10,7 +10,7 @@ fn findings() -> Findings {
     let mut measured =
         Measured { players: 8, steady_players: 8, arenas: 1, seconds: 10.0, ..Measured::default() };
     (measured.after_ramp.counts.frames, measured.after_ramp.counts.steady_frames) = (1600, 1600);
-    measured.whole_run = measured.after_ramp.clone();
+    measured.whole_run = measured.after_ramp.counts.clone();
     Findings { measured, ..Findings::default() }
 }
 
@@ -45,6 +45,20 @@ fn a_backlog_fails_a_test_if_it_grows_and_not_if_it_comes_and_goes() {
     assert_eq!(
         failures(with_backlog((0..90).map(|at| f64::from(at) / 10.0))),
         ["the backlog of replays grew, to a wait of 9 s"]
+    );
+}
+
+#[test]
+fn replays_that_are_never_made_or_spectators_that_get_little_fail_a_test() {
+    let mut unmade = with_backlog([0.0; 10].into_iter());
+    unmade.measured.has_left_replays = true;
+    assert!(Report::new(Plan::default(), unmade).failures[0].contains("had not made"));
+    let mut unserved = findings();
+    (unserved.measured.spectators, unserved.measured.timed_spectators) = (2, 2);
+    unserved.measured.after_ramp.spectator_gaps.record(&[Duration::from_millis(50); 200]);
+    assert_eq!(
+        Report::new(Plan::default(), unserved).failures,
+        ["50.0% of the spectators' messages came, and 90% should"]
     );
 }
 
@@ -162,12 +176,13 @@ fn a_rise_past_the_tolerance_is_a_regression() {
         baseline.judge(&mut report);
         report.failures
     });
+    assert!(baseline.require_load_of(&Plan::default(), 600.0).unwrap_err().contains("lasted 10 s"));
     assert!(quicker.is_empty() && within.is_empty());
     assert_eq!(slower, ["the p99 latency in ms rose from 50.0 to 62.0, by over 20%"]);
-    assert!(baseline.require_load_of(&Plan { max_p99_ms: 1.0, ..Plan::default() }).is_ok());
+    assert!(baseline.require_load_of(&Plan { max_p99_ms: 1.0, ..Plan::default() }, 11.0).is_ok());
     assert!(
         baseline
-            .require_load_of(&Plan { players: 9, ..Plan::default() })
+            .require_load_of(&Plan { players: 9, ..Plan::default() }, 10.0)
             .unwrap_err()
             .contains("`players` is 200")
     );

@@ -1,13 +1,7 @@
 //! The tasks that work through the matches with no replay. Large ones have workers of their own, so that a duel's
 //! replay never waits for that of a match of hundreds.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use tickpit_protocol::{MatchResult, TICKS_PER_SECOND};
 use tickpit_store::{Store, StoreResult};
@@ -22,7 +16,7 @@ const BACKLOG_PERIOD: Duration = Duration::from_millis(500);
 /// A replay's cost goes by its units times its length. This is 8 units for 10 minutes, or about half a second.
 const LARGE_UNIT_SECONDS: u64 = 4800;
 
-/// A replay takes about a fifth of the time that its match did, so this many workers for each size keep up.
+/// A replay takes under a third of the time that its match did, so this many workers for each size keep up.
 const THREADS_PER_WORKER: usize = 3;
 
 pub(crate) struct ReplayWorkers {
@@ -30,7 +24,6 @@ pub(crate) struct ReplayWorkers {
     queue: Arc<ReplayQueue>,
     pub(super) unreadable: Arc<Unreadable>,
     pub(super) metrics: Arc<Metrics>,
-    is_failing: AtomicBool,
 }
 
 impl ReplayWorkers {
@@ -40,7 +33,7 @@ impl ReplayWorkers {
         unreadable: Arc<Unreadable>,
         metrics: Arc<Metrics>,
     ) -> Self {
-        Self { store, queue, unreadable, metrics, is_failing: AtomicBool::new(false) }
+        Self { store, queue, unreadable, metrics }
     }
 
     /// `threads` is how many the server plays matches on.
@@ -54,35 +47,27 @@ impl ReplayWorkers {
     }
 
     async fn make_small_ones(self: Arc<Self>) {
+        let mut is_failing = false;
         loop {
             match self.take_next().await {
                 Ok(false) => self.queue.has_work.notified().await,
-                outcome => self.pause_after_failure(outcome.map(drop)).await,
+                outcome => pause_after_failure(outcome.map(drop), &mut is_failing).await,
             }
         }
     }
 
     async fn make_large_ones(self: Arc<Self>) {
+        let mut is_failing = false;
         loop {
             let Some(session_id) = self.queue.next_large() else {
                 self.queue.has_large_work.notified().await;
                 continue;
             };
             let found = self.store.find_match(&session_id).await;
-            self.pause_after_failure(self.give_replay(&session_id, found).await).await;
+            pause_after_failure(self.give_replay(&session_id, found).await, &mut is_failing).await;
             // After a failure it is still in the store, to be found again.
             self.queue.release(&session_id);
             self.queue.wake();
-        }
-    }
-
-    async fn pause_after_failure(&self, outcome: StoreResult) {
-        let was_failing = self.is_failing.swap(outcome.is_err(), Relaxed);
-        if let Err(cause) = outcome {
-            if !was_failing {
-                tracing::error!(%cause, "cannot store a replay; trying until it works");
-            }
-            sleep(RETRY_PAUSE).await;
         }
     }
 
@@ -130,6 +115,16 @@ impl ReplayWorkers {
             }
             sleep(BACKLOG_PERIOD).await;
         }
+    }
+}
+
+async fn pause_after_failure(outcome: StoreResult, is_failing: &mut bool) {
+    let was_failing = std::mem::replace(is_failing, outcome.is_err());
+    if let Err(cause) = outcome {
+        if !was_failing {
+            tracing::error!(%cause, "cannot store a replay; trying until it works");
+        }
+        sleep(RETRY_PAUSE).await;
     }
 }
 

@@ -33,20 +33,27 @@ const SLOW_NICENESS: i32 = 10;
 /// With more bodies than this, even the first slow step could be too long to wait for.
 const LARGE_BODIES: usize = 100;
 
+/// What a replay will take, beside its runner's work. A server that left no room for it would fall behind for good.
+const REPLAY_SHARE: f64 = 0.3;
+
 static THREADS: Semaphore = Semaphore::const_new(128);
 
 pub(super) struct IsolatedTask {
     task: BoxFuture<'static, ()>,
     context: Arc<RunnerContext>,
-    is_real_time: bool,
+    /// What its work counts for in the server's load.
+    load_weight: f64,
     is_large: bool,
 }
 
 impl IsolatedTask {
     pub fn new(arena: &Arena, context: Arc<RunnerContext>, task: BoxFuture<'static, ()>) -> Self {
-        let (is_real_time, is_large) =
-            (arena.clock == Clock::Realtime, arena.most_bodies() > LARGE_BODIES);
-        Self { task, context, is_real_time, is_large }
+        let load_weight = match arena.clock {
+            Clock::Realtime if arena.keep && !context.is_disposable => 1.0 + REPLAY_SHARE,
+            Clock::Realtime => 1.0,
+            Clock::Lockstep | Clock::Manual => 0.0,
+        };
+        Self { task, context, load_weight, is_large: arena.most_bodies() > LARGE_BODIES }
     }
 
     /// Returns `None` when the task has ended, which is the only way out.
@@ -81,9 +88,7 @@ impl IsolatedTask {
                 return Poll::Ready(true);
             }
             let spent = thread_time().saturating_sub(began);
-            if self.is_real_time {
-                self.context.load.note_work(spent);
-            }
+            self.context.load.note_work(spent.mul_f64(self.load_weight));
             if should_move(spent) { Poll::Ready(false) } else { Poll::Pending }
         });
         (!has_ended.await).then_some(self)

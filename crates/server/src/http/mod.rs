@@ -19,6 +19,6 @@ pub(crate) use gate::{Address, Gate};
 pub use public_url::PublicUrl;
 pub(crate) use reply::{Answer, Refused};
 pub use results_folder::RESULTS_PATH;
-pub(crate) use static_files::file_reply;
+pub(crate) use static_files::{Contents, file_reply};
 pub(crate) use viewer::wants_a_page;
 pub use viewer::{Shown, WebApp, show};

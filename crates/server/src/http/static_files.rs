@@ -26,15 +26,35 @@ const MAX_KEPT_FILES: usize = 4096;
 /// By the hash of a file, its gzip, unless that saves little.
 static GZIPS: Mutex<BTreeMap<u128, Arc<OnceLock<Option<Bytes>>>>> = Mutex::new(BTreeMap::new());
 
+/// By where a lasting file is in memory, its hash. The file is held, so that no other can take that place.
+static HASHES: Mutex<BTreeMap<(usize, usize), (Bytes, u128)>> = Mutex::new(BTreeMap::new());
+
+pub(crate) enum Contents {
+    /// The same bytes in memory at each request, so they are hashed once.
+    Lasting(Bytes),
+    Fresh(Bytes),
+}
+
+impl Contents {
+    fn hashed(self) -> (Bytes, u128) {
+        let bytes = match self {
+            Self::Fresh(bytes) => return (bytes.clone(), xxh3_128(&bytes)),
+            Self::Lasting(bytes) => bytes,
+        };
+        let place = (bytes.as_ptr().addr(), bytes.len());
+        HASHES.lock().entry(place).or_insert_with(|| Self::Fresh(bytes).hashed()).clone()
+    }
+}
+
 pub(crate) async fn file_reply(
     request: &HeaderMap,
     path: &str,
-    contents: Bytes,
+    contents: Contents,
     caching: &'static str,
 ) -> Response {
     let takes_gzip = values_of(request, header::ACCEPT_ENCODING).any(accepts_gzip);
     let preparing = spawn_blocking(move || {
-        let hash = xxh3_128(&contents);
+        let (contents, hash) = contents.hashed();
         (hash, takes_gzip.then(|| gzip(hash, &contents)).flatten(), contents)
     });
     let Ok((hash, gzip, contents)) = preparing.await else {

@@ -18,7 +18,7 @@ use tickpit_text::quote;
 use tokio::net::TcpListener;
 use tower_service::Service;
 
-use super::{Refused, file_reply, gate, results_folder};
+use super::{Contents, Refused, file_reply, gate, results_folder};
 
 const PAGE: &str = "index.html";
 
@@ -59,6 +59,10 @@ impl WebApp {
                 .into_bytes()
                 .into();
         }
+        let contents = match self {
+            Self::Embedded(_) if path != PAGE => Contents::Lasting(contents),
+            _ => Contents::Fresh(contents),
+        };
         // Every name but the page's has a hash of its contents in it.
         let caching = if path == PAGE { "no-cache" } else { "public, max-age=31536000, immutable" };
         let headers =

@@ -33,6 +33,9 @@ const MESSAGE_BURST: Duration = Duration::from_millis(999);
 /// costs little and backs up to its sender.
 const FLOOD_PAUSE: Duration = Duration::from_millis(1);
 
+/// Past the rate, a compressed message is inflated only if it is this short, to find its `requestId`.
+const FLOOD_BYTES: usize = 1024;
+
 /// How long to wait for the client's own close, so that a reset does not wipe what it has not read.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -191,9 +194,11 @@ impl Stream<'_> {
                 Some(refusal(too_large(MAX_COMMAND_BYTES), None))
             }
             Message::Text(text) => self.take_text(text.as_bytes(), admission).await,
-            Message::Binary(payload) => match self.inflate(&payload) {
+            Message::Binary(payload) => match self
+                .inflate(&payload, if is_flood { FLOOD_BYTES } else { MAX_COMMAND_BYTES })
+            {
                 Ok(text) => Box::pin(self.take_text(&text, admission)).await,
-                Err(error) => Some(refusal(error, None)),
+                Err(error) => Some(refusal(admission.err().unwrap_or(error), None)),
             },
             // The library has the pong ready.
             Message::Ping(_) => self.socket.flush().await.map(|()| None).or(Err(None))?,
@@ -211,13 +216,17 @@ impl Stream<'_> {
     }
 
     /// On a compact stream, a compressed message comes as a binary one.
-    fn inflate(&self, payload: &[u8]) -> Result<Vec<u8>, Error> {
+    fn inflate(&self, payload: &[u8], max_bytes: usize) -> Result<Vec<u8>, Error> {
         thread_local! {
             static INFLATER: RefCell<Inflater> = RefCell::default();
         }
         let inflate = |inflater: &mut Inflater| {
             inflater.reset();
-            inflater.inflate(payload, MAX_COMMAND_BYTES)
+            if payload.len() > max_bytes {
+                Err(InflateError::TooLong)
+            } else {
+                inflater.inflate(payload, max_bytes)
+            }
         };
         match self.writer.is_compact().then(|| INFLATER.with_borrow_mut(inflate)) {
             Some(Ok(text)) => Ok(text),

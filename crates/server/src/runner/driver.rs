@@ -84,12 +84,14 @@ impl Runner {
     /// and the network's then each stay in the CPU's cache for a whole group.
     async fn step_with_the_group(&mut self) {
         self.guarded(|runner| {
+            runner.bill_if_due();
             runner.take_and_close_batch();
             runner.keep_time();
             runner.open_batch_if_useful();
         });
         yield_now().await;
-        self.work(|_| {});
+        // Before the commands that came meanwhile, so that no ack is followed by an older frame.
+        self.guarded(Self::publish);
     }
 
     /// Where every change waits for a commit, does the work that is ready first, to share that commit.

@@ -56,8 +56,8 @@ struct State {
     held: Vec<u8>,
     /// On a compact stream. Messages must pass through it in the order in which they are written.
     deflater: Option<Deflater>,
-    /// A message that the socket's task has yet to compress. It follows the backlog.
-    uncompressed: Option<Bytes>,
+    /// Messages that the socket's task has yet to compress. They follow the backlog.
+    uncompressed: VecDeque<Bytes>,
     in_flight: InFlight,
     /// A frame was held back, for the backlog or for those that are unread.
     is_owed: bool,
@@ -67,12 +67,12 @@ struct State {
 
 impl State {
     fn has_backlog(&self) -> bool {
-        !self.backlog.is_empty() || self.uncompressed.is_some()
+        !self.backlog.is_empty() || !self.uncompressed.is_empty()
     }
 
     /// Call it before anything else is compressed or written.
     fn compress_what_waits(&mut self) {
-        if let Some(text) = self.uncompressed.take() {
+        while let Some(text) = self.uncompressed.pop_front() {
             self.encode(&[&text], |state, header, payload| {
                 state.backlog.push_back([header, payload[0]].concat().into());
             });
@@ -175,9 +175,11 @@ impl SocketWriter {
     /// Leaves a text message to the socket's task, so that a crowd costs the sender little.
     pub fn send_later(&self, text: Bytes) {
         let Some(mut state) = self.open_state() else { return };
-        self.write(&mut state, &[]);
+        if !state.held.is_empty() {
+            self.write(&mut state, &[]);
+        }
         if state.deflater.is_some() {
-            state.uncompressed = Some(text);
+            state.uncompressed.push_back(text);
         } else {
             let header =
                 Bytes::copy_from_slice(text_header(text.len(), false, &mut [0; MAX_HEADER_BYTES]));
@@ -196,7 +198,7 @@ impl SocketWriter {
 
     fn open_state(&self) -> Option<MutexGuard<'_, State>> {
         let mut state = self.state.lock();
-        if state.backlog.len() >= MAX_WAITING_PIECES {
+        if state.backlog.len() + state.uncompressed.len() >= MAX_WAITING_PIECES {
             state
                 .closing
                 .get_or_insert((CloseCode::Policy.into(), "this socket fell too far behind"));

@@ -86,7 +86,7 @@ pub(crate) trait Mode: Sync {
 
     fn team_entry(&self, world: &World, side: &Side) -> TeamEntry;
 
-    /// Adds the mode's own settings, and what it tells this unit alone.
+    /// Adds the mode's own settings and state to the scoreboard.
     fn describe(&self, _world: &World, _params: &mut ModeParams) {}
 
     /// The `order` of the checkpoint that this unit is to pass next. Only that unit is told.

@@ -23,7 +23,7 @@ use tokio::{task::spawn_blocking, time::timeout};
 use super::App;
 use crate::{
     auth::Caller,
-    http::{Answer, Query, Segments, file_reply, reply},
+    http::{Answer, Contents, Query, Segments, file_reply, reply},
     json::to_json,
     stages::catching_up,
 };
@@ -144,7 +144,7 @@ pub async fn asset(
         let message = format!("the look has no file {}; its look.toml names them", quote(&path));
         return Err(ErrorCode::NotFound.because(message).into());
     }
-    let contents = Bytes::from_owner(Asset(look, path.clone()));
+    let contents = Contents::Lasting(Bytes::from_owner(Asset(look, path.clone())));
     Ok(file_reply(&request, &path, contents, "no-cache").await)
 }
 
