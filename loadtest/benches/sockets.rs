@@ -82,7 +82,7 @@ pub fn standard_load(cores: &Cores) -> Outcome<Vec<Row>> {
     ])
 }
 
-/// With fewer players, since inflating a thousand streams would take more than the players' core.
+/// With fewer players, since a thousand would leave a slow core no room for compressing.
 pub fn compact(cores: &Cores) -> Outcome<Vec<Row>> {
     let plan = Plan { players: 800, duration: DURATION / 2, ..thousand_players() };
     let (plain, before) = product_cost(cores, &plan)?;

@@ -17,6 +17,7 @@ mod league;
 mod link;
 mod load_test;
 mod measured;
+mod measuring;
 mod meeting;
 mod merge;
 mod own_server;

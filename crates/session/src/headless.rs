@@ -63,6 +63,7 @@ pub fn start(
 ) -> Result<(Session, Vec<SeatInfo>), StartError> {
     let open = if is_recorded { Session::recorded } else { Session::new };
     let mut session = open(arena, identity, NOW);
+    session.takes_snapshots = false;
     let seats = requests.into_iter().map(|request| join(&mut session, request));
     let seats = seats.collect::<Result<_, _>>().map_err(StartError::Join)?;
     session.start(NOW).map_err(StartError::Start)?;

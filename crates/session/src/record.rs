@@ -133,7 +133,8 @@ impl Session {
             return;
         }
         self.record(&Entry::Hash { tick, state_hash: self.state_hash() });
-        if tick.is_multiple_of(SNAPSHOT_TICKS)
+        if self.takes_snapshots
+            && tick.is_multiple_of(SNAPSHOT_TICKS)
             && let Ok(snapshot) = self.snapshot()
         {
             self.record(&Entry::Snapshot(snapshot));

@@ -63,6 +63,8 @@ pub struct Session {
     pub(crate) arrangements: u64,
     pub(crate) result: Option<MatchResult>,
     pub(crate) recorder: Option<Recorder>,
+    /// False for a match that is never resumed, whose journal only becomes a replay.
+    pub(crate) takes_snapshots: bool,
     pub(crate) audience: Audience,
     /// How many ranges of frame ids this match has opened for all of its seats.
     pub(crate) id_ranges: u64,
@@ -113,6 +115,7 @@ impl Session {
             arrangements: 0,
             result: None,
             recorder: None,
+            takes_snapshots: true,
             audience: Audience::default(),
             id_ranges: 0,
             logs_mail: false,

@@ -126,6 +126,16 @@ fn a_message_that_inflates_past_the_limit_or_not_at_all_is_refused() {
     assert_eq!([(); 2].map(|()| inflater.inflate(&last_block, 5).unwrap()), [b"whole"; 2]);
 }
 
+/// A server inflates the messages of all its clients with one inflater.
+#[test]
+fn after_a_reset_no_message_can_copy_from_an_earlier_one() {
+    let (mut deflater, mut inflater) = (Deflater::new(15, true), Inflater::default());
+    let [first, again] = [(); 2].map(|()| compressed(&mut deflater, b"another player's command"));
+    assert!(inflater.inflate(&first, 100).is_ok());
+    inflater.reset();
+    assert_eq!(inflater.inflate(&again, 100), Err(InflateError::Invalid));
+}
+
 #[tokio::test]
 async fn a_compressed_message_comes_out_as_binary_however_it_is_cut() {
     let (payload, mut bytes) = (compressed(&mut Deflater::new(15, true), &[0xc1; 300]), Vec::new());

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tickpit_arena::Arena;
-use tickpit_geometry::{DVec2, heading, round3, tile_at};
+use tickpit_geometry::{DVec2, round3, tile_at};
 use tickpit_protocol::{
     ActionType, ActuatorFeedback, ActuatorStatus, Obstacle, TICK_SECONDS, Terrain,
 };
@@ -73,7 +73,7 @@ impl Motor {
             Course::Route(route) => {
                 let target = route.steer(body, speed, acceleration);
                 match target {
-                    Some(_) => self.facing_degrees = heading(route.leg()),
+                    Some(_) => self.facing_degrees = route.heading_degrees(),
                     None => self.drive = None,
                 }
                 target

@@ -1,7 +1,7 @@
 //! Steering through waypoints: straight legs, slowing for corners, stopping at the last.
 
 use serde::{Deserialize, Serialize};
-use tickpit_geometry::{DVec2, IVec2, first_blocked, tile_at};
+use tickpit_geometry::{DVec2, IVec2, first_blocked, heading, tile_at};
 use tickpit_protocol::TICK_SECONDS;
 
 use crate::{body::Body, digest::Digest};
@@ -23,6 +23,9 @@ const CORRECTION_RATE: f64 = 6.0;
 pub(crate) struct Route {
     /// The legs still to drive, the current one last.
     legs: Vec<Leg>,
+    /// The current leg's, once a tick has needed it.
+    #[serde(skip)]
+    heading_degrees: Option<f64>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -65,11 +68,12 @@ impl Route {
             });
             legs.push(Leg { end, direction, grip, exit_meters });
         }
-        Self { legs }
+        Self { legs, heading_degrees: None }
     }
 
     pub fn digest(&self, digest: &mut Digest) {
-        let Self { legs } = self;
+        // The heading is a cache.
+        let Self { legs, heading_degrees: _ } = self;
         for &Leg { end, direction, grip, exit_meters } in legs.iter().rev() {
             digest.vectors(&[end]);
             digest.since_version(2, |digest| {
@@ -81,6 +85,11 @@ impl Route {
     /// The direction of the current leg.
     pub fn leg(&self) -> DVec2 {
         self.legs.last().map_or(DVec2::ZERO, |leg| leg.direction)
+    }
+
+    pub fn heading_degrees(&mut self) -> f64 {
+        let leg = self.leg();
+        *self.heading_degrees.get_or_insert_with(|| heading(leg))
     }
 
     /// The velocity to try for, or none once the unit rests at the last waypoint. `acceleration` is
@@ -100,6 +109,7 @@ impl Route {
             };
             if has_arrived {
                 self.legs.pop();
+                self.heading_degrees = None;
                 continue;
             }
             // Asking for full speed at once would leave the motor nothing to finish the corner
