@@ -86,7 +86,6 @@ impl Agent {
 
     fn encode(&mut self, seen: &Selection<'_>, layout: &Layout) {
         self.is_down_for_good = !seen.me.alive && seen.me.respawn_seconds_remaining.is_none();
-        self.observation.fill(0.0);
         self.perception.observe(seen, layout, &mut self.observation);
         self.perception.write_mask(seen, layout, &mut self.mask);
     }

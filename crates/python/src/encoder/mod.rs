@@ -131,12 +131,16 @@ impl Perception {
         self.signals.mark_old();
     }
 
-    /// Writes the observation of the frame that it took last into [`Layout::observation_length`] zeroes.
+    /// Writes the observation of the frame that it took last into [`Layout::observation_length`] numbers.
     pub fn observe(&mut self, seen: &Selection<'_>, layout: &Layout, mut rest: &mut [f32]) {
         let scene = Scene { seen, stats: &self.baseline.agent_stats };
         let (position, tick) = (seen.me.position, self.latest.tick);
         for &(part, length) in &layout.parts {
             let out = rest.split_off_mut(..length).unwrap_or_default();
+            // The largest part is written whole.
+            if part != Part::Tiles {
+                out.fill(0.0);
+            }
             match part {
                 Part::OwnUnit => {
                     put(out, own_unit::row(&scene, self.map.size(), &self.hits, self.stage.1));

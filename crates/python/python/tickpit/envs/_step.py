@@ -21,6 +21,16 @@ def _named_outcomes(*codes: int) -> dict[str, str]:
     return {slot: _OUTCOMES[code] for slot, code in zip(_SLOTS, codes, strict=True) if code}
 
 
+@cache
+def _all_true(rows: int) -> Flags:
+    return np.ones(rows, np.bool_)
+
+
+def every_row(rows: int) -> Flags:
+    """Gymnasium's mask for a key that all rows have. A copy is quicker than `np.ones`."""
+    return _all_true(rows).copy()
+
+
 class Ending(NamedTuple):
     row: int
     is_success: bool
@@ -62,7 +72,7 @@ class Step(NamedTuple):
         outcomes = dict(zip(_SLOTS, _OUTCOME_ARRAY.take(self.outcomes.T), strict=False))
         outcomes.update(zip(_MASKED_SLOTS, self.outcomes.T > 0, strict=False))
         terms.update(dict.fromkeys(_MASKED_TERMS, self.active))
-        info: Info = {"active": self.active.copy(), "_active": np.ones(rows, np.bool_)}
+        info: Info = {"active": self.active.copy(), "_active": every_row(rows)}
         info.update(reward_terms=terms, _reward_terms=self.active)
         info.update(outcomes=outcomes, _outcomes=self.active)
         for key, kind in _ENDING_KEYS if self.endings else ():

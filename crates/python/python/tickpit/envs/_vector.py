@@ -14,7 +14,7 @@ from ._checks import in_range, is_set
 from ._encoding import Flags, Observation
 from ._episodes import Episodes, State
 from ._settings import Options, Settings
-from ._step import Info, Step
+from ._step import Info, Step, every_row
 
 # Rust ends the process when it runs out of memory, so a slip of the finger is stopped here.
 _MAX_ROWS = 65536
@@ -100,8 +100,7 @@ class VectorArena(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
 
     def _with_masks(self, info: Info) -> Info:
         if not self._encoding.continuous_actions:
-            every_row = np.ones(self.num_envs, np.bool_)
-            info.update(action_mask=self.action_masks(), _action_mask=every_row)
+            info.update(action_mask=self.action_masks(), _action_mask=every_row(self.num_envs))
         return info
 
     def get_state(self) -> State:
