@@ -3679,6 +3679,8 @@ export interface components {
       name: string;
       scenario: boolean;
       teams: string[];
+      /** Format: double */
+      timeLimitSeconds: number;
     };
     /** @enum {string} */
     Terrain:
