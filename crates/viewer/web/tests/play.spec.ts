@@ -210,7 +210,8 @@ test("under a name that is not this machine's own, the stream is compact", async
   const streams: string[] = [];
   page.on("websocket", (socket) => streams.push(socket.url()));
   const heard = overhear(page);
-  const arenaId = await server.createArena({ ...YARD, fillWithBots: "idle", lobbySeconds: 0 });
+  const arena = { ...YARD, clock: "lockstep", fillWithBots: "idle", lobbySeconds: 0 };
+  const arenaId = await server.createArena(arena);
   await page.goto(`${server.url.replace("127.0.0.1", "far.localhost")}/#/play?arena=${arenaId}`);
   await page.getByLabel("Your name").fill("ada");
   await page.keyboard.press("Enter");
