@@ -4,7 +4,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use tickpit_animator::{AnimatorError, Graph, Rig};
+use tickpit_animator::{AnimatorError, Graph};
 use tickpit_protocol::{
     check_color,
     input::{Key, Mistake},
@@ -27,13 +27,15 @@ pub(super) struct Checked {
     pub sounds: BTreeMap<Arc<str>, Sound>,
     pub buses: Vec<Bus>,
     pub warnings: Vec<Mistake>,
+    /// What `tickpit check` refuses, though a server still plays the look.
+    pub defects: Vec<Mistake>,
 }
 
-struct Checker<'a> {
-    file: &'a LookFile,
-    files: &'a Files,
-    mistakes: &'a mut Vec<Mistake>,
-    made: Checked,
+pub(super) struct Checker<'a> {
+    pub file: &'a LookFile,
+    pub files: &'a Files,
+    pub mistakes: &'a mut Vec<Mistake>,
+    pub made: Checked,
 }
 
 pub(super) fn check(file: &LookFile, files: &Files, mistakes: &mut Vec<Mistake>) -> Checked {
@@ -56,17 +58,12 @@ pub(super) fn check(file: &LookFile, files: &Files, mistakes: &mut Vec<Mistake>)
     checker.made
 }
 
-/// Resolves the path `other`, which is relative to `file`.
-fn beside(file: &str, other: &str) -> String {
-    file.rsplit_once('/').map_or_else(|| other.into(), |(folder, _)| format!("{folder}/{other}"))
-}
-
 impl Checker<'_> {
-    fn report(&mut self, path: &[Key], message: impl Into<String>) {
+    pub(super) fn report(&mut self, path: &[Key], message: impl Into<String>) {
         self.mistakes.push(Mistake::at(path.iter().cloned(), message));
     }
 
-    fn require<'a>(
+    pub(super) fn require<'a>(
         &mut self,
         path: &[Key],
         what: &str,
@@ -75,49 +72,6 @@ impl Checker<'_> {
     ) {
         if known.clone().all(|known| known != name) {
             self.report(path, unknown(what, name, known.map(String::as_str)));
-        }
-    }
-
-    fn rigs(&mut self) {
-        let (file, files) = (self.file, self.files);
-        for (name, entry) in &file.rigs {
-            let at = |key: &str| ["rigs", name, key].map(Key::from);
-            let Some(model) = files.get(&entry.model) else {
-                let models =
-                    files.keys().filter(|it| it.ends_with(".glb") || it.ends_with(".gltf"));
-                self.report(
-                    &at("model"),
-                    unknown("file", &entry.model, models.map(String::as_str)),
-                );
-                continue;
-            };
-            let rig =
-                match Rig::read(model, &|other| files.get(&beside(&entry.model, other)).cloned()) {
-                    Ok(rig) => rig,
-                    Err(error) => {
-                        self.report(&at("model"), format!("{} {error}", quote(&entry.model)));
-                        continue;
-                    }
-                };
-            let placed = |it: &Mistake| {
-                Mistake::at(at("animator").into_iter().chain(it.path.clone()), &it.message)
-            };
-            match Graph::new(rig, &entry.animator, entry.scale.unwrap_or(1.0)) {
-                Ok(graph) => {
-                    self.made.warnings.extend(graph.warnings().iter().map(placed));
-                    self.made.rigs.insert(name.clone(), Arc::new(graph));
-                }
-                Err(mistakes) => self.mistakes.extend(mistakes.iter().map(placed)),
-            }
-        }
-        let Some(name) = &file.units.rig else { return };
-        self.require(&["units", "rig"].map(Key::from), "rig", name, file.rigs.keys());
-        let states = file.rigs.get(name).into_iter().flat_map(|rig| &rig.animator.states);
-        for (state, _) in states.filter(|(_, state)| state.root_motion == Some(true)) {
-            self.report(
-                &["rigs", name, "animator", "states", state, "rootMotion"].map(Key::from),
-                "the simulation moves a unit, so its rig can have no root motion; remove it",
-            );
         }
     }
 

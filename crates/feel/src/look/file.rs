@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use tickpit_animator::{AnimatorSpec, PlayOptions};
+use tickpit_animator::PlayOptions;
 use utoipa::ToSchema;
+
+use super::rigs::RigEntry;
 
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 pub(crate) struct LookFile {
@@ -24,16 +26,6 @@ pub(crate) struct LookFile {
     #[serde(default)]
     #[schema(max_items = 1024)]
     pub cues: Vec<CueEntry>,
-}
-
-#[derive(Debug, Clone, Deserialize, ToSchema)]
-pub(crate) struct RigEntry {
-    pub model: String,
-    /// The factor that converts the file's units to metres.
-    #[schema(minimum = 0.00001, maximum = 10000)]
-    pub scale: Option<f64>,
-    #[serde(default)]
-    pub animator: AnimatorSpec,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, ToSchema)]
@@ -298,4 +290,16 @@ pub(crate) struct ShakeCall {
     pub meters: f64,
     #[schema(minimum = 0.01, maximum = 10)]
     pub seconds: f64,
+}
+
+/// A value in `props`, which only a script reads.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(untagged)]
+#[schema(no_recursion)]
+pub(crate) enum ScriptValue {
+    Flag(bool),
+    Number(f64),
+    Text(String),
+    List(Vec<ScriptValue>),
+    Table(BTreeMap<String, ScriptValue>),
 }

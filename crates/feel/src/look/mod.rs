@@ -2,6 +2,7 @@
 
 mod check;
 pub(crate) mod file;
+mod rigs;
 pub(crate) mod sounds;
 
 use std::{
@@ -30,6 +31,7 @@ pub struct Look {
     name: String,
     files: Files,
     warnings: Vec<Problem>,
+    defects: Vec<Problem>,
     pub(crate) file: LookFile,
     pub(crate) rigs: BTreeMap<String, Arc<Graph>>,
     /// The sounds that cues name and that exist.
@@ -60,9 +62,9 @@ impl Look {
             let checked = check::check(&file, &files, mistakes);
             Some((file, checked))
         })?;
-        let check::Checked { rigs, sounds, buses, warnings } = checked;
-        let warnings = document.locate(warnings).0;
-        Ok(Self { name: name.into(), files, warnings, file, rigs, sounds, buses })
+        let check::Checked { rigs, sounds, buses, warnings, defects } = checked;
+        let [warnings, defects] = [warnings, defects].map(|it| document.locate(it).0);
+        Ok(Self { name: name.into(), files, warnings, defects, file, rigs, sounds, buses })
     }
 
     pub fn name(&self) -> &str {
@@ -76,6 +78,11 @@ impl Look {
     /// What will show on `GET /feel` as a miss, an unplayable sound, a seam or an odd stride.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
+    }
+
+    /// What is broken, though the rest of the look plays, such as a missing image.
+    pub fn defects(&self) -> &[Problem] {
+        &self.defects
     }
 
     /// A one-line summary of the look's contents.
