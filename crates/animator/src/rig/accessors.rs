@@ -2,7 +2,7 @@
 //! every index and length is checked here.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use glam::DVec4;
+use glam::{DMat4, DVec4};
 use gltf::json::{
     Index, Root,
     accessor::{Accessor, ComponentType},
@@ -30,6 +30,18 @@ pub(super) struct Accessors<'a> {
 
 pub(super) fn damaged(what: impl Into<String>) -> RigError {
     RigError::Damaged(what.into())
+}
+
+/// The fraction that a stored integer stands for.
+pub(super) fn normalized(kind: ComponentType, stored: f64) -> f64 {
+    let most = match kind {
+        ComponentType::F32 | ComponentType::U32 => return stored,
+        ComponentType::I8 => 127.0,
+        ComponentType::U8 => 255.0,
+        ComponentType::I16 => 32767.0,
+        ComponentType::U16 => 65535.0,
+    };
+    (stored / most).max(-1.0)
 }
 
 fn size(number: Option<USize64>) -> usize {
@@ -107,6 +119,15 @@ impl<'a> Accessors<'a> {
         }
     }
 
+    /// The first element of an accessor of 4 × 4 matrices, if it can be read.
+    pub fn first_matrix(&self, index: Index<Accessor>) -> Option<DMat4> {
+        let accessor = self.root.get(index)?;
+        let layout = Layout { kind: ComponentType::F32, width: 4, is_normalized: false };
+        let columns = self.elements(accessor.buffer_view?, size(accessor.byte_offset), 4, layout);
+        let [x, y, z, w] = columns.ok()?.try_into().ok()?;
+        Some(DMat4::from_cols(x, y, z, w))
+    }
+
     fn elements(
         &self,
         index: Index<View>,
@@ -141,16 +162,13 @@ impl Layout {
         let mut numbers = [0.0; 4];
         for (number, bytes) in numbers.iter_mut().zip(element.chunks_exact(self.kind.size())) {
             let bits = bytes.iter().rfold(0_u32, |bits, &byte| bits << 8 | u32::from(byte));
-            let (value, most) = match self.kind {
-                ComponentType::F32 => (f64::from(f32::from_bits(bits)), None),
-                ComponentType::U32 => (f64::from(bits), None),
-                ComponentType::I8 => (f64::from(bits as i8), Some(127.0)),
-                ComponentType::U8 => (f64::from(bits), Some(255.0)),
-                ComponentType::I16 => (f64::from(bits as i16), Some(32767.0)),
-                ComponentType::U16 => (f64::from(bits), Some(65535.0)),
+            let value = match self.kind {
+                ComponentType::F32 => f64::from(f32::from_bits(bits)),
+                ComponentType::I8 => f64::from(bits as i8),
+                ComponentType::I16 => f64::from(bits as i16),
+                ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => f64::from(bits),
             };
-            *number =
-                most.filter(|_| self.is_normalized).map_or(value, |it| (value / it).max(-1.0));
+            *number = if self.is_normalized { normalized(self.kind, value) } else { value };
         }
         DVec4::from_array(numbers)
     }

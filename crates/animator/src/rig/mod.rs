@@ -1,6 +1,7 @@
 //! A skeleton and its clips, as read from a glTF file.
 
 mod accessors;
+mod bounds;
 mod read;
 
 use glam::DVec3;
@@ -15,6 +16,7 @@ pub struct Rig {
     pub(crate) joints: Vec<usize>,
     pub(crate) bind: Pose,
     pub(crate) clips: Vec<Clip>,
+    bounds: Option<bounds::Bounds>,
 }
 
 #[derive(Debug, Clone)]
@@ -28,6 +30,12 @@ impl Rig {
     /// Reads a `.glb` or a `.gltf`. `beside` loads another file, by its path relative to this file.
     pub fn read(file: &[u8], beside: &dyn Fn(&str) -> Option<Vec<u8>>) -> Result<Self, RigError> {
         read::rig(file, beside)
+    }
+
+    /// The lowest and the highest corner of the meshes at rest, in the rig's frame and the file's
+    /// units. Returns `None` if no mesh gives its extent.
+    pub fn bounds(&self) -> Option<[DVec3; 2]> {
+        self.bounds
     }
 
     /// The file's index of each node that a pose moves.

@@ -7,6 +7,7 @@ use tickpit_text::quote;
 use super::{
     Bone, Rig,
     accessors::{Accessors, damaged},
+    bounds,
 };
 use crate::{
     Pose, RigError, Transform,
@@ -35,6 +36,7 @@ pub(super) fn rig(file: &[u8], beside: &dyn Fn(&str) -> Option<Vec<u8>>) -> Resu
     let bone_of = |node: usize| bones.iter().position(|bone| bone.node == node);
     let bind = bones.iter().map(|bone| rest(&root.nodes[bone.node], &bone.name));
     let mut accessors = Accessors::new(&root, blob, beside);
+    let bounds = bounds::of_model(&root, &accessors);
     let clips = (root.animations.iter().enumerate())
         .map(|(index, animation)| clip(index, animation, &mut accessors, &bone_of));
     Ok(Rig {
@@ -42,6 +44,7 @@ pub(super) fn rig(file: &[u8], beside: &dyn Fn(&str) -> Option<Vec<u8>>) -> Resu
         bind: Pose(bind.collect::<Result<_, _>>()?),
         clips: clips.collect::<Result<_, _>>()?,
         bones,
+        bounds,
     })
 }
 

@@ -1,6 +1,7 @@
 //! The animator through its public API, on small rigs whose poses can be worked out by hand.
 
 mod blending;
+mod bounds;
 mod constraints;
 mod files;
 mod measures;

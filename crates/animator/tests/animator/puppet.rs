@@ -33,7 +33,7 @@ impl Model {
             "asset": {"version": "2.0"},
             "nodes": Vec::from_iter(nodes),
             "skins": [{"joints": Vec::from_iter(0..joints.len())}],
-            "animations": [], "accessors": [], "bufferViews": [],
+            "animations": [], "meshes": [], "accessors": [], "bufferViews": [],
         });
         Self { json, bytes: Vec::new() }
     }
@@ -76,6 +76,14 @@ impl Model {
             "accessors",
             json!({"bufferView": view, "count": rows.len(), "type": kind, "componentType": 5126}),
         )
+    }
+
+    /// Adds a mesh of which only the extent is known, and returns its index.
+    pub fn mesh(&mut self, min: [f64; 3], max: [f64; 3]) -> usize {
+        let positions =
+            json!({"count": 8, "type": "VEC3", "componentType": 5126, "min": min, "max": max});
+        let positions = self.push("accessors", positions);
+        self.push("meshes", json!({"primitives": [{"attributes": {"POSITION": positions}}]}))
     }
 
     pub fn channel(
