@@ -7,7 +7,9 @@ use std::{
 };
 
 use serde_json::json;
-use tickpit_animator::{Animator, AnimatorSpec, FeelAnimator, Graph, Placement, Rig, StateSpec};
+use tickpit_animator::{
+    Animator, AnimatorSpec, FeelAnimator, Forward, Graph, Placement, Rig, StateSpec, WrongFacing,
+};
 use tickpit_text::{counted, printable, quote, unknown};
 
 use crate::{
@@ -18,7 +20,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A rigged model, as .glb or .gltf.
+    /// A model, as .glb or .gltf.
     file: PathBuf,
     /// Prints one JSON object: an animator, as GET /feel has them.
     #[arg(long)]
@@ -26,6 +28,9 @@ pub struct Args {
     /// From the file's units to metres, such as 0.01 for centimetres.
     #[arg(long, default_value_t = 1.0, value_name = "FACTOR", value_parser = scale)]
     scale: f64,
+    /// The axis that the model faces along in its file: +Z, -Z, +X or -X.
+    #[arg(long, default_value_t, value_name = "AXIS", allow_hyphen_values = true)]
+    forward: Forward,
     /// The joints that are its feet [default: found]
     #[arg(long, value_name = "JOINT", value_delimiter = ',')]
     feet: Vec<String>,
@@ -54,11 +59,17 @@ fn time(text: &str) -> Result<f64, &'static str> {
 pub fn describe(args: &Args) -> Outcome {
     let beside = |other: &str| read_model(&args.file.with_file_name(other)).ok();
     let rig = Rig::read(&read_model(&args.file)?, &beside)
-        .map_err(|error| Failure::input(format!("{} {error}", args.file.display())))?;
+        .map_err(|error| Failure::input(format!("{} {error}", args.file.display())))?
+        .facing(args.forward);
+    for defect in rig.defects() {
+        warn(format!("{} {defect}", args.file.display()))?;
+    }
     let out = &mut io::stdout().lock();
     if let Some(clip) = &args.clip {
         return write_joints(out, &rig, clip, args);
     }
+    let corners = rig.bounds().into_iter().flatten();
+    let reach = corners.map(|it| it.abs().max_element() * args.scale).fold(0.0, f64::max);
     // A state for each clip shows which would jump as loops. The first is the one that is posed.
     let looping =
         |clip: &str| (clip.into(), StateSpec { clip: Some(clip.into()), ..StateSpec::default() });
@@ -70,9 +81,22 @@ pub fn describe(args: &Args) -> Outcome {
     };
     let graph =
         Graph::new(rig, &spec, args.scale).map_err(|mistakes| Failure::input(&mistakes[0]))?;
+    if let Some(wrong @ WrongFacing { forward, .. }) = graph.wrong_facing() {
+        warn(format!(
+            "{wrong}; add --forward {forward} here, and `forward = \"{forward}\"` in a look"
+        ))?;
+    }
     let name = args.file.file_stem().unwrap_or_default().to_string_lossy();
     let report = Animator::new(Arc::new(graph)).report(&name, &Placement::default());
-    Ok(if args.json { writeln!(out, "{}", json!(report)) } else { write_text(out, &report) }?)
+    Ok(if args.json {
+        writeln!(out, "{}", json!(report))
+    } else {
+        write_text(out, &report, reach)
+    }?)
+}
+
+fn warn(message: String) -> io::Result<()> {
+    writeln!(io::stderr(), "warning: {}", printable(&message))
 }
 
 fn write_joints(out: &mut impl Write, rig: &Rig, clip: &str, args: &Args) -> Outcome {
@@ -97,7 +121,7 @@ fn write_joints(out: &mut impl Write, rig: &Rig, clip: &str, args: &Args) -> Out
     }?)
 }
 
-fn write_text(out: &mut impl Write, report: &FeelAnimator) -> io::Result<()> {
+fn write_text(out: &mut impl Write, report: &FeelAnimator, mesh_reach: f64) -> io::Result<()> {
     let line = |out: &mut dyn Write, text: String| writeln!(out, "{}", printable(&text));
     let (joints, clips) = (counted(report.joints, "joint"), counted(report.clips.len(), "clip"));
     line(out, format!("{}: {joints}, {clips}", report.entity))?;
@@ -143,10 +167,12 @@ fn write_text(out: &mut impl Write, report: &FeelAnimator) -> io::Result<()> {
     for name in &report.feet_unknown {
         writeln!(out, "It has no joint {}.", quote(name))?;
     }
-    line(out, format!("Joints: {}", report.rig_joints.join(", ")))?;
-    // A model that fits an arena has no joint this far from its origin.
+    if report.joints > 0 {
+        line(out, format!("Joints: {}", report.rig_joints.join(", ")))?;
+    }
+    // A model that fits an arena has no part this far from its origin.
     const TOO_TALL_METERS: f64 = 20.0;
-    let reach = report.pose.iter().flatten().fold(0.0_f64, |most, axis| most.max(axis.abs()));
+    let reach = report.pose.iter().flatten().fold(mesh_reach, |most, axis| most.max(axis.abs()));
     if reach > TOO_TALL_METERS {
         writeln!(
             out,

@@ -35,17 +35,24 @@ impl AnimatorError {
     }
 }
 
-/// Why no rig could be read from a file. Each message is written to follow the file's name.
+/// What is wrong with a model's file. Each message is written to follow the file's name.
 #[derive(Debug, Clone, PartialEq, Eq, Error)]
 pub enum RigError {
     #[error("is not glTF 2.0 ({0}); export the model as .glb")]
     Foreign(String),
     #[error("is damaged: {0}; export it again")]
     Damaged(String),
-    #[error("has no skin, and so no joints; export it with its armature and skinning")]
-    Unrigged,
+    #[error("has no skin, no mesh and no moving node; export it with the model selected")]
+    Empty,
+    #[error("needs the extension {name}, which tickpit cannot read; {fix}")]
+    Extension { name: String, fix: &'static str },
     #[error("needs the file {0}, which is not beside it; put it there, or export one .glb")]
     MissingBuffer(String),
+    #[error(
+        "needs the image {0}, which is not beside it; put it there as PNG, JPEG or WebP, or \
+         export one .glb"
+    )]
+    MissingImage(String),
     #[error("has over {1} {0}; use at most that many")]
     TooLarge(&'static str, usize),
 }

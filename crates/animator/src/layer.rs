@@ -43,6 +43,20 @@ impl Layer {
         layer
     }
 
+    /// A state that holds the last frame of the clip that a one-shot has just played goes on from
+    /// the one-shot's playhead. From the start, a door would swing twice.
+    pub fn continue_from(&mut self, graph: &Graph, one_shot: &Self) {
+        let (state, before) = (&graph.states[self.state], &graph.states[one_shot.state]);
+        if let ([own], [other]) = (&state.points[..], &before.points[..])
+            && own.sequence.clips == other.sequence.clips
+            && one_shot.is_once
+            && !(self.is_once || state.loops)
+            && self.rate > 0.0
+        {
+            self.played.clone_from(&one_shot.played);
+        }
+    }
+
     pub fn fade_out(&mut self, seconds: f64) {
         match seconds > 0.0 {
             true => self.fade_per_second = -self.fade_progress / seconds,
@@ -141,7 +155,9 @@ impl Layer {
             if state.has_root_motion {
                 let tops =
                     out.0.iter_mut().zip(&graph.rig.bones).filter(|it| it.1.parent.is_none());
-                tops.for_each(|(top, _)| top.translation -= graph.root_paths[clip].at(seconds));
+                let travel =
+                    graph.rig.file_rotation().inverse() * graph.root_paths[clip].at(seconds);
+                tops.for_each(|(top, _)| top.translation -= travel);
             }
             if so_far > 0.0 {
                 pose.move_toward(spare, weight / (so_far + weight));

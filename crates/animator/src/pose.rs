@@ -59,29 +59,33 @@ impl Pose {
 
     /// A bone's origin in the rig's own frame.
     pub(crate) fn position(&self, rig: &Rig, bone: usize) -> DVec3 {
-        rig.lineage(bone).fold(DVec3::ZERO, |point, bone| {
+        let in_file = rig.lineage(bone).fold(DVec3::ZERO, |point, bone| {
             let Transform { translation, rotation, scale } = self.0[bone];
             translation + rotation * (scale * point)
-        })
+        });
+        rig.file_rotation() * in_file
     }
 
     /// A bone's rotation in the rig's own frame.
     pub(crate) fn rotation(&self, rig: &Rig, bone: usize) -> DQuat {
-        rig.lineage(bone).fold(DQuat::IDENTITY, |turn, bone| self.0[bone].rotation * turn)
+        rig.file_rotation()
+            * rig.lineage(bone).fold(DQuat::IDENTITY, |turn, bone| self.0[bone].rotation * turn)
     }
 
     /// Every bone's origin. This costs less than calling `position` for each bone.
     pub(crate) fn positions(&self, rig: &Rig) -> Vec<DVec3> {
+        let file = DAffine3::from_quat(rig.file_rotation());
         let mut frames: Vec<DAffine3> = Vec::with_capacity(self.0.len());
         for (bone, local) in rig.bones.iter().zip(&self.0) {
-            frames.push(bone.parent.map_or(DAffine3::IDENTITY, |it| frames[it]) * local.affine());
+            frames.push(bone.parent.map_or(file, |it| frames[it]) * local.affine());
         }
         frames.iter().map(|frame| frame.translation).collect()
     }
 
     /// Turns a bone about its origin, by a rotation that is given in the rig's frame.
     pub(crate) fn turn(&mut self, rig: &Rig, bone: usize, turn: DQuat) {
-        let parent = rig.bones[bone].parent.map_or(DQuat::IDENTITY, |it| self.rotation(rig, it));
+        let parent =
+            rig.bones[bone].parent.map_or(rig.file_rotation(), |it| self.rotation(rig, it));
         let local = &mut self.0[bone].rotation;
         *local = (parent.inverse() * turn * parent * *local).normalize();
     }

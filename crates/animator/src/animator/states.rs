@@ -99,6 +99,9 @@ impl Animator {
             && let Some(next) = shot.then.or(shot.back)
         {
             self.enter(next, Some(shot.blend_out()), shot.back.filter(|&back| back != next));
+            if let [.., one_shot, layer] = &mut self.layers[..] {
+                layer.continue_from(&self.graph, one_shot);
+            }
         }
     }
 

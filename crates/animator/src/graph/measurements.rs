@@ -3,7 +3,7 @@
 use tickpit_protocol::input::{Key, Mistake};
 use tickpit_text::quote;
 
-use super::{Graph, Point, State};
+use super::{Graph, Point, State, WrongFacing, facing};
 use crate::{
     FeelClip, FeelLoopRange, FeelLoopSeam, FeelStride, Rig,
     measure::{BindMetrics, Feet, Gait, SampledClip, Seam},
@@ -21,6 +21,7 @@ pub(super) struct Measurements {
     pub loop_ranges: Vec<FeelLoopRange>,
     pub strides: Vec<FeelStride>,
     pub warnings: Vec<Mistake>,
+    pub wrong_facing: Option<WrongFacing>,
 }
 
 struct Measurer<'a> {
@@ -32,7 +33,9 @@ struct Measurer<'a> {
 }
 
 pub(super) fn measure(graph: &mut Graph, declared_feet: &[String]) {
-    let (rig, metrics) = (&graph.rig, &BindMetrics::of(&graph.rig));
+    // A cape or a weapon that moves beside the skeleton must not be taken for its root or a limb.
+    let rig = &graph.rig.skeleton();
+    let metrics = &BindMetrics::of(rig);
     let sampled_clips: Vec<_> =
         (0..rig.clips.len()).map(|clip| SampledClip::of(rig, metrics, clip, [0.0, 1.0])).collect();
     let found = Measurements {
@@ -48,6 +51,10 @@ pub(super) fn measure(graph: &mut Graph, declared_feet: &[String]) {
             state.points[index].pace = measurer.point(state, index);
         }
     }
+    let feet = &measurer.found.feet.joints;
+    let heading = |sampled: &SampledClip| sampled.gait(feet, metrics).velocity().try_normalize();
+    let headings: Vec<_> = sampled_clips.iter().map(heading).collect();
+    measurer.found.wrong_facing = facing::check(graph, &headings, !feet.is_empty());
     graph.measurements = measurer.found;
     graph.root_paths = sampled_clips.into_iter().map(|sampled| sampled.root).collect();
 }
@@ -63,7 +70,7 @@ impl Measurer<'_> {
             seam_deg: round4(seam.degrees),
             seam_joint: seam.joint.map(|joint| self.rig.name(joint).into()),
             max_step_deg: round4(sampled.max_step_degrees),
-            ground_speed: round4(gait.speed() * self.scale),
+            ground_speed: round4(gait.velocity().length() * self.scale),
             speed_from: match gait {
                 Gait::Root(_) => "root",
                 Gait::Feet(_) => "feet",

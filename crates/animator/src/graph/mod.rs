@@ -1,8 +1,10 @@
 //! A rig together with its spec: checked, with names turned into indices, and measured.
 
 mod compile;
+mod facing;
 mod measurements;
 
+pub use facing::WrongFacing;
 use glam::{DVec2, DVec3};
 use tickpit_protocol::input::Mistake;
 use tickpit_text::{quote, unknown};
@@ -88,6 +90,11 @@ impl Graph {
     /// `animator-stride-rate`.
     pub fn warnings(&self) -> &[Mistake] {
         &self.measurements.warnings
+    }
+
+    /// Set if the clips that are meant to go ahead all go another way.
+    pub fn wrong_facing(&self) -> Option<&WrongFacing> {
+        self.measurements.wrong_facing.as_ref()
     }
 
     /// The names of the declared states, sorted.

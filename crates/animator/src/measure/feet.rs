@@ -182,6 +182,10 @@ impl Search<'_> {
     }
 
     fn by_height(&self) -> Option<Feet> {
+        // The low parts of a model with no skin are more often hinges or wheels.
+        if !self.rig.is_skinned {
+            return None;
+        }
         let joints =
             self.tips(|tip| self.metrics.height_fraction(self.height(tip)) < NEAR_THE_GROUND);
         let highest = joints

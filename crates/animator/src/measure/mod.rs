@@ -27,6 +27,8 @@ impl BindMetrics {
     pub fn of(rig: &Rig) -> Self {
         let positions = rig.bind.positions(rig);
         let joints = rig.joints.iter().map(|&bone| positions[bone]);
+        // A door's one hinge says nothing of the door's size.
+        let joints = joints.chain(rig.bounds().filter(|_| !rig.is_skinned).into_iter().flatten());
         let (low, high) =
             joints.fold((DVec3::MAX, DVec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
         let extent = high - low;

@@ -57,11 +57,11 @@ pub(crate) struct Seam {
     pub jumps: bool,
 }
 
-/// The source of a clip's ground speed, with that speed in the file's units.
+/// The source of a clip's ground speed, with the velocity in the file's units.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Gait {
-    Root(f64),
-    Feet(f64),
+    Root(DVec3),
+    Feet(DVec3),
     None,
 }
 
@@ -95,10 +95,10 @@ impl RootPath {
 }
 
 impl Gait {
-    pub fn speed(self) -> f64 {
+    pub fn velocity(self) -> DVec3 {
         match self {
-            Self::Root(speed) | Self::Feet(speed) => speed,
-            Self::None => 0.0,
+            Self::Root(velocity) | Self::Feet(velocity) => velocity,
+            Self::None => DVec3::ZERO,
         }
     }
 }
@@ -107,7 +107,7 @@ impl SampledClip {
     /// `part` is the start and the end of the range to sample, as fractions of the clip.
     pub fn of(rig: &Rig, metrics: &BindMetrics, clip: usize, part: [f64; 2]) -> Self {
         let [from, to] = part.map(|fraction| fraction * rig.clips[clip].seconds);
-        let most = MAX_FRAMES.min(MAX_SAMPLES / (rig.bones.len() * rig.clips.len()));
+        let most = MAX_FRAMES.min(MAX_SAMPLES / (rig.bones.len() * rig.clips.len()).max(1));
         let steps = (((to - from) * FRAMES_PER_SECOND).round() as usize).clamp(1, most);
         let frame_seconds = (to - from) / steps as f64;
         let pose_at = |frame: usize| {
@@ -173,14 +173,15 @@ impl SampledClip {
     pub fn gait(&self, feet: &[usize], metrics: &BindMetrics) -> Gait {
         let seconds = self.frame_seconds * (self.positions.len() - 1) as f64;
         if self.root.travel() > 0.0 {
-            return Gait::Root(self.root.travel() / seconds);
+            return Gait::Root(self.root.at(seconds) / seconds);
         }
         let stances: Vec<_> = feet.iter().filter_map(|&foot| self.stance(foot, metrics)).collect();
         if stances.is_empty() {
             return Gait::None;
         }
         let velocity = stances.iter().map(|stance| stance.velocity).sum::<DVec3>();
-        Gait::Feet(velocity.length() / stances.len() as f64)
+        // Planted feet slide against the way that the body goes.
+        Gait::Feet(-velocity / stances.len() as f64)
     }
 
     /// Returns `None` for a joint that does not step.

@@ -4,14 +4,17 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use glam::{DMat4, DVec4};
 use gltf::json::{
-    Index, Root,
+    Index,
     accessor::{Accessor, ComponentType},
     buffer::View,
     validation::{Checked, USize64},
 };
-use percent_encoding::percent_decode_str;
 use tickpit_text::quote;
 
+use super::{
+    document::Document,
+    paths::{literal_path, requested_path},
+};
 use crate::RigError;
 
 /// The limit for all of a file's clips together. Channels may share an accessor, so a small file
@@ -22,7 +25,7 @@ const MAX_ELEMENTS: usize = 8_000_000;
 const MAX_BUFFER_BYTES: usize = 128 << 20;
 
 pub(super) struct Accessors<'a> {
-    root: &'a Root,
+    document: &'a Document,
     /// A buffer that cannot be loaded is an error only if a clip uses it.
     buffers: Vec<Result<Vec<u8>, RigError>>,
     elements_left: usize,
@@ -53,34 +56,41 @@ fn fetch(uri: &str, beside: &dyn Fn(&str) -> Option<Vec<u8>>) -> Result<Vec<u8>,
         let decoded = data.split_once(";base64,").and_then(|it| BASE64_STANDARD.decode(it.1).ok());
         return decoded.ok_or_else(|| damaged("a buffer is not base64"));
     }
-    let path = percent_decode_str(uri).decode_utf8_lossy();
-    beside(&path).ok_or_else(|| RigError::MissingBuffer(quote(&path)))
+    let path = requested_path(uri);
+    let contents = beside(&path).or_else(|| beside(&literal_path(uri)));
+    contents.ok_or_else(|| RigError::MissingBuffer(quote(&path)))
 }
 
 impl<'a> Accessors<'a> {
     pub fn new(
-        root: &'a Root,
+        document: &'a Document,
         mut blob: Option<Vec<u8>>,
         beside: &dyn Fn(&str) -> Option<Vec<u8>>,
     ) -> Self {
         let mut bytes = 0;
-        let buffers = root.buffers.iter().map(|buffer| {
+        let buffers = document.buffers.iter().map(|buffer| {
             let contents = match &buffer.uri {
                 _ if bytes > MAX_BUFFER_BYTES => {
                     Err(RigError::TooLarge("bytes of buffers", MAX_BUFFER_BYTES))
                 }
                 Some(uri) => fetch(uri, beside),
-                None => blob.take().ok_or_else(|| damaged("a buffer is missing or compressed")),
+                None => blob.take().ok_or_else(|| damaged("a buffer is missing")),
             };
             contents.inspect(|contents| bytes += contents.len())
         });
-        Self { root, buffers: buffers.collect(), elements_left: MAX_ELEMENTS }
+        Self { document, buffers: buffers.collect(), elements_left: MAX_ELEMENTS }
+    }
+
+    /// For when all that was read so far has been dropped.
+    pub fn reset_limit(&mut self) {
+        self.elements_left = MAX_ELEMENTS;
     }
 
     /// Reads an accessor whose elements have `width` numbers each. The rest of each vector is 0.
     pub fn read(&mut self, index: Index<Accessor>, width: usize) -> Result<Vec<DVec4>, RigError> {
         let fault = |what: &str| damaged(format!("accessor {index} {what}"));
-        let accessor = self.root.get(index).ok_or_else(|| fault("is missing"))?;
+        let accessor =
+            self.document.accessors.get(index.value()).ok_or_else(|| fault("is missing"))?;
         let (Checked::Valid(kind), Checked::Valid(shape)) =
             (accessor.component_type, accessor.type_)
         else {
@@ -121,7 +131,7 @@ impl<'a> Accessors<'a> {
 
     /// The first element of an accessor of 4 × 4 matrices, if it can be read.
     pub fn first_matrix(&self, index: Index<Accessor>) -> Option<DMat4> {
-        let accessor = self.root.get(index)?;
+        let accessor = self.document.accessors.get(index.value())?;
         let layout = Layout { kind: ComponentType::F32, width: 4, is_normalized: false };
         let columns = self.elements(accessor.buffer_view?, size(accessor.byte_offset), 4, layout);
         let [x, y, z, w] = columns.ok()?.try_into().ok()?;
@@ -136,7 +146,7 @@ impl<'a> Accessors<'a> {
         layout: Layout,
     ) -> Result<Vec<DVec4>, RigError> {
         let fault = || damaged(format!("buffer view {index} is missing or cut short"));
-        let view = self.root.get(index).ok_or_else(fault)?;
+        let view = self.document.buffer_views.get(index.value()).ok_or_else(fault)?;
         let buffer = self.buffers.get(view.buffer.value()).ok_or_else(fault)?;
         let bytes = (buffer.as_ref().map_err(Clone::clone)?.get(size(view.byte_offset)..))
             .and_then(|bytes| bytes.get(offset..size(Some(view.byte_length))))

@@ -3,18 +3,19 @@
 use std::collections::BTreeSet;
 
 use glam::{BVec3, DMat4, DQuat, DVec3};
-use gltf::json::{
-    Index, Mesh, Node, Root, Skin, Value, accessor::Accessor, mesh::Semantic, validation::Checked,
-};
+use gltf::json::{Accessor, Index, Node, Skin, Value, validation::Checked};
 
-use super::accessors::{Accessors, normalized};
+use super::{
+    accessors::{Accessors, normalized},
+    document::{Document, Mesh},
+};
 
 /// The lowest and the highest corner.
 pub(super) type Bounds = [DVec3; 2];
 
-pub(super) fn of_model(root: &Root, accessors: &Accessors<'_>) -> Option<Bounds> {
-    let frames = frames(root);
-    let meshes: Vec<_> = root.meshes.iter().map(|mesh| of_mesh(root, mesh)).collect();
+pub(super) fn of_model(document: &Document, accessors: &Accessors<'_>) -> Option<Bounds> {
+    let frames = frames(document);
+    let meshes: Vec<_> = document.meshes.iter().map(|mesh| of_mesh(document, mesh)).collect();
     // A skin places its mesh, whatever the mesh's node says. At rest each joint places it alike.
     let skin_frame = |skin: &Skin| {
         let joint = (*frames.get(skin.joints.first()?.value())?)?;
@@ -23,9 +24,9 @@ pub(super) fn of_model(root: &Root, accessors: &Accessors<'_>) -> Option<Bounds>
             None => Some(joint),
         }
     };
-    let placed = root.nodes.iter().zip(&frames).filter_map(|(node, &frame)| {
+    let placed = document.nodes.iter().zip(&frames).filter_map(|(node, &frame)| {
         let (frame, mesh) = (frame?, (*meshes.get(node.mesh?.value())?)?);
-        let skin = node.skin.and_then(|skin| skin_frame(root.skins.get(skin.value())?));
+        let skin = node.skin.and_then(|skin| skin_frame(document.skins.get(skin.value())?));
         Some(corners(mesh).map(|corner| skin.unwrap_or(frame).transform_point3(corner)))
     });
     around(placed.flatten())
@@ -42,10 +43,9 @@ fn around(points: impl Iterator<Item = DVec3>) -> Option<Bounds> {
     boxes.reduce(|[low, high], [point, _]| [low.min(point), high.max(point)])
 }
 
-fn of_mesh(root: &Root, mesh: &Mesh) -> Option<Bounds> {
-    let positions = (mesh.primitives.iter())
-        .filter_map(|it| it.attributes.get(&Checked::Valid(Semantic::Positions)));
-    let accessors = positions.filter_map(|it: &Index<Accessor>| root.accessors.get(it.value()));
+fn of_mesh(document: &Document, mesh: &Mesh) -> Option<Bounds> {
+    let positions = mesh.primitives.iter().filter_map(|it| it.attributes.position);
+    let accessors = positions.filter_map(|it| document.accessors.get(it.value()));
     around(accessors.filter_map(of_accessor).flatten())
 }
 
@@ -62,24 +62,25 @@ fn of_accessor(accessor: &Accessor) -> Option<Bounds> {
 
 /// The top nodes of what the viewer shows: the default scene, or else the first that has nodes, or
 /// else the whole file.
-fn shown_tops(root: &Root) -> Vec<usize> {
-    let default = root.scene.and_then(|scene| root.scenes.get(scene.value()));
-    if let Some(scene) = default.into_iter().chain(&root.scenes).find(|it| !it.nodes.is_empty()) {
-        return scene.nodes.iter().map(Index::value).collect();
+fn shown_tops(document: &Document) -> Vec<usize> {
+    let default = document.scene.and_then(|scene| document.scenes.get(scene));
+    if let Some(scene) = default.into_iter().chain(&document.scenes).find(|it| !it.nodes.is_empty())
+    {
+        return scene.nodes.clone();
     }
-    let children = root.nodes.iter().flat_map(|node| node.children.iter().flatten());
+    let children = document.nodes.iter().flat_map(|node| node.children.iter().flatten());
     let children: BTreeSet<_> = children.map(Index::value).collect();
-    (0..root.nodes.len()).filter(|node| !children.contains(node)).collect()
+    (0..document.nodes.len()).filter(|node| !children.contains(node)).collect()
 }
 
 /// Each node's transform to the file's space, or `None` for a node that is not shown.
-fn frames(root: &Root) -> Vec<Option<DMat4>> {
-    let mut frames = vec![None; root.nodes.len()];
+fn frames(document: &Document) -> Vec<Option<DMat4>> {
+    let mut frames = vec![None; document.nodes.len()];
     let mut waiting: Vec<_> =
-        shown_tops(root).into_iter().map(|top| (top, DMat4::IDENTITY)).collect();
+        shown_tops(document).into_iter().map(|top| (top, DMat4::IDENTITY)).collect();
     while let Some((index, parent)) = waiting.pop() {
         let Some(unvisited @ None) = frames.get_mut(index) else { continue };
-        let node = &root.nodes[index];
+        let node = &document.nodes[index];
         let frame = *unvisited.insert(parent * local(node));
         waiting.extend(node.children.iter().flatten().map(|child| (child.value(), frame)));
     }

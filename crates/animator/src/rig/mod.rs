@@ -2,21 +2,31 @@
 
 mod accessors;
 mod bounds;
+mod defects;
+mod document;
+mod hierarchy;
+mod paths;
 mod read;
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
+pub use paths::normalize_path;
 
-use crate::{Pose, RigError, clip::Clip};
+use crate::{Forward, Pose, RigError, clip::Clip};
 
 #[derive(Debug, Clone)]
 pub struct Rig {
-    /// The joints, and their ancestor nodes. A parent comes before its children.
+    /// The joints and their ancestors, and then the other nodes that clips move and their
+    /// ancestors. A parent comes before its children.
     pub(crate) bones: Vec<Bone>,
-    /// The bones that a skin lists, in its order.
+    /// The bones that a skin lists, in its order. With no skin, all bones.
     pub(crate) joints: Vec<usize>,
     pub(crate) bind: Pose,
     pub(crate) clips: Vec<Clip>,
+    pub(crate) is_skinned: bool,
+    pub(crate) forward: Forward,
+    /// In the file's space.
     bounds: Option<bounds::Bounds>,
+    defects: Vec<RigError>,
 }
 
 #[derive(Debug, Clone)]
@@ -32,10 +42,28 @@ impl Rig {
         read::rig(file, beside)
     }
 
+    /// Says which way the model faces in its file. It is turned to face +Z in the rig's frame.
+    #[must_use]
+    pub fn facing(self, forward: Forward) -> Self {
+        Self { forward, ..self }
+    }
+
+    /// The rotation from the file's space to the rig's frame. A renderer turns the whole model by
+    /// it, since [`Pose::transforms`] are the file's own and leave out meshes that never move.
+    pub fn file_rotation(&self) -> DQuat {
+        self.forward.rotation()
+    }
+
+    /// What is wrong with the file, though the rig can be posed, such as a missing image.
+    pub fn defects(&self) -> &[RigError] {
+        &self.defects
+    }
+
     /// The lowest and the highest corner of the meshes at rest, in the rig's frame and the file's
     /// units. Returns `None` if no mesh gives its extent.
     pub fn bounds(&self) -> Option<[DVec3; 2]> {
-        self.bounds
+        let [a, b] = self.bounds?.map(|corner| self.file_rotation() * corner);
+        Some([a.min(b), a.max(b)])
     }
 
     /// The file's index of each node that a pose moves.
@@ -51,11 +79,23 @@ impl Rig {
         self.clips.iter().map(|clip| clip.name.as_str())
     }
 
-    /// The position of each joint at a time in a clip, in the file's own space. Returns `None` for
-    /// an unknown clip.
+    /// The position of each joint at a time in a clip, in the rig's frame and the file's units.
+    /// Returns `None` for an unknown clip.
     pub fn joints_at(&self, clip: &str, seconds: f64) -> Option<Vec<DVec3>> {
         let positions = self.pose_at(self.clip_named(clip)?, seconds).positions(self);
         Some(self.joints.iter().map(|&bone| positions[bone]).collect())
+    }
+
+    /// The rig with only the joints and their ancestors, which keep their indices.
+    pub(crate) fn skeleton(&self) -> Self {
+        let count = self.joints.iter().max().map_or(0, |last| last + 1);
+        let mut skeleton = self.clone();
+        skeleton.bones.truncate(count);
+        skeleton.bind.0.truncate(count);
+        for clip in &mut skeleton.clips {
+            clip.channels.retain(|channel| channel.bone < count);
+        }
+        skeleton
     }
 
     pub(crate) fn pose_at(&self, clip: usize, seconds: f64) -> Pose {

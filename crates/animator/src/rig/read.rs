@@ -1,108 +1,83 @@
 //! From a glTF file to a rig. Meshes and materials are left to the viewer.
 
 use glam::{DMat4, DQuat, DVec3, DVec4};
-use gltf::json::{Animation, Node, Root, animation, validation::Checked};
+use gltf::json::{Node, animation, validation::Checked};
 use tickpit_text::quote;
 
 use super::{
-    Bone, Rig,
+    Rig,
     accessors::{Accessors, damaged},
-    bounds,
+    bounds, defects,
+    document::{Animation, Document},
+    hierarchy,
 };
 use crate::{
-    Pose, RigError, Transform,
+    Forward, Pose, RigError, Transform,
     clip::{Channel, Clip, Interpolation, Property},
 };
 
-const MAX_BONES: usize = 512;
 const MAX_CLIPS: usize = 256;
-const GLB_HEADER_BYTES: u32 = 12;
 
 pub(super) fn rig(file: &[u8], beside: &dyn Fn(&str) -> Option<Vec<u8>>) -> Result<Rig, RigError> {
-    let (root, blob) = parse(file)?;
-    let mut nodes = Vec::new();
-    for joint in root.skins.iter().flat_map(|skin| &skin.joints).map(|joint| joint.value()) {
-        if !nodes.contains(&joint) && nodes.len() <= MAX_BONES {
-            nodes.push(joint);
-        }
-    }
-    if nodes.is_empty() {
-        return Err(RigError::Unrigged);
-    }
-    if root.animations.len() > MAX_CLIPS {
+    let (document, blob) = Document::parse(file)?;
+    if document.animations.len() > MAX_CLIPS {
         return Err(RigError::TooLarge("clips", MAX_CLIPS));
     }
-    let bones = bones(&root, &nodes)?;
-    let bone_of = |node: usize| bones.iter().position(|bone| bone.node == node);
-    let bind = bones.iter().map(|bone| rest(&root.nodes[bone.node], &bone.name));
-    let mut accessors = Accessors::new(&root, blob, beside);
-    let bounds = bounds::of_model(&root, &accessors);
-    let clips = (root.animations.iter().enumerate())
-        .map(|(index, animation)| clip(index, animation, &mut accessors, &bone_of));
-    Ok(Rig {
-        joints: nodes.iter().filter_map(|&node| bone_of(node)).collect(),
-        bind: Pose(bind.collect::<Result<_, _>>()?),
-        clips: clips.collect::<Result<_, _>>()?,
-        bones,
-        bounds,
+    let mut accessors = Accessors::new(&document, blob, beside);
+    let rig = match &hierarchy::skin_joints(&document)[..] {
+        [] => rigid(&document, &mut accessors),
+        joints => skinned(&document, joints, &mut accessors),
+    };
+    let mut rig = rig.map_err(|error| defects::compressed_buffers(&document).unwrap_or(error))?;
+    rig.defects.extend(defects::find(&document, beside));
+    rig.defects.dedup();
+    rig.bounds = bounds::of_model(&document, &accessors);
+    Ok(rig)
+}
+
+fn rigid(document: &Document, accessors: &mut Accessors<'_>) -> Result<Rig, RigError> {
+    let joints = hierarchy::rigid_joints(document);
+    if joints.is_empty() && document.meshes.is_empty() {
+        return Err(RigError::Empty);
+    }
+    let rig = assemble(document, &joints, &[], accessors)?;
+    Ok(Rig { joints: (0..rig.bones.len()).collect(), is_skinned: false, ..rig })
+}
+
+/// A fault in the animated nodes outside the skin leaves those still, and the skeleton plays.
+fn skinned(
+    document: &Document,
+    joints: &[usize],
+    accessors: &mut Accessors<'_>,
+) -> Result<Rig, RigError> {
+    assemble(document, joints, &hierarchy::animated_nodes(document), accessors).or_else(|defect| {
+        accessors.reset_limit();
+        Ok(Rig { defects: vec![defect], ..assemble(document, joints, &[], accessors)? })
     })
 }
 
-fn parse(file: &[u8]) -> Result<(Root, Option<Vec<u8>>), RigError> {
-    let file = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(file);
-    let is_binary = file.starts_with(b"glTF");
-    if is_binary {
-        let length = file.get(8..).and_then(<[u8]>::first_chunk).map(|it| u32::from_le_bytes(*it));
-        if length.is_none_or(|length| length < GLB_HEADER_BYTES || length as usize > file.len()) {
-            return Err(damaged("it is cut short"));
-        }
-    } else if !file.trim_ascii_start().starts_with(b"{") {
-        return Err(RigError::Foreign("it is neither binary glTF nor JSON".into()));
-    }
-    let gltf = gltf::Gltf::from_slice_without_validation(file).map_err(|cause| {
-        if is_binary { damaged(cause.to_string()) } else { RigError::Foreign(cause.to_string()) }
-    })?;
-    let root = gltf.document.into_json();
-    if !root.asset.version.starts_with("2.") {
-        return Err(RigError::Foreign(format!("its version is {}", quote(&root.asset.version))));
-    }
-    Ok((root, gltf.blob))
-}
-
-/// The joints and all of their ancestors, parents first.
-fn bones(root: &Root, joints: &[usize]) -> Result<Vec<Bone>, RigError> {
-    let mut parents = vec![None; root.nodes.len()];
-    for (index, node) in root.nodes.iter().enumerate() {
-        for child in node.children.iter().flatten() {
-            let parent = parents.get_mut(child.value());
-            if parent.is_none_or(|parent| parent.replace(index).is_some()) {
-                return Err(damaged(format!("node {child} is missing, or has two parents")));
-            }
-        }
-    }
-    let mut bones: Vec<Bone> = Vec::new();
-    for &joint in joints {
-        if joint >= parents.len() {
-            return Err(damaged(format!("a skin names node {joint}, which is missing")));
-        }
-        let lineage = std::iter::successors(Some(joint), |&node| parents[node]);
-        let lineage: Vec<_> = lineage.take(parents.len() + 1).collect();
-        if lineage.len() > parents.len() {
-            return Err(damaged(format!("node {joint} hangs from a ring of nodes")));
-        }
-        let mut parent = None;
-        for node in lineage.into_iter().rev() {
-            parent = bones.iter().position(|bone| bone.node == node).or_else(|| {
-                let name = root.nodes[node].name.clone().unwrap_or_else(|| format!("node_{node}"));
-                bones.push(Bone { name, parent, node });
-                Some(bones.len() - 1)
-            });
-            if bones.len() > MAX_BONES {
-                return Err(RigError::TooLarge("joints", MAX_BONES));
-            }
-        }
-    }
-    Ok(bones)
+/// `others` are nodes that clips move, and that need not be joints.
+fn assemble(
+    document: &Document,
+    joints: &[usize],
+    others: &[usize],
+    accessors: &mut Accessors<'_>,
+) -> Result<Rig, RigError> {
+    let bones = hierarchy::bones(document, &[joints, others].concat())?;
+    let bone_of = |node: usize| bones.iter().position(|bone| bone.node == node);
+    let bind = bones.iter().map(|bone| rest(&document.nodes[bone.node], &bone.name));
+    let clips = (document.animations.iter().enumerate())
+        .map(|(index, animation)| clip(index, animation, accessors, &bone_of));
+    Ok(Rig {
+        joints: joints.iter().filter_map(|&node| bone_of(node)).collect(),
+        bind: Pose(bind.collect::<Result<_, _>>()?),
+        clips: clips.collect::<Result<_, _>>()?,
+        bones,
+        is_skinned: true,
+        forward: Forward::default(),
+        bounds: None,
+        defects: Vec::new(),
+    })
 }
 
 fn rest(node: &Node, name: &str) -> Result<Transform, RigError> {
@@ -134,10 +109,8 @@ fn clip(
     let fault = |what: &str| damaged(format!("clip {} {what}", quote(&name)));
     let (mut channels, mut seconds) = (Vec::new(), 0.0_f64);
     for channel in &animation.channels {
-        let sampler = animation
-            .samplers
-            .get(channel.sampler.value())
-            .ok_or_else(|| fault("lacks a sampler"))?;
+        let sampler =
+            animation.samplers.get(channel.sampler).ok_or_else(|| fault("lacks a sampler"))?;
         let times: Vec<_> = accessors.read(sampler.input, 1)?.iter().map(|time| time.x).collect();
         let last = times.last().filter(|_| times.is_sorted());
         seconds = seconds.max(*last.ok_or_else(|| fault("has no keys, or keys out of order"))?);
@@ -147,7 +120,7 @@ fn clip(
             Checked::Valid(animation::Property::Scale) => (Property::Scale, 3),
             _ => continue,
         };
-        let Some(bone) = bone_of(channel.target.node.value()) else { continue };
+        let Some(bone) = channel.target.node.and_then(bone_of) else { continue };
         let (interpolation, per_key) = match sampler.interpolation {
             Checked::Valid(animation::Interpolation::Step) => (Interpolation::Step, 1),
             Checked::Valid(animation::Interpolation::Linear) => (Interpolation::Linear, 1),

@@ -128,7 +128,7 @@ fn each_kind_of_wrong_file_is_named() {
         (refusal(b"Kaydara FBX Binary"), "is not glTF 2.0"),
         (refusal(&glb(&sound)[..200]), "it is cut short"),
         (changed("/asset/version", json!("1.0")), "its version is `1.0`"),
-        (changed("/skins", json!([])), "has no skin"),
+        (refusal(br#"{"asset": {"version": "2.0"}, "nodes": [{}]}"#), "has no skin, no mesh"),
         (changed("/skins/0/joints/0", json!(7)), "names node 7, which is missing"),
         (changed("/nodes/1/children", json!([0])), "a ring of nodes"),
         (changed("/accessors/1/count", json!(3)), "cut short"),

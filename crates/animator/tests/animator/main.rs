@@ -3,7 +3,10 @@
 mod blending;
 mod bounds;
 mod constraints;
+mod exports;
+mod facing;
 mod files;
 mod measures;
 mod puppet;
 mod states;
+mod unskinned;

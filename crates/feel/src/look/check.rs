@@ -4,12 +4,12 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use tickpit_animator::{AnimatorError, Graph};
+use tickpit_animator::{AnimatorError, Graph, normalize_path};
 use tickpit_protocol::{
     check_color,
     input::{Key, Mistake},
 };
-use tickpit_text::{quote, unknown};
+use tickpit_text::unknown;
 
 use super::{
     Bus, Files,
@@ -248,23 +248,19 @@ impl Checker<'_> {
     }
 
     fn sound(&mut self, asset: &str, path: [Key; 3]) {
-        let (Some(audio), Some(bytes)) = (&self.file.audio, self.files.get(asset)) else {
+        let (Some(audio), Some(bytes)) = (&self.file.audio, self.files.get(&normalize_path(asset)))
+        else {
             let why = match self.file.audio {
                 Some(_) => unknown("sound", asset, self.files.keys().map(String::as_str)),
                 None => "the look has no mixer, so this cannot play; add an `audio` table".into(),
             };
             return self.made.warnings.push(Mistake::at(path, why));
         };
-        let streamed = audio.streamed.get(asset).map(|&seconds| Ok(Sound { seconds, level: None }));
-        match streamed.unwrap_or_else(|| Sound::of_wav(bytes)) {
-            Ok(sound) => _ = self.made.sounds.insert(asset.into(), sound),
-            Err(why) => self.report(
-                &path,
-                format!(
-                    "{} is no WAV file that can be read ({why}); save it as PCM, or list it in audio.streamed",
-                    quote(asset)
-                ),
-            ),
+        match audio.streamed.get(asset) {
+            Some(&seconds) => {
+                self.made.sounds.insert(asset.into(), Sound { seconds, level: None });
+            }
+            None => self.wav(asset, bytes, path),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use serde::Deserialize;
-use tickpit_animator::{AnimatorSpec, Graph, Rig};
+use tickpit_animator::{AnimatorSpec, Forward, Graph, Rig, RigError, normalize_path};
 use tickpit_protocol::input::{Key, Mistake};
 use tickpit_text::{quote, unknown};
 use utoipa::ToSchema;
@@ -16,6 +16,8 @@ pub(crate) struct RigEntry {
     /// The factor that converts the file's units to metres.
     #[schema(minimum = 0.00001, maximum = 10000)]
     pub scale: Option<f64>,
+    /// The axis that the model faces along in its file. Default: `+Z`.
+    pub forward: Option<Forward>,
     #[serde(default)]
     pub animator: AnimatorSpec,
     /// The script that runs for each entity with this rig.
@@ -27,37 +29,27 @@ pub(crate) struct RigEntry {
 
 /// Resolves the path `other`, which is relative to `file`.
 fn beside(file: &str, other: &str) -> String {
-    file.rsplit_once('/').map_or_else(|| other.into(), |(folder, _)| format!("{folder}/{other}"))
+    let folder = file.rfind('/').map_or("", |slash| &file[..=slash]);
+    normalize_path(&format!("{folder}{other}"))
 }
 
 impl Checker<'_> {
     pub(super) fn rigs(&mut self) {
-        let (file, files) = (self.file, self.files);
+        let file = self.file;
         for (name, entry) in &file.rigs {
             let at = |key: &str| ["rigs", name, key].map(Key::from);
-            let Some(model) = files.get(&entry.model) else {
-                let models =
-                    files.keys().filter(|it| it.ends_with(".glb") || it.ends_with(".gltf"));
-                self.report(
-                    &at("model"),
-                    unknown("file", &entry.model, models.map(String::as_str)),
-                );
-                continue;
-            };
-            let rig =
-                match Rig::read(model, &|other| files.get(&beside(&entry.model, other)).cloned()) {
-                    Ok(rig) => rig,
-                    Err(error) => {
-                        self.report(&at("model"), format!("{} {error}", quote(&entry.model)));
-                        continue;
-                    }
-                };
+            let Some(rig) = self.model(&entry.model, &at("model")) else { continue };
+            let rig = rig.facing(entry.forward.unwrap_or_default());
             let placed = |it: &Mistake| {
                 Mistake::at(at("animator").into_iter().chain(it.path.clone()), &it.message)
             };
             match Graph::new(rig, &entry.animator, entry.scale.unwrap_or(1.0)) {
                 Ok(graph) => {
                     self.made.warnings.extend(graph.warnings().iter().map(placed));
+                    self.made.warnings.extend(graph.wrong_facing().map(|wrong| {
+                        let message = format!("{wrong}; set `forward = \"{}\"`", wrong.forward);
+                        Mistake::at(at("forward"), message)
+                    }));
                     self.made.rigs.insert(name.clone(), Arc::new(graph));
                 }
                 Err(mistakes) => self.mistakes.extend(mistakes.iter().map(placed)),
@@ -72,5 +64,20 @@ impl Checker<'_> {
                 "the simulation moves a unit, so its rig can have no root motion; remove it",
             );
         }
+    }
+
+    fn model(&mut self, model: &str, path: &[Key]) -> Option<Rig> {
+        let files = self.files;
+        let Some(bytes) = files.get(&normalize_path(model)) else {
+            let models = files.keys().filter(|it| it.ends_with(".glb") || it.ends_with(".gltf"));
+            self.report(path, unknown("file", model, models.map(String::as_str)));
+            return None;
+        };
+        let placed =
+            |error: &RigError| Mistake::at(path.to_vec(), format!("{} {error}", quote(model)));
+        Rig::read(bytes, &|other| files.get(&beside(model, other)).cloned())
+            .inspect(|rig| self.made.defects.extend(rig.defects().iter().map(placed)))
+            .inspect_err(|error| self.mistakes.push(placed(error)))
+            .ok()
     }
 }

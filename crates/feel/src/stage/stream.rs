@@ -110,6 +110,7 @@ fn numbers(transform: &Transform) -> impl Iterator<Item = f64> {
 fn shown(entity: &Entity, is_posed: bool) -> StageEntity {
     let unit_state = entity.unit_state.as_ref();
     let pose = entity.animator().filter(|_| is_posed).map(|animator| animator.pose());
+    let turn = entity.animator().map(|it| it.graph().rig().file_rotation()).unwrap_or_default();
     StageEntity {
         id: Arc::clone(&entity.label.id),
         name: Arc::clone(&entity.label.name),
@@ -117,7 +118,7 @@ fn shown(entity: &Entity, is_posed: bool) -> StageEntity {
         team: entity.team.clone(),
         owner: entity.owner.clone(),
         position: rounded(entity.placement.position),
-        rotation: entity.shown_rotation(),
+        rotation: (entity.placement.rotation * turn).to_array().map(round4),
         scale: entity.scale(),
         radius: round4(entity.radius),
         model: entity.rigging.as_ref().map(|rigging| rigging.model.clone()),

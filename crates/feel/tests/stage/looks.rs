@@ -37,7 +37,6 @@ sett = 'go'";
         "10: cues[0].burst: unknown particle preset `dirt`",
         "11: cues[0].emitter: it lasts while something holds; use `while`",
         "12: cues[0].sound: unknown bus `sxf`",
-        "12: cues[0].sound: `noise.wav` is no WAV file that can be read",
         "13: cues[1].on: is missing; give the cue `on` or `while`",
         "14: cues[1].sett: unknown key `sett`; did you mean `set`?",
     ];

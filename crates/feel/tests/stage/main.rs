@@ -5,6 +5,8 @@ mod cues;
 mod faults;
 mod looks;
 mod mixing;
+mod models;
 mod presence;
 mod show;
 mod watchers;
+mod wav_files;
