@@ -43,6 +43,13 @@ fn the_look_in_the_docs_passes_its_check() {
     fs::write(folder.path().join("mine/look.toml"), look).unwrap();
     let (_, stdout, stderr) = run(&["check", "mine"]);
     assert!(stdout.starts_with("mine: ok. "), "{stdout}{stderr}");
+
+    let page = read("docs/behaviors.md");
+    let block = |fence: &str| page.split(fence).nth(1).unwrap().split("```").next().unwrap();
+    fs::write(folder.path().join("mine/look.toml"), [look, block("```toml\n")].concat()).unwrap();
+    fs::write(folder.path().join("mine/greeter.js"), block("```js\n")).unwrap();
+    let (_, stdout, stderr) = run(&["check", "mine"]);
+    assert!(stdout.starts_with("mine: ok. ") && stdout.contains("1 behaviour"), "{stdout}{stderr}");
 }
 
 #[test]

@@ -46,6 +46,7 @@ async fn a_fresh_server_answers_for_its_demo_which_plays_on() {
             "animator_misses",
             "animators",
             "audio",
+            "behavior_errors",
             "camera",
             "frame",
             "haptics",

@@ -3,6 +3,7 @@
 mod auth;
 mod backup;
 mod bad_input;
+mod behaviors;
 mod browsers;
 #[cfg(unix)]
 mod cluster;

@@ -55,13 +55,17 @@ pub fn find(name: &Path) -> Outcome<Template> {
     {
         return read_file(name);
     }
-    let (files, name) = (Vec::from_iter(bundled_files()), name.to_string_lossy());
+    bundled_arena(&name.to_string_lossy())
+}
+
+pub fn bundled_arena(name: &str) -> Outcome<Template> {
+    let files = Vec::from_iter(bundled_files());
     let names = files
         .iter()
         .map(|file| file.path().file_stem().and_then(OsStr::to_str).unwrap_or_default());
     match names.clone().position(|known| known == name) {
         Some(index) => parse(files[index].path(), files[index].contents()),
-        None => Err(Failure::input(unknown("file or bundled arena", &name, names))),
+        None => Err(Failure::input(unknown("file or bundled arena", name, names))),
     }
 }
 

@@ -6,14 +6,14 @@ use std::{
 };
 
 use tickpit_arena::{Arena, Picture, Template, unit_mark};
-use tickpit_feel::Looks;
+use tickpit_feel::{LookFolder, Looks};
 use tickpit_protocol::{BotKind, ObjectKind, input::Mistake};
-use tickpit_text::{counted, printable};
 
 use crate::{
     catalog,
+    check_look::check_look,
     failure::{Failure, Outcome},
-    looks::{self, LooksFlag},
+    looks::LooksFlag,
     survey,
     table::{row, write_table},
 };
@@ -41,7 +41,7 @@ pub fn check(args: &Args) -> Outcome {
     let out = &mut io::stdout().lock();
     let ((installed, _), mut complaints) = (args.looks.looks()?, Vec::new());
     for file in &args.files {
-        let checked = match looks::folder_of(file) {
+        let checked = match LookFolder::path_of(file) {
             Some(folder) => check_look(out, folder),
             None => check_arena(out, file, args, &installed),
         };
@@ -51,22 +51,6 @@ pub fn check(args: &Args) -> Outcome {
         }
     }
     if complaints.is_empty() { Ok(()) } else { Err(Failure::input(complaints.join("\n"))) }
-}
-
-fn check_look(out: &mut impl Write, folder: &Path) -> Outcome {
-    let (look, warnings) = looks::read(folder)?;
-    warnings.iter().for_each(|warning| eprintln!("warning: {}", printable(warning)));
-    let verdict = match warnings.len() {
-        0 => "ok".into(),
-        count => format!("it plays, with {}", counted(count, "warning")),
-    };
-    Ok(writeln!(
-        out,
-        "{}: {verdict}. The look {}: {}",
-        folder.display(),
-        look.name(),
-        look.summary()
-    )?)
 }
 
 fn check_arena(out: &mut impl Write, file: &Path, args: &Args, looks: &Looks) -> Outcome {

@@ -1,30 +1,36 @@
-//! Finding looks, in the binary and in a host's folders; and `tickpit look`.
+//! Finding looks for a command; and `tickpit look`.
 
 use std::{
     fs,
-    io::{self, Read, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
-use tickpit_arena::{Problems, check_look_name};
-use tickpit_feel::{Files, LOOK_FILES, Look, Looks};
+use clap::builder::PossibleValuesParser;
+use tickpit_arena::DEFAULT_LOOK;
+use tickpit_feel::{BUNDLED_LOOKS, LookFolder, Looks, bundled_files};
 
 use crate::{
     catalog::visible_entries,
     failure::{Failure, Outcome},
 };
 
-/// Only these are read from a look's folder, since a server gives them to anyone.
-const ASSET_KINDS: [&str; 11] =
-    ["glb", "gltf", "bin", "png", "jpg", "jpeg", "webp", "wav", "ogg", "mp3", "m4a"];
-
-const MAX_LOOK_BYTES: u64 = 128 << 20;
-const MAX_DEPTH: usize = 8;
+/// What an editor and `tsc` need to check a look's scripts.
+const TYPE_FILES: [(&str, &str); 2] = [
+    ("behaviors/tickpit.d.ts", include_str!("../../arenas/looks/behaviors/tickpit.d.ts")),
+    ("tsconfig.json", include_str!("../../arenas/looks/tsconfig.json")),
+];
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Writes the default look into a new folder, to make your own from. The folder names the look.
-    New { dir: PathBuf },
+    /// Writes a bundled look into a new folder, to make your own from. The folder names the look.
+    New {
+        dir: PathBuf,
+        /// The look to start from. `scripted` has the example script turned on.
+        #[arg(long, value_name = "LOOK", default_value = DEFAULT_LOOK)]
+        #[arg(value_parser = PossibleValuesParser::new(BUNDLED_LOOKS))]
+        from: String,
+    },
 }
 
 #[derive(clap::Args)]
@@ -34,17 +40,13 @@ pub struct LooksFlag {
     looks: Option<PathBuf>,
 }
 
-fn bundled_files() -> Files {
-    let own = (LOOK_FILES[0].into(), include_bytes!("../../arenas/looks/default.toml").into());
-    tickpit_mech::files().into_iter().chain([own]).collect()
-}
-
-pub fn run(Command::New { dir }: &Command) -> Outcome {
-    let name = name_of(dir)?;
+pub fn run(Command::New { dir, from }: &Command) -> Outcome {
+    let folder = LookFolder::at(dir).map_err(Failure::Input)?;
     if fs::read_dir(dir).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Failure::input(format!("{} is not empty; name a new folder", dir.display())));
     }
-    for (path, contents) in bundled_files() {
+    let types = TYPE_FILES.map(|(path, text)| (path.into(), text.into()));
+    for (path, contents) in bundled_files(from).into_iter().chain(types) {
         let path = dir.join(path);
         let written = path
             .parent()
@@ -58,120 +60,40 @@ pub fn run(Command::New { dir }: &Command) -> Outcome {
         })?;
     }
     let parent = dir.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(".".as_ref());
-    let (dir, parent) = (dir.display(), parent.display());
+    let (name, dir, parent) = (folder.name(), dir.display(), parent.display());
     Ok(writeln!(
         io::stdout(),
         "Wrote the look `{name}`. Edit {dir}/look.toml, and then:\n\n  tickpit check {dir}\n  \
-         tickpit serve --looks {parent}\n  curl 'http://127.0.0.1:7700/feel?look={name}'"
+         tickpit feel REPLAY --look {dir}\n  tickpit serve --looks {parent}\n  \
+         curl 'http://127.0.0.1:7700/feel?look={name}'"
     )?)
 }
 
 impl LooksFlag {
     /// Returns all looks, and the warnings of those that the host installed, one per line.
     pub fn looks(&self) -> Outcome<(Looks, Vec<String>)> {
-        let (mut looks, mut warnings, mut complaints) =
-            (Looks::new(bundled_files), Vec::new(), Vec::new());
-        let Some(folder) = &self.looks else { return Ok((looks, warnings)) };
-        let mut folders = visible_entries(folder, "--looks")?;
-        folders.retain(|path| own_file(path).is_some());
-        if own_file(folder).is_some() {
-            folders.push(folder.clone());
-        }
-        if folders.is_empty() {
+        let Some(folder) = &self.looks else { return Ok(Default::default()) };
+        let mut paths = visible_entries(folder, "--looks")?;
+        paths.push(folder.clone());
+        paths.retain(|path| LookFolder::path_of(path) == Some(path));
+        if paths.is_empty() {
             let folder = folder.display();
             return Err(Failure::input(format!(
                 "{folder} has no folder with a look.toml; make one with `tickpit look new {folder}/mine`"
             )));
         }
-        for folder in folders {
-            match read(&folder) {
-                Ok((look, its_warnings)) => {
-                    looks.install(look);
-                    warnings.extend(its_warnings);
-                }
-                Err(Failure::Input(complaint)) => complaints.push(complaint),
-                Err(failure) => return Err(failure),
-            }
-        }
+        let (looks, mut warnings) = (Looks::in_folder(folder), Vec::new());
+        let mut install = |path: &Path| {
+            let folder = LookFolder::at(path)?;
+            let look = looks.install(&folder)?;
+            warnings.extend(folder.lines(&[look.defects(), look.warnings()].concat()));
+            Ok::<(), String>(())
+        };
+        let complaints: Vec<_> = paths.iter().filter_map(|path| install(path).err()).collect();
         if complaints.is_empty() {
             Ok((looks, warnings))
         } else {
             Err(Failure::input(complaints.join("\n")))
         }
-    }
-}
-
-fn own_file(folder: &Path) -> Option<PathBuf> {
-    LOOK_FILES.iter().map(|name| folder.join(name)).find(|path| path.is_file())
-}
-
-/// The folder of a look, from that folder's path or its own file's.
-pub fn folder_of(path: &Path) -> Option<&Path> {
-    if own_file(path).is_some() {
-        return Some(path);
-    }
-    let is_own = path.is_file() && LOOK_FILES.iter().any(|name| path.ends_with(name));
-    path.parent()
-        .filter(|_| is_own)
-        .map(|it| if it.as_os_str().is_empty() { ".".as_ref() } else { it })
-}
-
-fn name_of(folder: &Path) -> Outcome<String> {
-    let whole = if folder.file_name().is_some() {
-        folder.into()
-    } else {
-        fs::canonicalize(folder).unwrap_or_default()
-    };
-    let name = whole.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    check_look_name(&name).map_err(|why| Failure::input(format!("{}: {why}", folder.display())))?;
-    Ok(name)
-}
-
-/// Returns the look and its warnings, one per line.
-pub fn read(folder: &Path) -> Outcome<(Look, Vec<String>)> {
-    let (name, mut files) = (name_of(folder)?, Files::new());
-    gather(folder, "", &mut files)?;
-    let own = own_file(folder).unwrap_or_else(|| folder.join(LOOK_FILES[0])).display().to_string();
-    let look =
-        Look::new(&name, files).map_err(|problems| Failure::input(problems.in_file(&own)))?;
-    let warnings =
-        Problems(look.warnings().to_vec()).in_file(&own).lines().map(String::from).collect();
-    Ok((look, warnings))
-}
-
-fn gather(folder: &Path, prefix: &str, files: &mut Files) -> Outcome {
-    for path in visible_entries(folder, "a look")? {
-        let name = format!("{prefix}{}", path.file_name().unwrap_or_default().to_string_lossy());
-        let kind = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if path.is_dir() && name.matches('/').count() < MAX_DEPTH {
-            gather(&path, &format!("{name}/"), files)?;
-        } else if path.is_file()
-            && (LOOK_FILES.contains(&&*name) || ASSET_KINDS.iter().any(|it| kind == *it))
-        {
-            let room = MAX_LOOK_BYTES - files.values().map(|file| file.len() as u64).sum::<u64>();
-            files.insert(name, read_asset(&path, room)?);
-        }
-    }
-    Ok(())
-}
-
-pub fn read_model(path: &Path) -> Outcome<Vec<u8>> {
-    read_asset(path, MAX_LOOK_BYTES)
-}
-
-fn read_asset(path: &Path, room: u64) -> Outcome<Vec<u8>> {
-    let mut contents = Vec::new();
-    let reading =
-        fs::File::open(path).and_then(|file| file.take(room + 1).read_to_end(&mut contents));
-    let path = path.display();
-    match reading {
-        Err(cause) => {
-            Err(Failure::input(format!("{path}: cannot be read ({cause}); check the path")))
-        }
-        Ok(length) if length as u64 > room => Err(Failure::input(format!(
-            "{path}: a look holds {} MiB in all; use less",
-            MAX_LOOK_BYTES >> 20
-        ))),
-        Ok(_) => Ok(contents),
     }
 }

@@ -5,8 +5,10 @@ mod backup;
 mod bot;
 mod catalog;
 mod check;
+mod check_look;
 mod compare;
 mod failure;
+mod feel;
 mod import;
 mod league;
 mod loadtest;
@@ -46,6 +48,8 @@ enum Command {
     /// Shows, describes, verifies or plays on from a replay file.
     #[command(subcommand)]
     Replay(replay::Command),
+    /// Measures how a replay looks and sounds in a look, at one frame or over the whole match.
+    Feel(Box<feel::Args>),
     /// Validates arena files and draws their maps, and validates looks.
     Check(check::Args),
     /// Lists the bundled arenas and the house bots.
@@ -83,6 +87,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&args, innermost(&flags)),
         Command::Compare(args) => compare::run(&args, innermost(&flags)),
         Command::Replay(command) => replay::run(&command, innermost(&flags)),
+        Command::Feel(args) => feel::run(&args),
         Command::Check(args) => check::check(&args),
         Command::Arenas(args) => arenas::list(&args),
         Command::Bot(args) => bot::play(*args),

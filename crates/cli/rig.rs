@@ -10,11 +10,11 @@ use serde_json::json;
 use tickpit_animator::{
     Animator, AnimatorSpec, FeelAnimator, Forward, Graph, Placement, Rig, StateSpec, WrongFacing,
 };
+use tickpit_feel::read_asset;
 use tickpit_text::{counted, printable, quote, unknown};
 
 use crate::{
     failure::{Failure, Outcome},
-    looks::read_model,
     table::{row, write_table},
 };
 
@@ -57,8 +57,8 @@ fn time(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn describe(args: &Args) -> Outcome {
-    let beside = |other: &str| read_model(&args.file.with_file_name(other)).ok();
-    let rig = Rig::read(&read_model(&args.file)?, &beside)
+    let beside = |other: &str| read_asset(&args.file.with_file_name(other)).ok();
+    let rig = Rig::read(&read_asset(&args.file).map_err(Failure::Input)?, &beside)
         .map_err(|error| Failure::input(format!("{} {error}", args.file.display())))?
         .facing(args.forward);
     for defect in rig.defects() {

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tickpit_feel::{Files, Look, Query, Stage};
+use tickpit_feel::{Looks, Query, Stage};
 use tickpit_journal::Recording;
 use tickpit_loadtest::Cores;
 use tickpit_protocol::seconds;
@@ -25,29 +25,36 @@ const SCENES: u64 = 4;
 const ROUNDS: usize = 3;
 
 pub fn catch_up(_: &Cores) -> Outcome<Vec<Row>> {
-    let own = ("look.toml".into(), include_bytes!("../../arenas/looks/default.toml").into());
-    let look = Arc::new(Look::new(
-        "default",
-        tickpit_mech::files().into_iter().chain([own]).collect::<Files>(),
-    )?);
     let scenes =
         (1..=SCENES).map(|seed| Scene::record(8, 64, STEPS, seed)).collect::<Outcome<Vec<_>>>()?;
+    let plain = ("default", "Speed of a stage that catches up with 8 units", 100.0);
+    let scripted = ("scripted", "The same, with the example script on each unit", 30.0);
+    [plain, scripted].into_iter().map(|look| row(&scenes, look)).collect()
+}
+
+fn row(scenes: &[Scene], (look, measure, least): (&str, &'static str, f64)) -> Outcome<Row> {
+    let look = Looks::default().get(look)?;
     let (mut best, mut played) = (Duration::MAX, 0.0);
     for _ in 0..ROUNDS {
         let (began, mut ticks) = (Instant::now(), 0);
-        for scene in &scenes {
+        for scene in scenes {
             let recording = Recording::open_journal(&scene.journal[..])?;
             let mut stage = Stage::new(recording, Arc::clone(&look), "player-1")?;
             stage.advance_to(u64::MAX)?;
-            ticks += black_box(stage.feel(&Query::default())).body.frame;
+            let feel = black_box(stage.feel(&Query::default())).body;
+            // A script that has stopped costs nothing.
+            if let Some(error) = feel.behavior_errors.first() {
+                return Err(error.to_string().into());
+            }
+            ticks += feel.frame;
         }
         (best, played) = (best.min(began.elapsed()), seconds(ticks));
     }
-    Ok(vec![Row {
-        measure: "Speed of a stage that catches up with 8 units",
+    Ok(Row {
+        measure,
         measured: format!("{played:.0} s of play in {:.2} s", best.as_secs_f64()),
         figure: played / best.as_secs_f64(),
         unit: " x",
-        required: Bound::AtLeast(100.0),
-    }])
+        required: Bound::AtLeast(least),
+    })
 }

@@ -21,6 +21,8 @@ pub(crate) struct Gaze {
     pub target: Option<DVec3>,
     /// Yaw and pitch in the world, so that the head holds still while the body turns under it.
     heading: DVec2,
+    /// The body's yaw and pitch at the last tick.
+    body: DVec2,
     /// What is added to the clips' own yaw and pitch.
     turn: DVec2,
     fade_progress: f64,
@@ -42,6 +44,12 @@ fn short_way(angles: DVec2) -> DVec2 {
 }
 
 impl Gaze {
+    /// A frozen head turns with its body. It goes on from there, or it would jump when it thaws.
+    pub fn hold(&mut self, placement: &Placement) {
+        let body = angles(placement.rotation * DVec3::Z);
+        self.heading += body - std::mem::replace(&mut self.body, body);
+    }
+
     pub fn apply(&mut self, graph: &Graph, pose: &mut Pose, placement: &Placement, seconds: f64) {
         let Some(LookAt { joints, limits, smoothing }) = &graph.look_at else { return };
         if self.target.is_none() && self.fade_progress == 0.0 {
@@ -55,8 +63,8 @@ impl Gaze {
             let share =
                 if self.fade_progress == 0.0 { 1.0 } else { smoothing_factor(seconds, *smoothing) };
             self.heading += short_way(wanted - self.heading) * share;
-            let body = angles(placement.rotation * DVec3::Z);
-            self.turn = short_way(self.heading - body - posed).clamp(-*limits, *limits);
+            self.body = angles(placement.rotation * DVec3::Z);
+            self.turn = short_way(self.heading - self.body - posed).clamp(-*limits, *limits);
         }
         let change = if *smoothing > 0.0 { seconds / smoothing } else { 1.0 };
         self.fade_progress = (self.fade_progress

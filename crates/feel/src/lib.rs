@@ -13,12 +13,19 @@ mod mixer;
 mod particles;
 mod query;
 mod recent;
+mod script;
 mod solids;
 mod stage;
+mod summary;
 mod tick_state;
 mod view;
+mod watched;
 
-pub use look::{Files, LOOK_FILES, Look, Looks};
+pub use look::{
+    BUNDLED_LOOKS, Files, LOOK_FILES, Look, LookFolder, Looks, bundled_files, read_asset,
+};
 pub use query::{ANIMATOR_FIELDS, ENTITY_FIELDS, Page, Query, SECTIONS};
 pub use stage::Stage;
+pub use summary::{MEASURES, Measure, Summary, Worst};
 pub use view::*;
+pub use watched::{frame_to_watch, unit_to_watch};

@@ -15,6 +15,8 @@ pub const SECTIONS: &[&str] = &[
     "particles",
     "haptics",
     "animator_misses",
+    "behavior_errors",
+    "behavior_logs",
     "clips",
     "unit",
     "frame",
@@ -157,6 +159,14 @@ impl Query {
         })
     }
 
+    /// The records of the entities that the query keeps.
+    pub(crate) fn kept<'a, T: Clone + 'a>(
+        &self,
+        records: impl IntoIterator<Item = &'a (Label, T)>,
+    ) -> Vec<T> {
+        records.into_iter().filter(|it| self.keeps(&it.0)).map(|it| it.1.clone()).collect()
+    }
+
     pub(crate) fn page<T>(&self, all: Vec<T>) -> Page<Vec<T>> {
         let (total, limit) = (all.len(), self.limit.unwrap_or(usize::MAX));
         Page {
@@ -184,6 +194,7 @@ impl Query {
         let is_clips_only = !self.has_section("animators");
         keep_keys(&mut view, |key| {
             key == "frame"
+                || key == "look_errors"
                 || self.has_section(key)
                 || (key == "animators" && self.has_section("clips"))
         });

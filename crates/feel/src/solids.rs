@@ -1,12 +1,17 @@
-//! What is solid, in three dimensions: a column for each tile, and a cylinder for each body.
+//! What is solid, in three dimensions: a column for each tile, a cylinder for each body, and a box
+//! for each prop.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use tickpit_animator::Placement;
 use tickpit_arena::Map;
 use tickpit_geometry::{IVec2, rectangle, tile_at};
 use tickpit_protocol::Terrain;
 
 /// A wall's height above the highest floor beside it.
 const WALL_METERS: f64 = 2.5;
+
+/// Further off than this, a camera would show nothing of the largest map.
+pub(crate) const FURTHEST_METERS: f64 = 2000.0;
 
 /// Distances to solids are measured only within this range of a point.
 pub(crate) const REACH_METERS: f64 = 1.0;
@@ -20,12 +25,33 @@ pub(crate) struct Columns {
     tops: Vec<f64>,
 }
 
-/// An upright cylinder.
 pub(crate) struct Body<'a> {
     pub id: &'a str,
-    pub foot: DVec3,
-    pub radius: f64,
-    pub height: f64,
+    pub shape: BodyShape,
+}
+
+pub(crate) enum BodyShape {
+    /// It stands upright.
+    Cylinder { foot: DVec3, radius: f64, height: f64 },
+    /// Its lowest and highest corner are in the frame of its placement.
+    Box { placement: Placement, corners: [DVec3; 2] },
+}
+
+impl Body<'_> {
+    /// How far off a point is. Inside, the distance is 0.
+    pub fn distance(&self, point: DVec3) -> f64 {
+        match self.shape {
+            BodyShape::Cylinder { foot, radius, height } => {
+                let beside = point.xz().distance(foot.xz()) - radius;
+                let over = (point.y - foot.y - height).max(foot.y - point.y);
+                DVec2::new(beside, over).max(DVec2::ZERO).length()
+            }
+            BodyShape::Box { placement, corners: [low, high] } => {
+                let point = placement.to_local(point);
+                (low - point).max(point - high).max(DVec3::ZERO).length()
+            }
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -70,8 +96,9 @@ impl Columns {
         Some(self.tops[self.map.index(tile)?]).filter(|top| top.is_finite())
     }
 
-    pub fn without_bodies(&self) -> Solids<'_> {
-        Solids { columns: self, bodies: &[] }
+    /// The height of the floor, or of the wall's top, at a point.
+    pub fn top_at(&self, point: DVec3) -> Option<f64> {
+        self.top(tile_at(point.xz()))
     }
 }
 
@@ -85,11 +112,7 @@ impl<'a> Solids<'a> {
             let distance = beside.extend((point.y - self.columns.top(tile)?).max(0.0)).length();
             Some((distance, Solid::Tile(self.columns.map.ground(tile).terrain, tile)))
         });
-        let bodies = self.bodies.iter().map(|body| {
-            let beside = at.distance(body.foot.xz()) - body.radius;
-            let over = (point.y - body.foot.y - body.height).max(body.foot.y - point.y);
-            (DVec2::new(beside, over).max(DVec2::ZERO).length(), Solid::Body(body.id))
-        });
+        let bodies = self.bodies.iter().map(|body| (body.distance(point), Solid::Body(body.id)));
         tiles
             .chain(bodies)
             .min_by(|a, b| a.0.total_cmp(&b.0))

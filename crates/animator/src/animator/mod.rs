@@ -9,8 +9,8 @@ use glam::DVec3;
 pub use tick::Controller;
 
 use crate::{
-    AnimView, AnimatorError, AnimatorMiss, FeelAnimator, Graph, Placement, Pose, layer::Layer,
-    look_at::Gaze, measure::Pops, round4,
+    AnimView, AnimatorError, AnimatorMiss, FeelAnimator, FeelPops, Graph, Placement, Pose,
+    layer::Layer, look_at::Gaze, measure::Pops, round4,
 };
 
 #[derive(Debug, Clone)]
@@ -28,6 +28,8 @@ pub struct Animator {
     ik_targets: Vec<(Option<DVec3>, f64)>,
     gaze: Gaze,
     pose: Pose,
+    /// The pose as it was before IK, while a chain has a target.
+    before_ik: Option<Pose>,
     spares: [Pose; 2],
     root_delta: DVec3,
     has_advanced: bool,
@@ -90,6 +92,7 @@ impl Animator {
             ik_targets: vec![(None, 1.0); graph.chains.len()],
             gaze: Gaze::default(),
             pose: bind.clone(),
+            before_ik: None,
             spares: [bind.clone(), bind.clone()],
             root_delta: DVec3::ZERO,
             has_advanced: false,
@@ -122,6 +125,12 @@ impl Animator {
         Ok(())
     }
 
+    /// A parameter's value. `None` if it is unknown or has a source, since no caller owns it then.
+    pub fn written_param(&self, name: &str) -> Option<f64> {
+        let parameter = self.graph.parameter_named(name).ok()?;
+        self.graph.parameters[parameter].source.is_none().then(|| self.parameters[parameter])
+    }
+
     /// How far root motion moved the entity in the last tick, in the world. The caller does the
     /// moving.
     pub fn root_delta(&self) -> DVec3 {
@@ -140,6 +149,10 @@ impl Animator {
         *reach =
             (point_of(target)?, finite("a weight", weight.unwrap_or(reach.1))?.clamp(0.0, 1.0));
         Ok(())
+    }
+
+    pub fn release_chains(&mut self) {
+        self.ik_targets.fill((None, 1.0));
     }
 
     /// Aims the look-at chain at a target, or with None eases it back to the clips.
@@ -176,6 +189,35 @@ impl Animator {
     /// The positions of the feet in the rig's own frame, in metres.
     pub fn feet(&self) -> impl Iterator<Item = DVec3> + '_ {
         self.graph.feet(&self.pose)
+    }
+
+    /// The same feet, where the clips put them.
+    pub fn feet_before_ik(&self) -> impl Iterator<Item = DVec3> + '_ {
+        self.graph.feet(self.pose_before_ik())
+    }
+
+    /// The same feet in the bind pose, which is taken to stand on the floor.
+    pub fn feet_at_rest(&self) -> impl Iterator<Item = DVec3> + '_ {
+        self.graph.feet(&self.graph.rig.bind)
+    }
+
+    /// The joint of the foot at this index of [`Animator::feet`].
+    pub fn foot_name(&self, index: usize) -> &str {
+        self.graph.foot_name(index)
+    }
+
+    pub fn pose_before_ik(&self) -> &Pose {
+        self.before_ik.as_ref().unwrap_or(&self.pose)
+    }
+
+    /// Where one of this animator's poses has a joint, in the rig's own frame and in metres.
+    pub fn joint(&self, pose: &Pose, name: &str) -> Option<DVec3> {
+        let rig = &self.graph.rig;
+        Some(pose.position(rig, rig.joint_named(name)?) * self.graph.scale)
+    }
+
+    pub fn pops(&self) -> Option<&FeelPops> {
+        self.pops.found.as_ref()
     }
 
     pub fn misses(&self, entity: &str) -> impl Iterator<Item = AnimatorMiss> {

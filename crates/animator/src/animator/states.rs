@@ -10,6 +10,9 @@ const END_EVENT: &str = "animation-end";
 /// With this many fades at once, the oldest is so faint that dropping it does not show.
 const MAX_LAYERS: usize = 16;
 
+/// A script can make up names without end. A look has no more cues than this.
+const MAX_MISSED_NAMES: usize = 1024;
+
 #[derive(Debug, Clone)]
 pub(super) struct OneShot {
     options: PlayOptions,
@@ -68,7 +71,10 @@ impl Animator {
     }
 
     fn miss(&mut self, call: &'static str, name: &str) {
-        *self.misses.entry((call, name.into())).or_default() += 1;
+        let key = (call, name.into());
+        if self.misses.len() < MAX_MISSED_NAMES || self.misses.contains_key(&key) {
+            *self.misses.entry(key).or_default() += 1;
+        }
     }
 
     /// Interrupts the current one-shot, if there is one. Returns the state that the next one-shot

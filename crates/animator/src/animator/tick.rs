@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::Animator;
-use crate::{Placement, Source, layer::Layer, look_at::smoothing_factor};
+use crate::{Placement, Pose, Source, layer::Layer, look_at::smoothing_factor};
 
 /// What moves an entity, for the parameters that have a source. Velocities are in the world.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -53,6 +53,8 @@ impl Animator {
             self.compose();
             let moved = Placement { position: placement.position + self.root_delta, ..*placement };
             self.constrain(&moved, seconds * self.speed);
+        } else {
+            self.gaze.hold(placement);
         }
         let graph = &*self.graph;
         self.pops.watch(&graph.rig, &self.pose, (frame, self.state), |it| &graph.states[it].name);
@@ -97,6 +99,11 @@ impl Animator {
     fn constrain(&mut self, placement: &Placement, seconds: f64) {
         let graph = &*self.graph;
         self.gaze.apply(graph, &mut self.pose, placement, seconds);
+        if self.ik_targets.iter().any(|(target, weight)| target.is_some() && *weight > 0.0) {
+            self.before_ik.get_or_insert_with(|| Pose(Vec::new())).0.clone_from(&self.pose.0);
+        } else {
+            self.before_ik = None;
+        }
         for (chain, &(target, weight)) in graph.chains.iter().zip(&self.ik_targets) {
             if let Some(target) = target.filter(|_| weight > 0.0) {
                 chain.solve(

@@ -156,6 +156,10 @@ impl Graph {
             .map(|&foot| pose.position(&self.rig, foot) * self.scale)
     }
 
+    pub(crate) fn foot_name(&self, index: usize) -> &str {
+        self.rig.name(self.measurements.feet.joints[index])
+    }
+
     /// Builds the whole report except the pops, which each animator tracks for itself.
     pub(crate) fn report(&self, entity: &str, pose: &Pose, placement: &Placement) -> FeelAnimator {
         let (rig, measurements, feet) = (&self.rig, &self.measurements, &self.measurements.feet);

@@ -4,7 +4,11 @@
 use glam::DVec3;
 use tickpit_animator::{round4, smoothing_factor};
 
-use crate::{CameraArmView, look::file::CameraEntry, solids::Columns};
+use crate::{
+    CameraArmView,
+    look::file::CameraEntry,
+    solids::{REACH_METERS, Solids},
+};
 
 /// With a shorter arm than this, the eye is inside the unit or touching it.
 const LEAST_METERS: f64 = 0.5;
@@ -15,7 +19,7 @@ const FADE_METERS: f64 = 1.3;
 /// Keeps the near plane off the surface that stops the arm.
 const SKIN_METERS: f64 = 0.01;
 
-/// The largest probe radius. A sweep needs it to be less than `solids::REACH_METERS`, the range
+/// The largest probe radius. A sweep needs it to be less than `REACH_METERS`, the range
 /// within which distances are measured.
 pub(super) const WIDEST_PROBE: f64 = 0.9;
 
@@ -42,11 +46,20 @@ impl Arm {
         }
     }
 
+    /// Takes other settings, and goes on from the length that it has.
+    pub fn refit(&mut self, spec: &CameraEntry) {
+        *self = Self { length: self.length, blocker: self.blocker.take(), ..Self::new(spec) };
+    }
+
+    /// Whether a prop that is this far from the pivot can be in the way. Units walk through props,
+    /// and a prop that touches the pivot would leave the arm no length at all.
+    pub fn can_meet(&self, meters: f64) -> bool {
+        meters > self.probe_radius && meters < self.desired + REACH_METERS
+    }
+
     /// Updates and returns the arm's length for this tick.
-    pub fn reach(&mut self, pivot: DVec3, along: DVec3, seconds: f64, columns: &Columns) -> f64 {
-        let sweep = || {
-            columns.without_bodies().sweep(pivot, pivot + along * self.desired, self.probe_radius)
-        };
+    pub fn reach(&mut self, pivot: DVec3, along: DVec3, seconds: f64, solids: Solids<'_>) -> f64 {
+        let sweep = || solids.sweep(pivot, pivot + along * self.desired, self.probe_radius);
         let stop = self.collides.then(sweep).flatten();
         let room = stop.map_or(self.desired, |(clear, _)| clear);
         self.length = room.min(

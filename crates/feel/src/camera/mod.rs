@@ -1,21 +1,24 @@
 //! The camera rigs, and measurements of their view from real geometric queries.
 
 mod arm;
+mod settings;
 mod shake;
 
 use std::sync::Arc;
 
 use arm::Arm;
 use glam::{DVec3, Vec3Swizzles};
+pub(crate) use settings::CameraCall;
 use shake::Shake;
 use tickpit_animator::{Placement, round4, rounded, smoothing_factor};
 use tickpit_geometry::{direction, turn_between};
 
 use crate::{
-    CameraKind, FeelCamera, Look, StageCamera,
+    CameraArmView, CameraKind, FeelCamera, Look, StageCamera,
     look::file::{CameraEntry, ShakeCall},
     mixer::Listener,
-    solids::{Columns, REACH_METERS, Solids},
+    solids::{Body, Columns, REACH_METERS, Solids},
+    stage::EntityKey,
     tick_state::y_up,
 };
 
@@ -25,7 +28,7 @@ const WIDEST_ASPECT: f64 = 2.4;
 /// The time that the pivot takes to follow the unit up or down a step.
 const CLIMB_SECONDS: f64 = 0.3;
 
-/// The unit that a rig follows.
+/// The entity that a rig follows.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Subject {
     pub feet: DVec3,
@@ -35,6 +38,14 @@ pub(crate) struct Subject {
 
 pub(crate) struct Camera {
     look: Arc<Look>,
+    /// The look's settings, or those that a script has made.
+    spec: CameraEntry,
+    /// The heading that a script has chosen, as the arena measures it.
+    heading_degrees: Option<f64>,
+    /// What a script has it follow, in place of the spectated unit.
+    pub followed: Option<EntityKey>,
+    /// The entity whose script last changed any of these.
+    pub director: Option<EntityKey>,
     /// The subject as last seen, with its height and heading smoothed.
     trail: Option<Subject>,
     arm: Arm,
@@ -82,8 +93,27 @@ impl CameraEntry {
 
 impl Camera {
     pub fn new(look: Arc<Look>) -> Self {
-        let arm = Arm::new(&look.file.camera);
-        Self { look, trail: None, arm, shake: Shake::default(), view: None }
+        let spec = look.file.camera.clone();
+        Self {
+            look,
+            arm: Arm::new(&spec),
+            spec,
+            heading_degrees: None,
+            followed: None,
+            director: None,
+            trail: None,
+            shake: Shake::default(),
+            view: None,
+        }
+    }
+
+    /// The id of the prop that a scene camera rides on.
+    pub fn mount(&self) -> Option<&str> {
+        self.spec.entity.as_deref().filter(|_| self.spec.kind == CameraKind::Scene)
+    }
+
+    pub fn arm(&self) -> Option<CameraArmView> {
+        self.spec.has_arm().then(|| self.arm.report())
     }
 
     pub fn shake(&mut self, call: &ShakeCall, share: f64) {
@@ -91,23 +121,27 @@ impl Camera {
     }
 
     /// `mount` is the prop that a scene camera rides on.
-    pub fn advance(
+    pub fn advance<'a>(
         &mut self,
         seconds: f64,
         subject: Option<Subject>,
         mount: Option<Placement>,
         columns: &Columns,
+        props: impl Iterator<Item = Body<'a>>,
     ) {
         if let Some(subject) = subject {
             self.follow(subject, seconds);
         }
-        let spec = &self.look.file.camera;
+        let (spec, mut near_props) = (&self.spec, Vec::new());
         let pitch = spec.pitch_degrees.unwrap_or(if spec.has_arm() { -18.0 } else { 0.0 });
         let placed = match spec.kind {
             CameraKind::Scene => {
                 mount.map(|it| (it.position, pitched(it.rotation * DVec3::Z, pitch), None))
             }
             CameraKind::Fixed => point(&spec.position).map(|eye| {
+                if let Some(degrees) = self.heading_degrees {
+                    return (eye, pitched(y_up(direction(degrees), 0.0), pitch), None);
+                }
                 let target = point(&spec.look_at).or(self.trail.map(|trail| trail.chest));
                 (
                     eye,
@@ -121,7 +155,9 @@ impl Camera {
                     let pivot =
                         trail.feet + DVec3::Y * spec.height.unwrap_or(self.look.unit_height());
                     let length = if spec.has_arm() {
-                        self.arm.reach(pivot, -forward, seconds, columns)
+                        near_props.extend(props.filter(|it| self.arm.can_meet(it.distance(pivot))));
+                        let solids = Solids { columns, bodies: &near_props };
+                        self.arm.reach(pivot, -forward, seconds, solids)
                     } else {
                         0.0
                     };
@@ -132,7 +168,7 @@ impl Camera {
         let wanted = self.shake.advance(seconds);
         self.view = placed.map(|(eye, forward, look_at)| {
             let stop = (wanted != DVec3::ZERO && spec.collide != Some(false)).then(|| {
-                columns.without_bodies().sweep(
+                Solids { columns, bodies: &near_props }.sweep(
                     eye,
                     eye + wanted,
                     spec.near_radius().min(arm::WIDEST_PROBE),
@@ -144,8 +180,12 @@ impl Camera {
     }
 
     fn follow(&mut self, subject: Subject, seconds: f64) {
-        let (spec, trail) = (&self.look.file.camera, self.trail.get_or_insert(subject));
-        let turn = turn_between(trail.torso_degrees, subject.torso_degrees);
+        let (spec, trail) = (&self.spec, self.trail.get_or_insert(subject));
+        // An orbit only starts from a chosen heading.
+        let chosen = self.heading_degrees.take_if(|_| spec.kind == CameraKind::Orbit);
+        let chosen = chosen.or(self.heading_degrees);
+        trail.torso_degrees = chosen.unwrap_or(trail.torso_degrees);
+        let turn = turn_between(trail.torso_degrees, chosen.unwrap_or(subject.torso_degrees));
         trail.torso_degrees += match spec.kind {
             CameraKind::Orbit => spec.orbit_degrees_per_second.unwrap_or(20.0) * seconds,
             CameraKind::FirstPerson => {
@@ -168,13 +208,14 @@ impl Camera {
     }
 
     pub fn for_the_viewer(&self) -> Option<StageCamera> {
-        let spec = &self.look.file.camera;
+        let spec = &self.spec;
         self.view.map(|view| StageCamera {
             position: rounded(view.eye),
             forward: rounded(view.forward),
             fov_y: spec.fov_y(),
             near: spec.near(),
             fade: match spec.kind {
+                _ if self.followed.is_some() => 0.0,
                 CameraKind::FirstPerson => 1.0,
                 _ if spec.has_arm() => round4(self.arm.fade()),
                 _ => 0.0,
@@ -182,19 +223,21 @@ impl Camera {
         })
     }
 
-    /// `solids` has every body but the subject's own.
+    /// `subject` is the spectated unit, and `solids` has every body but its own. `followed` is the id
+    /// of what the rig follows.
     pub fn report(
         &self,
-        unit: &str,
+        followed: Option<&str>,
         subject: Option<Subject>,
         solids: Solids<'_>,
     ) -> Option<FeelCamera> {
-        let (spec, View { eye, forward, look_at, shake }) = (&self.look.file.camera, self.view?);
+        let (spec, View { eye, forward, look_at, shake }) = (&self.spec, self.view?);
         let nearest = solids.nearest(eye);
         let near_hit = nearest.filter(|(distance, _)| *distance < spec.near_radius());
         let occluder = subject.map(|subject| solids.sweep(eye, subject.chest, 0.0));
         let is_scene = spec.kind == CameraKind::Scene;
-        let is_aimed = spec.kind == CameraKind::Fixed && spec.look_at.is_some();
+        let is_aimed = spec.kind == CameraKind::Fixed
+            && (spec.look_at.is_some() || self.heading_degrees.is_some());
         Some(FeelCamera {
             kind: spec.kind,
             source: if is_scene { "entity" } else { "rig" }.into(),
@@ -211,11 +254,11 @@ impl Camera {
             pitch: Some(round4(libm::atan2(forward.y, forward.xz().length()))),
             look_at: look_at.map(rounded),
             target: None,
-            follow: subject.filter(|_| !is_scene && !is_aimed).map(|_| unit.into()),
+            follow: followed.filter(|_| !is_scene && !is_aimed).map(String::from),
             to_player: subject.map(|subject| round4(eye.distance(subject.chest))),
             player_visible: occluder.map(|occluder| occluder.is_none()),
             occluder: occluder.flatten().map(|(_, solid)| solid.name()),
-            arm: spec.has_arm().then(|| self.arm.report()),
+            arm: self.arm(),
             shake: self.shake.is_running().then(|| round4(shake.length())),
         })
     }

@@ -16,16 +16,14 @@ use super::{
     file::{CameraKind, CueEntry, LookFile},
     sounds::Sound,
 };
-use crate::{mixer::BUILT_IN_BUSES, stage::EVENTS};
-
-/// Further off than this, a camera would show nothing of the largest map.
-const FURTHEST_METERS: f64 = 2000.0;
+use crate::{mixer::BUILT_IN_BUSES, script::Sources, solids::FURTHEST_METERS, stage::EVENTS};
 
 #[derive(Default)]
 pub(super) struct Checked {
     pub rigs: BTreeMap<String, Arc<Graph>>,
     pub sounds: BTreeMap<Arc<str>, Sound>,
     pub buses: Vec<Bus>,
+    pub scripts: Arc<Sources>,
     pub warnings: Vec<Mistake>,
     /// What `tickpit check` refuses, though a server still plays the look.
     pub defects: Vec<Mistake>,
@@ -44,6 +42,7 @@ pub(super) fn check(file: &LookFile, files: &Files, mistakes: &mut Vec<Mistake>)
     checker.props();
     checker.camera();
     checker.audio();
+    checker.behaviors();
     for (name, preset) in &file.particles {
         if let Err(why) = check_color(&preset.color) {
             checker.report(&["particles", name, "color"].map(Key::from), why);
@@ -53,8 +52,10 @@ pub(super) fn check(file: &LookFile, files: &Files, mistakes: &mut Vec<Mistake>)
         let at = |key: &str| ["cues".into(), index.into(), key.into()];
         checker.trigger(cue, at);
         checker.animator_calls(cue, at);
+        checker.duration(cue, at);
         checker.other_calls(cue, at);
     }
+    checker.sounds_of_scripts();
     checker.made
 }
 
@@ -168,7 +169,8 @@ impl Checker<'_> {
                     .chain(file.cues.iter().map(|it| &it.options));
                 let events =
                     EVENTS.iter().copied().chain(options.filter_map(|it| it.event.as_deref()));
-                if events.clone().all(|known| known != event) {
+                // A script may name the event of a one-shot that it plays.
+                if events.clone().all(|known| known != event) && !self.made.scripts.mention(event) {
                     self.report(&at("on"), unknown("event", event, events));
                 }
                 for (key, _) in [("emitter", cue.emitter.is_some()), ("reach", cue.reach.is_some())]
@@ -224,6 +226,18 @@ impl Checker<'_> {
             .extend(refusals.into_iter().filter_map(|(key, why)| Some(Mistake::at(at(key), why?))));
     }
 
+    fn duration(&mut self, cue: &CueEntry, at: impl Fn(&str) -> [Key; 3]) {
+        if cue.seconds.is_some() && cue.speed.is_none() && cue.param.is_empty() {
+            self.report(&at("seconds"), "this is how long a `speed` or a `param` lasts; add one");
+        }
+        let lasts = |cue: &CueEntry| cue.on.is_some() && cue.seconds.is_none();
+        let thaws = |other: &CueEntry| other.speed.is_some_and(|speed| speed > 0.0);
+        if lasts(cue) && cue.speed == Some(0.0) && !self.file.cues.iter().any(thaws) {
+            let why = "this freezes the rig for good; for a hit-stop, add `seconds = 0.1`";
+            self.made.warnings.push(Mistake::at(at("speed"), why));
+        }
+    }
+
     fn other_calls(&mut self, cue: &CueEntry, at: impl Fn(&str) -> [Key; 3]) {
         let (file, buses) = (self.file, self.made.buses.clone());
         let presets = [
@@ -247,7 +261,7 @@ impl Checker<'_> {
         }
     }
 
-    fn sound(&mut self, asset: &str, path: [Key; 3]) {
+    pub(super) fn sound(&mut self, asset: &str, path: [Key; 3]) {
         let (Some(audio), Some(bytes)) = (&self.file.audio, self.files.get(&normalize_path(asset)))
         else {
             let why = match self.file.audio {

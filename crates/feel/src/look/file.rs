@@ -60,6 +60,13 @@ pub(crate) struct PropEntry {
     pub facing_degrees: Option<f64>,
     #[serde(default)]
     pub tags: Vec<String>,
+    /// Whether the box around its model stops the camera. Default: true.
+    pub solid: Option<bool>,
+    /// The script that runs for it, in place of its rig's.
+    pub behavior: Option<String>,
+    /// What its script gets as `ctx.props`, over its rig's.
+    #[serde(default)]
+    pub props: BTreeMap<String, ScriptValue>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -186,6 +193,9 @@ pub(crate) struct CueEntry {
     pub param: BTreeMap<String, f64>,
     #[schema(minimum = 0, maximum = 100)]
     pub speed: Option<f64>,
+    /// How long `param` and `speed` last.
+    #[schema(minimum = 0.01, maximum = 3600)]
+    pub seconds: Option<f64>,
     pub reach: Option<ReachCall>,
     pub sound: Option<SoundCall>,
     pub bus: Option<BusCall>,

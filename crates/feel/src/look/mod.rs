@@ -1,24 +1,33 @@
 //! A look: how a match is presented. A [`Look`] exists only for files without mistakes.
 
+mod behaviors;
+mod bundled;
 mod check;
 pub(crate) mod file;
+mod folder;
+mod installed;
 mod rigs;
 pub(crate) mod sounds;
 
 use std::{
-    collections::BTreeMap,
-    sync::{Arc, LazyLock, OnceLock},
+    collections::{BTreeMap, BTreeSet},
+    hash::{Hash, Hasher},
+    sync::{Arc, LazyLock},
 };
 
+pub use bundled::{BUNDLED_LOOKS, bundled_files};
 use file::{LookFile, Preset};
+pub use folder::{LookFolder, read_asset};
+pub use installed::Looks;
+use parking_lot::Mutex;
 use sounds::Sound;
-use tickpit_animator::Graph;
-use tickpit_arena::{DEFAULT_LOOK, Document, Format, Problem, Problems};
-use tickpit_protocol::{
-    Error, ErrorCode,
-    input::{Mistake, Shape},
-};
-use tickpit_text::{counted, unknown};
+use tickpit_animator::{Graph, normalize_path};
+use tickpit_arena::{Document, Format, Problem, Problems};
+use tickpit_protocol::input::{Mistake, Shape};
+use tickpit_text::counted;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::script::{Sources, is_script};
 
 /// The names that a look's own file may have.
 pub const LOOK_FILES: [&str; 2] = ["look.toml", "look.json"];
@@ -26,17 +35,28 @@ pub const LOOK_FILES: [&str; 2] = ["look.toml", "look.json"];
 /// A look's folder: each file's contents by its path, written with `/`.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
+/// Resolves the path `other`, which is relative to `file`.
+pub(crate) fn beside(file: &str, other: &str) -> String {
+    let folder = file.rfind('/').map_or("", |slash| &file[..=slash]);
+    normalize_path(&format!("{folder}{other}"))
+}
+
 #[derive(Debug)]
 pub struct Look {
     name: String,
     files: Files,
+    /// A hash of the files.
+    pub(crate) revision: u64,
+    /// The mistakes for which a server has refused a later version of this look.
+    pub(crate) refused_edit: Mutex<Vec<String>>,
     warnings: Vec<Problem>,
     defects: Vec<Problem>,
     pub(crate) file: LookFile,
     pub(crate) rigs: BTreeMap<String, Arc<Graph>>,
-    /// The sounds that cues name and that exist.
+    /// The sounds that cues name and that exist. A look with a script has all that it can read.
     pub(crate) sounds: BTreeMap<Arc<str>, Sound>,
     pub(crate) buses: Vec<Bus>,
+    pub(crate) scripts: Arc<Sources>,
 }
 
 #[derive(Debug, Clone)]
@@ -62,17 +82,37 @@ impl Look {
             let checked = check::check(&file, &files, mistakes);
             Some((file, checked))
         })?;
-        let check::Checked { rigs, sounds, buses, warnings, defects } = checked;
+        let check::Checked { rigs, sounds, buses, scripts, warnings, defects } = checked;
         let [warnings, defects] = [warnings, defects].map(|it| document.locate(it).0);
-        Ok(Self { name: name.into(), files, warnings, defects, file, rigs, sounds, buses })
+        let mut hasher = Xxh3::new();
+        files.hash(&mut hasher);
+        let (name, revision, refused_edit) = (name.into(), hasher.finish(), Mutex::default());
+        Ok(Self {
+            name,
+            files,
+            revision,
+            refused_edit,
+            warnings,
+            defects,
+            file,
+            rigs,
+            sounds,
+            buses,
+            scripts,
+        })
     }
 
     pub fn name(&self) -> &str {
         &self.name
     }
 
+    /// A file that a renderer may need. Scripts run on the server, and a page must not load them.
     pub fn asset(&self, path: &str) -> Option<&[u8]> {
-        self.files.get(path).map(Vec::as_slice)
+        self.files.get(path).filter(|_| !is_script(path)).map(Vec::as_slice)
+    }
+
+    pub fn has_behaviors(&self) -> bool {
+        self.file.behaviors().next().is_some()
     }
 
     /// What will show on `GET /feel` as a miss, an unplayable sound, a seam or an odd stride.
@@ -95,7 +135,10 @@ impl Look {
             (props.len(), "prop"),
             (cues.len(), "cue"),
         ];
-        counts.map(|(count, what)| counted(count, what)).join(", ")
+        let scripts: BTreeSet<_> = self.file.behaviors().map(|(_, file)| file).collect();
+        let scripts = Some((scripts.len(), "behaviour")).filter(|(count, _)| *count > 0);
+        let counts = counts.into_iter().chain(scripts).map(|(count, what)| counted(count, what));
+        counts.collect::<Vec<_>>().join(", ")
     }
 
     pub(crate) fn preset(&self, name: &str) -> Option<&Preset> {
@@ -108,49 +151,5 @@ impl Look {
 
     pub(crate) fn chest_height(&self) -> f64 {
         self.file.units.chest_height.unwrap_or(0.7 * self.unit_height())
-    }
-}
-
-/// The looks that a server has, by name. The bundled look is built on first use.
-#[derive(Debug, Clone)]
-pub struct Looks {
-    installed: BTreeMap<String, Arc<Look>>,
-    bundled_files: fn() -> Files,
-    bundled: OnceLock<Result<Arc<Look>, Problems>>,
-}
-
-impl Looks {
-    pub fn new(bundled_files: fn() -> Files) -> Self {
-        Self { installed: BTreeMap::new(), bundled_files, bundled: OnceLock::new() }
-    }
-
-    /// A look that is named `default` replaces the bundled look.
-    pub fn install(&mut self, look: Look) {
-        self.installed.insert(look.name.clone(), Arc::new(look));
-    }
-
-    /// Refuses the same names as [`Looks::get`], without the cost of building a look.
-    pub fn check_name(&self, name: &str) -> Result<(), Error> {
-        let names = self.installed.keys().map(String::as_str).filter(|&it| it != DEFAULT_LOOK);
-        let names = [DEFAULT_LOOK].into_iter().chain(names);
-        if names.clone().any(|known| known == name) {
-            return Ok(());
-        }
-        let message =
-            format!("{} The host installs looks with --looks.", unknown("look", name, names));
-        Err(ErrorCode::NotFound.because(message).in_field("look"))
-    }
-
-    /// This may be slow, so do not call it on a thread that has deadlines to meet.
-    pub fn get(&self, name: &str) -> Result<Arc<Look>, Error> {
-        self.check_name(name)?;
-        if let Some(look) = self.installed.get(name) {
-            return Ok(Arc::clone(look));
-        }
-        let bundled =
-            self.bundled.get_or_init(|| Look::new(name, (self.bundled_files)()).map(Arc::new));
-        bundled
-            .clone()
-            .map_err(|why| ErrorCode::Internal.because(format!("in the bundled look, {why}")))
     }
 }

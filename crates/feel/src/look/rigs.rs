@@ -8,7 +8,7 @@ use tickpit_protocol::input::{Key, Mistake};
 use tickpit_text::{quote, unknown};
 use utoipa::ToSchema;
 
-use super::{check::Checker, file::ScriptValue};
+use super::{beside, check::Checker, file::ScriptValue};
 
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 pub(crate) struct RigEntry {
@@ -25,12 +25,6 @@ pub(crate) struct RigEntry {
     /// What that script gets as `ctx.props`.
     #[serde(default)]
     pub props: BTreeMap<String, ScriptValue>,
-}
-
-/// Resolves the path `other`, which is relative to `file`.
-fn beside(file: &str, other: &str) -> String {
-    let folder = file.rfind('/').map_or("", |slash| &file[..=slash]);
-    normalize_path(&format!("{folder}{other}"))
 }
 
 impl Checker<'_> {

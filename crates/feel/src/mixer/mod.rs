@@ -27,6 +27,7 @@ const RELEASE_SECONDS: f64 = 1.0;
 pub(crate) struct Mixer {
     look: Arc<Look>,
     faders: Vec<Ramp>,
+    mutes: Vec<bool>,
     voices: Vec<Voice>,
     listener: Listener,
     /// The factor that the limiter applies to every gain.
@@ -34,6 +35,7 @@ pub(crate) struct Mixer {
     recent: Recent<Arc<str>, 16>,
     music: u64,
     unplayable: u64,
+    last_unplayable: String,
     stats: BTreeMap<Arc<str>, SoundStats>,
     peak_voices: usize,
     level: Level,
@@ -52,6 +54,8 @@ pub(crate) struct Origin {
     pub place: Option<DVec3>,
     /// A looping voice follows this entity, and ends when the entity is gone.
     pub entity: Option<EntityKey>,
+    /// The entity whose script started the voice.
+    pub script: Option<EntityKey>,
 }
 
 struct Voice {
@@ -134,6 +138,7 @@ impl Mixer {
     pub fn new(look: Arc<Look>) -> Self {
         Self {
             faders: look.buses.iter().map(|bus| Ramp::new(bus.volume, bus.volume, 0.0)).collect(),
+            mutes: look.buses.iter().map(|bus| bus.is_muted).collect(),
             look,
             voices: Vec::new(),
             listener: Listener::default(),
@@ -141,6 +146,7 @@ impl Mixer {
             recent: Recent::default(),
             music: 0,
             unplayable: 0,
+            last_unplayable: String::new(),
             stats: BTreeMap::new(),
             peak_voices: 0,
             level: Level::default(),
@@ -148,7 +154,7 @@ impl Mixer {
         }
     }
 
-    fn bus_named(&self, name: &str) -> Option<usize> {
+    pub fn bus_named(&self, name: &str) -> Option<usize> {
         self.look.buses.iter().position(|bus| bus.name == name)
     }
 
@@ -161,6 +167,7 @@ impl Mixer {
     pub fn play(&mut self, call: &SoundCall, origin: Origin, share: f64) -> Option<u64> {
         let Some((asset, &sound)) = self.look.sounds.get_key_value(&*call.asset) else {
             self.unplayable += 1;
+            self.last_unplayable.clone_from(&call.asset);
             return None;
         };
         let bus = call.bus.as_deref().and_then(|name| self.bus_named(name)).unwrap_or(SFX);
@@ -181,6 +188,7 @@ impl Mixer {
             origin: Origin {
                 place: origin.place.filter(|_| call.spatial != Some(false)),
                 entity: origin.entity.filter(|_| call.loops),
+                ..origin
             },
             fade: Ramp::new(0.0, 1.0, fade_seconds),
             fade_seconds,
@@ -204,6 +212,31 @@ impl Mixer {
         }
     }
 
+    /// A bus's own volume now, and whether it is muted.
+    pub fn bus(&self, bus: usize) -> (f64, bool) {
+        (self.faders[bus].value, self.mutes[bus])
+    }
+
+    pub fn mute(&mut self, bus: usize, is_muted: bool) {
+        self.mutes[bus] = is_muted;
+    }
+
+    /// Stops the loops that an entity's script has started.
+    pub fn stop_loops_of_script(&mut self, entity: EntityKey) {
+        let is_its = |voice: &&mut Voice| voice.loops && voice.origin.script == Some(entity);
+        self.voices.iter_mut().filter(is_its).for_each(Voice::stop);
+    }
+
+    /// The sum of the voices' peaks now.
+    pub fn peak(&self) -> f64 {
+        self.level.peak
+    }
+
+    /// How many sounds could not play, and the latest of them.
+    pub fn unplayable(&self) -> (u64, &str) {
+        (self.unplayable, &self.last_unplayable)
+    }
+
     pub fn advance(&mut self, seconds: f64) {
         self.faders.iter_mut().for_each(|fader| fader.advance(seconds));
         self.limiter_gain += (1.0 - self.limiter_gain) * smoothing_factor(seconds, RELEASE_SECONDS);
@@ -219,8 +252,7 @@ impl Mixer {
 
     /// A voice's gain without its fade.
     fn steady_gain(&self, voice: &Voice, audio: &AudioEntry) -> f64 {
-        let of_bus =
-            |bus: usize| if self.look.buses[bus].is_muted { 0.0 } else { self.faders[bus].value };
+        let of_bus = |bus: usize| if self.mutes[bus] { 0.0 } else { self.faders[bus].value };
         let near = audio.reference_distance.unwrap_or(4.0);
         let beyond = (self.distance_to(voice) - near).max(0.0);
         let rolloff = near / (near + audio.rolloff.unwrap_or(1.0) * beyond);

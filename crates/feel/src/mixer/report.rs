@@ -55,10 +55,10 @@ impl Mixer {
             max_stacked_loops: stats.max_stacked_loops,
             rms: self.look.sounds[asset].level.map(|level| round4(level.rms)),
         });
-        let buses = self.look.buses.iter().zip(&self.faders).map(|(bus, fader)| FeelBus {
+        let buses = self.look.buses.iter().enumerate().map(|(index, bus)| FeelBus {
             name: bus.name.clone(),
-            volume: round4(fader.value),
-            muted: bus.is_muted,
+            volume: round4(self.faders[index].value),
+            muted: self.mutes[index],
         });
         FeelAudio {
             output: Some("silent".into()),

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use tickpit_animator::Animator;
-
 use super::{
-    Stage,
-    entity::{ActiveCue, Conditions, EntityKey},
+    Scene,
+    entity::{ActiveCue, AnimatedModel, Conditions, Entity, EntityKey},
     events::Event,
+    overrides::Setting,
 };
 use crate::{
     look::file::{CueEntry, Who},
@@ -18,14 +17,15 @@ use crate::{
 /// What happens this far from the spectated unit is felt half as strongly as what happens to it.
 const HALF_FELT_METERS: f64 = 3.0;
 
-impl Stage<'_> {
-    pub(super) fn raise(&mut self, event: &Event) {
+impl Scene {
+    pub(super) fn raise(&mut self, event: Event) {
         let look = Arc::clone(&self.look);
-        for cue in look.file.cues.iter().filter(|cue| cue.on.as_deref() == Some(&event.name)) {
-            if self.is_for(cue, event.entity) {
-                self.call(cue, event);
+        for (index, cue) in look.file.cues.iter().enumerate() {
+            if cue.on.as_deref() == Some(&event.name) && self.is_for(cue, event.entity) {
+                self.call((index, cue), &event);
             }
         }
+        self.events.push(event);
     }
 
     /// Ends an entity's `while` cues whose conditions have become false, and starts the cues whose
@@ -38,6 +38,9 @@ impl Stage<'_> {
             if look.file.cues[running.cue].during.is_some_and(|condition| !now.has(condition)) {
                 running.voice.take().into_iter().for_each(|voice| self.mixer.stop(voice));
                 (running.holds, running.emitter) = (false, None);
+                if let Some(rigging) = &mut entity.rigging {
+                    rigging.overrides.end_cue(&mut rigging.animator, running.cue);
+                }
             }
         }
         for (index, cue) in look.file.cues.iter().enumerate() {
@@ -46,8 +49,9 @@ impl Stage<'_> {
             {
                 continue;
             }
-            let voice =
-                self.call(cue, &event).filter(|_| cue.sound.as_ref().is_some_and(|it| it.loops));
+            let voice = self
+                .call((index, cue), &event)
+                .filter(|_| cue.sound.as_ref().is_some_and(|it| it.loops));
             let emitter = cue
                 .emitter
                 .as_ref()
@@ -82,12 +86,16 @@ impl Stage<'_> {
     }
 
     /// Makes a cue's calls. Returns the voice that it started, if any.
-    fn call(&mut self, cue: &CueEntry, &Event { entity, place, force, .. }: &Event) -> Option<u64> {
+    fn call(
+        &mut self,
+        (index, cue): (usize, &CueEntry),
+        &Event { entity, place, force, .. }: &Event,
+    ) -> Option<u64> {
         let (frame, share) = (self.now.tick, if cue.by_force { force } else { 1.0 });
         if let Some(rigging) = entity.and_then(|key| self.entities.get_mut(key)?.rigging.as_mut()) {
-            drive(&mut rigging.animator, cue);
+            drive(rigging, index, cue);
         }
-        let player = self.subject().map(|subject| subject.chest);
+        let player = self.player().map(Entity::middle);
         let listener = self.camera.listener().position;
         if let Some((call, preset)) =
             cue.burst.as_ref().and_then(|it| Some((it, self.look.preset(&it.preset)?)))
@@ -109,18 +117,23 @@ impl Stage<'_> {
         if let Some(call) = &cue.bus {
             self.mixer.set_bus(call);
         }
-        self.mixer.play(cue.sound.as_ref()?, Origin { place, entity }, share)
+        self.mixer.play(cue.sound.as_ref()?, Origin { place, entity, script: None }, share)
     }
 }
 
 /// Errors are ignored here. The animator counts an unknown state as a miss, and the look's check
 /// has found every other call valid for at least one rig.
-fn drive(animator: &mut Animator, cue: &CueEntry) {
-    for (name, &value) in &cue.param {
-        _ = animator.param(name, value);
-    }
-    if let Some(speed) = cue.speed {
-        _ = animator.set_speed(speed);
+fn drive(
+    AnimatedModel { animator, overrides, .. }: &mut AnimatedModel,
+    index: usize,
+    cue: &CueEntry,
+) {
+    let params = cue.param.iter().map(|(name, &value)| (Setting::Param(name.clone()), value));
+    for (setting, value) in params.chain(cue.speed.map(|speed| (Setting::Speed, speed))) {
+        match cue.during.is_some() || cue.seconds.is_some() {
+            true => overrides.begin(animator, setting, value, index, cue.seconds),
+            false => _ = overrides.write(animator, &setting, value),
+        }
     }
     if let Some(state) = &cue.set {
         _ = animator.set(state);

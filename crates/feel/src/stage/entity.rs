@@ -4,10 +4,18 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
 use tickpit_animator::{Animator, Controller, Placement, round4};
+use tickpit_geometry::direction;
 use tickpit_protocol::ObjectKind;
 use tickpit_sim::UnitState;
 
-use crate::{look::file::Condition, particles::Emitter};
+use super::overrides::Overrides;
+use crate::{
+    camera::Subject,
+    look::file::Condition,
+    particles::Emitter,
+    solids::{Body, BodyShape},
+    tick_state::y_up,
+};
 
 /// Entities are listed in this order. A unit keeps its key and its id while it is a corpse.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,6 +55,10 @@ pub(super) struct Entity {
     pub team: Option<Arc<str>>,
     pub owner: Option<Arc<str>>,
     pub placement: Placement,
+    /// How far its script has moved its model from its position.
+    pub offset: DVec3,
+    /// Whether a prop stops the camera.
+    pub is_solid: bool,
     pub controller: Controller,
     pub radius: f64,
     pub height: f64,
@@ -70,6 +82,11 @@ pub(super) struct AnimatedModel {
     pub animator: Animator,
     pub is_posed: bool,
     pub feet: Vec<Foot>,
+    /// The lowest and the highest corner of the model, in metres.
+    pub bounds: Option<[DVec3; 2]>,
+    pub overrides: Overrides,
+    /// Whether a script has taken over the look-at.
+    pub is_gaze_scripted: bool,
 }
 
 /// What a `while` cue has begun on an entity.
@@ -179,6 +196,8 @@ impl Entity {
             team,
             owner: None,
             placement: Placement::default(),
+            offset: DVec3::ZERO,
+            is_solid: false,
             controller: Controller { is_grounded: true, ..Controller::default() },
             radius: 0.0,
             height: 0.0,
@@ -210,6 +229,45 @@ impl Entity {
 
     pub fn middle(&self) -> DVec3 {
         self.placement.position + DVec3::Y * self.middle_height
+    }
+
+    /// Where its model stands.
+    pub fn model_placement(&self) -> Placement {
+        Placement { position: self.placement.position + self.offset, ..self.placement }
+    }
+
+    /// A point that its torso faces. It is far off, so that the torso's own position does not matter.
+    pub fn aim(&self) -> DVec3 {
+        const AIM_METERS: f64 = 1000.0;
+        self.middle() + y_up(direction(self.torso_degrees), 0.0) * AIM_METERS
+    }
+
+    pub fn turn_to(&mut self, degrees: f64) {
+        (self.placement.rotation, self.torso_degrees) = (facing(degrees), degrees);
+    }
+
+    pub fn subject(&self) -> Subject {
+        let (feet, torso_degrees) = (self.placement.position, self.torso_degrees);
+        Subject { feet, chest: self.middle(), torso_degrees }
+    }
+
+    /// What of it is solid for the camera.
+    pub fn body(&self) -> Option<Body<'_>> {
+        let (position, radius) = (self.placement.position, self.radius);
+        let shape = match self.kind {
+            Kind::Prop => {
+                let corners = self.rigging.as_ref().filter(|_| self.is_solid)?.bounds?;
+                BodyShape::Box { placement: self.model_placement(), corners }
+            }
+            // A drone's position is its middle.
+            Kind::Drone => BodyShape::Cylinder {
+                foot: position - DVec3::Y * radius,
+                radius,
+                height: 2.0 * radius,
+            },
+            _ => BodyShape::Cylinder { foot: position, radius, height: self.height },
+        };
+        Some(Body { id: &self.label.id, shape })
     }
 
     pub fn animator(&self) -> Option<&Animator> {

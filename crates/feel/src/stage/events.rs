@@ -1,8 +1,9 @@
-//! What a cue can be `on`: each event has a name, and most have an entity and a place.
+//! What a cue can be `on`, and what a script is told of: each event has a name, and most have an entity and a place.
 
 use std::borrow::Cow;
 
 use glam::DVec3;
+use tickpit_animator::AnimationEnd;
 use tickpit_geometry::direction;
 use tickpit_protocol::MatchEvent;
 use tickpit_sim::Flash;
@@ -57,11 +58,13 @@ pub(super) struct Event {
     pub place: Option<DVec3>,
     /// How strong the event was, up to 1.
     pub force: f64,
+    /// The one-shot whose end this is.
+    pub ending: Option<AnimationEnd>,
 }
 
 impl Event {
     pub fn of_the_match(name: &'static str) -> Self {
-        Self { name: name.into(), entity: None, place: None, force: 1.0 }
+        Self { name: name.into(), entity: None, place: None, force: 1.0, ending: None }
     }
 
     pub fn of(name: impl Into<Cow<'static, str>>, entity: &Entity) -> Self {
@@ -70,7 +73,13 @@ impl Event {
             entity: Some(entity.key),
             place: Some(entity.middle()),
             force: 1.0,
+            ending: None,
         }
+    }
+
+    pub fn of_ending(ending: AnimationEnd, entity: &Entity) -> Self {
+        let event = Self::of(ending.event.clone(), entity);
+        Self { ending: Some(ending), ..event }
     }
 
     pub fn at(self, place: DVec3) -> Self {

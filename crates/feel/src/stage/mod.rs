@@ -1,49 +1,37 @@
 //! One match as it is presented to a spectator of one unit. The whole tick is in
 //! [`Stage::play_tick`].
 
+mod api;
+mod behaviors;
 mod cues;
 mod entity;
 mod entity_set;
 mod events;
+mod overrides;
+mod readings;
 mod report;
+mod scene;
 mod stream;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{cell::RefCell, rc::Rc, sync::Arc};
 
+use behaviors::Behaviors;
 pub(crate) use entity::{EntityKey, Label};
-use entity_set::EntitySet;
 pub(crate) use events::EVENTS;
-use tickpit_animator::AnimatorMiss;
+pub(crate) use readings::Readings;
+use scene::Scene;
 use tickpit_journal::{JournalError, Recording};
-use tickpit_protocol::seconds;
 
 use crate::{
-    CameraKind, Look,
-    camera::{Camera, Subject},
-    haptics::Haptics,
-    mixer::Mixer,
-    particles::Bursts,
-    solids::Columns,
+    EntityView, FeelView, Look, Page, Query, StageCursor, StageStep, Summary,
     tick_state::{TickState, TickStates},
 };
 
 pub struct Stage<'a> {
-    look: Arc<Look>,
-    session_id: Arc<str>,
-    /// The spectated unit's id.
-    unit: String,
     states: TickStates<'a>,
-    now: TickState,
-    columns: Columns,
-    /// How many maps there have been.
-    maps: u64,
-    entities: EntitySet,
-    camera: Camera,
-    mixer: Mixer,
-    bursts: Bursts,
-    haptics: Haptics,
-    /// The misses of animators that no longer exist, by entity, call and name.
-    old_misses: BTreeMap<(String, String, String), (Label, AnimatorMiss)>,
+    /// It is shared with the scripts, whose calls borrow it while they run.
+    scene: Rc<RefCell<Scene>>,
+    behaviors: Behaviors,
 }
 
 impl<'a> Stage<'a> {
@@ -55,29 +43,14 @@ impl<'a> Stage<'a> {
     ) -> Result<Self, JournalError> {
         let session_id = Arc::clone(&recording.header.session_id);
         let states = TickStates::new(recording, unit)?;
-        let columns = Columns::of(states.world().map().clone());
-        let mut stage = Self {
-            session_id,
-            unit: unit.into(),
-            states,
-            now: TickState::default(),
-            maps: 0,
-            entities: EntitySet::new(Arc::clone(&look), &columns),
-            columns,
-            camera: Camera::new(Arc::clone(&look)),
-            mixer: Mixer::new(Arc::clone(&look)),
-            bursts: Bursts::default(),
-            haptics: Haptics::default(),
-            old_misses: BTreeMap::new(),
-            look,
-        };
-        stage.raise(&events::Event::of_the_match("load"));
-        Ok(stage)
+        let scene = Scene::new(look, session_id, unit, states.world().map().clone());
+        let scene = Rc::new(RefCell::new(scene));
+        Ok(Self { states, behaviors: Behaviors::new(&scene), scene })
     }
 
     /// The tick that the stage has reached.
     pub fn frame(&self) -> u64 {
-        self.now.tick
+        self.scene.borrow().now.tick
     }
 
     /// Plays up to and including the tick `frame`, or as far as the recording goes for now. A stage
@@ -92,60 +65,35 @@ impl<'a> Stage<'a> {
     /// Once the match has ended, plays on to a later frame with the world at a standstill, so that
     /// the last unit to go down is seen to fall.
     pub fn linger_to(&mut self, frame: u64) {
-        while self.now.has_ended && self.now.tick < frame {
-            self.play_tick(self.now.next_at_rest());
+        while self.scene.borrow().now.has_ended && self.frame() < frame {
+            let next = self.scene.borrow().now.next_at_rest();
+            self.play_tick(next);
         }
     }
 
-    fn play_tick(&mut self, mut state: TickState) {
-        let elapsed = seconds(state.tick.saturating_sub(self.now.tick));
-        state.tick = state.tick.max(self.now.tick);
-        if let Some(map) = state.map.take() {
-            (self.columns, self.maps) = (Columns::of(map), self.maps + 1);
-        }
-        self.now = state;
-        self.mixer.advance(elapsed);
-
-        let changes = self.entities.follow(&self.now, elapsed);
-        changes.replaced.into_iter().for_each(|entity| self.retire(entity));
-        changes.events.iter().for_each(|event| self.raise(event));
-        changes
-            .conditions
-            .into_iter()
-            .for_each(|(key, earlier)| self.follow_conditions(key, earlier));
-        events::of(&self.now, &self.entities).iter().for_each(|event| self.raise(event));
-        self.entities.take_departed().into_iter().for_each(|entity| self.retire(entity));
-
-        let player = self.subject();
-        let raised = self.entities.animate(self.now.tick, elapsed, player.map(|it| it.chest));
-        raised.iter().for_each(|event| self.raise(event));
-
-        if self.now.has_ended {
-            self.mixer.stop_loops();
-        }
-        let spec = &self.look.file.camera;
-        let mount = spec.entity.as_deref().filter(|_| spec.kind == CameraKind::Scene);
-        let mount = mount.and_then(|id| self.entities.prop(id)).map(|prop| prop.placement);
-        self.camera.advance(elapsed, player, mount, &self.columns);
-        self.mixer
-            .mix(self.camera.listener(), |key| self.entities.get(key).map(entity::Entity::middle));
+    fn play_tick(&mut self, state: TickState) {
+        self.scene.borrow_mut().follow(state);
+        self.behaviors.update();
+        self.scene.borrow_mut().animate();
+        self.behaviors.deliver_events();
+        self.scene.borrow_mut().film_and_mix();
     }
 
-    fn player(&self) -> Option<&entity::Entity> {
-        self.entities.unit(&self.unit)
+    /// The view with all of its sections and fields, limited to the query's entities and page.
+    pub fn feel(&self, query: &Query) -> Page<FeelView> {
+        self.scene.borrow().feel(query)
     }
 
-    fn subject(&self) -> Option<Subject> {
-        self.player().map(|player| Subject {
-            feet: player.placement.position,
-            chest: player.middle(),
-            torso_degrees: player.torso_degrees,
-        })
+    pub fn entities(&self, query: &Query) -> Page<Vec<EntityView>> {
+        self.scene.borrow().entities(query)
     }
 
-    /// Stops the voices of an entity that is gone, and keeps its animator's misses.
-    fn retire(&mut self, entity: entity::Entity) {
-        entity.running.iter().filter_map(|it| it.voice).for_each(|voice| self.mixer.stop(voice));
-        report::add_misses(&mut self.old_misses, &entity);
+    /// The stage as it is now, with what has happened since this reader's last step.
+    pub fn step(&self, cursor: &mut StageCursor) -> StageStep {
+        self.scene.borrow().step(cursor)
+    }
+
+    pub(crate) fn read_faults(&self, readings: &mut Readings, summary: &mut Summary) {
+        readings.take(&self.scene.borrow(), summary);
     }
 }

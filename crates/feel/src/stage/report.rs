@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use tickpit_animator::{AnimatorMiss, round4, rounded};
+use tickpit_animator::{AnimatorMiss, FeelAnimator, round4, rounded};
 use tickpit_sim::Gauges;
 
 use super::{
-    Stage,
+    Scene,
     entity::{Entity, EntityKey, Kind, Label},
 };
 use crate::{
@@ -16,7 +16,8 @@ use crate::{
     solids::{Body, Solids},
 };
 
-type Misses = BTreeMap<(String, String, String), (Label, AnimatorMiss)>;
+/// By entity, call and name.
+pub(super) type Misses = BTreeMap<(String, String, String), (Label, AnimatorMiss)>;
 
 pub(super) fn add_misses(misses: &mut Misses, entity: &Entity) {
     for miss in entity.animator().into_iter().flat_map(|it| it.misses(&entity.label.id)) {
@@ -26,8 +27,7 @@ pub(super) fn add_misses(misses: &mut Misses, entity: &Entity) {
     }
 }
 
-impl Stage<'_> {
-    /// The view with all of its sections and fields, limited to the query's entities and page.
+impl Scene {
     pub fn feel(&self, query: &Query) -> Page<FeelView> {
         let kept = self.entities.all().filter(|entity| query.keeps(&entity.label));
         let rigged = kept.clone().filter_map(|entity| Some((entity, entity.animator()?)));
@@ -44,15 +44,17 @@ impl Stage<'_> {
                 live: emitter.live,
             })
         });
-        let mut misses = self.old_misses.clone();
-        self.entities.all().for_each(|entity| add_misses(&mut misses, entity));
+        let has_rumbles = self.look.file.cues.iter().any(|cue| cue.rumble.is_some());
         let body = FeelView {
-            frame: self.frame(),
+            frame: self.now.tick,
             player: self.player().map(player),
             camera: self.camera_report(),
             animators: rigged
                 .iter()
-                .map(|(it, animator)| animator.report(&it.label.id, &it.placement))
+                .map(|(it, animator)| FeelAnimator {
+                    position: rounded(it.placement.position),
+                    ..animator.report(&it.label.id, &it.model_placement())
+                })
                 .collect(),
             audio: self.mixer.report(),
             particles: (!self.look.file.particles.is_empty()).then(|| FeelParticles {
@@ -65,22 +67,24 @@ impl Stage<'_> {
                     .collect(),
                 emitters: emitters.collect(),
             }),
-            haptics: self.look.file.cues.iter().any(|cue| cue.rumble.is_some()).then(|| {
-                FeelHaptics {
-                    total: self.haptics.total(),
-                    played: 0,
-                    recent: self
-                        .haptics
-                        .recent(kept_id)
-                        .filter(|rumble| is_kept(&rumble.source))
-                        .collect(),
-                }
+            haptics: (has_rumbles || self.look.has_behaviors()).then(|| FeelHaptics {
+                total: self.haptics.total(),
+                played: 0,
+                recent: self
+                    .haptics
+                    .recent(kept_id)
+                    .filter(|rumble| is_kept(&rumble.source))
+                    .collect(),
             }),
-            animator_misses: misses
+            animator_misses: self
+                .misses()
                 .into_values()
                 .filter(|it| query.keeps(&it.0))
                 .map(|it| it.1)
                 .collect(),
+            behavior_errors: query.kept(&self.behavior_errors),
+            behavior_logs: query.kept(self.logs.numbered().map(|(_, log)| log)),
+            look_errors: self.look.refused_edit.lock().clone(),
             unit: self.now.gauges.as_ref().map(unit),
         };
         Page { body, total, next_cursor }
@@ -103,29 +107,27 @@ impl Stage<'_> {
         Page { body: shown.collect(), total, next_cursor }
     }
 
-    fn camera_report(&self) -> Option<FeelCamera> {
-        let own = self.player().map(|player| player.key);
-        let others = self.entities.all().filter(|it| Some(it.key) != own && it.kind != Kind::Prop);
-        let bodies: Vec<_> = others
-            .map(|it| {
-                // A drone's position is its middle.
-                let (below, height) = if it.kind == Kind::Drone {
-                    (it.radius, 2.0 * it.radius)
-                } else {
-                    (0.0, it.height)
-                };
-                Body {
-                    id: &it.label.id,
-                    foot: it.placement.position - DVec3::Y * below,
-                    radius: it.radius,
-                    height,
-                }
-            })
-            .collect();
+    pub fn misses(&self) -> Misses {
+        let mut misses = self.old_misses.clone();
+        self.entities.all().for_each(|entity| add_misses(&mut misses, entity));
+        misses
+    }
+
+    pub fn camera_report(&self) -> Option<FeelCamera> {
+        let (player, mount) = (self.player(), self.mount());
+        let is_other = |it: &&Entity| [player, mount].iter().flatten().all(|own| own.key != it.key);
+        let bodies = self.entities.all().filter(is_other).filter_map(|entity| {
+            // Units walk through props, and a dome or an arch has the unit inside its box.
+            let surrounds = |body: &Body<'_>| {
+                entity.kind == Kind::Prop
+                    && player.is_some_and(|player| body.distance(player.middle()) == 0.0)
+            };
+            entity.body().filter(|body| !surrounds(body))
+        });
         self.camera.report(
-            &self.unit,
-            self.subject(),
-            Solids { columns: &self.columns, bodies: &bodies },
+            self.followed().map(|entity| &*entity.label.id),
+            player.map(Entity::subject),
+            Solids { columns: &self.columns, bodies: &bodies.collect::<Vec<_>>() },
         )
     }
 }

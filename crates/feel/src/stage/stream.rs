@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use tickpit_animator::{Transform, round4, rounded};
 
-use super::{Stage, entity::Entity};
+use super::{Scene, entity::Entity};
 use crate::{
     StageCursor, StageEmitter, StageEntity, StageModel, StageSetup, StageShot, StageStep,
     tick_state::{velocity_of, y_up},
@@ -15,15 +15,17 @@ use crate::{
 /// distant poses would hardly show.
 const MAX_POSED: usize = 48;
 
-impl Stage<'_> {
-    /// The stage as it is now, with what has happened since this reader's last step.
+impl Scene {
     pub fn step(&self, cursor: &mut StageCursor) -> StageStep {
         let now = StageCursor {
             maps: Some(self.maps),
+            look_revision: self.look.revision,
             bursts: self.bursts.total(),
             rumbles: self.haptics.total(),
         };
-        let earlier = std::mem::replace(cursor, now.clone());
+        let earlier = Some(std::mem::replace(cursor, now.clone()));
+        let earlier =
+            earlier.filter(|it| it.look_revision == now.look_revision).unwrap_or_default();
         // A new reader is not sent the bursts and rumbles from before it connected.
         let seen = if earlier.maps.is_some() { &earlier } else { &now };
         let id_of = |key| Some(self.entities.get(key)?.label.id.to_string());
@@ -46,7 +48,7 @@ impl Stage<'_> {
         });
         StageStep {
             session_id: Arc::clone(&self.session_id),
-            frame: self.frame(),
+            frame: self.now.tick,
             unit: self.unit.clone(),
             ended: self.now.has_ended,
             setup: earlier.maps.is_none().then(|| self.setup()),
@@ -77,6 +79,7 @@ impl Stage<'_> {
         });
         StageSetup {
             look: look.name().into(),
+            revision: format!("{:016x}", look.revision),
             assets_url: format!("/api/looks/{}/", look.name()),
             models: models.collect(),
             sounds: look.sounds.keys().cloned().collect(),
@@ -117,7 +120,7 @@ fn shown(entity: &Entity, is_posed: bool) -> StageEntity {
         kind: entity.kind.name().into(),
         team: entity.team.clone(),
         owner: entity.owner.clone(),
-        position: rounded(entity.placement.position),
+        position: rounded(entity.model_placement().position),
         rotation: (entity.placement.rotation * turn).to_array().map(round4),
         scale: entity.scale(),
         radius: round4(entity.radius),

@@ -1,5 +1,7 @@
 //! The bodies of `GET /feel` and `GET /entities`. Lengths are in metres, with Y up.
 
+use std::fmt;
+
 use serde::Serialize;
 use tickpit_animator::{AnimView, AnimatorMiss, FeelAnimator};
 use utoipa::ToSchema;
@@ -22,13 +24,49 @@ pub struct FeelView {
     /// Absent for a look with no presets.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub particles: Option<FeelParticles>,
-    /// Absent for a look with no rumbles.
+    /// Absent for a look with no rumbles and no scripts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub haptics: Option<FeelHaptics>,
     pub animator_misses: Vec<AnimatorMiss>,
+    /// The scripts that have been stopped, in that order.
+    pub behavior_errors: Vec<BehaviorError>,
+    /// The last 64 calls of `console.log`, oldest first. Absent while there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub behavior_logs: Vec<BehaviorLog>,
+    /// The mistakes in the look's files as they are now. While there are any, these numbers are of
+    /// its last good version. `section` never leaves this out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub look_errors: Vec<String>,
     /// Absent until the unit has joined.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unit: Option<FeelUnit>,
+}
+
+/// Why an entity's script was stopped. It stays stopped for the rest of the match.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct BehaviorError {
+    pub entity: String,
+    /// The script's path in the look.
+    pub file: String,
+    pub line: u32,
+    pub frame: u64,
+    /// The `name` of what was thrown, or `LimitError`.
+    pub name: String,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct BehaviorLog {
+    pub entity: String,
+    pub frame: u64,
+    pub text: String,
+}
+
+impl fmt::Display for BehaviorError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { entity, file, line, frame, name, message } = self;
+        write!(f, "{file}:{line}: {name}: {message} (for {entity}, at frame {frame})")
+    }
 }
 
 /// The spectated unit's body, or its corpse.

@@ -19,6 +19,7 @@ pub enum StageMessage {
 pub struct StageCursor {
     /// How many maps the stage had used at the reader's last step. `None` before the first step.
     pub(crate) maps: Option<u64>,
+    pub(crate) look_revision: u64,
     pub(crate) bursts: u64,
     pub(crate) rumbles: u64,
 }
@@ -31,7 +32,7 @@ pub struct StageStep {
     /// The spectated unit's id.
     pub unit: String,
     pub ended: bool,
-    /// Present only in a match's first message.
+    /// Present in a match's first message, and after its look has changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setup: Option<StageSetup>,
     /// Present only when the map is new or has changed.
@@ -59,6 +60,8 @@ pub struct StageStep {
 #[serde(rename_all = "camelCase")]
 pub struct StageSetup {
     pub look: String,
+    /// It changes with the look's files, which must then be fetched again.
+    pub revision: String,
     /// Append a file's name to this to get the file's URL.
     pub assets_url: String,
     pub models: BTreeMap<String, StageModel>,
@@ -95,6 +98,7 @@ pub struct StageEntity {
     /// The player of a corpse or a drone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<Arc<str>>,
+    /// Where to draw its model, with any offset that its script has set.
     #[schema(min_items = 3, max_items = 3)]
     pub position: [f64; 3],
     #[schema(min_items = 4, max_items = 4)]

@@ -192,3 +192,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_prop_shortens_the_arm_and_hides_the_unit_unless_it_is_not_solid() {
+    let camera = |camera: &str, prop: &str| {
+        let text = format!(
+            "camera = {{ {camera} }}\nrigs.big = {{ model = 'mech.glb', scale = 2 }}\n\
+             props = [{{ id = 'statue', rig = 'big', x = 7.5, y = 4{prop} }}]"
+        );
+        hall(json!({})).step(10).feel(&look(&text))["camera"].take()
+    };
+    let [stopped, through] = ["", "collide = false, distance = 6"].map(|keys| camera(keys, ""));
+    assert_eq!(
+        json!([stopped["arm"]["blocker"], stopped["player_visible"]]),
+        json!(["statue", true])
+    );
+    assert_eq!(through["occluder"], "statue");
+    let ghost = camera("", ", solid = false");
+    assert_eq!(json!([ghost["arm"]["blocked"], ghost["player_visible"]]), json!([false, true]));
+}

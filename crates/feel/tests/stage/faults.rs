@@ -204,3 +204,28 @@ fn the_default_look_has_none_of_them_in_real_matches() {
         }
     }
 }
+
+#[test]
+fn a_summary_finds_the_slide_of_a_wrong_stride_and_little_in_a_right_one() {
+    for (speed, point) in [(1.5, "at = 1.5"), (4.5, "at = 4.5")] {
+        let mut show = hall(json!({"spawns": [{"x": 2, "y": 4}], "agentStats": {"maxSpeedMetersPerSecond": 4.5}}));
+        show.go(1, 0.0, speed).step(100);
+        let wrong = edited(&[(point, &format!("{point}, refSpeed = {}", 2.0 * speed))]);
+        let [right, wrong] = [default_look(), look(&wrong)].map(|look| {
+            let summary = tickpit_feel::Summary::of(&mut show.stage_of(&look, "player-1")).unwrap();
+            summary.measures.into_iter().find(|it| it.name == "foot_slide").unwrap().value
+        });
+        // At half its pace, a planted foot goes along at half of the unit's speed.
+        near(wrong / speed, 0.5, 0.1);
+        near(right / speed, 0.0, 0.1);
+    }
+}
+
+#[test]
+fn a_torso_does_not_jump_when_a_hit_stop_ends_in_a_turn() {
+    let text = format!("{DEFAULT}\n[[cues]]\non = 'shot'\nspeed = 0\nseconds = 0.2");
+    let mut show = hall(json!({}));
+    show.step(5).shoot(1, 2.0).go(1, 150.0, 1.0).step(20);
+    let pops = show.feel(&look(&text))["animators"][0]["pops"].take();
+    assert!(pops["worst"]["degrees"].as_f64() < Some(20.0), "{pops}");
+}

@@ -74,7 +74,10 @@ fn answers() -> Vec<Value> {
         ("still.gltf".into(), with_a_clip.to_string().into()),
     ];
     let still = read_look(still, models.into()).unwrap().into();
+    let script = ("a.js".into(), "export default { init() { console.log(1) } }".into());
+    let scripted = read_look("props = [{ id = 'p', x = 1, y = 1, behavior = 'a.js' }]", [script].into());
     let looks = [
+        scripted.unwrap().into(),
         default_look(),
         look(&odd),
         look("camera = { kind = 'fixed', position = [1, 9, 1] }"),
@@ -83,7 +86,7 @@ fn answers() -> Vec<Value> {
 
     let mut answers: Vec<_> =
         looks.iter().flat_map(|look| show.film(look, |stage| feel(stage, ""))).collect();
-    let mut of_nobody = show.stage_of(&looks[0], "player-9");
+    let mut of_nobody = show.stage_of(&default_look(), "player-9");
     of_nobody.advance_to(3).unwrap();
     answers.extend([feel(&of_nobody, ""), feel(&of_nobody, "fields=position")]);
     answers
@@ -109,9 +112,10 @@ fn each_is_shown_present_and_absent() {
         .difference(&coverage.seen)
         .map(|(field, is_there)| (field.as_str(), *is_there))
         .collect();
-    // A server has no sound device, every camera has a pitch, and no rig locks on.
+    // A server has no sound device, every camera has a pitch, and no rig locks on. The tests of a
+    // server's reloading have `look_errors`.
     assert_eq!(
         unseen,
-        [("FeelAudio.output_note", true), ("FeelCamera.pitch", false), ("FeelCamera.target", true)]
+        [("FeelAudio.output_note", true), ("FeelCamera.pitch", false), ("FeelCamera.target", true), ("FeelView.look_errors", true)]
     );
 }

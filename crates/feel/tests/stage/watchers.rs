@@ -77,7 +77,7 @@ fn sections_and_fields_keep_what_they_name() {
     for (text, sections, fields) in [
         (
             "fields=gait",
-            "animator_misses animators audio camera frame haptics particles player unit",
+            "animator_misses animators audio behavior_errors camera frame haptics particles player unit",
             "entity feet feet_from feet_unknown foot_joints",
         ),
         (

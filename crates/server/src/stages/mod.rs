@@ -214,14 +214,22 @@ fn run(
 ) -> Result<(), Error> {
     *waiting = jobs.blocking_recv();
     let length = Rc::new(Cell::new(source.length()));
-    let recording = source.open(&key.session_id, Rc::clone(&length)).map_err(cannot_stage)?;
-    let look = match key.look {
+    let open = || source.open(&key.session_id, Rc::clone(&length)).map_err(cannot_stage);
+    let recording = open()?;
+    let name = match key.look {
         Some(name) => name,
         None => recording.header.arena().map_err(cannot_stage)?.look,
     };
-    let mut stage = Stage::new(recording, looks.get(&look)?, &key.unit).map_err(cannot_stage)?;
+    let mut look = looks.get(&name)?;
+    let mut stage = Stage::new(recording, Arc::clone(&look), &key.unit).map_err(cannot_stage)?;
     while let Some(job) = waiting {
         length.set(length.get().max(job.length));
+        // A changed look plays the match from its start, as it would for a new watcher.
+        let latest = looks.get(&name)?;
+        if !Arc::ptr_eq(&look, &latest) {
+            look = latest;
+            stage = Stage::new(open()?, Arc::clone(&look), &key.unit).map_err(cannot_stage)?;
+        }
         let last = if let PlayTo::Frame(frame) = job.play_to { frame } else { u64::MAX };
         loop {
             let goal = last.min(stage.frame() + SLICE_TICKS);

@@ -45,12 +45,12 @@ impl Source {
 
     /// The recording goes as far as `length` says, which may rise.
     pub(super) fn open(
-        self,
+        &self,
         session_id: &str,
         length: Rc<Cell<u64>>,
     ) -> Result<Recording<'static>, JournalError> {
         let journal: Box<dyn Read> = match self {
-            Self::Archive(store) => return archive::open(&*store, session_id),
+            Self::Archive(store) => return archive::open(&**store, session_id),
             Self::Journal { store, .. } => {
                 store.read_journal(session_id).map_err(io::Error::from)?
             }

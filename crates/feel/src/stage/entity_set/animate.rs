@@ -2,7 +2,6 @@
 
 use glam::DVec3;
 use tickpit_animator::Located;
-use tickpit_geometry::direction;
 
 use super::EntitySet;
 use crate::{
@@ -11,11 +10,7 @@ use crate::{
         entity::{CORPSE, Entity, EntityKey, Foot, Kind},
         events::Event,
     },
-    tick_state::y_up,
 };
-
-/// The aim point is this far away, so that the torso's own position does not affect its heading.
-const AIM_METERS: f64 = 1000.0;
 
 /// A corpse that the arena places is posed as if it fell this long ago.
 const LONG_AGO_SECONDS: f64 = 60.0;
@@ -76,7 +71,7 @@ impl Entity {
         player: Option<DVec3>,
         events: &mut Vec<Event>,
     ) {
-        let aim = self.middle() + y_up(direction(self.torso_degrees), 0.0) * AIM_METERS;
+        let (aim, model_placement) = (self.aim(), self.model_placement());
         let Some(rigging) = self.rigging.as_mut().filter(|it| seconds > 0.0 || !it.is_posed) else {
             return;
         };
@@ -89,22 +84,25 @@ impl Entity {
             Kind::Prop => player,
             _ => None,
         };
-        // Only a rig with no look-at refuses this call.
-        _ = animator.look_at(gaze.as_ref().map(|it| it as &dyn Located));
-        animator.advance(frame, seconds, &self.placement, &self.controller);
+        if !rigging.is_gaze_scripted {
+            // Only a rig with no look-at refuses this call.
+            _ = animator.look_at(gaze.as_ref().map(|it| it as &dyn Located));
+        }
+        animator.advance(frame, seconds, &model_placement, &self.controller);
+        rigging.overrides.age(animator, seconds);
         if self.kind == Kind::Prop && seconds > 0.0 {
             self.placement.position += animator.root_delta();
             self.controller.velocity = animator.root_delta() / seconds;
         }
         let mut footfalls = Vec::new();
-        for (index, foot) in animator.feet().enumerate() {
+        for (index, foot) in animator.feet_before_ik().enumerate() {
             match rigging.feet.get_mut(index) {
                 Some(known) => footfalls.extend(known.lands_at(foot.y).then_some(foot)),
                 None => rigging.feet.push(Foot::at(foot.y)),
             }
         }
         let endings = animator.take_endings();
-        events.extend(endings.into_iter().map(|ending| Event::of(ending.event, self)));
+        events.extend(endings.into_iter().map(|ending| Event::of_ending(ending, self)));
         if self.controller.is_grounded && self.kind != CORPSE {
             let at = |foot: DVec3| {
                 Event::of("footfall", self).at(self.placement.to_world(foot.with_y(0.0)))

@@ -13,6 +13,7 @@ use tickpit_sim::{Motion, ObjectState, ProjectileState, UnitState};
 use super::{
     entity::{AnimatedModel, CORPSE, Conditions, Entity, EntityKey, Kind, Legs, facing},
     events::Event,
+    overrides::Overrides,
 };
 use crate::{
     Look,
@@ -46,12 +47,17 @@ pub(super) struct Changes {
 }
 
 fn rigging(look: &Look, rig: Option<&String>) -> Option<AnimatedModel> {
-    let animator = Animator::new(Arc::clone(look.rigs.get(rig?)?));
+    let graph = look.rigs.get(rig?)?;
+    let bounds = graph.rig().bounds().map(|corners| corners.map(|it| it * graph.scale()));
+    let animator = Animator::new(Arc::clone(graph));
     Some(AnimatedModel {
         model: look.file.rigs[rig?].model.clone(),
         animator,
         is_posed: false,
         feet: Vec::new(),
+        bounds,
+        overrides: Overrides::default(),
+        is_gaze_scripted: false,
     })
 }
 
@@ -76,7 +82,8 @@ impl EntitySet {
             let at = DVec2::select(at.cmplt(DVec2::ZERO), at + size, at);
             let height = columns.top(tile_at(at)).unwrap_or(0.0) + entry.height.unwrap_or(0.0);
             prop.placement.position = y_up(at, height);
-            prop.placement.rotation = facing(entry.facing_degrees.unwrap_or(0.0));
+            prop.turn_to(entry.facing_degrees.unwrap_or(0.0));
+            prop.is_solid = entry.solid != Some(false);
             prop.label.tags.extend(entry.tags.iter().map(|tag| tag.as_str().into()));
             prop.rigging = rigging(&look, entry.rig.as_ref());
             (prop.key, prop)
@@ -91,6 +98,10 @@ impl EntitySet {
 
     pub fn all(&self) -> impl Iterator<Item = &Entity> + Clone {
         self.entities.values()
+    }
+
+    pub fn props(&self) -> impl Iterator<Item = &Entity> {
+        self.entities.range(EntityKey::Prop(0)..).map(|(_, prop)| prop)
     }
 
     pub fn get(&self, key: EntityKey) -> Option<&Entity> {
@@ -229,7 +240,7 @@ impl EntitySet {
         let Some(entity) = self.entities.get_mut(&key) else { return };
         entity.move_to(&drone.motion);
         if drone.motion.velocity != DVec2::ZERO {
-            entity.placement.rotation = facing(heading(drone.motion.velocity));
+            entity.turn_to(heading(drone.motion.velocity));
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use tickpit_feel::{frame_to_watch, unit_to_watch};
 use tickpit_protocol::{Error, ErrorCode, MatchResult};
 use tickpit_store::ReplayState;
-use tickpit_text::unknown;
 
 use crate::{
     auth::{Caller, Grant},
@@ -115,33 +115,10 @@ fn of_finished(
     frame: Option<i64>,
     look: Option<String>,
 ) -> Result<StageRequest, Error> {
-    let last = result.ticks;
-    let within = |frame: i64| {
-        let outside =
-            || Error::invalid("frame", &format!("{frame} is not in the match; write 0 to {last}"));
-        u64::try_from(frame).ok().filter(|&frame| frame <= last).ok_or_else(outside)
-    };
-    let frame = frame.map_or(Ok(last), within)?;
-    // In the order of joining: `player-10` comes after `player-9`.
-    let mut players: Vec<_> = result.ranking.iter().collect();
-    players.sort_by_key(|player| (player.player_id.len(), &player.player_id));
-    let found = match unit {
-        Some(name) => (players.iter().find(|player| &*player.player_id == name))
-            .or_else(|| players.iter().rfind(|player| &*player.gaii == name)),
-        None => players
-            .iter()
-            .find(|it| it.down_tick.is_none_or(|tick| tick > frame))
-            .or(players.first()),
-    };
-    let player = found.ok_or_else(|| {
-        let ids = players.iter().map(|player| &*player.player_id);
-        let message = unit
-            .map_or_else(|| "the match had no unit to watch".into(), |it| unknown("unit", it, ids));
-        ErrorCode::NotFound.because(message).in_field("unit")
-    })?;
+    let frame = frame_to_watch(result, frame)?;
     let key = StageKey {
         session_id: Arc::clone(&result.session_id),
-        unit: Arc::clone(&player.player_id),
+        unit: unit_to_watch(result, unit, frame)?,
         look,
         is_delayed: false,
     };

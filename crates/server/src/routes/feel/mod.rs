@@ -40,7 +40,7 @@ const TIMEOUT: Duration = Duration::from_secs(2);
 #[utoipa::path(
     get, path = "/feel",
     params(
-        ("section" = Option<String>, Query, description = "Only these, with commas: player, camera, animators, audio, particles, haptics, animator_misses, unit, clips"),
+        ("section" = Option<String>, Query, description = "Only these, with commas: player, camera, animators, audio, particles, haptics, animator_misses, behavior_errors, behavior_logs, unit, clips"),
         ("fields" = Option<String>, Query, description = "Only these fields of each animator, or the groups `gait` and `rig`"),
         ("arena" = Option<String>, Query, description = "An open arena's id. Default: the one last picked in with `PUT A/spectate`, else the oldest, of those that you may watch."),
         ("unit" = Option<String>, Query, description = "A player's id or gaii. Default: the arena's pick, else its first living unit."),

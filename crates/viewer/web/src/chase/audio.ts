@@ -44,6 +44,7 @@ export class AudioPlayer {
     if (setup) {
       // A rematch numbers its voices from the start.
       this.hush();
+      if (setup.revision !== this.setup?.revision) this.buffers.clear();
       this.setup = setup;
       this.load();
     }

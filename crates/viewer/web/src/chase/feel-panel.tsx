@@ -4,6 +4,7 @@ import { messageOf } from "../net/api";
 import { fetchFeel, type Feel } from "./feel";
 
 const POLL_MS = 300;
+const MAX_FAULTS = 3;
 
 export interface FeelSource {
   arenaId: string;
@@ -127,6 +128,12 @@ function Section({ title, rows }: { title: string; rows: Row[] }) {
   );
 }
 
+/** Why the look is not playing as it is written. */
+function lookFaults({ behavior_errors: errors, look_errors: mistakes = [] }: Feel): string[] {
+  const stopped = errors.map(({ file, line, name, message }) => `${file}:${line}: ${name}: ${message}`);
+  return [...mistakes, ...stopped].slice(0, MAX_FAULTS);
+}
+
 function Numbers({ source }: { source: FeelSource }) {
   const { feel, failure } = useFeel(source);
   return (
@@ -134,6 +141,12 @@ function Numbers({ source }: { source: FeelSource }) {
       {feel &&
         Object.entries(SECTIONS).map(([title, rows]) => (
           <Section key={title} title={title} rows={rows(feel)} />
+        ))}
+      {feel &&
+        lookFaults(feel).map((text) => (
+          <p key={text} class="chase-look-fault">
+            {text}
+          </p>
         ))}
       <p>{failure ?? (feel ? `Frame ${feel.frame}` : "Waiting for the stage")}</p>
     </div>

@@ -73,7 +73,7 @@ export class RenderLoop {
 
   /** An entity whose model fails to load is drawn as a plain shape, until the next setup. */
   private async loadModels(setup: Setup): Promise<void> {
-    const key = JSON.stringify([setup.assetsUrl, setup.models]);
+    const key = JSON.stringify([setup.assetsUrl, setup.revision, setup.models]);
     const files = Object.entries(setup.models);
     if (key === this.modelsKey && this.models.size === files.length) return;
     this.modelsKey = key;
