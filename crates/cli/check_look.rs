@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use tickpit_feel::{BehaviorError, Look, LookFolder, Stage, Summary};
+use tickpit_feel::{Look, LookFolder, Stage, Summary};
 use tickpit_journal::Recording;
 use tickpit_protocol::BotKind;
 use tickpit_session::{
@@ -27,18 +27,23 @@ const TRIAL_STEPS: u32 = 1200;
 pub fn check_look(out: &mut impl Write, path: &Path) -> Outcome {
     let folder = LookFolder::at(path).map_err(Failure::Input)?;
     let look = Arc::new(folder.read().map_err(Failure::Input)?);
-    let warnings = folder.lines(look.warnings());
-    warnings.iter().for_each(|warning| eprintln!("warning: {}", printable(warning)));
+    let mut warnings = folder.lines(look.warnings());
     let mut complaints = folder.lines(look.defects());
     if complaints.is_empty() && look.has_behaviors() {
-        let mut seen = BTreeSet::new();
-        let errors = try_scripts(&look)?.into_iter();
+        let (trial, mut seen) = (try_scripts(&look)?, BTreeSet::new());
+        let unplayable = trial.measures.iter().filter(|measure| measure.name == "unplayable");
+        warnings.extend(unplayable.flat_map(|measure| &measure.worst).map(|worst| {
+            let (path, sound) = (path.display(), &worst.what);
+            format!("{path}: the sound `{sound}` cannot play; check its path, and `audio`")
+        }));
+        let errors = trial.behavior_errors.into_iter();
         let errors = errors.filter(|it| seen.insert((it.file.clone(), it.line)));
         complaints.extend(errors.map(|mut error| {
             error.file = path.join(&error.file).display().to_string();
             error.to_string()
         }));
     }
+    warnings.iter().for_each(|warning| eprintln!("warning: {}", printable(warning)));
     if !complaints.is_empty() {
         return Err(Failure::input(complaints.join("\n")));
     }
@@ -51,7 +56,7 @@ pub fn check_look(out: &mut impl Write, path: &Path) -> Outcome {
 }
 
 /// Runs a look's scripts through a short duel of house bots.
-fn try_scripts(look: &Arc<Look>) -> Outcome<Vec<BehaviorError>> {
+fn try_scripts(look: &Arc<Look>) -> Outcome<Summary> {
     let arena = Arc::new(headless::arena(&catalog::bundled_arena("duel")?.arena));
     let seats = vec![SeatRequest { occupant: Occupant::Bot(BotKind::Hunter), team: None }; 2];
     let (mut session, seats) = headless::start(arena, Identity::new("check", 1), true, seats)
@@ -62,5 +67,5 @@ fn try_scripts(look: &Arc<Look>) -> Outcome<Vec<BehaviorError>> {
     let stage = Recording::open(Cursor::new(journal))
         .and_then(|recording| Stage::new(recording, Arc::clone(look), &seats[0].player_id));
     let summary = stage.and_then(|mut stage| Summary::of(&mut stage));
-    Ok(summary.map_err(|why| Failure::work(format!("the trial match {why}")))?.behavior_errors)
+    summary.map_err(|why| Failure::work(format!("the trial match {why}")))
 }

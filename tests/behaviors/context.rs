@@ -72,7 +72,7 @@ fn a_script_is_told_of_others_events_only_if_it_listens() {
 fn a_script_plays_sounds_and_sets_buses() {
     let lab = Lab::new();
     let [voice, missing, bus, _] = lab.steps([
-        (1, "ctx.state.hum = ctx.audio.play('sounds/tow.wav', { loop: true, bus: 'steps', spatial: false, volume: 0.5 })"),
+        (1, "ctx.state.hum = ctx.audio.play('./sounds/tow.wav', { loop: true, bus: 'steps', spatial: false, volume: 0.5 })"),
         (1, "ctx.audio.play('sounds/none.wav')"),
         (10, "(ctx.audio.bus('steps').volume = 0.5, ctx.audio.bus('music').muted = true, ctx.audio.bus('sfx').fade(0, 1))"),
         (50, "ctx.audio.stop(ctx.state.hum)"),

@@ -131,6 +131,27 @@ fn a_stopped_script_leaves_nothing_behind_and_the_others_go_on() {
 }
 
 #[test]
+fn only_so_many_of_an_arenas_corpses_get_a_script() {
+    let lab = Lab::new();
+    let corpse = |it: u32| json!({"id": format!("c{it}"), "kind": "corpse", "x": 1 + it % 11, "y": 2 + it / 11});
+    let mut rows = vec!["#...........#"; 9];
+    (rows[0], rows[8]) = ("#############", "#############");
+    let arena = json!({
+        "map": {"rows": rows}, "timeLimitSeconds": 1,
+        "spawns": [{"x": 1, "y": 1}, {"x": 11, "y": 1}], "objects": Vec::from_iter((0..65).map(corpse)),
+    });
+    std::fs::write(lab.path("morgue.json"), arena.to_string()).unwrap();
+    lab.ok("run morgue.json --bot idle --bot idle --replay morgue.replay");
+    let feel: Value =
+        serde_json::from_str(&lab.ok("feel morgue.replay --look scripted --frame 5")).unwrap();
+    let errors = feel["behavior_errors"].as_array().unwrap();
+    assert_eq!(
+        json!([errors.len(), errors[0]["entity"], errors[0]["name"]]),
+        json!([1, "c64", "LimitError"])
+    );
+}
+
+#[test]
 fn check_runs_the_scripts_and_names_each_fault() {
     let lab = Lab::new();
     let on_hit = "export default {\n init(ctx) { ctx.listen('hit'); },\n onEvent(ctx, e) { if (e.name === 'hit') e.x.y; } };";
@@ -145,6 +166,9 @@ fn check_runs_the_scripts_and_names_each_fault() {
         let (code, _, stderr) = lab.write("test.js", script).run("check lab");
         assert!(code == 2 && stderr.contains(expected), "{expected}: {stderr}");
     }
+    let (code, _, stderr) =
+        lab.write("test.js", at_frame_5("ctx.audio.play('sounds/shto.wav');")).run("check lab");
+    assert!(code == 0 && stderr.contains("the sound `sounds/shto.wav` cannot play"), "{stderr}");
     // As Notepad saves it.
     let saved = format!("\u{feff}{}", at_frame_5("'é';").replace('\n', "\r\n"));
     lab.write("test.js", Vec::from_iter(saved.encode_utf16().flat_map(u16::to_le_bytes)));

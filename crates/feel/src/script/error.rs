@@ -24,6 +24,11 @@ impl ScriptError {
         Self { file, line, name: shortened(name), message: shortened(message) }
     }
 
+    /// For a script that may not start.
+    pub fn of_limit(file: &str, why: &str) -> Self {
+        Self::new((file.into(), 1), LIMIT_ERROR, why)
+    }
+
     /// For a failure that is no exception, such as a string with half a surrogate pair.
     pub(super) fn of_engine(place: &Place, cause: &Error) -> Self {
         Self::new(place.clone(), "TypeError", &cause.to_string())

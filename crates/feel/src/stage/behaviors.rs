@@ -22,6 +22,9 @@ use crate::{
     script::{Hook, Script, ScriptError},
 };
 
+/// Whoever makes an arena may put thousands of corpses in it, and each script takes memory.
+const MAX_SCRIPTED_OBJECTS: usize = 64;
+
 pub(super) struct Behaviors {
     look: Arc<Look>,
     /// If not, a tick has nothing to do here.
@@ -90,6 +93,11 @@ impl Behaviors {
         let scene = self.scene.borrow();
         let found = scene.entities.get(key).and_then(|entity| behavior_of(&self.look, entity));
         let Some((file, prop)) = found else { return Ok(()) };
+        let objects = self.running.range(EntityKey::Object(0)..=EntityKey::Object(usize::MAX));
+        if matches!(key, EntityKey::Object(_)) && objects.count() >= MAX_SCRIPTED_OBJECTS {
+            let why = format!("only {MAX_SCRIPTED_OBJECTS} of an arena's own corpses get a script");
+            return Err(ScriptError::of_limit(file, &why));
+        }
         let mut seed = Xxh3::new();
         (&scene.session_id, &label.id, scene.now.tick).hash(&mut seed);
         drop(scene);

@@ -208,7 +208,9 @@ fn the_default_look_has_none_of_them_in_real_matches() {
 #[test]
 fn a_summary_finds_the_slide_of_a_wrong_stride_and_little_in_a_right_one() {
     for (speed, point) in [(1.5, "at = 1.5"), (4.5, "at = 4.5")] {
-        let mut show = hall(json!({"spawns": [{"x": 2, "y": 4}], "agentStats": {"maxSpeedMetersPerSecond": 4.5}}));
+        let mut show = hall(
+            json!({"spawns": [{"x": 2, "y": 4}], "agentStats": {"maxSpeedMetersPerSecond": 4.5}}),
+        );
         show.go(1, 0.0, speed).step(100);
         let wrong = edited(&[(point, &format!("{point}, refSpeed = {}", 2.0 * speed))]);
         let [right, wrong] = [default_look(), look(&wrong)].map(|look| {

@@ -75,7 +75,8 @@ fn answers() -> Vec<Value> {
     ];
     let still = read_look(still, models.into()).unwrap().into();
     let script = ("a.js".into(), "export default { init() { console.log(1) } }".into());
-    let scripted = read_look("props = [{ id = 'p', x = 1, y = 1, behavior = 'a.js' }]", [script].into());
+    let scripted =
+        read_look("props = [{ id = 'p', x = 1, y = 1, behavior = 'a.js' }]", [script].into());
     let looks = [
         scripted.unwrap().into(),
         default_look(),
@@ -116,6 +117,11 @@ fn each_is_shown_present_and_absent() {
     // server's reloading have `look_errors`.
     assert_eq!(
         unseen,
-        [("FeelAudio.output_note", true), ("FeelCamera.pitch", false), ("FeelCamera.target", true), ("FeelView.look_errors", true)]
+        [
+            ("FeelAudio.output_note", true),
+            ("FeelCamera.pitch", false),
+            ("FeelCamera.target", true),
+            ("FeelView.look_errors", true)
+        ]
     );
 }

@@ -3,6 +3,7 @@
 use glam::DVec3;
 use serde::Deserialize;
 use serde_json::json;
+use tickpit_animator::normalize_path;
 use tickpit_text::unknown;
 use utoipa::ToSchema;
 
@@ -139,7 +140,9 @@ fn fade(call: &Call<'_>) -> Answer {
 }
 
 fn play(call: &Call<'_>) -> Answer {
-    let PlacedSound { sound, at } = call.read(shape!(PlacedSound), with_name(call, "asset")?)?;
+    let options = with_name(call, "asset")?;
+    let PlacedSound { mut sound, at } = call.read(shape!(PlacedSound), options)?;
+    sound.asset = normalize_path(&sound.asset);
     sound.bus.as_deref().map(|name| bus_named(call, name)).transpose()?;
     let (at, key, scene) = (place(call, at)?, call.host.key, &mut *call.scene_mut());
     let origin = Origin {

@@ -130,7 +130,9 @@ function Section({ title, rows }: { title: string; rows: Row[] }) {
 
 /** Why the look is not playing as it is written. */
 function lookFaults({ behavior_errors: errors, look_errors: mistakes = [] }: Feel): string[] {
-  const stopped = errors.map(({ file, line, name, message }) => `${file}:${line}: ${name}: ${message}`);
+  const stopped = errors.map(
+    ({ file, line, name, message }) => `${file}:${line}: ${name}: ${message}`,
+  );
   return [...mistakes, ...stopped].slice(0, MAX_FAULTS);
 }
 

@@ -1,6 +1,11 @@
 // Loads the look's glTF files, and makes copies of them that can be posed.
 import { AnimationMixer, type Object3D, type Skeleton, type SkinnedMesh } from "three";
-import { GLTFLoader, type GLTF, type GLTFLoaderPlugin, type GLTFParser } from "three/addons/loaders/GLTFLoader.js";
+import {
+  GLTFLoader,
+  type GLTF,
+  type GLTFLoaderPlugin,
+  type GLTFParser,
+} from "three/addons/loaders/GLTFLoader.js";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 import { request } from "../net/api";
 import { discard, drawnIn } from "./disposal";
