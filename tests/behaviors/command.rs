@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::Lab;
+use super::{Lab, distance};
 
 fn summary(lab: &Lab, arguments: &str) -> Value {
     serde_json::from_str(&lab.ok(&format!("feel {arguments} --json"))).unwrap()
@@ -30,16 +30,22 @@ fn the_example_holds_the_pose_for_a_tenth_of_a_second_after_a_hit() {
     let lab = Lab::new();
     lab.ok("look new example --from scripted");
     assert!(lab.ok("check example").starts_with("example: ok. "));
-    let at = |frame: u64| {
-        let arguments = format!("feel match.replay --look example --id player-1 --frame {frame}");
+    let at = |look: &str, frame: u64| {
+        let arguments = format!("feel match.replay --look {look} --id player-1 --frame {frame}");
         serde_json::from_str::<Value>(&lab.ok(&arguments)).unwrap()
     };
-    let bursts = at(170)["particles"]["recent"].take();
+    let bursts = at("example", 170)["particles"]["recent"].take();
     let hit = bursts.as_array().unwrap().iter().find(|it| it["preset"] == "sparks").unwrap();
-    let pose =
-        |after| at(hit["frame"].as_u64().unwrap() + after)["animators"][0]["bind_deviation"].take();
-    assert_eq!(pose(1), pose(6));
-    assert_ne!(pose(6), pose(10));
+    let moved = |look: &str, frames: [u64; 2]| {
+        let [from, to] = frames.map(|after| {
+            at(look, hit["frame"].as_u64().unwrap() + after)["animators"][0]["pose"].take()
+        });
+        let joints = from.as_array().unwrap().iter().zip(to.as_array().unwrap());
+        joints.map(|(from, to)| distance(from, to)).fold(0.0, f64::max)
+    };
+    assert!(moved("default", [0, 6]) > 0.05);
+    assert!(moved("example", [0, 6]) < 0.005);
+    assert!(moved("example", [6, 10]) > 0.05);
 }
 
 #[test]

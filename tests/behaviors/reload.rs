@@ -83,6 +83,8 @@ async fn a_server_reloads_a_changed_look_and_keeps_the_last_good_one() {
     lab.edit("camera.distnce = 1\n", "");
     assert_eq!(feel().await.get("look_errors"), None);
 
+    lab.write("look.toml", "\n");
+    assert!(text(&feel().await["look_errors"][0]).contains("empty; `tickpit look new"));
     fs::remove_dir_all(lab.path("lab")).unwrap();
     assert!(text(&feel().await["look_errors"][0]).contains("is missing"));
 }

@@ -36,6 +36,8 @@ const FORESIGHT = 0.08;
 const RAMP_SECONDS = 0.1;
 const FOOT_SPEED = 7;
 const HIP_SPEED = 9;
+/** A rate of 0 would freeze the IK too, and the match does not stop moving the unit over steps. */
+const HIT_STOP_RATE = 0.01;
 
 /** @type {(from: number, to: number, most: number) => number} */
 const toward = (from, to, most) => from + Math.max(-most, Math.min(most, to - from));
@@ -143,8 +145,7 @@ export default {
   update(ctx) {
     const { animator, state } = ctx;
     if (!animator) return;
-    if (state.thawTime !== null) {
-      if (ctx.time <= state.thawTime) return;
+    if (state.thawTime !== null && ctx.time > state.thawTime) {
       animator.speed = 1;
       state.thawTime = null;
     }
@@ -153,7 +154,7 @@ export default {
 
   onEvent(ctx, event) {
     if (event.name === "hit" && ctx.animator) {
-      ctx.animator.speed = 0;
+      ctx.animator.speed = HIT_STOP_RATE;
       ctx.state.thawTime = ctx.time + (ctx.props.hitStopSeconds ?? 0.1);
     }
   },

@@ -72,9 +72,10 @@ impl Look {
     pub fn new(name: &str, files: Files) -> Result<Self, Problems> {
         static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<LookFile>);
         let own = LOOK_FILES.iter().find_map(|&name| Some((name, files.get(name)?)));
+        let own = own.filter(|(_, text)| !text.trim_ascii().is_empty());
         let (own_name, text) = own.ok_or_else(|| {
-            let mistake =
-                Mistake::at([], "is missing; `tickpit look new DIR` writes one to start from");
+            let why = "is missing or empty; `tickpit look new DIR` writes one to start from";
+            let mistake = Mistake::at([], why);
             Problems(vec![Problem { line: None, mistake }])
         })?;
         let document = Document::parse(text, Format::of(own_name.as_ref()))?;

@@ -839,6 +839,25 @@ export interface components {
        */
       turnSeconds?: number;
     };
+    /** @description Why an entity's script was stopped. It stays stopped for the rest of the match. */
+    BehaviorError: {
+      entity: string;
+      /** @description The script's path in the look. */
+      file: string;
+      /** Format: int64 */
+      frame: number;
+      /** Format: int32 */
+      line: number;
+      message: string;
+      /** @description The `name` of what was thrown, or `LimitError`. */
+      name: string;
+    };
+    BehaviorLog: {
+      entity: string;
+      /** Format: int64 */
+      frame: number;
+      text: string;
+    };
     BotEntry: {
       /**
        * Format: int32
@@ -1750,6 +1769,10 @@ export interface components {
       animator_misses: components["schemas"]["AnimatorMiss"][];
       animators: components["schemas"]["FeelAnimator"][];
       audio: components["schemas"]["FeelAudio"];
+      /** @description The scripts that have been stopped, in that order. */
+      behavior_errors: components["schemas"]["BehaviorError"][];
+      /** @description The last 64 calls of `console.log`, oldest first. Absent while there are none. */
+      behavior_logs?: components["schemas"]["BehaviorLog"][];
       camera?: components["schemas"]["FeelCamera"];
       /**
        * Format: int64
@@ -1757,6 +1780,11 @@ export interface components {
        */
       frame: number;
       haptics?: components["schemas"]["FeelHaptics"];
+      /**
+       * @description The mistakes in the look's files as they are now. While there are any, these numbers are of
+       *     its last good version. `section` never leaves this out.
+       */
+      look_errors?: string[];
       particles?: components["schemas"]["FeelParticles"];
       player?: components["schemas"]["FeelPlayer"];
       unit?: components["schemas"]["FeelUnit"];
@@ -3423,6 +3451,7 @@ export interface components {
       name: string;
       /** @description The player of a corpse or a drone. */
       owner?: string;
+      /** @description Where to draw its model, with any offset that its script has set. */
       position: [number, number, number];
       /** Format: double */
       radius: number;
@@ -3466,6 +3495,8 @@ export interface components {
       particles: {
         [key: string]: components["schemas"]["Preset"];
       };
+      /** @description It changes with the look's files, which must then be fetched again. */
+      revision: string;
       sounds: string[];
     };
     StageShot: {
