@@ -44,19 +44,24 @@ test("a unit astride a step has a foot on each level", async ({ page, server }) 
     await server.command(red, { actions: [move] });
     await server.step(arenaId, 40);
   }
+  await expect(page.locator(".chase canvas")).toHaveAttribute("data-frame", "240");
   const heights = async () =>
     (await readScene(page, red.playerId, ["foot_L", "foot_R"])).joints.map((foot) => foot?.[1]);
   await expect.poll(heights).toEqual([expect.closeTo(0.1, 1), expect.closeTo(0.6, 1)]);
 });
 
 test("an edit that breaks the script is shown, as text", async ({ page, server, look }) => {
-  await watch(page, server);
+  const { arenaId } = await watch(page, server);
   await page.locator(".chase-feel summary").click();
   await expect(page.locator(".chase-numbers")).toContainText("Frame 0");
   await expect(page.locator(".chase-look-fault")).toHaveCount(0);
   const script = `export default {\n  init() { throw new Error("<b>no</b>"); },\n};`;
   writeFileSync(path.join(look, "behaviors/mech.js"), script);
-  await expect(page.locator(".chase-look-fault").first()).toHaveText(
-    "behaviors/mech.js:2: Error: <b>no</b>",
-  );
+  // The panel asks only while the match moves.
+  await expect(async () => {
+    await server.step(arenaId, 1);
+    expect(await page.locator(".chase-look-fault").allTextContents()).toEqual([
+      "behaviors/mech.js:2: Error: <b>no</b>",
+    ]);
+  }).toPass();
 });

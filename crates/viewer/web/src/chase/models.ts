@@ -55,7 +55,7 @@ function boundSkinnedMeshes(scene: Object3D): void {
     const skinned = mesh as SkinnedMesh;
     skinned.computeBoundingSphere();
     // Roomy enough for any pose, which avoids skinning every vertex again.
-    skinned.boundingSphere.radius *= 2.5;
+    if (skinned.boundingSphere) skinned.boundingSphere.radius *= 2.5;
   }
 }
 
