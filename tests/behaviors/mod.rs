@@ -52,7 +52,8 @@ export default {
   onEvent(ctx, event) { events.push({ ...event, frame: ctx.frame, delta: ctx.animator?.rootDelta() }); },
 };";
 
-/// A folder with the look `lab`, and `match.replay`: a duel of 3 s in a room with a platform and a gap.
+/// A folder with the look `lab`, and `match.replay`: a duel of 3 s in a room with a platform and a
+/// gap.
 struct Lab(TempDir);
 
 impl Lab {

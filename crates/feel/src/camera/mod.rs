@@ -223,8 +223,8 @@ impl Camera {
         })
     }
 
-    /// `subject` is the spectated unit, and `solids` has every body but its own. `followed` is the id
-    /// of what the rig follows.
+    /// `subject` is the spectated unit, and `solids` has every body but its own. `followed` is the
+    /// id of what the rig follows.
     pub fn report(
         &self,
         followed: Option<&str>,

@@ -72,8 +72,8 @@ impl Looks {
         Err(ErrorCode::NotFound.because(message).in_field("look"))
     }
 
-    /// Returns the same `Arc` until the look changes. This may be slow, so do not call it on a thread
-    /// that has deadlines to meet.
+    /// Returns the same `Arc` until the look changes. This may be slow, so do not call it on a
+    /// thread that has deadlines to meet.
     pub fn get(&self, name: &str) -> Result<Arc<Look>, Error> {
         self.check_name(name)?;
         let look = self.find(name).map_or_else(|| bundled(name), |it| it.lock().latest());

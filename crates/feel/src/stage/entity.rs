@@ -236,7 +236,7 @@ impl Entity {
         Placement { position: self.placement.position + self.offset, ..self.placement }
     }
 
-    /// A point that its torso faces. It is far off, so that the torso's own position does not matter.
+    /// A point that its torso faces. It is far off, so the torso's own position does not matter.
     pub fn aim(&self) -> DVec3 {
         const AIM_METERS: f64 = 1000.0;
         self.middle() + y_up(direction(self.torso_degrees), 0.0) * AIM_METERS

@@ -1,4 +1,5 @@
-//! What a cue can be `on`, and what a script is told of: each event has a name, and most have an entity and a place.
+//! What a cue can be `on`, and what a script is told of: each event has a name, and most have an
+//! entity and a place.
 
 use std::borrow::Cow;
 
