@@ -10,7 +10,7 @@ use tickpit_contest::{
     MAX_NAME_CHARACTERS, NamedPlayer, Player, ProgramOptions, SandboxOptions, TimeLimits,
 };
 use tickpit_protocol::BotKind;
-use tickpit_text::{check_printable, quote};
+use tickpit_text::{check_player_name, quote};
 
 use crate::{
     failure::{Failure, Outcome},
@@ -112,7 +112,7 @@ fn name(text: &str) -> Result<String, String> {
     if !(1..=MAX_NAME_CHARACTERS).contains(&name.chars().count()) {
         return Err(format!("write 1 to {MAX_NAME_CHARACTERS} characters"));
     }
-    check_printable(name).map(|()| name.into())
+    check_player_name(name).map(|()| name.into())
 }
 
 fn memory(text: &str) -> Result<u64, String> {

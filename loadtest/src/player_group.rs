@@ -85,7 +85,9 @@ impl PlayerGroup {
             for player in self.group.players.clone().skip(seats.len()) {
                 let (gaii, join_code) = (format!("load-{}", player + 1), Some(join_code.clone()));
                 seats.push(
-                    client.join(&arena_id, &JoinRequest { gaii, team: None, join_code }).await?,
+                    client
+                        .join(&arena_id, &JoinRequest { gaii, join_code, ..JoinRequest::default() })
+                        .await?,
                 );
             }
             client.start_arena(&arena_id).await.map(|_| seats)

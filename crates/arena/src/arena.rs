@@ -49,6 +49,7 @@ pub struct Arena {
     pub min_players: u32,
     pub max_players: u32,
     pub lobby_seconds: f64,
+    pub auto_start: bool,
     pub fill_with_bots: Option<BotKind>,
     pub hide_objectives: bool,
     pub keep: bool,
@@ -93,6 +94,7 @@ impl Arena {
             min_players: file.min_players.unwrap_or(max_players.min(1)),
             max_players,
             lobby_seconds: file.lobby_seconds.unwrap_or(10.0),
+            auto_start: file.auto_start.unwrap_or(true),
             fill_with_bots: file.fill_with_bots,
             hide_objectives: file.hide_objectives.unwrap_or(false),
             keep: file.keep.unwrap_or(true),
@@ -205,6 +207,14 @@ impl Arena {
             map_width: self.plan.size().x as u32,
             map_height: self.plan.size().y as u32,
             time_limit_seconds: self.time_limit_seconds,
+            spectators: self.spectators,
+            spectator_delay_seconds: self.spectator_delay_seconds,
+            min_players: self.min_players,
+            lobby_seconds: self.lobby_seconds,
+            auto_start: self.auto_start,
+            fill_with_bots: self.fill_with_bots,
+            invitation_only: self.is_invitation_only(),
+            fixed_seed: self.seed.is_some(),
         }
     }
 }

@@ -77,6 +77,8 @@ pub struct ArenaFile {
     /// The match starts when full, or this long after `minPlayers` joined. Default: 10.
     #[schema(minimum = 0, maximum = 86400)]
     pub lobby_seconds: Option<f64>,
+    /// With false, the match waits in its lobby until the host starts it, even when full. Default: true.
+    pub auto_start: Option<bool>,
     /// Takes the seats still empty at the start.
     pub fill_with_bots: Option<BotKind>,
     /// Keeps the mode's zones off the public scoreboard. Default: false.

@@ -83,6 +83,7 @@ impl Arena {
             min_players: Some(self.min_players),
             max_players: Some(self.max_players),
             lobby_seconds: Some(self.lobby_seconds),
+            auto_start: (!self.auto_start).then_some(false),
             fill_with_bots: self.fill_with_bots,
             hide_objectives: Some(self.hide_objectives),
             keep: Some(self.keep),

@@ -74,9 +74,10 @@ pub fn play(args: Args) -> Outcome {
     let gaii = gaii.unwrap_or_else(|| format!("{stem}-{}", random_hex::<2>()));
     let source = match (token, arena) {
         (Some(token), _) => SeatSource::Token(token.trim().into()),
-        (None, Some(arena_id)) => {
-            SeatSource::Join { arena_id, request: JoinRequest { gaii, team, join_code } }
-        }
+        (None, Some(arena_id)) => SeatSource::Join {
+            arena_id,
+            request: JoinRequest { gaii, team, join_code, ..JoinRequest::default() },
+        },
         (None, None) => {
             SeatSource::Play(PlayRequest { gaii, template, team, ..PlayRequest::default() })
         }

@@ -161,6 +161,10 @@ impl Playback {
                 (standing.energy, standing.failed_commands) = Default::default();
             }
         }
+        // Nor do they say what decided the match.
+        if recorded.score_counts.is_none() {
+            (found.score_counts, found.sides, found.decided_by) = Default::default();
+        }
         require(recorded == found, || {
             let (recorded, found) = (json!(recorded), json!(found));
             let part =
@@ -187,6 +191,9 @@ pub fn result_of(world: &World, session_id: Arc<str>) -> Option<MatchResult> {
         state_hash: world.state_hash(),
         winners: verdict.winners,
         ranking: verdict.ranking,
+        score_counts: Some(verdict.score_counts),
+        sides: verdict.sides,
+        decided_by: verdict.decided_by,
         scenario: verdict.scenario,
         abort_cause: None,
     })

@@ -137,6 +137,7 @@ impl MatchOrder {
                 .map(seat)
                 .collect(),
             refereed: true,
+            auto_start: true,
             lobby_seconds: settings.no_show_seconds,
             time_bank_seconds: Some(bank),
             time_increment_seconds: increment,

@@ -131,7 +131,7 @@ impl Player {
                             `players` and `turnSeconds`, or leave out `arena`."
                     .into());
             }
-            let request = JoinRequest { gaii, team, join_code };
+            let request = JoinRequest { gaii, team, join_code, ..JoinRequest::default() };
             return Ok((self.client.join(&arena, &request).await.map_err(not_seated)?, 1));
         }
         let template = template.unwrap_or_else(|| DEFAULT_TEMPLATE.into());
@@ -143,6 +143,7 @@ impl Player {
                 .map_or(1, |scenario| scenario.max_players),
         };
         let request = PlayRequest {
+            rename_if_taken: false,
             gaii,
             template: Some(template),
             team,

@@ -130,6 +130,10 @@ pub struct PlayRequest {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(min_length = 1, max_length = 64)]
     pub team: Option<String>,
+    /// If the lobby has a player of this name, adds a number to it, as in `ada #2`. Otherwise you get
+    /// a new lobby.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rename_if_taken: bool,
     /// The house bot for the empty seats. With this or any field below, you get an arena of your own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opponent: Option<BotKind>,
@@ -159,6 +163,9 @@ pub struct JoinRequest {
     pub team: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub join_code: Option<String>,
+    /// If the arena has a player of this name, adds a number to it, as in `ada #2`, in place of a refusal.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rename_if_taken: bool,
 }
 
 /// A seat, and all that its player needs to play.
@@ -234,8 +241,29 @@ pub struct ArenaSummary {
     pub mode: ModeName,
     pub clock: Clock,
     pub state: State,
+    #[serde(default)]
+    #[schema(required = true)]
+    pub min_players: u32,
     pub max_players: u32,
+    /// When empty, a player may name any team or none.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub teams: Vec<Arc<str>>,
     pub players: Vec<PlayerSummary>,
+    /// Whether a join would get a seat now, given the join code if there is one.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub joinable: bool,
+    /// False if the match waits in its lobby until the host starts it.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub auto_start: bool,
+    /// While the lobby counts down, the real time until the match starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub starts_in_seconds: Option<f64>,
+    /// While a lockstep turn with no time bank waits for a player, the real time until it times out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn_ends_in_seconds: Option<f64>,
     #[serde(default)]
     #[schema(required = true)]
     pub spectators: Spectators,
@@ -294,6 +322,17 @@ pub struct TemplateSummary {
     pub map_width: u32,
     pub map_height: u32,
     pub time_limit_seconds: f64,
+    pub spectators: Spectators,
+    pub spectator_delay_seconds: f64,
+    pub min_players: u32,
+    pub lobby_seconds: f64,
+    pub auto_start: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fill_with_bots: Option<BotKind>,
+    /// Whether a seat takes a join code, or is reserved.
+    pub invitation_only: bool,
+    /// Whether the template has a seed of its own. Otherwise each match draws one.
+    pub fixed_seed: bool,
 }
 
 /// A template, with its map.

@@ -72,12 +72,18 @@ pub enum MatchEvent {
         from_id: Arc<str>,
         message: Arc<str>,
         overheard_by: Vec<Arc<str>>,
+        /// The point that the sender attached, if any.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        position: Option<Point>,
     },
     #[serde(rename_all = "camelCase")]
     Down {
         player_id: Arc<str>,
         reason: DownReason,
         position: Point,
+        /// The players who get the credit for the elimination. Absent if none does.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        attacker_ids: Vec<Arc<str>>,
     },
     #[serde(rename_all = "camelCase")]
     Respawned {

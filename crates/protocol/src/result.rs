@@ -1,6 +1,6 @@
 //! How a match ended.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -21,6 +21,15 @@ pub struct MatchResult {
     pub winners: Vec<Arc<str>>,
     /// Every player, best first.
     pub ranking: Vec<Standing>,
+    /// What a score counts. A result that 0.1.0 stored has neither this nor the next two fields.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score_counts: Option<Criterion>,
+    /// Every team, and every player with no team, best first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sides: Vec<SideStanding>,
+    /// What put the winner ahead of the second side. Absent for a scenario, and if no side beat another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decided_by: Option<Margin>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scenario: Option<ScenarioResult>,
     /// Why the match was aborted, unless its host did it.
@@ -41,15 +50,67 @@ impl MatchResult {
             self.ranking.iter().filter(|standing| self.winners.contains(&standing.player_id));
         let names: Vec<_> = winners.map(|standing| &*standing.gaii).collect();
         let who = if names.is_empty() { "nobody".into() } else { names.join(", ") };
+        // The other modes end early only when nobody is left, and the score still decides.
+        let was_last_up = self.mode == ModeName::LastStanding && !names.is_empty();
         let how = match self.reason {
-            EndReason::Elimination if names.is_empty() => "as all went down",
+            EndReason::Elimination if !was_last_up => "as all went down",
             EndReason::Elimination => "by elimination",
             EndReason::TimeLimit => "at the time limit",
             EndReason::Aborted => "as the match was aborted",
             _ if names.is_empty() => "in a dead heat",
             _ => "the objective",
         };
-        format!("{who} won {how} after {seconds:.1} s")
+        let is_obvious = was_last_up && self.reason == EndReason::Elimination;
+        match self.decided_by.filter(|_| !is_obvious) {
+            Some(margin) => format!("{who} won {how} after {seconds:.1} s, {margin}"),
+            None => format!("{who} won {how} after {seconds:.1} s"),
+        }
+    }
+}
+
+wire_enum! {
+    /// A thing by which sides are scored or ranked.
+    Criterion {
+        Eliminations = "eliminations",
+        Survivors = "survivors",
+        Damage = "damage",
+        SecondsHeld = "seconds-held",
+        Tiles = "tiles",
+        Deliveries = "deliveries",
+        Checkpoints = "checkpoints",
+        /// The game time at which a side reached its last checkpoint. Less is better.
+        SecondsTaken = "seconds-taken",
+        Goals = "goals",
+        Captures = "captures",
+    }
+}
+
+/// A team's place in a result, or that of a player with no team.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct SideStanding {
+    pub rank: u32,
+    /// The team's name, else the player's id.
+    pub side: Arc<str>,
+    /// It need not be the sum of its players' scores: an own goal counts for no player.
+    pub score: f64,
+}
+
+/// The first thing in which the winner was better than the second side, and how much each had of it.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Margin {
+    pub criterion: Criterion,
+    pub winner: f64,
+    pub runner_up: f64,
+    /// Whether the two were level in what the mode ranks by first.
+    pub is_tie_break: bool,
+}
+
+impl fmt::Display for Margin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { criterion, winner, runner_up, is_tie_break } = *self;
+        let lead = if is_tie_break { "with a tie broken by" } else { "on" };
+        write!(f, "{lead} {}: {winner} to {runner_up}", criterion.name().replace('-', " "))
     }
 }
 

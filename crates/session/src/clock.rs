@@ -59,11 +59,24 @@ impl Session {
             (_, Clock::Lockstep) if self.has_time_bank() => {
                 self.time_to_next_charge().map(|wait| last + wait)
             }
-            (_, Clock::Lockstep) => {
-                let timeout = Duration::from_secs_f64(arena.turn_timeout_seconds);
-                (!timeout.is_zero()).then(|| last + timeout)
-            }
+            (_, Clock::Lockstep) => self.turn_times_out(),
         }
+    }
+
+    /// When a lobby that is counting down starts its match.
+    pub fn lobby_ends(&self) -> Option<Duration> {
+        self.schedule.lobby_ends.filter(|_| self.phase() == Phase::Lobby)
+    }
+
+    /// When the lockstep turn that waits for a player goes on without it. A time bank has no such moment.
+    pub fn turn_times_out(&self) -> Option<Duration> {
+        let (arena, mut awaited) = (self.arena(), self.awaited());
+        let timeout = Duration::from_secs_f64(arena.turn_timeout_seconds);
+        let has_timeout =
+            arena.clock == Clock::Lockstep && !timeout.is_zero() && !self.has_time_bank();
+        let is_running = self.world.has_started() && !self.world.has_ended() && !self.is_paused;
+        (has_timeout && is_running && awaited.any(|unit| !self.has_sent(unit)))
+            .then(|| self.schedule.last_due + timeout)
     }
 
     /// Does the one thing that is due, if any: the start, a step, a turn, or a charge to time banks.

@@ -16,6 +16,7 @@ pub fn arena(arena: &Arena) -> Arena {
         clock: Clock::Lockstep,
         paced: false,
         refereed: false,
+        auto_start: true,
         seed: None,
         join_code: None,
         seats: Vec::new(),
@@ -74,8 +75,11 @@ fn join(
     session: &mut Session,
     SeatRequest { occupant, team }: SeatRequest,
 ) -> Result<SeatInfo, Error> {
-    let named =
-        |gaii| JoinRequest { gaii, team: team.as_deref().map(String::from), join_code: None };
+    let named = |gaii| JoinRequest {
+        gaii,
+        team: team.as_deref().map(String::from),
+        ..JoinRequest::default()
+    };
     match occupant {
         Occupant::Bot(kind) => session.join_bot(kind, team, NOW),
         Occupant::NamedBot { gaii, kind } => session.join_as_bot(&named(gaii), kind, NOW),

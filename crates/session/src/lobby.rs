@@ -6,9 +6,12 @@ use tickpit_arena::Spawn;
 use tickpit_journal::{Entry, Join, MAX_JOINS, Role};
 use tickpit_protocol::{BotKind, Clock, Error, ErrorCode, JoinRequest, Phase};
 use tickpit_sim::{Entrant, UnitId};
-use tickpit_text::{check_printable, quote};
+use tickpit_text::{check_player_name, check_printable, quote};
 
 use crate::{PlayerNumber, SeatInfo, Session, seat::Seat, session::match_ended};
+
+/// The longest `gaii` that a request may have.
+const MAX_NAME_CHARACTERS: usize = 128;
 
 impl Session {
     /// Seats an outside player.
@@ -22,16 +25,11 @@ impl Session {
         bot: Option<BotKind>,
         now: Duration,
     ) -> Result<SeatInfo, Error> {
-        for (field, name) in [("gaii", Some(&request.gaii)), ("team", request.team.as_ref())] {
-            check_printable(name.map_or("", String::as_str))
-                .map_err(|why| Error::invalid(field, &why))?;
-        }
+        check_player_name(&request.gaii).map_err(|why| Error::invalid("gaii", &why))?;
+        check_printable(request.team.as_deref().unwrap_or_default())
+            .map_err(|why| Error::invalid("team", &why))?;
         self.check_invitation(request)?;
-        if self.players().any(|seat| *seat.gaii == request.gaii) {
-            let message =
-                format!("{} is taken in this arena; choose another gaii", quote(&request.gaii));
-            return Err(ErrorCode::GaiiTaken.because(message).in_field("gaii"));
-        }
+        let gaii = self.free_name(request)?;
         let stand_in = self.seat_to_give_way(request.team.as_deref());
         self.check_room(stand_in.is_some())?;
         let team = request
@@ -48,9 +46,30 @@ impl Session {
                 self.vacate(unit);
             }
         }
-        let seat = self.add_seat(request.gaii.as_str().into(), team, bot, Role::Player, None);
+        let seat = self.add_seat(gaii, team, bot, Role::Player, None);
         self.review_lobby(now);
         Ok(seat)
+    }
+
+    fn free_name(&self, request: &JoinRequest) -> Result<Arc<str>, Error> {
+        let is_free = |name: &String| self.players().all(|seat| *seat.gaii != **name);
+        // An account owns its name with any such number, so this changes no seat's owner.
+        let numbered =
+            (2..).map(|number| format!("{} #{number}", request.gaii)).take_while(|name| {
+                request.rename_if_taken && name.chars().count() <= MAX_NAME_CHARACTERS
+            });
+        let name = [request.gaii.clone()].into_iter().chain(numbered).find(is_free);
+        name.map(Arc::from).ok_or_else(|| {
+            let message =
+                format!("{} is taken in this arena; choose another gaii", quote(&request.gaii));
+            ErrorCode::GaiiTaken.because(message).in_field("gaii")
+        })
+    }
+
+    /// Whether a player with a free name, and the join code if there is one, would get a seat.
+    pub fn is_joinable(&self) -> bool {
+        self.arena().seats.is_empty()
+            && self.check_room(self.seat_to_give_way(None).is_some()).is_ok()
     }
 
     /// Gives the next free seat to a house bot.
@@ -184,7 +203,7 @@ impl Session {
     /// Starts a full lobby, and starts or stops the countdown of one that is not.
     pub(crate) fn review_lobby(&mut self, now: Duration) {
         let arena = self.arena();
-        if self.phase() != Phase::Lobby || arena.clock == Clock::Manual {
+        if self.phase() != Phase::Lobby || arena.clock == Clock::Manual || !arena.auto_start {
             return;
         }
         let arrived =

@@ -8,13 +8,15 @@ use tickpit_protocol::{
     TetherEndReason,
 };
 
-use crate::{Flash, UnitId, modes::SideId, prop::PropId};
+use crate::{Flash, UnitId, modes::SideId, prop::PropId, view::ClosedEyes};
 
 #[derive(Clone, Default)]
 pub(crate) struct Log {
     pub reports: Vec<CommandReport>,
     pub events: Vec<LogEvent>,
     pub flashes: Vec<Flash>,
+    /// The units that went down, with the eyes that they had until then.
+    pub closed_eyes: Vec<(UnitId, ClosedEyes)>,
 }
 
 impl Log {
@@ -22,6 +24,7 @@ impl Log {
         self.reports.clear();
         self.events.clear();
         self.flashes.clear();
+        self.closed_eyes.clear();
     }
 }
 
@@ -108,6 +111,8 @@ pub(crate) enum LogEvent {
         unit: UnitId,
         reason: DownReason,
         position: DVec2,
+        /// Those who get the credit.
+        attackers: Vec<UnitId>,
     },
     Respawned {
         unit: UnitId,

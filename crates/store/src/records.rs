@@ -140,6 +140,10 @@ pub struct MatchQuery {
     /// Lists only the matches of a player, or of a league's side, with this name.
     pub gaii: Option<String>,
     pub league: Option<String>,
+    /// Text that a player's name must contain. The case of ASCII letters is ignored.
+    pub player_search: Option<String>,
+    /// As `player_search`, for the arena's name or id.
+    pub arena_search: Option<String>,
     /// The `next` of the page before.
     pub before: Option<i64>,
     pub limit: u32,

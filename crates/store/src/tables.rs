@@ -15,6 +15,9 @@ use crate::{
 /// A page ends once its results come to this much.
 const PAGE_BYTES: usize = 1 << 20;
 
+/// No index helps a search for a part of a name, so one page of it looks at only this many matches.
+const SEARCHED_PER_PAGE: i64 = 20_000;
+
 /// Call it in a transaction. Returns the matches whose journals nothing needs any longer.
 pub async fn make_all(database: &mut Connection, changes: &[Change]) -> Result<Vec<String>> {
     let (mut released, mut spent) = (Vec::new(), Vec::new());
@@ -97,9 +100,28 @@ pub async fn find_match(
     found.fetch_optional(database).await?.as_ref().map(stored_match).transpose()
 }
 
+/// A `LIKE` pattern for a label of this kind that contains the text.
+fn containing(kind: &str, text: &str) -> String {
+    let literal = searchable(text).replace('!', "!!").replace('%', "!%").replace('_', "!_");
+    format!("{kind}:%{}%", literal.to_ascii_lowercase())
+}
+
+/// The first position that a page of a search looks at, if that leaves earlier matches out.
+async fn search_floor(database: &mut Connection, before: i64) -> Result<Option<i64>> {
+    let floor = query_scalar(
+        "SELECT position + 1 FROM matches WHERE position < $1 ORDER BY position DESC LIMIT 1 OFFSET $2",
+    );
+    floor.bind(before).bind(SEARCHED_PER_PAGE).fetch_optional(database).await
+}
+
 pub async fn matches(database: &mut Connection, wanted: &MatchQuery) -> Result<MatchList> {
     let gaii = wanted.gaii.as_ref().map(|gaii| format!("gaii:{}", searchable(gaii)));
     let league = wanted.league.as_ref().map(|league| format!("league:{}", searchable(league)));
+    let player = wanted.player_search.as_ref().map(|text| containing("gaii", text));
+    let arena = wanted.arena_search.as_ref().map(|text| containing("arena", text));
+    let before = wanted.before.unwrap_or(i64::MAX);
+    let is_search = player.is_some() || arena.is_some();
+    let floor = if is_search { search_floor(database, before).await? } else { None };
     // For an EXISTS under an OR, PostgreSQL would hash all of the rows that could match.
     macro_rules! listing {
         ($source:literal, $ordered:literal) => {
@@ -114,6 +136,11 @@ pub async fn matches(database: &mut Connection, wanted: &MatchQuery) -> Result<M
                       WHERE other.label = $7 AND other.position = matches.position))
                   AND ($8 IS NULL OR 1 = (SELECT 1 FROM match_labels AS other
                       WHERE other.label = $8 AND other.position = matches.position))
+                  AND ($9 IS NULL OR 1 = (SELECT 1 FROM match_labels AS other
+                      WHERE other.position = matches.position AND lower(other.label) LIKE $9 ESCAPE '!' LIMIT 1))
+                  AND ($10 IS NULL OR 1 = (SELECT 1 FROM match_labels AS other
+                      WHERE other.position = matches.position AND lower(other.label) LIKE $10 ESCAPE '!' LIMIT 1))
+                  AND position >= $11
                   ORDER BY ",
                 $ordered,
                 ".position DESC LIMIT $5"
@@ -141,7 +168,7 @@ pub async fn matches(database: &mut Connection, wanted: &MatchQuery) -> Result<M
         PrivateAccess::All | PrivateAccess::None => (None, None),
     };
     let mut rows = query(sql)
-        .bind(wanted.before.unwrap_or(i64::MAX))
+        .bind(before)
         .bind(wanted.private == PrivateAccess::All)
         .bind(own_arena)
         .bind(account)
@@ -149,6 +176,9 @@ pub async fn matches(database: &mut Connection, wanted: &MatchQuery) -> Result<M
         .bind(key)
         .bind(gaii)
         .bind(league)
+        .bind(player)
+        .bind(arena)
+        .bind(floor.unwrap_or(i64::MIN))
         .fetch(database);
     let (mut page, mut bytes, mut last) = (MatchList::default(), 0, None);
     while let Some(row) = rows.try_next().await? {
@@ -164,7 +194,7 @@ pub async fn matches(database: &mut Connection, wanted: &MatchQuery) -> Result<M
             Err(_) => page.unreadable.push(row.try_get("session_id")?),
         }
     }
-    Ok(page)
+    Ok(MatchList { next: floor, ..page })
 }
 
 /// Call it in a transaction.

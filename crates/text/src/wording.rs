@@ -65,6 +65,14 @@ pub fn check_printable(name: &str) -> Result<(), String> {
     }
 }
 
+/// A player's name is a segment of its seat's URLs, and clients resolve `.` and `..` there.
+pub fn check_player_name(name: &str) -> Result<(), String> {
+    if matches!(name, "." | "..") {
+        return Err(format!("{} cannot be part of a URL; choose another name", quote(name)));
+    }
+    check_printable(name)
+}
+
 pub fn nearest<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let written = fold(&excerpt(written));
     known

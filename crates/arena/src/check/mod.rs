@@ -14,7 +14,7 @@ use tickpit_protocol::{
     AgentStats, Clock, ObjectKind, STEP_SECONDS, Spectators,
     input::{Key, Mistake},
 };
-use tickpit_text::{check_printable, quote, unknown};
+use tickpit_text::{check_player_name, check_printable, quote, unknown};
 
 use crate::{
     ArenaFile, Blueprint, DrawnPlace, MAX_UNITS, ObjectEntry, PlaceChoice, arena::MAX_OBJECTS,
@@ -130,6 +130,9 @@ impl Check<'_> {
                 "it needs `seats`, `timeBankSeconds`, and `clock` as `lockstep`; add them";
             self.report(["refereed".into()], message);
         }
+        if file.refereed == Some(true) && file.auto_start == Some(false) {
+            self.report(["autoStart".into()], "a `refereed` match starts at once; remove one");
+        }
         if let Some(Err(message)) = file.look.as_deref().map(check_look_name) {
             self.report(["look".into()], message);
         }
@@ -209,7 +212,7 @@ impl Check<'_> {
     fn seats(&mut self) {
         let mut taken = BTreeSet::new();
         for (index, seat) in self.file.seats.iter().enumerate() {
-            if let Err(message) = check_printable(&seat.gaii) {
+            if let Err(message) = check_player_name(&seat.gaii) {
                 self.report(field("seats", index, "gaii"), message);
             } else if !taken.insert(&seat.gaii) {
                 let message = format!("{} has two seats; rename one", quote(&seat.gaii));

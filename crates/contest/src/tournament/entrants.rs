@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use tickpit_text::{check_printable, quote};
+use tickpit_text::{check_player_name, quote};
 
 use crate::{
     Error, MAX_NAME_CHARACTERS, Player, Result,
@@ -60,7 +60,7 @@ fn entrant(
             "name: give one of 1 to {MAX_NAME_CHARACTERS} characters, or remove the row"
         ));
     }
-    check_printable(name).map_err(|why| format!("name: {why}"))?;
+    check_player_name(name).map_err(|why| format!("name: {why}"))?;
     if others.iter().any(|other| other.name.to_lowercase() == name.to_lowercase()) {
         return Err(format!("name: {} is on an earlier row too; give each its own", quote(name)));
     }

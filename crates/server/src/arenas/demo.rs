@@ -11,7 +11,6 @@ use tokio::time::sleep;
 
 use super::{Registry, opening::NewArena};
 use crate::{
-    auth::Caller,
     limits::Limits,
     runner::{ArenaHandle, HostAction, Opener, RunnerContext},
 };
@@ -22,8 +21,8 @@ const TEMPLATE: &str = "skirmish";
 
 const MAX_JOURNAL_BYTES: u64 = 64 << 20;
 
-/// A match that a fault ended may fault again at once, so the next one waits this long.
-const PAUSE_AFTER_FAULT: Duration = Duration::from_secs(10);
+/// Spectators have this long to read a result. It also keeps a match that faults at once from spinning.
+const PAUSE_BETWEEN_MATCHES: Duration = Duration::from_secs(8);
 
 pub(crate) struct Demo(Arc<Arena>);
 
@@ -82,10 +81,7 @@ async fn keep_playing(mut arena: ArenaHandle) {
         if progress.phase != Phase::Ended {
             continue;
         }
-        let result = arena.summary(Caller::HOST).await.ok().and_then(|summary| summary.result);
-        if result.is_some_and(|result| result.abort_cause.is_some()) {
-            sleep(PAUSE_AFTER_FAULT).await;
-        }
+        sleep(PAUSE_BETWEEN_MATCHES).await;
         let rematch = HostAction::Rematch { after_generation: progress.generation };
         _ = arena.call_urgently(|runner| runner.apply(rematch)).await;
     }

@@ -19,6 +19,7 @@ use crate::{
 
 const DEFAULT_LIMIT: i64 = 50;
 const MAX_LIMIT: i64 = 200;
+const MAX_SEARCH_CHARACTERS: usize = 128;
 
 /// A closed arena's tokens are in the store only.
 async fn grant_of(app: &App, caller: &Caller) -> Result<Option<Grant>, Error> {
@@ -87,6 +88,15 @@ pub(super) fn limit_in(query: &Query) -> Result<u32, Error> {
     Ok(query.number_within("limit", 1..=MAX_LIMIT)?.unwrap_or(DEFAULT_LIMIT) as u32)
 }
 
+fn search_in(query: &Query, name: &str) -> Result<Option<String>, Error> {
+    match query.get(name).map(str::trim).filter(|text| !text.is_empty()) {
+        Some(text) if text.chars().count() > MAX_SEARCH_CHARACTERS => {
+            Err(Error::invalid(name, &format!("write at most {MAX_SEARCH_CHARACTERS} characters")))
+        }
+        text => Ok(text.map(String::from)),
+    }
+}
+
 /// Refuses all but the host the record of a scenario that has kept a secret from its players.
 pub(super) async fn check_secrets(
     app: &App,
@@ -139,6 +149,8 @@ fn shown(stored: StoredMatch, address: &Address) -> FinishedMatch {
         ("arenaId" = Option<String>, Query, description = "Only this arena's matches"),
         ("gaii" = Option<String>, Query, description = "Only those with a player, or a league's side, of exactly this name"),
         ("league" = Option<String>, Query, description = "Only this league's matches"),
+        ("player" = Option<String>, Query, max_length = 128, description = "Only those with a player whose name contains this text, in either case of ASCII letters. A page of a search looks at 20,000 matches, so it may be empty and still have a `nextCursor`."),
+        ("arena" = Option<String>, Query, max_length = 128, description = "As `player`, for the arena's name or id"),
     ),
     responses((status = OK, body = Reply<MatchPage>, description = "One page")),
 )]
@@ -148,7 +160,9 @@ pub async fn list(
     address: Address,
     query: Query,
 ) -> Answer {
-    query.allow_only(["limit", "cursor", "arenaId", "gaii", "league"].into_iter())?;
+    query.allow_only(
+        ["limit", "cursor", "arenaId", "gaii", "league", "player", "arena"].into_iter(),
+    )?;
     let league = match query.get("league") {
         Some(name) => Some(app.leagues.show(name, false).await?.name),
         None => None,
@@ -158,6 +172,8 @@ pub async fn list(
         arena_id: query.get("arenaId").map(String::from),
         gaii: query.get("gaii").map(String::from),
         league,
+        player_search: search_in(&query, "player")?,
+        arena_search: search_in(&query, "arena")?,
         before: query.cursor()?,
         limit: limit_in(&query)?,
     };

@@ -54,13 +54,13 @@ pub async fn play(
         || asked.lockstep.is_some()
         || asked.turn_seconds.is_some();
     let arena = if has_own_arena { own_form(arena, &asked)? } else { arena };
-    let PlayRequest { gaii, team, template, .. } = asked;
+    let PlayRequest { gaii, team, template, rename_if_taken, .. } = asked;
     let seeker = SeatSeeker {
         owner: owner_of_seat(&app, &caller, &gaii).await?,
         app,
         request,
         client,
-        join: JoinRequest { gaii, team, join_code: arena.join_code.clone() },
+        join: JoinRequest { gaii, team, join_code: arena.join_code.clone(), rename_if_taken },
         arena,
         template: template.filter(|_| !has_own_arena),
     };
@@ -87,6 +87,7 @@ fn public_form(app: &App, name: &str) -> Result<Arena, Error> {
         seed: None,
         spectators: Spectators::Token,
         min_players: template.min_players.min(1),
+        auto_start: true,
         fill_with_bots: template.fill_with_bots.or(Some(BotKind::Hunter)),
         ..Arena::clone(template)
     })

@@ -5,6 +5,7 @@ use std::{sync::Arc, time::Duration};
 use parking_lot::Mutex;
 use tickpit_geometry::round3;
 use tickpit_protocol::{ArenaSummary, Clock, Phase, PlayerSummary};
+use tokio::time::Instant;
 
 use super::Runner;
 use crate::auth::Caller;
@@ -12,9 +13,9 @@ use crate::auth::Caller;
 /// While a clock runs the match, the copy's tick is up to this old. Every other change shows at once.
 const PERIOD: Duration = Duration::from_millis(500);
 
-/// It holds the host's form of the summary.
+/// It holds the host's form of the summary, and when that was made.
 #[derive(Clone, Default)]
-pub(crate) struct KeptSummary(Arc<Mutex<Option<ArenaSummary>>>);
+pub(crate) struct KeptSummary(Arc<Mutex<Option<(ArenaSummary, Instant)>>>);
 
 #[derive(Default)]
 pub(super) struct SummaryKeeper {
@@ -28,12 +29,15 @@ pub(super) struct SummaryKeeper {
 
 impl KeptSummary {
     pub fn get(&self, caller: &Caller) -> Option<ArenaSummary> {
-        let summary = self.0.lock().clone()?;
+        let (mut summary, made_at) = self.0.lock().clone()?;
+        for left in [&mut summary.starts_in_seconds, &mut summary.turn_ends_in_seconds] {
+            *left = left.map(|left| round3((left - made_at.elapsed().as_secs_f64()).max(0.0)));
+        }
         Some(shown_to(caller, summary))
     }
 
     fn set(&self, summary: ArenaSummary) {
-        *self.0.lock() = Some(summary);
+        *self.0.lock() = Some((summary, Instant::now()));
     }
 }
 
@@ -54,14 +58,21 @@ impl Runner {
             team: seat.team.clone(),
             bot: seat.bot,
         });
+        let seconds_until = |due: Duration| round3(due.saturating_sub(self.now()).as_secs_f64());
         let summary = ArenaSummary {
             arena_id: Arc::clone(&self.id),
             name: arena.name.clone(),
             mode: arena.mode,
             clock: arena.clock,
             state: session.state(),
+            min_players: arena.min_players,
             max_players: arena.max_players,
+            teams: arena.teams.clone(),
             players: players.collect(),
+            joinable: session.is_joinable(),
+            auto_start: arena.auto_start && arena.clock != Clock::Manual,
+            starts_in_seconds: session.lobby_ends().map(seconds_until),
+            turn_ends_in_seconds: session.turn_times_out().map(seconds_until),
             spectators: arena.spectators,
             spectator_delay_seconds: arena.spectator_delay_seconds,
             private: arena.is_private(),

@@ -39,17 +39,19 @@ impl World {
         unit.shield = Default::default();
         unit.scan = None;
         unit.recovering = false;
-        unit.sight.close();
+        self.log.closed_eyes.push((id, unit.sight.close()));
 
         let attack = unit.last_attack.take();
         let recent = attack.filter(|(tick, _)| self.tick - tick <= ticks(CREDIT_SECONDS));
-        for attacker in recent.into_iter().flat_map(|(_, attackers)| attackers) {
+        let attackers = recent.map_or_else(Vec::new, |(_, attackers)| attackers);
+        for &attacker in &attackers {
             self.units[attacker].record.eliminations += 1;
         }
         self.log.events.push(LogEvent::WentDown {
             unit: id,
             reason,
             position: self.units[id].body.position,
+            attackers,
         });
     }
 

@@ -3,8 +3,8 @@
 use rand::RngExt;
 use tickpit_geometry::{DVec2, round3};
 use tickpit_protocol::{
-    FlagStatus, ModeParams, ObjectKind, Point, Signal, Tether, TetherEndReason, ZoneKind, seconds,
-    ticks,
+    Criterion, FlagStatus, ModeParams, ObjectKind, Point, Signal, Tether, TetherEndReason,
+    ZoneKind, seconds, ticks,
 };
 
 use super::{Mode, RankKey, Side, SideId, TeamEntry, is_in};
@@ -63,6 +63,14 @@ impl Mode for Capture {
 
     fn has_won(&self, world: &World, side: &Side, _: &[&Unit]) -> bool {
         side.has_rivals(world) || side.has_reached(self.target(world))
+    }
+
+    fn score_counts(&self) -> Criterion {
+        Criterion::Captures
+    }
+
+    fn ranks_by(&self) -> Vec<Criterion> {
+        vec![Criterion::Captures, Criterion::Eliminations]
     }
 
     fn team_entry(&self, _: &World, side: &Side) -> TeamEntry {

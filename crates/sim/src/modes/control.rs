@@ -1,7 +1,7 @@
 //! `control`: a side alone in a control zone holds it, and gains a second each second for each zone
 //! that it holds. The first to `targetSeconds` wins.
 
-use tickpit_protocol::{ModeParams, TICK_SECONDS, ZoneKind};
+use tickpit_protocol::{Criterion, ModeParams, TICK_SECONDS, ZoneKind};
 
 use super::{Mode, Side, TeamEntry, is_in};
 use crate::World;
@@ -32,6 +32,10 @@ impl Mode for Control {
 
     fn target(&self, world: &World) -> Option<f64> {
         Some(world.arena.mode_settings.target_seconds.unwrap_or(TARGET_SECONDS))
+    }
+
+    fn score_counts(&self) -> Criterion {
+        Criterion::SecondsHeld
     }
 
     fn team_entry(&self, world: &World, side: &Side) -> TeamEntry {

@@ -1,7 +1,7 @@
 //! `football`: a ball in a goal zone scores against the team that defends it, and everything goes
 //! back to where it began.
 
-use tickpit_protocol::{Incapacitation, ModeParams, ObjectKind, ticks};
+use tickpit_protocol::{Criterion, Incapacitation, ModeParams, ObjectKind, ticks};
 
 use super::{Mode, RespawnRule, Side, TeamEntry, is_in};
 use crate::{World, log::LogEvent, prop::PropId};
@@ -38,6 +38,10 @@ impl Mode for Football {
 
     fn target(&self, world: &World) -> Option<f64> {
         world.arena.mode_settings.target_score.map(f64::from)
+    }
+
+    fn score_counts(&self) -> Criterion {
+        Criterion::Goals
     }
 
     fn team_entry(&self, _: &World, side: &Side) -> TeamEntry {

@@ -2,7 +2,7 @@
 //! A unit that is due to respawn counts as up.
 
 use tickpit_geometry::round3;
-use tickpit_protocol::{EndReason, TICKS_PER_STEP};
+use tickpit_protocol::{Criterion, EndReason, TICKS_PER_STEP};
 
 use super::{Mode, RankKey, Side, TeamEntry};
 use crate::{World, unit::Unit};
@@ -46,6 +46,14 @@ impl Mode for LastStanding {
 
     fn side_score(&self, _: &Side, members_total: f64) -> f64 {
         members_total
+    }
+
+    fn score_counts(&self) -> Criterion {
+        Criterion::Eliminations
+    }
+
+    fn ranks_by(&self) -> Vec<Criterion> {
+        vec![Criterion::Survivors, Criterion::Eliminations, Criterion::Damage]
     }
 
     fn team_entry(&self, world: &World, side: &Side) -> TeamEntry {

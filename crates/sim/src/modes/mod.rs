@@ -17,7 +17,7 @@ pub(crate) use scoreboard::Tables;
 pub use scoreboard::Verdict;
 use serde::{Deserialize, Serialize};
 pub use tally::Tally;
-use tickpit_protocol::{EndReason, ModeName, ModeParams, Zone};
+use tickpit_protocol::{Criterion, EndReason, ModeName, ModeParams, Zone};
 
 use crate::{World, body::Body, unit::Unit};
 
@@ -58,6 +58,14 @@ pub(crate) trait Mode: Sync {
         let is_deserted = !world.players().any(Unit::is_in_the_game);
         (world.sides.iter().any(has_won).then_some(EndReason::Objective))
             .or(is_deserted.then_some(EndReason::Elimination))
+    }
+
+    /// What a score counts.
+    fn score_counts(&self) -> Criterion;
+
+    /// What the items of a rank key count.
+    fn ranks_by(&self) -> Vec<Criterion> {
+        vec![self.score_counts()]
     }
 
     fn rank_key(&self, side: &Side, _members: &[&Unit]) -> RankKey {

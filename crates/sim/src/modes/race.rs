@@ -1,5 +1,7 @@
 //! `race`: through the checkpoints in order. A team is as far along as its leader.
 
+use tickpit_protocol::{Criterion, seconds};
+
 use super::{Mode, RankKey, Side, TeamEntry, is_in};
 use crate::{World, log::LogEvent, unit::Unit};
 
@@ -43,9 +45,17 @@ impl Mode for Race {
         let leaders = members.iter().filter(|unit| unit.record.points == side.points);
         [
             side.points,
-            -(leaders.map(|unit| unit.record.last_point_tick).min().unwrap_or(0) as f64),
+            -seconds(leaders.map(|unit| unit.record.last_point_tick).min().unwrap_or(0)),
             0.0,
         ]
+    }
+
+    fn score_counts(&self) -> Criterion {
+        Criterion::Checkpoints
+    }
+
+    fn ranks_by(&self) -> Vec<Criterion> {
+        vec![Criterion::Checkpoints, Criterion::SecondsTaken]
     }
 
     fn team_entry(&self, world: &World, side: &Side) -> TeamEntry {

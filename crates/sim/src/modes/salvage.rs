@@ -1,7 +1,7 @@
 //! `salvage`: an object or an enemy's corpse that comes into a side's depot scores once, and is
 //! gone. A depot of no team scores for whoever brought the thing there.
 
-use tickpit_protocol::{ModeParams, Tether, TetherEndReason, Zone};
+use tickpit_protocol::{Criterion, ModeParams, Tether, TetherEndReason, Zone};
 
 use super::{Mode, Side, SideId, TeamEntry, is_in};
 use crate::{World, log::LogEvent, prop::Prop};
@@ -34,6 +34,10 @@ impl Mode for Salvage {
 
     fn target(&self, world: &World) -> Option<f64> {
         world.arena.mode_settings.target_score.map(f64::from)
+    }
+
+    fn score_counts(&self) -> Criterion {
+        Criterion::Deliveries
     }
 
     fn team_entry(&self, world: &World, side: &Side) -> TeamEntry {

@@ -1,6 +1,6 @@
 //! `sandbox`: nobody wins, players come and go, and only the time limit ends it.
 
-use tickpit_protocol::EndReason;
+use tickpit_protocol::{Criterion, EndReason};
 
 use super::{Mode, Side, TeamEntry};
 use crate::{World, unit::Unit};
@@ -22,6 +22,10 @@ impl Mode for Sandbox {
 
     fn side_score(&self, _: &Side, members_total: f64) -> f64 {
         members_total
+    }
+
+    fn score_counts(&self) -> Criterion {
+        Criterion::Eliminations
     }
 
     fn team_entry(&self, _: &World, _: &Side) -> TeamEntry {

@@ -5,7 +5,10 @@ use std::{cmp::Ordering, collections::BTreeMap, sync::Arc};
 use smallvec::SmallVec;
 use tickpit_arena::Needs;
 use tickpit_geometry::round3;
-use tickpit_protocol::{EndReason, ModeParams, ScenarioResult, Standing, Table, Zone, seconds};
+use tickpit_protocol::{
+    Criterion, EndReason, Margin, ModeParams, ScenarioResult, SideStanding, Standing, Table, Zone,
+    seconds,
+};
 
 use super::{RankKey, Side, TeamEntry};
 use crate::{World, unit::Unit, world::MatchPhase};
@@ -16,6 +19,9 @@ pub struct Verdict {
     /// The winning side's player ids. Empty for a draw.
     pub winners: Vec<Arc<str>>,
     pub ranking: Vec<Standing>,
+    pub score_counts: Criterion,
+    pub sides: Vec<SideStanding>,
+    pub decided_by: Option<Margin>,
     pub scenario: Option<ScenarioResult>,
 }
 
@@ -131,10 +137,13 @@ impl World {
                 .collect();
         sides.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(Ordering::Equal));
 
-        let mut ranking = Vec::new();
-        for (rank_key, _, members) in &sides {
+        let (mut ranking, mut side_standings) = (Vec::new(), Vec::new());
+        for (rank_key, side, members) in &sides {
             let rank = 1 + sides.iter().take_while(|other| other.0 != *rank_key).count() as u32;
             ranking.extend(members.iter().map(|unit| self.standing(unit, rank)));
+            let total = members.iter().fold(0.0, |total, unit| total + self.mode.score(unit));
+            let score = round3(self.mode.side_score(side, total));
+            side_standings.push(SideStanding { rank, side: side.name.clone(), score });
         }
         let winners = match (&scenario, &sides[..]) {
             (Some(scenario), _) => {
@@ -147,12 +156,29 @@ impl World {
             }
             _ => Vec::new(),
         };
+        let decided_by = match &sides[..] {
+            [first, second, ..] if scenario.is_none() && !winners.is_empty() => {
+                self.margin(first.0, second.0)
+            }
+            _ => None,
+        };
         Some(Verdict {
             reason,
             winners: winners.iter().map(|unit| unit.id.clone()).collect(),
             ranking,
+            score_counts: self.mode.score_counts(),
+            sides: side_standings,
+            decided_by,
             scenario,
         })
+    }
+
+    fn margin(&self, winner: RankKey, runner_up: RankKey) -> Option<Margin> {
+        let item = (0..winner.len()).find(|&item| winner[item] != runner_up[item])?;
+        // A key negates what it is better to have less of.
+        let [winner, runner_up] = [winner, runner_up].map(|key| round3(key[item].abs()));
+        let criterion = *self.mode.ranks_by().get(item)?;
+        Some(Margin { criterion, winner, runner_up, is_tie_break: item > 0 })
     }
 
     fn standing(&self, unit: &Unit, rank: u32) -> Standing {

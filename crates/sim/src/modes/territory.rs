@@ -1,6 +1,7 @@
 //! `territory`: a tile belongs to the side that last drove over it. Most tiles at the end wins.
 
 use tickpit_geometry::tile_at;
+use tickpit_protocol::Criterion;
 
 use super::{Mode, Side, TeamEntry};
 use crate::World;
@@ -38,6 +39,10 @@ impl Mode for Territory {
                 world.sides[world.units[owner].side].points += change;
             }
         }
+    }
+
+    fn score_counts(&self) -> Criterion {
+        Criterion::Tiles
     }
 
     fn team_entry(&self, _: &World, side: &Side) -> TeamEntry {

@@ -73,10 +73,14 @@ impl World {
                 from_id: signal.from_id.clone(),
                 message: signal.message.clone(),
                 overheard_by: eavesdroppers.iter().copied().map(id).collect(),
+                position: signal.position,
             },
-            LogEvent::WentDown { unit, reason, position } => {
-                MatchEvent::Down { player_id: id(unit), reason, position: Point::rounded(position) }
-            }
+            LogEvent::WentDown { unit, reason, position, ref attackers } => MatchEvent::Down {
+                player_id: id(unit),
+                reason,
+                position: Point::rounded(position),
+                attacker_ids: attackers.iter().copied().map(id).collect(),
+            },
             LogEvent::Respawned { unit } => MatchEvent::Respawned { player_id: id(unit) },
             LogEvent::Kicked { unit, ball } => {
                 MatchEvent::Kicked { player_id: id(unit), target_id: prop_id(ball) }

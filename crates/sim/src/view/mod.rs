@@ -24,4 +24,4 @@ pub use known_map::TileCursor;
 pub use news::Mail;
 pub(crate) use overview::Overview;
 pub use scene::{Flash, Gauges, Motion, ObjectState, ProjectileState, UnitState};
-pub(crate) use sight::{Scan, Sight, solid_tiles};
+pub(crate) use sight::{ClosedEyes, Scan, Sight, solid_tiles};

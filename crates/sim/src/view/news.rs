@@ -73,19 +73,19 @@ impl World {
                 let from_bearing_degrees = round_degrees(from_degrees);
                 let line = format!("Hit for {damage:.2} from bearing {from_bearing_degrees:.0}.");
                 tell(victim, Mail::Line(line));
-                if self.sees(attacker, position) {
+                if self.witnessed(attacker, position) {
                     let target_id = self.units[victim].id.clone();
                     let text = format!("Your shot hit {target_id}.");
                     tell(attacker, Mail::Notice(NoticeKind::ShotHit { target_id }.saying(text)));
                 }
-                let seen = self.sees_body(victim, BodyId::Unit(attacker));
-                let attacker_id = seen.then(|| self.units[attacker].id.clone());
+                let attacker_id = self.witnessed_attacker(victim, attacker);
                 let (damage, absorbed) = (round3(damage), round3(absorbed));
                 let hit = IncomingHit { tick, damage, absorbed, from_bearing_degrees, attacker_id };
                 tell(victim, Mail::Hit(hit));
             }
             LogEvent::Siphoned { victim, attacker, amount, absorbed, gained } => {
-                let attacker_id = self.recognise(victim, BodyId::Unit(attacker));
+                let attacker_id = (self.recognise(victim, BodyId::Unit(attacker)))
+                    .or_else(|| self.witnessed_attacker(victim, attacker));
                 let who = attacker_id.as_deref().unwrap_or("something unseen");
                 let text =
                     format!("Siphoned for {amount:.2} by {who}; the shield took {absorbed:.2}.");
@@ -149,13 +149,13 @@ impl World {
                 notify(unit, NoticeKind::CheckpointPassed { order }.saying(text));
             }
             LogEvent::Announced(ref notice) => notify_all(notice),
-            LogEvent::WentDown { unit, reason, position } => {
+            LogEvent::WentDown { unit, reason, position, .. } => {
                 let fallen = &self.units[unit];
                 let text = format!("You are down: {}.", why_down(reason));
                 notify(unit, NoticeKind::Down { reason }.saying(text));
                 let witnesses = players().filter(|&other| other != unit).filter(|&other| {
                     let ally = self.units[other].is_up() && self.units[other].is_ally_of(fallen);
-                    ally || self.sees(other, position)
+                    ally || self.witnessed(other, position)
                 });
                 let withdrew = reason == DownReason::Withdrew;
                 let fate = if withdrew { "withdrew" } else { "is down" };

@@ -146,10 +146,13 @@ impl Sight {
         found
     }
 
-    pub fn close(&mut self) {
-        self.eyes.clear();
+    pub fn close(&mut self) -> ClosedEyes {
+        ClosedEyes(std::mem::take(&mut self.eyes))
     }
 }
+
+#[derive(Clone)]
+pub(crate) struct ClosedEyes(SmallVec<[Eye; 2]>);
 
 impl World {
     pub(crate) fn resolved_sight_range(&self, unit: &Unit) -> f64 {
@@ -240,6 +243,22 @@ impl World {
 
     pub(super) fn sees(&self, observer: UnitId, point: DVec2) -> bool {
         self.units[observer].sight.sees(point, &self.solid)
+    }
+
+    /// Whether a unit can be told of what has just happened at a point. One that has just gone down
+    /// still saw its last step.
+    pub(super) fn witnessed(&self, observer: UnitId, point: DVec2) -> bool {
+        let closed = self.log.closed_eyes.iter().filter(|(unit, _)| *unit == observer);
+        self.sees(observer, point)
+            || closed.flat_map(|(_, eyes)| &eyes.0).any(|eye| eye.sees(point, &self.solid))
+    }
+
+    /// The id of a unit that has just harmed the victim, if the victim saw it.
+    pub(super) fn witnessed_attacker(&self, victim: UnitId, attacker: UnitId) -> Option<Arc<str>> {
+        let Unit { id, body, .. } = &self.units[attacker];
+        let was_there =
+            body.is_in_play() || self.log.closed_eyes.iter().any(|(unit, _)| *unit == attacker);
+        (was_there && self.witnessed(victim, body.position)).then(|| id.clone())
     }
 
     pub(crate) fn sees_body(&self, observer: UnitId, body: BodyId) -> bool {

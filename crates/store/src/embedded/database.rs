@@ -20,11 +20,12 @@ macro_rules! without_replay {
     };
 }
 
-const MIGRATIONS: [(&str, &str); 4] = [
+const MIGRATIONS: [(&str, &str); 5] = [
     ("arenas and matches", include_str!("../../migrations/0001_arenas_and_matches.sql")),
     ("newer rules", include_str!("../../migrations/0002_newer_rules.sql")),
     ("leagues", include_str!("../../migrations/0003_leagues.sql")),
     ("match labels", include_str!("../../migrations/0004_match_labels.sql")),
+    ("arena labels", include_str!("../../migrations/0005_arena_labels.sql")),
 ];
 
 /// Opens a database that a server may be using, and does not migrate it.

@@ -55,11 +55,12 @@ macro_rules! without_replay {
     };
 }
 
-const MIGRATIONS: [(&str, &str); 4] = [
+const MIGRATIONS: [(&str, &str); 5] = [
     ("cluster", include_str!("../../migrations/postgres/0001_cluster.sql")),
     ("newer rules", include_str!("../../migrations/postgres/0002_newer_rules.sql")),
     ("leagues", include_str!("../../migrations/0003_leagues.sql")),
     ("match labels", include_str!("../../migrations/postgres/0004_match_labels.sql")),
+    ("arena labels", include_str!("../../migrations/postgres/0005_arena_labels.sql")),
 ];
 
 pub struct Postgres {

@@ -583,6 +583,8 @@ export interface components {
       /** @description For editors: where this file's JSON Schema is. */
       $schema?: string;
       agentStats?: components["schemas"]["AgentStatsPatch"];
+      /** @description With false, the match waits in its lobby until the host starts it, even when full. Default: true. */
+      autoStart?: boolean;
       /** @description House bots, seated at the start after the players and beyond `maxPlayers`. */
       bots?: components["schemas"]["BotEntry"][];
       /** @description By a name that a spawn gives as its `class`, the stats that differ from the team's. */
@@ -745,13 +747,19 @@ export interface components {
     };
     ArenaSummary: {
       arenaId: string;
+      /** @description False if the match waits in its lobby until the host starts it. */
+      autoStart: boolean;
       clock: components["schemas"]["Clock"];
       /** @description Whether a seat takes a join code, or is reserved. */
       invitationOnly: boolean;
+      /** @description Whether a join would get a seat now, given the join code if there is one. */
+      joinable: boolean;
       /** @description Whether its matches are stored, each with a replay. */
       keep: boolean;
       /** Format: int32 */
       maxPlayers: number;
+      /** Format: int32 */
+      minPlayers: number;
       mode: components["schemas"]["ModeName"];
       name: string;
       players: components["schemas"]["PlayerSummary"][];
@@ -774,9 +782,21 @@ export interface components {
        */
       spectatorDelaySeconds: number;
       spectators: components["schemas"]["Spectators"];
+      /**
+       * Format: double
+       * @description While the lobby counts down, the real time until the match starts.
+       */
+      startsInSeconds?: number;
       state: components["schemas"]["State"];
       /** @description For the host only. */
       stateHash?: string;
+      /** @description When empty, a player may name any team or none. */
+      teams: string[];
+      /**
+       * Format: double
+       * @description While a lockstep turn with no time bank waits for a player, the real time until it times out.
+       */
+      turnEndsInSeconds?: number;
     };
     /** @description The arena as one unit knows it. */
     ArenaView: {
@@ -1170,6 +1190,21 @@ export interface components {
       /** @description Shown only here. It sees through fog: keep it from the players. */
       spectatorToken: string;
     };
+    /**
+     * @description A thing by which sides are scored or ranked.
+     * @enum {string}
+     */
+    Criterion:
+      | "eliminations"
+      | "survivors"
+      | "damage"
+      | "seconds-held"
+      | "tiles"
+      | "deliveries"
+      | "checkpoints"
+      | "seconds-taken"
+      | "goals"
+      | "captures";
     DebugCircle: {
       center: components["schemas"]["Place"];
       color?: string;
@@ -1956,6 +1991,8 @@ export interface components {
       /** @description The player's name: printable characters. */
       gaii: string;
       joinCode?: string;
+      /** @description If the arena has a player of this name, adds a number to it, as in `ada #2`, in place of a refusal. */
+      renameIfTaken?: boolean;
       /** @description Without one, the player joins the arena's smallest team, if it has teams. */
       team?: string;
     };
@@ -2199,6 +2236,16 @@ export interface components {
       /** Format: int32 */
       width: number;
     };
+    /** @description The first thing in which the winner was better than the second side, and how much each had of it. */
+    Margin: {
+      criterion: components["schemas"]["Criterion"];
+      /** @description Whether the two were level in what the mode ranks by first. */
+      isTieBreak: boolean;
+      /** Format: double */
+      runnerUp: number;
+      /** Format: double */
+      winner: number;
+    };
     /** @description Something that happened in a match, with no fog. */
     MatchEvent:
       | {
@@ -2280,10 +2327,13 @@ export interface components {
           fromId: string;
           message: string;
           overheardBy: string[];
+          position?: components["schemas"]["Point"];
           /** @enum {string} */
           type: "signal";
         }
       | {
+          /** @description The players who get the credit for the elimination. Absent if none does. */
+          attackerIds?: string[];
           playerId: string;
           position: components["schemas"]["Point"];
           reason: components["schemas"]["DownReason"];
@@ -2335,15 +2385,19 @@ export interface components {
     MatchResult: {
       /** @description Why the match was aborted, unless its host did it. */
       abortCause?: string;
+      decidedBy?: components["schemas"]["Margin"];
       mode: components["schemas"]["ModeName"];
       name: string;
       /** @description Every player, best first. */
       ranking: components["schemas"]["Standing"][];
       reason: components["schemas"]["EndReason"];
       scenario?: components["schemas"]["ScenarioResult"];
+      scoreCounts?: components["schemas"]["Criterion"];
       /** Format: int64 */
       seed: number;
       sessionId: string;
+      /** @description Every team, and every player with no team, best first. */
+      sides?: components["schemas"]["SideStanding"][];
       stateHash: string;
       /** Format: int64 */
       ticks: number;
@@ -2848,6 +2902,11 @@ export interface components {
        * @description The match starts when it has this many players. The others join with its `joinCode`. Default: 1.
        */
       players?: number;
+      /**
+       * @description If the lobby has a player of this name, adds a number to it, as in `ada #2`. Otherwise you get
+       *     a new lobby.
+       */
+      renameIfTaken?: boolean;
       team?: string;
       /** @description Without one, a duel against a house bot starts at once. */
       template?: string;
@@ -3337,6 +3396,18 @@ export interface components {
           /** @enum {string} */
           type: "onlook";
         };
+    /** @description A team's place in a result, or that of a player with no team. */
+    SideStanding: {
+      /** Format: int32 */
+      rank: number;
+      /**
+       * Format: double
+       * @description It need not be the sum of its players' scores: an own goal counts for no player.
+       */
+      score: number;
+      /** @description The team's name, else the player's id. */
+      side: string;
+    };
     /** @description A message to a team. */
     Signal: {
       /** @description The player that sent it, or `scenario`. */
@@ -3698,17 +3769,30 @@ export interface components {
       zones: components["schemas"]["Zone"][];
     };
     TemplateSummary: {
+      autoStart: boolean;
       clock: components["schemas"]["Clock"];
       description: string;
+      fillWithBots?: components["schemas"]["BotKind"];
+      /** @description Whether the template has a seed of its own. Otherwise each match draws one. */
+      fixedSeed: boolean;
+      /** @description Whether a seat takes a join code, or is reserved. */
+      invitationOnly: boolean;
+      /** Format: double */
+      lobbySeconds: number;
       /** Format: int32 */
       mapHeight: number;
       /** Format: int32 */
       mapWidth: number;
       /** Format: int32 */
       maxPlayers: number;
+      /** Format: int32 */
+      minPlayers: number;
       mode: components["schemas"]["ModeName"];
       name: string;
       scenario: boolean;
+      /** Format: double */
+      spectatorDelaySeconds: number;
+      spectators: components["schemas"]["Spectators"];
       teams: string[];
       /** Format: double */
       timeLimitSeconds: number;
