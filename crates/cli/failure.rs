@@ -66,3 +66,8 @@ impl From<io::Error> for Failure {
         }
     }
 }
+
+/// A flag's value that the code behind a route has refused.
+pub fn bad_flag(error: tickpit_protocol::Error) -> Failure {
+    Failure::input(error.message)
+}

@@ -9,15 +9,13 @@ use std::{
 use serde_json::json;
 use tickpit_contest::read_recording;
 use tickpit_feel::{
-    ANIMATOR_FIELDS, Look, LookFolder, MEASURES, Measure, Query, Stage, Summary, frame_to_watch,
+    ANIMATOR_FIELDS, Look, LookFolder, MEASURES, Measure, Query, Stage, Summary, tick_to_watch,
     unit_to_watch,
 };
-use tickpit_journal::{Entry, JournalError, Recording};
-use tickpit_protocol::{Error, MatchResult};
 use tickpit_text::{printable, quote, unknown};
 
 use crate::{
-    failure::{Failure, Outcome},
+    failure::{Failure, Outcome, bad_flag},
     looks::LooksFlag,
     table::{row, write_table},
 };
@@ -89,10 +87,6 @@ impl Threshold {
     }
 }
 
-fn bad_flag(error: Error) -> Failure {
-    Failure::input(error.message)
-}
-
 pub fn run(args: &Args) -> Outcome {
     let chosen = |name: &str| match name {
         "section" => args.section.clone(),
@@ -101,13 +95,15 @@ pub fn run(args: &Args) -> Outcome {
         _ => None,
     };
     let query = Query::parse(chosen, ANIMATOR_FIELDS).map_err(bad_flag)?;
-    let (own_look, result) = read_recording(&args.file, look_and_result)?;
+    let (own_look, result) = read_recording(&args.file, |mut recording| {
+        Ok((recording.header.arena()?.look, recording.read_result()?))
+    })?;
     let result = result.ok_or_else(|| {
         let file = args.file.display();
         Failure::input(format!("{file}: the match has not ended; ask its server's GET /feel"))
     })?;
     let look = find_look(args, own_look.as_ref())?;
-    let frame = frame_to_watch(&result, args.frame).map_err(bad_flag)?;
+    let frame = tick_to_watch(&result, "frame", args.frame).map_err(bad_flag)?;
     let unit = unit_to_watch(&result, args.unit.as_deref(), frame).map_err(bad_flag)?;
     let out = &mut io::stdout().lock();
     if args.frame.is_some() {
@@ -130,18 +126,6 @@ pub fn run(args: &Args) -> Outcome {
         write_summary(out, &summary)?;
     }
     judge(&summary, args.max.clone())
-}
-
-fn look_and_result(
-    mut recording: Recording<'_>,
-) -> Result<(String, Option<Box<MatchResult>>), JournalError> {
-    let (look, mut result) = (recording.header.arena()?.look, None);
-    while let Some(entry) = recording.next_entry()? {
-        if let Entry::End(found) = entry {
-            result = Some(found);
-        }
-    }
-    Ok((look, result))
 }
 
 /// A replay may come from anyone, so the look that it names is never taken for a path.

@@ -16,6 +16,7 @@ mod looks;
 mod mcp;
 mod programs;
 mod replay;
+mod replay_frame;
 mod rig;
 mod run;
 mod schema;

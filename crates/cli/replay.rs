@@ -16,6 +16,7 @@ use tickpit_text::printable;
 
 use crate::{
     failure::{Failure, Outcome},
+    replay_frame,
     run::{self, PlayFlags},
     table::{row, write_table},
     values, viewer,
@@ -33,6 +34,8 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Prints the frame that a unit had at a moment of a replay, as JSON.
+    Frame(replay_frame::Args),
     /// Simulates a replay again, and proves that its commands lead to its result.
     Verify {
         /// Replays, or journals from a server's data folder.
@@ -62,6 +65,7 @@ pub fn run(command: &Command, flags: &ArgMatches) -> Outcome {
             contents.result.iter_mut().for_each(|result| add_energy_use(result, file));
             Ok(if *json { contents.write_json() } else { contents.write_text() }?)
         }
+        Command::Frame(args) => replay_frame::run(args),
         Command::Verify { files } => verify(files),
         Command::Fork { file, at, seats, play } => {
             if let Some(part) =

@@ -10,6 +10,7 @@ use tickpit_server::{RESULTS_PATH, Shown, WebApp};
 
 use crate::{
     failure::{Failure, Outcome},
+    looks::LooksFlag,
     signals::StopRequests,
 };
 
@@ -47,6 +48,8 @@ pub struct Args {
     no_open: bool,
     #[command(flatten)]
     viewer: ViewerFlag,
+    #[command(flatten)]
+    looks: LooksFlag,
 }
 
 /// What to serve, and the path of its page.
@@ -72,6 +75,7 @@ fn open_file(file: &Path) -> Outcome<(Shown, &'static str)> {
 
 pub fn view(args: &Args) -> Outcome {
     let (web_app, (shown, page)) = (args.viewer.web_app()?, open_file(&args.file)?);
+    let (looks, _) = args.looks.looks()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     runtime.map_err(Failure::work)?.block_on(async {
         let mut stop_requests = StopRequests::listen().map_err(Failure::work)?;
@@ -90,7 +94,7 @@ pub fn view(args: &Args) -> Outcome {
         }
         tokio::select! {
             () = stop_requests.next() => Ok(()),
-            cause = tickpit_server::show(listener, web_app, shown) => {
+            cause = tickpit_server::show(listener, web_app, shown, looks) => {
                 Err(Failure::work(format!("cannot take a connection ({cause}); start it again")))
             }
         }

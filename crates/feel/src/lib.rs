@@ -28,4 +28,4 @@ pub use query::{ANIMATOR_FIELDS, ENTITY_FIELDS, Page, Query, SECTIONS};
 pub use stage::Stage;
 pub use summary::{MEASURES, Measure, Summary, Worst};
 pub use view::*;
-pub use watched::{frame_to_watch, unit_to_watch};
+pub use watched::{tick_to_watch, unit_to_watch};

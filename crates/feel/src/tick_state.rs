@@ -71,22 +71,17 @@ struct Collector {
 }
 
 impl<'a> TickStates<'a> {
-    pub fn new(recording: Recording<'a>, unit: &str) -> Result<Self, JournalError> {
-        let playback = Playback::new(&recording)?;
+    pub fn new(playback: Playback, recording: Recording<'a>, unit: &str) -> Self {
         let mut collector = Collector { unit: unit.into(), ..Collector::default() };
         collector.note(playback.world());
-        Ok(Self { recording, playback, collector })
-    }
-
-    pub fn world(&self) -> &World {
-        self.playback.world()
+        Self { recording, playback, collector }
     }
 
     /// The next state, unless it is after `last_tick` or the recording has no more for now.
     pub fn next(&mut self, last_tick: u64) -> Result<Option<TickState>, JournalError> {
         let collector = &mut self.collector;
         while collector.states.is_empty() {
-            let Some(entry) = self.recording.next_entry()? else { return Ok(None) };
+            let Some(entry) = self.recording.next_input()? else { return Ok(None) };
             collector.taken = (0, 0);
             // A step's last tick is collected below, after the mode has judged the step.
             let observer = |world: &World| {

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use tickpit_protocol::{Error, ErrorCode, MatchResult};
 use tickpit_text::unknown;
 
-/// By default, the last.
-pub fn frame_to_watch(result: &MatchResult, frame: Option<i64>) -> Result<u64, Error> {
+/// By default, the last. `field` is the parameter that gave it.
+pub fn tick_to_watch(result: &MatchResult, field: &str, tick: Option<i64>) -> Result<u64, Error> {
     let last = result.ticks;
-    let within = |frame: i64| {
+    let within = |tick: i64| {
         let outside =
-            || Error::invalid("frame", &format!("{frame} is not in the match; write 0 to {last}"));
-        u64::try_from(frame).ok().filter(|&frame| frame <= last).ok_or_else(outside)
+            || Error::invalid(field, &format!("{tick} is not in the match; write 0 to {last}"));
+        u64::try_from(tick).ok().filter(|&tick| tick <= last).ok_or_else(outside)
     };
-    frame.map_or(Ok(last), within)
+    tick.map_or(Ok(last), within)
 }
 
 /// The id of the player with this id or gaii. By default, that of the first who is up at `frame`.

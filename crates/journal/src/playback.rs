@@ -7,7 +7,7 @@ use std::{collections::VecDeque, sync::Arc};
 
 use serde_json::{Map, json};
 use tickpit_arena::{BotSpawn, MAX_UNITS};
-use tickpit_protocol::{EndReason, MatchResult};
+use tickpit_protocol::{EndReason, MatchResult, TICKS_PER_STEP};
 use tickpit_sim::{Execute, UnitId, World};
 
 use crate::{
@@ -30,18 +30,23 @@ pub struct Playback {
 
 impl Playback {
     pub fn new(recording: &Recording<'_>) -> Result<Self, JournalError> {
-        let (header, is_trusted) = (&recording.header, recording.is_trusted());
-        if !is_trusted {
+        let header = &recording.header;
+        if !recording.is_trusted() {
             limits::check_header(header)?;
         }
-        Ok(Self {
-            world: header.world(Arc::new(header.arena()?))?,
-            steps: 0,
+        Ok(Self::midway(header.world(Arc::new(header.arena()?))?, recording))
+    }
+
+    /// Goes on from the world that the recording's earlier entries have led to.
+    pub fn midway(world: World, recording: &Recording<'_>) -> Self {
+        Self {
+            steps: world.tick() / TICKS_PER_STEP,
+            world,
             bot_spawn: VecDeque::new(),
             ended_in_a_fault: false,
-            is_trusted,
-            unsupported: header.unsupported(),
-        })
+            is_trusted: recording.is_trusted(),
+            unsupported: recording.header.unsupported(),
+        }
     }
 
     pub fn world(&self) -> &World {

@@ -7,7 +7,7 @@ use std::{
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tickpit_protocol::input::lost_key;
+use tickpit_protocol::{MatchResult, input::lost_key};
 use tickpit_text::quote;
 
 use crate::{
@@ -26,6 +26,7 @@ pub struct Recording<'a> {
     source: Source<'a>,
     is_trusted: bool,
     refuses_unknown_keys: bool,
+    items_read: u64,
 }
 
 enum Source<'a> {
@@ -91,6 +92,7 @@ impl<'a> Recording<'a> {
                     source: Source::journal(tail, start + at as u64),
                     is_trusted: true,
                     refuses_unknown_keys: false,
+                    items_read: 0,
                 });
             }
             tail_bytes *= 4;
@@ -110,7 +112,7 @@ impl<'a> Recording<'a> {
             return Err(JournalError::NewerFormat(newer));
         }
         let header = serde_json::from_value(header).map_err(JournalError::unreadable)?;
-        Ok(Self { header, source, is_trusted: true, refuses_unknown_keys: false })
+        Ok(Self { header, source, is_trusted: true, refuses_unknown_keys: false, items_read: 0 })
     }
 
     /// Refuses what a later release wrote: its header now, and each of its entries as that is read.
@@ -123,7 +125,8 @@ impl<'a> Recording<'a> {
         self.header.unknown_part().map_or(Ok(()), refusal)
     }
 
-    pub(crate) fn is_trusted(&self) -> bool {
+    /// Whether this program wrote it, so that its entries need no checking.
+    pub fn is_trusted(&self) -> bool {
         self.is_trusted
     }
 
@@ -133,19 +136,54 @@ impl<'a> Recording<'a> {
 
     /// Returns `None` at the end. A journal's torn tail counts as its end.
     pub fn next_entry(&mut self) -> Result<Option<Entry>, JournalError> {
-        match self.source.next()? {
+        match self.next_item()? {
             Some(Item::Line(line)) => self.parse_entry(&line).map(Some),
             Some(Item::Snapshot(bytes)) => Ok(Some(Entry::Snapshot(bytes))),
             None => Ok(None),
         }
     }
 
-    /// The next entry that a replay has, and its line.
+    /// The next entry that a simulation needs.
+    pub fn next_input(&mut self) -> Result<Option<Entry>, JournalError> {
+        Ok(self.next_for_replay()?.map(|(entry, _)| entry))
+    }
+
+    /// Reads on to the result, which a match that has not ended lacks.
+    pub fn read_result(&mut self) -> Result<Option<MatchResult>, JournalError> {
+        while let Some(item) = self.next_item()? {
+            if let Item::Line(line) = item
+                && line.starts_with(br#"{"end":"#)
+                && let Entry::End(result) = self.parse_entry(&line)?
+            {
+                return Ok(Some(*result));
+            }
+        }
+        Ok(None)
+    }
+
+    /// How far it has been read, for [`Recording::skip_to`] in another reading of the same bytes.
+    pub fn position(&self) -> u64 {
+        self.items_read
+    }
+
+    /// It parses nothing on the way.
+    pub fn skip_to(&mut self, position: u64) -> Result<(), JournalError> {
+        while self.items_read < position && self.next_item()?.is_some() {}
+        Ok(())
+    }
+
+    fn next_item(&mut self) -> Result<Option<Item>, JournalError> {
+        self.items_read += 1;
+        self.source.next()
+    }
+
+    /// As [`Recording::next_input`], with the entry's line.
     pub(crate) fn next_for_replay(&mut self) -> Result<Option<(Entry, Vec<u8>)>, JournalError> {
-        while let Some(item) = self.source.next()? {
-            // These are half of a server's journal, and the step that runs a command has it again.
+        while let Some(item) = self.next_item()? {
+            // Queued commands are half of a server's journal, and views are most of a replay.
             if let Item::Line(line) = item
                 && !line.starts_with(br#"{"queue":"#)
+                && !line.starts_with(br#"{"view":"#)
             {
                 let entry = self.parse_entry(&line)?;
                 if !entry.is_for_recovery() && !matches!(entry, Entry::View(_)) {

@@ -388,6 +388,17 @@ pub struct FrameReply {
     pub frame: Frame,
 }
 
+/// A seat's frames in a finished match, in order.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FramePage {
+    /// The first has the baseline and, with `tiles=delta`, all known tiles.
+    pub frames: Vec<Frame>,
+    /// Send it as `tick` for the next page. Absent on the last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_tick: Option<u64>,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct WorldReply {
     pub world: WorldView,
@@ -404,6 +415,9 @@ pub struct FinishedMatch {
     /// Absent for a match whose journal could not be read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replay_url: Option<String>,
+    /// From `GET /api/matches/{sessionId}`: the players whose seats your token or key is for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub own_player_ids: Vec<Arc<str>>,
     pub result: MatchResult,
 }
 

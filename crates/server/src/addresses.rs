@@ -49,7 +49,7 @@ struct Rates {
 
 struct Usage {
     rates: Rates,
-    held: [AtomicUsize; 3],
+    held: [AtomicUsize; 4],
     spent: Mutex<Spent>,
     turns: Semaphore,
 }
@@ -67,6 +67,7 @@ pub(crate) enum Held {
     Arenas,
     Spectators,
     Downloads,
+    Reruns,
 }
 
 /// Whom a request counts against. The default is a caller with no limits: the host, or this machine.
@@ -155,6 +156,7 @@ impl Client {
             Held::Arenas => "arenas in play; finish or leave one",
             Held::Spectators => "spectators' streams; close one",
             Held::Downloads => "replays being prepared; wait for one",
+            Held::Reruns => "requests waiting for a finished match's frames; wait for one",
         };
         Err(ErrorCode::RateLimited.because(format!("one address may have {limit} {what}")))
     }

@@ -1,5 +1,6 @@
 //! The refusals that many parts of the server give.
 
+use tickpit_journal::JournalError;
 use tickpit_protocol::{Error, ErrorCode};
 pub(crate) use tickpit_store::{cannot_read, cannot_write};
 use tokio::task::JoinError;
@@ -16,4 +17,14 @@ pub(crate) fn moving() -> Error {
 
 pub(crate) fn fault_in_opening(_: JoinError) -> Error {
     ErrorCode::Internal.because("a fault in the server kept the arena from opening")
+}
+
+pub(crate) fn cannot_rerun(error: JournalError) -> Error {
+    match error {
+        JournalError::Io(cause) => {
+            ErrorCode::Unavailable.because(format!("the match cannot be read ({cause}); try again"))
+        }
+        error => ErrorCode::NotFound
+            .because(format!("this match cannot be simulated: its record {error}")),
+    }
 }

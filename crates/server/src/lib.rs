@@ -28,6 +28,7 @@ mod archive;
 mod http;
 mod socket;
 
+mod reruns;
 mod stages;
 
 mod runner;
@@ -39,6 +40,7 @@ mod cluster;
 mod league_host;
 
 mod config;
+mod replay_view;
 mod routes;
 
 mod server;
@@ -46,9 +48,8 @@ mod server;
 pub use arenas::DEMO_ARENA_ID;
 pub use cluster::Membership;
 pub use config::Config;
-pub use http::{
-    PublicUrl, RESULTS_PATH, Shown, Trust, WebApp, listen, raise_open_file_limit, show,
-};
+pub use http::{PublicUrl, Trust, WebApp, listen, raise_open_file_limit};
 pub use limits::Limits;
+pub use replay_view::{RESULTS_PATH, Shown, show};
 pub use server::Server;
 pub use templates::Reload;

@@ -19,6 +19,7 @@ use crate::{
     load::Load,
     metrics::Metrics,
     outages::Outages,
+    reruns::Reruns,
     routes::{self, App},
     runner::{ArenaHandle, RunnerContext},
     stages::{self, Stages},
@@ -193,6 +194,7 @@ async fn assemble(
         templates: templates.clone(),
     };
     let leagues = Leagues::new(store.clone(), Box::new(league_host.clone()), open_registration);
+    let stages = Arc::new(Stages::new(looks, limits.stages));
     Ok(App {
         accounts: Accounts::new(store.clone(), open_registration),
         leagues: Arc::new(leagues),
@@ -202,7 +204,8 @@ async fn assemble(
         replay_filter: Default::default(),
         load,
         connections: Arc::new(Connections::new(&limits, lifecycle.clone(), metrics.clone())),
-        stages: Arc::new(Stages::new(looks, limits.stages)),
+        reruns: Reruns::new(Arc::clone(&stages.looks)),
+        stages,
         previews: Default::default(),
         seating: Default::default(),
         openapi: Default::default(),

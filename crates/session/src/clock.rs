@@ -202,9 +202,14 @@ impl Session {
         }
     }
 
+    /// Whether the next step begins a turn.
+    pub(crate) fn takes_commands(&self) -> bool {
+        self.schedule.steps_left == 0 && !self.world.is_in_briefing()
+    }
+
     /// The step's inputs, if it begins a turn.
     pub(crate) fn open_step(&mut self) -> Vec<Execute> {
-        if self.schedule.steps_left > 0 || self.world.is_in_briefing() {
+        if !self.takes_commands() {
             return Vec::new();
         }
         let inputs = self.gather_inputs();

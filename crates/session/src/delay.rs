@@ -33,11 +33,8 @@ impl Delayed {
             _ => session.tick() <= tick,
         };
         while let Some(entry) = self.waiting.pop_front_if(|entry| is_due(&self.session, entry)) {
-            self.session.redo(&entry);
+            self.session.redo_without_bots(&entry);
             self.session.edition += 1;
-            if matches!(entry, Entry::Join(_)) {
-                self.session.dismiss_bots();
-            }
         }
     }
 }
@@ -63,11 +60,6 @@ impl Session {
             self.delayed =
                 Some(Box::new(Delayed { session, waiting: VecDeque::new(), may_be_shown }));
         }
-    }
-
-    /// The entries say what the bots did.
-    fn dismiss_bots(&mut self) {
-        self.seats.iter_mut().for_each(|seat| seat.play.bot = None);
     }
 
     pub(crate) fn follow_with_delay(&mut self) {

@@ -18,6 +18,7 @@ mod mail_log;
 mod mailbox;
 mod record;
 mod referee;
+mod rerun;
 mod resume;
 mod seat;
 mod session;
@@ -28,6 +29,7 @@ mod time_bank;
 
 pub use clock::STEP;
 pub use frames::{Channel, FrameRequest};
+pub use rerun::{Moment, OpenRecording, Rerun, RerunCursor};
 pub use resume::Resumed;
 pub use seat::{PlayerNumber, SeatInfo};
 pub use session::{Identity, Session};

@@ -131,7 +131,7 @@ impl Session {
         }
     }
 
-    fn from_header(header: &Header, arena: Arena) -> Result<Self, JournalError> {
+    pub(crate) fn from_header(header: &Header, arena: Arena) -> Result<Self, JournalError> {
         let world = header.world(Arc::new(arena))?;
         Ok(Self {
             generation: header.generation,
@@ -150,7 +150,7 @@ impl Session {
         }
     }
 
-    fn check_hash(&self, entry: &Entry, header: &Header) -> Result<(), JournalError> {
+    pub(crate) fn check_hash(&self, entry: &Entry, header: &Header) -> Result<(), JournalError> {
         let Entry::Hash { tick, state_hash } = entry else { return Ok(()) };
         let found = self.state_hash();
         if found == *state_hash {
@@ -173,6 +173,18 @@ impl Session {
         }
         // Each withdrawal has an entry of its own too.
         self.answer_and_list_withdrawals();
+    }
+
+    /// For a session that will never play on by itself: the entries say what the bots did.
+    pub(crate) fn redo_without_bots(&mut self, entry: &Entry) {
+        self.redo(entry);
+        if matches!(entry, Entry::Join(_)) {
+            self.dismiss_bots();
+        }
+    }
+
+    pub(crate) fn dismiss_bots(&mut self) {
+        self.seats.iter_mut().for_each(|seat| seat.play.bot = None);
     }
 
     /// Empties the mailboxes. The journal does not say which items were delivered, and none may come twice.

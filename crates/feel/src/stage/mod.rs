@@ -20,7 +20,8 @@ pub(crate) use entity::{EntityKey, Label};
 pub(crate) use events::EVENTS;
 pub(crate) use readings::Readings;
 use scene::Scene;
-use tickpit_journal::{JournalError, Recording};
+use tickpit_journal::{JournalError, Playback, Recording};
+use tickpit_sim::World;
 
 use crate::{
     EntityView, FeelView, Look, Page, Query, StageCursor, StageStep, Summary,
@@ -41,11 +42,22 @@ impl<'a> Stage<'a> {
         look: Arc<Look>,
         unit: &str,
     ) -> Result<Self, JournalError> {
-        let session_id = Arc::clone(&recording.header.session_id);
-        let states = TickStates::new(recording, unit)?;
-        let scene = Scene::new(look, session_id, unit, states.world().map().clone());
+        Ok(Self::playing(Playback::new(&recording)?, recording, look, unit))
+    }
+
+    /// A stage that begins in the middle of its match, with the `rest` of the recording. It knows
+    /// nothing of what came before, so its numbers are not those of a stage that has played it all.
+    pub fn midway(world: World, rest: Recording<'a>, look: Arc<Look>, unit: &str) -> Self {
+        Self::playing(Playback::midway(world, &rest), rest, look, unit)
+    }
+
+    fn playing(playback: Playback, recording: Recording<'a>, look: Arc<Look>, unit: &str) -> Self {
+        let (session_id, world) = (Arc::clone(&recording.header.session_id), playback.world());
+        let mut scene = Scene::new(look, session_id, unit, world.map().clone());
+        scene.now.tick = world.tick();
         let scene = Rc::new(RefCell::new(scene));
-        Ok(Self { states, behaviors: Behaviors::new(&scene), scene })
+        let states = TickStates::new(playback, recording, unit);
+        Self { states, behaviors: Behaviors::new(&scene), scene }
     }
 
     /// The tick that the stage has reached.

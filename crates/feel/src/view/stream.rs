@@ -14,6 +14,17 @@ pub enum StageMessage {
     Stage { stage: Box<StageStep> },
 }
 
+/// Steps of a finished match's stage, one for each 3 ticks.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StagePage {
+    /// The first has the `setup` and the `map`.
+    pub steps: Vec<StageStep>,
+    /// Send it as `tick` for the next page. Absent on the last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_tick: Option<u64>,
+}
+
 /// What one reader has been sent.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct StageCursor {

@@ -23,11 +23,16 @@ pub(crate) fn open(
     session_id: &str,
 ) -> Result<Recording<'static>, JournalError> {
     match store.read_journal(session_id) {
-        Err(StoreError::Missing) => {
-            Recording::open_own_replay(store.read_replay(session_id).map_err(io::Error::from)?.0)
-        }
+        Err(StoreError::Missing) => open_replay(store, session_id),
         journal => Recording::open_journal(journal.map_err(io::Error::from)?),
     }
+}
+
+pub(crate) fn open_replay(
+    store: &dyn Store,
+    session_id: &str,
+) -> Result<Recording<'static>, JournalError> {
+    Recording::open_own_replay(store.read_replay(session_id).map_err(io::Error::from)?.0)
 }
 
 pub(crate) async fn delete_old_matches(store: Arc<dyn Store>, keep: Duration) {

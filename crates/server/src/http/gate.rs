@@ -222,7 +222,7 @@ fn is_local(name: &str) -> bool {
 }
 
 /// As [`check_host`], for a server that has no other names.
-pub(super) async fn local_names_only(request: Request, next: Next) -> Response {
+pub(crate) async fn local_names_only(request: Request, next: Next) -> Response {
     let host = request.headers().get(header::HOST).map(HeaderValue::as_bytes);
     if Authority::try_from(host.unwrap_or_default()).is_ok_and(|it| is_local(&bare_name(&it))) {
         return next.run(request).await;

@@ -1,6 +1,6 @@
 //! Serving the web app's files. A server does, and so does `tickpit replay view`.
 
-use std::{io, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 use axum::{
     Router,
@@ -10,15 +10,10 @@ use axum::{
     routing::get,
 };
 use bytes::Bytes;
-use futures_util::future::BoxFuture;
-use hyper::server::conn::http1;
-use hyper_util::rt::TokioIo;
 use tickpit_protocol::ErrorCode;
 use tickpit_text::quote;
-use tokio::net::TcpListener;
-use tower_service::Service;
 
-use super::{Contents, Refused, file_reply, gate, results_folder};
+use super::{Contents, Refused, file_reply};
 
 const PAGE: &str = "index.html";
 
@@ -97,39 +92,4 @@ impl WebApp {
 pub(crate) fn wants_a_page(method: &Method, headers: &HeaderMap) -> bool {
     let accepted = headers.get(header::ACCEPT).and_then(|value| value.to_str().ok());
     method == Method::GET && accepted.is_some_and(|it| it.contains("text/html"))
-}
-
-pub enum Shown {
-    /// It is served as `/replay`.
-    Replay(Vec<u8>),
-    /// A tournament's folder.
-    Results(PathBuf),
-}
-
-/// Serves the app and what it is to show, to this machine's browsers. It ends only in an error.
-pub fn show(listener: TcpListener, app: WebApp, shown: Shown) -> BoxFuture<'static, io::Error> {
-    Box::pin(async move {
-        let page = Arc::new(app.clone());
-        let shown = match shown {
-            Shown::Replay(replay) => {
-                let replay = Bytes::from(replay);
-                Router::new().route("/replay", get(async move || replay.clone()))
-            }
-            Shown::Results(folder) => results_folder::routes(folder),
-        };
-        let router: Router = app
-            .routes("")
-            .route("/", get(async move |request: HeaderMap| page.page(&request, "").await))
-            .merge(shown)
-            .layer(axum::middleware::from_fn(gate::local_names_only));
-        loop {
-            let socket = match listener.accept().await {
-                Ok((socket, _)) => TokioIo::new(socket),
-                Err(cause) => return cause,
-            };
-            let router = router.clone();
-            let service = hyper::service::service_fn(move |request| router.clone().call(request));
-            tokio::spawn(http1::Builder::new().serve_connection(socket, service));
-        }
-    })
 }

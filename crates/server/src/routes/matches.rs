@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use axum::{Extension, extract::State};
 use tickpit_journal::{Header, JournalError};
 use tickpit_protocol::{Error, ErrorCode, FinishedMatch, MapReply, MatchPage, Reply};
+use tickpit_session::PlayerNumber;
 use tickpit_store::{MatchQuery, PrivateAccess, ReplayState, StoreError, StoredMatch};
 use tickpit_text::quote;
 use tokio::task::spawn_blocking;
@@ -83,6 +84,15 @@ pub(super) async fn find(
     }
 }
 
+/// The ids of those of the seats that played in the match.
+pub(super) fn players_in(
+    found: &StoredMatch,
+    seats: &BTreeSet<u32>,
+) -> impl Iterator<Item = Arc<str>> {
+    let ids = seats.iter().map(|&number| PlayerNumber(number).player_id());
+    ids.filter(|id| found.result.ranking.iter().any(|standing| standing.player_id == *id))
+}
+
 /// How many matches a page is to have.
 pub(super) fn limit_in(query: &Query) -> Result<u32, Error> {
     Ok(query.number_within("limit", 1..=MAX_LIMIT)?.unwrap_or(DEFAULT_LIMIT) as u32)
@@ -133,6 +143,7 @@ fn shown(stored: StoredMatch, address: &Address) -> FinishedMatch {
     FinishedMatch {
         replay_url: (stored.replay != ReplayState::Impossible)
             .then(|| format!("{}/api/matches/{session_id}/replay", address.url)),
+        own_player_ids: Vec::new(),
         session_id,
         arena_id: stored.arena_id,
         ended_at_ms: stored.ended_at_ms,
@@ -198,7 +209,9 @@ pub async fn show(
     address: Address,
     Segments(id): Segments<String>,
 ) -> Answer {
-    reply::ok(shown(find(&app, &caller, &id).await?.0, &address))
+    let (found, seats) = find(&app, &caller, &id).await?;
+    let own_player_ids = players_in(&found, &seats).collect();
+    reply::ok(FinishedMatch { own_player_ids, ..shown(found, &address) })
 }
 
 /// The map on which a finished match began.

@@ -15,6 +15,7 @@ mod play;
 mod players;
 mod previews;
 mod replay;
+mod reruns;
 mod service;
 mod spectate;
 mod stream;

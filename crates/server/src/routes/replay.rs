@@ -73,11 +73,7 @@ pub async fn replay(
     client: Client,
     Segments(id): Segments<String>,
 ) -> Answer {
-    let unfinished =
-        |_| ErrorCode::Unavailable.because("the replay is still being made; try again");
-    let (found, seats) =
-        timeout(TIMEOUT, find_when_made(&app, &caller, &id)).await.map_err(unfinished)??;
-    matches::check_secrets(&app, &caller, &found).await?;
+    let (found, seats) = find_replay(&app, &caller, &id).await?;
     let id = &found.result.session_id;
     let is_whole = caller.is_host() || drawers(&app, &client, id).await?.is_subset(&seats);
     let body =
@@ -89,6 +85,20 @@ pub async fn replay(
         (header::CACHE_CONTROL, "private".into()),
     ];
     Ok((headers, body).into_response())
+}
+
+/// As [`matches::find`], for a match whose replay is there and is the caller's to read.
+pub(super) async fn find_replay(
+    app: &App,
+    caller: &Caller,
+    id: &str,
+) -> Result<(StoredMatch, BTreeSet<u32>), Error> {
+    let unfinished =
+        |_| ErrorCode::Unavailable.because("the replay is still being made; try again");
+    let (found, seats) =
+        timeout(TIMEOUT, find_when_made(app, caller, id)).await.map_err(unfinished)??;
+    matches::check_secrets(app, caller, &found).await?;
+    Ok((found, seats))
 }
 
 async fn find_when_made(

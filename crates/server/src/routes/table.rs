@@ -12,7 +12,7 @@ use super::{
     access::Access,
     accounts, arena_list, arenas,
     dispatch::{Policy, ServedBy},
-    feel, leagues, matches, play, players, replay, service, spectate, unreadable, watch,
+    feel, leagues, matches, play, players, replay, reruns, service, spectate, unreadable, watch,
 };
 
 pub(super) struct Route {
@@ -82,6 +82,9 @@ pub(super) fn routes() -> Vec<Route> {
         route!(matches::show, ByToken, AnyNode),
         route!(matches::map, ByToken, AnyNode),
         route!(replay::replay, ByToken, AnyNode).in_group("matches"),
+        route!(reruns::frame, ByToken, AnyNode).in_group("matches"),
+        route!(reruns::frames, ByToken, AnyNode).in_group("matches"),
+        route!(reruns::stage, ByToken, AnyNode).in_group("matches"),
         route!(matches::remove, Host, AnyNode),
         route!(accounts::create, Joiner, AnyNode),
         route!(accounts::list, Host, AnyNode),

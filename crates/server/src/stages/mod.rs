@@ -2,21 +2,22 @@
 //! see and hear it, for `/feel` and the viewer. Each has a thread of its own and plays only when asked,
 //! so no match waits for a stage.
 
+mod look_files;
 mod source;
 
 use std::{cell::Cell, rc::Rc, sync::Arc, time::Duration};
 
+pub(crate) use look_files::look_file;
 use parking_lot::{Mutex, MutexGuard};
 pub(crate) use source::Source;
 use tickpit_feel::{Looks, Stage};
-use tickpit_journal::JournalError;
 use tickpit_protocol::{Error, ErrorCode};
 use tokio::{
     sync::{mpsc, oneshot},
     time::{Instant, sleep},
 };
 
-use crate::background;
+use crate::{background, errors::cannot_rerun};
 
 /// A stage that nobody has asked for so long is dropped.
 const IDLE: Duration = Duration::from_secs(120);
@@ -214,26 +215,26 @@ fn run(
 ) -> Result<(), Error> {
     *waiting = jobs.blocking_recv();
     let length = Rc::new(Cell::new(source.length()));
-    let open = || source.open(&key.session_id, Rc::clone(&length)).map_err(cannot_stage);
+    let open = || source.open(&key.session_id, Rc::clone(&length)).map_err(cannot_rerun);
     let recording = open()?;
     let name = match key.look {
         Some(name) => name,
-        None => recording.header.arena().map_err(cannot_stage)?.look,
+        None => recording.header.arena().map_err(cannot_rerun)?.look,
     };
     let mut look = looks.get(&name)?;
-    let mut stage = Stage::new(recording, Arc::clone(&look), &key.unit).map_err(cannot_stage)?;
+    let mut stage = Stage::new(recording, Arc::clone(&look), &key.unit).map_err(cannot_rerun)?;
     while let Some(job) = waiting {
         length.set(length.get().max(job.length));
         // A changed look plays the match from its start, as it would for a new watcher.
         let latest = looks.get(&name)?;
         if !Arc::ptr_eq(&look, &latest) {
             look = latest;
-            stage = Stage::new(open()?, Arc::clone(&look), &key.unit).map_err(cannot_stage)?;
+            stage = Stage::new(open()?, Arc::clone(&look), &key.unit).map_err(cannot_rerun)?;
         }
         let last = if let PlayTo::Frame(frame) = job.play_to { frame } else { u64::MAX };
         loop {
             let goal = last.min(stage.frame() + SLICE_TICKS);
-            stage.advance_to(goal).map_err(cannot_stage)?;
+            stage.advance_to(goal).map_err(cannot_rerun)?;
             if stage.frame() < goal || goal == last {
                 break;
             }
@@ -248,17 +249,6 @@ fn run(
         *waiting = jobs.blocking_recv();
     }
     Ok(())
-}
-
-fn cannot_stage(error: JournalError) -> Error {
-    match error {
-        JournalError::Io(cause) => {
-            ErrorCode::Unavailable.because(format!("the match cannot be read ({cause}); try again"))
-        }
-        error => {
-            ErrorCode::NotFound.because(format!("this match can have no stage: its record {error}"))
-        }
-    }
 }
 
 pub(crate) async fn drop_idle_stages(stages: Arc<Stages>) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tickpit_feel::{frame_to_watch, unit_to_watch};
+use tickpit_feel::{tick_to_watch, unit_to_watch};
 use tickpit_protocol::{Error, ErrorCode, MatchResult};
 use tickpit_store::ReplayState;
 
@@ -115,7 +115,7 @@ fn of_finished(
     frame: Option<i64>,
     look: Option<String>,
 ) -> Result<StageRequest, Error> {
-    let frame = frame_to_watch(result, frame)?;
+    let frame = tick_to_watch(result, "frame", frame)?;
     let key = StageKey {
         session_id: Arc::clone(&result.session_id),
         unit: unit_to_watch(result, unit, frame)?,

@@ -10,22 +10,19 @@ use axum::{
     extract::State,
     http::{HeaderMap, HeaderName, StatusCode},
 };
-use bytes::Bytes;
 use choice::CHOOSERS;
 use serde_json::Value;
 use tickpit_feel::{
-    ANIMATOR_FIELDS, ENTITY_FIELDS, EntityView, FeelView, Look, Page, Query as Selection, Stage,
+    ANIMATOR_FIELDS, ENTITY_FIELDS, EntityView, FeelView, Page, Query as Selection, Stage,
 };
-use tickpit_protocol::ErrorCode;
-use tickpit_text::quote;
-use tokio::{task::spawn_blocking, time::timeout};
+use tokio::time::timeout;
 
 use super::App;
 use crate::{
     auth::Caller,
-    http::{Answer, Contents, Query, Segments, file_reply, reply},
+    http::{Answer, Query, Segments, reply},
     json::to_json,
-    stages::catching_up,
+    stages::{catching_up, look_file},
 };
 
 const TOTAL: HeaderName = HeaderName::from_static("x-argus-total");
@@ -137,22 +134,5 @@ pub async fn asset(
     Segments((name, path)): Segments<(String, String)>,
     request: HeaderMap,
 ) -> Answer {
-    let fault =
-        |_| ErrorCode::Internal.because("a fault in the server kept the look from being made");
-    let look = spawn_blocking(move || app.stages.looks.get(&name)).await.map_err(fault)??;
-    if look.asset(&path).is_none() {
-        let message = format!("the look has no file {}; its look.toml names them", quote(&path));
-        return Err(ErrorCode::NotFound.because(message).into());
-    }
-    let contents = Contents::Lasting(Bytes::from_owner(Asset(look, path.clone())));
-    Ok(file_reply(&request, &path, contents, "no-cache").await)
-}
-
-/// Lends a reply its look's bytes, so that a slow reader holds no copy.
-struct Asset(Arc<Look>, String);
-
-impl AsRef<[u8]> for Asset {
-    fn as_ref(&self) -> &[u8] {
-        self.0.asset(&self.1).unwrap_or_default()
-    }
+    look_file(Arc::clone(&app.stages.looks), name, path, &request).await
 }

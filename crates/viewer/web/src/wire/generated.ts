@@ -1869,6 +1869,8 @@ export interface components {
        * @description Milliseconds since 1970 began, in UTC.
        */
       endedAtMs: number;
+      /** @description From `GET /api/matches/{sessionId}`: the players whose seats your token or key is for. */
+      ownPlayerIds?: string[];
       /** @description Absent for a match whose journal could not be read. */
       replayUrl?: string;
       result: components["schemas"]["MatchResult"];
@@ -1912,6 +1914,16 @@ export interface components {
       playerId: string;
       /** @description Where the match stands. */
       state: components["schemas"]["State"];
+    };
+    /** @description A seat's frames in a finished match, in order. */
+    FramePage: {
+      /** @description The first has the baseline and, with `tiles=delta`, all known tiles. */
+      frames: components["schemas"]["Frame"][];
+      /**
+       * Format: int64
+       * @description Send it as `tick` for the next page. Absent on the last.
+       */
+      nextTick?: number;
     };
     FrameReply: {
       frame: components["schemas"]["Frame"];
@@ -3542,6 +3554,16 @@ export interface components {
     StageModel: {
       /** @description The file's index of each node that an entity's `joints` poses. */
       nodes: number[];
+    };
+    /** @description Steps of a finished match's stage, one for each 3 ticks. */
+    StagePage: {
+      /**
+       * Format: int64
+       * @description Send it as `tick` for the next page. Absent on the last.
+       */
+      nextTick?: number;
+      /** @description The first has the `setup` and the `map`. */
+      steps: components["schemas"]["StageStep"][];
     };
     StageResult: {
       name: string;

@@ -1,6 +1,9 @@
 //! A tournament's folder under `tickpit replay view`: its page, with links that open the viewer.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use axum::{
     Router,
@@ -12,7 +15,12 @@ use axum::{
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use tickpit_protocol::ErrorCode;
 
-use super::{Refused, wants_a_page};
+use super::rerun;
+use crate::{
+    http::{Query, Refused, wants_a_page},
+    reruns::{Part, Reruns},
+};
+use xxhash_rust::xxh3::xxh3_128;
 
 /// Where the folder's page is served.
 pub const RESULTS_PATH: &str = "/results/";
@@ -20,13 +28,26 @@ pub const RESULTS_PATH: &str = "/results/";
 /// The folder may be a stranger's, so its page runs no script.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 
-pub(super) fn routes(folder: PathBuf) -> Router {
+pub(super) fn routes(folder: PathBuf, reruns: Arc<Reruns>) -> Router {
     let router = Router::new().route(RESULTS_PATH, get(file)).route("/results/{*path}", get(file));
-    router.with_state(Arc::new(folder))
+    router.with_state((Arc::new(folder), reruns))
 }
 
-async fn file(State(folder): State<Arc<PathBuf>>, uri: Uri, headers: HeaderMap) -> Response {
+async fn file(
+    State((folder, reruns)): State<(Arc<PathBuf>, Arc<Reruns>)>,
+    uri: Uri,
+    query: Query,
+    headers: HeaderMap,
+) -> Response {
     let path = percent_decode_str(&uri.path()[RESULTS_PATH.len()..]).decode_utf8_lossy();
+    for (name, part) in Part::NAMED {
+        if let Some(stem) = path.strip_suffix(&format!(".replay/{name}")) {
+            let Some(replay) = read(&folder, &format!("{stem}.replay")) else { return not_found() };
+            // A tournament may play a match again, under the same name.
+            let key = xxh3_128(&replay).to_string();
+            return rerun(&reruns, &key, replay.into(), part, &query).await.into_response();
+        }
+    }
     // `tournament.json` is left out, since it gives away the seeds of rounds to come.
     let (path, media_type) = match path.rsplit_once('.').map(|(_, kind)| kind) {
         _ if path.is_empty() || path == "index.html" => ("index.html", "text/html; charset=utf-8"),
@@ -38,9 +59,7 @@ async fn file(State(folder): State<Arc<PathBuf>>, uri: Uri, headers: HeaderMap) 
         Some("log" | "csv") => (&*path, "text/plain; charset=utf-8"),
         _ => return not_found(),
     };
-    let is_inside = |file: &PathBuf| folder.canonicalize().is_ok_and(|it| file.starts_with(it));
-    let file = folder.join(path).canonicalize().ok().filter(|it| is_inside(it) && it.is_file());
-    let Some(contents) = file.and_then(|file| std::fs::read(file).ok()) else { return not_found() };
+    let Some(contents) = read(&folder, path) else { return not_found() };
     let headers = [
         (header::CONTENT_TYPE, media_type),
         (header::CACHE_CONTROL, "no-store"),
@@ -48,6 +67,12 @@ async fn file(State(folder): State<Arc<PathBuf>>, uri: Uri, headers: HeaderMap) 
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
     (headers, contents).into_response()
+}
+
+fn read(folder: &Path, path: &str) -> Option<Vec<u8>> {
+    let is_inside = |file: &PathBuf| folder.canonicalize().is_ok_and(|it| file.starts_with(it));
+    let file = folder.join(path).canonicalize().ok().filter(|it| is_inside(it) && it.is_file());
+    std::fs::read(file?).ok()
 }
 
 fn not_found() -> Response {
