@@ -18,7 +18,8 @@ use super::{Contents, Refused, file_reply};
 const PAGE: &str = "index.html";
 
 /// Names and signals are the players' own, so the page may run no script but ours and call nobody else.
-const POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; \
+/// A replay's checksum is worked out in WebAssembly.
+const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' blob: data:; \
     connect-src 'self' blob: data:; worker-src 'self' blob:; style-src 'self' 'unsafe-inline'; \
     frame-ancestors 'none'";
 

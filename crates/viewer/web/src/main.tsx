@@ -13,6 +13,7 @@ import "./styles/panels.css";
 import "./styles/reference.css";
 import "./styles/standings.css";
 import "./styles/screen.css";
+import "./styles/timeline.css";
 
 const root = document.getElementById("app");
 if (root) render(<App />, root);

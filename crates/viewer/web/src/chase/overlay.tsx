@@ -4,7 +4,7 @@ import { FeelPanel, type FeelSource } from "./feel-panel";
 import type { AudioPlayer } from "./audio";
 
 interface OverlayProps {
-  source: FeelSource;
+  source: FeelSource | undefined;
   audio: AudioPlayer;
   notice: string | undefined;
 }
@@ -18,7 +18,7 @@ export function Overlay({ source, audio, notice }: OverlayProps) {
   };
   return (
     <>
-      <FeelPanel source={source} />
+      {source && <FeelPanel source={source} />}
       <button type="button" class="chase-sound" aria-pressed={isAudible} onClick={toggleSound}>
         <svg viewBox="0 0 24 24" aria-hidden="true">
           <path d="M3 9v6h4l5 4V5L7 9Z" />

@@ -17,3 +17,19 @@ export type Preset = Schemas["Preset"];
 export function assetUrl(setup: Setup, file: string): string {
   return setup.assetsUrl + file.split("/").map(encodeURIComponent).join("/");
 }
+
+/** What a feed tells the chase view. */
+export interface StageSink {
+  take(step: Step): void;
+  /** No step is coming for now. The notice, if any, says why. */
+  stall(notice?: string): void;
+  onLoss(isLost: boolean): void;
+}
+
+/** Where the steps come from: a live arena, or a replay. */
+export interface StageFeed {
+  /** Returns what closes it. */
+  open(sink: StageSink): () => void;
+  /** Whose `/feel` describes these steps. A replay's are not those of any. */
+  live?: { arenaId: string; unit: string };
+}

@@ -1,6 +1,6 @@
 // A unit's commands with their results, the newest first, under its debug text.
 import { useState } from "preact/hooks";
-import type { LoggedCommand } from "../scene/command-log";
+import { hasFailed, type LoggedCommand } from "../scene/command-log";
 import type { Action, Debug } from "../wire/command";
 import type { Point } from "../wire/world";
 import { Section } from "./match-layout";
@@ -34,10 +34,16 @@ function argumentsOf(action: Action): string {
     .join(", ");
 }
 
-function Command({ command }: { command: LoggedCommand }) {
+interface CommandProps {
+  command: LoggedCommand;
+  onSeek: ((tick: number) => void) | undefined;
+}
+
+function Command({ command, onSeek }: CommandProps) {
+  const time = <time>{tickTime(command.tick, 2)}</time>;
   return (
     <li title={`Command ${command.commandId}, tick ${command.tick}`}>
-      <time>{tickTime(command.tick, 2)}</time>
+      {onSeek ? <button onClick={() => onSeek(command.tick)}>{time}</button> : time}
       <div>
         {command.actions.map((action) => {
           const result = command.results.find(({ type }) => type === action.type);
@@ -59,10 +65,28 @@ function Command({ command }: { command: LoggedCommand }) {
   );
 }
 
-export function CommandList({ log, debug }: { log: LoggedCommand[]; debug?: Debug | undefined }) {
+/** A unit's failed commands in a whole match, which a replay knows in advance. */
+export interface Failures {
+  count: number;
+  /** The first so many. */
+  first(count: number): LoggedCommand[];
+  onSeek: (tick: number) => void;
+}
+
+interface Props {
+  log: LoggedCommand[];
+  debug?: Debug | undefined;
+  failures?: Failures;
+}
+
+export function CommandList({ log, debug, failures }: Props) {
   const [onlyFailures, setOnlyFailures] = useState(false);
-  const hasFailed = ({ results }: LoggedCommand) => results.some(({ outcome }) => outcome !== "ok");
-  const shown = (onlyFailures ? log.filter(hasFailed) : log).slice(-SHOWN_COMMANDS).reverse();
+  const [mostFailures, setMostFailures] = useState(SHOWN_COMMANDS);
+  const ofMatch = onlyFailures ? failures : undefined;
+  const listed = onlyFailures ? log.filter(hasFailed) : log;
+  const most = onlyFailures ? mostFailures : SHOWN_COMMANDS;
+  const shown = ofMatch?.first(most) ?? listed.slice(-most).reverse();
+  const count = onlyFailures ? (ofMatch?.count ?? listed.length) : 0;
   const filter = (
     <button
       class="small"
@@ -80,10 +104,17 @@ export function CommandList({ log, debug }: { log: LoggedCommand[]; debug?: Debu
         </pre>
       )}
       <ol class="commands" tabIndex={0} aria-label="Latest commands">
-        {shown.length === 0 && <li class="muted">{onlyFailures ? "None lately." : "None yet."}</li>}
+        {shown.length === 0 && (
+          <li class="muted">{ofMatch ? "None in this match." : "None yet."}</li>
+        )}
         {shown.map((command) => (
-          <Command key={command.commandId} command={command} />
+          <Command key={command.commandId} command={command} onSeek={ofMatch?.onSeek} />
         ))}
+        {count > most && (
+          <li class="muted">
+            <button onClick={() => setMostFailures(2 * most)}>More of the {count}</button>
+          </li>
+        )}
       </ol>
     </Section>
   );

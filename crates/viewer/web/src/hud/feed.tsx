@@ -1,27 +1,11 @@
 // The match's latest events in words, the newest first.
 import type { ComponentChildren } from "preact";
-import { Chatter } from "../scene/chatter";
 import type { Scene } from "../scene/scene";
-import type { MatchEvent } from "../wire/event";
 import { Name } from "./emblem";
 import { Section } from "./match-layout";
+import { isHighlight, type News } from "./news";
 import type { Entrant } from "./standings";
 import { rounded, spaced, tickTime } from "./wording";
-
-export const FEED_LENGTH = 40;
-
-const QUIET_SECONDS = 15;
-
-/** Failed actions and every signal are in the command log, and would drown all else here. */
-export function newsIn(events: MatchEvent[]): MatchEvent[] {
-  const chatter = new Chatter(QUIET_SECONDS);
-  return events.filter((event) => event.type !== "action-failed" && chatter.isNews(event));
-}
-
-export function extendFeed(feed: MatchEvent[], events: MatchEvent[]): MatchEvent[] {
-  const news = events.length > 0 ? newsIn([...feed, ...events]) : feed;
-  return news.at(-1) === feed.at(-1) ? feed : news.slice(-FEED_LENGTH);
-}
 
 const DOWNFALLS: Record<string, string | undefined> = {
   shot: "is shot down",
@@ -34,12 +18,12 @@ const DOWNFALLS: Record<string, string | undefined> = {
   withdrew: "withdraws",
 };
 
-function tell(event: MatchEvent, who: (id: string) => ComponentChildren): ComponentChildren[] {
+function tell(event: News, who: (id: string) => ComponentChildren): ComponentChildren[] {
   switch (event.type) {
     case "started":
       return ["The match starts"];
     case "ended":
-      return [`The match ends: ${spaced(event.reason)}`];
+      return [event.reason === "aborted" ? "The match is aborted" : "The match ends"];
     case "hit": {
       const attacker = event.attackerId ? who(event.attackerId) : "Someone unseen";
       const shielded = event.absorbed > 0 ? ` (${Math.round(event.absorbed)} shielded)` : "";
@@ -50,6 +34,8 @@ function tell(event: MatchEvent, who: (id: string) => ComponentChildren): Compon
         ` for ${Math.round(event.damage)}${shielded}`,
       ];
     }
+    case "shot-hit":
+      return [who(event.playerId), " hits ", who(event.targetId)];
     case "siphoned":
       return [who(event.playerId), ` siphons ${rounded(event.gained)} from `, who(event.targetId)];
     case "overheated":
@@ -66,8 +52,14 @@ function tell(event: MatchEvent, who: (id: string) => ComponentChildren): Compon
       const note = event.overheardBy.length > 0 && " (intercepted)";
       return [who(event.fromId), " signals ", <q key="message">{event.message}</q>, note];
     }
-    case "down":
-      return [who(event.playerId), ` ${DOWNFALLS[event.reason] ?? "is down"}`];
+    case "down": {
+      const { reason, attackerIds = [] } = event;
+      const isDirect = !reason || reason === "shot" || reason === "siphoned";
+      const lead = isDirect ? " by " : ", with the credit to ";
+      const downfall = DOWNFALLS[reason ?? ""] ?? (attackerIds[0] ? "is brought down" : "is down");
+      const attackers = attackerIds.flatMap((id, index) => [index ? " and " : lead, who(id)]);
+      return [who(event.playerId), ` ${downfall}`, ...attackers];
+    }
     case "respawned":
       return [who(event.playerId), " is back"];
     case "kicked":
@@ -86,16 +78,16 @@ function tell(event: MatchEvent, who: (id: string) => ComponentChildren): Compon
 }
 
 /** A stable key keeps a line from being announced or animated again as others push it down. */
-const keys = new WeakMap<MatchEvent, number>();
+const keys = new WeakMap<News, number>();
 let keysGiven = 0;
 
-function keyOf(event: MatchEvent): number | undefined {
+function keyOf(event: News): number | undefined {
   if (!keys.has(event)) keys.set(event, keysGiven++);
   return keys.get(event);
 }
 
 interface Props {
-  events: MatchEvent[];
+  events: News[];
   scene: Scene;
   entrants: Entrant[];
 }
@@ -108,17 +100,23 @@ export function Feed({ events, scene, entrants }: Props) {
       <Name sideStyle={scene.sides.sideStyle(entrant?.team ?? id)} text={entrant?.gaii ?? id} />
     );
   };
+  const lines = (news: News[]) =>
+    news.toReversed().map((event) => (
+      <li key={keyOf(event)} data-type={event.type}>
+        <time>{tickTime(event.tick)}</time>
+        <span>{tell(event, who)}</span>
+      </li>
+    ));
+  const highlights = events.filter(isHighlight);
   return (
     <Section title="Events">
       {events.length === 0 && <p class="muted">Nothing yet.</p>}
-      <ol class="feed">
-        {events.toReversed().map((event) => (
-          <li key={keyOf(event)} data-type={event.type}>
-            <time>{tickTime(event.tick)}</time>
-            <span>{tell(event, who)}</span>
-          </li>
-        ))}
-      </ol>
+      {highlights.length > 0 && (
+        <ol class="feed highlights" tabIndex={0} aria-label="Eliminations and goals">
+          {lines(highlights)}
+        </ol>
+      )}
+      <ol class="feed">{lines(events.filter((event) => !isHighlight(event)))}</ol>
     </Section>
   );
 }

@@ -1,22 +1,25 @@
 // How the match ended, over the board.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import type { Scene } from "../scene/scene";
 import { NEUTRAL, Sides } from "../scene/sides";
 import { IconButton } from "../shell/icon";
 import type { MatchResult } from "../wire/api";
-import { Name } from "./emblem";
+import { Ranking } from "./ranking";
 import { ending, headline, rounded } from "./wording";
 
 interface Props {
   result: MatchResult;
-  sides?: Sides | undefined;
+  /** The match's last. It has the sides' scores, which an earlier release's result lacks. */
+  scene: Scene | undefined;
   /** What can be done next. */
   children?: ComponentChildren;
 }
 
-export function ResultCard({ result, sides = Sides.among(result.ranking), children }: Props) {
+export function ResultCard({ result, scene, children }: Props) {
   const [isDismissed, setDismissed] = useState(false);
   if (isDismissed) return null;
+  const sides = scene?.sides ?? Sides.among(result.ranking);
   const winner = result.ranking.find(({ playerId }) => result.winners.includes(playerId));
   const { color } = winner ? sides.sideStyle(winner.team ?? winner.playerId) : NEUTRAL;
   return (
@@ -30,30 +33,7 @@ export function ResultCard({ result, sides = Sides.among(result.ranking), childr
             <span class="muted">{stage.reason ?? `${rounded(stage.seconds)} s`}</span>
           </p>
         ))}
-        <table>
-          <thead>
-            <tr>
-              <th>#</th>
-              <th>Player</th>
-              <th>Score</th>
-              <th title="Eliminations">Elim.</th>
-              <th>Damage</th>
-            </tr>
-          </thead>
-          <tbody>
-            {result.ranking.map(({ playerId, team, gaii, rank, ...figures }) => (
-              <tr key={playerId}>
-                <td>{rank}</td>
-                <td>
-                  <Name sideStyle={sides.sideStyle(team ?? playerId)} text={gaii} />
-                </td>
-                <td>{rounded(figures.score)}</td>
-                <td>{figures.eliminations}</td>
-                <td>{Math.round(figures.damageDealt)}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Ranking {...{ result, sides }} sideScores={scene?.params.sideScores} />
       </div>
       <div class="buttons">{children}</div>
       <IconButton icon="close" label="Hide the result" onClick={() => setDismissed(true)} />

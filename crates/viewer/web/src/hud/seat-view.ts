@@ -5,9 +5,8 @@ import type { Scene } from "../scene/scene";
 import { Timeline } from "../scene/timeline";
 import type { MatchResult } from "../wire/api";
 import type { Execute } from "../wire/command";
-import type { MatchEvent } from "../wire/event";
 import { resultsIn, type Baseline, type Frame } from "../wire/frame";
-import { extendFeed } from "./feed";
+import { extendFeed, newsInNotices, type News } from "./news";
 
 export interface SeatSnapshot {
   frame?: Frame;
@@ -15,7 +14,7 @@ export interface SeatSnapshot {
   scene?: Scene | undefined;
   result?: MatchResult | undefined;
   log: LoggedCommand[];
-  feed: MatchEvent[];
+  feed: News[];
 }
 
 export const NO_FRAME_YET: SeatSnapshot = { log: [], feed: [] };
@@ -41,7 +40,7 @@ export class SeatView {
       result,
       baseline: this.memory.baseline,
       log: extendLog(log, commands, resultsIn(frame)),
-      feed: extendFeed(feed, events),
+      feed: extendFeed(feed, [...events, ...newsInNotices(frame)]),
     };
   }
 

@@ -29,12 +29,30 @@ export function headline({ scenario, reason, winners, ranking }: MatchResult): s
   return winner.team && winners.length > 1 ? `Team ${winner.team} wins` : `${winner.gaii} wins`;
 }
 
-const ENDINGS: Record<string, string | undefined> = {
-  elimination: "By elimination, after",
-  objective: "By the objective, after",
-  "time-limit": "At the time limit of",
-};
+function howItEnded({ reason, mode, winners, ranking }: MatchResult): string {
+  if (reason === "objective") return "By the objective, after";
+  if (reason === "time-limit") return "At the time limit of";
+  if (reason !== "elimination") return "After";
+  // The other modes end early only when nobody is left, and the score still decides.
+  if (mode !== "last-standing" || winners.length === 0) return "With every unit down, after";
+  const losers = ranking.filter(({ playerId }) => !winners.includes(playerId));
+  if (losers.every(({ forfeit }) => forfeit)) return "By forfeit, after";
+  const haveLeft = losers.every(({ downReason }) => downReason === "withdrew");
+  return haveLeft ? "By withdrawal, after" : "By elimination, after";
+}
 
-export function ending({ reason, ticks }: MatchResult): string {
-  return `${ENDINGS[reason] ?? "After"} ${tickTime(ticks)}`;
+function margin({ decidedBy, reason }: MatchResult): string | undefined {
+  if (!decidedBy || (reason === "elimination" && decidedBy.criterion === "survivors")) return;
+  const { criterion, winner, runnerUp, isTieBreak } = decidedBy;
+  // Rounding must not make a win look like a tie.
+  const shown = rounded(winner) === rounded(runnerUp) ? String : rounded;
+  const figures = `${shown(winner)} to ${shown(runnerUp)}`;
+  const what = spaced(criterion);
+  return isTieBreak ? `tie broken by ${what}, ${figures}` : `${figures} on ${what}`;
+}
+
+/** How and when it ended, and what decided it. */
+export function ending(result: MatchResult): string {
+  const when = `${howItEnded(result)} ${tickTime(result.ticks)}`;
+  return [when, margin(result)].filter(Boolean).join(" · ");
 }

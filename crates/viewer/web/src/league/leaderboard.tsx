@@ -64,9 +64,9 @@ export function Leaderboard({ shown, from }: { shown: Shown; from: number }) {
       )}
       <p class="footnote">
         A bar is the rating’s 95% interval. Where two bars overlap much, the order is not certain. A{" "}
-        <b>provisional</b> player has had too few matches against different opponents. It ranks
-        last at first, and then by the low end of its bar. A <b>house bot</b> is an anchor: it is
-        always there to play, and is rated like anyone else. Losses include forfeits.
+        <b>provisional</b> player has had too few matches against different opponents. It ranks last
+        at first, and then by the low end of its bar. A <b>house bot</b> is an anchor: it is always
+        there to play, and is rated like anyone else. Losses include forfeits.
       </p>
     </section>
   );

@@ -1,4 +1,5 @@
 // Requests to the server's HTTP routes.
+import type { Schemas } from "../wire/schemas";
 import { urlOf } from "./root";
 
 /** The server answered, and said no. Any other error means that it could not be reached. */
@@ -6,9 +7,22 @@ export class Refusal extends Error {
   constructor(
     message: string,
     readonly status: number,
+    readonly code?: Schemas["ErrorCode"],
   ) {
     super(message);
   }
+}
+
+/** Whether the server, or a proxy before it, is away for now. */
+export function isOutage(error: unknown): boolean {
+  return !(error instanceof Refusal) || (error.status > 501 && error.code !== "server-full");
+}
+
+/** A refusal's message, as a sentence. */
+export function sentenceOf(error: unknown): string {
+  return messageOf(error)
+    .replace(/^./, (first) => first.toUpperCase())
+    .replace(/\.?$/, ".");
 }
 
 export interface RequestOptions {
@@ -20,14 +34,21 @@ export interface RequestOptions {
 
 export async function request(path: string, options: RequestOptions = {}): Promise<Response> {
   const { method = "GET", body, token, signal } = options;
+  // No token has such a character, and a header could not carry it.
+  if (token && /[^ -~]/.test(token)) {
+    const why =
+      "This token has a character that no token has, so it may be cut short. Copy it again.";
+    throw new Refusal(why, 401, "unauthorized");
+  }
   const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
   const sent = { method, headers, signal, body: body === undefined ? null : JSON.stringify(body) };
   const reply = await fetch(urlOf(path), sent).catch(() => {
     throw new Error("The server cannot be reached.");
   });
   if (reply.ok) return reply;
-  const refusal = (await reply.json().catch(() => ({}))) as { error?: { message: string } };
-  throw new Refusal(refusal.error?.message ?? `The server answered ${reply.status}.`, reply.status);
+  const { error } = (await reply.json().catch(() => ({}))) as Partial<Schemas["Refusal"]>;
+  const message = error?.message ?? `The server answered ${reply.status}.`;
+  throw new Refusal(message, reply.status, error?.code);
 }
 
 /** The `data` of a route's reply. */

@@ -4,8 +4,6 @@ import { call, Refusal } from "./api";
 
 /** Undefined for a token that the server does not know. */
 export async function identify(token: string): Promise<Identity | undefined> {
-  // Anything else cannot even go in a header.
-  if (!/^[ -~]+$/.test(token)) return undefined;
   try {
     return await call<Identity>("/api/whoami", { token });
   } catch (error) {

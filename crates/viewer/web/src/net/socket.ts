@@ -1,4 +1,5 @@
 // A WebSocket of JSON messages that connects again by itself.
+import { isOutage, request, sentenceOf, type Refusal } from "./api";
 import { urlOf } from "./root";
 
 const FIRST_RETRY_MS = 250;
@@ -13,8 +14,11 @@ export type FinalClose = "taken-over" | "gone";
 
 export interface SocketHandlers<Message> {
   onMessage(message: Message): void;
-  /** Called when the socket opens, and each time that it is lost or cannot be opened. */
-  onConnection(isConnected: boolean): void;
+  /**
+   * Called when the socket opens, and each time that it is lost or cannot be opened. `refusal` says
+   * why, if the server is there and said no.
+   */
+  onConnection(isConnected: boolean, refusal?: string): void;
   /** Called when the server has closed the socket for good. */
   onFinalClose?(reason: FinalClose): void;
   /** What to add to the query of each try after the first. */
@@ -25,6 +29,17 @@ export interface Socket {
   /** False if the socket is down, and the message was not sent. */
   send(message: unknown): boolean;
   close(): void;
+}
+
+/** A browser is not told why a socket was refused, but a plain request is refused for the same reason. */
+async function refusalOf(pathAndQuery: string): Promise<string | undefined> {
+  try {
+    await request(pathAndQuery, { signal: AbortSignal.timeout(SILENCE_MS) });
+    return undefined;
+  } catch (error) {
+    // With nothing else against it, the route only says that it is a WebSocket.
+    return isOutage(error) || (error as Refusal).status === 400 ? undefined : sentenceOf(error);
+  }
 }
 
 /** Opens `path` on the page's own server. A query value that is undefined is left out. */
@@ -45,6 +60,7 @@ export function openSocket<Message>(
   let retry: ReturnType<typeof setTimeout> | undefined;
   let retryMs = FIRST_RETRY_MS;
   let hasHeard = false;
+  let isClosed = false;
 
   function abandon() {
     const last = socket;
@@ -54,10 +70,11 @@ export function openSocket<Message>(
     else last.close();
   }
 
-  function tryAgain() {
+  function tryAgain(refusal?: string) {
+    if (isClosed) return;
     retry = setTimeout(reconnect, retryMs);
     retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
-    handlers.onConnection(false);
+    handlers.onConnection(false, refusal);
   }
 
   function reconnect() {
@@ -69,7 +86,11 @@ export function openSocket<Message>(
 
   function connect() {
     socket = new WebSocket(url);
-    socket.onopen = () => handlers.onConnection(true);
+    let hasOpened = false;
+    socket.onopen = () => {
+      hasOpened = true;
+      handlers.onConnection(true);
+    };
     socket.onmessage = (event: MessageEvent<string>) => {
       hasHeard = true;
       retryMs = FIRST_RETRY_MS;
@@ -77,7 +98,8 @@ export function openSocket<Message>(
     };
     socket.onclose = (event) => {
       const reason = FINAL_CLOSES[event.code];
-      if (!reason) tryAgain();
+      if (!hasOpened) void refusalOf(path + url.search).then(tryAgain);
+      else if (!reason) tryAgain();
       else if (handlers.onFinalClose) handlers.onFinalClose(reason);
       else handlers.onConnection(false);
     };
@@ -105,6 +127,7 @@ export function openSocket<Message>(
       return isOpen;
     },
     close() {
+      isClosed = true;
       clearTimeout(retry);
       clearInterval(watchdog);
       abandon();

@@ -2,14 +2,11 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import { openSocket, type FinalClose, type Socket } from "./socket";
 
-export type Link = "connecting" | "open" | "lost" | FinalClose;
+export type Link = "connecting" | "open" | "lost" | "refused" | FinalClose;
 
 interface Handlers<Message> {
   onMessage: (message: Message) => void;
-  /**
-   * Called at each loss and failed try. A browser is not told why a socket was refused, so this is
-   * the time to ask over HTTP whether the arena is still there.
-   */
+  /** Called at each loss and failed try, which is the time to ask whether the arena is still there. */
   onLoss?: () => void;
   /** What to add to the query of each try after the first. */
   retryQuery?: () => Record<string, string>;
@@ -21,6 +18,7 @@ export function useStream<Message>(
   handlers: Handlers<Message>,
 ) {
   const [link, setLink] = useState<Link>("connecting");
+  const [refusal, setRefusal] = useState<string>();
   const socket = useRef<Socket | undefined>(undefined);
   const latest = useRef({ query, handlers });
   latest.current = { query, handlers };
@@ -29,8 +27,9 @@ export function useStream<Message>(
   useEffect(() => {
     const opened = openSocket<Message>(path, latest.current.query, {
       onMessage: (message) => latest.current.handlers.onMessage(message),
-      onConnection(isConnected) {
-        setLink(isConnected ? "open" : "lost");
+      onConnection(isConnected, why) {
+        setLink(isConnected ? "open" : why ? "refused" : "lost");
+        setRefusal(why);
         if (!isConnected) latest.current.handlers.onLoss?.();
       },
       onFinalClose: setLink,
@@ -41,5 +40,5 @@ export function useStream<Message>(
   }, [path, queryKey]);
 
   const send = useCallback((message: unknown) => socket.current?.send(message) ?? false, []);
-  return { link, send };
+  return { link, refusal, send };
 }

@@ -16,9 +16,9 @@ export interface Position {
 
 export class Playback implements SceneSource {
   onChange: ((position: Position) => void) | undefined;
-  private tick = 0;
+  tick = 0;
+  isPlaying = true;
   private speed = 1;
-  private isPlaying = true;
   /** The events up to this tick have been shown, or skipped. */
   private shownTick = 0;
 

@@ -9,8 +9,8 @@ import { countUpTo, ViewTrack } from "./view-track";
 
 const FORMAT_VERSION = 1;
 
-/** How far back a unit's commands are looked for, in steps that ran any command. */
-const SEARCHED_STEPS = 100;
+/** Enough for the list of commands, and for a drawing that lasts two seconds. */
+const LATEST_COMMANDS = 48;
 
 interface Header {
   formatVersion: number;
@@ -34,7 +34,10 @@ interface Step {
 
 export class Recording {
   private readonly failures = new Map<string, ActionResult>();
-  private parsed = new Map<Step, StepCommand[]>();
+  /** By player, the ticks of the steps in which a command failed. */
+  private readonly failureTicks = new Map<string, number[]>();
+  /** For one player: the steps with a command of theirs, and those that have been read. */
+  private picked = { playerId: "", steps: [] as Step[], read: new Map<Step, LoggedCommand>() };
 
   constructor(
     readonly result: MatchResult,
@@ -44,22 +47,38 @@ export class Recording {
   ) {
     for (const event of track.events) {
       if (event.type !== "action-failed") continue;
-      const { playerId, commandId, action, outcome } = event;
+      const { playerId, commandId, action, outcome, tick } = event;
       this.failures.set(`${playerId} ${commandId} ${action}`, { commandId, type: action, outcome });
+      const ticks = this.failureTicks.get(playerId) ?? [];
+      if (ticks.at(-1) !== tick) ticks.push(tick);
+      this.failureTicks.set(playerId, ticks);
     }
   }
 
+  failureTicksOf(playerId: string): number[] {
+    return this.failureTicks.get(playerId) ?? [];
+  }
+
   /** The unit's latest commands up to that tick, oldest first. */
-  commandsOf(playerId: string, tick: number): LoggedCommand[] {
+  commandsOf(playerId: string, tick: number, most = LATEST_COMMANDS): LoggedCommand[] {
     const unit = this.joinedIds.indexOf(playerId);
-    const count = countUpTo(this.steps, tick, (step) => step.tick);
-    const steps = this.steps.slice(Math.max(0, count - SEARCHED_STEPS), count);
-    const parse = (step: Step) => (JSON.parse(step.line) as { step: StepCommand[] }).step;
-    this.parsed = new Map(steps.map((step) => [step, this.parsed.get(step) ?? parse(step)]));
-    return [...this.parsed].flatMap(([step, commands]) => {
+    if (playerId !== this.picked.playerId) {
+      // In a string the quotes would be escaped, so no signal or drawing can pass for this.
+      const own = new RegExp(`"unit":${unit}[,}]`);
+      const steps = this.steps.filter(({ line }) => own.test(line));
+      this.picked = { playerId, steps, read: new Map() };
+    }
+    const { steps, read } = this.picked;
+    const count = countUpTo(steps, tick, (step) => step.tick);
+    return steps.slice(Math.max(0, count - most), count).flatMap((step) => {
+      const known = read.get(step);
+      if (known) return known;
+      const commands = (JSON.parse(step.line) as { step: StepCommand[] }).step;
       const command = commands.find((each) => each.unit === unit);
       if (!command) return [];
-      return { ...command, tick: step.tick, results: this.resultsOf(playerId, command) };
+      const logged = { ...command, tick: step.tick, results: this.resultsOf(playerId, command) };
+      read.set(step, logged);
+      return logged;
     });
   }
 

@@ -1,5 +1,6 @@
 // Unpacks a replay file into its lines, within bounds, without freezing the page.
 import { Decompress } from "fzstd";
+import { xxhash3 } from "hash-wasm";
 
 const MIB = 2 ** 20;
 
@@ -12,6 +13,7 @@ export const MAX_FILE_BYTES = 256 * MIB;
 
 const FIRST_FRAME = "P*M\x18\x08\0\0\0TICKPITR";
 const LAST_FRAME_MAGIC = 0x184d2a5f;
+const CHECKSUM_BYTES = 8;
 const SLICE_BYTES = 32 * 1024;
 const BUSY_MS = 40;
 
@@ -38,6 +40,13 @@ function packedPart(file: Uint8Array): Uint8Array {
   throw new BadReplay("This replay is cut short: its end is missing.");
 }
 
+/** The file ends in the XXH3 of all that comes before, with its lowest byte first. */
+async function hasRightChecksum(file: Uint8Array): Promise<boolean> {
+  const end = file.length - CHECKSUM_BYTES;
+  const stored = new DataView(file.buffer, file.byteOffset).getBigUint64(end, true);
+  return BigInt(`0x${await xxhash3(file.subarray(0, end))}`) === stored;
+}
+
 /** The decoder sets aside whatever window the header asks for. The format allows 8 MiB. */
 function hasModestWindow(packed: Uint8Array): boolean {
   const [, , , , flags = 0, window = 0] = packed;
@@ -52,6 +61,9 @@ export async function unpack(
   signal: AbortSignal,
 ): Promise<void> {
   const packed = packedPart(file);
+  if (!(await hasRightChecksum(file))) {
+    throw new BadReplay("This replay is damaged: its checksum is wrong. Get another copy.");
+  }
   if (!hasModestWindow(packed)) throw new BadReplay(DAMAGED);
   const text = new TextDecoder("utf-8", { fatal: true });
   const inflated = "This file unpacks to far more than a true replay of its size could.";

@@ -8,6 +8,9 @@ import { withSideScores, type RecordedParams } from "./side-scores";
 /** The file has a whole state only each minute. Keeping more makes scrubbing quick. */
 const CHECKPOINT_VIEWS = 60;
 
+/** More would not show on a timeline as wide as a screen. */
+const MOST_SAMPLES = 800;
+
 type Json = Record<string, unknown>;
 
 interface View {
@@ -27,6 +30,11 @@ interface TrackState {
   drones: Record<string, wire.Drone>;
   objects: Record<string, wire.ArenaObject>;
   zones: Record<string, wire.Zone>;
+}
+
+export interface Sample {
+  tick: number;
+  units: Partial<TrackState["units"]> | undefined;
 }
 
 const isObject = (value: unknown): value is Json =>
@@ -67,6 +75,9 @@ export class ViewTrack {
   readonly events: MatchEvent[] = [];
   /** Lines stay text until they are played, which takes a fraction of the memory. */
   private readonly views: { tick: number; line: string; stats: wire.AgentStats }[] = [];
+  /** The units as they were at every `sampledViews`-th view. */
+  private samples: Sample[] = [];
+  private sampledViews = 1;
   private readonly checkpoints: Json[] = [];
   private readonly claims: { index: number; tile: string; owner: string }[] = [];
   private cursor = { index: -1, state: {} as Json };
@@ -89,9 +100,23 @@ export class ViewTrack {
     const index = this.views.push({ tick, line, stats }) - 1;
     this.cursor = { index, state: apply(this.cursor.state) };
     if (index % CHECKPOINT_VIEWS === 0) this.checkpoints.push(this.cursor.state);
+    if (index % this.sampledViews === 0) this.sample(tick);
     for (const [tile, owner] of Object.entries(ownedTiles))
       this.claims.push({ index, tile, owner });
     for (const event of view.events ?? []) this.events.push({ ...event, tick } as MatchEvent);
+  }
+
+  /** The units at even spaces through the match, and at its end. */
+  get history(): Sample[] {
+    const { units } = this.state(this.views.length - 1) as unknown as TrackState;
+    return [...this.samples, { tick: this.lastTick, units }];
+  }
+
+  private sample(tick: number): void {
+    this.samples.push({ tick, units: this.cursor.state.units as Sample["units"] });
+    if (this.samples.length <= MOST_SAMPLES) return;
+    this.samples = this.samples.filter((_, index) => index % 2 === 0);
+    this.sampledViews *= 2;
   }
 
   /** The last scene at or before the tick, and the one after it. */

@@ -2,12 +2,17 @@
 import type { ActionResult, Debug, Execute } from "../wire/command";
 import { TICKS_PER_SECOND } from "../wire/world";
 
-export const KEPT_COMMANDS = 200;
+const KEPT_COMMANDS = 200;
+/** A busy bot sends those in ten seconds, so its failures are kept for longer. */
+const KEPT_FAILURES = 200;
 const DEBUG_TICKS = 2 * TICKS_PER_SECOND;
 
 export interface LoggedCommand extends Execute {
   results: ActionResult[];
 }
+
+export const hasFailed = ({ results }: LoggedCommand) =>
+  results.some(({ outcome }) => outcome !== "ok");
 
 /** The log, oldest first, after more commands and results. Either of a pair may come first. */
 export function extendLog(
@@ -17,10 +22,13 @@ export function extendLog(
 ): LoggedCommand[] {
   if (commands.length === 0 && results.length === 0) return log;
   const added = commands.map((command) => ({ ...command, results: [] }));
-  return [...log, ...added].slice(-KEPT_COMMANDS).map((command) => {
+  const all = [...log, ...added];
+  const earlier = all.slice(0, -KEPT_COMMANDS).filter(hasFailed).slice(-KEPT_FAILURES);
+  const latest = all.slice(-KEPT_COMMANDS).map((command) => {
     const own = results.filter((result) => result.commandId === command.commandId);
     return own.length > 0 ? { ...command, results: [...command.results, ...own] } : command;
   });
+  return [...earlier, ...latest];
 }
 
 /** The newest `debug` lasts while its command is the latest, and otherwise for two seconds. */

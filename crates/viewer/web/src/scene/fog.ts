@@ -21,8 +21,14 @@ export class FogMemory {
       this.owners.clear();
       this.ownedTiles = new Map();
     }
+    this.learnTiles(this.grid, frame.observation);
+    return this.sceneOf(frame, scanHeading);
+  }
+
+  /** A frame's scene, on the map as it is remembered now. */
+  sceneOf(frame: Frame, scanHeading?: number): Scene | undefined {
+    if (!this.baseline || !this.grid) return undefined;
     const seen = frame.observation;
-    this.learnTiles(this.grid, seen);
     const { modeParams, worldZones } = seen.arena;
     const zones = [...modeParams.objectives, ...worldZones].map((zone) => [zone.id, zone] as const);
     return {
@@ -81,8 +87,8 @@ function unitsIn(seen: Observation, baseline: Baseline, scanHeading?: number): U
   return [...units.values()];
 }
 
-/** The frame's mail, told as a spectator's events would be. */
-export function eventsInFrame({ observation: seen, state, playerId }: Frame): MatchEvent[] {
+/** The frame's hits and signals, told as a spectator's events would be. */
+export function eventsInFrame({ observation: seen, playerId }: Frame): MatchEvent[] {
   const { position } = seen.self;
   const signals = [
     ...seen.teamSignals.map((signal) => ({ ...signal, overheardBy: [] })),
@@ -91,6 +97,5 @@ export function eventsInFrame({ observation: seen, state, playerId }: Frame): Ma
   return [
     ...seen.incomingHits.map((hit) => ({ ...hit, type: "hit" as const, playerId, position })),
     ...signals.map((signal) => ({ ...signal, type: "signal" as const })),
-    ...seen.notices.map(({ text }) => ({ type: "announced" as const, tick: state.tick, text })),
   ];
 }

@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { identify } from "../net/identify";
 import type { AccountKey } from "../wire/league";
-import { Form } from "./form";
+import { TokenForm } from "./token-form";
 
 let held: AccountKey | undefined;
 const listeners = new Set<(account: AccountKey | undefined) => void>();
@@ -30,12 +30,5 @@ export function KeyForm({ onDone }: { onDone?: () => void }) {
     holdAccount({ name, key });
     onDone?.();
   };
-  return (
-    <Form action="Use this key" onSubmit={(field) => submit(field("key") ?? "")}>
-      <label class="wide">
-        <span>Account key</span>
-        <input name="key" type="password" autocomplete="off" required />
-      </label>
-    </Form>
-  );
+  return <TokenForm label="Account key" action="Use this key" onToken={submit} />;
 }

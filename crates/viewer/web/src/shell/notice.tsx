@@ -26,10 +26,16 @@ export function Failure({ message }: { message: string | undefined }) {
   ) : null;
 }
 
-export function ConnectionBanner({ isLost }: { isLost: boolean | undefined }) {
-  return isLost ? (
+interface BannerProps {
+  isLost: boolean | undefined;
+  /** Why the server, which is there, refuses a stream. */
+  refusal?: string | undefined;
+}
+
+export function ConnectionBanner({ isLost, refusal }: BannerProps) {
+  return isLost || refusal ? (
     <div class="connection-banner" role="alert">
-      Connection lost. Trying again…
+      {refusal ?? "Connection lost."} Trying again…
     </div>
   ) : null;
 }

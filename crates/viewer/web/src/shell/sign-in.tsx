@@ -1,8 +1,8 @@
 // The host's sign-in and sign-out.
 import { useState } from "preact/hooks";
 import { Dialog } from "./dialog";
-import { Form } from "./form";
 import type { Host } from "./host";
+import { TokenForm } from "./token-form";
 
 export function SignIn({ host }: { host: Host }) {
   const [isOpen, setOpen] = useState(false);
@@ -17,18 +17,14 @@ export function SignIn({ host }: { host: Host }) {
           <p class="muted">
             <code>tickpit serve</code> prints the token. It makes, steers and shows every arena.
           </p>
-          <Form
+          <TokenForm
+            label="Host token"
             action="Sign in"
-            onSubmit={async (field) => {
-              await host.signIn(field("token") ?? "");
+            onToken={async (token) => {
+              await host.signIn(token);
               setOpen(false);
             }}
-          >
-            <label class="wide">
-              <span>Host token</span>
-              <input name="token" type="password" autocomplete="off" required />
-            </label>
-          </Form>
+          />
         </Dialog>
       )}
     </>

@@ -3,8 +3,8 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { CommandList } from "../hud/command-list";
 import { Feed } from "../hud/feed";
-import { JsonTree } from "../hud/json-tree";
-import { MatchLayout, Section } from "../hud/match-layout";
+import { FrameTree } from "../hud/frame-tree";
+import { MatchLayout } from "../hud/match-layout";
 import { Briefing, ScoreStrip } from "../hud/score-strip";
 import { NO_FRAME_YET, SeatView, type SeatSnapshot } from "../hud/seat-view";
 import { UnitCard } from "../hud/unit-card";
@@ -46,7 +46,7 @@ export function OnlookerScreen({ arena, summary, token, unit, bar, foot }: Props
     publish(view.snapshot);
   };
   const path = `${arenaPath(summary.arenaId)}/onlook`;
-  const { link } = useStream(path, { unit, token }, { onMessage, onLoss: arena.refresh });
+  const { link, refusal } = useStream(path, { unit, token }, { onMessage, onLoss: arena.refresh });
   const entrants = useEntrants(arena, live.scene);
   const toggleHold = () => setHeld(held ? undefined : live);
   useKeys({ h: toggleHold });
@@ -69,13 +69,7 @@ export function OnlookerScreen({ arena, summary, token, unit, bar, foot }: Props
       <Briefing scene={read.scene} />
       <UnitCard scene={read.scene} id={read.frame.playerId} />
       <CommandList log={read.log} debug={debugOf(read)} />
-      <Section title="Frame">
-        <div class="frame-tree">
-          <JsonTree name="observation" value={read.frame.observation} depth={1} />
-          <JsonTree name="state" value={read.frame.state} depth={0} />
-          <JsonTree name="arenaBaseline" value={read.baseline} depth={0} />
-        </div>
-      </Section>
+      <FrameTree frame={read.frame} baseline={read.baseline} />
       <Feed events={read.feed} scene={read.scene} entrants={entrants} />
     </>
   );
@@ -96,7 +90,7 @@ export function OnlookerScreen({ arena, summary, token, unit, bar, foot }: Props
       />
       {live.scene && <ScoreStrip scene={live.scene} entrants={entrants} />}
       <Outcome {...{ summary, state, link, token }} scene={live.scene} result={live.result} />
-      <ConnectionBanner isLost={link === "lost"} />
+      <ConnectionBanner isLost={link === "lost"} refusal={refusal} />
     </MatchLayout>
   );
 }

@@ -27,9 +27,11 @@ const CAPTIONS: Partial<Record<string, string>> = {
 export function Outcome({ summary, state, link, scene, result, token, children }: Props) {
   if (result) {
     return (
-      <ResultCard key={result.sessionId} result={result} sides={scene?.sides}>
+      <ResultCard key={result.sessionId} result={result} scene={scene}>
         {children}
-        {summary.keep && <ReplayButton sessionId={result.sessionId} token={token} />}
+        {summary.keep && (
+          <ReplayButton sessionId={result.sessionId} token={token} unit={scene?.viewerId} />
+        )}
       </ResultCard>
     );
   }

@@ -1,27 +1,26 @@
 // A live arena with no fog, and its three tabs: tactical, as a unit sees it, and chase.
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { ChaseHost } from "../hud/chase-host";
 import { Feed } from "../hud/feed";
 import { MatchLayout, Section } from "../hud/match-layout";
 import { Briefing, ScoreStrip } from "../hud/score-strip";
 import { Scoreboard } from "../hud/scoreboard";
 import { UnitCard } from "../hud/unit-card";
-import { UnitPicker } from "../hud/unit-picker";
+import { tabNamed, unitFor, ViewTabs } from "../hud/view-tabs";
 import { HostControls } from "../lobby/host-controls";
 import { isJoinable, JoinCommand } from "../lobby/join-command";
 import type { Resource } from "../net/use-resource";
 import { ConnectionBanner } from "../shell/notice";
 import { hashOf, type Route } from "../shell/route";
-import { useKeys } from "../shell/use-keys";
 import { Board } from "../tactical/board";
 import { Camera } from "../tactical/camera";
 import type { ArenaSummary } from "../wire/api";
-import { ChaseHost } from "./chase-host";
 import { DelayChip, delayFor } from "./delay";
+import { liveStage } from "./live-stage";
 import { OnlookerScreen } from "./onlooker-screen";
 import { Outcome } from "./outcome";
 import { useSpectator } from "./use-spectator";
 
-const TABS = { tactical: "Tactical", unit: "Unit’s view", chase: "Chase" };
 const REFRESH_MS = 2000;
 
 interface Props {
@@ -50,31 +49,15 @@ export function SpectatorScreen({ arena, summary, route, token, hostToken }: Pro
   const [camera] = useState(() => new Camera());
   const [isChaseLost, setChaseLost] = useState(false);
 
-  const tab = route.view in TABS ? route.view : "tactical";
+  const tab = tabNamed(route.view);
   const units = scene?.units ?? [];
-  const asked = units.find(({ id }) => id === route.query.get("unit"));
-  const pickedId = (asked ?? (tab === "tactical" ? undefined : units[0]))?.id;
+  const pickedId = unitFor(tab, route.query.get("unit"), units);
   const pick = (unit: string | undefined) => location.replace(hashOf(tab, { unit }));
-  const tabLink = (view: string) => hashOf(view, { unit: pickedId });
-  const openTab = (view: string) => () => location.assign(tabLink(view));
-  useKeys({ "1": openTab("tactical"), "2": openTab("unit"), "3": openTab("chase") });
-
-  const bar = (
-    <>
-      <nav class="tabs" aria-label="Views">
-        {Object.entries(TABS).map(([view, caption]) => (
-          <a key={view} href={tabLink(view)} aria-current={view === tab ? "page" : undefined}>
-            {caption}
-          </a>
-        ))}
-      </nav>
-      <UnitPicker
-        entrants={units}
-        pickedId={pickedId}
-        isOptional={tab === "tactical"}
-        onPick={pick}
-      />
-    </>
+  const linkTo = (view: string) => hashOf(view, { unit: pickedId });
+  const bar = <ViewTabs {...{ tab, pickedId, linkTo }} entrants={units} onPick={pick} />;
+  const stage = useMemo(
+    () => pickedId && liveStage(arenaId, pickedId, token),
+    [arenaId, pickedId, token],
   );
   const foot = hostToken && link !== "gone" && (
     <HostControls arena={{ ...summary, state }} token={hostToken} />
@@ -84,7 +67,7 @@ export function SpectatorScreen({ arena, summary, route, token, hostToken }: Pro
     return <OnlookerScreen key={pickedId} unit={pickedId} {...seat} />;
   }
 
-  const isChasing = tab === "chase" && scene && pickedId && link !== "gone";
+  const isChasing = tab === "chase" && scene && stage && link !== "gone";
   const panel = scene && (
     <>
       <Briefing scene={scene} />
@@ -107,12 +90,7 @@ export function SpectatorScreen({ arena, summary, route, token, hostToken }: Pro
       {...{ bar, foot, panel }}
     >
       {isChasing ? (
-        <ChaseHost
-          {...{ arenaId, token }}
-          unit={pickedId}
-          sides={scene.sides}
-          onLoss={setChaseLost}
-        />
+        <ChaseHost feed={stage} token={token} sides={scene.sides} onLoss={setChaseLost} />
       ) : (
         <Board
           source={stream.timeline}
@@ -130,7 +108,7 @@ export function SpectatorScreen({ arena, summary, route, token, hostToken }: Pro
       ) : (
         <Outcome {...{ summary, state, link, scene, result, token }} />
       )}
-      <ConnectionBanner isLost={link === "lost" || isChaseLost} />
+      <ConnectionBanner isLost={link === "lost" || isChaseLost} refusal={stream.refusal} />
     </MatchLayout>
   );
 }

@@ -1,6 +1,6 @@
 // Follows an arena's spectator stream.
 import { useRef, useState } from "preact/hooks";
-import { extendFeed } from "../hud/feed";
+import { extendFeed, type News } from "../hud/news";
 import { arenaPath } from "../net/api";
 import { useStream } from "../net/use-stream";
 import { Grid } from "../scene/grid";
@@ -8,7 +8,6 @@ import { DEFAULT_STATS, sceneOfWorld, type Scene } from "../scene/scene";
 import { Timeline } from "../scene/timeline";
 import { useThrottled } from "../shell/use-throttled";
 import type { MatchResult } from "../wire/api";
-import type { MatchEvent } from "../wire/event";
 import type { ServerMessage } from "../wire/message";
 import type { State } from "../wire/world";
 
@@ -16,7 +15,7 @@ interface Snapshot {
   state?: State;
   scene?: Scene;
   result?: MatchResult | undefined;
-  feed: MatchEvent[];
+  feed: News[];
 }
 
 const NO_WORLD_YET: Snapshot = { feed: [] };
@@ -42,6 +41,10 @@ export function useSpectator(arenaId: string, token: string | undefined, onLoss?
     }
     publish(latest.current);
   };
-  const { link } = useStream(`${arenaPath(arenaId)}/spectate`, { token }, { onMessage, onLoss });
-  return { ...snapshot, timeline, link };
+  const { link, refusal } = useStream(
+    `${arenaPath(arenaId)}/spectate`,
+    { token },
+    { onMessage, onLoss },
+  );
+  return { ...snapshot, timeline, link, refusal };
 }
