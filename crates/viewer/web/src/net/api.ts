@@ -2,7 +2,10 @@
 import type { Schemas } from "../wire/schemas";
 import { urlOf } from "./root";
 
-/** The server answered, and said no. Any other error means that it could not be reached. */
+/** The request got no answer. */
+export class Unreachable extends Error {}
+
+/** The server answered, and said no. */
 export class Refusal extends Error {
   constructor(
     message: string,
@@ -43,7 +46,7 @@ export async function request(path: string, options: RequestOptions = {}): Promi
   const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
   const sent = { method, headers, signal, body: body === undefined ? null : JSON.stringify(body) };
   const reply = await fetch(urlOf(path), sent).catch(() => {
-    throw new Error("The server cannot be reached.");
+    throw new Unreachable("The server cannot be reached.");
   });
   if (reply.ok) return reply;
   const { error } = (await reply.json().catch(() => ({}))) as Partial<Schemas["Refusal"]>;
