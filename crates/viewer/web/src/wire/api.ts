@@ -12,16 +12,21 @@ export type FinishedMatch = Schemas["FinishedMatch"];
 export type MatchPage = Schemas["MatchPage"];
 export type Seat = Pick<Schemas["Joined"], "arenaId" | "playerId" | "gaii" | "token">;
 
-export const HOUSE_BOTS: Schemas["BotKind"][] = [
-  "hunter",
-  "sentry",
-  "wanderer",
-  "idle",
-  "holder",
-  "painter",
-  "courier",
-  "racer",
-  "striker",
-  "operative",
-  "rover",
-];
+type BotKind = Schemas["BotKind"];
+
+/** The first is a duel's usual opponent. As keys of a record, they fail to compile if one is missing. */
+export const HOUSE_BOTS = Object.keys({
+  hunter: true,
+  veteran: true,
+  sentry: true,
+  wanderer: true,
+  idle: true,
+  holder: true,
+  painter: true,
+  courier: true,
+  racer: true,
+  striker: true,
+  raider: true,
+  operative: true,
+  rover: true,
+} satisfies Record<BotKind, true>) as BotKind[];
