@@ -1,5 +1,6 @@
 // A form whose submission is a request, with its button and its failure.
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import { useAttempt } from "../net/use-attempt";
 import { Failure } from "./notice";
 
@@ -42,17 +43,28 @@ interface ChoiceProps {
   /** The caption of a first option that has no value. */
   unset?: string;
   options: string[];
+  /** The words for the options whose values are not shown as they are. */
+  captions?: Record<string, string>;
+  /** The option that is chosen to begin with, if not the first. */
+  initial?: string | undefined;
   onChoice?: (option: string) => void;
 }
 
-export function Choice({ label, name, unset, options, onChoice }: ChoiceProps) {
+export function Choice({ label, name, unset, options, captions, initial, onChoice }: ChoiceProps) {
+  const [chosen, setChosen] = useState(initial);
+  const choose = (option: string) => {
+    setChosen(option);
+    onChoice?.(option);
+  };
   return (
     <label>
       <span>{label}</span>
-      <select name={name} onChange={(event) => onChoice?.(event.currentTarget.value)}>
+      <select name={name} value={chosen} onChange={(event) => choose(event.currentTarget.value)}>
         {unset && <option value="">{unset}</option>}
         {options.map((option) => (
-          <option key={option}>{option}</option>
+          <option key={option} value={option}>
+            {captions?.[option] ?? option}
+          </option>
         ))}
       </select>
     </label>
