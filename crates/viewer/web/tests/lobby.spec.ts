@@ -39,6 +39,8 @@ test("the host's link signs in, and the host takes an arena from creation to its
   await expect(status).toHaveText("live");
   await button(card, "End").click();
   await button(page, "End the match").click();
+  await expect(status).toHaveText("closed");
+  await button(region(page, "Open arenas"), "Update the list").click();
   await expect(card).toHaveCount(0);
 
   const match = page.getByRole("article", { name: "Match final" });
@@ -80,8 +82,9 @@ test("cards show maps, names as text, and a join command that works", async ({
   context,
 }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  const arenaId = await server.createArena(YARD);
+  const arenaId = await server.createArena({ ...YARD, spawns: [], maxPlayers: 3 });
   await server.join(arenaId, HTML_NAME);
+  await server.createArena({ ...YARD, name: "final", seats: [{ gaii: "ada" }], maxPlayers: 2 });
   await startYard(server, { name: "secret", spectators: "token" });
   const origins = new Set<string>();
   page.on("request", (request) => origins.add(new URL(request.url()).origin));
@@ -102,24 +105,97 @@ test("cards show maps, names as text, and a join command that works", async ({
   await expect(card.getByRole("status")).toHaveText("Copied");
   const command = await page.evaluate(() => navigator.clipboard.readText());
   const [, body = "", url = ""] = /^curl -d '(.+)' (\S+)$/.exec(command) ?? [];
-  await server.call("POST", url, JSON.parse(body), "");
-  await expect(card.locator(".players")).toContainText("my-bot");
+  // The name in the command is free the first time only.
+  for (let count = 0; count < 2; count++) await server.call("POST", url, JSON.parse(body), "");
+  await expect(card.locator(".players")).toContainText("my-bot #2");
+  for (const [name, reason] of [
+    ["yard", "every seat is taken"],
+    ["secret", "the match has started"],
+    ["final", "the seats are reserved"],
+  ] as const) {
+    const unjoinable = page.getByRole("article", { name: `Arena ${name}` });
+    await expect(unjoinable).toContainText(`No joining: ${reason}`);
+    await expect(unjoinable.getByLabel("Command to join")).toHaveCount(0);
+    await expect(unjoinable.getByRole("link", { name: "Take a seat" })).toHaveCount(0);
+  }
   expect([...origins]).toEqual([server.url]);
 });
 
-test("the lobby shows a lost connection, and reconnects", async ({
+test("the create dialog shows the template's settings, and sets when the match starts", async ({
+  page,
+  server,
+}) => {
+  await page.goto(`/#token=${server.hostToken}`);
+  const dialog = page.getByRole("dialog");
+  const chosen = (label: string) => dialog.getByLabel(label).locator("option:checked");
+  const create = async (template: string, name: string, fill: () => Promise<unknown>) => {
+    const card = page.getByRole("article", { name: `Template ${template}` });
+    await button(card, "Create an arena").click();
+    await dialog.getByLabel("Name").fill(name);
+    await fill();
+    await button(dialog, "Create").click();
+    await button(dialog, "Done").click();
+    const [arena] = await server.call<ArenaSummary[]>("GET", `/api/arenas?name=${name}`);
+    await server.join(arena?.arenaId ?? "", "ada");
+    return server.call<ArenaSummary>("GET", `/api/arenas/${arena?.arenaId ?? ""}`);
+  };
+
+  const held = await create("llm-duel", "held", async () => {
+    await expect(chosen("Clock")).toHaveText("lockstep");
+    await expect(chosen("The match starts")).toHaveText("When I press Start");
+    await expect(chosen("Spectators")).toHaveText("With a token");
+    await expect(chosen("Empty seats go to")).toHaveText("hunter");
+    await dialog.getByLabel("Empty seats go to").selectOption("Nobody");
+  });
+  const full = await create("heist", "full", async () => {
+    await expect(chosen("Empty seats go to")).toHaveText("raider");
+    await dialog.getByLabel("The match starts").selectOption("When it is full");
+  });
+  const timed = await create("duel", "timed", async () => {
+    await dialog.getByLabel("The match starts").selectOption("After the first join");
+    await expect(dialog.getByLabel("Seconds to wait")).toHaveValue("10");
+    await dialog.getByLabel("Seconds to wait").fill("500");
+  });
+  expect([held.startsInSeconds, full.startsInSeconds]).toEqual([undefined, undefined]);
+  expect(timed.startsInSeconds).toBeGreaterThan(450);
+  const progress = (name: string) =>
+    page.getByRole("article", { name: `Arena ${name}` }).locator(".progress");
+  await expect(progress("timed")).toHaveText(/^Starts in \d{3} s$/);
+  await expect(progress("full")).toHaveText(/^Waits for \d more player/);
+  await expect(progress("held")).toHaveText("Waits for the host to start it");
+
+  await server.start(held.arenaId);
+  const started = await server.call<ArenaSummary>("GET", `/api/arenas/${held.arenaId}`);
+  expect(started.players.map(({ gaii }) => gaii)).toEqual(["ada"]);
+  for (let seat = 1; seat < full.maxPlayers; seat++) await server.join(full.arenaId, `p${seat}`);
+  await expect(progress("full")).toContainText("played");
+});
+
+test("the lobby shows a lost connection, and its errors clear when the server is back", async ({
   page,
   server,
   expectedErrors,
 }) => {
-  expectedErrors.push(OUTAGE);
-  await page.goto("/");
-  await expect(page.getByRole("article", { name: "Arena demo" })).toBeVisible();
+  expectedErrors.push(OUTAGE, /409.*start/);
+  const arenaId = await server.createArena(YARD);
+  await page.goto(`/#token=${server.hostToken}`);
+  const card = page.getByRole("article", { name: "Arena yard" });
+  await button(card, "Start").click();
+  await expect(card.getByRole("alert")).toContainText("nobody has joined");
+  await server.join(arenaId, "ada");
+  await expect(card.getByRole("alert")).toHaveCount(0);
+
   await server.kill();
-  await expect(page.getByRole("alert")).toContainText("Connection lost");
+  await button(card, "Start").click();
+  await button(page, "Play a duel").click();
+  await expect(page.getByRole("alert")).toHaveText([
+    /Connection lost/,
+    /cannot be reached/,
+    /cannot be reached/,
+  ]);
   await server.restart();
-  await server.createArena(YARD);
-  await expect(page.getByRole("article", { name: "Arena yard" })).toBeVisible();
+  await server.join(arenaId, "bob");
+  await expect(card).toContainText("bob");
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
 

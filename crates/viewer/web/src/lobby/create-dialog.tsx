@@ -3,9 +3,10 @@ import { useState } from "preact/hooks";
 import { call } from "../net/api";
 import { CopyField } from "../shell/copy-field";
 import { Dialog } from "../shell/dialog";
-import { Choice, Form, type Fields } from "../shell/form";
+import { Form, type Fields } from "../shell/form";
 import { watchLink } from "../shell/route";
-import { HOUSE_BOTS, type Seat, type Template } from "../wire/api";
+import type { Seat, Template } from "../wire/api";
+import { SettingsFields, settingsOf } from "./arena-settings";
 
 interface Created {
   arenaId: string;
@@ -16,27 +17,17 @@ interface Created {
 interface Props {
   template: Template;
   token: string;
-  onCreated: () => void;
+  onCreated: (arenaId: string) => void;
   onClose: () => void;
 }
 
 export function CreateDialog({ template, token, onCreated, onClose }: Props) {
   const [created, setCreated] = useState<Created>();
-  const [spectators, setSpectators] = useState("");
   const create = async (field: Fields) => {
-    const number = (name: string) => (field(name) === undefined ? undefined : Number(field(name)));
-    const body = {
-      template: template.name,
-      name: field("name"),
-      clock: field("clock"),
-      spectators: field("spectators"),
-      spectatorDelaySeconds: number("spectatorDelaySeconds"),
-      fillWithBots: field("fillWithBots"),
-      joinCode: field("joinCode"),
-      seed: number("seed"),
-    };
-    setCreated(await call<Created>("/api/arenas", { method: "POST", body, token }));
-    onCreated();
+    const body = settingsOf(template, field);
+    const made = await call<Created>("/api/arenas", { method: "POST", body, token });
+    setCreated(made);
+    onCreated(made.arenaId);
   };
 
   if (created) {
@@ -60,55 +51,10 @@ export function CreateDialog({ template, token, onCreated, onClose }: Props) {
       </Dialog>
     );
   }
-  const unset = "Default";
   return (
     <Dialog title={`New arena from ${template.name}`} onClose={onClose}>
       <Form action="Create" onSubmit={create}>
-        <label>
-          <span>Name</span>
-          <input name="name" placeholder={template.name} />
-        </label>
-        <Choice
-          label="Clock"
-          name="clock"
-          unset={unset}
-          options={["realtime", "lockstep", "manual"]}
-        />
-        <Choice
-          label="Spectators"
-          name="spectators"
-          unset={unset}
-          options={["public", "token"]}
-          onChoice={setSpectators}
-        />
-        {spectators === "public" && (
-          <label>
-            <span>Their delay, in seconds</span>
-            <input
-              name="spectatorDelaySeconds"
-              type="number"
-              min={0}
-              max={600}
-              step="any"
-              placeholder={unset}
-            />
-          </label>
-        )}
-        <Choice label="Empty seats go to" name="fillWithBots" unset={unset} options={HOUSE_BOTS} />
-        <label>
-          <span>Join code</span>
-          <input name="joinCode" placeholder="None" autocomplete="off" />
-        </label>
-        <label>
-          <span>Seed</span>
-          <input
-            name="seed"
-            type="number"
-            min={0}
-            max={Number.MAX_SAFE_INTEGER}
-            placeholder="Random"
-          />
-        </label>
+        <SettingsFields template={template} />
       </Form>
     </Dialog>
   );

@@ -1,11 +1,8 @@
 // The front page: open arenas, finished matches, and the templates to play or host.
-import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { urlOf } from "../net/root";
-import { useAttempt } from "../net/use-attempt";
 import { useResource } from "../net/use-resource";
 import { QuickPlayForm } from "../play/seat-forms";
-import { FilePicker } from "../replay/file-picker";
 import { Dialog } from "../shell/dialog";
 import type { Host } from "../shell/host";
 import { ConnectionBanner, Failure } from "../shell/notice";
@@ -14,54 +11,36 @@ import { SignIn } from "../shell/sign-in";
 import { TopBar } from "../shell/top-bar";
 import type { ArenaSummary, Template } from "../wire/api";
 import type { League } from "../wire/league";
-import { listArenas } from "./arena-list";
-import { ArenaCard, LeagueCard, MatchCard, TemplateCard } from "./cards";
+import { useLobbyAddress } from "./address";
+import { ArenaShelf } from "./arena-shelf";
 import { CreateDialog } from "./create-dialog";
 import { canBeFeatured, FeaturedMatch } from "./featured-match";
-import { useMatches } from "./use-matches";
+import { FilterBar } from "./filter-bar";
+import { LeagueCard } from "./league-card";
+import { MatchShelf, useFinished } from "./match-shelf";
+import { Shelf } from "./shelf";
+import { TemplateCard } from "./template-card";
+import { notePlace, useReturnToPlace } from "./use-place";
 
 const REFRESH_MS = 2000;
 const LEAGUES_REFRESH_MS = 10_000;
-const ARENAS_AT_A_TIME = 12;
-
-interface ShelfProps {
-  title: string;
-  tools?: ComponentChildren;
-  /** Undefined until they have loaded. */
-  cards: ComponentChildren[] | undefined;
-  whenEmpty?: string;
-  children?: ComponentChildren;
-}
-
-function Shelf({ title, tools, cards, whenEmpty, children }: ShelfProps) {
-  return (
-    <section class="shelf" aria-label={title}>
-      <header>
-        <h2>{title}</h2>
-        {tools}
-      </header>
-      {cards?.length === 0 && <p class="empty">{whenEmpty}</p>}
-      <div class="cards">{cards}</div>
-      {children}
-    </section>
-  );
-}
 
 export function Lobby({ host, onFile }: { host: Host; onFile: (file: File) => void }) {
   useTitle("Lobby");
   const { token } = host;
+  const address = useLobbyAddress();
   const arenas = useResource<ArenaSummary[]>("/api/arenas", token, REFRESH_MS);
   const templates = useResource<Template[]>("/api/templates").data;
-  const leagues = useResource<League[]>("/api/leagues", undefined, LEAGUES_REFRESH_MS).data ?? [];
-  const finished = useMatches(token);
-  const paging = useAttempt();
-  const [mostArenas, setMostArenas] = useState(ARENAS_AT_A_TIME);
-  const [showsReserved, setShowsReserved] = useState(false);
+  const leagues = useResource<League[]>("/api/leagues", undefined, LEAGUES_REFRESH_MS).data;
+  const finished = useFinished(address, token);
   const [chosen, setChosen] = useState<{ template: Template; to: "play" | "create" }>();
+  const [createdId, setCreatedId] = useState<string>();
+  const hasLoaded = [arenas.data, templates, leagues, finished.data ?? finished.refusal].every(
+    Boolean,
+  );
+  useReturnToPlace(hasLoaded);
 
   const featured = arenas.data?.find(canBeFeatured);
-  const { general, reserved } = listArenas(arenas.data ?? []);
-  const listed = arenas.data && (showsReserved ? [...general, ...reserved] : general);
   const refresh = () => {
     arenas.refresh();
     finished.refresh();
@@ -73,12 +52,20 @@ export function Lobby({ host, onFile }: { host: Host; onFile: (file: File) => vo
       .map((template) => (
         <TemplateCard
           key={template.name}
-          template={template}
+          {...{ template, token }}
           onPlay={() => setChosen({ template, to: "play" })}
-          onCreate={token ? () => setChosen({ template, to: "create" }) : undefined}
+          onCreate={() => setChosen({ template, to: "create" })}
         />
       ));
-  const { loadEarlier } = finished;
+  // A search starts the shelf afresh, as it must not hold the arenas of the last.
+  const arenaShelf = (
+    <ArenaShelf
+      key={JSON.stringify([address.player, address.arena])}
+      {...{ arenas, templates, address, token, createdId }}
+      onChange={refresh}
+    />
+  );
+  const matchShelf = <MatchShelf key="matches" {...{ finished, address, token, onFile }} />;
   const closeDialog = () => setChosen(undefined);
 
   return (
@@ -90,7 +77,7 @@ export function Lobby({ host, onFile }: { host: Host; onFile: (file: File) => vo
         <SignIn host={host} />
       </TopBar>
       <ConnectionBanner isLost={arenas.isLost} />
-      <main class="lobby">
+      <main class="lobby" onClick={notePlace}>
         <Failure message={host.notice} />
         <section class="hero" aria-label="Quick duel">
           <div>
@@ -103,9 +90,15 @@ export function Lobby({ host, onFile }: { host: Host; onFile: (file: File) => vo
             </p>
             <QuickPlayForm />
           </div>
-          {featured && <FeaturedMatch key={featured.arenaId} arena={featured} />}
+          {featured ? (
+            <FeaturedMatch key={featured.arenaId} arena={featured} />
+          ) : (
+            <p class="empty no-featured-match">
+              {arenas.data && "No public match to show just now."}
+            </p>
+          )}
         </section>
-        {leagues.length > 0 && (
+        {leagues && leagues.length > 0 && (
           <Shelf
             title="Leagues"
             cards={leagues.map((league) => (
@@ -113,44 +106,13 @@ export function Lobby({ host, onFile }: { host: Host; onFile: (file: File) => vo
             ))}
           />
         )}
-        <Shelf
-          title="Open arenas"
-          tools={
-            reserved.length > 0 && (
-              <button aria-pressed={showsReserved} onClick={() => setShowsReserved(!showsReserved)}>
-                Show {reserved.length} with reserved seats
-              </button>
-            )
-          }
-          whenEmpty={`No arena is open${reserved.length > 0 ? " to visitors" : ""}. Play a template, or sign in and create one.`}
-          cards={listed?.slice(0, mostArenas).map((arena) => (
-            <ArenaCard
-              key={arena.arenaId}
-              {...{ arena, token }}
-              template={templates?.find(({ name }) => name === arena.name)}
-              onChange={refresh}
-            />
-          ))}
-        >
-          {listed && listed.length > mostArenas && (
-            <button onClick={() => setMostArenas(mostArenas + ARENAS_AT_A_TIME)}>
-              More of the {listed.length} arenas
-            </button>
-          )}
-        </Shelf>
-        <Shelf
-          title="Finished matches"
-          tools={<FilePicker onFile={onFile} />}
-          whenEmpty="No match has finished yet. A replay file can be dropped anywhere on this page."
-          cards={finished.matches?.map((match) => (
-            <MatchCard key={match.sessionId} match={match} token={token} />
-          ))}
-        >
-          {loadEarlier && (
-            <button onClick={() => paging.attempt(loadEarlier)}>Earlier matches</button>
-          )}
-          <Failure message={paging.failure} />
-        </Shelf>
+        <FilterBar
+          filters={address}
+          hasLoaded={hasLoaded}
+          leagues={leagues?.map(({ name }) => name) ?? []}
+        />
+        {/* A league narrows only the matches, which must not lie under a page of other arenas. */}
+        {address.league ? [matchShelf, arenaShelf] : [arenaShelf, matchShelf]}
         <Shelf title="Templates" whenEmpty="There are none." cards={templateCards(false)} />
         <Shelf title="Scenarios" whenEmpty="There are none." cards={templateCards(true)} />
       </main>
@@ -164,7 +126,10 @@ export function Lobby({ host, onFile }: { host: Host; onFile: (file: File) => vo
         <CreateDialog
           template={chosen.template}
           token={token}
-          onCreated={refresh}
+          onCreated={(arenaId) => {
+            setCreatedId(arenaId);
+            refresh();
+          }}
           onClose={closeDialog}
         />
       )}

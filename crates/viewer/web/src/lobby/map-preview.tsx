@@ -54,11 +54,16 @@ export function MapPreview({ path, token, children }: Props) {
   const frame = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const [isNear, setNear] = useState(false);
-  const { data } = useResource<Layout>(isNear ? path : undefined, token);
+  const [wasNear, setWasNear] = useState(false);
+  const { data } = useResource<Layout>(wasNear ? path : undefined, token);
 
   useEffect(() => {
     const observer = new IntersectionObserver(
-      (entries) => entries.some((entry) => entry.isIntersecting) && setNear(true),
+      (entries) => {
+        const isInView = entries.at(-1)?.isIntersecting ?? false;
+        setNear(isInView);
+        if (isInView) setWasNear(true);
+      },
       { rootMargin: "200px" },
     );
     if (frame.current) observer.observe(frame.current);
@@ -66,11 +71,12 @@ export function MapPreview({ path, token, children }: Props) {
   }, []);
   useEffect(() => {
     if (data && canvas.current) paint(canvas.current, data.world ?? data);
-  }, [data]);
+  }, [data, isNear]);
 
   return (
     <div ref={frame} class="preview">
-      {path && data && <canvas ref={canvas} role="img" aria-label="Map" />}
+      {/* Hundreds of pictures would take hundreds of megabytes, so only those near are kept. */}
+      {isNear && data && <canvas ref={canvas} role="img" aria-label="Map" />}
       {!path && (
         <span class="muted">
           <Icon name="lock" /> Map not shown
