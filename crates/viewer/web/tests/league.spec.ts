@@ -1,9 +1,10 @@
 // A league's pages. The tests share one server, and follow one league through its season.
 import type { Page } from "@playwright/test";
 import path from "node:path";
-import type { LeagueStanding, Standings } from "../src/wire/league";
+import type { LeagueMatchPage, LeagueStanding, Standings } from "../src/wire/league";
 import { button, OUTAGE, patchOf, RED, region } from "./arena";
 import { TestLeague, type Game } from "./league";
+import { afterRefresh, soon } from "./refresh";
 import { expect, Server, test as base } from "./server";
 
 const ODD = `Зоя <b>"x"</b> & a/b+c?d%20 ${"w".repeat(36)}`;
@@ -59,13 +60,6 @@ async function expectToFitPhone(page: Page): Promise<void> {
   await expect(page.locator("bdi *")).toHaveCount(0);
 }
 
-/** Runs the page's timers on until the check passes, so that no test waits for the next refresh. */
-async function afterRefresh(page: Page, check: () => Promise<unknown>): Promise<void> {
-  const attempt = () => page.clock.fastForward(3000).then(check);
-  await expect(attempt).toPass({ intervals: [0], timeout: 15_000 });
-}
-const soon = expect.configure({ timeout: 150 });
-
 test("the lobby leads to the leaderboard, which has bars on one scale", async ({ page }) => {
   // A league's arenas close soon after their matches, so these stand in for those of a busy one.
   const seats = [{ gaii: "one" }, { gaii: "two" }];
@@ -78,6 +72,11 @@ test("the lobby leads to the leaderboard, which has bars on one scale", async ({
   await expect(arenas).toHaveCount(0);
   await more.click();
   await expect(arenas.nth(3)).toBeVisible();
+  await page.getByLabel("League (finished").selectOption("new");
+  await expect(region(page, "Finished matches")).toContainText("No finished match fits");
+  await page.getByLabel("League (finished").selectOption("cup");
+  await page.getByLabel("Player").fill(ODD.slice(0, 26));
+  await expect(page.locator(".match-tile mark bdi")).toHaveText([ODD, ODD]);
   await expectToFitPhone(page);
   await page.getByRole("article", { name: "League cup" }).getByText("Leaderboard").click();
 
@@ -97,6 +96,10 @@ test("the lobby leads to the leaderboard, which has bars on one scale", async ({
   expect(Math.min(...scales) / Math.max(...scales)).toBeGreaterThan(0.99);
   await expectToFitPhone(page);
 
+  await link(page, "Replays").click();
+  await expect(page.getByLabel("League (finished")).toHaveValue("cup");
+  await expect(page.locator(".match-tile").first()).toBeInViewport();
+  await page.goBack();
   await page.getByLabel("Player’s name").fill(ODD);
   await button(page, "Go").click();
   await expect(page.getByRole("heading", { name: ODD })).toBeVisible();
@@ -116,9 +119,20 @@ test("long lists come a page at a time", async ({ page }) => {
     });
     return route.fulfill({ json: { data: { total: 10_000, matches: 1, standings } } });
   });
-  await page.route("**/matches?*", (route) =>
-    route.continue({ url: route.request().url().replace("limit=20", "limit=3") }),
-  );
+  const [game] = (await server.call<LeagueMatchPage>("GET", `${cup.path}/matches?player=ada`))
+    .matches;
+  let played = 70;
+  await page.route("**/matches?*", (route) => {
+    const query = new URL(route.request().url()).searchParams;
+    const from = Number(query.get("cursor") ?? played);
+    const to = Math.max(from - Number(query.get("limit")), 0);
+    const matches = Array.from({ length: from - to }, (_, index) => {
+      const number = from - index;
+      return { ...game, sessionId: `m${number}`, startedAtMs: number };
+    });
+    return route.fulfill({ json: { data: { matches, nextCursor: to > 0 ? `${to}` : undefined } } });
+  });
+  await page.clock.install();
   await page.goto(LINK);
   for (const [step, first] of [
     ["Next", "p51"],
@@ -132,7 +146,16 @@ test("long lists come a page at a time", async ({ page }) => {
 
   await page.goto(`${LINK}&player=ada`);
   await button(page, "Earlier matches").click();
-  await expect(page.locator(".verdict")).toHaveText(["win", "win", "win", "draw"]);
+  const rows = page.locator(".match-list li");
+  await expect(rows).toHaveCount(40);
+  played += 5;
+  await afterRefresh(page, () => soon(rows).toHaveCount(45));
+  await page.reload();
+  await expect(rows).toHaveCount(45);
+  for (const count of [65, 75]) {
+    await button(page, "Earlier matches").click();
+    await expect(rows).toHaveCount(count);
+  }
   await expect(button(page, "Earlier matches")).toHaveCount(0);
 });
 
@@ -144,6 +167,7 @@ test("a player's page has its chart and record, and its key opens a private repl
   const key = cup.keys.get("ada") ?? "";
   const open = (game: Game) => page.locator(`a[href*="${game.sessionId}"]`).click();
   await page.goto(`${LINK}&player=ada`);
+  await expect(page.locator(".verdict")).toHaveText(["win", "win", "win", "draw"]);
   await expect(page.locator(".chart .run .band")).toHaveCount(2);
   await expect(page.locator(".chart figcaption bdi")).toHaveText(["default", ODD_VERSION]);
   await expect(rowsOf(page, "Versions").locator("bdi")).toHaveText([ODD_VERSION, "default"]);

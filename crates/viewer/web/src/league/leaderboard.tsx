@@ -4,6 +4,7 @@ import { useResource } from "../net/use-resource";
 import { Form } from "../shell/form";
 import { Icon } from "../shell/icon";
 import { Failure } from "../shell/notice";
+import { hashOf, LOBBY_LINK } from "../shell/route";
 import type { Standings } from "../wire/league";
 import { leagueLink, REFRESH_MS, seasonPath, type Place, type Shown } from "./links";
 import { PlayerLink } from "./player-link";
@@ -39,13 +40,20 @@ export function Leaderboard({ shown, from }: { shown: Shown; from: number }) {
               <Icon name="lock" /> frozen
             </span>
           )}
-          {counted(data.total, "player")} · {matchCount(data.matches)}
+          {counted(data.total, "player")} · {matchCount(data.matches)} ·{" "}
+          <a href={LOBBY_LINK + hashOf("", { league: place.name })}>Replays</a>
         </p>
         <Form
           action="Go"
           onSubmit={(field) => location.assign(leagueLink(place, { player: field("player") }))}
         >
-          <input name="player" aria-label="Player’s name" placeholder="Go to a player" required />
+          <input
+            name="player"
+            aria-label="Player’s name"
+            placeholder="Go to a player"
+            maxLength={128}
+            required
+          />
         </Form>
       </div>
       {rows.length > 0 ? (

@@ -1,5 +1,6 @@
 // Finds the league and the season that the address names, and picks the page.
 import { useEffect } from "preact/hooks";
+import { wholeNumberIn } from "../net/query";
 import { useResource } from "../net/use-resource";
 import { ConnectionBanner, Failure, Notice } from "../shell/notice";
 import { useTitle } from "../shell/route";
@@ -76,7 +77,8 @@ function SeasonPage({ shown, query }: { shown: Shown; query: URLSearchParams }) 
   const content = () => {
     if (page === "join") return <JoinPage key={invite} league={shown.league} invite={invite} />;
     if (page === "bracket") return <BracketPage shown={shown} bracket={bracket} />;
-    if (player) return <PlayerPage key={player} shown={shown} name={player} />;
+    const since = wholeNumberIn(query, "since");
+    if (player) return <PlayerPage key={player} shown={shown} name={player} since={since} />;
     return <Leaderboard shown={shown} from={Number(from)} />;
   };
   return (

@@ -1,4 +1,5 @@
 // The addresses of a league's pages, and of the routes behind them.
+import { withQuery } from "../net/query";
 import { hashOf, LOBBY_LINK } from "../shell/route";
 import type { League, SeasonPhase } from "../wire/league";
 
@@ -27,6 +28,6 @@ export function leagueLink({ name, season }: Place, query: Query = {}): string {
 export const leaguePath = (name: string) => `/api/leagues/${encodeURIComponent(name)}`;
 
 export function seasonPath(shown: Shown, route: string, query: Record<string, string> = {}) {
-  const search = new URLSearchParams({ season: String(shown.season), ...query });
-  return `${leaguePath(shown.league.name)}/${route}?${search.toString().replaceAll("+", "%20")}`;
+  const path = `${leaguePath(shown.league.name)}/${route}`;
+  return withQuery(path, { season: String(shown.season), ...query });
 }

@@ -1,50 +1,46 @@
-// A player's matches: the latest kept fresh, and earlier pages on request.
-import { useState } from "preact/hooks";
+// A player's matches: the latest kept fresh, and earlier ones on request.
 import { dateTime } from "../hud/wording";
-import { call } from "../net/api";
-import { useAttempt } from "../net/use-attempt";
-import { useResource } from "../net/use-resource";
+import { EarlierButton } from "../lobby/earlier-button";
+import { notePlace, useReturnToPlace } from "../lobby/use-place";
+import { shownPart, useHistory, type Listing } from "../net/use-history";
 import { Failure } from "../shell/notice";
-import type { LeagueMatch, LeagueMatchPage } from "../wire/league";
-import { REFRESH_MS, seasonPath, type Place, type Shown } from "./links";
+import type { LeagueMatch } from "../wire/league";
+import { leagueLink, REFRESH_MS, seasonPath, type Place, type Shown } from "./links";
 import { isInPlay, MatchLink } from "./match-link";
 import { PlayerLink } from "./player-link";
 
-const PAGE_ROWS = "20";
+const LISTING: Listing<LeagueMatch> = {
+  pageSize: 20,
+  refreshMs: REFRESH_MS,
+  timeOf: (match) => match.startedAtMs,
+  canChange: isInPlay,
+};
 
-export function PlayerMatches({ shown, name }: { shown: Shown; name: string }) {
-  const query = { player: name, limit: PAGE_ROWS };
-  const path = seasonPath(shown, "matches", query);
-  const latest = useResource<LeagueMatchPage>(path, undefined, REFRESH_MS);
-  // Once there are earlier pages, no new matches are added, so the rows hold still and have no gaps.
-  const [paged, setPaged] = useState<LeagueMatchPage>();
-  const { attempt, isBusy, failure } = useAttempt();
-  const page = paged ?? latest.data;
-  if (!page) return <Failure message={latest.refusal?.message} />;
-  if (page.matches.length === 0) return <p class="empty">No matches in this season.</p>;
+interface Props {
+  shown: Shown;
+  name: string;
+  /** How far back the list was paged, in milliseconds since 1970. */
+  since: number | undefined;
+}
 
-  const fresh = new Map(latest.data?.matches.map((match) => [match.sessionId, match]));
-  const matches = page.matches.map((match) => fresh.get(match.sessionId) ?? match);
-  const cursor = page.nextCursor;
-  const loadEarlier = async (from: string) => {
-    const earlier = await call<LeagueMatchPage>(
-      seasonPath(shown, "matches", { ...query, cursor: from }),
-    );
-    setPaged({ ...earlier, matches: [...matches, ...earlier.matches] });
-  };
+export function PlayerMatches({ shown, name, since }: Props) {
+  const path = seasonPath(shown, "matches", { player: name });
+  const { data, refusal } = useHistory(LISTING, path, undefined, since);
+  useReturnToPlace(data !== undefined);
+  if (!data) return <Failure message={refusal?.message} />;
+  if (data.matches.length === 0) return <p class="empty">No matches in this season.</p>;
+
+  const part = shownPart(LISTING, data, since);
+  const pageTo = (time: number) =>
+    location.replace(leagueLink(shown.place, { player: name, since: String(time) }));
   return (
     <>
-      <ol class="match-list">
-        {matches.map((match) => (
+      <ol class="match-list" onClick={notePlace}>
+        {part.matches.map((match) => (
           <MatchRow key={match.sessionId} {...{ match, name }} place={shown.place} />
         ))}
       </ol>
-      {cursor && (
-        <button aria-busy={isBusy} onClick={() => isBusy || attempt(() => loadEarlier(cursor))}>
-          Earlier matches
-        </button>
-      )}
-      <Failure message={failure} />
+      <EarlierButton part={part} onPage={pageTo} />
     </>
   );
 }

@@ -15,7 +15,14 @@ import { PlayerMatches } from "./player-matches";
 import { RatingChart } from "./rating-chart";
 import { Marks, StandingsTable } from "./standings-table";
 
-export function PlayerPage({ shown, name }: { shown: Shown; name: string }) {
+interface Props {
+  shown: Shown;
+  name: string;
+  /** How far back its matches were paged. */
+  since: number | undefined;
+}
+
+export function PlayerPage({ shown, name, since }: Props) {
   const { place } = shown;
   const path = seasonPath(shown, `players/${encodeURIComponent(name)}`);
   const { data: player, refusal } = useResource<LeaguePlayer>(path, undefined, REFRESH_MS);
@@ -77,7 +84,7 @@ export function PlayerPage({ shown, name }: { shown: Shown; name: string }) {
       )}
       <div class="player-columns">
         <Part title="Matches" tools={!current?.anchor && <KeyButton />}>
-          <PlayerMatches shown={shown} name={player.name} />
+          <PlayerMatches shown={shown} name={player.name} since={since} />
         </Part>
         {headToHead.length > 0 && (
           <Part title="Head to head">
