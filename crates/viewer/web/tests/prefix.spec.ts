@@ -61,6 +61,7 @@ test("the lobby, a league, the reference, a seat and its replay stay under the p
   site,
 }) => {
   await server.call("POST", "/api/leagues", { name: "cup", template: "duel" });
+  await server.createArena({ template: "turf" });
   await page.goto(`${site}/`);
   await expect(page.getByLabel("Command to join", { exact: true })).toHaveValue(
     new RegExp(` ${site}/api/arenas/`),
