@@ -1,4 +1,5 @@
 // Picks a unit from a list, or with `[` and `]`.
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { useKeys } from "../shell/use-keys";
 import type { Entrant } from "./standings";
 
@@ -10,8 +11,20 @@ interface Props {
   onPick: (id: string | undefined) => void;
 }
 
+/** A pick may replace the whole screen. The new list takes the focus, so the arrows go on working. */
+let isHandingOverFocus = false;
+
 export function UnitPicker({ entrants, pickedId, isOptional, onPick }: Props) {
   const index = entrants.findIndex(({ id }) => id === pickedId);
+  const ref = useRef<HTMLSelectElement>(null);
+  useLayoutEffect(() => {
+    const list = ref.current;
+    if (isHandingOverFocus) list?.focus();
+    return () => {
+      isHandingOverFocus = document.activeElement === list;
+      queueMicrotask(() => (isHandingOverFocus = false));
+    };
+  }, []);
   useKeys({
     "]": () => onPick(entrants[(index + 1) % entrants.length]?.id),
     "[": () => onPick(entrants.at(Math.max(index, 0) - 1)?.id),
@@ -19,6 +32,7 @@ export function UnitPicker({ entrants, pickedId, isOptional, onPick }: Props) {
   });
   return (
     <select
+      ref={ref}
       class="unit-picker"
       aria-label="Picked unit"
       value={pickedId ?? ""}

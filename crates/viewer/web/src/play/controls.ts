@@ -1,6 +1,6 @@
 // The keyboard and the mouse of a player.
 import { bearing } from "../scene/geometry";
-import { isKeySpokenFor } from "../shell/use-keys";
+import { claimKey } from "../shell/use-keys";
 import { ABILITIES, type Ability } from "./abilities";
 import type { CommandBuilder } from "./command-builder";
 
@@ -59,8 +59,7 @@ export function listenForControls(
     builder.isCreeping = event.shiftKey;
     const act = press(event.code);
     const isHeldKey = DRIVING_KEYS.includes(event.code) || TURNING_KEYS.includes(event.code);
-    if (isKeySpokenFor(event) || !(act ?? isHeldKey)) return;
-    event.preventDefault();
+    if (!(act ?? isHeldKey) || !claimKey(event)) return;
     held.add(event.code);
     if (!event.repeat || event.code === "KeyX" || event.code === "ArrowUp") act?.();
   });

@@ -1,13 +1,42 @@
 // Shortcuts that work anywhere on a page, except where the key already has a use.
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-export function isKeySpokenFor(event: KeyboardEvent): boolean {
-  if (event.ctrlKey || event.metaKey || event.altKey) return true;
-  if (!(event.target instanceof Element)) return false;
-  const typing = "dialog, textarea, select, input:not([type=range], [type=checkbox])";
-  if (event.target.closest(typing)) return true;
-  const isActivating = event.key === " " || event.key === "Enter";
-  return isActivating && event.target.closest("button, a, summary, [type=checkbox]") !== null;
+const TYPING = "dialog, textarea, form select, input:not([type=range], [type=checkbox])";
+const PRESSABLE = "button, a, summary, select, [type=checkbox]";
+const LIST_KEYS = /^(Arrow|Page|Home$|End$)/;
+
+/**
+ * A click leaves the focus on a control that the user is done with, while Tab puts it on one that
+ * they mean to press. `:focus-visible` cannot tell which, since any key turns it on.
+ */
+let isFocusFromPointer = false;
+
+function noteFocusSource(event: PointerEvent | KeyboardEvent): void {
+  // A dialog gives the focus back as it found it.
+  if (event.target instanceof Element && event.target.closest("dialog")) return;
+  if (event.type === "pointerdown") isFocusFromPointer = true;
+  else if ("key" in event && event.key === "Tab") isFocusFromPointer = false;
+}
+addEventListener("pointerdown", noteFocusSource, { capture: true });
+addEventListener("keydown", noteFocusSource, { capture: true });
+
+const isPressing = ({ key }: KeyboardEvent) => key === " " || key === "Enter";
+
+/** Takes a key for a shortcut. False if the browser or the control in focus has a use for it. */
+export function claimKey(event: KeyboardEvent): boolean {
+  if (event.ctrlKey || event.metaKey || event.altKey) return false;
+  const { target } = event;
+  if (target instanceof HTMLElement) {
+    if (target.closest(TYPING)) return false;
+    if (target.matches("select") && LIST_KEYS.test(event.key)) return false;
+    if (isPressing(event) && target.closest(PRESSABLE)) {
+      if (!isFocusFromPointer) return false;
+      // Or it would get a focus ring, and some browsers would press it when the key comes up.
+      target.blur();
+    }
+  }
+  event.preventDefault();
+  return true;
 }
 
 /** The bindings' keys are values of `KeyboardEvent.key`, in lower case. */
@@ -17,9 +46,7 @@ export function useKeys(bindings: Record<string, (() => unknown) | undefined>): 
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       const bound = latest.current[event.key.toLowerCase()];
-      if (!bound || isKeySpokenFor(event)) return;
-      event.preventDefault();
-      bound();
+      if (bound && claimKey(event)) bound();
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
