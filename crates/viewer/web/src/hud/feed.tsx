@@ -50,7 +50,9 @@ function tell(event: News, who: (id: string) => ComponentChildren): ComponentChi
       return [who(event.playerId), event.destroyed ? "’s drone is shot down" : "’s drone runs out"];
     case "signal": {
       const note = event.overheardBy.length > 0 && " (intercepted)";
-      return [who(event.fromId), " signals ", <q key="message">{event.message}</q>, note];
+      const { position } = event;
+      const place = position && ` at ${rounded(position.x)}, ${rounded(position.y)}`;
+      return [who(event.fromId), " signals ", <q key="message">{event.message}</q>, place, note];
     }
     case "down": {
       const { reason, attackerIds = [] } = event;

@@ -3,7 +3,7 @@ import type { MatchEvent } from "../wire/event";
 import { TICKS_PER_SECOND } from "../wire/world";
 
 /** A scenario's signals are few, and each matters. */
-const SCENARIO_ID = "scenario";
+export const SCENARIO_ID = "scenario";
 
 export class Chatter {
   private readonly lastTicks = new Map<string, number>();

@@ -4,6 +4,7 @@ import type { MatchEvent } from "../wire/event";
 import type * as wire from "../wire/world";
 import type { Grid } from "./grid";
 import { Sides } from "./sides";
+import type { SignalMark } from "./signal-marks";
 
 type Outward = "id" | "gaii" | "alive" | "position" | "torsoFacingDegrees" | "bodyRadiusMeters";
 
@@ -25,6 +26,8 @@ export interface Scene {
   ownedTiles: Map<string, [number, number][]>;
   /** The unit whose fog this is. */
   viewerId?: string;
+  /** The places that signals to that unit have pointed to. */
+  signalMarks?: SignalMark[];
 }
 
 /** What the board draws from. */
