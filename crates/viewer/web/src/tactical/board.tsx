@@ -33,6 +33,7 @@ interface Props {
   debug?: Debug | undefined;
   onPick?: (id: string | undefined) => void;
   onTouch?: (at: Point) => void;
+  onTouchDrag?: () => void;
 }
 
 export function Board(props: Props) {
@@ -77,7 +78,8 @@ export function Board(props: Props) {
     };
     const listening = new AbortController();
     if (use !== "preview") {
-      const options = { isDraggable: use === "watching", onTap };
+      const onTouchDrag = () => latest.current.onTouchDrag?.();
+      const options = { isDraggable: use === "watching", onTap, onTouchDrag };
       listenForGestures(canvas, camera, options, listening.signal);
     }
     return () => {

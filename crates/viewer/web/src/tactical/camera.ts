@@ -13,6 +13,9 @@ const GLIDE_PER_SECOND = 12;
 /** The score strip lies over the top of the board. */
 const MARGIN = { top: 64, side: 14, bottom: 14 };
 
+/** A player's unit must not be under the prompt or the camera's buttons either. */
+export const PLAYERS_MARGIN = { top: 100, side: 14, bottom: 48 };
+
 export type CameraMode = "fit" | "follow" | "free";
 
 export class Camera {
@@ -21,15 +24,20 @@ export class Camera {
   scale = 0;
   width = 0;
   height = 0;
-  /** Where the mouse is on the board, in CSS pixels. */
+  /** Where the mouse is on the board, or where a player's finger was dragged, in CSS pixels. */
   pointer: Point | undefined;
+  /** A finger leaves no cursor, so one is drawn. */
+  hasCrosshair = false;
   onModeChange: (() => void) | undefined;
 
   private goal: Point = { x: 0, y: 0 };
   private goalScale: number | undefined;
   private fittedScale = 1;
 
-  constructor(public mode: CameraMode = "fit") {}
+  constructor(
+    public mode: CameraMode = "fit",
+    private readonly margin = MARGIN,
+  ) {}
 
   setMode(mode: CameraMode): void {
     if (mode === this.mode) return;
@@ -40,9 +48,10 @@ export class Camera {
   }
 
   update(seconds: number, grid: Grid, followed: Point | undefined): void {
+    const { top, side, bottom } = this.margin;
     const fit = Math.min(
-      (this.width - 2 * MARGIN.side) / grid.width,
-      (this.height - MARGIN.top - MARGIN.bottom) / grid.height,
+      (this.width - 2 * side) / grid.width,
+      (this.height - top - bottom) / grid.height,
     );
     this.fittedScale = clamp(fit, 0.1, MAX_FITTED_SCALE);
     const closeScale = Math.min(this.width, this.height) / FOLLOW_SPAN_METERS;
@@ -54,8 +63,8 @@ export class Camera {
     } else {
       const { x, y } = isClose ? followed : { x: grid.width / 2, y: grid.height / 2 };
       this.goal = {
-        x: framed(x, grid.width, this.width, MARGIN.side, MARGIN.side, scale),
-        y: framed(y, grid.height, this.height, MARGIN.top, MARGIN.bottom, scale),
+        x: framed(x, grid.width, this.width, side, side, scale),
+        y: framed(y, grid.height, this.height, top, bottom, scale),
       };
     }
     const share = this.scale === 0 ? 1 : 1 - Math.exp(-seconds * GLIDE_PER_SECOND);

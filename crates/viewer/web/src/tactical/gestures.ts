@@ -3,12 +3,15 @@ import { distance } from "../scene/geometry";
 import type { Point } from "../wire/world";
 import type { Camera } from "./camera";
 
-const TAP_SLOP_PIXELS = 6;
+/** How far a press may travel and still be a tap. A finger is less steady than a mouse. */
+const slopPixels = ({ pointerType }: PointerEvent) => (pointerType === "mouse" ? 6 : 14);
 
 export interface GestureOptions {
   /** False where the mouse's buttons have other work, and dragging must not pan. */
   isDraggable: boolean;
   onTap(at: Point, pointerType: string): void;
+  /** Where dragging does not pan, a finger moves the camera's pointer, as a mouse would. */
+  onTouchDrag(): void;
 }
 
 export function listenForGestures(
@@ -19,6 +22,7 @@ export function listenForGestures(
 ): void {
   const pressed = new Map<number, Point>();
   let travel = 0;
+  let isPinch = false;
   const place = (event: MouseEvent) => ({ x: event.offsetX, y: event.offsetY });
   const on = <Type extends keyof HTMLElementEventMap>(
     type: Type,
@@ -27,12 +31,14 @@ export function listenForGestures(
 
   on("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
-    travel = pressed.size > 0 ? Infinity : 0;
+    isPinch = pressed.size > 0;
+    travel = isPinch ? Infinity : 0;
     pressed.set(event.pointerId, place(event));
   });
   on("pointermove", (event) => {
     const now = place(event);
-    if (event.pointerType === "mouse") camera.pointer = now;
+    const isMouse = event.pointerType === "mouse";
+    if (isMouse) [camera.pointer, camera.hasCrosshair] = [now, false];
     const before = pressed.get(event.pointerId);
     if (!before) return;
     pressed.set(event.pointerId, now);
@@ -41,16 +47,24 @@ export function listenForGestures(
     if (other) {
       const middle = { x: (now.x + other.x) / 2, y: (now.y + other.y) / 2 };
       camera.zoom(distance(now, other) / Math.max(1, distance(before, other)), middle);
-    } else if (options.isDraggable && travel > TAP_SLOP_PIXELS) {
+    } else if (travel <= slopPixels(event)) {
+      return;
+    } else if (options.isDraggable) {
       camera.pan(now.x - before.x, now.y - before.y);
+    } else if (!isMouse && !isPinch) {
+      [camera.pointer, camera.hasCrosshair] = [now, true];
+      options.onTouchDrag();
     }
   });
   on("pointerup", (event) => {
-    if (pressed.delete(event.pointerId) && travel <= TAP_SLOP_PIXELS) {
+    if (pressed.delete(event.pointerId) && travel <= slopPixels(event)) {
+      camera.hasCrosshair = false;
       options.onTap(camera.toWorld(place(event)), event.pointerType);
     }
   });
   on("pointercancel", (event) => pressed.delete(event.pointerId));
+  // Or a quick drag starts a fling, which moves nothing but swallows the next tap.
+  on("touchmove", (event) => event.preventDefault());
   on("wheel", (event) => {
     event.preventDefault();
     const pixels =

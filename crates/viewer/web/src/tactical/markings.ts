@@ -1,5 +1,5 @@
-// Draws what is marked on the ground: owned tiles, zones, the ring, and a bot's debug drawings.
-import { TURN } from "../scene/geometry";
+// Draws what is marked on the ground: owned tiles, zones, the ring, a crosshair, debug drawings.
+import { ahead, TURN } from "../scene/geometry";
 import type { Scene } from "../scene/scene";
 import type { Sides } from "../scene/sides";
 import type { Debug } from "../wire/command";
@@ -10,6 +10,7 @@ import { faded, type Brush } from "./brush";
 const ZONE_COLOR = "#d7e6ff";
 const CONTESTED_COLOR = "#ffe66b";
 export const RING_COLOR = "#ff3b6b";
+const CROSSHAIR_COLOR = "#fff3c4";
 const DEBUG_COLOR = "#7dffb2";
 
 export function drawOwnedTiles(brush: Brush, scene: Scene): void {
@@ -83,6 +84,14 @@ export function drawRing({ context, scale, seconds }: Brush, { params, grid }: S
   context.setLineDash([0.3, 0.3]);
   paint.ring(context, at, ring.endRadiusMeters, faded(RING_COLOR, 0.6), 1.5 / scale);
   context.restore();
+}
+
+export function drawCrosshair({ context, scale }: Brush, at: Point): void {
+  paint.ring(context, at, 13 / scale, CROSSHAIR_COLOR, 2 / scale);
+  for (const degrees of [0, 90, 180, 270]) {
+    const [from, to] = [ahead(at, degrees, 6 / scale), ahead(at, degrees, 20 / scale)];
+    paint.line(context, from, to, CROSSHAIR_COLOR, 2 / scale);
+  }
 }
 
 /** The text goes under the unit, which is at `anchor`. */

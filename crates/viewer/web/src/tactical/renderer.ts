@@ -5,8 +5,9 @@ import type { MatchEvent } from "../wire/event";
 import { contextOf, disc, type Brush, type Context } from "./brush";
 import type { Camera } from "./camera";
 import { Effects } from "./effects";
-import { drawDebug, drawOwnedTiles, drawRing, drawZones } from "./markings";
+import { drawCrosshair, drawDebug, drawOwnedTiles, drawRing, drawZones } from "./markings";
 import { drawCones, FogLayer } from "./sight";
+import { drawSignalMarks } from "./signal-marks";
 import { TerrainLayer } from "./terrain-layer";
 import { drawBodies, drawFliers } from "./things";
 import { drawUnits } from "./units";
@@ -66,8 +67,12 @@ export class Renderer {
     effects.draw(brush, "over");
     if (focus.debug) drawDebug(brush, focus.debug, picked?.position);
 
+    context.save();
     context.setTransform(ratio, 0, 0, ratio, 0, 0);
     this.drawMinimap(scene, this.terrain);
+    context.restore();
+    drawSignalMarks(brush, scene);
+    if (camera.hasCrosshair && camera.pointer) drawCrosshair(brush, camera.toWorld(camera.pointer));
   }
 
   /** Fits the canvas to the screen, blanks it, and returns its pixels per CSS pixel. */
