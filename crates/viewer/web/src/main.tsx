@@ -10,6 +10,7 @@ import "./styles/lobby.css";
 import "./styles/match.css";
 import "./styles/overlays.css";
 import "./styles/panels.css";
+import "./styles/play.css";
 import "./styles/reference.css";
 import "./styles/standings.css";
 import "./styles/screen.css";
