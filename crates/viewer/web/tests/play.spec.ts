@@ -1,49 +1,12 @@
-// Playing a seat with the keyboard and the mouse.
-import type { Page } from "@playwright/test";
+// Playing a seat with the keyboard, the mouse and touch.
 import path from "node:path";
-import type { Action } from "../src/wire/command";
-import type { World } from "../src/wire/world";
-import { BLUE, board, button, HTML_NAME, OUTAGE, patchOf, pixelsOf, region, YARD } from "./arena";
-import { expect, test, type Server } from "./server";
+import { BLUE, board, button, HTML_NAME, OUTAGE, pixelsOf, region, YARD } from "./arena";
+import { overhear, place, pointOf, takeSeat, typesIn } from "./seat";
+import { expect, test } from "./server";
+
+const CROSSHAIR = "#fff3c4";
 
 test.use({ serveFlags: ["--arenas", path.join(import.meta.dirname, "arenas")] });
-
-/** Records what the page sends on its sockets, and each refusal that it gets. */
-function overhear(page: Page) {
-  const heard = { commands: [] as { actions: Action[]; turn?: number }[], errors: [] as string[] };
-  page.on("websocket", (socket) => {
-    socket.on("framesent", ({ payload }) => {
-      heard.commands.push(JSON.parse(payload.toString()) as (typeof heard.commands)[number]);
-    });
-    socket.on("framereceived", ({ payload }) => {
-      if (payload.toString().startsWith('{"type":"error"')) heard.errors.push(payload.toString());
-    });
-  });
-  return heard;
-}
-
-async function takeSeat(page: Page, server: Server, overrides: object) {
-  const arenaId = await server.createArena({
-    ...YARD,
-    fillWithBots: "idle",
-    lobbySeconds: 0,
-    ...overrides,
-  });
-  await page.goto(`/#/play?arena=${arenaId}`);
-  await page.getByLabel("Your name").fill("ada");
-  await page.keyboard.press("Enter");
-  await expect(button(page, "Wait")).toBeEnabled();
-  const world = async () =>
-    (await server.call<{ world: World }>("GET", `/api/arenas/${arenaId}/world`)).world;
-  return { arenaId, world };
-}
-
-const place = (page: Page) => async () => {
-  const [x = NaN, y = NaN] = (await page.getByLabel("Position").innerText())
-    .split(",")
-    .map(parseFloat);
-  return { x, y };
-};
 
 test("a quick duel is driven by keys, and its seat outlives a reload and a restart", async ({
   page,
@@ -56,8 +19,12 @@ test("a quick duel is driven by keys, and its seat outlives a reload and a resta
   await page.getByLabel("Your name").fill(HTML_NAME);
   await page.getByLabel("Opponent").selectOption("idle");
   await button(page, "Play a duel").click();
+  await expect(region(page, "Controls").getByText("Half speed")).toBeVisible();
+  await expect(region(page, "Controls").getByText("Tap an enemy")).toBeHidden();
+  expect(await server.call("GET", "/api/arenas?name=duel")).toEqual([]);
+  await page.keyboard.press("Enter");
   await expect(region(page, "Unit")).toContainText(HTML_NAME);
-  await expect(region(page, "Keys")).toContainText("Drive");
+  await expect(region(page, "Controls")).toContainText("Drive");
   const start = await place(page)();
   const northward = async () => start.y - (await place(page)()).y;
 
@@ -70,11 +37,13 @@ test("a quick duel is driven by keys, and its seat outlives a reload and a resta
   await expect.poll(northward).toBeGreaterThan(1.5);
   await server.kill();
   await expect(page.getByRole("alert")).toContainText("Connection lost");
+  await page.keyboard.press("q");
   await server.restart();
   await expect(page.getByRole("alert")).toHaveCount(0);
   await page.keyboard.down("s");
   await expect.poll(northward).toBeLessThan(0);
   await page.keyboard.up("s");
+  expect(typesIn(heard).flat()).not.toContain("defend");
   expect(heard.errors).toEqual([]);
 
   await button(page, "Withdraw").click();
@@ -90,10 +59,9 @@ test("the mouse aims, fires and wins, at no more than a command a step", async (
   const spawns = [YARD.spawns[0], { x: 8, y: 5, team: "blue" }];
   const { world } = await takeSeat(page, server, { clock: "realtime", spawns });
   await expect.poll(pixelsOf(page, BLUE)).toBeGreaterThan(200);
-  const [enemy, box] = [await patchOf(board(page), BLUE), await board(page).boundingBox()];
-  if (!box) throw new Error("the board is hidden");
+  const enemy = await pointOf(page, BLUE);
   // Its energy is not known under fog, so it has no bar, and all of its colour is its torso.
-  await page.mouse.move(box.x + enemy.x * box.width, box.y + enemy.y * box.height, { steps: 40 });
+  await page.mouse.move(enemy.x, enemy.y, { steps: 40 });
   await page.mouse.down();
   await expect(region(page, "Result")).toContainText("ada wins");
   expect(heard.commands.length).toBeLessThanOrEqual((await world()).state.tick / 3);
@@ -152,19 +120,42 @@ test("in lockstep each key takes one turn, and every action can be reached", asy
   expect(heard.errors).toEqual([]);
 });
 
-test("a held key does not fill the queue while the clock stands still", async ({
+test("keys pressed in a pause or a stall do not run later, but one still held does", async ({
   page,
   server,
 }) => {
   const heard = overhear(page);
+  let heldBack: (() => void)[] | undefined;
+  await page.routeWebSocket(/\/stream/, (socket) => {
+    socket.connectToServer().onMessage((message) => {
+      if (heldBack) heldBack.push(() => socket.send(message));
+      else socket.send(message);
+    });
+  });
   const { arenaId } = await takeSeat(page, server, { clock: "realtime" });
   await server.call("POST", `/api/arenas/${arenaId}/pause`);
   await expect(page.getByRole("status")).toHaveText("Paused");
-  for (let press = 0; press < 12; press++) await page.keyboard.press("x");
+  for (const key of ["x", "q", "Space", "w", "ArrowLeft"]) await page.keyboard.press(key);
   await page.keyboard.down("d");
   await server.call("POST", `/api/arenas/${arenaId}/resume`);
   await expect(region(page, "Commands")).toContainText("move 0°");
-  expect(heard.commands[0]?.actions.map(({ type }) => type)).toEqual(["wait", "move"]);
+  await page.keyboard.up("d");
+  await expect(region(page, "Commands")).toContainText(/move 0 m\/s\s*ok/);
+  expect(typesIn(heard)[0]).toEqual(["move"]);
+
+  // The page cannot know of the stall at the first key. The second waits for a frame, and goes stale.
+  const stalled: typeof heldBack = (heldBack = []);
+  await expect.poll(() => stalled.length).toBeGreaterThan(5);
+  for (const key of ["r", "q", "Enter"]) await page.keyboard.press(key);
+  await page.getByLabel("Message").fill("hello");
+  await expect.poll(() => stalled.length, { intervals: [100] }).toBeGreaterThan(50);
+  await button(page, "Send").click();
+  await expect(page.getByRole("dialog")).toContainText("The server cannot be reached");
+  heldBack = undefined;
+  for (const deliver of stalled) deliver();
+  await button(page, "Send").click();
+  await expect(region(page, "Commands")).toContainText(/signal hello\s*ok/);
+  expect(typesIn(heard).flat()).not.toContain("defend");
   expect(heard.errors).toEqual([]);
 });
 
@@ -179,8 +170,46 @@ test.describe("on a phone", () => {
     await expect.poll(async () => (await place(page)()).x).toBeGreaterThan(3.5);
     await button(page, "Shield").tap();
     await expect(region(page, "Unit")).toContainText("shield");
-    const types = heard.commands.flatMap(({ actions }) => actions.map(({ type }) => type));
-    expect(types).toEqual(["aim", "move", "defend"]);
+    expect(typesIn(heard).flat()).toEqual(["aim", "move", "defend"]);
+  });
+
+  test("a tap on an enemy, or a drag and Fire, aims and fires in one turn", async ({
+    page,
+    server,
+  }) => {
+    const heard = overhear(page);
+    const spawns = [YARD.spawns[0], { x: 8, y: 5, team: "blue" }];
+    const { world } = await takeSeat(page, server, { clock: "lockstep", turnSeconds: 1, spawns });
+    await expect(region(page, "Controls").getByText("Tap an enemy")).toBeVisible();
+    await expect(region(page, "Controls").getByText("Half speed")).toBeHidden();
+    await expect.poll(pixelsOf(page, BLUE)).toBeGreaterThan(20);
+    const enemy = await pointOf(page, BLUE);
+    await page.touchscreen.tap(enemy.x, enemy.y);
+    await expect(page.getByText("Turn 2: act")).toBeVisible();
+    expect((await world()).units[1]?.energyReserve).toBeLessThan(100);
+
+    const touch = await page.context().newCDPSession(page);
+    const above = { x: enemy.x, y: enemy.y - 100, id: 0 };
+    await touch.send("Input.dispatchTouchEvent", {
+      type: "touchStart",
+      touchPoints: [{ ...enemy, id: 0 }],
+    });
+    await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [above] });
+    await expect.poll(pixelsOf(page, CROSSHAIR)).toBeGreaterThan(40);
+    // The other thumb presses Fire while the first is still on the board.
+    const fire = await button(page, "Fire").boundingBox();
+    const thumbs = [above, { x: (fire?.x ?? 0) + 9, y: (fire?.y ?? 0) + 9, id: 1 }];
+    await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: thumbs });
+    await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await expect(page.getByText("Turn 3: act")).toBeVisible();
+    expect(typesIn(heard)).toEqual([
+      ["aim", "project"],
+      ["aim", "project"],
+    ]);
+    const headings = heard.commands.map(
+      ({ actions: [aim] }) => aim?.type === "aim" && Math.sign(aim.headingDegrees),
+    );
+    expect(headings).toEqual([1, -1]);
   });
 });
 

@@ -79,6 +79,7 @@ test("the lobby, a league, the reference, a seat and its replay stay under the p
 
   await page.getByLabel("Opponent").selectOption("idle");
   await button(page, "Play a duel").click();
+  await button(page, "Ready").click();
   await expect(region(page, "Unit")).toContainText("builder");
   await button(page, "Withdraw").click();
   await button(page, "Leave").click();

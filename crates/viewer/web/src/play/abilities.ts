@@ -28,6 +28,8 @@ export interface Ability {
   plan(situation: Situation): Action | string;
 }
 
+export const keyOf = ({ code }: Ability) => code.replace("Key", "");
+
 export function enemiesIn({ visiblePlayers, self }: Observation) {
   const players = visiblePlayers.map(({ player }) => player);
   return players.filter(({ team }) => team === undefined || team !== self.team);

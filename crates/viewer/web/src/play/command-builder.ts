@@ -15,7 +15,7 @@ const TURN_DEGREES_PER_SECOND = 180;
 const MAX_TURN_DEGREES = 45;
 const LEAST_AIM_DEGREES = 1;
 
-/** With no mouse, the mark is this far along the torso. */
+/** With no cursor, the mark is this far along the torso. */
 const MARK_METERS = 8;
 
 export class CommandBuilder {
@@ -28,21 +28,21 @@ export class CommandBuilder {
   private heading: number | undefined;
   /** A press that was over before a command could go still counts once. */
   private tapped: { heading?: number | undefined; turning?: number } = {};
-  private isMouseAiming = false;
+  private isCursorAiming = false;
   private readonly orders = new Map<ActionType, Action>();
   private move: { heading: number; speed: number; tick: number } | undefined;
   private aim: number | undefined;
   private shotTick = -Infinity;
   private lastTick = 0;
 
-  /** `cursor` gives the point of the map that is under the mouse. */
+  /** `cursor` gives the point of the map that is under the mouse, or where a finger was dragged. */
   constructor(private readonly cursor: () => Point | undefined) {}
 
   /** What the held keys ask for. `isPress` is true when one of them has just gone down. */
   steer(heading: number | undefined, turning: number, isPress: boolean): void {
     this.heading = heading;
     this.turning = turning;
-    if (turning !== 0) this.isMouseAiming = false;
+    if (turning !== 0) this.isCursorAiming = false;
     if (isPress) {
       this.tapped = {
         heading: heading ?? this.tapped.heading,
@@ -51,12 +51,12 @@ export class CommandBuilder {
     }
   }
 
-  aimWithMouse(): void {
-    this.isMouseAiming = true;
+  aimWithCursor(): void {
+    this.isCursorAiming = true;
   }
 
   aimAt(frame: Frame, point: Point): void {
-    this.isMouseAiming = false;
+    this.isCursorAiming = false;
     this.order({ type: "aim", headingDegrees: bearing(frame.observation.self.position, point) });
   }
 
@@ -70,9 +70,15 @@ export class CommandBuilder {
     this.orders.set(action.type, action);
   }
 
+  /** Drops what was pressed and has not been sent. Keys that are still held go on counting. */
+  forgetPresses(): void {
+    this.orders.clear();
+    this.tapped = {};
+  }
+
   situation({ observation: seen }: Frame, { agentStats: stats }: Baseline): Situation {
     const alongTorso = ahead(seen.self.position, seen.self.torsoFacingDegrees, MARK_METERS);
-    const mark = (this.isMouseAiming ? this.cursor() : undefined) ?? alongTorso;
+    const mark = (this.isCursorAiming ? this.cursor() : undefined) ?? alongTorso;
     return { seen, stats, mark, power: this.power };
   }
 
@@ -104,8 +110,7 @@ export class CommandBuilder {
     const actions = [...this.orders.values()]
       .filter(isAllowed)
       .sort((a, b) => Number(b.type === "aim") - Number(a.type === "aim"));
-    this.orders.clear();
-    this.tapped = {};
+    this.forgetPresses();
     for (const later of actions.splice(MAX_ACTIONS)) this.order(later);
     return actions;
   }
@@ -150,7 +155,8 @@ export class CommandBuilder {
       const isFiring = this.orders.has("project");
       const wouldEndScan = self.scanSecondsRemaining > 0 || this.orders.has("scan");
       const wouldSpendTurn = baseline.clock !== "realtime" && this.orders.size === 0;
-      if (!this.isMouseAiming || (!isFiring && (isAimed || wouldEndScan || wouldSpendTurn))) return;
+      if (!this.isCursorAiming || (!isFiring && (isAimed || wouldEndScan || wouldSpendTurn)))
+        return;
     }
     this.aim = heading;
     this.order({ type: "aim", headingDegrees: heading });

@@ -69,14 +69,14 @@ export function listenForControls(
   });
   on("blur", () => held.clear());
   on("pointermove", (event) => {
-    if (isOnBoard(event) && event.pointerType === "mouse") builder.aimWithMouse();
+    if (isOnBoard(event) && event.pointerType === "mouse") builder.aimWithCursor();
   });
   // Mouse events, unlike pointer events, tell of a second button while one is down.
   let isMouse = true;
   on("pointerdown", (event) => (isMouse = event.pointerType === "mouse"));
   on("mousedown", (event) => {
     if (!isOnBoard(event) || !isMouse) return;
-    builder.aimWithMouse();
+    builder.aimWithCursor();
     if (event.button === RIGHT_BUTTON) playActions().driveToCursor();
     if (event.button !== LEFT_BUTTON) return;
     held.add("Mouse");

@@ -1,8 +1,8 @@
 // A seat being played, under the same fog and protocol as a bot's.
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { CommandList } from "../hud/command-list";
 import { Feed } from "../hud/feed";
-import { MatchLayout } from "../hud/match-layout";
+import { MatchLayout, Section } from "../hud/match-layout";
 import { Briefing, ScoreStrip } from "../hud/score-strip";
 import { Scoreboard } from "../hud/scoreboard";
 import { UnitCard } from "../hud/unit-card";
@@ -15,34 +15,51 @@ import { ConnectionBanner, Notice } from "../shell/notice";
 import { LOBBY_LINK } from "../shell/route";
 import { Board } from "../tactical/board";
 import { Outcome } from "../watch/outcome";
-import type { ArenaSummary, Seat } from "../wire/api";
-import type { Frame } from "../wire/frame";
-import { ActionBar, KeyLegend } from "./action-bar";
-import { forgetSeat } from "./seat";
+import type { ArenaSummary } from "../wire/api";
+import { TICKS_PER_SECOND } from "../wire/world";
+import { ActionBar } from "./action-bar";
+import { Legend } from "./legend";
+import { PlayAgain } from "./play-again";
+import { Prompt } from "./prompt";
+import { forgetSeat, type KeptSeat } from "./seat";
+import { SignalDialog } from "./signal-dialog";
+import { useLasting } from "./use-lasting";
 import { playerPath, usePlay } from "./use-play";
+import { WaitingRoom } from "./waiting-room";
 
-function promptFor(frame: Frame | undefined): string | undefined {
-  if (frame?.state.phase !== "live") return undefined;
-  const { alive, respawnSecondsRemaining: wait } = frame.observation.self;
-  if (!alive) return wait ? `You are down. Back in ${Math.ceil(wait)} s` : "You are down";
-  const { turn, awaitingYou } = frame.state;
-  if (turn === undefined) return undefined;
-  return `Turn ${turn}: ${awaitingYou ? "act, or wait with X" : "the others are thinking"}`;
-}
+/** In a scenario a signal is part of the task, so it stays over the board for this long. */
+const SIGNAL_TICKS = 10 * TICKS_PER_SECOND;
 
 interface Props {
   arena: Resource<ArenaSummary>;
   summary: ArenaSummary;
-  seat: Seat;
+  seat: KeptSeat;
+  /** Asks the server again about the arena and the seat. */
+  recheck: () => void;
 }
 
-export function PlayScreen({ arena, summary, seat }: Props) {
+export function PlayScreen({ arena, summary, seat, recheck }: Props) {
   const [dialog, setDialog] = useState<"signal" | "withdraw">();
-  const play = usePlay(seat, arena.refresh, () => setDialog("signal"));
+  const play = usePlay(seat, recheck, () => setDialog("signal"));
   const { link, playActions, power } = play;
-  const { frame, scene, result, log, feed } = play.snapshot;
+  const { frame, scene, result, log, feed, lastSignal: heard } = play.snapshot;
   const entrants = useEntrants(arena, scene);
   const closeDialog = () => setDialog(undefined);
+  const state = frame?.state ?? summary.state;
+  // House bots answer at once, and the screen must not flicker with each turn.
+  const hasActed = useLasting(play.snapshot.hasActed && String(state.tick));
+
+  // Only the summary tells of a rematch's lobby, and of whether the seat or the arena has gone.
+  const isSummaryStale =
+    (link === "gone" && !result) || state.generation > summary.state.generation;
+  useEffect(() => {
+    if (isSummaryStale) recheck();
+  }, [isSummaryStale, recheck]);
+
+  // A dialog that is open at the end would hide the result, and has nothing left to do.
+  useEffect(() => {
+    if (result) setDialog(undefined);
+  }, [result]);
 
   if (link === "taken-over") {
     return (
@@ -60,54 +77,56 @@ export function PlayScreen({ arena, summary, seat }: Props) {
     forgetSeat(seat.arenaId);
     location.assign(LOBBY_LINK);
   };
-  const state = frame?.state ?? summary.state;
   const allowed = frame?.observation.arena.allowedActions ?? [];
-  const prompt = play.hint ?? promptFor(frame);
+  const self = frame?.observation.self;
+  const isOut = self?.alive === false && self.respawnSecondsRemaining === undefined;
+  const isJustHeard = heard && scene?.params.scenario && state.tick - heard.tick < SIGNAL_TICKS;
   const panel = scene && (
     <>
       <Briefing scene={scene} />
       <UnitCard scene={scene} id={seat.playerId} />
-      <KeyLegend />
+      <Section title="Controls">
+        <Legend />
+      </Section>
       <Scoreboard scene={scene} entrants={entrants} />
       <CommandList log={log} />
       <Feed events={feed} scene={scene} entrants={entrants} />
     </>
   );
   const foot = (
-    <ActionBar {...{ playActions, allowed, power }} onWithdraw={() => setDialog("withdraw")} />
+    <ActionBar
+      {...{ playActions, allowed, hasActed, power }}
+      onWithdraw={() => setDialog("withdraw")}
+    />
   );
   return (
     <MatchLayout name={summary.name} mode={summary.mode} status={state.phase} {...{ panel, foot }}>
-      <Board
-        source={play.timeline}
-        camera={play.camera}
-        use="playing"
-        pickedId={seat.playerId}
-        onTouch={play.onTouch}
-      />
+      <Board {...play.board} use="playing" pickedId={seat.playerId} />
       {scene && <ScoreStrip scene={scene} entrants={entrants} />}
-      {prompt && <p class="caption prompt">{prompt}</p>}
-      <Outcome {...{ summary, state, link, scene, result }} token={seat.token}>
-        <a class="button" href={LOBBY_LINK}>
-          Back to the lobby
-        </a>
-      </Outcome>
+      {frame && link === "open" && !result && (
+        <Prompt {...{ frame, hasActed }} arenaId={seat.arenaId} hint={play.hint}>
+          {isJustHeard && <q class="heard">{heard.message}</q>}
+          {isOut && <PlayAgain summary={summary} seat={seat} />}
+        </Prompt>
+      )}
+      {state.phase === "lobby" && link !== "gone" ? (
+        <WaitingRoom summary={summary} seat={seat} onLeave={withdraw} />
+      ) : (
+        <Outcome {...{ summary, state, link, scene, result }} token={seat.token}>
+          <PlayAgain summary={summary} seat={seat} />
+          <a class="button" href={LOBBY_LINK}>
+            Back to the lobby
+          </a>
+        </Outcome>
+      )}
       <ConnectionBanner isLost={link === "lost"} />
-      {dialog === "signal" && (
-        <Dialog title="Signal your team" onClose={closeDialog}>
-          <Form
-            action="Send"
-            onSubmit={(field) => {
-              play.order({ type: "signal", message: field("message") ?? "" });
-              closeDialog();
-            }}
-          >
-            <label class="wide">
-              <span>Message</span>
-              <input name="message" maxLength={256} autocomplete="off" required />
-            </label>
-          </Form>
-        </Dialog>
+      {dialog === "signal" && frame && (
+        <SignalDialog
+          frame={frame}
+          lastHeard={heard?.message}
+          onSend={play.signal}
+          onClose={closeDialog}
+        />
       )}
       {dialog === "withdraw" && (
         <Dialog title="Leave this match?" onClose={closeDialog}>

@@ -1,9 +1,15 @@
-// The two ways to a seat: quick play, and joining an open arena.
-import { arenaPath, call } from "../net/api";
+// The ways to a seat. Each shows the controls first, and asks for the seat only on "Ready", so that
+// no match runs while its player reads, and no reader holds others up.
+import { useState } from "preact/hooks";
+import { counted } from "../hud/wording";
+import { Dialog } from "../shell/dialog";
 import { Choice, Form, type Fields } from "../shell/form";
-import { playLink } from "../shell/route";
-import { HOUSE_BOTS, type ArenaSummary, type Seat, type Template } from "../wire/api";
-import { keepSeat, lastName } from "./seat";
+import { HOUSE_BOTS, type ArenaSummary, type Template } from "../wire/api";
+import { Primer } from "./legend";
+import { joinArena, lastName, quickPlay, type KeptSeat } from "./seat";
+
+const A_FRIEND = "a friend, by link";
+const MOST_FRIENDS = 15;
 
 function NameField() {
   return (
@@ -14,51 +20,97 @@ function NameField() {
   );
 }
 
-/** With no template, a duel against a house bot. */
-export function QuickPlayForm({ template }: { template?: Template }) {
+function TeamField({ teams }: { teams: string[] }) {
+  if (teams.length < 2) return null;
+  return <Choice label="Team" name="team" unset="The smallest" options={teams} />;
+}
+
+const entrantIn = (field: Fields) => ({ gaii: field("gaii") ?? "", team: field("team") });
+
+/** The front page has no room for the controls, so they come in a dialog. */
+function DuelForm() {
+  const [question, setQuestion] = useState<{ answer: (isReady: boolean) => void }>();
   const play = async (field: Fields) => {
-    const body = {
-      gaii: field("gaii"),
-      team: field("team"),
-      opponent: field("opponent"),
-      template: template?.name,
-    };
-    const seat = await call<Seat>("/api/play", { method: "POST", body });
-    keepSeat(seat);
-    location.assign(playLink(seat.arenaId));
+    const isReady = await new Promise<boolean>((answer) => setQuestion({ answer }));
+    setQuestion(undefined);
+    if (!isReady) return;
+    const opponent = HOUSE_BOTS.find((bot) => bot === field("opponent"));
+    await quickPlay({ ...entrantIn(field), ...(opponent ? { opponent } : { players: 2 }) });
   };
-  const hasChoiceOfTeam = template && !template.scenario && template.teams.length > 1;
   return (
-    <Form action={template ? "Take a seat" : "Play a duel"} onSubmit={play}>
-      <NameField />
-      {!template && <Choice label="Opponent" name="opponent" options={HOUSE_BOTS} />}
-      {hasChoiceOfTeam && (
-        <Choice label="Team" name="team" unset="The smallest" options={template.teams} />
+    <>
+      <Form action="Play a duel" onSubmit={play}>
+        <NameField />
+        <Choice label="Opponent" name="opponent" options={[...HOUSE_BOTS, A_FRIEND]} />
+      </Form>
+      {question && (
+        <Dialog title="Before you start" onClose={() => question.answer(false)}>
+          <Form action="Ready" onSubmit={() => question.answer(true)}>
+            <Primer />
+          </Form>
+        </Dialog>
       )}
+    </>
+  );
+}
+
+function TemplateForm({ template }: { template: Template }) {
+  const friends = Math.min(template.maxPlayers - 1, MOST_FRIENDS);
+  const play = (field: Fields) =>
+    quickPlay({
+      ...entrantIn(field),
+      template: template.name,
+      players: Number(field("players")) || undefined,
+    });
+  return (
+    <Form action="Ready" onSubmit={play}>
+      <NameField />
+      {!template.scenario && <TeamField teams={template.teams} />}
+      {friends > 0 && (
+        <label class={!template.scenario && template.teams.length > 1 ? "wide" : undefined}>
+          <span>Play with</span>
+          <select name="players">
+            <option value="">Anyone who joins</option>
+            {Array.from({ length: friends }, (_, index) => (
+              <option key={index} value={index + 2}>
+                {counted(index + 1, "friend")}, by link
+              </option>
+            ))}
+            <option value={1}>House bots only</option>
+          </select>
+        </label>
+      )}
+      <Primer />
     </Form>
   );
 }
 
-export function JoinForm({ arena, onSeat }: { arena: ArenaSummary; onSeat: (seat: Seat) => void }) {
-  const join = async (field: Fields) => {
-    const body = { gaii: field("gaii"), team: field("team"), joinCode: field("joinCode") };
-    const seat = await call<Seat>(`${arenaPath(arena.arenaId)}/players`, { method: "POST", body });
-    keepSeat(seat);
-    onSeat(seat);
-  };
+/** With no template, a duel. */
+export function QuickPlayForm({ template }: { template?: Template }) {
+  return template ? <TemplateForm template={template} /> : <DuelForm />;
+}
+
+interface JoinProps {
+  arena: ArenaSummary;
+  /** From the link. */
+  joinCode: string | undefined;
+  onSeat: (seat: KeptSeat) => void;
+}
+
+export function JoinForm({ arena, joinCode, onSeat }: JoinProps) {
+  const join = async (field: Fields) =>
+    onSeat(await joinArena(arena.arenaId, { ...entrantIn(field), joinCode: field("joinCode") }));
   return (
-    <Form action="Take a seat" onSubmit={join}>
+    <Form action="Ready" onSubmit={join}>
       <NameField />
-      <label>
-        <span>Team</span>
-        <input name="team" placeholder="The smallest, if any" maxLength={64} />
-      </label>
+      <TeamField teams={arena.teams} />
       {arena.invitationOnly && (
-        <label class="wide">
+        <label class={arena.teams.length > 1 ? "wide" : undefined}>
           <span>Join code</span>
-          <input name="joinCode" autocomplete="off" />
+          <input name="joinCode" defaultValue={joinCode} maxLength={128} autocomplete="off" />
         </label>
       )}
+      <Primer />
     </Form>
   );
 }

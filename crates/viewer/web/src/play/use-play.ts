@@ -1,35 +1,38 @@
 // Joins a seat's stream and the controls into what the play screen shows and does.
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { NO_FRAME_YET } from "../hud/seat-view";
 import { arenaPath } from "../net/api";
 import { useStream } from "../net/use-stream";
 import { distance, nearest } from "../scene/geometry";
 import { useThrottled } from "../shell/use-throttled";
-import { Camera } from "../tactical/camera";
+import { Camera, PLAYERS_MARGIN } from "../tactical/camera";
 import type { Seat } from "../wire/api";
 import type { Action } from "../wire/command";
 import type { ServerMessage } from "../wire/message";
 import type { Point } from "../wire/world";
-import { enemiesIn } from "./abilities";
+import { enemiesIn, shot } from "./abilities";
 import { listenForControls, type PlayActions } from "./controls";
 import { CommandBuilder } from "./command-builder";
 import { CommandSender } from "./command-sender";
+import { keepSignalMarks, keptSignalMarks } from "./seat";
 
 const HINT_MS = 2500;
 const TAP_REACH_METERS = 1.5;
 
-function assemble() {
-  const camera = new Camera("follow");
+function assemble(seat: Seat) {
+  const camera = new Camera("follow", PLAYERS_MARGIN);
   const builder = new CommandBuilder(() => camera.pointer && camera.toWorld(camera.pointer));
-  return { camera, builder, sender: new CommandSender(builder) };
+  const sender = new CommandSender(builder);
+  sender.view.signalMarks = keptSignalMarks(seat.arenaId);
+  return { camera, builder, sender };
 }
 
 export const playerPath = (seat: Seat) =>
   `${arenaPath(seat.arenaId)}/players/${encodeURIComponent(seat.gaii)}`;
 
 export function usePlay(seat: Seat, onLoss: () => void, writeSignal: () => void) {
-  const [{ camera, builder, sender }] = useState(assemble);
-  const [snapshot, publish] = useThrottled(NO_FRAME_YET);
+  const [{ camera, builder, sender }] = useState(() => assemble(seat));
+  const [snapshot, setSnapshot] = useThrottled(sender.snapshot);
+  const publish = () => setSnapshot(sender.snapshot);
   const [power, setPower] = useState(builder.power);
   const [hint, setHint] = useState<{ text: string }>();
 
@@ -38,8 +41,11 @@ export function usePlay(seat: Seat, onLoss: () => void, writeSignal: () => void)
     { token: seat.token, tiles: "delta" },
     {
       onMessage(message) {
+        const marksBefore = sender.view.signalMarks;
         sender.receive(message);
-        publish(sender.view.snapshot);
+        const { signalMarks } = sender.view;
+        if (signalMarks !== marksBefore) keepSignalMarks(seat.arenaId, signalMarks);
+        publish();
       },
       onLoss() {
         sender.drop();
@@ -49,14 +55,20 @@ export function usePlay(seat: Seat, onLoss: () => void, writeSignal: () => void)
     },
   );
   sender.send = send;
+  sender.onSend = publish;
   sender.onRefusal = (text) => setHint({ text });
 
-  const order = (action: Action) => {
+  const signal = (action: Action) => {
+    // What was typed is worth keeping, unlike a key press.
+    if (sender.obstacle) throw new Error(`${sender.obstacle} Send it again in a moment.`);
     builder.order(action);
     sender.flush();
   };
   const playActions: PlayActions = {
-    writeSignal,
+    writeSignal() {
+      if (sender.view.snapshot.frame?.observation.arena.allowedActions.includes("signal"))
+        writeSignal();
+    },
     flush: () => sender.flush(),
     use(ability) {
       const { frame, baseline } = sender.view.snapshot;
@@ -74,16 +86,23 @@ export function usePlay(seat: Seat, onLoss: () => void, writeSignal: () => void)
       if (frame) builder.aimAtNearestEnemy(frame);
     },
     driveToCursor() {
-      if (camera.pointer) order({ type: "move", waypoints: [camera.toWorld(camera.pointer)] });
+      const cursor = camera.pointer && camera.toWorld(camera.pointer);
+      if (cursor) builder.order({ type: "move", waypoints: [cursor] });
     },
   };
   const onTouch = (at: Point) => {
-    const { frame } = sender.view.snapshot;
-    if (!frame) return;
+    const { frame, baseline } = sender.view.snapshot;
+    if (!frame || !baseline) return;
     const enemy = nearest(enemiesIn(frame.observation), at);
     const isOnEnemy = enemy && distance(enemy.position, at) < TAP_REACH_METERS;
     builder.aimAt(frame, isOnEnemy ? enemy.position : at);
-    if (!isOnEnemy) builder.order({ type: "move", waypoints: [at] });
+    builder.order(
+      isOnEnemy ? shot(builder.situation(frame, baseline)) : { type: "move", waypoints: [at] },
+    );
+    sender.flush();
+  };
+  const onTouchDrag = () => {
+    builder.aimWithCursor();
     sender.flush();
   };
 
@@ -103,5 +122,6 @@ export function usePlay(seat: Seat, onLoss: () => void, writeSignal: () => void)
   }, [hint]);
 
   const { timeline } = sender.view;
-  return { snapshot, timeline, camera, link, playActions, power, hint: hint?.text, order, onTouch };
+  const board = { source: timeline, camera, onTouch, onTouchDrag };
+  return { snapshot, board, link, playActions, power, hint: hint?.text, signal };
 }

@@ -23,7 +23,10 @@ export function watchLink(arenaId: string, token?: string): string {
 
 export const LOBBY_LINK = `${ROOT}/`;
 export const replayLink = (src: string) => `${LOBBY_LINK}${hashOf("replay", { src })}`;
-export const playLink = (arenaId: string) => `${LOBBY_LINK}${hashOf("play", { arena: arenaId })}`;
+
+/** A join code goes after the `#`, which no server or proxy is sent. */
+export const playLink = (arenaId: string, joinCode?: string) =>
+  `${LOBBY_LINK}${hashOf("play", { arena: arenaId, code: joinCode })}`;
 
 export function useRoute(): Route {
   const [hash, setHash] = useState(location.hash);
