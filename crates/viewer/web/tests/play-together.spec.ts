@@ -18,7 +18,7 @@ const test = base.extend<{ friend: Page }>({
   },
 });
 
-test.use({ serveFlags: ["--arenas", path.join(import.meta.dirname, "arenas")] });
+test.use({ serveFlags: ["--no-demo", "--arenas", path.join(import.meta.dirname, "arenas")] });
 
 const prompt = (page: Page) => page.locator(".prompt");
 const roster = (page: Page) => page.getByRole("list", { name: "Players" });
