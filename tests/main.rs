@@ -39,6 +39,7 @@ mod power_cuts;
 mod program_clocks;
 mod program_on_server;
 mod replays;
+mod reruns;
 mod scenarios;
 mod secrets;
 mod server;

@@ -164,3 +164,37 @@ fn a_program_in_a_fork_starts_with_what_its_unit_knew_and_its_forfeit_is_in_the_
     );
     assert!(verified(&shell.read("fork.replay"))["ranking"][1]["forfeit"].is_string());
 }
+
+#[test]
+fn a_result_says_what_decided_it() {
+    let shell = Shell(TempDir::new().unwrap());
+    let room = json!({
+        "map": {"rows": ["########", "#......#", "########"]},
+        "spawns": [{"x": 1, "y": 1}, {"x": 6, "y": 1, "facingDegrees": 180}],
+        "timeLimitSeconds": 1,
+    });
+    shell.write("tie.json", room.to_string().as_bytes());
+    let tie = "run tie.json --seed 1 --bot sentry --bot idle";
+    let result = shell.json(tie);
+    let damage = &result["ranking"][0]["damageDealt"];
+    let margin =
+        json!({"criterion": "damage", "winner": damage, "runnerUp": 0.0, "isTieBreak": true});
+    assert_eq!([&result["decidedBy"], &result["scoreCounts"]], [&margin, &json!("eliminations")]);
+    assert!(
+        shell.run(tie).1.contains("at the time limit after 1.0 s, with a tie broken by damage")
+    );
+
+    // The ring takes both, and the one that has painted more has won.
+    let ringed = json!({
+        "mode": "territory",
+        "map": {"rows": ["#######", "#.....#", "#######"]},
+        "spawns": [{"x": 1, "y": 1}, {"x": 5, "y": 1, "facingDegrees": 180}],
+        "ring": {"startSeconds": 1, "endSeconds": 2, "endRadiusMeters": 0, "drainPerSecond": 100},
+    });
+    shell.write("ringed.json", ringed.to_string().as_bytes());
+    let (_, said, complaint) = shell.run("run ringed.json --seed 1 --bot painter --bot idle");
+    assert!(
+        said.contains("painter-1 won as all went down") && said.contains("on tiles"),
+        "{said}{complaint}"
+    );
+}

@@ -39,6 +39,7 @@ macro_rules! on_each_store {
 on_each_store!(
     arenas_and_tokens_come_back_in_order_and_a_change_made_twice_is_made_once,
     matches_are_paged_latest_first_and_private_ones_only_to_their_own,
+    matches_are_found_by_a_part_of_a_name_taken_as_plain_text,
     a_journal_is_read_as_it_grows_and_can_be_cut_or_set_aside,
     a_replay_is_whole_or_absent_and_goes_with_its_match,
     an_abandoned_match_loses_its_arena_and_keeps_its_journal,
@@ -137,6 +138,34 @@ async fn matches_are_paged_latest_first_and_private_ones_only_to_their_own(store
             }
         }
         assert_eq!(found, Vec::from_iter(expected.iter().map(|&index| all[index].clone())));
+    }
+}
+
+async fn matches_are_found_by_a_part_of_a_name_taken_as_plain_text(store: Shared) {
+    let cast =
+        [("Big \"Duel\"", "Ada Zoë", false), ("pitch", "100%_a!", false), ("duel", "ada", true)];
+    for ((name, gaii, is_private), number) in cast.into_iter().zip(1..) {
+        let mut stored = ended(&format!("x{number}"), number, is_private);
+        stored.result.name = name.into();
+        stored.result.ranking.iter_mut().for_each(|standing| standing.gaii = "q".into());
+        stored.result.ranking.last_mut().unwrap().gaii = gaii.into();
+        store.commit(&[Change::EndMatch(Box::new(stored))]).await.unwrap();
+    }
+    for (player, arena, expected) in [
+        (Some("ADA"), None, &["x1"][..]),
+        (Some("a zoë"), Some("g \"duel"), &["x1"]),
+        (Some("a"), Some("PIT"), &["x2"]),
+        (Some("%_a!"), None, &["x2"]),
+        (Some("a_a"), None, &[]),
+        (Some("gaii"), None, &[]),
+        (Some("\0"), None, &[]),
+        (None, Some("x"), &["x2", "x1"]),
+        (None, Some("ada"), &[]),
+    ] {
+        let [player_search, arena_search] = [player, arena].map(|text| text.map(String::from));
+        let wanted = MatchQuery { player_search, arena_search, limit: 9, ..MatchQuery::default() };
+        let found = store.matches(&wanted).await.unwrap().matches;
+        assert_eq!(Vec::from_iter(found.iter().map(|it| &*it.arena_id)), expected, "{wanted:?}");
     }
 }
 

@@ -130,9 +130,6 @@ impl Check<'_> {
                 "it needs `seats`, `timeBankSeconds`, and `clock` as `lockstep`; add them";
             self.report(["refereed".into()], message);
         }
-        if file.refereed == Some(true) && file.auto_start == Some(false) {
-            self.report(["autoStart".into()], "a `refereed` match starts at once; remove one");
-        }
         if let Some(Err(message)) = file.look.as_deref().map(check_look_name) {
             self.report(["look".into()], message);
         }

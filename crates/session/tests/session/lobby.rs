@@ -155,3 +155,36 @@ fn in_a_sandbox_a_house_bot_gives_its_seat_to_a_latecomer() {
     table.join("bob").unwrap();
     assert_eq!((code(table.join("cy")), table.names()), ("arena-full", vec!["ada", "bob"]));
 }
+
+#[test]
+fn with_no_auto_start_even_a_full_lobby_waits_for_its_host_also_in_a_rematch() {
+    let mut table = lobby(json!({"autoStart": false}));
+    table.join("ada").unwrap();
+    assert!(table.session.is_joinable() && table.session.lobby_ends().is_none());
+    table.join("bob").unwrap();
+    assert_eq!((table.pass(600.0).phase(), table.session.is_joinable()), ("lobby", false));
+    table.session.start(table.now).unwrap();
+    assert_eq!(table.phase(), "live");
+    table.session.reset(identity(2), table.now);
+    assert_eq!(table.pass(600.0).phase(), "lobby");
+}
+
+#[test]
+fn a_taken_name_gets_a_number_on_request_if_there_is_room_for_one() {
+    let mut table = lobby(json!({"maxPlayers": 6, "mode": "sandbox", "autoStart": false}));
+    let mut join = |gaii: &str| table.join_with(json!({"gaii": gaii, "renameIfTaken": true}));
+    let longest = "a".repeat(128);
+    for gaii in ["ada", "ada", "ada", &longest] {
+        join(gaii).unwrap();
+    }
+    assert_eq!(code(join(&longest)), "gaii-taken");
+    assert_eq!(code(table.join("ada")), "gaii-taken");
+    assert_eq!(table.names()[..3], ["ada", "ada #2", "ada #3"]);
+}
+
+#[test]
+fn a_name_that_no_url_can_hold_is_refused() {
+    let mut table = lobby(json!({}));
+    assert_eq!([code(table.join(".")), code(table.join(".."))], ["invalid-request"; 2]);
+    table.join("...").unwrap();
+}

@@ -125,7 +125,14 @@ fn nothing_shows_through_fog(step: &Step) -> Result<(), String> {
                 format!("{} sees something at {at:?}", unit.me.id)
             })?;
         }
+        // A unit that has just gone down lists nothing, and one that it saw go down may leave no corpse.
+        let has_fallen = |id: &str| {
+            let is_up =
+                |world: &WorldView| world.units.iter().any(|it| *it.me.id == *id && it.me.alive);
+            is_up(&step.before) && !is_up(&step.after)
+        };
         let named = (frame.incoming_hits.iter().filter_map(|hit| hit.attacker_id.as_ref()))
+            .filter(|attacker| !has_fallen(&unit.me.id) && !has_fallen(attacker))
             .chain(frame.contacts.points.iter().filter_map(|point| point.id.as_ref()));
         for id in named {
             let listed = json!([

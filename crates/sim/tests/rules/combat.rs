@@ -197,3 +197,43 @@ fn height_counts_toward_the_range_of_a_siphon() {
     let mut pit = pit("####\n#.3#\n####", &[at(1, 1, 0), at(2, 1, 0)]);
     assert_eq!(pit.outcome(A, siphon("player-2", 5)), Outcome::OutOfRange);
 }
+
+#[test]
+fn the_last_shot_names_its_shooter_only_to_a_victim_that_was_looking() {
+    for (facing, shooter) in [(180, Some("player-1")), (0, None)] {
+        let mut pit = pit(&room(9, 3), &[at(1, 2, 0), at(5, 2, facing).with("energy", 5)]);
+        pit.act(A, &[fire(10)]);
+        let victim = pit.wait(0.5).frame(B);
+        assert!(!victim.me.alive);
+        assert_eq!(victim.incoming_hits[0].attacker_id.as_deref(), shooter);
+    }
+}
+
+#[test]
+fn two_who_shoot_each_other_down_are_both_told_and_both_get_the_credit() {
+    let spawns = [at(1, 2, 0).with("energy", 15), at(5, 2, 180).with("energy", 15)];
+    let mut pit = pit(&room(9, 3), &spawns);
+    pit.step(&[(A, &[fire(10)]), (B, &[fire(10)])]);
+    while pit.me(A).alive {
+        pit.step(&[]);
+    }
+    let events = json!(Vec::from_iter(pit.world.events()));
+    let downs = events.as_array().unwrap().iter().filter(|event| event["type"] == "down");
+    let credits = Vec::from_iter(downs.map(|down| [&down["playerId"], &down["attackerIds"][0]]));
+    assert_eq!(json!(credits), json!([["player-1", "player-2"], ["player-2", "player-1"]]));
+    let frame = pit.frame(A);
+    assert_eq!(frame.incoming_hits[0].attacker_id.as_deref(), Some("player-2"));
+    assert!(frame.events.contains(&"Your shot hit player-2.".into()), "{:?}", frame.events);
+    assert!(frame.events.contains(&"player-2 is down.".into()), "{:?}", frame.events);
+}
+
+#[test]
+fn the_last_siphon_names_an_attacker_that_was_in_sight() {
+    let mut pit = pit(&room(6, 1), &[at(2, 1, 0), at(3, 1, 180).with("energy", 2)]);
+    pit.act(A, &[siphon("player-2", 10)]);
+    let victim = pit.frame(B);
+    assert_eq!(
+        (victim.me.alive, &json!(victim.notices)[0]["attackerId"]),
+        (false, &json!("player-1"))
+    );
+}

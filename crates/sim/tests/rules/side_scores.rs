@@ -25,8 +25,12 @@ fn in_every_mode_a_teams_entry_is_what_the_mode_counts() {
     for mode in ModeName::ALL {
         let mut best = 0.0_f64;
         for seed in 0..4 {
-            let world = spectate(&play(tickpit_sim::Rules::LATEST, mode.name(), seed, |_| {}));
+            let mut played = play(tickpit_sim::Rules::LATEST, mode.name(), seed, |_| {});
+            played.abort();
+            let (world, verdict) = (spectate(&played), played.verdict().unwrap());
             let sides = &world.mode_params.side_scores;
+            assert_eq!(verdict.sides.len(), 2);
+            assert!(verdict.sides.iter().all(|it| it.score == sides[&it.side]), "{verdict:?}");
             assert_eq!(Vec::from_iter(sides.keys().map(|side| &**side)), ["blue", "red"]);
             for (team, &score) in sides.iter() {
                 near(score, by_the_modes_own_tables(&world, team), 0.005);

@@ -1,5 +1,6 @@
 // Replays, from the server, from a file and from `tickpit replay view`.
 import type { Page } from "@playwright/test";
+import { xxhash3 } from "hash-wasm";
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { button, HTML_NAME, pixelsOf, RED, region, startYard } from "./arena";
@@ -14,7 +15,7 @@ function pick(page: Page, buffer: Buffer) {
 }
 
 /** A replay file around zstd blocks, each of them text as it is or one byte many times over. */
-function forged(blocks: (string | { repeated: number })[]): Buffer {
+async function forged(blocks: (string | { repeated: number })[]): Promise<Buffer> {
   const packed = blocks.map((block, index) => {
     const isText = typeof block === "string";
     const size = isText ? Buffer.byteLength(block) : block.repeated;
@@ -22,12 +23,13 @@ function forged(blocks: (string | { repeated: number })[]): Buffer {
     header.writeUIntLE((size << 3) | (isText ? 0 : 2) | Number(index === blocks.length - 1), 0, 3);
     return Buffer.concat([header, Buffer.from(isText ? block : " ")]);
   });
-  return Buffer.concat([
+  const contents = Buffer.concat([
     Buffer.from("P*M\x18\x08\0\0\0TICKPITR", "latin1"),
     Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38]),
     ...packed,
-    Buffer.from("_*M\x18\x08\0\0\0checksum", "latin1"),
+    Buffer.from("_*M\x18\x08\0\0\0", "latin1"),
   ]);
+  return Buffer.concat([contents, Buffer.from(await xxhash3(contents), "hex").reverse()]);
 }
 
 test("a server's replay steps, jumps and links, with a unit's commands and drawings", async ({
@@ -132,11 +134,13 @@ test("a file that cannot be played says why", async ({ page }) => {
     [Buffer.from("just some text"), "not a tickpit replay"],
     [whole.subarray(0, whole.length / 2), "cut short"],
     [Buffer.from(whole).fill(0xff, 40, 400), "damaged"],
-    [forged([header(1), end]), "no view track"],
-    [forged([header(1), '{"view":{"tick":0,"state":{}}}\n', end]), "damaged"],
-    [forged([header(2), end]), "later format"],
+    // It still unpacks, and would play.
+    [Buffer.from(whole).fill(0, whole.length - 1), "checksum is wrong"],
+    [await forged([header(1), end]), "no view track"],
+    [await forged([header(1), '{"view":{"tick":0,"state":{}}}\n', end]), "damaged"],
+    [await forged([header(2), end]), "later format"],
     [
-      forged(new Array<{ repeated: number }>(4000).fill({ repeated: 2 ** 17 })),
+      await forged(new Array<{ repeated: number }>(4000).fill({ repeated: 2 ** 17 })),
       "unpacks to far more",
     ],
     [Buffer.from("TICKPITJ and so on"), "journal"],
@@ -149,6 +153,8 @@ test("a file that cannot be played says why", async ({ page }) => {
   }
   await pick(page, whole);
   await expect(page.getByRole("heading", { name: "hilltop" })).toBeVisible();
+  await page.getByRole("link", { name: "Unit’s view" }).click();
+  await expect(page.getByRole("status")).toContainText("tickpit replay view FILE");
 });
 
 test("`tickpit replay view` opens a tournament's folder, and its links play", async ({ page }) => {
@@ -165,6 +171,9 @@ test("`tickpit replay view` opens a tournament's folder, and its links play", as
     await final.getByRole("row", { name: "Zoë <b>" }).getByRole("link").first().click();
     await expect(page.getByRole("heading", { name: "duel", exact: true })).toBeVisible();
     await expect(played(page)).not.toHaveText("0:00.00");
+    await page.keyboard.press("2");
+    await expect(region(page, "Frame")).toContainText("visiblePlayers");
+    await page.goBack();
     await page.goBack();
     await expect(page.getByRole("heading", { name: "Bracket" })).toBeVisible();
   } finally {
@@ -172,7 +181,9 @@ test("`tickpit replay view` opens a tournament's folder, and its links play", as
   }
 });
 
-test("`tickpit replay view` opens a file with no API behind it", async ({ page }) => {
+test("`tickpit replay view` opens a file in all three views, with no API behind it", async ({
+  page,
+}) => {
   const viewer = await launch([
     "replay",
     "view",
@@ -186,6 +197,13 @@ test("`tickpit replay view` opens a file with no API behind it", async ({ page }
     await expect(page.getByRole("heading", { name: "turf" })).toBeVisible();
     await expect(played(page)).not.toHaveText("0:00.00");
     await expect.poll(pixelsOf(page, RED)).toBeGreaterThan(10);
+    await button(page, "Pause").click();
+    await page.getByRole("slider", { name: "Time" }).fill("300");
+    await page.keyboard.press("2");
+    await expect(page.locator(".panel-tools")).toHaveText("Frame of tick 300");
+    await page.keyboard.press("3");
+    await expect(page.locator(".chase canvas")).toHaveAttribute("data-frame", "300");
+    await expect(page.locator(".chase-notice")).toHaveCount(0);
   } finally {
     await kill(viewer);
   }

@@ -1,6 +1,7 @@
 // The frame of every view of a match: the bar, the stage, the side panel and the foot.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import type { Scene } from "../scene/scene";
 import { IconButton } from "../shell/icon";
 import { useTitle } from "../shell/route";
 import { TopBar } from "../shell/top-bar";
@@ -10,6 +11,8 @@ import { spaced } from "./wording";
 interface Props {
   name: string;
   mode: string;
+  /** In a scenario the stages decide, whatever the mode. */
+  scene: Scene | undefined;
   /** A phase, or `replay`. */
   status: string;
   /** More chips, after the status. */
@@ -21,7 +24,8 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function MatchLayout({ name, mode, status, chips, bar, panel, foot, children }: Props) {
+export function MatchLayout(props: Props) {
+  const { name, mode, scene, status, chips, bar, panel, foot, children } = props;
   const [hasPanel, setPanel] = useState(true);
   const togglePanel = () => setPanel(!hasPanel);
   useTitle(name);
@@ -31,7 +35,7 @@ export function MatchLayout({ name, mode, status, chips, bar, panel, foot, child
       <TopBar>
         <div class="match-title">
           <h1>{name}</h1>
-          <span class="chip mode">{spaced(mode)}</span>
+          <span class="chip mode">{scene?.params.scenario ? "scenario" : spaced(mode)}</span>
           <span class={`chip status ${status}`}>{status}</span>
           {chips}
         </div>

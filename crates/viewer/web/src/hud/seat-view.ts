@@ -2,7 +2,6 @@
 import { extendLog, type LoggedCommand } from "../scene/command-log";
 import { eventsInFrame, FogMemory } from "../scene/fog";
 import type { Scene } from "../scene/scene";
-import { marksAfter, type SignalMark } from "../scene/signal-marks";
 import { Timeline } from "../scene/timeline";
 import type { MatchResult } from "../wire/api";
 import type { Execute } from "../wire/command";
@@ -23,8 +22,7 @@ export const NO_FRAME_YET: SeatSnapshot = { log: [], feed: [] };
 export class SeatView {
   readonly timeline = new Timeline();
   snapshot = NO_FRAME_YET;
-  signalMarks: SignalMark[] = [];
-  private readonly memory = new FogMemory();
+  readonly memory = new FogMemory();
   private scanHeading: number | undefined;
 
   absorb(frame: Frame, commands: Execute[]): void {
@@ -35,8 +33,6 @@ export class SeatView {
     }
     const scene = this.memory.absorb(frame, this.scanHeading);
     const events = eventsInFrame(frame);
-    this.signalMarks = marksAfter(this.signalMarks, frame);
-    if (scene) scene.signalMarks = this.signalMarks;
     if (scene) this.timeline.push(scene, events);
     this.snapshot = {
       frame,

@@ -1,6 +1,7 @@
 // A public match, playing live at the top of the lobby.
 import { useState } from "preact/hooks";
 import { ScoreStrip } from "../hud/score-strip";
+import { headline } from "../hud/wording";
 import { watchLink } from "../shell/route";
 import { Board } from "../tactical/board";
 import { Camera } from "../tactical/camera";
@@ -18,7 +19,7 @@ export function canBeFeatured(arena: ArenaSummary): boolean {
 }
 
 export function FeaturedMatch({ arena }: { arena: ArenaSummary }) {
-  const { timeline, scene } = useSpectator(arena.arenaId, undefined);
+  const { timeline, scene, result } = useSpectator(arena.arenaId, undefined);
   const [camera] = useState(() => new Camera());
   return (
     <a
@@ -28,6 +29,7 @@ export function FeaturedMatch({ arena }: { arena: ArenaSummary }) {
     >
       <Board source={timeline} camera={camera} use="preview" />
       {scene && <ScoreStrip scene={scene} entrants={scene.units} />}
+      {result && <p class="caption">{headline(result)}</p>}
       <DelayChip seconds={arena.spectatorDelaySeconds} />
     </a>
   );

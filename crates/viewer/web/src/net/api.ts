@@ -21,9 +21,10 @@ export function isOutage(error: unknown): boolean {
   return !(error instanceof Refusal) || (error.status > 501 && error.code !== "server-full");
 }
 
-/** A refusal's message, as a sentence. */
+/** A refusal's message, as a sentence for someone who has never read of a `gaii`. */
 export function sentenceOf(error: unknown): string {
   return messageOf(error)
+    .replaceAll("gaii", "name")
     .replace(/^./, (first) => first.toUpperCase())
     .replace(/\.?$/, ".");
 }

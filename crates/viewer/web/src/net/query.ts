@@ -4,8 +4,7 @@
 export function withQuery(path: string, query: Record<string, string | undefined>): string {
   const pairs = Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : []));
   if (pairs.length === 0) return path;
-  // The server reads a `+` as itself.
-  const search = new URLSearchParams(pairs).toString().replaceAll("+", "%20");
+  const search = new URLSearchParams(pairs).toString();
   return `${path}${path.includes("?") ? "&" : "?"}${search}`;
 }
 

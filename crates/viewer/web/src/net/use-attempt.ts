@@ -1,6 +1,6 @@
 // The state of a request that the user set off: under way, or failed and why.
 import { useCallback, useEffect, useState } from "preact/hooks";
-import { messageOf, Refusal, request, Unreachable } from "./api";
+import { Refusal, request, sentenceOf, Unreachable } from "./api";
 
 const PROBE_MS = 2000;
 
@@ -17,7 +17,7 @@ export function useAttempt() {
       .catch((error: unknown) => setFailed({ error }))
       .finally(() => setBusy(false));
   };
-  return { attempt, isBusy, failure: failed && messageOf(failed.error), dismiss };
+  return { attempt, isBusy, failure: failed && sentenceOf(failed.error), dismiss };
 }
 
 /** Returns the way to stop waiting, if the error may have come from an outage. */

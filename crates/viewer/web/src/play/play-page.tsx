@@ -38,7 +38,7 @@ function ArenaPage({ arenaId, seat, onSeat }: Props) {
   const phase = arena.refusal ? undefined : summary?.state.phase;
   useEffect(() => setInLobby(phase === "lobby"), [phase]);
 
-  // A browser is not told why a socket was refused, so the token is checked over HTTP.
+  // A seat that is gone for good gets the form to take another, and not a banner.
   const [verdict, setVerdict] = useState<"known" | "unknown">();
   const token = seat?.token ?? "";
   const recheck = useCallback(() => {

@@ -100,7 +100,12 @@ export function PlayScreen({ arena, summary, seat, recheck }: Props) {
     />
   );
   return (
-    <MatchLayout name={summary.name} mode={summary.mode} status={state.phase} {...{ panel, foot }}>
+    <MatchLayout
+      name={summary.name}
+      mode={summary.mode}
+      status={state.phase}
+      {...{ scene, panel, foot }}
+    >
       <Board {...play.board} use="playing" pickedId={seat.playerId} />
       {scene && <ScoreStrip scene={scene} entrants={entrants} />}
       {frame && link === "open" && !result && (
@@ -119,7 +124,7 @@ export function PlayScreen({ arena, summary, seat, recheck }: Props) {
           </a>
         </Outcome>
       )}
-      <ConnectionBanner isLost={link === "lost"} />
+      <ConnectionBanner isLost={link === "lost"} refusal={play.refusal} />
       {dialog === "signal" && frame && (
         <SignalDialog
           frame={frame}

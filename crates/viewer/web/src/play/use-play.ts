@@ -22,7 +22,7 @@ function assemble(seat: Seat) {
   const camera = new Camera("follow", PLAYERS_MARGIN);
   const builder = new CommandBuilder(() => camera.pointer && camera.toWorld(camera.pointer));
   const sender = new CommandSender(builder);
-  sender.view.signalMarks = keptSignalMarks(seat.arenaId);
+  sender.view.memory.signalMarks = keptSignalMarks(seat.arenaId);
   return { camera, builder, sender };
 }
 
@@ -36,14 +36,14 @@ export function usePlay(seat: Seat, onLoss: () => void, writeSignal: () => void)
   const [power, setPower] = useState(builder.power);
   const [hint, setHint] = useState<{ text: string }>();
 
-  const { link, send } = useStream<ServerMessage>(
+  const { link, refusal, send } = useStream<ServerMessage>(
     `${playerPath(seat)}/stream`,
     { token: seat.token, tiles: "delta" },
     {
       onMessage(message) {
-        const marksBefore = sender.view.signalMarks;
+        const marksBefore = sender.view.memory.signalMarks;
         sender.receive(message);
-        const { signalMarks } = sender.view;
+        const { signalMarks } = sender.view.memory;
         if (signalMarks !== marksBefore) keepSignalMarks(seat.arenaId, signalMarks);
         publish();
       },
@@ -123,5 +123,5 @@ export function usePlay(seat: Seat, onLoss: () => void, writeSignal: () => void)
 
   const { timeline } = sender.view;
   const board = { source: timeline, camera, onTouch, onTouchDrag };
-  return { snapshot, board, link, playActions, power, hint: hint?.text, signal };
+  return { snapshot, board, link, refusal, playActions, power, hint: hint?.text, signal };
 }

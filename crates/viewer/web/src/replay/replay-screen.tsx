@@ -97,7 +97,12 @@ export function ReplayScreen({ recording, rerun, query }: Props) {
   const caption =
     unit && (rerun ? (trouble.refusal ?? (fog && !seen && "Simulating…")) : NEEDS_SERVER);
   return (
-    <MatchLayout name={result.name} mode={result.mode} status="replay" {...{ bar, panel, foot }}>
+    <MatchLayout
+      name={result.name}
+      mode={result.mode}
+      status="replay"
+      {...{ scene, bar, panel, foot }}
+    >
       {stage ? (
         <ChaseHost feed={stage} token={rerun?.token} sides={scene.sides} onLoss={onLoss} />
       ) : (

@@ -1,11 +1,13 @@
-// Turns a seat's frames into scenes, remembering what comes only once: the baseline and the tiles.
+// Turns a seat's frames into scenes, remembering what comes only once: the baseline, tiles and signals.
 import type { MatchEvent } from "../wire/event";
 import type { Baseline, Frame, Observation } from "../wire/frame";
 import { Grid } from "./grid";
 import { sidesIn, type Scene, type Unit } from "./scene";
+import { marksAfter, type SignalMark } from "./signal-marks";
 
 export class FogMemory {
   baseline: Baseline | undefined;
+  signalMarks: SignalMark[] = [];
   private sessionId = "";
   private grid: Grid | undefined;
   private readonly owners = new Map<number, string>();
@@ -22,6 +24,7 @@ export class FogMemory {
       this.ownedTiles = new Map();
     }
     this.learnTiles(this.grid, frame.observation);
+    this.signalMarks = marksAfter(this.signalMarks, frame);
     return this.sceneOf(frame, scanHeading);
   }
 
@@ -47,6 +50,7 @@ export class FogMemory {
       zones: [...new Map(zones).values()],
       ownedTiles: this.ownedTiles,
       viewerId: frame.playerId,
+      signalMarks: this.signalMarks,
     };
   }
 

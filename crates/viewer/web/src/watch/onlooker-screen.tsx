@@ -77,6 +77,7 @@ export function OnlookerScreen({ arena, summary, token, unit, bar, foot }: Props
     <MatchLayout
       name={summary.name}
       mode={summary.mode}
+      scene={live.scene}
       status={state.phase}
       chips={<DelayChip seconds={delayFor(summary, token)} />}
       {...{ bar, foot, panel }}

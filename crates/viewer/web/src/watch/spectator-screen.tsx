@@ -46,6 +46,11 @@ export function SpectatorScreen({ arena, summary, route, token, hostToken }: Pro
     const timer = needsSummary ? setInterval(refresh, REFRESH_MS) : undefined;
     return () => clearInterval(timer);
   }, [needsSummary, refresh]);
+  // Only the summary says whether a seat is free.
+  const cast = scene && `${state.generation} ${state.phase === "lobby" && scene.units.length}`;
+  useEffect(() => {
+    if (cast) refresh();
+  }, [cast, refresh]);
   const [camera] = useState(() => new Camera());
   const [isChaseLost, setChaseLost] = useState(false);
 
@@ -85,6 +90,7 @@ export function SpectatorScreen({ arena, summary, route, token, hostToken }: Pro
     <MatchLayout
       name={summary.name}
       mode={summary.mode}
+      scene={scene}
       status={state.phase}
       chips={<DelayChip seconds={delay} />}
       {...{ bar, foot, panel }}
