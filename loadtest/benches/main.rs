@@ -1,7 +1,7 @@
 //! Compares the product with its baselines, measured in one run: `cargo bench --bench targets`.
 //!
 //! Add `-- WORD...` to run only some of `sockets`, `compact`, `replay`, `tiles`, `headless`,
-//! `stage`, `sandbox`, `matches`, `neighbours`, `league` and `database`. The last needs PostgreSQL installed.
+//! `stage`, `seek`, `sandbox`, `matches`, `neighbours`, `league` and `database`. The last needs PostgreSQL installed.
 
 mod bare_rapier;
 mod database;
@@ -16,6 +16,7 @@ mod postgres;
 mod replay;
 mod sandbox;
 mod scene;
+mod seek;
 mod sizing;
 mod sockets;
 mod stage;
@@ -32,13 +33,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 type Group = (&'static str, fn(&tickpit_loadtest::Cores) -> Outcome<Vec<Row>>);
 
-const GROUPS: [Group; 11] = [
+const GROUPS: [Group; 12] = [
     ("sockets", sockets::standard_load),
     ("compact", sockets::compact),
     ("replay", replay::beside_a_run),
     ("tiles", sockets::all_tiles),
     ("headless", headless::steps),
     ("stage", stage::catch_up),
+    ("seek", seek::backwards),
     ("sandbox", sandbox::overhead),
     ("matches", many_matches::memory),
     ("neighbours", neighbours::worst_client),
