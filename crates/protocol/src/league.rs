@@ -79,7 +79,8 @@ pub struct LeagueRequest {
     pub final_wait_seconds: Option<f64>,
 }
 
-/// `LeagueRequest` says what each is. These names are also a stored format.
+// These names are also a stored format.
+/// A league's settings. `LeagueRequest` says what each is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LeagueSettings {
@@ -204,7 +205,8 @@ pub struct ChallengeRequest {
 }
 
 wire_enum! {
-    /// These names are also a stored format.
+    // These names are also a stored format.
+    /// Why a league's match was played.
     LeagueMatchKind {
         Rated = "rated",
         Challenge = "challenge",
@@ -249,7 +251,8 @@ pub struct Standings {
     pub standings: Vec<LeagueStanding>,
 }
 
-/// One version of one player. These names are also a stored format.
+// These names are also a stored format.
+/// One version of one player.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LeagueStanding {
@@ -342,7 +345,8 @@ pub struct LeagueSide {
 }
 
 wire_enum! {
-    /// How a match went for one of two sides. These names are also a stored format.
+    // These names are also a stored format.
+    /// How a match went for one of two sides.
     Verdict {
         Win = "win",
         Draw = "draw",
