@@ -30,6 +30,7 @@ mod mcp;
 mod neighbours;
 mod openapi;
 mod openapi_fields;
+mod openapi_reference;
 mod play;
 #[cfg(unix)]
 mod postgres;

@@ -6,19 +6,19 @@ use serde_json::{Value, json};
 
 use crate::server::*;
 
-struct Contract {
-    document: Value,
+pub struct Contract {
+    pub document: Value,
     checked: BTreeSet<String>,
 }
 
 impl Contract {
-    async fn of(server: &Server) -> Self {
+    pub async fn of(server: &Server) -> Self {
         let document: Value = serde_json::from_str(&server.page("/openapi.json").await).unwrap();
         assert!(text(&document["openapi"]).starts_with("3.1"));
         Self { document, checked: BTreeSet::new() }
     }
 
-    fn complaints(&self, schema: &Value, value: &Value) -> Vec<String> {
+    pub fn complaints(&self, schema: &Value, value: &Value) -> Vec<String> {
         assert!(schema.is_object(), "the document has no schema for {value}");
         let whole = json!({"allOf": [schema], "components": self.document["components"]});
         jsonschema::validator_for(&whole)
@@ -28,7 +28,7 @@ impl Contract {
             .collect()
     }
 
-    fn complaints_as(&self, name: &str, value: &Value) -> Vec<String> {
+    pub fn complaints_as(&self, name: &str, value: &Value) -> Vec<String> {
         self.complaints(&json!({"$ref": format!("#/components/schemas/{name}")}), value)
     }
 

@@ -18,10 +18,10 @@ use crate::{
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Access {
     Anyone,
-    /// The handler decides, and each try counts against the limit on joins.
-    Joiner,
-    /// The handler decides what the caller's token may see.
-    ByToken,
+    /// The handler decides, as the text says, and each try counts against the limit on joins.
+    Joiner(&'static str),
+    /// The handler decides what the caller's token may see, as the text says.
+    ByToken(&'static str),
     /// Whoever may watch the path's arena without fog.
     Spectator,
     /// The player that the path names. The handler gets its [`Seat`] as an extension.
@@ -50,6 +50,29 @@ pub(super) struct Seat {
 }
 
 impl Access {
+    /// Who gets past `check` and the handler, for the API reference.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Anyone => "Anyone, with no token.",
+            Self::Joiner(who) | Self::ByToken(who) => who,
+            Self::Spectator => {
+                "The host, or a holder of the arena's spectator token. Anyone, if the arena's \
+                 `spectators` is `public`."
+            }
+            Self::Player => {
+                "That player, with the seat's token or the key of the account that owns the seat. \
+                 Not the host."
+            }
+            Self::PlayerOrHost => {
+                "The host, or that player, with the seat's token or the key of the account that \
+                 owns the seat."
+            }
+            Self::Account => "An account, with its key.",
+            Self::AccountOrHost => "The host, or that account, with its key.",
+            Self::Host => "Only the host.",
+        }
+    }
+
     /// Refuses the request, or adds to it what the handler may rely on.
     pub fn check(
         self,
@@ -59,7 +82,7 @@ impl Access {
         request: &mut Parts,
     ) -> Result<(), Error> {
         match self {
-            Self::Anyone | Self::Joiner | Self::ByToken => {}
+            Self::Anyone | Self::Joiner(_) | Self::ByToken(_) => {}
             Self::Spectator => may_spectate(&app.arenas.get(&path.arena_id)?, &caller)?,
             Self::PlayerOrHost | Self::AccountOrHost if caller.is_host() => {}
             Self::Account | Self::AccountOrHost => _ = caller.require_account()?,

@@ -57,7 +57,7 @@ pub(crate) struct App {
     pub web_app: WebApp,
     /// By template. Held while a player is seated in its lobby, so that two who come at once meet there.
     pub seating: DashMap<String, Arc<Mutex<()>>>,
-    /// Set when the router is built.
+    /// Made at the first request for it.
     pub openapi: OnceLock<Bytes>,
 }
 

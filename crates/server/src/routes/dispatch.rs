@@ -119,7 +119,10 @@ impl Call {
         let is_relayed =
             cluster.as_ref().is_some_and(|cluster| cluster.mark_if_relayed(&mut parts));
         // Only the node that the client reached knows the client's address.
-        if self.policy.access == Access::Joiner && !is_relayed && !self.caller(&parts).is_host() {
+        if matches!(self.policy.access, Access::Joiner(_))
+            && !is_relayed
+            && !self.caller(&parts).is_host()
+        {
             self.app.gate.count_join(&parts)?;
         }
         match cluster {
@@ -134,7 +137,7 @@ impl Call {
     /// A seat's own routes have limits of their own, and so have joins.
     fn count_request(&self, caller: &Caller, request: &Parts) -> Result<(), Error> {
         let is_exempt = match self.policy.access {
-            Access::Joiner => true,
+            Access::Joiner(_) => true,
             Access::Player | Access::PlayerOrHost => {
                 matches!(caller, Caller::Holder(Grant::Player { .. }))
             }

@@ -22,6 +22,7 @@ mod stream;
 mod table;
 mod unreadable;
 mod watch;
+mod who;
 
 use std::sync::Arc;
 
@@ -39,15 +40,12 @@ use utoipa_axum::router::OpenApiRouter;
 use crate::{http::Refused, league_host::ORDERS_PATH};
 
 pub(crate) fn router(app: &Arc<App>) -> Router {
-    let mut router = OpenApiRouter::with_openapi(openapi::without_routes());
-    for table::Route { handler: (schemas, mut paths, handler), group, policy } in table::routes() {
-        openapi::complete(&mut paths, group, policy);
+    let mut router = OpenApiRouter::new();
+    for table::Route { handler: (schemas, paths, handler), policy } in table::routes() {
         let dispatch = from_fn_with_state((Arc::clone(app), policy), dispatch::dispatch);
         router = router.routes((schemas, paths, handler.route_layer(dispatch)));
     }
-    let (router, document) = router.split_for_parts();
-    app.openapi.get_or_init(|| openapi::to_bytes(document));
-    let router = (router.merge(app.web_app.clone().routes(app.gate.prefix())))
+    let router = (Router::from(router).merge(app.web_app.clone().routes(app.gate.prefix())))
         .route(ORDERS_PATH, any(leagues::queue::open_for_another_node))
         .fallback(unknown_route)
         .method_not_allowed_fallback(wrong_method);

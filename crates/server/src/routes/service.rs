@@ -158,7 +158,10 @@ pub async fn metrics(State(app): State<Arc<App>>) -> Response {
     responses((status = OK, body = Object, description = "OpenAPI 3.1")),
 )]
 pub async fn openapi(State(app): State<Arc<App>>) -> Response {
-    ([(header::CONTENT_TYPE, "application/json")], app.openapi.get().cloned().unwrap_or_default())
+    (
+        [(header::CONTENT_TYPE, "application/json")],
+        app.openapi.get_or_init(super::openapi::document).clone(),
+    )
         .into_response()
 }
 
