@@ -1,76 +1,48 @@
-// The parts of OpenAPI 3.1 that the reference shows.
+// The parts of OpenAPI 3.1 that the reference reads itself, and the renderer's anchors for them.
 
 export interface Schema {
   $ref?: string;
   type?: string | string[];
+  title?: string;
   description?: string;
-  enum?: unknown[];
-  const?: unknown;
-  default?: unknown;
-  properties?: Record<string, Schema>;
   required?: string[];
-  items?: Schema | boolean;
-  additionalProperties?: Schema | boolean;
-  oneOf?: Schema[];
-  anyOf?: Schema[];
+  properties?: Record<string, Schema>;
+  enum?: unknown[];
+  items?: Schema;
   allOf?: Schema[];
-  minimum?: number;
-  maximum?: number;
-  minLength?: number;
-  maxLength?: number;
-  minItems?: number;
-  maxItems?: number;
-}
-
-export type Schemas = Record<string, Schema>;
-
-export const nameOf = (schema: Schema) => schema.$ref?.split("/").at(-1);
-
-export interface Body {
-  description?: string;
-  content?: Record<string, { schema?: Schema }>;
+  anyOf?: Schema[];
+  oneOf?: Schema[];
 }
 
 export interface Operation {
-  summary?: string;
-  description?: string;
-  tags?: string[];
-  security?: Record<string, unknown>[];
-  parameters?: {
-    name: string;
-    in: string;
-    required?: boolean;
-    description?: string;
-    schema?: Schema;
-  }[];
-  requestBody?: Body;
-  responses: Record<string, Body>;
+  summary: string;
+  description: string;
+  parameters?: { name: string; in: string; description?: string }[];
 }
 
 export interface Document {
-  info: { title: string; version: string; description?: string };
+  info: { description: string };
   paths: Record<string, Record<string, Operation>>;
-  components?: { schemas?: Schemas };
+  components: { schemas: Record<string, Schema> };
 }
 
-export interface Route extends Operation {
-  method: string;
-  path: string;
-  group: string;
-  anchor: string;
+/** A schema and its inline parts, which the page shows as one table. */
+export function partsOf(schema: Schema): Schema[] {
+  const { allOf = [], anyOf = [], oneOf = [], items } = schema;
+  return [schema, ...[...allOf, ...anyOf, ...oneOf, ...(items ? [items] : [])].flatMap(partsOf)];
 }
 
-const METHODS = ["get", "post", "put", "patch", "delete"];
-
-export function routesOf({ paths }: Document): Route[] {
+export function routesOf({ paths }: Document) {
   return Object.entries(paths).flatMap(([path, item]) =>
-    METHODS.flatMap((method) => {
-      const operation = item[method];
-      if (!operation) return [];
-      const anchor = `${method}${path}`.replace(/\W+/g, "-");
-      return { ...operation, method, path, anchor, group: operation.tags?.[0] ?? "other" };
-    }),
+    Object.entries(item).map(([method, operation]) => ({
+      name: `${method.toUpperCase()} ${path}`,
+      anchor: `${method}${path}`
+        .toLowerCase()
+        .replace(/[^a-z0-9]+/g, "-")
+        .replace(/-$/, ""),
+      operation,
+    })),
   );
 }
 
-export const schemaAnchor = (name: string) => `schema-${name}`;
+export const schemaAnchor = (name: string) => `cmp--schemas-${name.toLowerCase()}`;
