@@ -206,7 +206,7 @@ test("no page is wider than a phone", async ({ page, server }) => {
     [`/#token=${server.hostToken}`, "Scenarios"],
     [`/watch/${arenaId}#/tactical?unit=player-1`, "Scoreboard"],
     [`/watch/${arenaId}#/unit`, "Commands"],
-    ["/docs", "Schemas"],
+    ["/docs", "Tokens"],
   ] as const) {
     await page.goto(path);
     await expect(page.getByRole("heading", { name: landmark })).toBeVisible();

@@ -70,7 +70,10 @@ test("the lobby, a league, the reference, a seat and its replay stay under the p
   await expect(page.getByText(`tickpit bot hunter --url ${site} --league cup`)).toBeVisible();
   await page.goBack();
   await page.getByRole("link", { name: "API reference" }).click();
-  await expect(page.getByRole("heading", { name: "Schemas" })).toBeVisible();
+  await page.locator(".nav-bar-path", { hasText: "Check liveness" }).click();
+  const tried = page.waitForResponse(`${site}/healthz`);
+  await page.getByRole("button", { name: "Try" }).click();
+  expect((await tried).status()).toBe(200);
   await expect(page.getByRole("link", { name: "llms.txt", exact: true })).toHaveAttribute(
     "href",
     `${site}/llms.txt`,
