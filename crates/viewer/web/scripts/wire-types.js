@@ -71,10 +71,7 @@ function forEachObject(value, visit) {
 }
 
 const { openapi, info, components } = await fetchDocument();
-// Each `Reply_X` repeats X inside the `{ok, data}` envelope, which net/api.ts takes off.
-const schemas = Object.fromEntries(
-  Object.entries(components.schemas).filter(([name]) => !name.startsWith("Reply_")),
-);
+const { schemas } = components;
 forEachObject(schemas, dropNullFromOptionalFields);
 forEachObject(schemas, makeFixedListATuple);
 const types = await openapiTS(
