@@ -2059,7 +2059,7 @@ export interface components {
       template: string;
     };
     /**
-     * @description These names are also a stored format.
+     * @description Why a league's match was played.
      * @enum {string}
      */
     LeagueMatchKind: "rated" | "challenge" | "final";
@@ -2147,7 +2147,7 @@ export interface components {
        */
       timeIncrementSeconds?: number;
     };
-    /** @description `LeagueRequest` says what each is. These names are also a stored format. */
+    /** @description A league's settings. `LeagueRequest` says what each is. */
     LeagueSettings: {
       anchors: components["schemas"]["BotKind"][];
       /** Format: int32 */
@@ -2177,7 +2177,7 @@ export interface components {
       verdict?: components["schemas"]["Verdict"];
       version: string;
     };
-    /** @description One version of one player. These names are also a stored format. */
+    /** @description One version of one player. */
     LeagueStanding: {
       /** @description It is a house bot. */
       anchor: boolean;
@@ -3985,7 +3985,7 @@ export interface components {
       sessionId: string;
     };
     /**
-     * @description How a match went for one of two sides. These names are also a stored format.
+     * @description How a match went for one of two sides.
      * @enum {string}
      */
     Verdict: "win" | "draw" | "loss";
