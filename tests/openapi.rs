@@ -140,6 +140,11 @@ async fn every_json_route_answers_as_the_document_says() {
     contract
         .call(&server, "GET /api/matches/{sessionId}/map", session_id, ANYONE, Value::Null)
         .await;
+    let played = text(&page["matches"][1]["sessionId"]);
+    for part in ["frame", "frames", "stage"] {
+        let route = format!("GET /api/matches/{{sessionId}}/{part}");
+        contract.call(&server, &route, played, ANYONE, Value::Null).await;
+    }
     contract.call(&server, "DELETE /api/matches/{sessionId}", session_id, HOST, Value::Null).await;
 
     call_the_routes_of_leagues(&mut contract, &server).await;

@@ -193,9 +193,9 @@ async fn a_stages_pages_follow_on_from_each_other_and_a_seek_shows_the_same_worl
     assert_eq!((whole.len(), after, &whole[100]["ended"]), (101, Value::Null, &json!(true)));
     assert!(whole.iter().any(|step| step["bursts"][0].is_object()));
 
-    let (sought, _) = page("tick=271&limit=1").await;
-    assert_eq!([&sought[0]["frame"], &sought[0]["shots"]], [&json!(270), &whole[90]["shots"]]);
-    assert!(whole[90]["shots"][0].is_object());
+    let (sought, _) = page("tick=274&limit=1").await;
+    assert_eq!([&sought[0]["frame"], &sought[0]["shots"]], [&json!(273), &whole[91]["shots"]]);
+    assert!(whole[91]["shots"][0].is_object());
 
     let (mut paged, mut tick) = (Vec::new(), json!(0));
     while paged.len() < 85 {

@@ -84,7 +84,12 @@ async fn a_scenario_that_was_left_gives_its_record_to_the_host_alone() {
         assert_eq!(verified(&server.replay(&result["sessionId"], HOST).await), result);
 
         for token in [ANYONE, &seat.token] {
-            server.get(&format!("/api/matches/{id}/replay"), token).await.error(403, "forbidden");
+            for part in ["replay", "frame", "frames", "stage"] {
+                server
+                    .get(&format!("/api/matches/{id}/{part}"), token)
+                    .await
+                    .error(403, "forbidden");
+            }
             server.get(&format!("/api/matches/{id}"), token).await.data(200);
             let world = server.get(&format!("{path}/world"), token).await.data(200)["world"].take();
             assert_eq!(world["zones"] == json!([]), template != "wiretap", "{template}");
@@ -110,6 +115,24 @@ async fn a_scenario_whose_match_revealed_every_secret_has_a_replay_for_all() {
         assert_eq!(result["reason"], "scenario-passed");
         let path = format!("/api/matches/{}/replay", text(&result["sessionId"]));
         assert_eq!(server.request("GET", &path, ANYONE).send().await.unwrap().status(), status);
+    }
+}
+
+#[tokio::test]
+async fn the_public_is_not_told_where_a_signal_points_while_objectives_are_hidden() {
+    let server = Server::start();
+    for is_hidden in [false, true] {
+        let arena = puzzle(json!({"spectators": "public", "hideObjectives": is_hidden}));
+        let game = server.lobby(arena, &["ada"]).await;
+        server.host_action(&game, "start").await;
+        let mut stream = server.connect(&format!("{}/spectate", game.path)).await.ok().unwrap();
+        stream.until("world").await;
+        let mut command = signal("here");
+        command["actions"][0]["position"] = json!({"x": 2, "y": 2});
+        server.act(&game.seats[0], command).await.data(202);
+        server.step(&game, 1).await;
+        let event = stream.until("world").await["world"]["events"][0].take();
+        assert_eq!((&event["message"], event["position"].is_null()), (&json!("here"), is_hidden));
     }
 }
 

@@ -272,6 +272,12 @@ impl Session {
         let is_scripted = |event: &MatchEvent| matches!(event, MatchEvent::Signal { from_id, .. } if &**from_id == SCENARIO_ID);
         view.events.retain(|timed| !is_scripted(&timed.event));
         if self.arena.hide_objectives {
+            // A guide may be pointing at one.
+            for timed in &mut view.events {
+                if let MatchEvent::Signal { position, .. } = &mut timed.event {
+                    *position = None;
+                }
+            }
             (view.zones, view.objects, view.corpses) = Default::default();
         }
     }

@@ -29,7 +29,11 @@ export function Shelf({ title, sectionRef, tools, onUpdate, cards, whenEmpty, ch
         )}
         {tools}
       </header>
-      {cards?.length === 0 && <p class="empty">{whenEmpty}</p>}
+      {cards?.length === 0 && (
+        <p class="empty">
+          {onUpdate ? "There is something new. Update the list to see it." : whenEmpty}
+        </p>
+      )}
       <div class="cards">{cards}</div>
       {children}
     </section>
