@@ -67,7 +67,11 @@ impl Reruns {
         if let Some(index) = open.iter().position(|it| it.key == key) {
             let found = open.remove(index);
             match found.jobs.send(job) {
-                Ok(()) => return Ok(Arc::clone(&open.push_mut(found).jobs)),
+                Ok(()) => {
+                    let hold = Arc::clone(&found.jobs);
+                    open.push(found);
+                    return Ok(hold);
+                }
                 // Its thread was idle for long, or failed.
                 Err(mpsc::SendError(unsent)) => job = unsent,
             }
@@ -85,7 +89,8 @@ impl Reruns {
         background::spawn("rerun", NICENESS, work).map_err(|cause| {
             ErrorCode::Unavailable.because(format!("no thread can start ({cause}); try again"))
         })?;
-        let rerun = OpenRerun { key: key.into(), jobs: Arc::new(sender) };
-        Ok(Arc::clone(&open.push_mut(rerun).jobs))
+        let hold = Arc::new(sender);
+        open.push(OpenRerun { key: key.into(), jobs: Arc::clone(&hold) });
+        Ok(hold)
     }
 }

@@ -38,7 +38,13 @@ test("a card gives the sides' scores, what they count, and what decided", async 
   });
   await server.command(pitch.blue, { actions: [{ type: "kick", headingDegrees: 0, power: 1 }] });
   await expect(await finish(page, server, pitch.arenaId, 40)).toContainText("1 to 0 on goals");
-  await expect(rowsOf(page)).toHaveText([/goals/, "1Team red1", "ada000", "2Team blue0", "bob000"]);
+  await expect(rowsOf(page)).toHaveText([
+    /goals/,
+    "1Team redwith 1 own goal by the others1",
+    "ada000",
+    "2Team blue0",
+    "bob000",
+  ]);
 
   const turf = await startYard(server, { mode: "territory" });
   await server.command(turf.red, { actions: [{ type: "move", headingDegrees: 0 }] });

@@ -112,7 +112,7 @@ export function Feed({ events, scene, entrants }: Props) {
   const highlights = events.filter(isHighlight);
   return (
     <Section title="Events">
-      {events.length === 0 && <p class="muted">Nothing yet.</p>}
+      {events.length === 0 && <p class="muted">Nothing new.</p>}
       {highlights.length > 0 && (
         <ol class="feed highlights" tabIndex={0} aria-label="Eliminations and goals">
           {lines(highlights)}

@@ -2,7 +2,7 @@
 import type { Sides } from "../scene/sides";
 import type { MatchResult, Standing } from "../wire/api";
 import { Name } from "./emblem";
-import { rounded, spaced } from "./wording";
+import { counted, rounded, spaced } from "./wording";
 
 interface Props {
   result: MatchResult;
@@ -16,11 +16,16 @@ export function Ranking({ result, sides, sideScores }: Props) {
   const hasEliminations = scoreCounts !== "eliminations";
   const teamRow = (team: string, rank: number) => {
     const score = result.sides?.find(({ side }) => side === team)?.score ?? sideScores?.[team];
+    const members = ranking.filter((standing) => standing.team === team);
+    const unclaimed = (score ?? 0) - members.reduce((sum, member) => sum + member.score, 0);
     return (
       <tr key={`team ${team}`} class="team">
         <td>{rank}</td>
         <td>
           <Name sideStyle={sides.sideStyle(team)} text={`Team ${team}`} />
+          {scoreCounts === "goals" && unclaimed > 0 && (
+            <small>with {counted(unclaimed, "own goal")} by the others</small>
+          )}
         </td>
         <td>{score !== undefined && rounded(score)}</td>
         <td colSpan={hasEliminations ? 2 : 1} />

@@ -54,7 +54,10 @@ export class Pages<Item> {
     const isRefused = this.failure?.refusedTick !== undefined;
     playback.advance(isRefused || this.pageAt(playback.tick) ? seconds : 0);
     const page = this.pageAt(playback.tick);
-    if (!page) return void this.ask(Math.floor(playback.tick));
+    if (!page) {
+      this.ask(Math.floor(playback.tick));
+      return undefined;
+    }
     if (playback.isPlaying && page.nextTick < Infinity && !this.pageAt(page.nextTick)) {
       this.ask(page.nextTick);
     }
