@@ -143,7 +143,7 @@ async fn matches_are_paged_latest_first_and_private_ones_only_to_their_own(store
 
 async fn matches_are_found_by_a_part_of_a_name_taken_as_plain_text(store: Shared) {
     let cast =
-        [("Big \"Duel\"", "Ada Zoë", false), ("pitch", "100%_a!", false), ("duel", "ada", true)];
+        [("Big \"Duel\"", "Ada ZOË", false), ("pitch", "100%_a!", false), ("duel", "ada", true)];
     for ((name, gaii, is_private), number) in cast.into_iter().zip(1..) {
         let mut stored = ended(&format!("x{number}"), number, is_private);
         stored.result.name = name.into();
@@ -153,7 +153,7 @@ async fn matches_are_found_by_a_part_of_a_name_taken_as_plain_text(store: Shared
     }
     for (player, arena, expected) in [
         (Some("ADA"), None, &["x1"][..]),
-        (Some("a zoë"), Some("g \"duel"), &["x1"]),
+        (Some("a zoË"), Some("g \"duel"), &["x1"]),
         (Some("a"), Some("PIT"), &["x2"]),
         (Some("%_a!"), None, &["x2"]),
         (Some("a_a"), None, &[]),

@@ -176,10 +176,10 @@ test("a player's page has its chart and record, and its key opens a private repl
   );
 
   await open(hidden);
-  await page.getByLabel("Account key").fill("wrong");
+  await page.getByLabel("Token or key").fill("wrong");
   await page.keyboard.press("Enter");
-  await expect(page.getByText("not the key of an account")).toBeVisible();
-  await page.getByLabel("Account key").fill(key);
+  await expect(page.getByText("That does not open it")).toBeVisible();
+  await page.getByLabel("Token or key").fill(key);
   await page.keyboard.press("Enter");
   await region(page, "Scoreboard").getByText("ada").click();
   await expect(page.getByText("plan of ada")).toBeVisible();
@@ -191,7 +191,7 @@ test("a player's page has its chart and record, and its key opens a private repl
   await button(page, "Forget my key").click();
   await expect(button(page, "Use my key")).toBeVisible();
   await open(deleted);
-  await expect(page.getByText("may have deleted this replay")).toBeVisible();
+  await expect(page.getByText("It may have been deleted")).toBeVisible();
 });
 
 test("an empty league leads to joining, where an invite makes an account", async ({

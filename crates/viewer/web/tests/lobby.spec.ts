@@ -181,13 +181,14 @@ test("the lobby shows a lost connection, and its errors clear when the server is
   await page.goto(`/#token=${server.hostToken}`);
   const card = page.getByRole("article", { name: "Arena yard" });
   await button(card, "Start").click();
-  await expect(card.getByRole("alert")).toContainText("nobody has joined");
+  await expect(card.getByRole("alert")).toContainText("Nobody has joined");
   await server.join(arenaId, "ada");
   await expect(card.getByRole("alert")).toHaveCount(0);
 
   await server.kill();
   await button(card, "Start").click();
   await button(page, "Play a duel").click();
+  await button(page, "Ready").click();
   await expect(page.getByRole("alert")).toHaveText([
     /Connection lost/,
     /cannot be reached/,

@@ -115,12 +115,11 @@ test("a watchUrl's replay has its seat's drawings, also after the arena has clos
   await server.call("DELETE", `/api/arenas/${seat.arenaId}`);
   expectedErrors.push(/404.*arenas/, /401.*whoami/);
   await page.goto(seat.watchUrl ?? "");
-  await expect(page.getByRole("heading", { name: "This arena is not open" })).toBeVisible();
-  await watchReplay();
+  await page.getByRole("slider", { name: "Time" }).press("End");
   await expect(page.getByLabel("Debug text")).toHaveText("my plan");
 });
 
-test("a scenario's secrets are refused in the server's words, except to the host", async ({
+test("a scenario's secrets are refused, with the reason, except to the host", async ({
   page,
   server,
   expectedErrors,
@@ -140,9 +139,8 @@ test("a scenario's secrets are refused in the server's words, except to the host
   await server.step(arenaId, 20);
   const refusal = page.waitForResponse(/\/replay$/);
   await page.getByRole("link", { name: "Watch the replay" }).click();
-  const { error } = (await (await refusal).json()) as { error: { message: string } };
   expect((await (await refusal).request().allHeaders()).authorization).toContain(seat.token);
-  await expect(page.getByRole("alert")).toHaveText(error.message);
+  await expect(page.getByRole("heading")).toHaveText("This replay is for the host alone");
 
   await page.evaluate((it) => localStorage.setItem("tickpit.hostToken", it), server.hostToken);
   await page.reload();
