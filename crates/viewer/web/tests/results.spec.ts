@@ -40,7 +40,7 @@ test("a card gives the sides' scores, what they count, and what decided", async 
   await expect(await finish(page, server, pitch.arenaId, 40)).toContainText("1 to 0 on goals");
   await expect(rowsOf(page)).toHaveText([
     /goals/,
-    "1Team redwith 1 own goal by the others1",
+    "1Team red1incl. 1 own goal",
     "ada000",
     "2Team blue0",
     "bob000",
@@ -94,6 +94,7 @@ test("the feed names the killer, tells each hit once, and keeps an elimination i
   await server.step(arenaId, 20);
   const lines = region(victim, "Events").getByRole("listitem");
   await expect(lines).toHaveText([/bob is shot down by ada$/, /ada hits bob for 4$/]);
+  await expect(region(victim, "Unit").locator(".chip")).toHaveText([/^down/]);
 
   for (let shots = 0; shots < 48; shots += 8) {
     for (let count = 0; count < 8; count++) await server.command(cat, fire);

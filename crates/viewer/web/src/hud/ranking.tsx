@@ -23,12 +23,13 @@ export function Ranking({ result, sides, sideScores }: Props) {
         <td>{rank}</td>
         <td>
           <Name sideStyle={sides.sideStyle(team)} text={`Team ${team}`} />
-          {scoreCounts === "goals" && unclaimed > 0 && (
-            <small>with {counted(unclaimed, "own goal")} by the others</small>
-          )}
         </td>
         <td>{score !== undefined && rounded(score)}</td>
-        <td colSpan={hasEliminations ? 2 : 1} />
+        <td colSpan={hasEliminations ? 2 : 1}>
+          {scoreCounts === "goals" && unclaimed > 0 && (
+            <small>incl. {counted(unclaimed, "own goal")}</small>
+          )}
+        </td>
       </tr>
     );
   };

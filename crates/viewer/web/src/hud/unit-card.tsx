@@ -32,11 +32,11 @@ function Meter({ label, value, most, tint }: MeterProps) {
 function conditionsOf(unit: Unit): string[] {
   const { fullStunExecutesRemaining: fullStun, stunExecutesRemaining: stun } = unit;
   const { respawnSecondsRemaining: respawn, downReason } = unit;
-  return [
-    unit.class,
-    !unit.alive && (downReason ? `down: ${spaced(downReason)}` : "down"),
+  const whileDown = [
+    downReason ? `down: ${spaced(downReason)}` : "down",
     respawn && `back in ${Math.ceil(respawn)} s`,
-    unit.respawnsRemaining !== undefined && `${counted(unit.respawnsRemaining, "respawn")} left`,
+  ];
+  const whileUp = [
     fullStun && `fully stunned for ${counted(fullStun, "execute")}`,
     stun && `stunned for ${counted(stun, "execute")}`,
     unit.overheated && "overheated",
@@ -45,6 +45,11 @@ function conditionsOf(unit: Unit): string[] {
     unit.scanSecondsRemaining && "scanning",
     unit.towingId && `towing ${unit.towingId}`,
     unit.hackingCorpseId && `hacking ${unit.hackingCorpseId}`,
+  ];
+  return [
+    unit.class,
+    ...(unit.alive ? whileUp : whileDown),
+    unit.respawnsRemaining !== undefined && `${counted(unit.respawnsRemaining, "respawn")} left`,
   ].filter((condition) => typeof condition === "string");
 }
 
