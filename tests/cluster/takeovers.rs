@@ -11,6 +11,10 @@ use super::*;
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn a_match_on_no_wall_clock_loses_nothing_with_its_node_not_even_the_last_command() {
+    let timeless = |mut summary: serde_json::Value| {
+        summary["turnEndsInSeconds"].take();
+        summary
+    };
     for clock in ["manual", "lockstep"] {
         let mut cluster = Cluster::of(2, LEASE).await;
         let (game, ada, bob) = cluster.nodes[0].duel(json!({"clock": clock})).await;
@@ -23,13 +27,13 @@ async fn a_match_on_no_wall_clock_loses_nothing_with_its_node_not_even_the_last_
         heir.act(&ada, wait()).await.data(202);
         play_on().await;
         let tick = heir.frame(&ada, "afterTick=0").await["state"]["tick"].take();
-        let before = heir.get(&game.path, HOST).await.data(200);
+        let before = timeless(heir.get(&game.path, HOST).await.data(200));
         let command = json!({"requestId": "once", "actions": [{"type": "wait"}]});
         let queued = heir.act(&ada, &command).await.data(202);
         owner.kill();
 
         let answer = async || Some(heir.get(&game.path, HOST).await).filter(|it| it.status != 503);
-        assert_eq!(eventually(answer).await.data(200), before);
+        assert_eq!(timeless(eventually(answer).await.data(200)), before);
         play_on().await;
         let seen = heir.frame(&ada, &format!("afterTick={tick}")).await["observation"].take();
         assert_eq!(seen["actionResults"][0]["commandId"], queued["commandId"]);

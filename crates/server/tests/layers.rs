@@ -4,10 +4,11 @@ use std::{collections::BTreeSet, fs, path::Path};
 
 const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
 
-/// The text of a module's file, or of all the files in its folder.
+/// The text of a module's file, or of all the Rust files in its folder.
 fn source_of(path: &Path) -> String {
     match fs::read_dir(path) {
         Ok(entries) => entries.map(|entry| source_of(&entry.unwrap().path())).collect(),
+        Err(_) if path.extension().is_some_and(|kind| kind != "rs") => String::new(),
         Err(_) => fs::read_to_string(path.with_extension("rs")).unwrap(),
     }
 }

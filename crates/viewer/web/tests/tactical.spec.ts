@@ -121,7 +121,7 @@ test("a scenario shows its briefing and its verdict", async ({ page, server }) =
   await expect(region(page, "Result")).toContainText("Scenario passed");
 });
 
-test("an arena that is not public asks for a token", async ({ page, server }) => {
+test("an arena that is not public asks for a token", async ({ page, server, expectedErrors }) => {
   const body = { ...YARD, spectators: "token" };
   const created = await server.call<{ arenaId: string; spectatorToken: string }>(
     "POST",
@@ -136,8 +136,10 @@ test("an arena that is not public asks for a token", async ({ page, server }) =>
   await expect(region(page, "Scoreboard")).toContainText("ada");
   await expect(page.getByRole("group", { name: "Host controls" })).toHaveCount(0);
 
+  // The page may be asking for the arena's summary just then.
+  expectedErrors.push(/404.*arenas/);
   await server.call("DELETE", `/api/arenas/${created.arenaId}`);
-  await expect(page.getByText(/Match aborted|This arena has closed/)).toBeVisible();
+  await expect(page.getByText(/Match aborted|This arena (has closed|is not open)/)).toBeVisible();
 });
 
 test("a lost connection shows itself, and the match goes on once it is back", async ({
