@@ -9,7 +9,7 @@ use tickpit_journal::{Recording, write_replay};
 use tickpit_protocol::{
     BotKind, Clock, Command, Frame, FrameOptions, JoinRequest, Phase, TilesMode, input::Input,
 };
-use tickpit_session::{Identity, Rerun, RerunCursor, Session};
+use tickpit_session::{Channel, FrameRequest, Identity, Rerun, RerunCursor, Session};
 
 use crate::{
     formats::fixtures_named,
@@ -22,14 +22,17 @@ const NOW: Duration = Duration::ZERO;
 /// Long enough for a seek to have several checkpoints to choose from.
 const PLAYED_TICKS: u64 = 25 * 60;
 
-/// Plays an outside seat as a house bot would. Returns the frames that it got, and the replay.
-fn play(arena: Arena, seed: u64) -> (Vec<Frame>, Vec<u8>) {
+/// Plays an outside seat as a house bot would. Returns the frames that it got, a few that it also
+/// polled with `tiles=all`, and the replay.
+fn play(arena: Arena, seed: u64) -> (Vec<Frame>, Vec<Frame>, Vec<u8>) {
     let kind = arena.solution.unwrap_or(BotKind::Veteran);
     let arena = Arena { fill_with_bots: arena.fill_with_bots.or(Some(BotKind::Hunter)), ..arena };
     let mut session = Session::recorded(Arc::new(arena), Identity::new("rerun", seed), NOW);
     let me = session.join(&JoinRequest { gaii: "ada".into(), ..Default::default() }, NOW).unwrap();
     session.start(NOW).unwrap();
-    let (mut bot, mut frames) = (HouseBot::new(kind, seed), Vec::new());
+    let (mut bot, mut frames, mut polled) = (HouseBot::new(kind, seed), Vec::new(), Vec::new());
+    let channel = Channel::Poll { baseline_revision: None, last_frame_id: None };
+    let poll = FrameRequest { channel, options: FrameOptions::default() };
     loop {
         if session.tick() >= PLAYED_TICKS {
             session.abort();
@@ -38,6 +41,11 @@ fn play(arena: Arena, seed: u64) -> (Vec<Frame>, Vec<u8>) {
         if session.phase() != Phase::Paused {
             let mut frame = session.take_frame(me.number).unwrap();
             frame.state.frame_id = None;
+            if frames.len() % 40 == 0 {
+                let mut json = Vec::new();
+                session.write_frame(me.number, &poll, &mut json).unwrap();
+                polled.push(serde_json::from_slice(&json).unwrap());
+            }
             frames.push(frame.clone());
             if session.result().is_some() {
                 break;
@@ -54,7 +62,7 @@ fn play(arena: Arena, seed: u64) -> (Vec<Frame>, Vec<u8>) {
     let (mut journal, mut replay) = (Vec::new(), Vec::new());
     session.take_journal(|bytes| journal.extend(bytes));
     write_replay(Recording::open_journal(&journal[..]).unwrap(), &mut replay).unwrap();
-    (frames, replay)
+    (frames, polled, replay)
 }
 
 fn rerun_of(replay: Vec<u8>) -> Rerun {
@@ -67,7 +75,7 @@ fn in_every_bundled_arena_a_replayed_frame_equals_the_live_one_whatever_the_orde
     let mut hits = 0;
     for (name, seed) in [bundled(false), bundled(true)].concat().into_iter().zip(1..) {
         let clock = if seed % 2 == 0 { Clock::Realtime } else { Clock::Lockstep };
-        let (live, replay) = play(Arena { clock, ..load(&name) }, seed);
+        let (live, polled, replay) = play(Arena { clock, ..load(&name) }, seed);
         let (mut rerun, mut cursor) = (rerun_of(replay), RerunCursor::default());
         for (index, expected) in live.iter().enumerate() {
             let moment = rerun.seek(expected.state.tick).unwrap();
@@ -75,6 +83,11 @@ fn in_every_bundled_arena_a_replayed_frame_equals_the_live_one_whatever_the_orde
             assert_eq!(found, *expected, "{name}");
             assert_eq!(moment.next_tick, live.get(index + 1).map(|next| next.state.tick), "{name}");
             hits += expected.observation.incoming_hits.len();
+        }
+        for Frame { state, observation, .. } in polled {
+            let (moment, fresh) = (rerun.seek(state.tick).unwrap(), &mut RerunCursor::default());
+            let found = moment.frame("player-1", with(TilesMode::All), fresh).unwrap();
+            assert!(found.observation.visible_tiles == observation.visible_tiles, "{name}");
         }
         for percent in [90, 7, 55, 54, 100, 0] {
             let tick = live.last().unwrap().state.tick * percent / 100;

@@ -26,7 +26,8 @@ impl KeptTiles {
             *self = Self::default();
         }
         if latest != self.cursor {
-            for tile in world.tiles_since(unit, std::mem::replace(&mut self.cursor, latest)) {
+            let earlier = std::mem::replace(&mut self.cursor, latest);
+            for tile in world.tiles_discovered_since(unit, earlier) {
                 tile.encode(&mut self.json);
                 self.json.push(b',');
             }

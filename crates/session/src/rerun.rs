@@ -215,7 +215,7 @@ impl Moment<'_> {
             baseline: is_new.then(|| Box::new(session.baseline_of(unit))),
             mail: seat.play.mailbox.clone().into_lists(),
             tiles: match options.tiles {
-                TilesMode::All => session.world.tiles_since(unit, TileCursor::default()),
+                TilesMode::All => session.world.tiles_discovered_since(unit, TileCursor::default()),
                 TilesMode::Delta => session.world.tiles_since(unit, seen),
                 TilesMode::None | TilesMode::Ascii => Vec::new(),
             },

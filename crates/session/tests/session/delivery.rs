@@ -242,7 +242,9 @@ fn tiles_come_all_as_a_delta_not_at_all_or_as_text() {
     assert_eq!((&text["map"][2], &text["visibleTiles"]), (&json!("???.......#"), &json!([])));
     let first_delta = frame(TilesMode::Delta)["visibleTiles"].take();
     assert_eq!(frame(TilesMode::Delta)["visibleTiles"], json!([]));
-    assert_eq!(frame(TilesMode::All)["visibleTiles"], first_delta);
+    let mut all = frame(TilesMode::All)["visibleTiles"].take();
+    all.as_array_mut().unwrap().sort_by_key(|tile| (tile["y"].as_i64(), tile["x"].as_i64()));
+    assert_eq!(all, first_delta);
 }
 
 #[test]

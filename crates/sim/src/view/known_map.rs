@@ -167,7 +167,18 @@ impl World {
         };
         indexes.sort_unstable();
         indexes.dedup();
-        let tile = |index: u32| {
+        self.known_tiles(unit, &indexes)
+    }
+
+    /// The tiles that the unit has discovered since the cursor, in the order of discovery. So a list
+    /// that grows by these is the same however often it was brought up to date.
+    pub fn tiles_discovered_since(&self, unit: UnitId, cursor: TileCursor) -> Vec<Tile> {
+        self.known_tiles(unit, &self.units[unit].sight.known.discovered[cursor.discovered..])
+    }
+
+    fn known_tiles(&self, unit: UnitId, indexes: &[u32]) -> Vec<Tile> {
+        let known = &self.units[unit].sight.known;
+        let tile = |&index: &u32| {
             let at = self.map.tile(index as usize);
             let ground = self.map.ground_of_kind(known.kinds.get(index as usize) - 1);
             Tile {
@@ -180,7 +191,7 @@ impl World {
                     .map(|unit| self.sides[self.units[usize::from(unit)].side].name.clone()),
             }
         };
-        indexes.into_iter().map(tile).collect()
+        indexes.iter().map(tile).collect()
     }
 
     /// The unit's known map in the standard map characters.
