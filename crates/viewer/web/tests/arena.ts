@@ -70,5 +70,9 @@ export const board = (page: Page) => page.getByRole("application", { name: "Aren
 export const pixelsOf = (page: Page, color: string) => async () =>
   (await patchOf(board(page), color)).pixels;
 
-/** What a browser logs by itself while it cannot reach the server. */
-export const OUTAGE = /ERR_CONNECTION_|ERR_EMPTY_RESPONSE|WebSocket connection to .* failed/;
+/**
+ * What a browser logs by itself while it cannot reach the server. The app asks why a socket failed,
+ * and gets 400 if the server has come back by then.
+ */
+export const OUTAGE =
+  /ERR_CONNECTION_|ERR_EMPTY_RESPONSE|WebSocket connection to .* failed|status of 400 .*\/(stream|spectate|onlook|stage)\b/;
