@@ -1,10 +1,8 @@
 // Loads the chase view when its tab opens, and gives it its container.
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { StageFeed } from "../chase/stream";
-import { isOutage, messageOf, request } from "../net/api";
+import { isOutage, messageOf, request, RETRY_MS } from "../net/api";
 import type { Sides } from "../scene/sides";
-
-const RETRY_MS = 1500;
 
 let loaded: typeof import("../chase") | undefined;
 

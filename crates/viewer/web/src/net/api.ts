@@ -2,6 +2,9 @@
 import type { Schemas } from "../wire/schemas";
 import { urlOf } from "./root";
 
+/** How long to wait before asking again during an outage. */
+export const RETRY_MS = 1500;
+
 /** The request got no answer. */
 export class Unreachable extends Error {}
 
@@ -19,6 +22,11 @@ export class Refusal extends Error {
 /** Whether the server, or a proxy before it, is away for now. */
 export function isOutage(error: unknown): boolean {
   return !(error instanceof Refusal) || (error.status > 501 && error.code !== "server-full");
+}
+
+/** Whether another token might get what this one did not. */
+export function isBarred(error: unknown): boolean {
+  return error instanceof Refusal && [401, 403].includes(error.status);
 }
 
 /** A refusal's message, as a sentence for someone who has never read of a `gaii`. */

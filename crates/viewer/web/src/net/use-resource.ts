@@ -1,8 +1,7 @@
 // Keeps a component supplied with a route's reply, through outages.
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
-import { call, Refusal } from "./api";
+import { call, Refusal, RETRY_MS } from "./api";
 
-const RETRY_MS = 1500;
 const PATIENCE_MS = 10_000;
 const TOO_MANY_REQUESTS = 429;
 

@@ -1,6 +1,6 @@
 // The API reference, rendered from the server's own `/openapi.json`.
 import { useEffect, useRef, useState } from "preact/hooks";
-import { isOutage, messageOf, request } from "../net/api";
+import { isOutage, messageOf, request, RETRY_MS } from "../net/api";
 import { urlOf } from "../net/root";
 import { ConnectionBanner, Failure } from "../shell/notice";
 import { useTitle } from "../shell/route";
@@ -8,8 +8,6 @@ import { TopBar } from "../shell/top-bar";
 import type { Document } from "./openapi";
 import type { Renderer } from "./renderer";
 import { SearchBox } from "./search-box";
-
-const RETRY_MS = 1500;
 
 function useDocument() {
   const [api, setApi] = useState<Document>();

@@ -1,10 +1,9 @@
 // What the server simulates of a replay, a unit's frames or its stage, fetched a page at a time.
-import { call, isOutage, sentenceOf } from "../net/api";
+import { call, isOutage, RETRY_MS, sentenceOf } from "../net/api";
 import type { Playback } from "./playback";
 import { countUpTo } from "./view-track";
 
 const KEPT_PAGES = 6;
-const RETRY_MS = 1500;
 
 /** Where a replay's `/frames` and `/stage` are, and the token that opened it. */
 export interface Rerun {

@@ -1,6 +1,6 @@
 // Opens a replay, or says what is wrong and what can be done about it.
 import { useState } from "preact/hooks";
-import { Refusal, sentenceOf } from "../net/api";
+import { isBarred, Refusal, sentenceOf } from "../net/api";
 import { identify } from "../net/identify";
 import { holdAccount, useAccount } from "../shell/account";
 import { ConnectionBanner, Failure, Notice } from "../shell/notice";
@@ -35,7 +35,7 @@ export function ReplayPage({ query, file, token, onFile }: Props) {
   }
 
   const refusal = failure instanceof Refusal ? failure : undefined;
-  if (src && refusal && [401, 403].includes(refusal.status)) {
+  if (src && refusal && isBarred(refusal)) {
     const take = async (text: string) => {
       // A key opens more than this replay, so it is kept only in memory.
       const identity = await identify(text);

@@ -1,12 +1,10 @@
 // Gets a replay from the server or from a file, and reads it.
 import { useEffect, useState } from "preact/hooks";
-import { isOutage, Refusal, request } from "../net/api";
+import { isBarred, isOutage, request, RETRY_MS } from "../net/api";
 import { withoutRoot } from "../net/root";
 import type { Rerun } from "./pages";
 import { readRecording, type Recording } from "./recording";
 import { BadReplay, MAX_FILE_BYTES, TOO_LARGE } from "./unpack";
-
-const RETRY_MS = 1500;
 
 /** `ownToken` goes first, since a seat's token brings that seat's drawings. */
 async function download(src: string, ownToken: string | undefined, hostToken: string | undefined) {
@@ -24,8 +22,7 @@ async function download(src: string, ownToken: string | undefined, hostToken: st
   if (!path.startsWith("/api/")) return fetchWith();
   return fetchWith(ownToken ?? hostToken).catch((error: unknown) => {
     // Some replays are for the host alone, who may have come here from a seat.
-    const isBarred = error instanceof Refusal && [401, 403].includes(error.status);
-    if (isBarred && ownToken && hostToken) return fetchWith(hostToken);
+    if (isBarred(error) && ownToken && hostToken) return fetchWith(hostToken);
     throw error;
   });
 }
