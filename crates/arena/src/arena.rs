@@ -125,9 +125,7 @@ impl Arena {
 
     /// The stats in which a unit of this team and class differs from `agent_stats`, if it has any.
     pub fn own_stats(&self, team: Option<&str>, class: Option<&str>) -> Option<AgentStatsPatch> {
-        let of_team = team.and_then(|team| self.team_stats.get(team));
-        let of_class = class.and_then(|class| self.classes.get(class));
-        of_team.into_iter().chain(of_class).copied().reduce(|first, later| first.then(&later))
+        AgentStatsPatch::of_unit((&self.team_stats, team), (&self.classes, class))
     }
 
     pub fn stats_of(&self, team: Option<&str>, class: Option<&str>) -> AgentStats {

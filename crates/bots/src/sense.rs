@@ -59,7 +59,7 @@ impl Sense<'_> {
     }
 
     pub fn is_enemy(&self, player: &Player) -> bool {
-        player.team.is_none() || player.team != self.me().team
+        self.me().is_foreign(&player.team)
     }
 
     fn nearest_enemy(&self) -> Option<&Player> {

@@ -7,7 +7,7 @@ mod reconnect;
 mod stream;
 mod tls;
 
-use std::{error::Error, io, net::IpAddr, sync::Arc};
+use std::{error::Error, io, sync::Arc};
 
 use futures_util::future::BoxFuture;
 use http::{Http, HttpRequest};
@@ -116,7 +116,7 @@ impl Client {
     /// Sends this token with all but a seat's own requests.
     #[must_use]
     pub fn with_token(self, token: &str) -> Self {
-        Self { token: Some(token.into()), ..self }
+        Self { token: Some(token.trim().into()), ..self }
     }
 
     /// The server's address, with no slash at its end.
@@ -283,8 +283,7 @@ fn host_of(url: &Url) -> &str {
 }
 
 fn is_local(url: &Url) -> bool {
-    let host = host_of(url);
-    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+    tickpit_protocol::is_local_host(host_of(url))
 }
 
 /// Parses the text of [`Stream::receive_text`].

@@ -67,6 +67,19 @@ pub fn heading(vector: DVec2) -> f64 {
 /// The steps to the four tiles that share an edge with a tile. Searches break ties in this order.
 pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
+/// The steps to the four tiles that share only a corner with a tile.
+pub const DIAGONALS: [IVec2; 4] =
+    [IVec2::ONE, IVec2::new(-1, 1), IVec2::NEG_ONE, IVec2::new(1, -1)];
+
+/// Of equals, the first.
+pub fn nearest<T>(
+    to: DVec2,
+    things: impl Iterator<Item = T>,
+    place: impl Fn(&T) -> DVec2,
+) -> Option<T> {
+    things.min_by(|a, b| place(a).distance(to).total_cmp(&place(b).distance(to)))
+}
+
 /// The tiles of a rectangle, both corners included, row by row.
 #[inline]
 pub fn rectangle(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> + Clone {

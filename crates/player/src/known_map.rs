@@ -86,7 +86,7 @@ impl KnownMap {
 
     /// Records the tiles that a frame shows.
     pub fn learn(&mut self, me: &SelfView, tiles: &[Tile]) {
-        let side = me.team.as_ref().unwrap_or(&me.id);
+        let side = me.side();
         for tile in tiles {
             let owner = match &tile.owner_id {
                 None => Owner::Nobody,

@@ -4,7 +4,7 @@
 //! ground and other bodies if the detour is short enough.
 
 use pathfinding::prelude::{astar, build_path, dijkstra_partial};
-use tickpit_geometry::{IVec2, SIDES};
+use tickpit_geometry::{DIAGONALS, IVec2, SIDES};
 use tickpit_protocol::{STEP_HEIGHT_METERS, Terrain};
 
 use crate::KnownMap;
@@ -20,9 +20,6 @@ const BESIDE_DANGER: u32 = 12;
 const OCCUPIED: u32 = 50;
 const HAZARD: u32 = 60;
 const DROP: u32 = 200;
-
-/// A search breaks ties in this order.
-const DIAGONALS: [IVec2; 4] = [IVec2::ONE, IVec2::new(-1, 1), IVec2::NEG_ONE, IVec2::new(1, -1)];
 
 /// A small set of tiles.
 #[derive(Debug, Clone, Default)]

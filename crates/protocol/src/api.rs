@@ -436,3 +436,11 @@ pub struct Health {
     pub status: String,
     pub version: String,
 }
+
+/// Whether a URL's host, in lower case, can only be this machine.
+pub fn is_local_host(name: &str) -> bool {
+    let address = name.trim_matches(['[', ']']).parse::<std::net::IpAddr>();
+    name == "localhost"
+        || name.ends_with(".localhost")
+        || address.is_ok_and(|address| address.to_canonical().is_loopback())
+}

@@ -164,9 +164,8 @@ pub struct FrameOptions {
 impl Baseline {
     /// The stats of any unit, from its team and its class.
     pub fn stats_of(&self, team: Option<&Arc<str>>, class: Option<&Arc<str>>) -> AgentStats {
-        let of_team = team.and_then(|team| self.team_stats.get(team));
-        let of_class = class.and_then(|class| self.classes.get(class));
-        let shared = self.shared_stats.unwrap_or(self.agent_stats);
-        of_team.into_iter().chain(of_class).fold(shared, |stats, patch| stats.patched(patch))
+        let (team, class) = (team.map(AsRef::as_ref), class.map(AsRef::as_ref));
+        let own = AgentStatsPatch::of_unit((&self.team_stats, team), (&self.classes, class));
+        self.shared_stats.unwrap_or(self.agent_stats).patched(&own.unwrap_or_default())
     }
 }

@@ -1,7 +1,8 @@
 //! The wire types of tickpit: commands, frames, results and errors, and how to read them.
 //!
 //! Every name here is a contract with outside programs. Add fields; never rename or remove one.
-//! The only rules of the game here say what a tile stops, since players need those too.
+//! The only rules of the game here are those that players need too: the fixed numbers, what a tile
+//! stops, whose side a unit is on, and which stats it has.
 
 mod account;
 mod action;
@@ -13,6 +14,7 @@ mod event;
 mod frame;
 pub mod input;
 mod league;
+mod numbers;
 mod observation;
 mod point;
 mod result;
@@ -32,6 +34,7 @@ pub use error::*;
 pub use event::*;
 pub use frame::*;
 pub use league::*;
+pub use numbers::*;
 pub use observation::*;
 pub use point::*;
 pub use result::*;

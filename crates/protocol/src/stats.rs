@@ -1,5 +1,7 @@
 //! The numbers that an arena may tune, each with its default and its allowed range.
 
+use std::{collections::BTreeMap, sync::Arc};
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -145,5 +147,16 @@ tunables! {
         energy_cost_per_second: f64 = 0.2 in 0..=1000,
         /// The mass of the heaviest body that can be towed.
         max_mass_kg: f64 = 200.0 in 0..=100000,
+    }
+}
+
+/// Patches by name, and the name that a unit has among them.
+type Choice<'a> = (&'a BTreeMap<Arc<str>, AgentStatsPatch>, Option<&'a str>);
+
+impl AgentStatsPatch {
+    /// What a unit's team changes, and then its class, if either changes anything.
+    pub fn of_unit(team: Choice<'_>, class: Choice<'_>) -> Option<Self> {
+        let patches = [team, class].into_iter().filter_map(|(all, name)| all.get(name?));
+        patches.copied().reduce(|first, later| first.then(&later))
     }
 }

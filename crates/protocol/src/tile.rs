@@ -37,6 +37,11 @@ impl Terrain {
         matches!(self, Self::Wall | Self::RiftWall)
     }
 
+    /// The fraction of normal acceleration and braking that it allows.
+    pub fn grip(self) -> f64 {
+        if self == Self::Slick { crate::SLICK_GRIP } else { 1.0 }
+    }
+
     /// Whether a body can rest on it.
     pub fn has_floor(self) -> bool {
         !self.is_solid() && self != Self::Gap

@@ -80,7 +80,7 @@ pub fn write(arena: &Arena, world: &WorldView, mut out: &mut [f32]) {
         let me = &unit.me;
         let own = unit.own_stats.as_ref().map_or(*stats, |patch| stats.patched(patch));
         let (pace, torso) = (me.velocity.xy() / top_speed, way_of(me.torso_facing_degrees));
-        let side_score = params.side_scores.get(me.team.as_ref().unwrap_or(&me.id));
+        let side_score = params.side_scores.get(me.side());
         let row = [
             flag(me.alive),
             pace.x,

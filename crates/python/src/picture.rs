@@ -1,7 +1,7 @@
 //! A match from above, with no fog, as RGB pixels. It is for people, and never an observation.
 
 use tickpit_geometry::{DVec2, IVec2, direction, rectangle};
-use tickpit_protocol::{Ground, ObjectKind, SelfView, Terrain, WorldView};
+use tickpit_protocol::{Ground, ObjectKind, Terrain, WorldView};
 
 type Color = [u8; 3];
 
@@ -46,7 +46,7 @@ impl Picture {
 
     fn draw_things(&mut self, world: &WorldView) {
         let mut sides = Vec::new();
-        for side in world.units.iter().map(|unit| side_of(&unit.me)) {
+        for side in world.units.iter().map(|unit| &**unit.me.side()) {
             sides.extend((!sides.contains(&side)).then_some(side));
         }
         let color_of = |side: &str| {
@@ -92,7 +92,7 @@ impl Picture {
             if unit.me.shield_energy > 0.0 {
                 self.tint_disc(at, radius + 0.2, [150, 220, 255], 0.5);
             }
-            self.tint_disc(at, radius, color_of(side_of(&unit.me)), 1.0);
+            self.tint_disc(at, radius, color_of(unit.me.side()), 1.0);
             let muzzle = at + radius * direction(unit.me.torso_facing_degrees);
             self.tint_disc(muzzle, 0.35 * radius, WHITE, 1.0);
         }
@@ -128,10 +128,6 @@ impl Picture {
             }
         }
     }
-}
-
-fn side_of(unit: &SelfView) -> &str {
-    unit.team.as_deref().unwrap_or(&unit.id)
 }
 
 fn ground_color(ground: Ground) -> Color {

@@ -34,5 +34,5 @@ pub use resume::Resumed;
 pub use seat::{PlayerNumber, SeatInfo};
 pub use session::{Identity, Session};
 pub use storage_budget::Allowance;
-pub use tickpit_sim::{KICK_COOLDOWN_SECONDS, Rules, SIPHON_COOLDOWN_SECONDS, Tally};
+pub use tickpit_sim::{Rules, Tally};
 pub use time_bank::STARTUP_ALLOWANCE;

@@ -27,7 +27,6 @@ mod usage;
 mod view;
 mod world;
 
-pub use actions::{KICK_COOLDOWN_SECONDS, SIPHON_COOLDOWN_SECONDS};
 pub use entrants::Entrant;
 pub use modes::{Tally, Verdict};
 pub use rules::Rules;

@@ -10,7 +10,6 @@ use tickpit_protocol::{FlagState, ObjectKind, Obstacle, TICK_SECONDS, TowParams}
 use crate::{
     UnitId, World,
     body::{Body, BodyId},
-    mechanics::grip,
 };
 
 const CELL_ENERGY: f64 = 50.0;
@@ -126,7 +125,7 @@ impl World {
             if body.is_in_play() && body.is_grounded() {
                 let rolls = prop.kind == ObjectKind::Ball;
                 let friction = if rolls { ROLLING_FRICTION } else { SLIDING_FRICTION };
-                let grip = grip(self.map.ground(tile_at(body.position)).terrain);
+                let grip = self.map.ground(tile_at(body.position)).terrain.grip();
                 body.velocity -= body.velocity.clamp_length_max(friction * grip * TICK_SECONDS);
             }
         }

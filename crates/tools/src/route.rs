@@ -2,10 +2,9 @@
 
 use tickpit_geometry::{DVec2, IVec2, heading, tile_at};
 use tickpit_player::{KnownMap, PathOptions, TileSet, find_path, find_path_toward, turning_points};
+use tickpit_protocol::MAX_WAYPOINTS;
 
 use crate::{Seat, glances::Glances};
-
-const MAX_WAYPOINTS: usize = 32;
 
 pub(crate) struct Route {
     pub waypoints: Vec<DVec2>,

@@ -60,7 +60,7 @@ impl List {
 
 pub(crate) fn enemies(seen: &Observation) -> impl Iterator<Item = &Player> {
     let players = seen.visible_players.iter().map(|it| &it.player);
-    players.filter(|it| it.team.is_none() || it.team != seen.me.team)
+    players.filter(|it| seen.me.is_foreign(&it.team))
 }
 
 fn thing(id: &Arc<str>, position: Position, name: String, details: String) -> Thing {

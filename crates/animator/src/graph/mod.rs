@@ -115,7 +115,11 @@ impl Graph {
     pub fn playable_named(&self, name: &str) -> Result<usize, AnimatorError> {
         let names = self.states.iter().map(|state| state.name.as_str());
         let found = names.clone().position(|known| known == name);
-        found.ok_or_else(|| AnimatorError::PlayUnknown(unknown("state or clip", name, names)))
+        found.ok_or_else(|| {
+            // A state often has its clip's name.
+            let names = std::collections::BTreeSet::from_iter(names);
+            AnimatorError::PlayUnknown(unknown("state or clip", name, names.iter().copied()))
+        })
     }
 
     pub fn parameter_named(&self, name: &str) -> Result<usize, AnimatorError> {

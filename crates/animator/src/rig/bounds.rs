@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::{BVec3, DMat4, DQuat, DVec3};
+use glam::{BVec3, DMat4, DVec3};
 use gltf::json::{Accessor, Index, Node, Skin, Value, validation::Checked};
 
 use super::{
@@ -88,13 +88,9 @@ fn frames(document: &Document) -> Vec<Option<DMat4>> {
 }
 
 fn local(node: &Node) -> DMat4 {
-    let vector = |numbers: [f32; 3]| DVec3::from_array(numbers.map(f64::from));
+    let (scale, rotation, translation) = super::read::parts(node);
     match node.matrix {
         Some(matrix) => DMat4::from_cols_array(&matrix.map(f64::from)),
-        None => DMat4::from_scale_rotation_translation(
-            node.scale.map_or(DVec3::ONE, vector),
-            node.rotation.map_or(DQuat::IDENTITY, |it| DQuat::from_array(it.0.map(f64::from))),
-            node.translation.map_or(DVec3::ZERO, vector),
-        ),
+        None => DMat4::from_scale_rotation_translation(scale, rotation, translation),
     }
 }

@@ -80,17 +80,22 @@ fn assemble(
     })
 }
 
-fn rest(node: &Node, name: &str) -> Result<Transform, RigError> {
+/// The scale, rotation and translation of a node that has no matrix.
+pub(super) fn parts(node: &Node) -> (DVec3, DQuat, DVec3) {
     let vector = |numbers: [f32; 3]| DVec3::from_array(numbers.map(f64::from));
+    (
+        node.scale.map_or(DVec3::ONE, vector),
+        node.rotation.map_or(DQuat::IDENTITY, |it| DQuat::from_array(it.0.map(f64::from))),
+        node.translation.map_or(DVec3::ZERO, vector),
+    )
+}
+
+fn rest(node: &Node, name: &str) -> Result<Transform, RigError> {
     let (scale, rotation, translation) = match node.matrix {
         Some(matrix) => {
             DMat4::from_cols_array(&matrix.map(f64::from)).to_scale_rotation_translation()
         }
-        None => (
-            node.scale.map_or(DVec3::ONE, vector),
-            node.rotation.map_or(DQuat::IDENTITY, |it| DQuat::from_array(it.0.map(f64::from))),
-            node.translation.map_or(DVec3::ZERO, vector),
-        ),
+        None => parts(node),
     };
     let rotation = rotation.normalize();
     if !(scale.is_finite() && rotation.is_finite() && translation.is_finite()) {

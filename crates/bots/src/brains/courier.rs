@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
+use tickpit_geometry::nearest;
 use tickpit_protocol::{Action, Place, ZoneKind};
 
 use super::Brain;
@@ -55,9 +56,7 @@ impl Brain for Courier {
             .memory
             .zones_of(ZoneKind::Depot)
             .filter(|depot| depot.team.is_none() || depot.team == me.team);
-        let depot = depots.min_by(|a, b| {
-            a.position.xy().distance(here).total_cmp(&b.position.xy().distance(here))
-        });
+        let depot = nearest(here, depots, |it| it.position.xy());
         let loot = self.best_loot(sense, depot.map_or(here, |depot| depot.position.xy()), rng);
         if me.towing_id.is_some() {
             self.call_out(sense, loot, orders);
@@ -91,7 +90,7 @@ impl Courier {
             body.is_towable
                 && !body.is_taken
                 && Some(&body.id) != me.towing_id.as_ref()
-                && (body.team.is_none() || body.team != me.team)
+                && me.is_foreign(&body.team)
         };
         let trips = sense.memory.sightings().filter(is_loot).filter_map(|body| {
             let (jitter, ignored_until) = *self

@@ -3,6 +3,7 @@
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
+use tickpit_geometry::nearest;
 use tickpit_protocol::ZoneKind;
 
 use super::Brain;
@@ -28,9 +29,7 @@ impl Brain for Racer {
         let (order, here) =
             (sense.observation.arena.mode_params.next_checkpoint_order, sense.position());
         let next = sense.memory.zones_of(ZoneKind::Checkpoint).filter(|zone| zone.order == order);
-        let next = next.min_by(|a, b| {
-            a.position.xy().distance(here).total_cmp(&b.position.xy().distance(here))
-        });
+        let next = nearest(here, next, |it| it.position.xy());
         // The speed is slightly and randomly below the maximum, or two racers on a fair course
         // would always tie.
         let pace = sense.stats.max_speed_meters_per_second * rng.random_range(0.9..1.0);

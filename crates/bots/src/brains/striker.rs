@@ -2,20 +2,20 @@
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
-use tickpit_geometry::{DVec2, direction, first_blocked, heading};
-use tickpit_protocol::{Action, ObjectKind, ZoneKind};
+use tickpit_geometry::{DVec2, direction, first_blocked, heading, nearest};
+use tickpit_protocol::{
+    Action, KICK_ARMED_SECONDS, KICK_COOLDOWN_SECONDS, KICK_REACH_METERS, ZoneKind,
+};
 
 use super::Brain;
 use crate::{
     SeededRng,
     orders::Orders,
     sense::Sense,
+    skills::BallWatch,
     skills::{Fighter, Navigator, Patrol, Rest},
 };
 
-const KICK_REACH_METERS: f64 = 1.2;
-const KICK_ARMED_SECONDS: f64 = 0.25;
-const KICK_COOLDOWN_SECONDS: f64 = 0.75;
 const BALL_RADIUS_METERS: f64 = 0.3;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -23,35 +23,22 @@ pub(crate) struct Striker {
     fighter: Fighter,
     patrol: Patrol,
     rest: Rest,
-    /// Where the ball was last seen to be heading.
-    last_ball: Option<DVec2>,
-    /// Where the bot first saw the ball. The ball returns there after a goal.
-    kick_off: Option<DVec2>,
-    goals_seen: f64,
+    #[serde(flatten)]
+    watch: BallWatch,
     kick_ready_seconds: f64,
 }
 
 impl Brain for Striker {
     fn decide(&mut self, sense: &Sense<'_>, rng: &mut SeededRng, orders: &mut Orders) {
         self.patrol.look(sense);
-        let (seen, here, navigator) = (sense.observation, sense.position(), Navigator::new(sense));
-        let goals: f64 =
-            seen.arena.mode_params.team_scores.iter().flat_map(|scores| scores.values()).sum();
-        if std::mem::replace(&mut self.goals_seen, goals) != goals {
-            self.last_ball = self.kick_off;
-        }
+        let (here, navigator) = (sense.position(), Navigator::new(sense));
         // A siphon costs nothing and needs no aim, so it pays for the kicks.
         if let Some(enemy) = sense.nearest_target() {
             self.fighter.siphon(sense, enemy, orders);
         }
-        let balls = seen.visible_objects.iter().filter(|object| object.kind == ObjectKind::Ball);
-        let ball = balls.min_by(|a, b| {
-            a.position.xy().distance(here).total_cmp(&b.position.xy().distance(here))
-        });
-        if let Some(ball) = ball {
-            let (at, velocity) = (ball.position.xy(), ball.velocity.xy());
-            self.kick_off.get_or_insert(at);
-            self.last_ball = Some(meeting_point(sense, at, velocity));
+        let ball = self.watch.look(sense);
+        if let Some((at, velocity)) = ball {
+            self.watch.last_ball = Some(meeting_point(sense, at, velocity));
             orders.look_along(at + velocity * sense.interval_seconds.min(0.25) - here);
             self.try_kick(sense, &navigator, at, velocity, rng, orders);
         }
@@ -61,8 +48,8 @@ impl Brain for Striker {
         let is_lost = |spot: &mut DVec2| {
             ball.is_none() && spot.distance(here) < 3.0 && sense.has_in_view(*spot)
         };
-        self.last_ball.take_if(is_lost);
-        if !self.last_ball.is_some_and(|spot| navigator.go_to(spot, orders)) {
+        self.watch.last_ball.take_if(is_lost);
+        if !self.watch.last_ball.is_some_and(|spot| navigator.go_to(spot, orders)) {
             // One full-circle scan finds a ball sooner than turning does.
             let range = 15.0_f64.min(sense.me().resolved_max_sight_range_meters);
             self.patrol.scan_now_and_then(sense, range, orders);
@@ -91,9 +78,7 @@ impl Striker {
             return;
         };
         let goals = sense.memory.zones_of(ZoneKind::Goal).filter(|goal| goal.team != me.team);
-        let goal = goals
-            .map(|goal| goal.position.xy())
-            .min_by(|a, b| a.distance(ball).total_cmp(&b.distance(ball)));
+        let goal = nearest(ball, goals.map(|goal| goal.position.xy()), |&goal| goal);
         let Some(goal) = goal.filter(|_| sense.now_seconds >= self.kick_ready_seconds) else {
             return;
         };

@@ -3,13 +3,13 @@
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use tickpit_geometry::DVec2;
-use tickpit_protocol::{Action, ActionType, Player, Projectile};
+use tickpit_protocol::{
+    Action, ActionType, MAX_SIPHON_ENERGY, Player, Projectile, SIPHON_COOLDOWN_SECONDS,
+};
 
 use super::{Navigator, gunnery::Gunner};
 use crate::{SeededRng, orders::Orders, sense::Sense};
 
-const SIPHON_AMOUNT: f64 = 10.0;
-const SIPHON_COOLDOWN_SECONDS: f64 = 1.0;
 const SHIELD_AMOUNT: f64 = 12.0;
 const RETALIATION_SECONDS: f64 = 4.0;
 const SIDESTEP_METERS: f64 = 2.0;
@@ -58,10 +58,8 @@ impl Fighter {
     pub fn siphon(&mut self, sense: &Sense<'_>, enemy: &Player, orders: &mut Orders) {
         let in_reach =
             sense.position().distance(enemy.position.xy()) <= sense.stats.siphon_range_meters;
-        if in_reach && sense.now_seconds >= self.siphon_ready_seconds {
-            orders
-                .add(Action::Siphon { target_id: enemy.id.clone(), energy_amount: SIPHON_AMOUNT });
-            self.siphon_ready_seconds = sense.now_seconds + SIPHON_COOLDOWN_SECONDS - 1e-6;
+        if in_reach {
+            siphon_if_ready(sense, &enemy.id, &mut self.siphon_ready_seconds, orders);
         }
     }
 
@@ -103,7 +101,7 @@ impl Fighter {
         let is_fleeing = enemy.velocity.xy().dot(way.normalize_or_zero()) > 2.0;
         if has_line && way.length() < CIRCLING_SECONDS * shot_speed && !is_fleeing {
             // With little left to fire, the siphon is the weapon: it is free.
-            let range = match sense.me().energy_reserve < 2.0 * SIPHON_AMOUNT {
+            let range = match sense.me().energy_reserve < 2.0 * MAX_SIPHON_ENERGY {
                 true => 0.75 * sense.stats.siphon_range_meters,
                 false => self.temper(sense, rng).range_seconds * shot_speed,
             };
@@ -166,5 +164,19 @@ fn brace(sense: &Sense<'_>, threat: Option<f64>, orders: &mut Orders) {
     if threat.is_some_and(unavoidable) && me.shield_energy == 0.0 && stats.defend_factor > 1.0 {
         let energy_amount = SHIELD_AMOUNT.min(me.energy_reserve / 2.0);
         orders.add(Action::Defend { energy_amount, duration_seconds: Some(5.0) });
+    }
+}
+
+/// Siphons all that it may, unless the last siphon's cooldown lasts until `ready_seconds`.
+pub(crate) fn siphon_if_ready(
+    sense: &Sense<'_>,
+    target_id: &std::sync::Arc<str>,
+    ready_seconds: &mut f64,
+    orders: &mut Orders,
+) {
+    if sense.now_seconds >= *ready_seconds {
+        orders
+            .add(Action::Siphon { target_id: target_id.clone(), energy_amount: MAX_SIPHON_ENERGY });
+        *ready_seconds = sense.now_seconds + SIPHON_COOLDOWN_SECONDS - 1e-6;
     }
 }

@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tickpit_geometry::{DVec2, first_blocked, heading, tile_at, turn_between};
-use tickpit_protocol::{Action, Player, TICK_SECONDS};
+use tickpit_protocol::{Action, MIN_SHOT_ENERGY, Player, TICK_SECONDS};
 
 use crate::{orders::Orders, sense::Sense};
-
-const LEAST_SHOT: f64 = 2.0;
 
 /// This much energy is never spent on shots, so that the motor keeps working.
 const KEPT_ENERGY: f64 = 3.0;
@@ -55,7 +53,7 @@ impl Gunner {
         if may_fire && !is_waiting && hit_chance * sense.stats.project_damage_factor / shield > 1.2
         {
             let energy_amount = affordable(sense, hit_chance);
-            if energy_amount >= LEAST_SHOT && !sense.me().overheated {
+            if energy_amount >= MIN_SHOT_ENERGY && !sense.me().overheated {
                 orders.add(Action::Project { energy_amount });
             }
         }
@@ -105,27 +103,26 @@ fn has_line_of_fire(
     target: &Player,
     &FiringSolution { muzzle, impact, .. }: &FiringSolution,
 ) -> bool {
-    let (seen, z) = (sense.observation, sense.me().position.z);
+    let z = sense.me().position.z;
     let stops = |tile| sense.map.ground(tile).is_some_and(|ground| ground.stops_shot_from(z));
-    let way = impact - muzzle;
+    !stops(tile_at(target.position.xy()))
+        && first_blocked(muzzle, impact, stops).is_none()
+        && passes_bodies(sense, muzzle, impact)
+}
+
+/// Whether a shot has the range, and would meet no corpse, object or teammate on its way.
+pub(crate) fn passes_bodies(sense: &Sense<'_>, muzzle: DVec2, impact: DVec2) -> bool {
+    let (seen, way) = (sense.observation, impact - muzzle);
     let in_the_way = |(at, radius): (DVec2, f64)| {
         let along = (at - muzzle).dot(way) / way.length_squared().max(1e-9);
         (0.0..1.0).contains(&along) && (muzzle + way * along).distance(at) < radius + 0.05
     };
-    let mut bodies = (seen
-        .visible_corpses
-        .iter()
-        .map(|corpse| (corpse.position.xy(), corpse.body_radius_meters)))
-    .chain(seen.visible_objects.iter().map(|object| (object.position.xy(), object.radius_meters)))
-    .chain(
-        seen.teammates
-            .iter()
-            .map(|mate| (mate.position.xy(), sense.stats.body_radius_meters + 0.2)),
-    );
+    let corpses = seen.visible_corpses.iter().map(|it| (it.position.xy(), it.body_radius_meters));
+    let objects = seen.visible_objects.iter().map(|it| (it.position.xy(), it.radius_meters));
+    let mates =
+        seen.teammates.iter().map(|it| (it.position.xy(), sense.stats.body_radius_meters + 0.2));
     way.length() < sense.stats.projectile_range_meters
-        && !stops(tile_at(target.position.xy()))
-        && first_blocked(muzzle, impact, stops).is_none()
-        && !bodies.any(in_the_way)
+        && !corpses.chain(objects).chain(mates).any(in_the_way)
 }
 
 /// The `energyAmount` to ask for: more when a hit is likelier, and never enough to overheat or run

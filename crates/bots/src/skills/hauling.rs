@@ -87,14 +87,21 @@ impl Hauler {
             self.approach_degrees = heading(centre - here);
             return navigator.go_to(centre, orders);
         }
-        // The load trails a rope's length behind, so the unit must drive on past the centre.
         let turns = [0.0, 45.0, -45.0, 90.0, -90.0, 135.0, -135.0, 180.0];
-        let beyond = turns.map(|turn| {
-            centre + direction(self.approach_degrees + turn) * 0.8 * sense.tow.rope_length_meters
-        });
-        navigator.go_to(
-            beyond.into_iter().find(|&spot| navigator.has_room(spot)).unwrap_or(centre),
-            orders,
-        )
+        navigator.go_to(spot_beyond(sense, centre, self.approach_degrees, &turns), orders)
     }
+}
+
+/// A load trails a rope's length behind, so the unit must drive on past a zone's centre. This is the
+/// first spot with room, of those at these turns from its approach.
+pub(crate) fn spot_beyond(
+    sense: &Sense<'_>,
+    centre: DVec2,
+    approach_degrees: f64,
+    turns: &[f64],
+) -> DVec2 {
+    let (navigator, rope) = (Navigator::new(sense), sense.tow.rope_length_meters);
+    let mut spots =
+        turns.iter().map(|turn| centre + direction(approach_degrees + turn) * 0.8 * rope);
+    spots.find(|&spot| navigator.has_room(spot)).unwrap_or(centre)
 }

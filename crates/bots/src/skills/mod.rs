@@ -1,5 +1,6 @@
 //! What several kinds of bot know how to do.
 
+mod ball;
 mod fighting;
 mod flags;
 mod gunnery;
@@ -10,9 +11,11 @@ mod patrol;
 mod resting;
 mod ring;
 
-pub(crate) use fighting::Fighter;
+pub(crate) use ball::BallWatch;
+pub(crate) use fighting::{Fighter, siphon_if_ready};
 pub(crate) use flags::{FlagWatch, own_base};
-pub(crate) use hauling::Hauler;
+pub(crate) use gunnery::passes_bodies;
+pub(crate) use hauling::{Hauler, spot_beyond};
 pub(crate) use heat::{HeatGauge, cruising_speed};
 pub(crate) use navigation::Navigator;
 pub(crate) use patrol::Patrol;

@@ -3,7 +3,7 @@
 //! A path counts unseen tiles as floor. The unit drives only as far as it has seen, and looks at the
 //! first unseen tile. So it explores on the way, and never drives into a gap that it has not seen.
 
-use tickpit_geometry::{DVec2, IVec2, SIDES, first_blocked, rectangle, tile_at};
+use tickpit_geometry::{DIAGONALS, DVec2, IVec2, SIDES, first_blocked, rectangle, tile_at};
 use tickpit_player::{PathOptions, find_path};
 use tickpit_protocol::{Ground, Terrain, Zone};
 
@@ -22,8 +22,6 @@ const KEEP_OUT_MARGIN_METERS: f64 = 0.9;
 
 /// Bounds the work of keeping out of a large zone.
 const MAX_KEEP_OUT_METERS: f64 = 16.0;
-
-const CORNERS: [IVec2; 4] = [IVec2::ONE, IVec2::new(-1, 1), IVec2::NEG_ONE, IVec2::new(1, -1)];
 
 pub(crate) struct Navigator<'a> {
     sense: &'a Sense<'a>,
@@ -69,7 +67,8 @@ impl<'a> Navigator<'a> {
 
     /// As `go_into`, for any circle.
     pub fn go_near(&self, centre: DVec2, radius_meters: f64, orders: &mut Orders) -> bool {
-        let around = SIDES.iter().chain(&CORNERS).map(|side| (tile_at(centre) + *side).as_dvec2());
+        let around =
+            SIDES.iter().chain(&DIAGONALS).map(|side| (tile_at(centre) + *side).as_dvec2());
         let mut spots =
             [centre].into_iter().chain(around.filter(|spot| spot.distance(centre) < radius_meters));
         spots
@@ -201,7 +200,7 @@ impl<'a> Navigator<'a> {
         let reach = self.sense.stats.body_radius_meters + CLEARANCE_METERS;
         self.sense.map.ground(tile_at(at)).is_some_and(|ground| {
             self.sense.map.may_have_floor(tile_at(at))
-                && CORNERS
+                && DIAGONALS
                     .iter()
                     .all(|corner| self.is_like(tile_at(at + corner.as_dvec2() * reach), ground))
         })

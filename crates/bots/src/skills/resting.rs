@@ -1,7 +1,7 @@
 //! Knowing when to stop for energy, and where.
 
 use serde::{Deserialize, Serialize};
-use tickpit_geometry::tile_at;
+use tickpit_geometry::{nearest, tile_at};
 use tickpit_protocol::Action;
 
 use super::{Navigator, stays_in_ring};
@@ -27,7 +27,7 @@ impl Rest {
         let here = sense.position();
         let wells = sense.memory.wells().iter().map(|well| well.as_dvec2());
         let wells = wells.filter(|&well| stays_in_ring(sense, well, WELL_VISIT_SECONDS));
-        let well = wells.min_by(|a, b| a.distance(here).total_cmp(&b.distance(here)));
+        let well = nearest(here, wells, |&well| well);
         let is_on_well = well.is_some_and(|well| tile_at(well) == tile_at(here));
         let can_recover = sense.stats.recover_rate > 0.0;
         let (least_fuel, longest_detour) =

@@ -1,12 +1,9 @@
 //! Where a move would take the unit: a coarse copy of the motor, and of what walls and floors do.
 
 use tickpit_geometry::{DVec2, IVec2, tile_at};
-use tickpit_protocol::{STEP_HEIGHT_METERS, Terrain};
+use tickpit_protocol::{RUBBLE_SPEED, STEP_HEIGHT_METERS, Terrain};
 
 use crate::{sense::Sense, skills::HeatGauge};
-
-const SLICK_GRIP: f64 = 0.25;
-const RUBBLE_SPEED: f64 = 0.5;
 
 // What mishaps cost, in metres of progress.
 const FALL: f64 = 1000.0;
@@ -74,8 +71,7 @@ impl<'a> Motion<'a> {
     pub fn advance(&self, ghost: &mut Ghost, wanted: DVec2, seconds: f64) {
         let (stats, map, tile) = (self.sense.stats, self.sense.map, tile_at(ghost.position));
         let terrain = map.terrain(tile).unwrap_or(Terrain::Floor);
-        let braking =
-            stats.max_acceleration * if terrain == Terrain::Slick { SLICK_GRIP } else { 1.0 };
+        let braking = stats.max_acceleration * terrain.grip();
         let (before, drag) = (ghost.velocity, stats.drag * ghost.velocity * seconds);
         if wanted == DVec2::ZERO {
             let coasting = before - drag.clamp_length_max(before.length());

@@ -9,12 +9,10 @@
 use std::{fmt::Write, sync::Arc};
 
 use tickpit_geometry::{DVec2, tile_at};
-use tickpit_protocol::{Action, Place, Signal, seconds};
+use tickpit_protocol::{Action, MAX_SIGNAL_CHARACTERS, Place, Signal, seconds};
 
 use super::{Mechanic, contacts::Contacts};
 use crate::{orders::Orders, sense::Sense, skills::FlagWatch};
-
-const MAX_CHARACTERS: usize = 256;
 
 /// What stays true is repeated this often, for teammates that were down.
 const REPEAT_SECONDS: f64 = 1.0;
@@ -32,7 +30,11 @@ pub(super) fn report(
     let mut add = |report: std::fmt::Arguments<'_>| {
         let length = message.len();
         _ = write!(message, "{}{report}", if length > 0 { ";" } else { "" });
-        message.truncate(if message.len() > MAX_CHARACTERS { length } else { MAX_CHARACTERS });
+        message.truncate(if message.len() > MAX_SIGNAL_CHARACTERS {
+            length
+        } else {
+            MAX_SIGNAL_CHARACTERS
+        });
     };
     for enemy in contacts.placed().filter(|it| it.is_in_sight(sense)) {
         let (at, velocity) = (mirror.point(enemy.position), mirror.vector(enemy.velocity));

@@ -3,7 +3,9 @@
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use tickpit_geometry::{DVec2, first_blocked, heading, tile_at};
-use tickpit_protocol::{Action, ActionType, Place, Terrain};
+use tickpit_protocol::{
+    Action, ActionType, DRONE_COST, DRONE_SIGHT_METERS, Place, SCAN_COST, Terrain,
+};
 
 use super::{Mechanic, contacts::Contacts, pilot::Course};
 use crate::{SeededRng, orders::Orders, sense::Sense};
@@ -11,10 +13,6 @@ use crate::{SeededRng, orders::Orders, sense::Sense};
 // The least charge for each.
 const SCAN_CHARGE: f64 = 0.15;
 const DRONE_CHARGE: f64 = 0.4;
-
-const SCAN_COST: f64 = 0.4;
-const DRONE_COST: f64 = 10.0;
-const DRONE_SIGHT_METERS: f64 = 6.0;
 
 /// A scan is worth it only if turning about takes longer than this.
 const SLOW_TURN_SECONDS: f64 = 0.75;

@@ -1,8 +1,8 @@
 //! When to fire, to raise the shield and to siphon. Energy is health, so each must be worth what it costs.
 
 use serde::{Deserialize, Serialize};
-use tickpit_geometry::{DVec2, heading, turn_between};
-use tickpit_protocol::Action;
+use tickpit_geometry::{heading, turn_between};
+use tickpit_protocol::{Action, MAX_SHIELD_ENERGY, MIN_SHOT_ENERGY};
 
 use super::{
     Mechanic,
@@ -10,7 +10,11 @@ use super::{
     contacts::{Contact, Contacts},
     pilot::{Course, Pilot},
 };
-use crate::{orders::Orders, sense::Sense};
+use crate::{
+    orders::Orders,
+    sense::Sense,
+    skills::{passes_bodies, siphon_if_ready},
+};
 
 // A shot that flies for less than this cannot be dodged: with short turns, and with long ones.
 const POINT_BLANK_SECONDS: f64 = 0.28;
@@ -25,11 +29,7 @@ const EMPTY_RETURN: f64 = 0.5;
 /// The unit waits for its weapon to cool rather than fire less than this share of a full shot.
 const LEAST_SHARE: f64 = 0.3;
 
-const LEAST_SHOT: f64 = 2.0;
-const MAX_SHIELD: f64 = 20.0;
 const SHIELD_SECONDS: f64 = 4.0;
-const SIPHON_AMOUNT: f64 = 10.0;
-const SIPHON_COOLDOWN_SECONDS: f64 = 1.0;
 
 /// This much energy is never spent, so that the motor keeps working.
 const KEPT_ENERGY: f64 = 4.0;
@@ -90,14 +90,8 @@ impl Weapons {
             it.is_in_sight(sense)
                 && it.position.distance(sense.position()) <= sense.stats.siphon_range_meters
         };
-        if let Some(enemy) = contacts
-            .placed()
-            .find(in_reach)
-            .filter(|_| sense.now_seconds >= self.siphon_ready_seconds)
-        {
-            orders
-                .add(Action::Siphon { target_id: enemy.id.clone(), energy_amount: SIPHON_AMOUNT });
-            self.siphon_ready_seconds = sense.now_seconds + SIPHON_COOLDOWN_SECONDS - 1e-6;
+        if let Some(enemy) = contacts.placed().find(in_reach) {
+            siphon_if_ready(sense, &enemy.id, &mut self.siphon_ready_seconds, orders);
         }
     }
 
@@ -125,7 +119,7 @@ impl Weapons {
         let blow = self.usual_hit.unwrap_or(stats.project_max_energy * stats.project_damage_factor);
         let is_threatened = course.will_be_hit || contacts.current(sense).any(is_point_blank);
         let stun = if me.stun_executes_remaining > 0 { 0.5 } else { 1.0 };
-        let amount = (blow / stats.defend_factor.max(0.1)).min(MAX_SHIELD * stun).min(spare);
+        let amount = (blow / stats.defend_factor.max(0.1)).min(MAX_SHIELD_ENERGY * stun).min(spare);
         // What is left of the old shield is lost.
         let gain = amount * (stats.defend_factor - 1.0) - me.shield_energy;
         if !is_threatened || gain < 1.0 || amount < 1.0 {
@@ -167,22 +161,12 @@ impl Weapons {
         let stun = if me.stun_executes_remaining > 0 { 0.5 } else { 1.0 };
         let most = stats.project_max_energy * stun;
         let amount = most.min(heat_room).min(spare);
-        (amount / stun >= LEAST_SHOT && (amount >= LEAST_SHARE * most || spare < most))
+        (amount / stun >= MIN_SHOT_ENERGY && (amount >= LEAST_SHARE * most || spare < most))
             .then_some(amount / stun)
     }
 }
 
 fn is_clear(sense: &Sense<'_>, &Solution { muzzle, impact, .. }: &Solution) -> bool {
-    let (seen, way) = (sense.observation, impact - muzzle);
-    let in_the_way = |(at, radius): (DVec2, f64)| {
-        let along = (at - muzzle).dot(way) / way.length_squared().max(1e-9);
-        (0.0..1.0).contains(&along) && (muzzle + way * along).distance(at) < radius + 0.05
-    };
-    let corpses = seen.visible_corpses.iter().map(|it| (it.position.xy(), it.body_radius_meters));
-    let objects = seen.visible_objects.iter().map(|it| (it.position.xy(), it.radius_meters));
-    let mates =
-        seen.teammates.iter().map(|it| (it.position.xy(), sense.stats.body_radius_meters + 0.2));
-    way.length() < sense.stats.projectile_range_meters
-        && has_line_of_fire(sense, muzzle, sense.me().position.z, impact)
-        && !corpses.chain(objects).chain(mates).any(in_the_way)
+    has_line_of_fire(sense, muzzle, sense.me().position.z, impact)
+        && passes_bodies(sense, muzzle, impact)
 }

@@ -246,3 +246,15 @@ pub struct SelfView {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_contact_feedback: Option<ContactFeedback>,
 }
+
+impl SelfView {
+    /// The name of its side: its team, else its own id.
+    pub fn side(&self) -> &Arc<str> {
+        self.team.as_ref().unwrap_or(&self.id)
+    }
+
+    /// Whether another body of this team is not on its side. A body with no team is on nobody's.
+    pub fn is_foreign(&self, team: &Option<Arc<str>>) -> bool {
+        team.is_none() || *team != self.team
+    }
+}

@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use tickpit_geometry::{DVec2, direction, round3};
 use tickpit_protocol::{
-    Action, ActionType, ObjectKind, Outcome, Place, Position, SelectedFrame, Selection,
+    Action, ActionType, MIN_SHOT_ENERGY, ObjectKind, Outcome, Place, Position, SelectedFrame,
+    Selection,
 };
 
 use super::{
     Layout, Perception,
     choice::{ACTION_SIZES, AIM_AT_ENEMY, Aim, Choice, DEEDS, Deed},
-    enemies, is_foreign, nearest_enemy, signals,
+    enemies, nearest_enemy, signals,
 };
-
-const MIN_SHOT_ENERGY: f64 = 2.0;
 
 // A deed's usual size, and the most that a continuous action gives it.
 const SHIELD_ENERGY: [f64; 2] = [10.0, 20.0];
@@ -49,7 +48,7 @@ impl Situation {
         let units = enemies(seen).map(|it| (&it.player.id, it.player.position));
         let cells = objects.clone().filter(|it| it.kind == ObjectKind::EnergyCell);
         let loads = objects.filter(|it| it.towable).map(|it| (&it.id, it.position));
-        let theirs = corpses.clone().filter(|it| is_foreign(seen, &it.team));
+        let theirs = corpses.clone().filter(|it| seen.me.is_foreign(&it.team));
         Self {
             tick: frame.state.tick,
             is_up: seen.me.alive,

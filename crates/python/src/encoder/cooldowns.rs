@@ -1,8 +1,9 @@
 //! The `cooldowns` part of an observation. No frame has them, so they are counted from the results of
 //! the unit's own commands.
 
-use tickpit_protocol::{ActionType, AgentStats, Selection, ticks};
-use tickpit_session::{KICK_COOLDOWN_SECONDS, SIPHON_COOLDOWN_SECONDS};
+use tickpit_protocol::{
+    ActionType, AgentStats, KICK_COOLDOWN_SECONDS, SIPHON_COOLDOWN_SECONDS, Selection, ticks,
+};
 
 pub const COLUMNS: [&str; 3] = ["project", "siphon", "kick"];
 const ACTIONS: [ActionType; 3] = [ActionType::Project, ActionType::Siphon, ActionType::Kick];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tickpit_geometry::DVec2;
 use tickpit_protocol::{Condition, HackTarget, ObjectKind, Selection, Zone, ZoneKind};
 
-use super::{Scene, flag, is_foreign, squash};
+use super::{Scene, flag, squash};
 
 pub const COLUMNS: [&str; 10] = [
     "present",
@@ -91,7 +91,7 @@ fn task_of<'a>(
 ) -> Option<Option<&'a Zone>> {
     let zones =
         seen.arena.mode_params.objectives.iter().chain(seen.arena.world_zones.iter().copied());
-    let is_hackable = body.kind == ObjectKind::Corpse && is_foreign(seen, body.team);
+    let is_hackable = body.kind == ObjectKind::Corpse && seen.me.is_foreign(body.team);
     for condition in wanted {
         match condition {
             Condition::Hacked(HackTarget::Any(true)) if is_hackable => return Some(None),
@@ -110,9 +110,9 @@ fn task_of<'a>(
     }
     let is_ours = |zone: &Zone| zone.team.is_none() || zone.team == seen.me.team;
     let scores_in = |zone: &&Zone| match zone.kind {
-        ZoneKind::Goal => body.kind == ObjectKind::Ball && is_foreign(seen, &zone.team),
+        ZoneKind::Goal => body.kind == ObjectKind::Ball && seen.me.is_foreign(&zone.team),
         ZoneKind::Base => {
-            body.kind == ObjectKind::Flag && is_foreign(seen, body.team) && is_ours(zone)
+            body.kind == ObjectKind::Flag && seen.me.is_foreign(body.team) && is_ours(zone)
         }
         ZoneKind::Depot => (body.kind != ObjectKind::Corpse || is_hackable) && is_ours(zone),
         _ => false,

@@ -18,8 +18,6 @@ mod signals;
 mod surroundings;
 mod tiles;
 
-use std::sync::Arc;
-
 pub use choice::{ACTION_SIZES, CONTINUOUS_NAMES, Choice, DEEDS};
 pub use command::{OUTCOME_SLOTS, outcomes};
 pub use compass::way_of;
@@ -184,12 +182,8 @@ impl Scene<'_, '_> {
     }
 }
 
-fn is_foreign(seen: &Selection<'_>, team: &Option<Arc<str>>) -> bool {
-    team.is_none() || *team != seen.me.team
-}
-
 fn enemies<'a, 'b>(seen: &'a Selection<'b>) -> impl Iterator<Item = &'a SelectedPlayer<'b>> {
-    seen.visible_players.iter().filter(|visible| is_foreign(seen, &visible.player.team))
+    seen.visible_players.iter().filter(|visible| seen.me.is_foreign(&visible.player.team))
 }
 
 fn nearest_enemy<'a, 'b>(seen: &'a Selection<'b>) -> Option<&'a SelectedPlayer<'b>> {
@@ -198,7 +192,7 @@ fn nearest_enemy<'a, 'b>(seen: &'a Selection<'b>) -> Option<&'a SelectedPlayer<'
 
 /// 1 for the player's own side, -1 for another, and 0 for nobody.
 fn allegiance(seen: &Selection<'_>, side: Option<&str>) -> f64 {
-    let ours = seen.me.team.as_deref().unwrap_or(&seen.me.id);
+    let ours = &**seen.me.side();
     side.map_or(0.0, |side| if side == ours { 1.0 } else { -1.0 })
 }
 

@@ -101,7 +101,7 @@ pub fn own_score(seen: &Selection<'_>) -> f64 {
 
 /// How its side stands against the best other.
 fn lead(seen: &Selection<'_>) -> f64 {
-    let side = seen.me.team.as_ref().unwrap_or(&seen.me.id);
+    let side = seen.me.side();
     let (mut ours, mut best) = (0.0_f64, 0.0_f64);
     for (name, &score) in seen.arena.mode_params.side_scores.iter() {
         let highest = if is_same(name, side) { &mut ours } else { &mut best };

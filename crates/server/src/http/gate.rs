@@ -17,7 +17,7 @@ use axum::{
 };
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
 use ipnet::{IpNet, Ipv6Net};
-use tickpit_protocol::{Error, ErrorCode};
+use tickpit_protocol::{Error, ErrorCode, is_local_host};
 use tickpit_text::quote;
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 
@@ -196,7 +196,7 @@ fn check_host(gate: &Gate, parts: &Parts) -> Result<(), Error> {
         };
         // No page can point a number anywhere, and probes and other nodes name a server by its number.
         let is_number = !gate.address.ip().is_loopback() && ip_address(&name).is_some();
-        is_local(&name) || is_number || gate.trust.hosts.iter().any(is_allowed)
+        is_local_host(&name) || is_number || gate.trust.hosts.iter().any(is_allowed)
     };
     if !gate.checks_host || Authority::try_from(host.as_bytes()).is_ok_and(is_known) {
         return Ok(());
@@ -215,16 +215,11 @@ fn ip_address(name: &str) -> Option<IpAddr> {
     name.trim_matches(['[', ']']).parse().ok()
 }
 
-fn is_local(name: &str) -> bool {
-    name == "localhost"
-        || name.ends_with(".localhost")
-        || ip_address(name).is_some_and(|address| address.to_canonical().is_loopback())
-}
-
 /// As [`check_host`], for a server that has no other names.
 pub(crate) async fn local_names_only(request: Request, next: Next) -> Response {
     let host = request.headers().get(header::HOST).map(HeaderValue::as_bytes);
-    if Authority::try_from(host.unwrap_or_default()).is_ok_and(|it| is_local(&bare_name(&it))) {
+    if Authority::try_from(host.unwrap_or_default()).is_ok_and(|it| is_local_host(&bare_name(&it)))
+    {
         return next.run(request).await;
     }
     Refused::from(ErrorCode::Forbidden.because("this is not a local name; use 127.0.0.1"))

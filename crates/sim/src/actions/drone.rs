@@ -1,7 +1,7 @@
 //! `drone`: launches a drone, or sends one of the unit's own somewhere else.
 
 use tickpit_geometry::DVec2;
-use tickpit_protocol::{Outcome, Place, ticks};
+use tickpit_protocol::{DRONE_COST, Outcome, Place, ticks};
 
 use super::attempt::{Attempt, Refusal, refuse};
 use crate::{
@@ -9,7 +9,6 @@ use crate::{
     view::{Aliases, drone_name},
 };
 
-const LAUNCH_COST: f64 = 10.0;
 const LIFETIME_SECONDS: f64 = 20.0;
 
 impl Attempt<'_> {
@@ -32,7 +31,7 @@ impl Attempt<'_> {
                 format!("a unit flies at most {most} drones; redirect one with `droneId`");
             return refuse(Outcome::LimitReached, message);
         }
-        self.pay(LAUNCH_COST)?;
+        self.pay(DRONE_COST)?;
 
         let mut aliases = Aliases::default();
         let name = drone_name(aliases.give(owner, &mut self.unit().sight.drones_seen));

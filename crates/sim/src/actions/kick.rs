@@ -1,14 +1,11 @@
 //! `kick`: arms the unit's foot for a moment. `mechanics/kicks.rs` has what a ball then does.
 
 use tickpit_geometry::direction;
-use tickpit_protocol::ticks;
+use tickpit_protocol::{KICK_ARMED_SECONDS, KICK_COOLDOWN_SECONDS, KICK_METERS_PER_SECOND, ticks};
 
 use super::attempt::{Attempt, Refusal};
 
 const FULL_POWER_COST: f64 = 2.0;
-const FULL_POWER_METERS_PER_SECOND: f64 = 12.0;
-const ARMED_SECONDS: f64 = 0.25;
-pub const KICK_COOLDOWN_SECONDS: f64 = 0.75;
 
 impl Attempt<'_> {
     pub(super) fn kick(&mut self, heading_degrees: f64, power: Option<f64>) -> Result<(), Refusal> {
@@ -20,8 +17,8 @@ impl Attempt<'_> {
         let foot = &mut self.unit().foot;
         foot.ready_tick = now + ticks(KICK_COOLDOWN_SECONDS);
         foot.armed = Some((
-            direction(heading_degrees) * FULL_POWER_METERS_PER_SECOND * power,
-            now + ticks(ARMED_SECONDS),
+            direction(heading_degrees) * KICK_METERS_PER_SECOND * power,
+            now + ticks(KICK_ARMED_SECONDS),
         ));
         Ok(())
     }

@@ -20,8 +20,6 @@ mod siphon;
 mod tow;
 
 use attempt::{Attempt, Claims, Refusal};
-pub use kick::KICK_COOLDOWN_SECONDS;
-pub use siphon::SIPHON_COOLDOWN_SECONDS;
 use tickpit_geometry::round3;
 use tickpit_protocol::{
     Action, ActionCost, ActionDebug, ActionResult, ActionType, CommandId, Outcome,

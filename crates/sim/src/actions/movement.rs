@@ -6,7 +6,7 @@ use tickpit_protocol::{ActionType, ActuatorStatus, Outcome, Place, ticks};
 use super::attempt::{Attempt, Refusal};
 use crate::{
     World,
-    mechanics::{Course, Drive, Route, grip},
+    mechanics::{Course, Drive, Route},
 };
 
 const DEFAULT_SECONDS: f64 = 1.0;
@@ -37,7 +37,7 @@ impl Attempt<'_> {
                 // Slowing for ground that the unit has not seen would reveal that ground.
                 let is_known = |tile| map.index(tile).is_some_and(|index| unit.sight.knows(index));
                 let grip_at =
-                    |tile| if is_known(tile) { grip(map.ground(tile).terrain) } else { 1.0 };
+                    |tile| if is_known(tile) { map.ground(tile).terrain.grip() } else { 1.0 };
                 Some(Course::Route(Route::new(unit.body.position, &waypoints, grip_at)))
             }
             None => heading_degrees.map(|degrees| {

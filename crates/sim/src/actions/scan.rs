@@ -1,13 +1,11 @@
 //! `scan`: replaces the passive arc of vision for a while.
 
 use tickpit_geometry::reduce_degrees;
-use tickpit_protocol::ticks;
+use tickpit_protocol::{SCAN_COST, ticks};
 
 use super::attempt::{Attempt, Refusal};
 use crate::view::Scan;
 
-/// The energy cost of a full-circle scan, per metre of range and per second.
-const COST: f64 = 0.4;
 const DEFAULT_SECONDS: f64 = 1.0;
 const MAX_SECONDS: f64 = 30.0;
 
@@ -26,7 +24,7 @@ impl Attempt<'_> {
         let range_meters = range_meters * self.effectiveness;
         let seconds =
             self.clamp("durationSeconds", seconds.unwrap_or(DEFAULT_SECONDS), MAX_SECONDS);
-        self.pay(range_meters * (arc_degrees / 360.0) * COST * seconds)?;
+        self.pay(range_meters * (arc_degrees / 360.0) * SCAN_COST * seconds)?;
         let until_tick = self.world.tick + ticks(seconds);
         let heading_degrees = heading_degrees.map(reduce_degrees);
         self.unit().scan = Some(Scan { arc_degrees, range_meters, heading_degrees, until_tick });

@@ -1,6 +1,6 @@
 //! `siphon`: draws energy from a unit, which counts as damage, or from an energy cell.
 
-use tickpit_protocol::{ObjectKind, Outcome, ticks};
+use tickpit_protocol::{MAX_SIPHON_ENERGY, ObjectKind, Outcome, SIPHON_COOLDOWN_SECONDS, ticks};
 
 use super::attempt::{Attempt, Refusal, refuse};
 use crate::{
@@ -11,12 +11,9 @@ use crate::{
     prop::PropId,
 };
 
-const MAX_AMOUNT: f64 = 10.0;
-pub const SIPHON_COOLDOWN_SECONDS: f64 = 1.0;
-
 impl Attempt<'_> {
     pub(super) fn siphon(&mut self, target_id: &str, asked: f64) -> Result<(), Refusal> {
-        let amount = self.combat_amount(asked, MAX_AMOUNT);
+        let amount = self.combat_amount(asked, MAX_SIPHON_ENERGY);
         let ready_tick = self.unit().weapon.siphon_ready_tick;
         self.require_cooled(ready_tick)?;
         let target = self.find_target(target_id)?;

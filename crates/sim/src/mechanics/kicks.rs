@@ -2,11 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use tickpit_geometry::DVec2;
-use tickpit_protocol::ObjectKind;
+use tickpit_protocol::{KICK_REACH_METERS, ObjectKind};
 
 use crate::{World, body::heights_meet, log::LogEvent};
-
-const REACH_METERS: f64 = 1.2;
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct KickState {
@@ -30,7 +28,7 @@ impl World {
                 .map(|(ball, prop)| (prop.body.position.distance(unit.body.position), ball))
                 .min_by(|a, b| a.0.total_cmp(&b.0));
             if let Some((_, ball)) =
-                nearest.filter(|&(distance, _)| distance <= REACH_METERS + 1e-6)
+                nearest.filter(|&(distance, _)| distance <= KICK_REACH_METERS + 1e-6)
             {
                 unit.foot.armed = None;
                 kicks.push((ball, id, velocity));

@@ -25,7 +25,7 @@ pub(crate) use energy::Energy;
 pub(crate) use heat::{Heat, HeatSettings};
 pub(crate) use impacts::Contact;
 pub(crate) use kicks::KickState;
-pub(crate) use motor::{Course, Drive, Motor, grip};
+pub(crate) use motor::{Course, Drive, Motor};
 pub(crate) use route::Route;
 pub(crate) use shots::{Shot, Weapon};
 pub(crate) use stun::{Stun, StunEffect};

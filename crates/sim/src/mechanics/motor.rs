@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tickpit_arena::Arena;
 use tickpit_geometry::{DVec2, round3, tile_at};
 use tickpit_protocol::{
-    ActionType, ActuatorFeedback, ActuatorStatus, Obstacle, TICK_SECONDS, Terrain,
+    ActionType, ActuatorFeedback, ActuatorStatus, Obstacle, RUBBLE_SPEED, TICK_SECONDS, Terrain,
 };
 
 use super::{
@@ -12,9 +12,6 @@ use super::{
     heat::{Heat, HeatSettings},
 };
 use crate::{World, body::Body, unit::Unit};
-
-const SLICK_GRIP: f64 = 0.25;
-const RUBBLE_SPEED: f64 = 0.5;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Motor {
@@ -42,11 +39,6 @@ pub(crate) struct Drive {
 pub(crate) enum Course {
     Heading(DVec2),
     Route(Route),
-}
-
-/// The fraction of normal acceleration and braking that a terrain allows.
-pub(crate) fn grip(terrain: Terrain) -> f64 {
-    if terrain == Terrain::Slick { SLICK_GRIP } else { 1.0 }
 }
 
 impl Motor {
@@ -108,12 +100,12 @@ impl World {
 fn drive(unit: &mut Unit, terrain: Terrain, arena: &Arena) -> ActuatorStatus {
     let top_speed = unit.top_speed(terrain, arena);
     let Unit { body, motor, energy, stats, .. } = unit;
-    let braking = stats.max_acceleration * grip(terrain);
+    let braking = stats.max_acceleration * terrain.grip();
     let strength = braking * HeatSettings::of_motor(stats).derate(motor.heat);
     let drag = stats.drag * body.velocity;
 
     let powered = energy.can_run(stats.motor_energy_cost);
-    let Some(target) = motor.steer(body, top_speed, strength / grip(terrain)).filter(|_| powered)
+    let Some(target) = motor.steer(body, top_speed, strength / terrain.grip()).filter(|_| powered)
     else {
         let coasting = body.velocity - drag * TICK_SECONDS;
         body.velocity = coasting - coasting.clamp_length_max(braking * TICK_SECONDS);

@@ -3,8 +3,7 @@
 use rand::RngExt;
 use tickpit_geometry::{DVec2, round3};
 use tickpit_protocol::{
-    Criterion, FlagStatus, ModeParams, ObjectKind, Point, Signal, Tether, TetherEndReason,
-    ZoneKind, seconds, ticks,
+    Criterion, FlagStatus, ModeParams, ObjectKind, Point, Signal, ZoneKind, seconds, ticks,
 };
 
 use super::{Mode, RankKey, Side, SideId, TeamEntry, is_in};
@@ -73,7 +72,7 @@ impl Mode for Capture {
         vec![Criterion::Captures, Criterion::Eliminations]
     }
 
-    fn team_entry(&self, _: &World, side: &Side) -> TeamEntry {
+    fn team_entry(&self, _: &World, side: &Side, _: f64) -> TeamEntry {
         TeamEntry { score: side.points, ..TeamEntry::default() }
     }
 
@@ -103,13 +102,7 @@ fn capturing_side(world: &World, flag: &Prop) -> Option<SideId> {
 }
 
 fn capture(world: &mut World, id: PropId, side: SideId) {
-    world.sides[side].points += 1.0;
-    if let Some(unit) = world.props[id].handler.filter(|&unit| world.units[unit].side == side) {
-        world.units[unit].record.points += 1.0;
-    }
-    if let Some(unit) = world.props[id].towed_by {
-        world.end_tether(unit, Tether::Tow, TetherEndReason::Delivered);
-    }
+    world.credit_delivery(id, side);
     world.log.events.push(LogEvent::Scored { side });
     world.props[id].origin = next_stand(world, id);
     world.return_prop(id);

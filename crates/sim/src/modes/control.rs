@@ -38,7 +38,7 @@ impl Mode for Control {
         Criterion::SecondsHeld
     }
 
-    fn team_entry(&self, world: &World, side: &Side) -> TeamEntry {
+    fn team_entry(&self, world: &World, side: &Side, _: f64) -> TeamEntry {
         TeamEntry { progress: side.progress(world, TARGET_SECONDS), ..TeamEntry::default() }
     }
 

@@ -44,7 +44,7 @@ impl Mode for Football {
         Criterion::Goals
     }
 
-    fn team_entry(&self, _: &World, side: &Side) -> TeamEntry {
+    fn team_entry(&self, _: &World, side: &Side, _: f64) -> TeamEntry {
         TeamEntry { score: side.points, ..TeamEntry::default() }
     }
 

@@ -56,11 +56,7 @@ impl Mode for LastStanding {
         vec![Criterion::Survivors, Criterion::Eliminations, Criterion::Damage]
     }
 
-    fn team_entry(&self, world: &World, side: &Side) -> TeamEntry {
-        let members = world.players().filter(|unit| std::ptr::eq(&world.sides[unit.side], side));
-        TeamEntry {
-            score: members.fold(0.0, |total, unit| total + self.score(unit)),
-            ..TeamEntry::default()
-        }
+    fn team_entry(&self, _: &World, _: &Side, members_total: f64) -> TeamEntry {
+        TeamEntry { score: members_total, ..TeamEntry::default() }
     }
 }

@@ -17,9 +17,9 @@ pub(crate) use scoreboard::Tables;
 pub use scoreboard::Verdict;
 use serde::{Deserialize, Serialize};
 pub use tally::Tally;
-use tickpit_protocol::{Criterion, EndReason, ModeName, ModeParams, Zone};
+use tickpit_protocol::{Criterion, EndReason, ModeName, ModeParams, Tether, TetherEndReason, Zone};
 
-use crate::{World, body::Body, unit::Unit};
+use crate::{World, body::Body, prop::PropId, unit::Unit};
 
 /// How well a side has done, compared item by item. More is better, and equals share a rank.
 pub(crate) type RankKey = [f64; 3];
@@ -92,7 +92,7 @@ pub(crate) trait Mode: Sync {
         side.points
     }
 
-    fn team_entry(&self, world: &World, side: &Side) -> TeamEntry;
+    fn team_entry(&self, world: &World, side: &Side, members_total: f64) -> TeamEntry;
 
     /// Adds the mode's own settings and state to the scoreboard.
     fn describe(&self, _world: &World, _params: &mut ModeParams) {}
@@ -176,6 +176,17 @@ impl World {
     /// Every unit that has been in the match, up or down.
     pub(crate) fn players(&self) -> impl Iterator<Item = &Unit> + Clone {
         self.units.iter().filter(|unit| unit.has_played())
+    }
+
+    /// Scores a load for a side, and for its handler if that is of the side. Its rope comes off.
+    fn credit_delivery(&mut self, id: PropId, side: SideId) {
+        self.sides[side].points += 1.0;
+        if let Some(unit) = self.props[id].handler.filter(|&unit| self.units[unit].side == side) {
+            self.units[unit].record.points += 1.0;
+        }
+        if let Some(unit) = self.props[id].towed_by {
+            self.end_tether(unit, Tether::Tow, TetherEndReason::Delivered);
+        }
     }
 
     /// The zones that the mode is played for.

@@ -58,7 +58,7 @@ impl Mode for Race {
         vec![Criterion::Checkpoints, Criterion::SecondsTaken]
     }
 
-    fn team_entry(&self, world: &World, side: &Side) -> TeamEntry {
+    fn team_entry(&self, world: &World, side: &Side, _: f64) -> TeamEntry {
         TeamEntry { progress: side.progress(world, 1.0), ..TeamEntry::default() }
     }
 

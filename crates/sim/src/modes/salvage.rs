@@ -1,7 +1,7 @@
 //! `salvage`: an object or an enemy's corpse that comes into a side's depot scores once, and is
 //! gone. A depot of no team scores for whoever brought the thing there.
 
-use tickpit_protocol::{Criterion, ModeParams, Tether, TetherEndReason, Zone};
+use tickpit_protocol::{Criterion, ModeParams, Zone};
 
 use super::{Mode, Side, SideId, TeamEntry, is_in};
 use crate::{World, log::LogEvent, prop::Prop};
@@ -19,13 +19,7 @@ impl Mode for Salvage {
             else {
                 continue;
             };
-            world.sides[side].points += 1.0;
-            if let Some(unit) = prop.handler.filter(|&unit| world.units[unit].side == side) {
-                world.units[unit].record.points += 1.0;
-            }
-            if let Some(unit) = world.props[id].towed_by {
-                world.end_tether(unit, Tether::Tow, TetherEndReason::Delivered);
-            }
+            world.credit_delivery(id, side);
             world.remove_prop(id);
             world.props[id].is_delivered = true;
             world.log.events.push(LogEvent::Scored { side });
@@ -40,7 +34,7 @@ impl Mode for Salvage {
         Criterion::Deliveries
     }
 
-    fn team_entry(&self, world: &World, side: &Side) -> TeamEntry {
+    fn team_entry(&self, world: &World, side: &Side, _: f64) -> TeamEntry {
         let progress = side.progress(world, world.layout.objects.len() as f64);
         TeamEntry { score: side.points, progress, tiles: 0 }
     }

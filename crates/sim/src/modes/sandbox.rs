@@ -28,7 +28,7 @@ impl Mode for Sandbox {
         Criterion::Eliminations
     }
 
-    fn team_entry(&self, _: &World, _: &Side) -> TeamEntry {
+    fn team_entry(&self, _: &World, _: &Side, _: f64) -> TeamEntry {
         TeamEntry::default()
     }
 

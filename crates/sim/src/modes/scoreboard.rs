@@ -33,8 +33,7 @@ pub(crate) struct Tables {
     team_scores: Column<f64>,
     team_progress: Column<f64>,
     team_tile_counts: Column<u32>,
-    /// By side, the sum of its players' scores, or `None` if it has had no player. It is kept only
-    /// to reuse its memory.
+    /// It is kept only to reuse its memory.
     side_totals: Vec<Option<f64>>,
 }
 
@@ -59,10 +58,13 @@ impl<V: Copy + PartialEq> Column<V> {
 impl World {
     pub(crate) fn public_scoreboard(&self, tables: &mut Tables) -> ModeParams {
         let scores = self.players().map(|unit| (&unit.id, round3(self.mode.score(unit))));
+        self.total_by_side(&mut tables.side_totals);
         let mut teams = SmallVec::<[(_, TeamEntry); 4]>::new();
         if self.players().any(|unit| unit.team.is_some()) {
-            let sides = self.sides.iter().filter(|side| side.is_team);
-            teams.extend(sides.map(|side| (&side.name, self.mode.team_entry(self, side))));
+            let sides = self.sides.iter().zip(&tables.side_totals).filter(|(side, _)| side.is_team);
+            teams.extend(sides.map(|(side, total)| {
+                (&side.name, self.mode.team_entry(self, side, total.unwrap_or(0.0)))
+            }));
         }
         let (has_teams, teams) = (!teams.is_empty(), teams.iter().copied());
         let mut params = ModeParams {
@@ -91,18 +93,23 @@ impl World {
         params
     }
 
-    /// Lists every side that has had a player, and every team that the team tables list.
-    fn side_scores(&self, tables: &mut Tables, has_teams: bool) -> Table<f64> {
-        let totals = &mut tables.side_totals;
+    /// Fills in, by side, the sum of its players' scores, or `None` if it has had no player.
+    pub(crate) fn total_by_side(&self, totals: &mut Vec<Option<f64>>) {
         totals.clear();
         totals.resize(self.sides.len(), None);
         for unit in self.players() {
             *totals[unit.side].get_or_insert(0.0) += self.mode.score(unit);
         }
-        tables.side_scores.of(self.sides.iter().zip(&*totals).filter_map(|(side, total)| {
-            let total = total.or((has_teams && side.is_team).then_some(0.0))?;
-            Some((&side.name, round3(self.mode.side_score(side, total))))
-        }))
+    }
+
+    /// Lists every side that has had a player, and every team that the team tables list.
+    fn side_scores(&self, tables: &mut Tables, has_teams: bool) -> Table<f64> {
+        tables.side_scores.of(self.sides.iter().zip(&tables.side_totals).filter_map(
+            |(side, total)| {
+                let total = total.or((has_teams && side.is_team).then_some(0.0))?;
+                Some((&side.name, round3(self.mode.side_score(side, total))))
+            },
+        ))
     }
 
     /// Where the zones of the mode and of the stage are. Who is in one is for those who can see it.
@@ -137,11 +144,12 @@ impl World {
                 .collect();
         sides.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(Ordering::Equal));
 
-        let (mut ranking, mut side_standings) = (Vec::new(), Vec::new());
+        let (mut ranking, mut side_standings, mut totals) = (Vec::new(), Vec::new(), Vec::new());
+        self.total_by_side(&mut totals);
         for (rank_key, side, members) in &sides {
             let rank = 1 + sides.iter().take_while(|other| other.0 != *rank_key).count() as u32;
             ranking.extend(members.iter().map(|unit| self.standing(unit, rank)));
-            let total = members.iter().fold(0.0, |total, unit| total + self.mode.score(unit));
+            let total = totals[members[0].side].unwrap_or(0.0);
             let score = round3(self.mode.side_score(side, total));
             side_standings.push(SideStanding { rank, side: side.name.clone(), score });
         }

@@ -45,7 +45,7 @@ impl Mode for Territory {
         Criterion::Tiles
     }
 
-    fn team_entry(&self, _: &World, side: &Side) -> TeamEntry {
+    fn team_entry(&self, _: &World, side: &Side, _: f64) -> TeamEntry {
         TeamEntry { tiles: side.points as u32, ..TeamEntry::default() }
     }
 }

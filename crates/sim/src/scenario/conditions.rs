@@ -71,13 +71,12 @@ impl World {
     /// A side can have points that no player is credited with, such as an own goal's.
     fn side_score(&self, player: &Unit) -> f64 {
         let points = self.sides[player.side].points;
-        let credited = || {
-            self.players()
-                .filter(|unit| unit.is_ally_of(player))
-                .map(|unit| self.mode.score(unit))
-                .sum()
-        };
-        if points > 0.0 { points } else { credited() }
+        if points > 0.0 {
+            return points;
+        }
+        let mut totals = Vec::new();
+        self.total_by_side(&mut totals);
+        totals[player.side].unwrap_or(0.0)
     }
 
     fn explored_fraction(&self, scenario: &Progress) -> f64 {

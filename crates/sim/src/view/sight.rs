@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use tickpit_arena::Map;
 use tickpit_geometry::{DVec2, IVec2, direction, rectangle, tile_at};
+use tickpit_protocol::DRONE_SIGHT_METERS;
 
 use super::{BitGrid, aliases::number_newcomers, known_map::KnownMap, line_of_sight, shadowcast};
 use crate::{
@@ -17,7 +18,6 @@ use crate::{
 };
 
 const PASSIVE_ARC_DEGREES: f64 = 180.0;
-const DRONE_SIGHT_METERS: f64 = 6.0;
 
 /// What lies on the very edge of a cone is inside it, whatever rapier's `f32` did to it.
 const EDGE_METERS: f64 = 1e-5;

@@ -271,16 +271,16 @@ impl Postgres {
         skipped: Vec<String>,
     ) -> BoxFuture<'_, StoreResult<Vec<StoredArena>>> {
         Box::pin(async move {
-            let taking = query(
+            let taking = query(concat!(
                 "WITH taken AS (
                      UPDATE arenas SET epoch = $1 WHERE position = ANY(ARRAY(
                          SELECT position FROM arenas WHERE epoch IS NULL AND session_id != ALL($2)
-                         AND (rules_version <= current_setting('tickpit.rules_version')::bigint
-                             OR rules_version > (SELECT max(rules_version) FROM nodes))
-                         ORDER BY position LIMIT $3 FOR UPDATE SKIP LOCKED
+                         AND",
+                rules_are_ours!(),
+                "        ORDER BY position LIMIT $3 FOR UPDATE SKIP LOCKED
                      )) RETURNING *
                  ) SELECT * FROM taken ORDER BY position",
-            );
+            ));
             self.load(taking.bind(self.epoch()).bind(skipped).bind(i64::from(count))).await
         })
     }

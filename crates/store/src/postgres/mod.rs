@@ -1,5 +1,13 @@
 //! The store that a cluster's nodes share. Each writes only under its own [lease](lease).
 
+/// Whether a row's rules are for this node to take: it knows them, or no node does.
+macro_rules! rules_are_ours {
+    () => {
+        " (rules_version <= current_setting('tickpit.rules_version')::bigint
+           OR rules_version > (SELECT max(rules_version) FROM nodes)) "
+    };
+}
+
 mod connecting;
 mod directory;
 mod files;
@@ -47,11 +55,12 @@ use crate::{
 /// The matches whose replay the node of epoch `$1` is to make, apart from those in `$2`.
 macro_rules! without_replay {
     () => {
-        " FROM matches WHERE replay = 'pending'
-          AND (epoch = $1 OR NOT EXISTS (SELECT FROM nodes WHERE epoch = matches.epoch))
-          AND session_id != ALL($2)
-          AND (rules_version <= current_setting('tickpit.rules_version')::bigint
-              OR rules_version > (SELECT max(rules_version) FROM nodes)) "
+        concat!(
+            " FROM matches WHERE replay = 'pending'
+              AND (epoch = $1 OR NOT EXISTS (SELECT FROM nodes WHERE epoch = matches.epoch))
+              AND session_id != ALL($2) AND",
+            rules_are_ours!()
+        )
     };
 }
 

@@ -161,8 +161,8 @@ test("the create dialog shows the template's settings, and sets when the match s
   const progress = (name: string) =>
     page.getByRole("article", { name: `Arena ${name}` }).locator(".progress");
   await expect(progress("timed")).toHaveText(/^Starts in \d{3} s$/);
-  await expect(progress("full")).toHaveText(/^Waits for \d more player/);
-  await expect(progress("held")).toHaveText("Waits for the host to start it");
+  await expect(progress("full")).toHaveText(/^Waiting for \d more player/);
+  await expect(progress("held")).toHaveText("Waiting for the host to start it");
 
   await server.start(held.arenaId);
   const started = await server.call<ArenaSummary>("GET", `/api/arenas/${held.arenaId}`);

@@ -92,7 +92,7 @@ test("two friends meet by a link, and in lockstep each acts once in a turn", asy
   expect(again).toMatchObject({ name: "llm-duel", invitationOnly: true, minPlayers: 2 });
 
   await friend.goto(link);
-  await expect(friend.getByText("This match is over.")).toBeVisible();
+  await expect(friend.getByText("No joining: the match is over.")).toBeVisible();
   await expect(button(friend, "Ready")).toHaveCount(0);
 });
 

@@ -1,12 +1,11 @@
 //! Not losing a stage: keeping out of the zones that lose it, and refuelling.
 
 use tickpit_geometry::DVec2;
-use tickpit_protocol::{Action, Condition};
+use tickpit_protocol::{Action, Condition, MAX_SIPHON_ENERGY};
 
 use crate::{orders::Orders, sense::Sense, skills::Navigator};
 
 const CELL_DETOUR_METERS: f64 = 9.0;
-const SIPHON_AMOUNT: f64 = 10.0;
 
 /// The centres and the radii of the zones to keep out of. A secret one may be any objective but the goals.
 pub(super) fn forbidden_zones(sense: &Sense<'_>, goals: &[Condition]) -> Vec<(DVec2, f64)> {
@@ -34,7 +33,7 @@ pub(super) fn refuel(sense: &Sense<'_>, goals: &[Condition], orders: &mut Orders
         cell.position.distance(here) < CELL_DETOUR_METERS && sense.has_line_to(cell.position)
     });
     let Some(cell) =
-        cells.next().filter(|_| sense.stats.recover_rate == 0.0 && room > SIPHON_AMOUNT / 2.0)
+        cells.next().filter(|_| sense.stats.recover_rate == 0.0 && room > MAX_SIPHON_ENERGY / 2.0)
     else {
         return false;
     };
@@ -45,6 +44,6 @@ pub(super) fn refuel(sense: &Sense<'_>, goals: &[Condition], orders: &mut Orders
         return Navigator::new(sense).go_to(beside, orders);
     }
     orders.halt();
-    orders.add(Action::Siphon { target_id: cell.id.clone(), energy_amount: SIPHON_AMOUNT });
+    orders.add(Action::Siphon { target_id: cell.id.clone(), energy_amount: MAX_SIPHON_ENERGY });
     true
 }

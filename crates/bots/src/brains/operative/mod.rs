@@ -175,7 +175,7 @@ impl Operative {
                 let mut corpses = sense
                     .memory
                     .sightings()
-                    .filter(|body| body.is_corpse && (body.team.is_none() || body.team != me.team));
+                    .filter(|body| body.is_corpse && me.is_foreign(&body.team));
                 corpses
                     .find(|body| wanted(&body.id))
                     .is_some_and(|corpse| hack_corpse(sense, corpse, &navigator, orders))

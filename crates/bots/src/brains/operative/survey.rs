@@ -1,12 +1,9 @@
 //! Mapping with drones, for a unit that can hardly see.
 
 use tickpit_geometry::{DVec2, first_blocked, rectangle, tile_at};
-use tickpit_protocol::{Action, Place, Terrain};
+use tickpit_protocol::{Action, DRONE_COST, DRONE_SIGHT_METERS, Place, Terrain};
 
 use crate::{orders::Orders, sense::Sense};
-
-const DRONE_SIGHT_METERS: f64 = 6.0;
-const DRONE_COST: f64 = 10.0;
 
 /// Only tiles this near to a drone are considered, which bounds the work on a large map.
 const SEARCH_TILES: i32 = 40;

@@ -1,15 +1,13 @@
 //! Where a ball will roll, off walls too, and which kick sends it nearest to a goal.
 
 use tickpit_geometry::{DVec2, direction, tile_at};
-use tickpit_protocol::Zone;
+use tickpit_protocol::{KICK_METERS_PER_SECOND, KICK_REACH_METERS, Zone};
 
 use crate::sense::Sense;
 
 /// A kick that an enemy gets to first is as bad as being this much further from the goal.
 const LOST_BALL_METERS: f64 = 12.0;
 
-pub(super) const KICK_REACH_METERS: f64 = 1.2;
-const KICK_SPEED: f64 = 12.0;
 const RADIUS_METERS: f64 = 0.3;
 const BOUNCE: f64 = 0.8;
 const FRICTION: f64 = 1.0;
@@ -60,7 +58,9 @@ pub(super) fn best_kick(
     };
     let value = |&(degrees, power): &(f64, f64)| {
         let mut last = ball;
-        for (seconds, at) in roll(sense, ball, direction(degrees) * KICK_SPEED * power).skip(1) {
+        for (seconds, at) in
+            roll(sense, ball, direction(degrees) * KICK_METERS_PER_SECOND * power).skip(1)
+        {
             let run = 0.7 * top * (seconds - REACTION_SECONDS).max(0.0);
             let is_cut_off = |&(enemy, velocity): &(DVec2, DVec2)| {
                 at.distance(enemy + velocity * seconds.min(REACTION_SECONDS)) < 1.3 * body + run

@@ -2,54 +2,45 @@
 
 use serde::{Deserialize, Serialize};
 use tickpit_geometry::DVec2;
-use tickpit_protocol::{Action, ObjectKind, ZoneKind};
+use tickpit_protocol::{
+    Action, KICK_ARMED_SECONDS, KICK_COOLDOWN_SECONDS, KICK_REACH_METERS, ZoneKind,
+};
 
 use super::{
     Goal, Situation, Task,
-    ball::{KICK_REACH_METERS, best_kick, roll},
+    ball::{best_kick, roll},
     nearest,
 };
+use crate::skills::BallWatch;
 
 /// The unit comes at the ball from this far toward its own goal.
 const GOAL_SIDE_METERS: f64 = 1.1;
 
-const ARMED_SECONDS: f64 = 0.25;
-const COOLDOWN_SECONDS: f64 = 0.75;
-
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Football {
     kick_ready_seconds: f64,
-    /// Where the ball was last seen to be heading.
-    last_ball: Option<DVec2>,
-    /// Where the unit first saw the ball, which is where it returns after a goal.
-    kick_off: Option<DVec2>,
-    goals_seen: f64,
+    #[serde(flatten)]
+    watch: BallWatch,
 }
 
 impl Football {
     pub fn plan(&mut self, now: &mut Situation<'_>) -> Option<Task> {
         let (sense, here) = (now.sense, now.sense.position());
-        let goals = sense.params().side_scores.values().sum();
-        if std::mem::replace(&mut self.goals_seen, goals) != goals {
-            self.last_ball = self.kick_off;
-        }
-        let balls =
-            sense.observation.visible_objects.iter().filter(|it| it.kind == ObjectKind::Ball);
-        let ball = nearest(here, balls, |it| it.position.xy());
-        if let Some(ball) = ball {
-            let (at, velocity) = (ball.position.xy(), ball.velocity.xy());
-            self.kick_off.get_or_insert(at);
+        let ball = self.watch.look(sense);
+        if let Some((at, velocity)) = ball {
             let reach = |seconds: f64| {
                 0.5 * KICK_REACH_METERS + 0.8 * sense.stats.max_speed_meters_per_second * seconds
             };
             let meeting =
                 roll(sense, at, velocity).find(|&(seconds, at)| at.distance(here) < reach(seconds));
-            self.last_ball = meeting.or_else(|| roll(sense, at, velocity).last()).map(|(_, at)| at);
+            self.watch.last_ball =
+                meeting.or_else(|| roll(sense, at, velocity).last()).map(|(_, at)| at);
             self.kick(now, at, velocity);
         }
-        self.last_ball
+        self.watch
+            .last_ball
             .take_if(|at| ball.is_none() && at.distance(here) < 3.0 && sense.has_in_view(*at));
-        let spot = self.last_ball?;
+        let spot = self.watch.last_ball?;
         let own_goals =
             sense.memory.zones_of(ZoneKind::Goal).filter(|it| it.team == sense.me().team);
         let home =
@@ -59,16 +50,14 @@ impl Football {
             0 => spot + (home - spot).normalize_or_zero() * GOAL_SIDE_METERS,
             _ => home.lerp(spot, 0.4),
         };
-        let is_in_view = ball.is_some_and(|it| {
+        let is_in_view = ball.is_some_and(|(at, _)| {
             now.contacts.nearest(sense, 0.0).is_some_and(|enemy| {
-                (enemy.position - here)
-                    .normalize_or_zero()
-                    .dot((it.position.xy() - here).normalize_or_zero())
+                (enemy.position - here).normalize_or_zero().dot((at - here).normalize_or_zero())
                     > 0.3
             })
         });
         Some(Task {
-            interest: Some(ball.map_or(spot, |it| it.position.xy() + 0.25 * it.velocity.xy())),
+            interest: Some(ball.map_or(spot, |(at, velocity)| at + 0.25 * velocity)),
             needs_eyes: !is_in_view,
             is_bold: true,
             // Its energy is better spent on running and kicking than on shots.
@@ -82,7 +71,7 @@ impl Football {
         let (sense, me) = (now.sense, now.sense.me());
         let foot = |seconds: f64| sense.position() + me.velocity.xy() * seconds;
         let mut armed =
-            roll(sense, ball, velocity).take_while(|&(seconds, _)| seconds <= ARMED_SECONDS);
+            roll(sense, ball, velocity).take_while(|&(seconds, _)| seconds <= KICK_ARMED_SECONDS);
         let (seconds, ball) =
             armed.find(|&(seconds, at)| at.distance(foot(seconds)) < KICK_REACH_METERS - 0.05)?;
         let goal = |is_own: bool| {
@@ -97,7 +86,7 @@ impl Football {
         let (heading_degrees, power) =
             best_kick(sense, ball, foot(seconds), &enemies, target, goal(true));
         now.orders.add(Action::Kick { heading_degrees, power: Some(power) });
-        self.kick_ready_seconds = sense.now_seconds + COOLDOWN_SECONDS - 1e-6;
+        self.kick_ready_seconds = sense.now_seconds + KICK_COOLDOWN_SECONDS - 1e-6;
         Some(())
     }
 }

@@ -11,7 +11,7 @@ mod territory;
 mod towing;
 
 use serde::{Deserialize, Serialize};
-use tickpit_geometry::DVec2;
+use tickpit_geometry::{DVec2, nearest};
 use tickpit_protocol::ModeName;
 
 use super::{
@@ -134,12 +134,4 @@ impl Situation<'_> {
             .filter(|mate| mate.position.xy().distance(at) < own)
             .count()
     }
-}
-
-fn nearest<T>(
-    to: DVec2,
-    things: impl Iterator<Item = T>,
-    place: impl Fn(&T) -> DVec2,
-) -> Option<T> {
-    things.min_by(|a, b| place(a).distance(to).total_cmp(&place(b).distance(to)))
 }

@@ -20,9 +20,7 @@ pub(super) fn plan(now: &mut Situation<'_>, towing: &mut Towing) -> Option<Task>
         let haul = body.position.distance(depot.position.xy()) / sense.tow.speed_factor.max(0.1);
         body.position.distance(here) + 0.5 * haul + 15.0 * now.rank_toward(body.position) as f64
     };
-    let is_loot = |body: &&Sighting| {
-        body.is_towable && !body.is_taken && (body.team.is_none() || body.team != me.team)
-    };
+    let is_loot = |body: &&Sighting| body.is_towable && !body.is_taken && me.is_foreign(&body.team);
     let mut loot: Vec<_> = sense.memory.sightings().filter(is_loot).collect();
     loot.sort_by(|a, b| trip(a).total_cmp(&trip(b)));
     let thief = now

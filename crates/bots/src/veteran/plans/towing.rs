@@ -5,7 +5,7 @@ use tickpit_geometry::{DVec2, direction, heading};
 use tickpit_protocol::{Action, Tether, Zone};
 
 use super::{Goal, Situation, Task};
-use crate::{Mechanic, memory::Sighting, skills::Navigator};
+use crate::{Mechanic, memory::Sighting, skills::spot_beyond};
 
 /// After this long with no progress, the load is taken to be caught on a corner.
 const SNAG_SECONDS: f64 = 0.9;
@@ -77,12 +77,8 @@ impl Towing {
             self.approach_degrees = heading(centre - here);
             centre
         } else {
-            // The load trails a rope's length behind, so the unit must drive on past the centre.
-            let (navigator, turns) =
-                (Navigator::new(sense), [0.0, 45.0, -45.0, 90.0, -90.0, 135.0, -135.0]);
-            let beyond =
-                turns.map(|turn| centre + direction(self.approach_degrees + turn) * 0.8 * rope);
-            beyond.into_iter().find(|&spot| navigator.has_room(spot)).unwrap_or(centre)
+            let turns = [0.0, 45.0, -45.0, 90.0, -90.0, 135.0, -135.0];
+            spot_beyond(sense, centre, self.approach_degrees, &turns)
         };
         Task {
             is_bold: true,

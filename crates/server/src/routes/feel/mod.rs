@@ -33,23 +33,43 @@ pub(crate) const HEADERS: [HeaderName; 3] = [TOTAL, NEXT_CURSOR, FRAME];
 /// A request that would wait longer for its stage is told to ask again.
 const TIMEOUT: Duration = Duration::from_secs(2);
 
+/// The parameters that choose a stage and its entities, for the OpenAPI document.
+#[derive(utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+#[expect(dead_code)]
+struct StageParameters {
+    /// An open arena's id. Default: the one last picked in with `PUT A/spectate`, else the oldest, of those that you may watch.
+    arena: Option<String>,
+    /// A player's id or gaii. Default: the arena's pick, else its first living unit.
+    unit: Option<String>,
+    /// A finished match's `sessionId`, in place of `arena`
+    r#match: Option<String>,
+    /// With `match`: any tick of it. Default: its last.
+    frame: Option<u32>,
+    /// A look to use in place of the arena's own
+    look: Option<String>,
+    /// Only these entities: patterns with `*` and `?`, separated by commas
+    id: Option<String>,
+    /// The same as `id`
+    entity: Option<String>,
+    /// As `id`, by name
+    name: Option<String>,
+    /// As `id`, by tag
+    tag: Option<String>,
+    /// The most on one page. Default: all.
+    #[param(minimum = 1)]
+    limit: Option<u32>,
+    /// The last page's `x-argus-next-cursor`
+    cursor: Option<u32>,
+}
+
 /// What a spectator of one unit sees, hears and feels, in numbers. The reply has no envelope.
 #[utoipa::path(
     get, path = "/feel",
     params(
         ("section" = Option<String>, Query, description = "Only these, with commas: player, camera, animators, audio, particles, haptics, animator_misses, behavior_errors, behavior_logs, unit, clips"),
         ("fields" = Option<String>, Query, description = "Only these fields of each animator, or the groups `gait` and `rig`"),
-        ("arena" = Option<String>, Query, description = "An open arena's id. Default: the one last picked in with `PUT A/spectate`, else the oldest, of those that you may watch."),
-        ("unit" = Option<String>, Query, description = "A player's id or gaii. Default: the arena's pick, else its first living unit."),
-        ("match" = Option<String>, Query, description = "A finished match's `sessionId`, in place of `arena`"),
-        ("frame" = Option<u32>, Query, description = "With `match`: any tick of it. Default: its last."),
-        ("look" = Option<String>, Query, description = "A look to use in place of the arena's own"),
-        ("id" = Option<String>, Query, description = "Only these entities: patterns with `*` and `?`, separated by commas"),
-        ("entity" = Option<String>, Query, description = "The same as `id`"),
-        ("name" = Option<String>, Query, description = "As `id`, by name"),
-        ("tag" = Option<String>, Query, description = "As `id`, by tag"),
-        ("limit" = Option<u32>, Query, minimum = 1, description = "The most on one page. Default: all."),
-        ("cursor" = Option<u32>, Query, description = "The last page's `x-argus-next-cursor`"),
+        StageParameters,
     ),
     responses((status = OK, body = FeelView, description = "The numbers. `section` and `fields` leave out even what is marked as required.", headers(
         ("x-argus-total" = u32, description = "How many animators there are on all pages"),
@@ -73,17 +93,7 @@ pub async fn feel(
     get, path = "/entities",
     params(
         ("fields" = Option<String>, Query, description = "Only these, with commas: name, tags, transform, anim"),
-        ("arena" = Option<String>, Query, description = "An open arena's id. Default: the one last picked in with `PUT A/spectate`, else the oldest, of those that you may watch."),
-        ("unit" = Option<String>, Query, description = "A player's id or gaii. Default: the arena's pick, else its first living unit."),
-        ("match" = Option<String>, Query, description = "A finished match's `sessionId`, in place of `arena`"),
-        ("frame" = Option<u32>, Query, description = "With `match`: any tick of it. Default: its last."),
-        ("look" = Option<String>, Query, description = "A look to use in place of the arena's own"),
-        ("id" = Option<String>, Query, description = "Only these entities: patterns with `*` and `?`, separated by commas"),
-        ("entity" = Option<String>, Query, description = "The same as `id`"),
-        ("name" = Option<String>, Query, description = "As `id`, by name"),
-        ("tag" = Option<String>, Query, description = "As `id`, by tag"),
-        ("limit" = Option<u32>, Query, minimum = 1, description = "The most on one page. Default: all."),
-        ("cursor" = Option<u32>, Query, description = "The last page's `x-argus-next-cursor`"),
+        StageParameters,
     ),
     responses((status = OK, body = Vec<EntityView>, description = "Units, objects, drones, and then props", headers(
         ("x-argus-total" = u32, description = "How many entities there are on all pages"),

@@ -6,9 +6,10 @@ import { playLink, watchLink } from "../shell/route";
 import { DelayChip, delayFor, isShownToPublic } from "../watch/delay";
 import type { ArenaSummary, Template } from "../wire/api";
 import { HostControls } from "./host-controls";
-import { isJoinable, JoinCommand } from "./join-command";
+import { JoinCommand } from "./join-command";
 import { MapPreview } from "./map-preview";
 import { Players } from "./players";
+import { isJoinable, startOf, whyNoSeat } from "./seating";
 import { mapPathOf } from "./template-card";
 
 interface Props {
@@ -77,18 +78,8 @@ export function ArenaCard({ arena, isClosed, token, sought, template, onChange }
 
 /** The result, the match's time, or what its start waits for. */
 function progressOf(arena: ArenaSummary): string {
-  const { result, state, startsInSeconds, players } = arena;
+  const { result, state, startsInSeconds } = arena;
   if (result) return headline(result);
   if (state.phase !== "lobby") return `${tickTime(state.tick)} played`;
-  if (startsInSeconds !== undefined) return `Starts in ${Math.ceil(startsInSeconds)} s`;
-  if (!arena.autoStart) return "Waits for the host to start it";
-  const lacking = arena.minPlayers - players.length;
-  if (lacking <= 0) return "Waits for its players to arrive";
-  return `Waits for ${counted(lacking, players.length > 0 ? "more player" : "player")}`;
-}
-
-function whyNoSeat({ state, mode, players, maxPlayers }: ArenaSummary): string {
-  if (state.phase === "ended") return "No joining: the match is over.";
-  if (state.phase !== "lobby" && mode !== "sandbox") return "No joining: the match has started.";
-  return `No joining: ${players.length >= maxPlayers ? "every seat is taken" : "the seats are reserved"}.`;
+  return startOf(arena, startsInSeconds);
 }

@@ -30,9 +30,14 @@ export interface Ability {
 
 export const keyOf = ({ code }: Ability) => code.replace("Key", "");
 
+const isForeignTo =
+  (self: Observation["self"]) =>
+  ({ team }: { team?: string }) =>
+    team === undefined || team !== self.team;
+
 export function enemiesIn({ visiblePlayers, self }: Observation) {
   const players = visiblePlayers.map(({ player }) => player);
-  return players.filter(({ team }) => team === undefined || team !== self.team);
+  return players.filter(isForeignTo(self));
 }
 
 function onNearest(
@@ -100,7 +105,7 @@ export const ABILITIES: Ability[] = [
     plan: ({ seen }) =>
       onNearest(
         seen,
-        seen.visibleCorpses.filter(({ team }) => team === undefined || team !== seen.self.team),
+        seen.visibleCorpses.filter(isForeignTo(seen.self)),
         (targetId) => ({ type: "hack", targetId }),
         "No enemy corpse is in sight.",
       ),

@@ -1,5 +1,6 @@
 // Plays this tab's seat in an arena, or asks for one.
 import { useCallback, useEffect, useState } from "preact/hooks";
+import { whyNoSeat } from "../lobby/seating";
 import { arenaPath } from "../net/api";
 import { identify } from "../net/identify";
 import { useResource } from "../net/use-resource";
@@ -58,12 +59,6 @@ function ArenaPage({ arenaId, seat, onSeat }: Props) {
     seat && (isRemoved ? SEAT_REMOVED : verdict === "unknown" ? TOKEN_REFUSED : undefined);
   if (seat && !failure) return <PlayScreen {...{ arena, summary, seat, recheck }} />;
   return <JoinPage {...{ summary, failure, onSeat }} isLost={arena.isLost} />;
-}
-
-function whyNoSeat({ state, players, maxPlayers }: ArenaSummary): string {
-  if (state.phase === "ended") return "This match is over.";
-  if (state.phase !== "lobby") return "This match has started, and has no seat for a latecomer.";
-  return players.length < maxPlayers ? "Its seats are reserved." : "All of its seats are taken.";
 }
 
 interface JoinProps {

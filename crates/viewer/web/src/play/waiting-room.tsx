@@ -1,6 +1,7 @@
 // An arena before its match: who is there, when it starts, and the link that seats a friend.
 import { Name } from "../hud/emblem";
 import { counted } from "../hud/wording";
+import { startOf } from "../lobby/seating";
 import { useAttempt } from "../net/use-attempt";
 import { Sides } from "../scene/sides";
 import { CopyField } from "../shell/copy-field";
@@ -10,20 +11,13 @@ import type { ArenaSummary } from "../wire/api";
 import type { KeptSeat } from "./seat";
 import { useCountdown } from "./use-countdown";
 
-function awaited({ autoStart, minPlayers, players }: ArenaSummary): string {
-  if (!autoStart) return "Waiting for the host to start the match";
-  const missing = minPlayers - players.length;
-  // Reserved seats are listed before their players have come.
-  return `Waiting for ${missing > 0 ? counted(missing, "more player") : "the players to connect"}`;
-}
-
 export function Roster({ summary, ownId }: { summary: ArenaSummary; ownId?: string }) {
   const seconds = useCountdown(summary.startsInSeconds, summary);
   const sides = Sides.among(summary.players);
   return (
     <>
       <p class="starts" role="timer" aria-label="Start">
-        {seconds === undefined ? awaited(summary) : `Starts in ${seconds} s`}
+        {startOf(summary, seconds)}
       </p>
       <ul class="roster" aria-label="Players">
         {summary.players.map(({ playerId, gaii, team }) => (
