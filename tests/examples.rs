@@ -28,7 +28,7 @@ fn plays_to_a_result(interpreter: &str, example: &str) {
 #[test]
 fn the_docs_show_the_very_bots_that_these_tests_run() {
     assert!(read("docs/scenarios.md").contains(&read("examples/walker.py")));
-    assert!(read("README.md").contains(&read("examples/first_bot.py")));
+    assert!(read("docs/first-bot.md").contains(&read("examples/first_bot.py")));
     assert!(read("docs/first-bot.md").contains(&read("examples/first_bot.sh")));
     assert!(read("docs/first-bot.md").contains(&read("examples/stream_bot.py")));
 }
@@ -118,7 +118,7 @@ fn the_rules_page_gives_every_stat_with_its_default_and_range() {
 
 #[test]
 #[ignore = "needs Python"]
-fn the_readmes_python_bot_plays_to_a_result() {
+fn the_first_python_bot_plays_to_a_result() {
     plays_to_a_result("python3", "examples/first_bot.py");
 }
 

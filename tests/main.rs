@@ -18,6 +18,7 @@ mod formats;
 mod front_doors;
 #[cfg(target_os = "linux")]
 mod full_disk;
+mod help;
 mod hosting;
 mod kills;
 mod league;
@@ -44,6 +45,7 @@ mod reruns;
 mod scenarios;
 mod secrets;
 mod server;
+mod starters;
 mod stores;
 mod stream_options;
 mod streams;

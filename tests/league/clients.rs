@@ -127,6 +127,24 @@ async fn what_a_program_writes_makes_no_new_version_and_its_environment_has_no_k
 }
 
 #[tokio::test]
+async fn an_edit_of_a_source_that_the_script_uses_makes_a_new_version() {
+    let class = Class::with(json!({})).await;
+    let folder = class.server.data().with_file_name("mine");
+    fs::create_dir_all(folder.join("brain")).unwrap();
+    fs::write(folder.join("bot.sh"), format!("# brain/plan.sh notes.txt\n{WAITER}")).unwrap();
+    let mut versions = Vec::new();
+    for (edit, file) in
+        ["brain/plan.sh", "test.sh", "notes.txt", "brain/plan.sh"].iter().enumerate()
+    {
+        fs::write(folder.join(file), format!("# {edit}")).unwrap();
+        let flags = ["--exec", "sh mine/bot.sh", "--challenge", "idle"];
+        versions.push(class.bot("ada", &flags).outcome().await.2);
+    }
+    let is_first = Vec::from_iter(versions.iter().map(|it| *it == versions[0]));
+    assert_eq!(is_first, [true, true, true, false], "{versions:?}");
+}
+
+#[tokio::test]
 async fn a_proxys_error_page_is_waited_out() {
     let statuses = Arc::new(std::sync::Mutex::new(vec![409, 530, 500, 429]));
     let answer = move || {

@@ -35,12 +35,13 @@ fn in_a_shared_folder_a_change_counts_only_for_those_that_use_the_file() {
     let contest = Contest::of("name,player\nowl,sh owl.sh\nfox,sh fox.sh\nidle,bot:idle\n");
     contest.write("owl.sh", ". ./pass.sh");
     contest.write("fox.sh", PASSER);
-    assert_eq!(play_again(&contest, "pit.json"), 6);
+    let flags = "pit.json --allow-read pass.sh";
+    assert_eq!(play_again(&contest, flags), 6);
     for (file, expected) in
         [("marks.txt", 0), ("late-hand-in.sh", 0), ("pass.sh", 4), ("fox.sh", 4), ("fox.dat", 4)]
     {
         contest.write(file, format!("{PASSER}\n# changed"));
-        assert_eq!(play_again(&contest, "pit.json"), expected, "{file}");
+        assert_eq!(play_again(&contest, flags), expected, "{file}");
     }
 }
 

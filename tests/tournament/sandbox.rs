@@ -110,7 +110,7 @@ fn a_spy_gets_nothing_that_is_not_its_own_and_the_others_results_stand() {
 }
 
 #[test]
-fn entrants_that_share_a_folder_read_what_is_common_and_nothing_of_each_other() {
+fn entrants_that_share_a_folder_read_what_is_allowed_and_nothing_of_each_other() {
     if !has_sandbox() {
         return;
     }
@@ -141,7 +141,15 @@ fn entrants_that_share_a_folder_read_what_is_common_and_nothing_of_each_other() 
     files.split(' ').for_each(|name| contest.write(name, PASSER));
     contest.write("spy.sh", trying(&tries));
     symlink("spy2.sh", contest.0.path().join("alias.txt")).unwrap();
-    contest.play("pit.json");
+    // Either may be a rival's helper, so only the host can say that it is for all.
+    for (flags, disputed) in [("", "/helpers.sh"), (" --allow-read helpers.sh", "/lib")] {
+        let (code, _, stderr) = contest.run(&format!("pit.json{flags}"));
+        assert!(
+            code == 2 && stderr.contains(&format!("{disputed}, which is in a folder")),
+            "{stderr}"
+        );
+    }
+    contest.play("pit.json --allow-read helpers.sh --allow-read lib");
     assert_eq!(successes(&contest, "spy", &tries), ["common", "own"]);
     assert_eq!(contest.standings(&["forfeits"]), ["0"; 3]);
 }

@@ -1,19 +1,13 @@
 //! An arena, bundled, in a file or given as JSON, with a caller's overrides laid over it.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::{io, path::PathBuf};
 
-use include_dir::{Dir, include_dir};
 use pyo3::{prelude::*, types::PyType};
 use tickpit_arena::{Arena, Document, Format, Problems, Template};
-use tickpit_text::unknown;
+use tickpit_catalog::ArenaText;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::bad_value;
-
-static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../arenas");
 
 /// The path, the contents and the overrides as JSON.
 type Parts = (PathBuf, Vec<u8>, Option<String>);
@@ -30,8 +24,8 @@ impl ArenaSource {
     /// The path gives only the format and the default name.
     #[new]
     fn new(path: PathBuf, contents: Vec<u8>, overrides_json: Option<String>) -> PyResult<Self> {
-        let template = Template::read(&path, &contents)
-            .map_err(|problems| bad_value(problems.in_file(&path.display().to_string())))?;
+        let text = ArenaText { path, contents };
+        let template = text.check().map_err(bad_value)?;
         let arena = match &overrides_json {
             None => Arena::clone(&template.arena),
             Some(overrides) => Document::parse(overrides.as_bytes(), Some(Format::Json))
@@ -40,25 +34,17 @@ impl ArenaSource {
                 })
                 .map_err(|problems| mistakes_in("overrides", &problems))?,
         };
-        Ok(Self { parts: (path, contents, overrides_json), arena })
+        Ok(Self { parts: (text.path, text.contents, overrides_json), arena })
     }
 
     /// As on the command line: a file if there is one at that path, else the bundled arena of that name.
     #[staticmethod]
     fn find(name: PathBuf, overrides_json: Option<String>) -> PyResult<Self> {
-        if name.is_file() || Format::of(&name).is_some() || name.components().count() > 1 {
-            let contents = fs::read(&name).map_err(|cause| {
-                let message =
-                    format!("{}: cannot be read ({cause}); check the path", name.display());
-                io::Error::new(cause.kind(), message)
-            })?;
-            return Self::new(name, contents, overrides_json);
-        }
-        let name = name.to_string_lossy();
-        let (_, path, contents) = bundled().find(|(stem, ..)| *stem == name).ok_or_else(|| {
-            bad_value(unknown("file or bundled arena", &name, bundled().map(|(stem, ..)| stem)))
+        let text = ArenaText::find(&name).map_err(|cause| match cause.kind() {
+            io::ErrorKind::InvalidInput => bad_value(cause),
+            _ => cause.into(),
         })?;
-        Self::new(path.into(), contents.into(), overrides_json)
+        Self::new(text.path, text.contents, overrides_json)
     }
 
     /// A mistake is named by its keys, since the caller wrote no lines.
@@ -71,7 +57,8 @@ impl ArenaSource {
 
     #[staticmethod]
     fn bundled() -> PyResult<Vec<Self>> {
-        bundled().map(|(_, path, contents)| Self::new(path.into(), contents.into(), None)).collect()
+        let texts = ArenaText::all_bundled().into_iter();
+        texts.map(|text| Self::new(text.path, text.contents, None)).collect()
     }
 
     #[getter]
@@ -105,15 +92,6 @@ impl ArenaSource {
         let overrides = overrides.as_deref().unwrap_or_default().as_bytes();
         xxh3_64_with_seed(overrides, xxh3_64_with_seed(contents, 0))
     }
-}
-
-/// Each bundled arena's name, path and contents.
-fn bundled() -> impl Iterator<Item = (&'static str, &'static Path, &'static [u8])> + Clone {
-    let files = BUNDLED.files().filter(|file| Format::of(file.path()).is_some());
-    let named = files.filter_map(|file| {
-        Some((file.path().file_stem()?.to_str()?, file.path(), file.contents()))
-    });
-    named.collect::<Vec<_>>().into_iter()
 }
 
 fn mistakes_in(argument: &str, problems: &Problems) -> PyErr {

@@ -19,7 +19,10 @@ mod served;
 mod setup;
 mod workers;
 
+use std::ffi::OsString;
+
 use pyo3::{exceptions::PyValueError, prelude::*};
+use tickpit_cli::Launcher;
 use tickpit_protocol::Outcome;
 
 #[global_allocator]
@@ -33,6 +36,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<saved_state::State>()?;
     module.add_class::<served::Encoder>()?;
     module.add_class::<served::KnownMap>()?;
+    module.add_function(wrap_pyfunction!(run_command, module)?)?;
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("OBSERVATION_PARTS", encoder::parts())?;
     module.add("ACTION_SIZES", encoder::ACTION_SIZES.to_vec())?;
@@ -42,6 +46,13 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("OUTCOMES", Vec::from_iter(Outcome::ALL.iter().map(|outcome| outcome.name())))?;
     module.add("REWARD_TERMS", reward::TERMS.to_vec())?;
     module.add("DEEDS", encoder::DEEDS.map(|(name, _)| name).to_vec())
+}
+
+/// Runs the `tickpit` command, and ends the process. Python with `start_again` runs it once more.
+#[pyfunction]
+fn run_command(arguments: Vec<OsString>, python: OsString, start_again: Vec<OsString>) {
+    let launcher = Launcher { program: python, arguments: start_again };
+    std::process::exit(tickpit_cli::main(arguments, Some(launcher)).into())
 }
 
 fn bad_value(why: impl ToString) -> PyErr {

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import signal
+import textwrap
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
@@ -61,6 +62,16 @@ def open_league(host: Server, tmp_path: Path) -> Iterator[Open]:
             return stack.enter_context(closing(league))
 
         yield opened
+
+
+def test_an_edit_of_an_imported_module_makes_a_new_version(open_league: Open, tmp_path) -> None:
+    league, said = open_league("row"), []
+    for edit, name in enumerate(["brain.py", "unused.py", "brain.py"]):
+        (tmp_path / name).write_text("#" * edit)
+        ada = league.start("ada", "import brain\n" + textwrap.dedent(FRESH), "--challenge", "idle")
+        ada.finish()
+        said.append(ada.stderr)
+    assert said[0] == said[1] != said[2]
 
 
 def test_it_plays_match_after_match_as_its_scripts_version(open_league: Open, capsys) -> None:

@@ -1,21 +1,25 @@
 //! Starting other people's programs: what each may read, confining it to that, measuring it, and
 //! ending all that it has started.
 //!
-//! On Linux each [`Process`] has a supervisor, which is this same binary started again. So a binary
+//! On Linux each [`Process`] has a supervisor, which is `tickpit` started again. So a binary
 //! that uses this crate must call [`run_if_helper`] first. Other systems have no sandbox.
 
 mod files;
+mod launcher;
 #[cfg(target_os = "linux")]
 mod linux;
-#[cfg(not(target_os = "linux"))]
+#[cfg(any(test, not(target_os = "linux")))]
+#[cfg_attr(target_os = "linux", expect(dead_code))]
 mod portable;
 
 use std::{
-    io::{PipeReader, PipeWriter},
+    io::{self, PipeReader, PipeWriter},
     path::PathBuf,
+    process::Stdio,
 };
 
-pub use files::{Grants, Submission, Submissions};
+pub use files::{Grants, Submission, Submissions, imported_sources};
+pub use launcher::{Launcher, own_command};
 #[cfg(target_os = "linux")]
 pub use linux::{Process, ThreadProbe, check_support, run_if_helper};
 #[cfg(not(target_os = "linux"))]
@@ -23,7 +27,13 @@ pub use portable::{Process, ThreadProbe, check_support, run_if_helper};
 use serde::{Deserialize, Serialize};
 
 /// A program has no use for these, and might log its environment.
-const SECRET_VARIABLES: [&str; 3] = ["TICKPIT_KEY", "TICKPIT_HOST_TOKEN", "TICKPIT_SEAT_TOKEN"];
+const SECRET_VARIABLES: [&str; 5] = [
+    "TICKPIT_DATABASE_URL",
+    "TICKPIT_HOST_TOKEN",
+    "TICKPIT_KEY",
+    "TICKPIT_SEAT_TOKEN",
+    "TICKPIT_TOKEN",
+];
 
 fn without_secrets(command: &mut std::process::Command) -> &mut std::process::Command {
     SECRET_VARIABLES.iter().fold(command, |command, name| command.env_remove(name))
@@ -41,6 +51,14 @@ pub struct Launch {
     pub sandbox: Option<Sandbox>,
 }
 
+impl Launch {
+    /// With no terminal, the host's process group may be an orphan. If a member is stopped when the
+    /// program leaves such a group, the kernel hangs up on all of them.
+    fn gets_terminal(&self) -> bool {
+        self.shares_terminal && std::fs::File::open("/dev/tty").is_ok()
+    }
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Sandbox {
     pub grants: Grants,
@@ -54,6 +72,16 @@ pub struct Pipes {
     pub stdout: PipeReader,
     /// `None` if it writes straight to our own stderr.
     pub stderr: Option<PipeReader>,
+}
+
+impl Pipes {
+    /// Also returns the program's ends: its stdin, its stdout and its stderr.
+    fn new(captures_stderr: bool) -> io::Result<(Self, PipeReader, PipeWriter, Stdio)> {
+        let ((its_stdin, stdin), (stdout, its_stdout)) = (io::pipe()?, io::pipe()?);
+        let (stderr, its_stderr) = captures_stderr.then(io::pipe).transpose()?.unzip();
+        let its_stderr = its_stderr.map_or_else(Stdio::inherit, Stdio::from);
+        Ok((Self { stdin, stdout, stderr }, its_stdin, its_stdout, its_stderr))
+    }
 }
 
 /// Why a program is no longer running.

@@ -3,7 +3,7 @@
 
 use std::{
     fs::{self, File, TryLockError},
-    io::{self, Read, Write},
+    io::{self, Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -47,7 +47,13 @@ fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
 
 fn append_to(path: &Path) -> io::Result<File> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    File::options().create(true).read(true).append(true).open(path)
+    File::options().create(true).append(true).open(path)
+}
+
+/// It is not opened to append, since Windows could then not cut it short.
+fn open_results(folder: &Path) -> io::Result<File> {
+    fs::create_dir_all(folder)?;
+    File::options().create(true).read(true).write(true).truncate(false).open(folder.join(RESULTS))
 }
 
 /// Replaces a file atomically.
@@ -73,7 +79,7 @@ impl Folder {
                 "has a {name} that is no tournament's; give --out another folder"
             )));
         }
-        let mut results = append_to(&path.join(RESULTS)).map_err(|cause| {
+        let mut results = open_results(path).map_err(|cause| {
             refuse(&format!("cannot be written to ({cause}); give --out another folder"))
         })?;
         if let Err(TryLockError::WouldBlock) = results.try_lock() {
@@ -137,12 +143,13 @@ impl Folder {
     }
 }
 
-/// Cuts off a last line that was never finished.
+/// Cuts off a last line that was never finished, and leaves the file ready for the next.
 fn read_records(file: &mut File) -> Result<Vec<Record>, String> {
     let mut text = Vec::new();
     file.read_to_end(&mut text).map_err(|cause| cause.to_string())?;
     text.truncate(text.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1));
-    file.set_len(text.len() as u64).map_err(|cause| cause.to_string())?;
+    let cut = file.set_len(text.len() as u64).and_then(|()| file.seek(SeekFrom::End(0)));
+    cut.map_err(|cause| cause.to_string())?;
     let lines = text
         .split(|&byte| byte == b'\n')
         .zip(1..)

@@ -3,7 +3,9 @@
 import argparse
 import hashlib
 import os
+import site
 import sys
+import sysconfig
 from collections.abc import Sequence
 from contextlib import closing, redirect_stdout
 from pathlib import Path
@@ -91,12 +93,29 @@ def _play_league(make_bot: MakeBot, flags: argparse.Namespace) -> MatchResult | 
 
 
 def _script_version() -> str | None:
-    """An edited bot gets a new rating, with no flag to remember."""
+    """An edited bot gets a new rating, with no flag to remember.
+
+    The hash is of the script, and of the modules that it has imported from its own folder.
+    """
+
+    def file_of(module: object) -> Path:
+        return Path(getattr(module, "__dict__", {}).get("__file__") or "").resolve()
+
+    script = file_of(sys.modules["__main__"])
+    # Python itself, or a venv, may be in that folder too.
+    libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+    installed = [Path(folder).resolve() for folder in libraries]
+    own = {
+        file
+        for file in map(file_of, list(sys.modules.values()))
+        if file.is_relative_to(script.parent) and file.is_file()
+        if not any(map(file.is_relative_to, installed))
+    }
     try:
-        script = Path(getattr(sys.modules["__main__"], "__file__", None) or "").read_bytes()
+        sources = [file.read_bytes() for file in [script, *sorted(own - {script})]]
     except OSError:
         return None
-    return hashlib.sha256(script).hexdigest()[:8]
+    return hashlib.sha256(b"\0".join(sources)).hexdigest()[:8]
 
 
 def _take_seat(flags: argparse.Namespace) -> Seat:

@@ -1,7 +1,7 @@
 """The part of the package that is written in Rust. It is private."""
 
 from collections.abc import Sequence
-from typing import ClassVar, TypeAlias, final
+from typing import ClassVar, NoReturn, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,8 @@ MAX_SYMBOLS: int
 OUTCOME_SLOTS: list[str]
 OUTCOMES: list[str]
 REWARD_TERMS: list[str]
+
+def run_command(arguments: list[str], python: str, start_again: list[str]) -> NoReturn: ...
 
 _Views: TypeAlias = tuple[NDArray[np.float32], NDArray[np.bool_]]
 _Ending: TypeAlias = tuple[int, bool, str, int, NDArray[np.float32] | None]

@@ -1,6 +1,10 @@
-//! Which of a shared folder's common entries a program uses, as far as its files say.
+//! Which of a folder's entries a program uses, as far as its files say.
 
-use std::{fs::File, io::Read, path::PathBuf};
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use walkdir::WalkDir;
 
@@ -11,6 +15,26 @@ const SEARCHED_BYTES: u64 = 16 << 20;
 /// An import names these without their extension.
 const MODULES: [&str; 11] =
     ["py", "js", "mjs", "cjs", "ts", "json", "class", "java", "rb", "lua", "so"];
+
+/// Files of these kinds are edited by people, and not written by the program.
+const SOURCES: [&str; 9] = ["py", "js", "mjs", "cjs", "ts", "java", "rb", "lua", "sh"];
+
+/// The source files beside a script, or in packages there, that it may import, however indirectly.
+pub fn imported_sources(script: &Path) -> Vec<PathBuf> {
+    let is_source = |path: &Path| {
+        path.extension().is_some_and(|kind| SOURCES.iter().any(|it| kind == *it)) && path.is_file()
+    };
+    let Some(script) = std::path::absolute(script).ok().filter(|it| is_source(it)) else {
+        return Vec::new();
+    };
+    let is_package = |path: &Path| super::entries(path).any(|it| is_source(&it));
+    let beside = script.parent().into_iter().flat_map(super::entries);
+    let beside = beside.filter(|it| *it != script && (is_source(it) || is_package(it)));
+    let mut found = used(std::slice::from_ref(&script), beside.collect());
+    found.sort();
+    let within = found.iter().flat_map(|it| WalkDir::new(it).sort_by_file_name()).flatten();
+    within.map(|it| it.into_path()).filter(|it| is_source(it)).take(SEARCHED_FILES).collect()
+}
 
 /// The `common` entries whose names are in the `own` files, or in those of one that is.
 pub(super) fn used(own: &[PathBuf], mut common: Vec<PathBuf>) -> Vec<PathBuf> {

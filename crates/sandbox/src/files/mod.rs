@@ -15,6 +15,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub use mentions::imported_sources;
 use serde::{Deserialize, Serialize};
 pub use submission::Submission;
 use walkdir::WalkDir;
@@ -54,6 +55,8 @@ struct Holdings {
     used: Vec<PathBuf>,
     /// What else it may read there. The organiser's notes may be among these, so they are not hashed.
     unused: Vec<PathBuf>,
+    /// The common ones that it uses in a folder with rivals. Any of those may be a rival's.
+    disputed: BTreeSet<PathBuf>,
 }
 
 impl Submissions {
@@ -68,7 +71,7 @@ impl Submissions {
         &self.all[index]
     }
 
-    /// Each program's, in order. `allowed` has what the host adds for everyone. An error says what is too large.
+    /// Each program's, in order. `allowed` has what the host adds for everyone. An error says what the host must change.
     pub fn grants(&self, allowed: &[PathBuf]) -> impl Iterator<Item = Result<Grants, String>> {
         let for_all = Vec::from_iter(existing([system::of_host(), allowed.into()].concat()));
         (0..self.all.len()).map(move |index| self.grants_of(index, &for_all))
@@ -76,7 +79,17 @@ impl Submissions {
 
     fn grants_of(&self, index: usize, for_all: &[PathBuf]) -> Result<Grants, String> {
         let (submission, hidden) = (&self.all[index], self.hidden_from(index));
-        let Holdings { used, unused } = self.holdings(index);
+        let Holdings { used, unused, disputed } = self.holdings(index);
+        if let Some(path) =
+            disputed.iter().find(|it| !for_all.iter().any(|root| it.starts_with(root)))
+        {
+            let path = path.display();
+            return Err(format!(
+                "its files mention {path}, which is in a folder with other entrants and may be \
+                 theirs. If everyone may read it, give --allow-read {path}. Otherwise give each \
+                 entrant a folder of its own"
+            ));
+        }
         let folders = submission.folders().into_iter().chain(submission.named.module_root.clone());
         let mut grants = Grants {
             read: used.into_iter().chain(unused).collect(),
@@ -145,7 +158,7 @@ impl Submissions {
             .into_iter()
             .filter(|it| is_apart(it) && !it.is_symlink() && !self.is_secret(it));
         let mut holdings =
-            Holdings { used: files.chain(whole.iter().cloned()).collect(), unused: Vec::new() };
+            Holdings { used: files.chain(whole.iter().cloned()).collect(), ..Holdings::default() };
         let mut common = Vec::new();
         for entry in shared.iter().flat_map(|folder| entries(folder)) {
             if holds_any(&entry, &hidden) || holdings.used.contains(&entry) {
@@ -165,6 +178,8 @@ impl Submissions {
         for entries in [&mut used, &mut common] {
             entries.retain(|entry| !holds_a_tournament(entry));
         }
+        let is_disputed = |it: &&PathBuf| it.parent().is_some_and(|folder| self.has_rivals(folder));
+        holdings.disputed = used.iter().filter(is_disputed).cloned().collect();
         holdings.used.extend(used);
         Holdings { unused: common, ..holdings }
     }

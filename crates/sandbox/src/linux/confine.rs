@@ -1,7 +1,6 @@
 //! Giving up all that a sandboxed program may not do, and then becoming that program.
 
 use std::{
-    env,
     error::Error,
     ffi::OsString,
     io,
@@ -34,8 +33,7 @@ const WRITE: &str = "write";
 /// The command that [`run`] carries out.
 pub fn command(script: &str, sandbox: &Sandbox, temp_folder: &Path) -> Command {
     let mut command = helper(CONFINE);
-    command.env_clear().envs(environment::variables(temp_folder, sandbox.memory_bytes));
-    command.arg(script).arg(sandbox.memory_bytes.to_string());
+    command.arg(script).arg(sandbox.memory_bytes.to_string()).arg(temp_folder);
     let mut allow = |right, path: &Path| _ = command.arg(right).arg(path);
     sandbox.grants.read.iter().for_each(|path| allow(READ, path));
     sandbox.grants.list.iter().for_each(|path| allow(LIST, path));
@@ -47,18 +45,24 @@ pub fn command(script: &str, sandbox: &Sandbox, temp_folder: &Path) -> Command {
 }
 
 /// Returns only if it fails.
-pub fn run() -> io::Error {
-    let arguments = Vec::from_iter(env::args_os().skip(2));
-    let [script, memory_bytes, paths @ ..] = &arguments[..] else {
+pub fn run(arguments: &[OsString]) -> io::Error {
+    let [script, memory_bytes, temp_folder, paths @ ..] = arguments else {
         return io::ErrorKind::InvalidInput.into();
     };
+    let Ok(memory_bytes) = memory_bytes.to_string_lossy().parse() else {
+        return io::ErrorKind::InvalidInput.into();
+    };
+    // The host's variables go only here, since a Python that runs this code may need them to start.
+    let mut shell = Command::new("/bin/sh");
+    shell.arg("-c").arg(script).env_clear();
+    shell.envs(environment::variables(temp_folder.as_ref(), memory_bytes));
     match confine(memory_bytes, paths) {
-        Ok(()) => Command::new("/bin/sh").arg("-c").arg(script).exec(),
+        Ok(()) => shell.exec(),
         Err(cause) => io::Error::other(format!("the sandbox could not be set up: {cause}")),
     }
 }
 
-fn confine(memory_bytes: &OsString, paths: &[OsString]) -> Result<(), Box<dyn Error>> {
+fn confine(memory_bytes: u64, paths: &[OsString]) -> Result<(), Box<dyn Error>> {
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     // This leaves the terminal behind, and makes the group that the supervisor kills.
     process::setsid()?;
@@ -69,7 +73,7 @@ fn confine(memory_bytes: &OsString, paths: &[OsString]) -> Result<(), Box<dyn Er
     };
     let allowed =
         Vec::from_iter(paths.chunks_exact(2).map(|it| (PathBuf::from(&it[1]), rights(&it[0]))));
-    limits::impose(memory_bytes.to_string_lossy().parse()?)?;
+    limits::impose(memory_bytes)?;
     restrict(&allowed)
 }
 

@@ -2,7 +2,7 @@
 //!
 //! The host starts a [supervisor](supervisor) and sends it the program's pipes over a socket. When
 //! that socket closes, however the host has ended, the supervisor kills all that the program has
-//! started. For a sandbox the supervisor starts this binary once more, to [confine](confine) itself
+//! started. For a sandbox the supervisor starts `tickpit` once more, to [confine](confine) itself
 //! and then become the program.
 
 mod confine;
@@ -20,7 +20,7 @@ mod syscalls {
 }
 
 use std::{
-    env,
+    ffi::OsString,
     io::{self, IoSlice, PipeWriter, Read, Write},
     mem::MaybeUninit,
     net::Shutdown,
@@ -38,17 +38,17 @@ use rustix::{
     process::Pid,
 };
 
-use crate::{Activity, Ending, Launch, Pipes};
+use crate::{Activity, Ending, Launch, Launcher, Pipes};
 
-/// The first argument of this binary when it is started as a helper.
+/// The first argument of `tickpit` when it is started as a helper.
 const SUPERVISE: &str = "--supervise-program";
 const CONFINE: &str = "--confine-program";
 
 /// Does not return if this process was started as a supervisor or to confine a program.
-pub fn run_if_helper() {
-    let outcome = match env::args_os().nth(1) {
-        Some(role) if role == SUPERVISE => supervisor::run(),
-        Some(role) if role == CONFINE => Err(confine::run()),
+pub fn run_if_helper(arguments: &[OsString]) {
+    let outcome = match arguments {
+        [role] if role == SUPERVISE => supervisor::run(),
+        [role, rest @ ..] if role == CONFINE => Err(confine::run(rest)),
         _ => return,
     };
     outcome.as_ref().inspect_err(|cause| eprintln!("error: {cause}")).ok();
@@ -66,9 +66,13 @@ pub fn check_support() -> Result<(), String> {
 }
 
 fn helper(role: &str) -> Command {
-    // Unlike the binary's path, this holds even if an upgrade replaces the file.
-    let mut command = Command::new("/proc/self/exe");
-    crate::without_secrets(&mut command).arg0("tickpit").arg(role);
+    let mut command = Launcher::installed().unwrap_or_else(|| {
+        // Unlike the binary's path, this holds even if an upgrade replaces the file.
+        let mut binary = Command::new("/proc/self/exe");
+        binary.arg0("tickpit");
+        binary
+    });
+    crate::without_secrets(&mut command).arg(role);
     command
 }
 
@@ -83,18 +87,17 @@ pub struct Process {
 impl Process {
     /// The program's stderr is ours unless `captures_stderr`.
     pub fn start(launch: &Launch, captures_stderr: bool) -> io::Result<(Self, Pipes)> {
-        let ((its_stdin, stdin), (stdout, its_stdout)) = (io::pipe()?, io::pipe()?);
+        let (pipes, its_stdin, its_stdout, its_stderr) = Pipes::new(captures_stderr)?;
         let (control, its_control) = UnixStream::pair()?;
-        let (stderr, its_stderr) = captures_stderr.then(io::pipe).transpose()?.unzip();
         let supervisor = helper(SUPERVISE)
             .stdin(OwnedFd::from(its_control))
             .stdout(Stdio::null())
-            .stderr(its_stderr.map_or_else(Stdio::inherit, Stdio::from))
+            .stderr(its_stderr)
             // A Ctrl-C must not end it before it has ended the program.
             .process_group(0)
             .spawn()?;
         let mut process = Self { supervisor, control, stdin: None, ending: Vec::new() };
-        process.stdin = Some(stdin.try_clone()?);
+        process.stdin = Some(pipes.stdin.try_clone()?);
 
         let streams = [its_stdin.as_fd(), its_stdout.as_fd()];
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
@@ -104,7 +107,7 @@ impl Process {
         let mut request = serde_json::to_vec(launch)?;
         request.push(b'\n');
         process.control.write_all(&request)?;
-        Ok((process, Pipes { stdin, stdout, stderr }))
+        Ok((process, pipes))
     }
 
     pub fn activity(&self) -> Option<Activity> {

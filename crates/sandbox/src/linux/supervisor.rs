@@ -40,9 +40,7 @@ const LOOKS_PER_FOLDER_CHECK: u64 = 5;
 pub fn run() -> io::Result<()> {
     let control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (mut launch, streams) = receive(&control)?;
-    // With no terminal, the host's group may be an orphan. If a member is stopped when the program
-    // leaves such a group, the kernel hangs up on all of them.
-    launch.shares_terminal = launch.shares_terminal && fs::File::open("/dev/tty").is_ok();
+    launch.shares_terminal = launch.gets_terminal();
     let mut temp_folder = None;
     let ending = match start(&launch, streams, &mut temp_folder) {
         Ok(program) => {

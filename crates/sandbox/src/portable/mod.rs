@@ -1,23 +1,32 @@
-//! A program on a system other than Linux: a plain child process, with no sandbox.
+//! A program on a system other than Linux: a child process and all that it starts, with no sandbox.
 
-#[cfg(unix)]
-mod groups;
+#[cfg_attr(unix, path = "process_group.rs")]
+#[cfg_attr(windows, path = "job_object.rs")]
+mod group;
+#[cfg(test)]
+mod tests;
 
 use std::{
+    ffi::OsString,
     io,
-    process::{Child, Command, Stdio},
-    time::Duration,
+    sync::Mutex,
+    thread,
+    time::{Duration, Instant},
 };
+
+use group::Group;
 
 use crate::{Activity, Ending, Launch, Pipes};
 
-pub fn run_if_helper() {}
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
+
+pub fn run_if_helper(_arguments: &[OsString]) {}
 
 pub fn check_support() -> Result<(), String> {
     Err("only Linux has one".into())
 }
 
-pub struct Process(Child);
+pub struct Process(Group);
 
 impl Process {
     /// The program's stderr is ours unless `captures_stderr`.
@@ -25,23 +34,17 @@ impl Process {
         if launch.sandbox.is_some() {
             return Err(io::ErrorKind::Unsupported.into());
         }
-        let ((its_stdin, stdin), (stdout, its_stdout)) = (io::pipe()?, io::pipe()?);
-        let (stderr, its_stderr) = captures_stderr.then(io::pipe).transpose()?.unzip();
-        let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-        let mut shell = Command::new(program);
-        crate::without_secrets(&mut shell)
-            .args([flag, &launch.command])
-            .stdin(its_stdin)
-            .stdout(its_stdout);
-        shell.stderr(its_stderr.map_or_else(Stdio::inherit, Stdio::from));
+        // macOS cannot make a pipe and hide it from children in one step, so another thread's
+        // program could inherit one, and keep it from closing.
+        static STARTING: Mutex<()> = Mutex::new(());
+        let _alone = STARTING.lock();
+        let (pipes, stdin, stdout, stderr) = Pipes::new(captures_stderr)?;
+        let mut shell = group::shell(&launch.command);
+        crate::without_secrets(&mut shell).stdin(stdin).stdout(stdout).stderr(stderr);
         if let Some(folder) = &launch.start_in {
             shell.current_dir(folder);
         }
-        #[cfg(unix)]
-        let child = if launch.shares_terminal { shell.spawn() } else { groups::spawn(&mut shell) }?;
-        #[cfg(not(unix))]
-        let child = shell.spawn()?;
-        Ok((Self(child), Pipes { stdin, stdout, stderr }))
+        Ok((Self(Group::spawn(shell, launch.gets_terminal())?), pipes))
     }
 
     pub fn activity(&self) -> Option<Activity> {
@@ -56,18 +59,14 @@ impl Process {
 
     /// Waits up to this long for the program to end.
     pub fn ending_within(&mut self, timeout: Duration) -> Option<Ending> {
-        let status = wait_timeout::ChildExt::wait_timeout(&mut self.0, timeout).ok()??;
-        Some(Ending::Exited(status.to_string()))
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        // The whole group, since the shell may have started the real program as a child.
-        #[cfg(unix)]
-        groups::end(&self.0);
-        _ = self.0.kill();
-        _ = self.0.wait();
+        let start = Instant::now();
+        loop {
+            match self.0.try_wait().ok()? {
+                Some(status) => return Some(Ending::Exited(status.to_string())),
+                None if start.elapsed() >= timeout => return None,
+                None => thread::sleep(POLL_INTERVAL),
+            }
+        }
     }
 }
 

@@ -48,7 +48,8 @@ impl Folder {
             return Err(OpenError::UnfinishedBackup(path.into()));
         }
         make_private_folder(path).map_err(unusable)?;
-        let lock = File::options().create(true).append(true).open(path.join(LOCK));
+        // Windows cannot lock a file that is open only to append.
+        let lock = File::options().create(true).write(true).truncate(false).open(path.join(LOCK));
         let lock = lock.map_err(unusable)?;
         lock.try_lock().map_err(|refusal| match refusal {
             TryLockError::WouldBlock => OpenError::InUse(path.into()),
