@@ -197,6 +197,18 @@ async fn an_honest_server_has_no_violation_under_churn_and_slow_readers_and_keep
     assert_eq!(server.get("/api/matches", HOST).await.data(200)["matches"], json!([]));
 }
 
+#[test]
+fn a_player_that_is_turned_away_fails_the_test() {
+    let server = Server::with_flags("--max-arenas 2");
+    let target = format!("--url {} --host-token {HOST}", server.url);
+    let (code, stdout, _) =
+        run_with(&[], &format!("loadtest --players 17 --ramp 0 --duration 1 --json {target}"));
+    let report: Value = serde_json::from_str(&stdout).unwrap();
+    // The last arena to open may be the small one or a full one.
+    assert!(code == 1 && [1, 8].contains(&count(&report, "playersUnseated")), "{report}");
+    assert!(report["failures"].to_string().contains("never got a seat"), "{report}");
+}
+
 #[tokio::test]
 async fn matches_that_end_are_replaced() {
     let arenas = TempDir::new().unwrap();
@@ -251,6 +263,7 @@ fn what_keeps_a_test_from_running_is_named_with_its_mend() {
     fails("--host-token wrong", 2, "give --host-token");
     fails("--players 8", 2, "give --host-token");
     fails(&format!("--host-token {HOST} --arena lodtest"), 2, "did you mean `loadtest`?");
+    fails(&format!("--host-token {HOST} --arena mine.toml"), 2, "not a file");
     fails(&format!("--host-token {HOST} --report ."), 2, "give --report another path");
     fails(&format!("--host-token {HOST} --arena duel:0"), 2, "a weight from 1 to 1000");
     fails(

@@ -1,6 +1,7 @@
 //! What a test must show to pass.
 
 use tickpit_protocol::STEP_SECONDS;
+use tickpit_text::counted;
 
 use crate::{Percentiles, Report};
 
@@ -29,6 +30,10 @@ impl Report {
             "protocol",
             (count > 0).then(|| format!("the server broke the protocol {count} times")),
         );
+        // An interruption may come before a player's turn to join.
+        let unseated = if self.interrupted { 0 } else { self.players_unseated as usize };
+        let turned_away = || format!("{} never got a seat", counted(unseated, "player"));
+        self.check("seats", (unseated > 0).then(turned_away));
         self.check("delivery", self.delivery_failure());
         let has_no_results =
             self.results_checked == 0 && self.commands_sent > self.players_driven.into();

@@ -8,8 +8,8 @@ pub enum LoadError {
     #[error(transparent)]
     Client(ClientError),
     #[error(
-        "the server does not take that as its host's token; give --host-token the one that \
-         `tickpit serve` printed, which is also in its data folder as `host-token`"
+        "the server wants its host's token; give --host-token the one that `tickpit host-token` \
+         prints in the server's folder"
     )]
     WrongToken,
     #[error("{0}")]

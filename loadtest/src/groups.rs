@@ -33,7 +33,15 @@ pub(crate) fn find_template<'a>(
 ) -> Result<&'a TemplateSummary, LoadError> {
     let names = templates.iter().map(|template| template.name.as_str());
     let found = templates.iter().find(|template| template.name == name);
-    match found.ok_or_else(|| LoadError::Plan(unknown("arena", name, names)))? {
+    let complaint = || {
+        match name.ends_with(".toml") || name.ends_with(".json") {
+        true => "--arena takes the name of one of the server's templates, not a file; give the \
+            file's folder to the server in --arenas, or in TICKPIT_ARENAS if the test starts its own"
+            .into(),
+        false => unknown("arena", name, names),
+    }
+    };
+    match found.ok_or_else(|| LoadError::Plan(complaint()))? {
         template if template.max_players > 0 => Ok(template),
         _ => Err(LoadError::Plan(format!(
             "`{name}` has no seats for players; choose another --arena"

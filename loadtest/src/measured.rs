@@ -12,6 +12,8 @@ use crate::{
 pub(crate) struct Measured {
     pub players: u32,
     pub steady_players: u32,
+    /// Those that had no match by the end of the measuring.
+    pub unseated_players: u32,
     pub arenas: u32,
     pub spectators: u32,
     /// Those of arenas that wait for no unsteady player.

@@ -116,7 +116,7 @@ impl Tester<'_> {
 /// Waits for the last arenas of the ramp to open, and for their players to connect.
 async fn until_all_are_seated(shared: &SharedState) {
     let patience_ends = Instant::now() + SEATING;
-    while shared.groups_waiting.load(Ordering::Relaxed) > 0 && Instant::now() < patience_ends {
+    while shared.players_waiting.load(Ordering::Relaxed) > 0 && Instant::now() < patience_ends {
         sleep(CONNECTING).await;
     }
     sleep(CONNECTING + 4 * shared.plan.delay().longest()).await;

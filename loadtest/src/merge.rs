@@ -79,6 +79,7 @@ impl Measured {
         self.seconds += (more.seconds - self.seconds) * f64::from(more.players) / players.max(1.0);
         self.players = self.players.saturating_add(more.players);
         self.steady_players = self.steady_players.saturating_add(more.steady_players);
+        self.unseated_players = self.unseated_players.saturating_add(more.unseated_players);
         self.arenas = self.arenas.saturating_add(more.arenas);
         self.after_ramp.add(&more.after_ramp);
         self.whole_run.add(&more.whole_run);

@@ -46,8 +46,10 @@ impl PlayerGroup {
                     continue;
                 }
             };
-            let was_waiting = std::mem::take(&mut is_first);
-            self.shared.groups_waiting.fetch_sub(was_waiting.into(), Ordering::Relaxed);
+            if std::mem::take(&mut is_first) {
+                let seated = self.group.styles.len() as u32;
+                self.shared.players_waiting.fetch_sub(seated, Ordering::Relaxed);
+            }
             let mut players = play_seats(&self.shared, seats, &self.group.styles, &self.meter);
             let mut spectators = JoinSet::new();
             for _ in 0..self.group.spectators {

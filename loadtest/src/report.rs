@@ -49,6 +49,8 @@ pub struct Report {
     pub plan: Plan,
     /// Fewer than the plan's, for one generator among several.
     pub players_driven: u32,
+    /// Those that never got a seat.
+    pub players_unseated: u32,
     /// The players that neither churn nor read slowly. Delivery, gaps and latency are measured only
     /// for them.
     pub steady_players: u32,
@@ -174,6 +176,7 @@ impl Report {
             checks: Vec::new(),
             interrupted: is_interrupted,
             players_driven: measured.players,
+            players_unseated: measured.unseated_players,
             steady_players,
             arenas: measured.arenas,
             duration_seconds: round3(seconds),

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tickpit_protocol::Clock;
 
+use tickpit_text::counted;
+
 use crate::{
     Percentiles, Report, Resumptions, Transport,
     report::{GeneratorUse, ServerUse},
@@ -13,22 +15,22 @@ use crate::{
 impl Report {
     /// The outcome, in one line.
     pub fn verdict(&self) -> String {
-        let players = self.players_driven;
+        let players = counted(self.players_driven as usize, "player");
         match &self.capacity {
             _ if !self.passed => {
-                format!("FAILED with {players} players: {}", self.failures.join("; "))
+                format!("FAILED with {players}: {}", self.failures.join("; "))
             }
             Some(capacity) => capacity.verdict(),
             None if self.interrupted => {
-                format!("PASSED until it was interrupted, with {players} players")
+                format!("PASSED until it was interrupted, with {players}")
             }
             None if self.steady_players == 0 => {
                 format!(
-                    "PASSED: the server broke no rule of the protocol for {players} players, but none was steady enough to time"
+                    "PASSED: the server broke no rule of the protocol for {players}, but none was steady enough to time"
                 )
             }
             None => format!(
-                "PASSED: the server kept up with {players} players, and broke no rule of the protocol"
+                "PASSED: the server kept up with {players}, and broke no rule of the protocol"
             ),
         }
     }
@@ -86,8 +88,11 @@ impl Report {
             (
                 "Load",
                 format!(
-                    "{} players in {} arenas of `{}`{manner}, for {:.0} s",
-                    self.players_driven, self.arenas, plan.arena, self.duration_seconds
+                    "{} in {} of `{}`{manner}, for {:.0} s",
+                    counted(self.players_driven as usize, "player"),
+                    counted(self.arenas as usize, "arena"),
+                    plan.arena,
+                    self.duration_seconds
                 ),
             ),
             (

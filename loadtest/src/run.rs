@@ -83,6 +83,7 @@ impl Tester<'_> {
         let (mut playing, meters) = start_playing(&shared, groups, league.as_ref(), began);
         let readings = self.measure(&shared, &meters, began, &mut findings).await;
 
+        findings.measured.unseated_players = shared.players_waiting.load(Ordering::Relaxed);
         shared.end();
         _ = timeout(SETTLING, async { while playing.join_next().await.is_some() {} }).await;
         playing.shutdown().await;
@@ -180,7 +181,9 @@ fn start_playing(
 ) -> (JoinSet<()>, Vec<Meter>) {
     let (mut playing, mut meters) = (JoinSet::new(), Vec::new());
     let in_ramp = |share: f64| sleep_until(began + shared.plan.ramp.mul_f64(share));
-    shared.groups_waiting.store(groups.len() as u32, Ordering::Relaxed);
+    shared
+        .players_waiting
+        .store(groups.iter().map(|it| it.styles.len() as u32).sum(), Ordering::Relaxed);
     for group in groups {
         let (opening, meter) = (in_ramp(group.opens_at), Meter::default());
         meters.push(meter.clone());

@@ -23,8 +23,8 @@ pub(crate) struct SharedState {
     pub plan: Plan,
     /// The arenas that have yet to be removed.
     pub arenas: Mutex<BTreeSet<Arc<str>>>,
-    /// The groups of players that have yet to start their first match.
-    pub groups_waiting: AtomicU32,
+    /// The players that have yet to start their first match.
+    pub players_waiting: AtomicU32,
     began: Instant,
     is_over: AtomicBool,
     has_ended: Notify,
@@ -32,8 +32,8 @@ pub(crate) struct SharedState {
 
 impl SharedState {
     pub fn new(client: Client, plan: Plan) -> Self {
-        let (arenas, groups_waiting, is_over, has_ended) = Default::default();
-        Self { client, plan, arenas, groups_waiting, began: Instant::now(), is_over, has_ended }
+        let (arenas, players_waiting, is_over, has_ended) = Default::default();
+        Self { client, plan, arenas, players_waiting, began: Instant::now(), is_over, has_ended }
     }
 
     pub fn end(&self) {
