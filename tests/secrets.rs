@@ -103,18 +103,27 @@ async fn a_scenario_that_was_left_gives_its_record_to_the_host_alone() {
 }
 
 #[tokio::test]
-async fn a_scenario_whose_match_revealed_every_secret_has_a_replay_for_all() {
+async fn a_scenario_whose_match_revealed_every_secret_has_a_replay_for_those_who_may_know_them() {
     let server = Server::start();
     let either =
         json!([{"win": {"any": [{"signalContains": PASSWORD}, {"signalContains": "quince"}]}}]);
-    for (settings, status) in [(json!({}), 200), (json!({"stages": either}), 403)] {
+    let stranger = server.lobby(puzzle(json!({})), &["bob"]).await.seats.remove(0).token;
+    for (settings, for_its_seat, for_others) in [
+        (json!({}), 200, 403),
+        (json!({"spectators": "public"}), 200, 200),
+        (json!({"stages": either}), 403, 403),
+    ] {
         let game = server.lobby(puzzle(settings), &["ada"]).await;
         server.host_action(&game, "start").await;
         server.act(&game.seats[0], signal(PASSWORD)).await.data(202);
         let result = server.step(&game, 2).await["result"].take();
         assert_eq!(result["reason"], "scenario-passed");
         let path = format!("/api/matches/{}/replay", text(&result["sessionId"]));
-        assert_eq!(server.request("GET", &path, ANYONE).send().await.unwrap().status(), status);
+        for (token, status) in
+            [(&*game.seats[0].token, for_its_seat), (ANYONE, for_others), (&stranger, for_others)]
+        {
+            assert_eq!(server.request("GET", &path, token).send().await.unwrap().status(), status);
+        }
     }
 }
 

@@ -308,3 +308,18 @@ async fn a_ping_gets_its_pong_and_a_close_gets_its_close() {
     assert!(socket.0.next().await.unwrap().unwrap().is_close());
     eventually(async || (server.metric("tickpit_streams").await == 0.0).then_some(())).await;
 }
+
+#[tokio::test]
+async fn a_spectator_of_a_lobby_sees_each_join_and_each_departure() {
+    let server = Server::start();
+    let game = server.lobby(room(json!({"spectators": "public"})), &[]).await;
+    let mut stream = server.connect(&format!("{}/spectate", game.path)).await.ok().unwrap();
+    let mut units =
+        async || stream.until("world").await["world"]["units"].as_array().unwrap().len();
+    assert_eq!(units().await, 0);
+    let players = format!("{}/players", game.path);
+    let seat = Seat::of(server.post(&players, ANYONE, json!({"gaii": "ada"})).await.data(201));
+    assert_eq!(units().await, 1);
+    server.send("DELETE", &seat.path, &seat.token, "").await.data(200);
+    assert_eq!(units().await, 0);
+}

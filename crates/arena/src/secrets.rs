@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tickpit_protocol::Condition;
 
-use crate::{Arena, Secret, Stage, draw::names_in};
+use crate::{Arena, Secret, Spectators, Stage, draw::names_in};
 
 #[derive(PartialEq)]
 enum Answer<'a> {
@@ -41,6 +41,12 @@ impl Arena {
         };
         hides_fixed_points && stages_passed < self.stages.len()
             || self.unrevealed(stages_passed).iter().any(is_lasting)
+    }
+
+    /// Whether even a passed match is only for those who had a part in it, since it would tell everyone
+    /// else the next match's answer. A host who lets the public watch has chosen to tell them.
+    pub fn keeps_answers_after_a_pass(&self) -> bool {
+        self.spectators != Spectators::Public && self.has_lasting_secrets_after(0)
     }
 
     /// A condition of the file as players may be shown it: with blanks for the ids that are secrets, and

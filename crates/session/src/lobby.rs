@@ -227,6 +227,11 @@ impl Session {
         }
     }
 
+    /// Changes with each join and each departure.
+    pub fn roster_version(&self) -> (usize, usize) {
+        (self.seats.len(), self.present().count())
+    }
+
     fn attending_count(&self) -> u32 {
         self.present().filter(|seat| seat.role.is_counted()).count() as u32
     }

@@ -259,9 +259,10 @@ impl Session {
         WorldView { map, agent_stats, ..self.world.spectate(self.state()) }
     }
 
-    /// Whether the match may have left a secret of its scenario unrevealed.
+    /// Whether the match has a secret of its scenario that the public may not see.
     pub fn has_secrets(&self) -> bool {
         self.arena.has_secrets_after(self.world.stages_passed())
+            || self.arena.keeps_answers_after_a_pass()
     }
 
     /// Takes out of a spectator's view all that could tell a secret of the scenario.

@@ -9,7 +9,7 @@ mod secrets;
 use std::{collections::BTreeMap, sync::Arc};
 
 pub(crate) use places::Miss;
-use rand::SeedableRng;
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 pub(crate) use secrets::names_in;
 use tickpit_geometry::{DVec2, IVec2};
@@ -22,6 +22,9 @@ use crate::{
     generate::{Recipe, Symmetry, furnish},
     places::SPAWNS,
 };
+
+/// Each draw of a generated map makes the whole map again.
+const MAX_DRAWS: usize = 16;
 
 pub(crate) type SeededRng = ChaCha8Rng;
 
@@ -79,8 +82,17 @@ impl Blueprint {
         }
     }
 
+    /// If some place has no point that meets it, all is drawn again, up to a limit.
     pub fn layout(&self, seed: u64) -> Arc<Layout> {
-        Arc::new(self.draw(seed, true).0)
+        let (mut layout, mut misses) = self.draw(seed, true);
+        let mut other_seeds = SeededRng::seed_from_u64(!seed);
+        for _ in 1..MAX_DRAWS {
+            if misses.is_empty() {
+                break;
+            }
+            (layout, misses) = self.draw(other_seeds.next_u64(), true);
+        }
+        Arc::new(layout)
     }
 
     /// Also returns the places that no point met. Without `may_flip`, the layout has the file's own

@@ -26,6 +26,17 @@ fn over_seeds<T: Ord>(file: &Value, read: impl Fn(&Layout) -> T) -> BTreeSet<T> 
     (0..80).map(|seed| read(&generate(file, seed))).collect()
 }
 
+#[test]
+fn a_layout_in_which_a_place_fits_nowhere_is_drawn_again() {
+    // Nothing is 9 m from the middle, where the first zone is on half of the seeds.
+    let places = |first: [Value; 2]| json!({"first": {"oneOf": first}, "far": {"from": "first", "minMeters": 9}});
+    let zones = json!([{"id": "a", "place": "first"}, {"id": "b", "place": "far"}]);
+    let (corner, middle) = (json!({"x": 1, "y": 4}), json!({"x": 5, "y": 3}));
+    let file = file(json!({"places": places([middle, corner]), "zones": zones}));
+    let firsts = over_seeds(&file, |layout| tile(layout.zones[0].site.point().unwrap()));
+    assert_eq!(firsts, BTreeSet::from([(1, 4)]));
+}
+
 fn tile(at: DVec2) -> (i32, i32) {
     (at.x as i32, at.y as i32)
 }

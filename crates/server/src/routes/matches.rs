@@ -59,7 +59,23 @@ pub(super) async fn find(
     })?;
     let needed = "the host's token, one of its arena's, or a player's key, as the match is private";
     let grant = grant_of(app, caller).await?;
-    let seats = match &grant {
+    let seats = seats_of(app, grant.as_ref(), &found).await?;
+    match private_matches_of(grant.as_ref()) {
+        _ if !found.is_private || !seats.is_empty() => Ok((found, seats)),
+        PrivateAccess::All => Ok((found, seats)),
+        PrivateAccess::OfArena(arena_id) if arena_id == found.arena_id => Ok((found, seats)),
+        PrivateAccess::OfArena(_) => Err(ErrorCode::Forbidden
+            .because(format!("the token is for another arena; this needs {needed}"))),
+        PrivateAccess::OfAccount(_) | PrivateAccess::None => Err(caller.refusal(needed)),
+    }
+}
+
+async fn seats_of(
+    app: &App,
+    grant: Option<&Grant>,
+    found: &StoredMatch,
+) -> Result<BTreeSet<u32>, Error> {
+    Ok(match grant {
         Some(Grant::Player { arena_id, number, .. } | Grant::Onlooker { arena_id, number })
             if *arena_id == found.arena_id =>
         {
@@ -73,15 +89,7 @@ pub(super) async fn find(
             .map(|seat| seat.number.0)
             .collect(),
         _ => BTreeSet::new(),
-    };
-    match private_matches_of(grant.as_ref()) {
-        _ if !found.is_private || !seats.is_empty() => Ok((found, seats)),
-        PrivateAccess::All => Ok((found, seats)),
-        PrivateAccess::OfArena(arena_id) if arena_id == found.arena_id => Ok((found, seats)),
-        PrivateAccess::OfArena(_) => Err(ErrorCode::Forbidden
-            .because(format!("the token is for another arena; this needs {needed}"))),
-        PrivateAccess::OfAccount(_) | PrivateAccess::None => Err(caller.refusal(needed)),
-    }
+    })
 }
 
 /// The ids of those of the seats that played in the match.
@@ -107,7 +115,7 @@ fn search_in(query: &Query, name: &str) -> Result<Option<String>, Error> {
     }
 }
 
-/// Refuses all but the host the record of a scenario that has kept a secret from its players.
+/// Refuses the record of a scenario to those whom it would tell an answer of the next match.
 pub(super) async fn check_secrets(
     app: &App,
     caller: &Caller,
@@ -117,15 +125,27 @@ pub(super) async fn check_secrets(
         return Ok(());
     };
     let stages_passed = scenario.stages.iter().filter(|stage| stage.passed).count();
-    let has_secrets =
-        move |header: Header| Ok(header.arena()?.has_lasting_secrets_after(stages_passed));
-    if !read_header(app, found, has_secrets).await? {
-        return Ok(());
+    let secrets = move |header: Header| {
+        let arena = header.arena()?;
+        Ok((arena.has_lasting_secrets_after(stages_passed), arena.keeps_answers_after_a_pass()))
+    };
+    match read_header(app, found, secrets).await? {
+        (true, _) => Err(ErrorCode::Forbidden.because(
+            "this match's record has an answer or an objective of its scenario that the match did not reveal, \
+             so it is for the host alone; pass the scenario, or ask the host",
+        )),
+        (_, true) if !has_a_part(app, caller, found).await? => Err(ErrorCode::Forbidden.because(
+            "this match's record shows an answer or an objective that its scenario has in every match; \
+             send the seat's token, another of its arena's, or the host's",
+        )),
+        _ => Ok(()),
     }
-    Err(ErrorCode::Forbidden.because(
-        "this match's record has an answer or an objective of its scenario that the match did not reveal, \
-         so it is for the host alone; pass the scenario, or ask the host",
-    ))
+}
+
+async fn has_a_part(app: &App, caller: &Caller, found: &StoredMatch) -> Result<bool, Error> {
+    let grant = grant_of(app, caller).await?;
+    Ok(grant.as_ref().and_then(Grant::arena_id) == Some(&found.arena_id)
+        || !seats_of(app, grant.as_ref(), found).await?.is_empty())
 }
 
 async fn read_header<T: Send + 'static>(

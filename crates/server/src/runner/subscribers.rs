@@ -7,7 +7,8 @@ use std::{cell::RefCell, collections::BTreeMap, sync::Arc, time::Duration};
 
 use bytes::Bytes;
 use tickpit_protocol::{
-    CLOSE_GONE, CLOSE_TAKEN_OVER, Clock, Error, ErrorCode, FrameOptions, ServerMessage, WorldView,
+    CLOSE_GONE, CLOSE_TAKEN_OVER, Clock, Error, ErrorCode, FrameOptions, Phase, ServerMessage,
+    WorldView,
 };
 use tickpit_session::{Channel, FrameRequest, PlayerNumber, Session};
 use tokio::sync::oneshot;
@@ -110,6 +111,8 @@ pub(super) struct Subscribers {
     pub held_until: Option<Duration>,
     /// Whether the session keeps events. It stays set until the step after the last spectator left.
     has_spectator: bool,
+    /// That of the lobby which spectators have been shown.
+    roster_version: (usize, usize),
 }
 
 /// Messages that many streams get alike, encoded once in each round of sending.
@@ -123,6 +126,10 @@ struct SharedMessages {
 impl Subscriber {
     fn player(&self) -> Option<PlayerNumber> {
         if let StreamKind::Player { player, .. } = self.kind { Some(player) } else { None }
+    }
+
+    fn is_spectator(&self) -> bool {
+        matches!(self.kind, StreamKind::Spectator(_))
     }
 
     fn sight(&self) -> Sight {
@@ -144,6 +151,7 @@ impl Subscribers {
             are_owed: false,
             held_until: None,
             has_spectator: false,
+            roster_version: (0, 0),
         }
     }
 
@@ -253,6 +261,9 @@ impl Subscribers {
 
     /// Sends the acks that wait, and frames. An ack goes before its socket's frame, in the same write.
     pub fn send(&mut self, stored: &mut Stored<'_>, recipients: Recipients, now: Duration) {
+        if stored.phase() == Phase::Lobby {
+            self.show_joins(stored.roster_version());
+        }
         self.unsent_acks.iter().for_each(|ack| ack.writer.hold(&ack.text));
         match recipients {
             Recipients::Owed if !self.are_owed => {}
@@ -265,6 +276,17 @@ impl Subscribers {
         }
     }
 
+    /// No step runs in a lobby, so nothing else would send spectators a new world.
+    fn show_joins(&mut self, roster_version: (usize, usize)) {
+        if std::mem::replace(&mut self.roster_version, roster_version) == roster_version {
+            return;
+        }
+        for stream in self.open.values_mut().filter(|it| it.is_spectator()) {
+            stream.edition_sent = None;
+            self.are_owed = true;
+        }
+    }
+
     fn send_to_all(&mut self, stored: &mut Stored<'_>, now: Duration) {
         self.are_owed = false;
         let (mut next, mut shared) = (0, SharedMessages::default());
@@ -273,9 +295,7 @@ impl Subscribers {
             next = id + 1;
         }
         if self.has_spectator {
-            let is_spectator =
-                |stream: &Subscriber| matches!(stream.kind, StreamKind::Spectator(_));
-            self.has_spectator = self.open.values().any(is_spectator);
+            self.has_spectator = self.open.values().any(Subscriber::is_spectator);
             stored.keep_events(self.has_spectator);
         }
     }
