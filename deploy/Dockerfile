@@ -18,7 +18,9 @@ COPY --from=build /out/tickpit /usr/local/bin/tickpit
 # A new volume on /data takes this owner.
 COPY --from=build --chown=65532:65532 /out/data /data
 USER 65532:65532
-ENV TICKPIT_HOST=0.0.0.0 TICKPIT_DATA=/data
+# On 0.0.0.0 the server answers to any name until it is given one. A web page could then point a name
+# of its own at the server (DNS rebinding), and call it.
+ENV TICKPIT_HOST=0.0.0.0 TICKPIT_ALLOW_HOST=localhost TICKPIT_DATA=/data
 EXPOSE 7700
 ENTRYPOINT ["/usr/local/bin/tickpit"]
 CMD ["serve"]

@@ -63,7 +63,7 @@ every_query_names_metrics_that_exist() {
 every_setting_is_one_of_the_servers() {
     "$binary" serve --help | grep -oE 'TICKPIT_\w+' >"$work/settings"
     # These belong to the build, to Compose and to HAProxy.
-    grep -rohE 'TICKPIT_\w+' Dockerfile compose*.yaml defaults.env helm tickpit.service |
+    grep -rohE 'TICKPIT_\w+' Dockerfile compose*.yaml helm tickpit.service |
         grep -vxE 'TICKPIT_(BUILD_VIEWER|NETWORK|ORIGIN|PUBLISH|BIND|CERTIFICATE|NODE_.)' |
         all_are_in "$work/settings"
 }
@@ -125,7 +125,7 @@ the_chart_keeps_the_cluster_port_to_its_pods() {
 
 the_chart_checks_hosts_and_its_probes_pass() {
     local hosts url name path
-    rendered deployment "${least[@]}" | lacks TICKPIT_ALLOW_HOST
+    rendered deployment "${least[@]}" | grep -A1 TICKPIT_ALLOW_HOST | grep -F 'value: "*"'
     rendered deployment --values helm/example-values.yaml >"$work/deployment"
     grep -A1 readinessProbe "$work/deployment" | grep -F '/readyz?exclude=load'
     hosts=$(grep -A1 TICKPIT_ALLOW_HOST "$work/deployment" | sed -n 's/.*value: "\(.*\)"/\1/p')
@@ -188,8 +188,9 @@ compose_accepts_its_files() {
         docker-compose --file compose.cluster.yaml config --quiet
 }
 
-compose_checks_hosts_unless_told_otherwise() {
+the_image_checks_hosts_and_compose_can_add_names() {
     local file
+    grep -E '^ENV .*TICKPIT_ALLOW_HOST=localhost ' Dockerfile
     export TICKPIT_ORIGIN=https://example.com TICKPIT_HOST_TOKEN=token POSTGRES_PASSWORD=password
     allowed() {
         docker-compose --file "$work/compose/$file" config --format json |
@@ -197,10 +198,10 @@ compose_checks_hosts_unless_told_otherwise() {
     }
     # A copy, since this folder may have a host's own tickpit.env.
     mkdir "$work/compose"
-    cp compose*.yaml defaults.env "$work/compose"
+    cp compose*.yaml "$work/compose"
     for file in compose*.yaml; do
         rm -f "$work/compose/tickpit.env"
-        allowed | grep -x localhost
+        allowed | lacks .
         echo TICKPIT_ALLOW_HOST=mine >"$work/compose/tickpit.env"
         allowed | grep -x mine
     done
@@ -225,8 +226,8 @@ for check in the_metrics_are_well_formed the_alerts_pass_their_tests the_dashboa
     the_chart_refuses_bad_values the_chart_keeps_the_cluster_port_to_its_pods \
     the_chart_checks_hosts_and_its_probes_pass the_ingress_routes_all_but_the_metrics_and_logs_no_queries \
     the_charts_generators_share_a_run_that_merges \
-    haproxy_accepts_its_config compose_accepts_its_files compose_checks_hosts_unless_told_otherwise \
-    systemd_accepts_the_unit; do
+    haproxy_accepts_its_config compose_accepts_its_files \
+    the_image_checks_hosts_and_compose_can_add_names systemd_accepts_the_unit; do
     # Not in an `if`, where a check would run on past a command that fails.
     set +e
     (set -e && "$check") >"$work/log" 2>&1

@@ -10,7 +10,6 @@ x-node: &node
     context: ..
     dockerfile: deploy/Dockerfile
   env_file:
-    - defaults.env
     - path: tickpit.env
       required: false
   depends_on:

@@ -7,7 +7,6 @@ services:
       context: ..
       dockerfile: deploy/Dockerfile
     env_file:
-      - defaults.env
       - path: tickpit.env
         required: false
     ports:

@@ -74,9 +74,11 @@ spec:
             - name: TICKPIT_TRUSTED_PROXY
               value: {{ join "," . | quote }}
             {{- end }}
-            {{- if or .Values.ingress.enabled .Values.allowHosts }}
             - name: TICKPIT_ALLOW_HOST
+            {{- if or .Values.ingress.enabled .Values.allowHosts }}
               value: {{ include "tickpit.hosts" . | quote }}
+            {{- else }}
+              value: "*"
             {{- end }}
             {{- with .Values.extraEnv }}
             {{- toYaml . | nindent 12 }}
