@@ -75,7 +75,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ),
     (
         "tournament",
-        "# Everyone plays everyone. class.csv has the columns `name` and `command`.
+        "# Everyone plays everyone. class.csv has the columns `name` and `player`.
          tickpit tournament duel --entrants class.csv --out results
          # A knockout
          tickpit tournament duel --entrants class.csv --out final --format knockout --best-of 5",

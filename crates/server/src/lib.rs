@@ -43,6 +43,7 @@ mod config;
 mod replay_view;
 mod routes;
 
+mod runtime;
 mod server;
 
 pub use arenas::DEMO_ARENA_ID;
@@ -51,5 +52,6 @@ pub use config::Config;
 pub use http::{PublicUrl, Trust, WebApp, listen, raise_open_file_limit};
 pub use limits::Limits;
 pub use replay_view::{RESULTS_PATH, Shown, show};
+pub use runtime::run_on_threads;
 pub use server::Server;
 pub use templates::Reload;

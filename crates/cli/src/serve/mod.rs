@@ -20,7 +20,7 @@ use limits::{LimitFlags, TrustFlags};
 use templates::TemplateFolder;
 use tickpit_server::{Config, DEMO_ARENA_ID, PublicUrl, Reload, Server};
 use tickpit_store::{Embedded, OpenError, Store};
-use tokio::{net::TcpListener, runtime::Builder};
+use tokio::net::TcpListener;
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
@@ -101,14 +101,9 @@ pub fn serve(args: Args) -> Outcome {
     let threads =
         args.threads.map(NonZeroUsize::from).or(std::thread::available_parallelism().ok());
     let threads = threads.map_or(1, NonZeroUsize::get);
-    // With one thread, the runtime without work stealing is faster.
-    let mut runtime =
-        if threads == 1 { Builder::new_current_thread() } else { Builder::new_multi_thread() };
-    runtime.worker_threads(threads);
-    let runtime = runtime.enable_all().build().map_err(Failure::work)?;
-    let outcome = runtime.block_on(host(args));
-    // All that matters is on the disk. A half-built arena is not worth waiting for.
-    runtime.shutdown_background();
+    let mut outcome = Ok(());
+    let hosting = Box::pin(async { outcome = host(args).await });
+    tickpit_server::run_on_threads(threads, hosting).map_err(Failure::work)?;
     outcome
 }
 
