@@ -13,7 +13,8 @@ use crate::{
     targets::{Bound, Row},
 };
 
-const MATCHES: usize = 10_000;
+/// The caches and the pool of threads fill over about the first 12,000.
+const MATCHES: usize = 30_000;
 const MATCHES_AT_ONCE: usize = 8;
 
 pub fn memory(cores: &Cores) -> Outcome<Vec<Row>> {
@@ -28,8 +29,8 @@ pub fn memory(cores: &Cores) -> Outcome<Vec<Row>> {
     let runtime = cores.runtime()?;
     let (halfway, end) = (runtime.block_on(after_half())?, runtime.block_on(after_half())?);
     Ok(vec![Row {
-        measure: "Server memory after 10,000 short matches",
-        measured: format!("{end:.1} MiB; after 5,000, {halfway:.1} MiB"),
+        measure: "Server memory after 30,000 short matches",
+        measured: format!("{end:.1} MiB; after 15,000, {halfway:.1} MiB"),
         figure: end / halfway,
         unit: " x",
         required: Bound::AtMost(1.1),
