@@ -43,7 +43,8 @@ def server():
 
 
 def call(url, body=None, token=""):
-    request = Request(url, body and json.dumps(body).encode(), {"Authorization": f"Bearer {token}"})
+    headers = {"Authorization": f"Bearer {token}", "Accept": "text/html"}
+    request = Request(url, body and json.dumps(body).encode(), headers)
     with build_opener(ProxyHandler({})).open(request) as reply:
         return reply.read()
 
@@ -55,14 +56,14 @@ def starter_command():
 
 def test_matches_that_were_recorded_on_x86_64_linux_play_the_same():
     replays = sorted(ROOT.glob("tests/fixtures/rules-*/*.replay"))
-    assert len(tickpit("replay", "verify", *replays).splitlines()) == len(replays) > 8
+    assert tickpit("replay", "verify", *replays).count(": verified ") == len(replays) > 8
 
 
 def test_a_server_has_the_viewer_locks_its_folder_and_resumes_a_match():
     with server() as url:
         [script] = re.findall(r'<script[^>]* src="\.?/?([^"]+)"', call(url).decode())
         assert len(call(f"{url}/{script}")) > 10_000
-        assert "another" in tickpit(*SERVE, code=2)
+        assert "another" in tickpit(*SERVE, code=1)
         seat = json.loads(call(f"{url}/api/play", {"gaii": "owl", "lockstep": True}))["data"]
     with server() as url:
         path = seat["frameUrl"].split("/", 3)[3]
@@ -80,7 +81,7 @@ def test_the_starter_bot_plays_from_a_command_with_quotes():
 
 def test_a_tournament_goes_on_after_a_line_that_was_cut_short():
     command = starter_command().replace('"', '""')
-    Path("class.csv").write_text(f'name,command\nowl,"{command}"\nlazy,bot:idle\n', "utf-8")
+    Path("class.csv").write_text(f'name,player\nowl,"{command}"\nlazy,bot:idle\n', "utf-8")
     # Only Linux has a sandbox, and a build machine's kernel may lack what it needs.
     play = ["tournament", "duel", "--entrants", "class.csv", "--out", "out", "--no-sandbox"]
     tickpit(*play, "--seed", "1", "--rounds", "1")
