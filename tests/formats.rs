@@ -31,8 +31,10 @@ fn the_golden_replay_of_each_mode_verifies_in_every_rules_version() {
     for version in 1..=Rules::LATEST.version {
         let modes = ModeName::ALL.iter().filter(|&&mode| mode != ModeName::Capture || version > 2);
         let drawn = ["ring", "secret"].into_iter().filter(|_| version > 2);
-        let names =
-            || modes.clone().map(|mode| mode.name()).chain(["scenario"]).chain(drawn.clone());
+        // A replay also has what its scenario announced, in the words of its own version.
+        let worded = ["stages-passed", "stages-lost"].into_iter().filter(|_| version == 2);
+        let others = ["scenario"].into_iter().chain(drawn).chain(worded);
+        let names = || modes.clone().map(|mode| mode.name()).chain(others.clone());
         let paths = names().map(|name| format!("{FIXTURES}/rules-{version}/{name}.replay"));
         let (code, out, err) =
             outcome(tickpit().args(["replay", "verify"]).args(paths).output().unwrap());

@@ -84,7 +84,7 @@ impl World {
         let mut world = Self {
             rules,
             mode: modes::named(arena.mode),
-            scenario: Progress::new(&arena, &layout.stages),
+            scenario: Progress::new(&arena, &layout.stages, rules),
             layout: Arc::clone(&layout),
             owners: Owners::default(),
             arena,

@@ -15,7 +15,7 @@ use tickpit_protocol::{
     TICKS_PER_STEP, seconds, ticks,
 };
 
-use crate::{World, digest::Digest, log::LogEvent, unit::Unit};
+use crate::{Rules, World, digest::Digest, log::LogEvent, unit::Unit};
 
 /// How far a scenario has come.
 #[derive(Clone, Serialize, Deserialize)]
@@ -45,9 +45,9 @@ struct Shown {
 }
 
 impl Progress {
-    pub fn new(arena: &Arena, stages: &Arc<[Stage]>) -> Option<Self> {
+    pub fn new(arena: &Arena, stages: &Arc<[Stage]>, rules: Rules) -> Option<Self> {
         Some(Self {
-            shown: Shown::of(arena, 0, stages.first()?),
+            shown: Shown::of(arena, 0, stages.first()?, rules),
             stages: Arc::clone(stages),
             results: Vec::new(),
             began_tick: 0,
@@ -110,10 +110,12 @@ impl Progress {
 
 impl Shown {
     /// The conditions come from the file's stage, in which the secrets have not been filled in.
-    fn of(arena: &Arena, index: usize, drawn: &Stage) -> Self {
+    fn of(arena: &Arena, index: usize, drawn: &Stage, rules: Rules) -> Self {
         let written = &arena.stages[index];
         let win = arena.concealed(&written.win);
-        let lose = written.lose.as_ref().map(|lose| arena.concealed(lose));
+        // Earlier rules did not tell players how to lose, and their replays have the words that they did tell.
+        let lose =
+            written.lose.as_ref().filter(|_| rules.version >= 3).map(|lose| arena.concealed(lose));
         let view = StageView {
             stage: index as u32 + 1,
             stage_count: arena.stages.len() as u32,
@@ -156,7 +158,7 @@ impl World {
         let Some(scenario) = &mut self.scenario else { return };
         let (stages, index) = (Arc::clone(&scenario.stages), scenario.results.len());
         let Some(stage) = stages.get(index) else { return self.end(EndReason::ScenarioPassed) };
-        scenario.shown = Shown::of(&self.arena, index, stage);
+        scenario.shown = Shown::of(&self.arena, index, stage, self.rules);
         scenario.began_tick = self.tick;
         scenario.pause_steps = ticks(stage.pause_seconds.unwrap_or(0.0)).div_ceil(TICKS_PER_STEP);
         scenario.phrases_heard.clear();
