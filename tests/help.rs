@@ -51,6 +51,7 @@ fn the_man_page_and_the_manual_have_every_command_and_completions_every_flag() {
     let (man, manual) = (output_of("man"), include_str!("../docs/command-line.md"));
     let shells = ["bash", "zsh", "fish", "powershell", "elvish"];
     let scripts = shells.map(|shell| output_of(&format!("completions {shell}")));
+    assert!(scripts[..3].iter().all(|script| script.contains("wanderer")), "no house bots");
     for (path, command) in all_commands().into_iter().skip(1) {
         if command.is_subcommand_required_set() {
             continue;

@@ -32,6 +32,16 @@ fn the_commands_that_follow_a_new_arena_or_scenario_pass() {
 }
 
 #[test]
+fn a_bot_goes_into_a_folder_that_has_only_hidden_files_unless_it_would_replace_one() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join(".gitignore"), "mine").unwrap();
+    let code = |line| run_in(folder.path(), line).0;
+    assert_eq!([code("new bot . --language rust"), code("new bot . --language Python")], [2, 0]);
+    assert_eq!(fs::read_to_string(folder.path().join(".gitignore")).unwrap(), "mine");
+    assert!(folder.path().join("bot.py").is_file() && !folder.path().join("src").exists());
+}
+
+#[test]
 fn nothing_is_overwritten_and_a_refusal_writes_nothing() {
     let folder = TempDir::new().unwrap();
     fs::create_dir(folder.path().join("my-bot")).unwrap();
@@ -39,7 +49,7 @@ fn nothing_is_overwritten_and_a_refusal_writes_nothing() {
     mine.iter().for_each(|path| fs::write(path, "mine").unwrap());
     for (line, complaint) in [
         ("new bot", "my-bot is not empty"),
-        ("new bot my-arena.toml", "cannot write"),
+        ("new bot my-arena.toml", "my-arena.toml is a file"),
         ("new bot other --language cobol", "python, javascript, rust"),
         ("new arena", "my-arena.toml exists already"),
         ("new scenario my-arena", "my-arena.toml exists already"),

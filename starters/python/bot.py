@@ -5,6 +5,7 @@ Change `decide` to make it play better. Log to stderr, because stdout carries th
 
 from __future__ import annotations
 
+import contextlib
 import json
 import math
 import sys
@@ -87,4 +88,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with contextlib.suppress(KeyboardInterrupt):  # Ctrl-C reaches the bot as well as tickpit.
+        main()

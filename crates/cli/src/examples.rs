@@ -18,7 +18,7 @@ const EXAMPLES: &[(&str, &str)] = &[
         "# For this machine alone
          tickpit serve
          # For your network, with arenas of your own
-         tickpit serve --host 0.0.0.0 --arenas my-arenas",
+         tickpit serve --host 0.0.0.0 --allow-host localhost --arenas my-arenas",
     ),
     (
         "run",
@@ -40,14 +40,14 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("replay info", "# Who played, and who won\ntickpit replay info duel.replay"),
     (
         "replay frame",
-        "# What the player `hunter` was told at second 12
-         tickpit replay frame duel.replay --unit hunter --at 12",
+        "# What the first player was told at second 12
+         tickpit replay frame duel.replay --unit player-1 --at 12",
     ),
     ("replay verify", "# Check that the result is true\ntickpit replay verify duel.replay"),
     (
         "replay fork",
-        "# Would `veteran` have done better than `hunter` from second 12?
-         tickpit replay fork duel.replay --at 12 --seat hunter --bot veteran",
+        "# Would `veteran` have done better than the first player from second 12?
+         tickpit replay fork duel.replay --at 12 --seat player-1 --bot veteran",
     ),
     (
         "feel",

@@ -1,20 +1,37 @@
 //! `tickpit completions` and `tickpit man`, which are made from the same definitions as `--help`.
 
-use std::io::{self, Write};
+use std::{
+    any::TypeId,
+    io::{self, Write},
+};
 
 use clap_complete::Shell;
 use clap_mangen::{
     Man,
     roff::{Roff, roman},
 };
+use tickpit_protocol::BotKind;
 
 use crate::{definition, failure::Outcome};
+
+const EXIT_STATUS: &str = "0 for success, 2 for bad input, and 1 for anything else that went wrong, \
+    such as a failed scenario.";
 
 pub fn print_completions(shell: Shell) -> Outcome {
     // The generator panics if it cannot write, as when `head` has read enough.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut definition(), "tickpit", &mut script);
+    clap_complete::generate(shell, &mut with_house_bots(definition()), "tickpit", &mut script);
     Ok(io::stdout().write_all(&script)?)
+}
+
+/// Clap does not know the house bots' names, since their own parser has the better errors.
+fn with_house_bots(command: clap::Command) -> clap::Command {
+    let offer = |flag: clap::Arg| match flag.get_value_parser().type_id() == TypeId::of::<BotKind>()
+    {
+        true => flag.value_parser(Vec::from_iter(BotKind::ALL.iter().map(|kind| kind.name()))),
+        false => flag,
+    };
+    command.mut_args(offer).mut_subcommands(with_house_bots)
 }
 
 /// One page, with a section for each command.
@@ -27,6 +44,7 @@ pub fn print_man_page() -> Outcome {
     man.render_synopsis_section(out)?;
     man.render_description_section(out)?;
     write_after_help(out, &command)?;
+    Roff::new().control("SH", ["EXIT STATUS"]).text([roman(EXIT_STATUS)]).to_writer(out)?;
     Ok(command.get_subcommands().try_for_each(|inner| write_section(out, inner))?)
 }
 

@@ -9,7 +9,10 @@ use std::{
 use tickpit_arena::Format;
 use tickpit_catalog::ArenaText;
 
-use crate::failure::{Failure, Outcome};
+use crate::{
+    catalog::visible_entries,
+    failure::{Failure, Outcome},
+};
 
 macro_rules! starter {
     ($path:literal) => {
@@ -21,11 +24,11 @@ macro_rules! starter {
 pub enum Command {
     /// Writes a small bot, with its test and a README, into a new folder.
     Bot {
-        /// A new or an empty folder.
+        /// A new folder, or one with only hidden files.
         #[arg(default_value = "my-bot")]
         dir: PathBuf,
         /// What the bot is written in.
-        #[arg(long, value_enum, default_value_t = Language::Python)]
+        #[arg(long, value_enum, ignore_case = true, default_value_t = Language::Python)]
         language: Language,
     },
     /// Writes an arena for a contest, with comments that explain its keys.
@@ -131,15 +134,22 @@ fn write_arena(file: &Path, contents: &[u8], players: &str) -> Outcome {
     )?)
 }
 
-/// Fills a folder that is new or empty.
+/// Fills a folder that is new, or holds only hidden files such as `.git`.
 pub fn write_folder(
     dir: &Path,
     files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,
 ) -> Outcome {
-    if fs::read_dir(dir).is_ok_and(|mut entries| entries.next().is_some()) {
-        return Err(Failure::input(format!("{} is not empty; name a new folder", dir.display())));
+    let refuse = |why| Err(Failure::input(format!("{} {why}; name a new folder", dir.display())));
+    if dir.is_file() {
+        return refuse("is a file");
     }
-    files.into_iter().try_for_each(|(path, bytes)| write_new_file(&dir.join(path), bytes.as_ref()))
+    let files = Vec::from_iter(files.into_iter().map(|(path, bytes)| (dir.join(path), bytes)));
+    if visible_entries(dir, "it").is_ok_and(|entries| !entries.is_empty())
+        || files.iter().any(|(path, _)| path.exists())
+    {
+        return refuse("is not empty");
+    }
+    files.iter().try_for_each(|(path, bytes)| write_new_file(path, bytes.as_ref()))
 }
 
 fn write_new_file(path: &Path, contents: &[u8]) -> Outcome {

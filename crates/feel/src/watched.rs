@@ -35,8 +35,11 @@ pub fn unit_to_watch(
     };
     found.map(|player| Arc::clone(&player.player_id)).ok_or_else(|| {
         let ids = players.iter().map(|player| &*player.player_id);
-        let message = unit
-            .map_or_else(|| "the match had no unit to watch".into(), |it| unknown("unit", it, ids));
+        let names = players.iter().map(|player| &*player.gaii);
+        let message = unit.map_or_else(
+            || "the match had no unit to watch".into(),
+            |it| unknown("unit", it, ids.chain(names)),
+        );
         ErrorCode::NotFound.because(message).in_field("unit")
     })
 }

@@ -81,6 +81,9 @@ def main(bot: Bot | MakeBot, argv: Sequence[str] | None = None) -> MatchResult |
         return _play_served(one_of(bot), flags)
     except TickpitError as error:
         sys.exit(f"error: {printable(str(error))}")
+    except KeyboardInterrupt:
+        # A traceback would say nothing. This is the code that a shell gives for Ctrl-C.
+        sys.exit(130)
 
 
 def _play_league(make_bot: MakeBot, flags: argparse.Namespace) -> MatchResult | None:
