@@ -65,12 +65,12 @@ def open_league(host: Server, tmp_path: Path) -> Iterator[Open]:
 
 
 def test_an_edit_of_an_imported_module_makes_a_new_version(open_league: Open, tmp_path) -> None:
-    league, said = open_league("row"), []
+    league, said = open_league("edits"), []
     for edit, name in enumerate(["brain.py", "unused.py", "brain.py"]):
         (tmp_path / name).write_text("#" * edit)
-        ada = league.start("ada", "import brain\n" + textwrap.dedent(FRESH), "--challenge", "idle")
-        ada.finish()
-        said.append(ada.stderr)
+        bot = league.start("uma", "import brain\n" + textwrap.dedent(FRESH), "--challenge", "idle")
+        bot.finish()
+        said.append(bot.stderr)
     assert said[0] == said[1] != said[2]
 
 

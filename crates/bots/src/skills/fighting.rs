@@ -1,5 +1,7 @@
 //! A fight with an enemy in sight: shoot, siphon, shield, and keep moving across its line of fire.
 
+use std::sync::Arc;
+
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use tickpit_geometry::DVec2;
@@ -170,7 +172,7 @@ fn brace(sense: &Sense<'_>, threat: Option<f64>, orders: &mut Orders) {
 /// Siphons all that it may, unless the last siphon's cooldown lasts until `ready_seconds`.
 pub(crate) fn siphon_if_ready(
     sense: &Sense<'_>,
-    target_id: &std::sync::Arc<str>,
+    target_id: &Arc<str>,
     ready_seconds: &mut f64,
     orders: &mut Orders,
 ) {

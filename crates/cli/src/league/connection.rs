@@ -7,8 +7,7 @@ use tickpit_client::Client;
 use crate::{
     failure::{Failure, Outcome},
     serve::host_token,
-    values::DEFAULT_DATA,
-    values::DEFAULT_URL,
+    values::{DEFAULT_DATA, DEFAULT_URL},
 };
 
 #[derive(clap::Args)]

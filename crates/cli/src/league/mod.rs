@@ -5,8 +5,6 @@ mod keys;
 mod settings;
 mod standings;
 
-use crate::runtime::runtime;
-
 use std::io::{self, Write};
 
 use connection::Connection;
@@ -14,7 +12,7 @@ use tickpit_league::time_in_words;
 use tickpit_protocol::{CloseRequest, InviteRequest, League, SeasonPhase, SeasonRequest};
 use tickpit_text::printable;
 
-use crate::failure::Outcome;
+use crate::{failure::Outcome, runtime::runtime};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,8 +1,6 @@
 //! The host's token, made at the first start and kept in the data folder or the database, and
 //! `tickpit host-token`.
 
-use crate::{runtime::runtime, values::DEFAULT_DATA};
-
 use std::{
     fs,
     io::{self, Write},
@@ -11,7 +9,11 @@ use std::{
 
 use tickpit_store::Postgres;
 
-use crate::failure::{Failure, Outcome};
+use crate::{
+    failure::{Failure, Outcome},
+    runtime::runtime,
+    values::DEFAULT_DATA,
+};
 
 const FILE_NAME: &str = "host-token";
 
