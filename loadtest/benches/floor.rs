@@ -16,6 +16,8 @@ use axum::{
 };
 use rustix::time::{ClockId, clock_gettime};
 use serde_json::{Value, json};
+use tickpit_catalog::ArenaText;
+use tickpit_protocol::TemplateSummary;
 
 use crate::{Outcome, scene::Scene};
 
@@ -33,6 +35,7 @@ struct Frames {
 
 pub fn serve() -> Outcome<()> {
     let frames = Arc::new(frames(std::env::var(FRAME_BYTES)?.parse()?)?);
+    let template = ArenaText::bundled("loadtest")?.check()?.arena.summary();
     std::thread::spawn(|| {
         _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
         std::process::exit(0);
@@ -44,7 +47,9 @@ pub fn serve() -> Outcome<()> {
         let upgrade = async |State(frames), upgrade: WebSocketUpgrade| {
             upgrade.read_buffer_size(READ_BUFFER_BYTES).on_upgrade(|socket| stream(socket, frames))
         };
-        let routes = lobby(&address.to_string()).route("/stream", get(upgrade)).with_state(frames);
+        let routes = lobby(&address.to_string(), &template)
+            .route("/stream", get(upgrade))
+            .with_state(frames);
         Ok(axum::serve(listener.tap_io(|socket| _ = socket.set_nodelay(true)), routes).await?)
     })
 }
@@ -84,16 +89,11 @@ fn frames(bytes: usize) -> Outcome<Frames> {
     })
 }
 
-fn lobby(address: &str) -> Router<Arc<Frames>> {
+fn lobby(address: &str, template: &TemplateSummary) -> Router<Arc<Frames>> {
     let reply = |data: Value| {
         let text = json!({"ok": true, "data": data}).to_string();
         move || std::future::ready(text.clone())
     };
-    let template = json!({
-        "name": "loadtest", "description": "", "mode": "sandbox", "scenario": false,
-        "clock": "realtime", "maxPlayers": 8, "teams": [], "mapWidth": 64, "mapHeight": 64,
-        "timeLimitSeconds": 120,
-    });
     let summary = json!({
         "arenaId": "floor", "name": "", "mode": "sandbox", "clock": "realtime", "maxPlayers": 8,
         "players": [], "slowedSeconds": 0,
